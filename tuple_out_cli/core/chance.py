@@ -1,0 +1,88 @@
+"""Seeded chance from SplitMix64, which plain Python and NumPy compute alike.
+
+What a seed deals is a promise to users: no number here may change. docs/records.md has the recipe.
+"""
+
+import os
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import TypeVar
+
+import msgspec
+
+Item = TypeVar("Item")
+
+MAX_SEED = 2**53 - 1  # the largest whole number that every JSON reader keeps exact
+WORDS = 2**64
+GAMMA = 0x9E3779B97F4A7C15
+MIX_1 = 0xBF58476D1CE4E5B9
+MIX_2 = 0x94D049BB133111EB
+_MASK = WORDS - 1
+
+
+class Purpose(IntEnum):
+    """Each use of a seed has its own stream, so a bot's choices never disturb the dice."""
+
+    DEAL = 1
+    BOTS = 2
+
+
+def splitmix(key: int, count: int) -> int:
+    """Output number `count`, from 1, of SplitMix64 seeded with `key`."""
+    word = (key + count * GAMMA) & _MASK
+    word = (word ^ word >> 30) * MIX_1 & _MASK
+    word = (word ^ word >> 27) * MIX_2 & _MASK
+    return word ^ word >> 31
+
+
+def game_key(seed: int, number: int, purpose: Purpose) -> int:
+    """The key to one stream of one game of a run."""
+    return splitmix(splitmix(seed, purpose), number)
+
+
+def fair_limit(outcomes: int) -> int:
+    """Words from here up would favour the low outcomes, and are passed over."""
+    return WORDS - WORDS % outcomes
+
+
+def new_seed() -> int:
+    """A seed for a run that names none."""
+    return int.from_bytes(os.urandom(8)) & MAX_SEED
+
+
+class Stream:
+    """Fair choices, one after another, from a key."""
+
+    def __init__(self, key: int) -> None:
+        self._key = key
+        self._drawn = 0
+
+    def below(self, outcomes: int) -> int:
+        """A whole number from 0 to `outcomes` - 1."""
+        while True:
+            self._drawn += 1
+            if (word := splitmix(self._key, self._drawn)) < fair_limit(outcomes):
+                return word % outcomes
+
+    def choice(self, items: Sequence[Item]) -> Item:
+        return items[self.below(len(items))]
+
+    def shuffled(self, items: Sequence[Item]) -> list[Item]:
+        order = list(items)
+        for last in range(len(order) - 1, 0, -1):
+            other = self.below(last + 1)
+            order[last], order[other] = order[other], order[last]
+        return order
+
+
+class Script(msgspec.Struct):
+    """Values that stand in for a seed's: listed beforehand or, with `ask`, typed as they fall."""
+
+    values: list[int]
+    ask: bool = False
+    used: int = 0
+
+    def start_game(self) -> None:
+        """Forget what earlier games used, so that a save holds only its own game's values."""
+        del self.values[: self.used]
+        self.used = 0

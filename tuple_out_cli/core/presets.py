@@ -1,0 +1,133 @@
+"""Finding, reading and writing preset files."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
+from tuple_out_cli.core.fields import Fields, plain_key
+from tuple_out_cli.core.files import home, read_text, replace_file, user_path
+from tuple_out_cli.core.text import quote, suggest, visible
+
+DEFAULT_GAME = "tuple-out"
+SHARED_KEYS = ("description", "game")
+MAX_PRESET_BYTES = 16 * 1024
+_MAX_KEY_DOTS = 20  # tomllib's time grows with the square of a dotted key's length
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)
+_SLIPS = (
+    ("[\u201c\u201d\u201e\u2018\u2019\xab\xbb]", 'Replace the curly quotes with straight ones: ".'),
+    (
+        "[\xa0\u2000-\u200b\u202f\u3000\ufeff]",
+        "It holds an invisible special space. Type it again.",
+    ),
+    ("[\u2010-\u2015\u2212]", "Replace the long dash with a plain minus: -."),
+    (r"(?i)=\s*(true|false)\s*(#|$)", "Write true and false in small letters."),
+    (r"(?i)=\s*[a-z]", 'Put words in quotes, as in reroll = "all".'),
+    (r"=\s*\d+\s*,", "Put a list in brackets, as in [1, 2, 3], and no commas inside a number."),
+    ("", "Write each line as key = value, and each key once."),
+)
+
+
+class Preset(NamedTuple):
+    name: str
+    game: str
+    description: str
+    fields: Fields
+
+
+def built_in_folder() -> Path:
+    """The wheel's copy of configs/ or, in an editable install, the checkout's."""
+    package = Path(__file__).parent.parent
+    packaged = package / "configs"
+    return packaged if packaged.is_dir() else package.parent / "configs"
+
+
+def own_folder() -> Path:
+    return home() / "variants"
+
+
+def presets_in(folder: Path) -> dict[str, Path]:
+    """A folder's preset files by name."""
+    try:
+        paths = sorted(folder.iterdir(), key=lambda path: path.stem.casefold())
+    except OSError:
+        return {}
+    return {
+        path.stem: path
+        for path in paths
+        if path.suffix.lower() == ".toml" and not path.name.startswith(".")
+    }
+
+
+def find_preset(name_or_file: str) -> Preset:
+    """The preset of that name, a built-in one before the user's own, or else in that file."""
+    names: list[str] = []
+    for folder in (built_in_folder, own_folder):
+        for name, path in presets_in(folder()).items():
+            if plain_key(name) == plain_key(name_or_file):
+                return read_preset(
+                    path, f"variant {visible(name)}" if folder is built_in_folder else None
+                )
+            names.append(name)
+    path = user_path(name_or_file)
+    if name_or_file and (path.suffix or len(path.parts) > 1 or os.path.isfile(path)):  # noqa: PTH113 - never raises
+        return read_preset(path)
+    raise UsageError(f"There is no variant {quote(name_or_file)}. {suggest(name_or_file, names)}")
+
+
+def read_preset(path: Path, source: str | None = None) -> Preset:
+    source = source or visible(path)
+    fields = Fields(_parse(read_text(path, MAX_PRESET_BYTES), source), source)
+    game = plain_key(fields.text("game", DEFAULT_GAME)).replace("_", "-")
+    return Preset(visible(path.stem), game, " ".join(fields.text("description").split()), fields)
+
+
+def _parse(text: str, source: str) -> dict[str, Any]:
+    lines = text.split("\n")
+    too_deep = UsageError(f"{source}: nested too deeply. A preset is a flat list of key = value.")
+    key_part = r"""\s*(?:[\w-]++|"[^"]*+"|'[^']*+')\s*\."""
+    if any(re.match(rf"[\s\[]*+(?:{key_part}){{{_MAX_KEY_DOTS}}}", line) for line in lines):
+        raise too_deep
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"line (\d+)", str(error))
+        number = int(place[1]) if place else len(text.rstrip("\n").split("\n"))
+        line = lines[number - 1]
+        fix = next(fix for pattern, fix in _SLIPS if re.search(pattern, line.partition("#")[0]))
+        cause = visible(str(error).partition(" (at ")[0])
+        raise UsageError(f"{source}: line {number}, {quote(line)}: {cause}. {fix}") from error
+    except ValueError as error:
+        raise UsageError(f"{source}: a number is far too long. Shorten it.") from error
+
+
+def write_preset(name: str, keys: dict[str, Any], force: bool) -> Path:
+    """Store a preset in the user's folder, and give its path."""
+    import tomli_w
+
+    name = name.removesuffix(".toml")
+    if not re.fullmatch(r"[^\W_][\w-]{0,39}", name) or _WINDOWS_DEVICES.fullmatch(name):
+        raise UsageError(
+            f"{quote(name)} cannot name a variant. Use up to 40 letters, digits and hyphens, "
+            "as in my-rules."
+        )
+    if plain_key(name) in map(plain_key, presets_in(built_in_folder())):
+        raise UsageError(f"{quote(name)} is a built-in variant. Choose another name.")
+    own = {plain_key(known): path for known, path in presets_in(own_folder()).items()}
+    if plain_key(name) in own and not force:
+        raise UsageError(f"You already have a variant {quote(name)}. Add --force to replace it.")
+    data = tomli_w.dumps(keys).encode(errors="replace")
+    if len(data) > MAX_PRESET_BYTES:
+        raise UsageError(
+            f"The preset would pass the limit of {MAX_PRESET_BYTES // 1024} KB. Shorten it."
+        )
+    path = own.get(plain_key(name), own_folder() / f"{name}.toml")
+    try:
+        replace_file(path, data)
+    except OSError as error:
+        raise TupleOutError(f"Cannot write {visible(path)}: {reason(error)}.") from error
+    return path

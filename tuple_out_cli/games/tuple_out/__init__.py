@@ -1,0 +1,1 @@
+"""Tuple Out: its rules, engine, bots and solvers."""

@@ -1,0 +1,93 @@
+"""The game as pure steps: a state and a roll or a move give the next state and its events."""
+
+from functools import lru_cache
+
+import msgspec
+
+from tuple_out_cli.core.match import CHANCE, NOBODY, Outcome, ranked
+from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, Rules, is_over, judge, kept_dice
+
+_REMEMBERED = 4096  # every position of the usual dice, and a bound on memory for the largest
+_EMPTY = Hand((), False, (), 0, ())
+
+
+class State(msgspec.Struct, frozen=True, gc=False):
+    """Nothing in Tuple Out is hidden, so this is also each seat's view."""
+
+    actor: int
+    seat: int  # whose turn it is, even while the dice are in the air
+    round: int
+    scores: tuple[int, ...]
+    rolls: int  # made so far in the whole game
+    hand: Hand = _EMPTY
+    kept: Dice = ()  # what stays on the table during a roll
+
+
+class Rolled(msgspec.Struct, frozen=True, gc=False):
+    seat: int
+    hand: Hand
+    thrown: Dice
+
+
+class Rerolled(msgspec.Struct, frozen=True, gc=False):
+    seat: int
+    dice: Dice
+
+
+class TurnEnded(msgspec.Struct, frozen=True, gc=False):
+    seat: int
+    hand: Hand
+
+
+Event = Rolled | Rerolled | TurnEnded
+Stepped = tuple[State, tuple[Event, ...]]
+
+
+class Engine:
+    def __init__(self, rules: Rules, players: int) -> None:
+        self.rules = rules
+        self._start = State(CHANCE, 0, 1, (0,) * players, 0)
+
+        @lru_cache(_REMEMBERED)
+        def land(kept: Dice, thrown: Dice) -> Hand:
+            return judge(tuple(sorted(kept + thrown)), rules)
+
+        @lru_cache(_REMEMBERED)
+        def keep(dice: Dice, move: Move) -> Dice:
+            return kept_dice(judge(dice, rules), move, rules)
+
+        self._land, self._keep = land, keep
+
+    def start(self) -> State:
+        return self._start
+
+    def resolve(self, state: State, thrown: Dice) -> Stepped:
+        seat, rolls = state.seat, state.rolls + 1
+        hand = self._land(state.kept, thrown)
+        rolled = Rolled(seat, hand, thrown)
+        if hand.free:
+            return State(seat, seat, state.round, state.scores, rolls, hand), (rolled,)
+        return self._next_turn(state, hand.points, rolls), (rolled, TurnEnded(seat, hand))
+
+    def view(self, state: State) -> State:
+        return state
+
+    def apply(self, state: State, move: Move) -> Stepped:
+        seat, hand = state.seat, state.hand
+        if not move:
+            return self._next_turn(state, hand.points, state.rolls), (TurnEnded(seat, hand),)
+        kept = self._keep(hand.dice, move)
+        rolling = State(CHANCE, seat, state.round, state.scores, state.rolls, hand, kept)
+        return rolling, (Rerolled(seat, move),)
+
+    def outcome(self, state: State) -> Outcome:
+        return ranked(state.scores)
+
+    def _next_turn(self, state: State, points: int, rolls: int) -> State:
+        seat, scores = state.seat, list(state.scores)
+        scores[seat] += points
+        if is_over(scores, seat, state.round, self.rules):
+            return State(NOBODY, seat, state.round, tuple(scores), rolls)
+        if seat + 1 < len(scores):
+            return State(CHANCE, seat + 1, state.round, tuple(scores), rolls)
+        return State(CHANCE, 0, state.round + 1, tuple(scores), rolls)

@@ -1,0 +1,23 @@
+"""How large a game the solvers take on. Checking costs nothing, so a refusal comes at once."""
+
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.games.tuple_out.rules import Rules, different_rolls
+
+MAX_ROLLS = 10_000
+
+
+class TooLargeError(UsageError):
+    """Rules past the limit for solving a turn."""
+
+
+def turn_is_solvable(rules: Rules) -> bool:
+    return different_rolls(rules) <= MAX_ROLLS
+
+
+def require_solvable_turn(rules: Rules) -> None:
+    if not turn_is_solvable(rules):
+        raise TooLargeError(
+            f"These dice can fall in {different_rolls(rules):,} different ways, past the solver's "
+            f"limit of {MAX_ROLLS:,}. Use fewer dice or faces. People, bot:random, bot:cautious "
+            "and bot:threshold can still play them."
+        )

@@ -1,0 +1,130 @@
+"""The rules as data, and the one place that decides what is fixed, what scores and what is legal."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import product
+from math import comb, prod
+from typing import Literal
+
+import msgspec
+
+from tuple_out_cli.core.errors import IllegalMoveError
+from tuple_out_cli.core.text import listed, spelled
+
+Dice = tuple[int, ...]  # face values, lowest first
+Move = Dice  # the dice to re-roll
+STOP: Move = ()
+MAX_POINTS = 10**9  # stacked multipliers must not outgrow the numbers that JSON and NumPy hold
+
+
+class Bonus(msgspec.Struct, frozen=True):
+    when: str
+    points: int = 0
+    multiplier: int = 1
+    face: int | None = None
+    total: int | None = None
+    dice: Dice | None = None
+
+
+class Rules(msgspec.Struct, frozen=True, cache_hash=True):
+    dice: int = 3
+    faces: Dice = (1, 2, 3, 4, 5, 6)  # a repeated value weights the die
+    tuple_at: int = 3
+    fix_at: int = 2
+    reroll: Literal["any", "all"] = "any"
+    target: int | None = 50
+    turns: int | None = None
+    finish_round: bool = False
+    bonus: tuple[Bonus, ...] = ()
+
+
+class Hand(msgspec.Struct, frozen=True):
+    """Dice on the table, with all that the rules say about them."""
+
+    dice: Dice
+    tupled_out: bool
+    free: Dice
+    points: int
+    bonuses: tuple[Bonus, ...]
+
+
+CONDITIONS: dict[str, Callable[[Dice, Bonus], bool]] = {
+    "straight": lambda dice, _: dice == tuple(range(dice[0], dice[0] + len(dice))),
+    "pair": lambda dice, bonus: any(
+        dice.count(face) > 1 and bonus.face in (None, face) for face in dice
+    ),
+    "no_pair": lambda dice, _: len(set(dice)) == len(dice),
+    "all_odd": lambda dice, _: all(face % 2 == 1 for face in dice),
+    "all_even": lambda dice, _: all(face % 2 == 0 for face in dice),
+    "total": lambda dice, bonus: sum(dice) == bonus.total,
+    "exact": lambda dice, bonus: dice == bonus.dice,
+}
+
+
+def judge(dice: Dice, rules: Rules) -> Hand:
+    """What a full set of dice is worth, and which of them may be re-rolled."""
+    if any(dice.count(face) >= rules.tuple_at for face in dice):
+        return Hand(dice, True, (), 0, ())
+    free = tuple(face for face in dice if dice.count(face) < rules.fix_at)
+    bonuses = tuple(bonus for bonus in rules.bonus if CONDITIONS[bonus.when](dice, bonus))
+    return Hand(dice, False, free, score(sum(dice), bonuses), bonuses)
+
+
+def score(total: int, bonuses: Sequence[Bonus]) -> int:
+    """The dice's total, times every multiplier, plus every bonus's points."""
+    multiplied = total * prod(bonus.multiplier for bonus in bonuses)
+    return min(max(0, multiplied + sum(bonus.points for bonus in bonuses)), MAX_POINTS)
+
+
+def legal_moves(hand: Hand, rules: Rules) -> list[Move]:
+    """Every different move: stopping first, then by fewest dice, then by lowest values."""
+    if rules.reroll == "all":
+        return [STOP, hand.free] if hand.free else [STOP]
+    choices = [
+        [(face,) * taken for taken in range(held + 1)] for face, held in Counter(hand.free).items()
+    ]
+    moves = (sum(parts, STOP) for parts in product(*choices))
+    return sorted(moves, key=lambda move: (len(move), move))
+
+
+def kept_dice(hand: Hand, move: Move, rules: Rules) -> Dice:
+    """The dice that a move leaves on the table, or the reason why it is not allowed."""
+    kept = list(hand.dice)
+    for face in move:
+        if face not in hand.dice:
+            raise IllegalMoveError(
+                f"No die shows {face}. You can re-roll {name_dice(hand.free, 'or')}."
+            )
+        if face not in hand.free:
+            raise IllegalMoveError(
+                f"The {face}s are fixed. You can re-roll {name_dice(hand.free, 'or')}."
+            )
+        if face not in kept:
+            held = hand.dice.count(face)
+            showing = "one die shows" if held == 1 else f"{spelled(held)} dice show"
+            raise IllegalMoveError(f"Only {showing} {face}.")
+        kept.remove(face)
+    if move and rules.reroll == "all" and len(move) != len(hand.free):
+        raise IllegalMoveError(
+            f"In this game a re-roll takes every free die: {name_dice(hand.free)}."
+        )
+    return tuple(kept)
+
+
+def is_over(scores: Sequence[int], seat: int, round_number: int, rules: Rules) -> bool:
+    """Whether the game ends with the turn that this seat has just finished."""
+    round_is_complete = seat == len(scores) - 1
+    reached = rules.target is not None and max(scores) >= rules.target
+    if reached and (round_is_complete or not rules.finish_round):
+        return True
+    return round_is_complete and round_number == rules.turns
+
+
+def different_rolls(rules: Rules) -> int:
+    """How many ways the dice can lie, their order aside."""
+    return comb(len(set(rules.faces)) + rules.dice - 1, rules.dice)
+
+
+def name_dice(dice: Dice, last: str = "and") -> str:
+    """Dice as a sentence names them: "the 1 and 3"."""
+    return f"the {listed(dice, last)}"

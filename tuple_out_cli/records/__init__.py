@@ -1,0 +1,1 @@
+"""The append-only log, saved games and statistics."""

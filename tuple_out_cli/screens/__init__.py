@@ -1,0 +1,1 @@
+"""Prompts, pictures, tables and data writers: the only code that prints."""
