@@ -108,10 +108,10 @@ class Fields:
 
     def choice(self, key: str, options: Sequence[str], default: str) -> str:
         value = self._values.get(key, default)
-        for option in options:
-            if isinstance(value, str) and plain_key(value) == plain_key(option):
-                return option
-        self.refuse_value(key, listed(map(quote, options), "or"))
+        spellings = {plain_key(option): option for option in options}
+        if not isinstance(value, str) or plain_key(value) not in spellings:
+            self.refuse_value(key, listed(map(quote, options), "or"))
+        return spellings[plain_key(value)]
 
     def text(self, key: str, default: str = "") -> str:
         value = self._values.get(key, default)

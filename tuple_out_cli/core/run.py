@@ -14,6 +14,13 @@ from tuple_out_cli.core.seats import Player, Seat
 Item = TypeVar("Item")
 
 
+def check_table(game: Game[Any], players: Sequence[object]) -> None:
+    fewest, most = game.fewest_seats, game.most_seats
+    if not fewest <= len(players) <= most:
+        seats = f"{fewest} to {most} players" if fewest < most else "one player"
+        raise UsageError(f"{game.title} is for {seats}, not {len(players)}.")
+
+
 @dataclass(frozen=True)
 class Run:
     game: Game[Any]
@@ -24,12 +31,10 @@ class Run:
     numbers: range = range(1, 2)
     rotate: bool = True
     script: Script | None = None
+    rule_flags: tuple[str, ...] = ()  # as typed, for the command that plays one game again
 
     def __post_init__(self) -> None:
-        fewest, most = self.game.fewest_seats, self.game.most_seats
-        if not fewest <= len(self.players) <= most:
-            seats = f"{fewest} to {most} players" if fewest < most else "one player"
-            raise UsageError(f"{self.game.title} is for {seats}, not {len(self.players)}.")
+        check_table(self.game, self.players)
 
     @property
     def has_people(self) -> bool:
@@ -40,14 +45,19 @@ class Run:
     def asks_for_chance(self) -> bool:
         return self.script is not None and self.script.ask
 
+    def starter(self, number: int) -> int:
+        """Which of the players, as listed, starts game `number`."""
+        return (number - 1) % len(self.players) if self.rotate else 0
+
     def in_order(self, seated: Sequence[Item], number: int) -> list[Item]:
         """Something held per player, in the order of play of game `number`."""
-        starter = (number - 1) % len(seated) if self.rotate else 0
+        starter = self.starter(number)
         return [*seated[starter:], *seated[:starter]]
 
     def chance(self, number: int, ask: Chance | None = None) -> Chance:
         if self.script is None:
             return self.game.seeded_chance(self.rules, self.seed, number)
+        self.script.start_game()
         return self.game.scripted_chance(self.rules, self.script, ask)
 
     @contextmanager

@@ -78,8 +78,8 @@ def scripted_dice(rules: Rules, script: Script, ask: Roller | None) -> Roller:
         thrown = script.values[script.used : script.used + needed]
         if len(thrown) < needed:
             raise TupleOutError(
-                f"The values of --rolls ran out: the next roll needs {counted(needed, 'die', 'dice')}"
-                f" and has {len(thrown)}. Give more values, or use --rolls ask."
+                f"The values of --rolls ran out: the next roll needs {needed} and has "
+                f"{len(thrown)}. Give more values, or use --rolls ask."
             )
         check_faces(thrown, rules)
         script.used += needed

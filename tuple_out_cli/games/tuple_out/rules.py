@@ -1,4 +1,4 @@
-"""The rules as data, and the one place that decides what is fixed, what scores and what is legal."""
+"""The rules as data, and the one place that decides what is fixed, scores and is legal."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence

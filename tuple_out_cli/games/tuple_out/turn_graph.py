@@ -31,7 +31,7 @@ class TurnGraph:
         self.moves = [legal_moves(hand, rules) for hand in self.hands]
         self.tupled_out = np.array([hand.tupled_out for hand in self.hands])
         self.points = np.array([hand.points for hand in self.hands], dtype=np.int64)
-        # The different scores of a turn, lowest first and always with 0, and each hand's among them.
+        # A turn's different scores, lowest first and always with 0, and each hand's among them.
         self.scores = np.array(sorted({0, *self.points.tolist()}), dtype=np.int64)
         self.score_of = np.searchsorted(self.scores, self.points)
 

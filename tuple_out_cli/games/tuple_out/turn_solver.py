@@ -102,7 +102,7 @@ def solve(
 
 
 def break_ties(graph: TurnGraph, stop_values: Floats, solution: Solution) -> Ints:
-    """Among equal moves: stop, else the fewest re-rolls to come, the fewest dice, the lowest values.
+    """Among equal moves: stop, else fewest re-rolls to come, fewest dice, lowest values.
 
     Risk-free re-rolls can all be worth the same, and a simpler rule would circle among them.
     """

@@ -1,0 +1,72 @@
+"""Options that several commands share, and a way to declare a group of them once."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tuple_out_cli.screens.formats import Format
+
+OUTPUT = "Output"
+RECORDS = "Records and saves"
+
+FormatOption = Annotated[
+    Format,
+    typer.Option(
+        "--format", help="How to give the result.", case_sensitive=False, rich_help_panel=OUTPUT
+    ),
+]
+PlainOption = Annotated[
+    bool,
+    typer.Option(
+        "--plain", help="Simple lines, for screen readers and logs.", rich_help_panel=OUTPUT
+    ),
+]
+PaceOption = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        min=0,
+        max=60,
+        help="The pause between moves that you watch.",
+        rich_help_panel=OUTPUT,
+    ),
+]
+RecordsOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Use another records file.", rich_help_panel=RECORDS),
+]
+
+
+def new_app(**settings: Any) -> typer.Typer:
+    """A home for one command, or for a group. Completion is installed from the top."""
+    return typer.Typer(add_completion=False, **settings)
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass as a parameter: Typer sees each field as an option."""
+    groups: dict[str, Any] = {}
+    parameters: list[inspect.Parameter] = []
+    for parameter in inspect.signature(command).parameters.values():
+        if dataclasses.is_dataclass(parameter.annotation):
+            groups[parameter.name] = parameter.annotation
+            parameters += inspect.signature(groups[parameter.name]).parameters.values()
+        else:
+            parameters.append(parameter)
+
+    @functools.wraps(command)
+    def gather(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(
+                **{field.name: values.pop(field.name) for field in dataclasses.fields(group)}
+            )
+        command(**values)
+
+    flat = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
+    gather.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    gather.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return gather

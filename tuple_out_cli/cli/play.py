@@ -1,0 +1,76 @@
+"""`tuple-out play`."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from tuple_out_cli.cli.options import new_app, with_option_groups
+from tuple_out_cli.cli.rule_flags import RuleFlags, VariantOption, preset_for
+from tuple_out_cli.cli.table import play_run, resume_run, seat_players
+from tuple_out_cli.cli.table_options import (
+    RUN,
+    BatchOptions,
+    PlayersOption,
+    TableOptions,
+    choose_seed,
+)
+from tuple_out_cli.core.chance import Script
+from tuple_out_cli.core.errors import MoveError, UsageError
+from tuple_out_cli.core.run import Run
+from tuple_out_cli.core.seats import Player
+from tuple_out_cli.core.text import quote
+from tuple_out_cli.games.tuple_out.dice import check_faces
+from tuple_out_cli.games.tuple_out.game import GAME
+
+app = new_app()
+
+
+@app.command(epilog="Example: tuple-out play --players ana,bo --target 50")
+@with_option_groups
+def play(
+    *,
+    players: PlayersOption = None,
+    variant: VariantOption = None,
+    flags: RuleFlags,
+    options: TableOptions,
+    batch: BatchOptions,
+    auto: Annotated[
+        bool, typer.Option("--auto", help="bot:greedy plays for every person.", rich_help_panel=RUN)
+    ] = False,
+    rolls: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LIST|ask", help="Use these dice values, or real dice.", rich_help_panel=RUN
+        ),
+    ] = None,
+) -> None:
+    """Play Tuple Out, with people, bots or both."""
+    script = None if rolls is None else _read_script(rolls)
+    if options.resuming:
+        setup_given = flags.given or variant is not None or auto or batch != BatchOptions()
+        resume_run(GAME, players, options, setup_given=setup_given, more_rolls=script)
+        return
+    preset = flags.apply(preset_for(GAME, variant))
+    rules = GAME.read_rules(preset.fields)
+    seed, numbers = choose_seed(options.seed), batch.numbers()
+    try:
+        check_faces(script.values if script else (), rules)
+    except MoveError as error:
+        raise UsageError(f"--rolls: {error}") from error
+    seated = seat_players(GAME, rules, players, options, "ana,bo")
+    if auto:
+        seated = tuple(
+            Player(seat.name, "bot:greedy") if seat.is_person else seat for seat in seated
+        )
+    rotate, typed = not batch.no_rotate, flags.as_typed(variant)
+    play_run(Run(GAME, preset.name, rules, seated, seed, numbers, rotate, script, typed), options)
+
+
+def _read_script(text: str) -> Script:
+    if text.strip().lower() == "ask":
+        return Script([], ask=True)
+    values = text.replace(",", " ").split()
+    if not values or not all(re.fullmatch(r"[0-9]{1,9}", value) for value in values):
+        raise UsageError(f'--rolls takes dice values such as 2,2,5,6, or "ask", not {quote(text)}.')
+    return Script([int(value) for value in values])

@@ -1,0 +1,55 @@
+"""`tuple-out replay`."""
+
+from typing import Annotated
+
+import typer
+
+from tuple_out_cli.cli.options import FormatOption, PaceOption, PlainOption, RecordsOption, new_app
+from tuple_out_cli.core.files import user_path
+from tuple_out_cli.core.seats import Player
+from tuple_out_cli.records.reader import LogReader, default_log
+from tuple_out_cli.records.replay import replay as retrace
+from tuple_out_cli.records.selection import find_game
+from tuple_out_cli.screens.formats import Format, emit, safe_json
+from tuple_out_cli.screens.game_screen import Stage, open_screen
+from tuple_out_cli.screens.record_stream import RecordStream
+from tuple_out_cli.screens.stats import local_time
+from tuple_out_cli.screens.terminal import Terminal, warn
+
+app = new_app()
+
+
+@app.command(epilog="Example: tuple-out replay 5f0c --pace 0.5")
+def replay(
+    game_id: Annotated[
+        str | None,
+        typer.Argument(metavar="[ID]", help="A game's id, or its start. Default: the last game."),
+    ] = None,
+    records: RecordsOption = None,
+    output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
+    pace: PaceOption = None,
+) -> None:
+    """Watch a recorded game again."""
+    reader = LogReader(user_path(records) if records else default_log())
+    try:
+        head, rule_set, line = recorded = find_game(reader, game_id)
+    finally:
+        for notice in reader.notices():
+            warn(notice)
+    steps = retrace(recorded)
+    terminal = Terminal(plain=plain or None)
+    players = [Player(entry.name, entry.agent) for entry in head.players]
+    stage = Stage(terminal, rule_set.game, head.variant, rule_set.rules, players, pace=pace or 0)
+    if output is Format.TEXT:
+        screen = open_screen(stage)
+        terminal.heading(f"{rule_set.game.title}, {head.variant}", note=local_time(head.time))
+        terminal.say(rule_set.game.summarize(rule_set.rules), indent=screen.indent)
+        for step in steps:
+            screen.show(step)
+        screen.finish(head, [])
+    elif output is Format.JSON:
+        emit(safe_json(line.strip().decode(errors="replace")) + "\n")
+    else:
+        with RecordStream(output) as stream:
+            stream.write([line.strip()])

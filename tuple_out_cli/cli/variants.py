@@ -1,0 +1,68 @@
+"""`tuple-out variants`: list the presets. Its other commands load only when they are run."""
+
+from typing import Any, ClassVar
+
+import typer
+
+from tuple_out_cli.cli.app import LazyGroup
+from tuple_out_cli.cli.options import FormatOption, new_app
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.fields import plain_key
+from tuple_out_cli.core.presets import built_in_folder, own_folder, presets_in, read_preset
+from tuple_out_cli.core.text import quote, visible
+from tuple_out_cli.games import GAMES
+from tuple_out_cli.screens.formats import Format, write_data
+from tuple_out_cli.screens.terminal import Terminal, warn
+from tuple_out_cli.screens.variants import show_list
+
+_DEFAULTS_FIRST = ("classic", *GAMES)
+
+
+class _Commands(LazyGroup):
+    modules: ClassVar = {name: f"variants_{name}" for name in ("show", "new", "check")}
+
+
+app = new_app(cls=_Commands)
+
+
+@app.callback(invoke_without_command=True, epilog="Example: tuple-out variants show fair")
+def variants(ctx: typer.Context, output: FormatOption = Format.TEXT) -> None:
+    """List, make and compare sets of rules."""
+    if ctx.invoked_subcommand is None:
+        list_variants(output)
+    elif output is not Format.TEXT:
+        ctx.default_map = {ctx.invoked_subcommand: {"output": output.value}}
+
+
+@app.command("list", epilog="Example: tuple-out variants list --format json")
+def list_variants(output: FormatOption = Format.TEXT) -> None:
+    """List the built-in presets and your own."""
+    found: dict[str, dict[str, Any]] = {}
+    for built_in, folder in ((True, built_in_folder()), (False, own_folder())):
+        for name, path in presets_in(folder).items():
+            try:
+                preset = read_preset(path)
+                if plain_key(name) in found:
+                    preset.fields.refuse(
+                        f"another variant is called {quote(name)}. Rename the file."
+                    )
+                if preset.game not in GAMES:
+                    preset.fields.refuse(f"there is no game {quote(preset.game)}.")
+            except UsageError as error:
+                warn(f"Left out {error}")
+                continue
+            found[plain_key(name)] = {
+                "name": preset.name,
+                "game": preset.game,
+                "description": preset.description,
+                "built_in": built_in,
+                "path": visible(path),
+            }
+    presets = sorted(
+        found.values(),
+        key=lambda preset: (GAMES.index(preset["game"]), preset["name"] not in _DEFAULTS_FIRST),
+    )
+    if output is Format.TEXT:
+        show_list(Terminal(), presets)
+    else:
+        write_data(presets, output)

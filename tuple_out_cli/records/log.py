@@ -1,0 +1,81 @@
+"""Appending to the records file, so that a game reported finished is on disk."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from io import FileIO
+from pathlib import Path
+
+from tuple_out_cli.core.errors import TupleOutError, reason
+from tuple_out_cli.core.files import sync_folder
+from tuple_out_cli.core.text import visible
+from tuple_out_cli.records.reader import LogReader, refuse_wide_encoding
+
+LOCK_SECONDS = 10
+
+
+class Log:
+    def __init__(self, path: Path) -> None:
+        # Programs that reach one log by different links must take the same lock.
+        self.path = Path(os.path.realpath(path))
+
+    def check(self) -> None:
+        """Fail now, before a game is played, if its record could not be written."""
+        with self._opened():
+            pass
+
+    def append(self, lines: Sequence[bytes]) -> None:
+        with self._opened() as file:
+            _write(file, lines)
+
+    def append_once(self, game_id: str, line: bytes) -> bool:
+        """Append a game unless it is there already, as after a crash or from another terminal."""
+        with self._opened() as file:
+            if self.holds(game_id):
+                os.fsync(file.fileno())
+                return False
+            _write(file, [line])
+            return True
+
+    def holds(self, game_id: str) -> bool:
+        games = LogReader(self.path).games(containing=game_id.encode())
+        return any(head.id == game_id for head, _, _ in games)
+
+    @contextmanager
+    def _opened(self) -> Iterator[FileIO]:
+        from filelock import FileLock, Timeout
+
+        name = visible(self.path)
+        way_out = "Name another file with --records, or play with --no-record."
+        try:
+            is_new = not self.path.exists()
+            if not is_new and not self.path.is_file():
+                kind = "a folder" if self.path.is_dir() else "a device or a pipe"
+                raise TupleOutError(f"The records file {name} is {kind}. {way_out}")
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(f"{self.path}.lock", LOCK_SECONDS, preserve_lock_file=True)
+            with lock, FileIO(self.path, "a+") as file:
+                if is_new:
+                    sync_folder(self.path.parent)
+                file.seek(0)
+                refuse_wide_encoding(file.read(4), self.path)
+                yield file
+        except Timeout as error:
+            raise TupleOutError(
+                f"Another program has kept {name} locked for {LOCK_SECONDS} seconds. "
+                "Close it and try again."
+            ) from error
+        except OSError as error:
+            raise TupleOutError(f"Cannot write to {name}: {reason(error)}. {way_out}") from error
+
+
+def _write(file: FileIO, lines: Sequence[bytes]) -> None:
+    data = b"\n".join(lines) + b"\n"
+    if size := file.seek(0, os.SEEK_END):
+        file.seek(size - 1)
+        if file.read(1) != b"\n":  # a torn last line must not swallow the next game
+            data = b"\n" + data
+    unwritten = memoryview(data)
+    while unwritten:
+        unwritten = unwritten[file.write(unwritten) :]
+    os.fsync(file.fileno())

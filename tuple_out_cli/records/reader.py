@@ -1,0 +1,176 @@
+"""Streaming the records file, passing over whatever cannot be trusted."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import msgspec
+
+from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
+from tuple_out_cli.core.files import home, wide_encoding
+from tuple_out_cli.core.game import Game
+from tuple_out_cli.core.text import counted, listed, visible
+from tuple_out_cli.games import GAMES, load_game
+from tuple_out_cli.records.record import VERSION, Head, read_head
+
+MAX_LINE_BYTES = 32 * 2**20  # well above the record of a game at the move limit
+UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+_BLOCK_BYTES = 2**18
+_LINES_NAMED = 5
+
+
+class RuleSet:
+    """One game's rules. A reader gives the very same object for all records that share them."""
+
+    def __init__(self, game: Game[Any], rules: Any) -> None:
+        self.game = game
+        self.rules = rules
+        self.counts = game.counts(rules)
+
+
+Recorded = tuple[Head, RuleSet, bytes]
+
+
+class _Stamp(msgspec.Struct):
+    v: int
+    game: Any = None
+
+
+class LineCount:
+    """How many lines share a fault, and where the first few are."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._first: list[int] = []
+
+    def add(self, number: int) -> None:
+        self.count += 1
+        if len(self._first) < _LINES_NAMED:
+            self._first.append(number)
+
+    def where(self) -> str:
+        more = [f"{self.count - _LINES_NAMED:,} more"] if self.count > _LINES_NAMED else []
+        return f"{'line' if self.count == 1 else 'lines'} {listed([*self._first, *more])}"
+
+
+def default_log() -> Path:
+    return home() / "records.jsonl"
+
+
+def refuse_wide_encoding(start: bytes, path: Path) -> None:
+    if encoding := wide_encoding(start):
+        raise TupleOutError(
+            f"{visible(path)} is saved as {encoding[:6].upper()}, so it was left alone. "
+            "Open it in an editor and save it as UTF-8."
+        )
+
+
+class LogReader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.damaged = LineCount()
+        self.newer = LineCount()
+        self.line_number = 0  # of the game last given
+        self._by_text: dict[tuple[str, bytes], RuleSet] = {}
+        self._by_rules: dict[tuple[str, Any], RuleSet] = {}
+
+    def games(self, containing: bytes = b"") -> Iterator[Recorded]:
+        """Each sound game once, in the file's order. `containing` skips other lines undecoded."""
+        seen: set[str] = set()
+        by_text = self._by_text
+        for first, lines in self._blocks(containing):
+            for number, line in enumerate(lines, first):
+                if containing and containing not in line:
+                    continue
+                try:
+                    head = read_head(line)
+                    found = [(head, by_text[head.game, bytes(head.rules)], line)]
+                except (*UNDECODABLE, KeyError):
+                    found = self._read_carefully(line, number)
+                for recorded in found:
+                    if (game_id := recorded[0].id) not in seen:
+                        seen.add(game_id)
+                        self.line_number = number
+                        yield recorded
+
+    def notices(self) -> list[str]:
+        """What was passed over, in a sentence for each kind."""
+        name, notices = visible(self.path), []
+        if self.damaged.count:
+            notices.append(
+                f"Skipped {counted(self.damaged.count, 'damaged line')} in {name} "
+                f"({self.damaged.where()}). The file is unchanged."
+            )
+        if self.newer.count:
+            notices.append(
+                f"Passed over {counted(self.newer.count, 'line')} in {name} ({self.newer.where()})"
+                " with a newer format or an unknown game. A newer tuple-out may read them."
+            )
+        return notices
+
+    def _read_carefully(self, line: bytes, number: int) -> list[Recorded]:
+        """The games on a line that is not simply a clean record with known rules."""
+        # `cat` joins two records on one line when the first file lacks its final newline.
+        pieces = [line] if _decodes(line) else re.split(rb'(?=\{ ?"v" ?:)', line)
+        pieces = [piece.strip().removeprefix(codecs.BOM_UTF8) for piece in pieces]
+        pieces = [piece.removesuffix(codecs.BOM_UTF8).strip() for piece in pieces]
+        found = []
+        for piece in filter(None, pieces):
+            try:
+                stamp = msgspec.json.decode(piece, type=_Stamp)
+                if stamp.v > VERSION or (isinstance(stamp.game, str) and stamp.game not in GAMES):
+                    self.newer.add(number)
+                    continue
+                head = read_head(piece)
+                found.append((head, self._rule_set(head), piece))
+            except (*UNDECODABLE, UsageError):
+                self.damaged.add(number)
+                return []
+        return found
+
+    def _rule_set(self, head: Head) -> RuleSet:
+        game = load_game(head.game)
+        rules = game.recorded_rules(msgspec.json.decode(head.rules, type=dict[str, Any]))
+        rule_set = self._by_rules.setdefault((game.name, rules), RuleSet(game, rules))
+        self._by_text[head.game, bytes(head.rules)] = rule_set
+        return rule_set
+
+    def _blocks(self, containing: bytes) -> Iterator[tuple[int, list[bytes]]]:
+        """Runs of whole lines, each with the number of its first."""
+        try:
+            if self.path.is_char_device() and self.path != Path(os.devnull):
+                raise TupleOutError(f"{visible(self.path)} is a device, not a records file.")
+            with self.path.open("rb") as file:
+                refuse_wide_encoding(file.peek(4)[:4], self.path)
+                number = 1
+                while block := file.read(_BLOCK_BYTES):
+                    block = (block + _rest_of_line(file)).removesuffix(b"\n")
+                    if containing in block:
+                        lines = block.split(b"\n")
+                        yield number, lines
+                        number += len(lines)
+                    else:
+                        number += block.count(b"\n") + 1
+        except FileNotFoundError:
+            return
+        except OSError as error:
+            raise TupleOutError(f"Cannot read {visible(self.path)}: {reason(error)}.") from error
+
+
+def _decodes(line: bytes) -> bool:
+    try:
+        msgspec.json.decode(line.removeprefix(codecs.BOM_UTF8), type=msgspec.Raw)
+    except UNDECODABLE:
+        return False
+    return True
+
+
+def _rest_of_line(file: BinaryIO) -> bytes:
+    """Up to the next newline. An overlong line is cut short, and so reads as damaged."""
+    rest = part = file.readline(MAX_LINE_BYTES)
+    while len(part) == MAX_LINE_BYTES and not part.endswith(b"\n"):
+        rest, part = b"\0", file.readline(MAX_LINE_BYTES)
+    return rest

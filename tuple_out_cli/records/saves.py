@@ -1,0 +1,135 @@
+"""Unfinished games, each kept as its rules, its chance and its moves."""
+
+import contextlib
+import json
+import time
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from tuple_out_cli.core.chance import MAX_SEED, Script
+from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.files import home, read_text, replace_file
+from tuple_out_cli.core.run import Run
+from tuple_out_cli.core.seats import Player, read_players
+from tuple_out_cli.core.text import visible
+from tuple_out_cli.games import load_game
+
+VERSION = 1
+MAX_SAVE_BYTES = 32 * 2**20
+_Number = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class Save(msgspec.Struct, kw_only=True):
+    v: int = VERSION
+    id: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{16}\Z")]
+    saved_at: Annotated[float, msgspec.Meta(ge=0, le=2**34)] = 0.0  # seconds since 1970
+    game: str
+    variant: str
+    rules: dict[str, Any]
+    players: list[Player]  # as the run lists them, before the starter moves on
+    seed: Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
+    number: _Number
+    last_number: _Number
+    rotate: bool
+    rolls: list[int] | None  # the game's scripted or typed dice, from its start
+    ask_rolls: bool
+    log: str | None
+    moves: list[str]
+
+    @classmethod
+    def of(cls, game_id: str, run: Run, number: int, log: Path | None) -> "Save":
+        """A game with no moves yet. It shares the script's list, so typed dice are saved too."""
+        return cls(
+            id=game_id,
+            game=run.game.name,
+            variant=run.variant,
+            rules=run.game.write_rules(run.rules),
+            players=list(run.players),
+            seed=run.seed,
+            number=number,
+            last_number=max(number, run.numbers[-1]),
+            rotate=run.rotate,
+            rolls=None if run.script is None else run.script.values,
+            ask_rolls=run.asks_for_chance,
+            log=None if log is None else str(log),
+            moves=[],
+        )
+
+    @property
+    def path(self) -> Path:
+        return saves_folder() / f"{self.id}.json"
+
+    def run(self) -> Run:
+        """This game and those still to come after it."""
+        game = load_game(self.game)
+        players = read_players(player.seat_text for player in self.players)
+        if list(players) != self.players:
+            raise TupleOutError("Its players cannot be read.")
+        return Run(
+            game,
+            visible(self.variant),
+            game.recorded_rules(self.rules),
+            players,
+            self.seed,
+            range(self.number, max(self.number, self.last_number) + 1),
+            self.rotate,
+            None if self.rolls is None else Script(self.rolls, self.ask_rolls),
+        )
+
+    def write(self) -> None:
+        self.saved_at = time.time()
+        # The standard encoder can escape the odd bytes that a path may hold.
+        replace_file(self.path, json.dumps(msgspec.to_builtins(self)).encode())
+
+    def remove(self) -> None:
+        # A save that stays behind does no harm: the log refuses to take its game twice.
+        with contextlib.suppress(OSError):
+            self.path.unlink()
+
+
+class DamagedSaveError(TupleOutError):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(
+            f"The save {visible(path)} is damaged, and was left alone. "
+            f"{visible(cause).removesuffix('.')}."
+        )
+
+
+def saves_folder() -> Path:
+    return home() / "saves"
+
+
+def save_paths() -> list[Path]:
+    try:
+        return [path for path in saves_folder().iterdir() if path.suffix == ".json"]
+    except OSError:
+        return []
+
+
+def read_save(path: Path) -> Save:
+    try:
+        keys = json.loads(read_text(path, MAX_SAVE_BYTES))
+        if not (isinstance(keys, dict) and type(keys.get("v")) is int):
+            raise ValueError("It has no version")
+        if keys["v"] <= VERSION:
+            save = msgspec.convert(keys, Save)
+            if save.path != path:
+                raise ValueError(f"It should be named {save.path.name}")
+            save.run()
+            return save
+    except (ValueError, msgspec.ValidationError, RecursionError, TupleOutError) as error:
+        raise DamagedSaveError(path, error) from error
+    raise TupleOutError(f"The save {visible(path)} needs a newer tuple-out, and was left alone.")
+
+
+def unfinished_games() -> tuple[list[Save], list[str]]:
+    """The saves that can be read, latest first, and a message for each of the others."""
+    saves, problems = [], []
+    for path in sorted(save_paths()):
+        try:
+            saves.append(read_save(path))
+        except TupleOutError as error:
+            problems.append(str(error))
+    return sorted(saves, key=lambda save: save.saved_at, reverse=True), problems

@@ -1,0 +1,64 @@
+"""Dice drawn in text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+
+from tuple_out_cli.screens.terminal import Terminal, text
+
+DIE_WIDTH = 9
+MOST_PIPS = 6
+_PIPS = (
+    ("     ", "     ", "     "),
+    ("     ", "  ●  ", "     "),
+    ("●    ", "     ", "    ●"),
+    ("●    ", "  ●  ", "    ●"),
+    ("●   ●", "     ", "●   ●"),
+    ("●   ●", "  ●  ", "●   ●"),
+    ("●   ●", "●   ●", "●   ●"),
+)
+
+
+class Look(NamedTuple):
+    """A die's frame and label differ with its state, so that colour is never the only sign."""
+
+    frame: str  # the four corners, the horizontal and the vertical
+    label: str
+    style: str
+
+
+FREE = Look("╭╮╰╯─│", "", "bold")
+FIXED = Look("╔╗╚╝═║", "FIXED", "bold yellow")
+OUT = Look("┏┓┗┛━┃", "OUT", "bold red")
+
+
+def _draw_die(face: int, look: Look, pips: bool) -> list[str]:
+    top_left, top_right, bottom_left, bottom_right, across, down = look.frame
+    middle = _PIPS[face] if pips else ("", str(face), "")
+    label = look.label or (f" {face} " if pips else "")
+    return [
+        top_left + across * (DIE_WIDTH - 2) + top_right,
+        *(down + row.center(DIE_WIDTH - 2) + down for row in middle),
+        bottom_left + label.center(DIE_WIDTH - 2, across) + bottom_right,
+    ]
+
+
+def show_dice(
+    terminal: Terminal, dice: Sequence[tuple[int, Look]], pips: bool, notes: Sequence[Text] = ()
+) -> None:
+    """Dice in as many rows as they need, with notes beside them if there is room, else below."""
+    per_row = max(1, (terminal.width - 1) // (DIE_WIDTH + 1))
+    room = terminal.width - 4 - len(dice) * (DIE_WIDTH + 1)
+    beside = len(notes) <= 4 and all(note.cell_len <= room for note in notes)
+    for start in range(0, len(dice), per_row):
+        row = dice[start : start + per_row]
+        drawn = [(_draw_die(face, look, pips), look.style) for face, look in row]
+        for depth in range(5):
+            line = text(" ", *((" " + terminal.art(die[depth]), style) for die, style in drawn))
+            if beside and 0 < depth <= len(notes):
+                line = text(line, "   ", notes[depth - 1])
+            terminal.line(line)
+    if not beside:
+        for note in notes:
+            terminal.say(note, indent=2)

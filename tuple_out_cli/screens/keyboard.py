@@ -1,0 +1,73 @@
+"""Asking a person something, until the answer can be used."""
+
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+from tuple_out_cli.core.errors import InputEndedError, MoveError, UnreadableMoveError, UsageError
+from tuple_out_cli.screens.terminal import Part, Terminal
+
+Answer = TypeVar("Answer")
+
+MAX_ANSWER_LENGTH = 1000
+MAX_PIPED_TRIES = 1000  # a pipe that never gives a usable answer must not be asked for ever
+_BOMS = ("\ufeff", "\xef\xbb\xbf")
+
+
+class Keyboard:
+    def __init__(self, terminal: Terminal) -> None:
+        self.terminal = terminal
+        self.is_live = sys.stdin is not None and sys.stdin.isatty()
+
+    def ask(self, prompt: Part, read: Callable[[str], Answer | None]) -> Answer:
+        """Ask until `read` gives an answer. It explains by raising, or gives None to ask again."""
+        tries = 0
+        while self.is_live or (tries := tries + 1) <= MAX_PIPED_TRIES:
+            try:
+                if (answer := read(self._read_line(prompt))) is not None:
+                    return answer
+            except (MoveError, UsageError) as problem:
+                self.terminal.say((str(problem), "yellow"), indent=0 if self.terminal.plain else 2)
+        raise InputEndedError(f"The input gave {MAX_PIPED_TRIES:,} lines in a row but no move.")
+
+    def confirm(self, question: str) -> bool:
+        """Yes or no. Leaving, in any way, is no."""
+
+        def read(typed: str) -> bool:
+            if typed.strip().lower() not in ("y", "yes", "n", "no", "q", "quit", ""):
+                raise UnreadableMoveError("Type y for yes or n for no.")
+            return typed.strip().lower().startswith("y")
+
+        try:
+            return self.ask((f"{question} [y/N] ", "bold"), read)
+        except InputEndedError:
+            return False
+
+    def _read_line(self, prompt: Part) -> str:
+        self.terminal.line(prompt, end="")
+        line = ""
+        try:
+            line = _next_line()
+        finally:
+            # A terminal echoes what is typed on it. Anywhere else the transcript would have gaps.
+            if not (self.is_live and self.terminal.is_tty and line.endswith("\n")):
+                self.terminal.line("" if self.is_live and self.terminal.is_tty else line.strip())
+        for mark in _BOMS:
+            line = line.removeprefix(mark)
+        return line.strip()
+
+
+def _next_line() -> str:
+    try:
+        line = sys.stdin.readline(MAX_ANSWER_LENGTH + 2) if sys.stdin else ""
+        if not line:
+            raise InputEndedError("The input ended before the game did.")
+        if len(line.rstrip("\r\n")) <= MAX_ANSWER_LENGTH:
+            return line
+        for _ in range(MAX_PIPED_TRIES):
+            if not line or line.endswith("\n"):
+                raise UnreadableMoveError(f"That is longer than {MAX_ANSWER_LENGTH:,} characters.")
+            line = sys.stdin.readline(MAX_ANSWER_LENGTH)
+    except OSError as error:
+        raise InputEndedError("The input can no longer be read.") from error
+    raise InputEndedError("The input is one endless line.")

@@ -1,0 +1,56 @@
+"""Finished games on standard output, as they come."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
+
+from tuple_out_cli.records.record import read_head
+from tuple_out_cli.screens.formats import Format, csv_text, emit, safe_json
+
+_COLUMNS = (
+    "id",
+    "time",
+    "game",
+    "variant",
+    "seed",
+    "number",
+    "seat",
+    "name",
+    "agent",
+    "score",
+    "result",
+)
+
+
+class RecordStream:
+    """Writes records in a machine format, and nothing for text. An array is closed come what may."""
+
+    def __init__(self, output: Format) -> None:
+        self._output = output
+        self._started = False
+
+    def __enter__(self) -> Self:
+        if self._output is Format.CSV:
+            emit(csv_text([_COLUMNS]))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._output is Format.JSON:
+            emit("\n]\n" if self._started else "[]\n")
+
+    def write(self, lines: Sequence[bytes]) -> None:
+        if not lines:
+            return
+        if self._output is Format.JSONL:
+            emit(safe_json(b"\n".join(lines).decode(errors="replace")) + "\n")
+        elif self._output is Format.JSON:
+            opening, self._started = ",\n" if self._started else "[\n", True
+            emit(opening + safe_json(b",\n".join(lines).decode(errors="replace")))
+        elif self._output is Format.CSV:
+            emit(csv_text(row for line in lines for row in _rows(line)))
+
+
+def _rows(line: bytes) -> Iterator[tuple[Any, ...]]:
+    head = read_head(line)
+    game = (head.id, head.timestamp, head.game, head.variant, head.seed, head.number)
+    for seat, entry in enumerate(head.players, 1):
+        yield (*game, seat, entry.name, entry.agent, entry.score, entry.result)

@@ -1,0 +1,89 @@
+"""The game as a terminal shows it: dice with pips, and a scoreboard of bars."""
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from tuple_out_cli.core.text import counted, listed, spelled
+from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.rules import Hand, is_over
+from tuple_out_cli.screens.dice_art import FIXED, FREE, MOST_PIPS, OUT, Look, show_dice
+from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.terminal import Part, text
+from tuple_out_cli.screens.tuple_out.table import TableScreen
+
+_LONGEST_BAR = 30
+_SHORTEST_BAR = 6
+
+
+class PictureScreen(TableScreen):
+    def show_turn(self, state: State) -> None:
+        self.terminal.heading(self.name(state.seat), "'s turn", note=self.round_note(state))
+
+    def show_roll(self, state: State, hand: Hand) -> None:
+        dice = [(face, self._look(face, hand)) for face in hand.dice]
+        notes = self._loss_notes(state, hand) if hand.tupled_out else self._offer_notes(state, hand)
+        show_dice(self.terminal, dice, self.rules.faces[-1] <= MOST_PIPS, notes)
+
+    def _look(self, face: int, hand: Hand) -> Look:
+        if hand.tupled_out:
+            return OUT if hand.dice.count(face) >= self.rules.tuple_at else FREE
+        return FREE if face in hand.free else FIXED
+
+    def _loss_notes(self, state: State, hand: Hand) -> list[Text]:
+        face = max(hand.dice, key=hand.dice.count)
+        lost = state.hand.points
+        gone = f"{counted(lost, 'point')} gone!" if lost else "On the first roll, too!"
+        return [
+            text((" T U P L E   O U T ! ", "bold reverse red")),
+            text((f"{spelled(hand.dice.count(face)).title()} {face}s. {gone}", "red")),
+            text(self.name(state.seat), " scores 0 this turn."),
+        ]
+
+    def _offer_notes(self, state: State, hand: Hand) -> list[Text]:
+        notes = [text((counted(hand.points, "point"), "bold"), " on offer")]
+        if hand.bonuses:
+            notes.append(text((f"with {listed(self.bonus_notes(hand))}", "green")))
+        if not hand.free:
+            return notes
+        scores = list(state.scores)
+        scores[state.seat] += hand.points
+        others = scores[: state.seat] + scores[state.seat + 1 :]
+        if others and is_over(scores, state.seat, state.round, self.rules):
+            lead = scores[state.seat] - max(others)
+            ending = "wins" if lead > 0 else "loses" if lead < 0 else "ties"
+            notes.append(
+                text((f"Stopping {ending} the game!", "bold green" if lead > 0 else "red"))
+            )
+        else:
+            notes.append(text((f"Stopping makes {scores[state.seat]:,} in all.", "dim")))
+        edge = sorted(
+            {face for face in hand.dice if hand.dice.count(face) == self.rules.tuple_at - 1}
+        )
+        if edge and self.rules.tuple_at > 2:
+            notes.append(text((f"Another {listed(edge, 'or')} tuples out.", "yellow")))
+        return notes
+
+    def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None:
+        seats = range(len(self.players))
+        distances = [self.distance(state, seat) for seat in seats]
+        gain = (f"+{points:,}", "green" if points else "red")
+        taken = max(cell_len(player.name) for player in self.players) + max(map(len, distances))
+        # The room left is reckoned for the longest figures, so that bars keep their length.
+        length = min(_LONGEST_BAR, self.terminal.width - taken - 24)
+        rows: list[list[Part]] = []
+        for seat in seats:
+            share = state.scores[seat] / (self.rules.target or max(*state.scores, 1))
+            bar = [self.terminal.bar(share, length, self.colour(seat))] * (length >= _SHORTEST_BAR)
+            total = (f"{state.scores[seat]:>3,}", "bold")
+            change = gain if seat == scorer else ""
+            rows.append([self.name(seat), *bar, total, change, (distances[seat], "dim")])
+        self.terminal.line()
+        show_table(self.terminal, [""] * len(rows[0]), rows, left=(0, len(rows[0]) - 1))
+
+    def show_choices(self, choices: list[tuple[str, str]]) -> None:
+        items = []
+        for keys, meaning in choices:
+            caps = text(" or ").join(text((f"[{key}]", "bold cyan")) for key in keys.split(" or "))
+            items.append(text(caps, f" {meaning}"))
+        self.terminal.flow(items)
+        self.terminal.say(("[h] hint   [?] help   [q] save and quit", "dim"), indent=2)

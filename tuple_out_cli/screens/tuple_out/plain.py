@@ -1,0 +1,34 @@
+"""One simple line for each event, for screen readers and logs."""
+
+from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.rules import Hand
+from tuple_out_cli.screens.tuple_out.table import TableScreen
+
+
+class PlainScreen(TableScreen):
+    def show_turn(self, state: State) -> None:
+        self.terminal.say(self.name(state.seat), f"'s turn, {self.round_note(state)}.")
+
+    def show_roll(self, state: State, hand: Hand) -> None:
+        if hand.tupled_out:
+            worth = "Tuple out! 0 points."
+        else:
+            fixed = [face for face in hand.dice if face not in hand.free]
+            bonuses = f", with {listed(self.bonus_notes(hand))}" if hand.bonuses else ""
+            worth = f"{counted(hand.points, 'point')}{bonuses}."
+            worth += f" Fixed: {' '.join(map(str, fixed))}." if fixed else ""
+        self.terminal.say(self.name(state.seat), f" has {' '.join(map(str, hand.dice))}. {worth}")
+
+    def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None:
+        scores = []
+        for seat, player in enumerate(self.players):
+            distance = self.distance(state, seat)
+            scores.append(
+                f"{player.name} {state.scores[seat]}" + (f" ({distance})" if distance else "")
+            )
+        self.terminal.say(f"Scores: {', '.join(scores)}.")
+
+    def show_choices(self, choices: list[tuple[str, str]]) -> None:
+        offers = "; ".join(f"{keys} to {meaning}" for keys, meaning in choices)
+        self.terminal.say(f"Type {offers}; h, ? or q.")

@@ -1,0 +1,158 @@
+"""What the picture screen and the plain one share: the order of telling, the prompt and help."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from tuple_out_cli.core.errors import PlayerQuit
+from tuple_out_cli.core.match import NOBODY, Step
+from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.games.tuple_out.dice import read_dice
+from tuple_out_cli.games.tuple_out.engine import Rerolled, Rolled, State
+from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Rules, name_dice
+from tuple_out_cli.games.tuple_out.wording import bonus_effect, name_bonus
+from tuple_out_cli.records.record import Head
+from tuple_out_cli.screens.game_screen import GameScreen, Stage
+from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.terminal import text
+
+
+class TableScreen(GameScreen[Rules]):
+    def __init__(self, stage: Stage[Rules]) -> None:
+        super().__init__(stage)
+        self._turn_shown: tuple[int, int] | None = None
+        self.steps: list[Step] = []
+
+    @abstractmethod
+    def show_turn(self, state: State) -> None: ...
+
+    @abstractmethod
+    def show_roll(self, state: State, hand: Hand) -> None: ...
+
+    @abstractmethod
+    def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None: ...
+
+    @abstractmethod
+    def show_choices(self, choices: list[tuple[str, str]]) -> None: ...
+
+    def catch_up(self, steps: Sequence[Step], state: State) -> None:
+        self.steps += steps
+        self.show_scores(state)
+        if state.kept:
+            self._start_turn(state)
+            self.terminal.say(
+                self.name(state.seat), f" kept {name_dice(state.kept)}.", indent=self.indent
+            )
+
+    def show(self, step: Step) -> None:
+        self.steps.append(step)
+        state: State = step.before
+        unattended = not (self.stage.live and self.players[state.seat].is_person)
+        self._start_turn(state)
+        for event in step.events:
+            if isinstance(event, Rolled):
+                self.show_roll(state, event.hand)
+                if unattended or not event.hand.free:
+                    self.pause()
+            elif isinstance(event, Rerolled):
+                self._tell(event.seat, f" re-rolls {name_dice(event.dice)}.")
+                self.pause(0.5 if unattended else 0)
+            else:
+                self._show_turn_end(event.seat, event.hand, step.after)
+
+    def _start_turn(self, state: State) -> None:
+        if self._turn_shown != (state.round, state.seat):
+            self._turn_shown = (state.round, state.seat)
+            self.show_turn(state)
+
+    def _tell(self, seat: int, deed: str) -> None:
+        self.terminal.say(self.name(seat), deed, indent=self.indent)
+
+    def _show_turn_end(self, seat: int, hand: Hand, after: State) -> None:
+        if not hand.tupled_out:
+            why = "stops" if hand.free else "has no free die"
+            self._tell(seat, f" {why} and scores {hand.points:,}.")
+        self.show_scores(after, seat, hand.points)
+        target = self.rules.target
+        if after.actor != NOBODY:
+            if target and max(after.scores[:seat], default=0) < target <= after.scores[seat]:
+                last = listed(player.name for player in self.players[seat + 1 :])
+                self.terminal.say((f"Last turn for {last}!", "bold yellow"), indent=self.indent)
+            if not self.players[after.seat].is_person:
+                self.pause()
+
+    def round_note(self, state: State) -> str:
+        return f"round {state.round}" + (f" of {self.rules.turns}" if self.rules.turns else "")
+
+    def bonus_notes(self, hand: Hand) -> list[str]:
+        return [f"{bonus_effect(bonus)} for {name_bonus(bonus)}" for bonus in hand.bonuses]
+
+    def turns_taken(self, state: State, seat: int) -> int:
+        has_played = seat < state.seat or (seat == state.seat and state.actor == NOBODY)
+        return state.round - 1 + has_played
+
+    def distance(self, state: State, seat: int) -> str:
+        """How far a player is from the end of the game."""
+        parts = []
+        if (target := self.rules.target) is not None:
+            short = target - state.scores[seat]
+            parts.append(f"{short:,} to go" if short > 0 else f"reached {target:,}")
+        if self.rules.turns is not None and state.actor != NOBODY:
+            left = self.rules.turns - self.turns_taken(state, seat)
+            parts.append(f"{counted(left, 'turn')} left")
+        return ", ".join(parts)
+
+    def offer(self, view: State) -> Text:
+        free = view.hand.free
+        everything = "them all" if len(free) == self.rules.dice else name_dice(free)
+        choices = [("s", f"stop and score {view.hand.points:,}"), ("r", f"re-roll {everything}")]
+        if self.rules.reroll == "any" and len(free) > 1:
+            some = [f"r {free[0]}", f"r {free[0]} {free[1]}"][: len(free) - 1]
+            choices.append(
+                (" or ".join(some), f"re-roll just {'those' if some[1:] else 'that one'}")
+            )
+        self.show_choices(choices)
+        return text(self.name(view.seat), "> ")
+
+    def help(self, view: State) -> None:
+        moves = [
+            ("s, stop", "score the dice"),
+            ("r, roll", "re-roll every free die"),
+            ("r 1 3, 1 3", "re-roll the dice showing 1 and 3"),
+            ("h, hint", "what each move is worth"),
+            ("?, help", "this help"),
+            ("q, quit", "save the game and leave"),
+        ]
+        if self.rules.reroll == "all":
+            del moves[2]
+        self.explain_rules()
+        rows = [[text((keys, "bold")), text(meaning)] for keys, meaning in moves]
+        show_table(self.terminal, ["", ""], rows, left=(0, 1), indent=self.indent)
+
+    def ask_chance(self, state: State) -> Dice:
+        self._start_turn(state)
+        needed = self.rules.dice - len(state.kept)
+
+        def read(typed: str) -> Dice | None:
+            if typed.lower() in ("q", "quit"):
+                raise PlayerQuit
+            if typed.lower() in ("?", "help"):
+                self.explain_rules()
+                self.terminal.say(
+                    "Type what the dice show, or q to save and leave.", indent=self.indent
+                )
+                return None
+            return read_dice(typed, needed, self.rules)
+
+        dice = counted(needed, "die", "dice")
+        return self.keyboard.ask(
+            text(f"Roll {dice} for ", self.name(state.seat), " and type what fell: "), read
+        )
+
+    def reflect(self, head: Head) -> None:
+        is_race = self.rules.target is not None and not self.rules.finish_round
+        people = self.stage.live and any(player.is_person for player in self.players)
+        if people and is_race and head.number == 1 and head.players[0].result == "win":
+            tip = "Going first is an edge in a race. For an even game, try --variant fair."
+            self.terminal.say((tip, "dim"), indent=self.indent)

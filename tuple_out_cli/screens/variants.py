@@ -1,0 +1,43 @@
+"""Presets: the list, and one in plain words."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.terminal import Part, Terminal, text
+
+
+def show_list(terminal: Terminal, presets: Sequence[dict[str, Any]]) -> None:
+    for game, group in groupby(presets, key=lambda preset: preset["game"]):
+        terminal.heading(f"Variants of {game}")
+        rows: list[list[Part]] = [
+            [
+                text(
+                    (preset["name"], "bold cyan"), ("" if preset["built_in"] else " (yours)", "dim")
+                ),
+                preset["description"],
+            ]
+            for preset in group
+        ]
+        show_table(terminal, ["", ""], rows, left=(0, 1))
+    terminal.line()
+    for label, command in (
+        ("Read the rules", "variants show fair"),
+        ("Play one", "play --variant fair"),
+        ("Make your own", "variants new mine --dice 4 --faces 8"),
+    ):
+        terminal.say((f"{label + ':':<16}", "dim"), f"tuple-out {command}", indent=2)
+
+
+def show_rules(
+    terminal: Terminal, name: str, description: str, sentences: list[str], command: str
+) -> None:
+    terminal.heading(name)
+    if description:
+        terminal.say((description, "italic"), indent=2)
+        terminal.line()
+    for sentence in sentences:
+        terminal.say(sentence, indent=2)
+    terminal.line()
+    terminal.line(("  Play it: ", "dim"), command)
