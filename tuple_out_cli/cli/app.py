@@ -42,7 +42,7 @@ class LazyGroup(TyperGroup):
 
 
 class _Commands(LazyGroup):
-    modules: ClassVar = {name: name for name in ("play", "stats", "variants", "replay")}
+    modules: ClassVar = {name: name for name in ("play", "stats", "variants", "replay", "arcade")}
 
 
 app = typer.Typer(cls=_Commands, context_settings={"help_option_names": ["--help", "-h"]})

@@ -47,6 +47,11 @@ def new_app(**settings: Any) -> typer.Typer:
     return typer.Typer(add_completion=False, **settings)
 
 
+def hand_down_format(ctx: typer.Context, output: Format) -> None:
+    """Let a `--format` typed before a subcommand's name count for that subcommand."""
+    ctx.default_map = {ctx.invoked_subcommand or "": {"output": output.value}}
+
+
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command take a dataclass as a parameter: Typer sees each field as an option."""
     groups: dict[str, Any] = {}

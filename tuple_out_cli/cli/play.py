@@ -58,7 +58,7 @@ def play(
         check_faces(script.values if script else (), rules)
     except MoveError as error:
         raise UsageError(f"--rolls: {error}") from error
-    seated = seat_players(GAME, rules, players, options, "ana,bo")
+    seated = seat_players(GAME, rules, players, options, "ana,bo", "ana,bot:greedy")
     if auto:
         seated = tuple(
             Player(seat.name, "bot:greedy") if seat.is_person else seat for seat in seated

@@ -153,9 +153,8 @@ class Sitting:
     ) -> bytes:
         """Play a game with people in it. Gives its record, or nothing if it did not end here."""
         run = self._run
-        save = Save.of(
-            resumed.id if resumed else new_id(), run, number, self._log and self._log.path
-        )
+        log = self._log.path if self._log else None
+        save = Save.of(resumed.id if resumed else new_id(), run, number, log)
         earlier = self._catch_up(match, resumed) if resumed else []
         keeper = _Keeper(save, run, match)
         if not keeper.keep():
@@ -193,15 +192,16 @@ class Sitting:
         run = self._run
         steps: list[Step] = []
         seat = WrittenMoves(save.moves, run.game, run.rules)
-        live_chance, match.chance = match.chance, run.chance(save.number)
+        chance = match.chance
+        if run.asks_for_chance:  # every roll before a saved move is saved too, so ask for none
+            match.chance = run.chance(save.number)
         try:
             match.play([seat] * len(run.players), steps.append, until_moves=len(save.moves))
             if len(match.moves) < len(save.moves):
                 raise TupleOutError("It has moves after the end of the game.")
         except TupleOutError as error:
             raise DamagedSaveError(save.path, error) from error
-        if run.script is not None:  # a seed's chance must go on from where it is
-            match.chance = live_chance
+        match.chance = chance
         return steps
 
     def _record(self, line: bytes, keeper: _Keeper) -> bytes:

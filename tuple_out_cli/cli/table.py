@@ -23,13 +23,13 @@ from tuple_out_cli.screens.terminal import warn
 
 
 def seat_players(
-    game: Game[Any], rules: Any, named: list[str] | None, options: TableOptions, example: str
+    game: Game[Any], rules: Any, named: list[str] | None, options: TableOptions, *examples: str
 ) -> tuple[Player, ...]:
     """The players of `--players`. Without it a terminal asks, and a script gets an error."""
     if named:
         return read_players(named)
-    keyboard = Keyboard(options.terminal())
-    missing = UsageError(f"Say who plays, as in: tuple-out {game.command} --players {example}")
+    keyboard, example = Keyboard(options.terminal()), "  or  ".join(examples)
+    missing = UsageError(f"Say who plays, as in: tuple-out {game.command} --players {examples[0]}")
     if not keyboard.is_live:
         raise missing
 
@@ -37,7 +37,7 @@ def seat_players(
         if typed.lower() in ("q", "quit", "/quit"):
             raise PlayerQuit
         if typed.lower() in ("", "?", "help", "/help"):
-            raise UnreadableMoveError(f"Type names such as {example}, or q to leave.")
+            raise UnreadableMoveError(f"Type names such as  {example}  or q to leave.")
         players = read_players([typed])
         check_table(game, players)
         for player in players:
@@ -47,7 +47,7 @@ def seat_players(
                 game.bot(player.agent, rules, len(players)).leave()
         return players
 
-    keyboard.terminal.say(f"Who is playing? Type names with commas between, such as {example}.")
+    keyboard.terminal.say(f"Who is playing? Type names, such as  {example}")
     try:
         return keyboard.ask(("Players> ", "bold"), read)
     except InputEndedError:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import typer
 
 from tuple_out_cli.cli.app import LazyGroup
-from tuple_out_cli.cli.options import FormatOption, new_app
+from tuple_out_cli.cli.options import FormatOption, hand_down_format, new_app
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
 from tuple_out_cli.core.presets import built_in_folder, own_folder, presets_in, read_preset
@@ -30,8 +30,8 @@ def variants(ctx: typer.Context, output: FormatOption = Format.TEXT) -> None:
     """List, make and compare sets of rules."""
     if ctx.invoked_subcommand is None:
         list_variants(output)
-    elif output is not Format.TEXT:
-        ctx.default_map = {ctx.invoked_subcommand: {"output": output.value}}
+    else:
+        hand_down_format(ctx, output)
 
 
 @app.command("list", epilog="Example: tuple-out variants list --format json")

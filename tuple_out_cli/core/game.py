@@ -13,6 +13,7 @@ from tuple_out_cli.core.text import quote
 
 Rules = TypeVar("Rules")
 Json = dict[str, Any]
+Report = Callable[[float], None]  # told the share of some long work that is done, from 0 to 1
 
 
 class Figures(Protocol):
@@ -64,8 +65,8 @@ class Game(ABC, Generic[Rules]):
         """The engine for a table of this size."""
 
     @abstractmethod
-    def seeded_chance(self, rules: Rules, seed: int, number: int) -> Chance:
-        """The chance of game `number` of a seed."""
+    def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Chance:
+        """The chance of game `number` of a seed. `setup` is the run's own, and mostly empty."""
 
     def scripted_chance(self, rules: Rules, script: Script, ask: Chance | None) -> Chance:
         """Chance that uses up the script's values, and calls `ask` when there are too few."""
@@ -90,6 +91,10 @@ class Game(ABC, Generic[Rules]):
     @abstractmethod
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Any], list[str]]:
         """What chance decided in a recorded game, and the moves made, each in order."""
+
+    def analyze(self, rules: Rules, report: Report) -> Json:
+        """Exact figures about the rules, for `variants analyze`."""
+        raise UsageError(f"There is no exact analysis of {self.title}.")
 
     def counts(self, rules: Rules) -> bool:
         """Whether games under these rules belong in the statistics."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.game import Game
+from tuple_out_cli.core.game import Game, Json
 from tuple_out_cli.core.match import Chance
 from tuple_out_cli.core.seats import Player, Seat
 
@@ -32,6 +32,8 @@ class Run:
     rotate: bool = True
     script: Script | None = None
     rule_flags: tuple[str, ...] = ()  # as typed, for the command that plays one game again
+    # What a game's chance draws on beside the seed, such as a user's riddles. Saves keep it.
+    setup: Json = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_table(self.game, self.players)
@@ -56,7 +58,7 @@ class Run:
 
     def chance(self, number: int, ask: Chance | None = None) -> Chance:
         if self.script is None:
-            return self.game.seeded_chance(self.rules, self.seed, number)
+            return self.game.seeded_chance(self.rules, self.seed, number, self.setup)
         self.script.start_game()
         return self.game.scripted_chance(self.rules, self.script, ask)
 

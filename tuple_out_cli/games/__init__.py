@@ -9,7 +9,7 @@ from tuple_out_cli.core.text import quote, suggest
 if TYPE_CHECKING:
     from tuple_out_cli.core.game import Game
 
-GAMES = ("tuple-out",)
+GAMES = ("tuple-out", "rps", "poker", "quaranta", "fort-boyard")
 
 
 def package_name(game: str) -> str:

@@ -24,7 +24,7 @@ def broken_records(log: Path, run: Run, finished: Head) -> list[str]:
                     if sign * entry.score > sign * best.score:
                         bests[name_key(entry.name)] = entry
     holder = max(bests.values(), key=lambda entry: sign * entry.score, default=None)
-    top = max(sign * entry.score for entry in people)
+    top = max(sign * entry.score for entry in finished.players)
     news = []
     for entry in people:
         own = bests.get(name_key(entry.name))

@@ -35,6 +35,7 @@ class Save(msgspec.Struct, kw_only=True):
     rotate: bool
     rolls: list[int] | None  # the game's scripted or typed dice, from its start
     ask_rolls: bool
+    setup: dict[str, Any]
     log: str | None
     moves: list[str]
 
@@ -53,6 +54,7 @@ class Save(msgspec.Struct, kw_only=True):
             rotate=run.rotate,
             rolls=None if run.script is None else run.script.values,
             ask_rolls=run.asks_for_chance,
+            setup=run.setup,
             log=None if log is None else str(log),
             moves=[],
         )
@@ -76,6 +78,7 @@ class Save(msgspec.Struct, kw_only=True):
             range(self.number, max(self.number, self.last_number) + 1),
             self.rotate,
             None if self.rolls is None else Script(self.rolls, self.ask_rolls),
+            setup=self.setup,
         )
 
     def write(self) -> None:

@@ -34,7 +34,7 @@ OUT = Look("┏┓┗┛━┃", "OUT", "bold red")
 
 
 def _draw_die(face: int, look: Look, pips: bool) -> list[str]:
-    top_left, top_right, bottom_left, bottom_right, across, down = look.frame
+    top_left, top_right, bottom_left, bottom_right, across, down = tuple(look.frame)
     middle = _PIPS[face] if pips else ("", str(face), "")
     label = look.label or (f" {face} " if pips else "")
     return [

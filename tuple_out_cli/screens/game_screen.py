@@ -165,7 +165,7 @@ def result_sentence(head: Head) -> str:
 
 
 def screens_of(game: Game[Any]) -> ModuleType:
-    """A game's own screens: its `open_screen(stage)`, and any `show_figures(terminal, profile)`."""
+    """A game's screens: `open_screen` and, if it has them, `show_figures` and `show_analysis`."""
     return import_module(f"tuple_out_cli.screens.{package_name(game.name)}")
 
 

@@ -2,12 +2,12 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from tuple_out_cli.core.game import Report
 from tuple_out_cli.screens.terminal import Terminal
 
-Report = Callable[[float], None]  # told the share done, from 0 to 1
 _PATIENCE_SECONDS = 0.4
 
 

@@ -22,7 +22,7 @@ _COLUMNS = (
 
 
 class RecordStream:
-    """Writes records in a machine format, and nothing for text. An array is closed come what may."""
+    """Writes records in a machine format, and nothing for text. An array is always closed."""
 
     def __init__(self, output: Format) -> None:
         self._output = output

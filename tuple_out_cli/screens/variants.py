@@ -41,3 +41,11 @@ def show_rules(
         terminal.say(sentence, indent=2)
     terminal.line()
     terminal.line(("  Play it: ", "dim"), command)
+
+
+def show_arcade(terminal: Terminal, games: Sequence[dict[str, str]]) -> None:
+    terminal.heading("The arcade")
+    rows: list[list[Part]] = [[(game["name"], "bold cyan"), game["description"]] for game in games]
+    show_table(terminal, ["", ""], rows, left=(0, 1))
+    terminal.line()
+    terminal.say(("Play one: ", "dim"), f"tuple-out arcade {games[0]['name']}", indent=2)

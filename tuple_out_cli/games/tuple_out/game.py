@@ -44,7 +44,7 @@ class TupleOut(Game[Rules]):
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules, players)
 
-    def seeded_chance(self, rules: Rules, seed: int, number: int) -> Chance:
+    def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Chance:
         return dice.seeded_dice(rules, seed, number)
 
     def scripted_chance(self, rules: Rules, script: Script, ask: Chance | None) -> Chance:

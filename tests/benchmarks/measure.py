@@ -1,0 +1,68 @@
+"""Timing whole processes, and reporting each figure beside its target. Needs Linux or macOS."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+PROGRAM = [sys.executable, "-m", "tuple_out_cli"]
+HERE = Path(__file__).parent
+BARE = [sys.executable, HERE / "bare_program.py"]
+misses = []
+
+
+class Cost(NamedTuple):
+    cpu: float  # seconds, user and system, of the process and its workers
+    wall: float
+    megabytes: float
+
+
+def cost(command):
+    """Run a command line, or the words after `tuple-out`, and give what it cost."""
+    words = [*PROGRAM, *command.split()] if isinstance(command, str) else command
+    start = time.perf_counter()
+    child = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    assert child.returncode == 0, words
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, megabytes)
+
+
+def times_bare(command, repeats=9, cold=False):
+    """CPU time as a multiple of a bare Typer and Rich program's: the median of alternating runs."""
+    ratios = []
+    for _ in range(repeats):
+        if cold:
+            with fresh_home():
+                ratios.append(cost(command).cpu / cost(BARE).cpu)
+        else:
+            ratios.append(cost(command).cpu / cost(BARE).cpu)
+    return median(ratios)
+
+
+@contextmanager
+def fresh_home():
+    before = os.environ.copy()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["TUPLE_OUT_HOME"] = folder
+        try:
+            yield Path(folder)
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+
+
+def report(what, figure, unit="x", at_most=None, at_least=None):
+    target = ""
+    if at_most is not None or at_least is not None:
+        met = figure <= at_most if at_least is None else figure >= at_least
+        bound = f"at most {at_most}" if at_least is None else f"at least {at_least}"
+        target = f"({bound}{unit}: {'met' if met else 'MISSED'})"
+        misses.extend([] if met else [what])
+    print(f"{what:<58}{figure:>10,.2f}{unit}  {target}", flush=True)

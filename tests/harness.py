@@ -1,0 +1,148 @@
+"""Three ways to run the program: in this process, as a real process, and on a real terminal."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from unittest import mock
+
+import pexpect
+import pyte
+
+from tuple_out_cli.cli.app import main
+
+PROGRAM = [sys.executable, "-m", "tuple_out_cli"]
+ROOT = Path(__file__).parent.parent
+PATIENCE = 120  # seconds; only ever reached when something hangs
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def lines(self):
+        assert self.code == 0, self.err
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+
+def _words(command, more):
+    return [*command.split(), *map(str, more)]
+
+
+def run(command, *more, typed=""):
+    """Run `tuple-out COMMAND MORE...` in this process. Only `command` is split at spaces."""
+    data = typed if isinstance(typed, bytes) else typed.encode()
+    stdin, stdout, stderr = (io.TextIOWrapper(io.BytesIO(d), "utf-8") for d in (data, b"", b""))
+    argv = ["-m", *_words(command, more)]
+    with mock.patch.multiple(sys, argv=argv, stdin=stdin, stdout=stdout, stderr=stderr):
+        try:
+            main()
+        except SystemExit as stop:
+            code = stop.code
+    return Ran(code, stdout.buffer.getvalue().decode(), stderr.buffer.getvalue().decode())
+
+
+def run_process(command, *more, typed="", env=None, **options):
+    done = subprocess.run(
+        [*PROGRAM, *_words(command, more)],
+        input=typed.encode(),
+        capture_output=True,
+        env=os.environ | (env or {}),
+        timeout=PATIENCE,
+        **options,
+    )
+    return Ran(
+        done.returncode, *(data.decode(errors="replace") for data in (done.stdout, done.stderr))
+    )
+
+
+def start_process(command, *more, **options):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([*PROGRAM, *_words(command, more)], **pipes | options)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.01)
+
+
+def home():
+    return Path(os.environ["TUPLE_OUT_HOME"])
+
+
+def logged():
+    """The games in the records file, read without the program's own reader."""
+    path = home() / "records.jsonl"
+    return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
+
+
+def saves():
+    return sorted((home() / "saves").glob("*.json"))
+
+
+def timeless(record):
+    """A record without the two keys that differ each time."""
+    return {key: value for key, value in record.items() if key not in ("id", "time")}
+
+
+class Pty:
+    """The program on a pseudo-terminal, and the screen that a person would see."""
+
+    def __init__(self, command, *more, columns=80, rows=500, env=None):
+        self.screen = pyte.Screen(columns, rows)
+        self._stream = pyte.ByteStream(self.screen)
+        settings = os.environ | {"TERM": "xterm-256color"} | (env or {})
+        arguments = [*PROGRAM[1:], *_words(command, more)]
+        self.child = pexpect.spawn(PROGRAM[0], arguments, env=settings, dimensions=(rows, columns))
+        self.child.delaybeforesend = None
+        self.raw = b""
+        self._seen = 0
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.screen.display).rstrip()
+
+    def _read(self):
+        data = self.child.read_nonblocking(65536, PATIENCE)
+        self.raw += data
+        self._stream.feed(data)
+
+    def wait_for(self, *endings):
+        """Read until new output leaves the cursor behind one of these prompts. Gives that one."""
+        while True:
+            row = self.screen.buffer[self.screen.cursor.y]
+            line = "".join(row[x].data for x in range(self.screen.cursor.x)).rstrip()
+            for ending in endings:
+                if len(self.raw) > self._seen and line.endswith(ending):
+                    self._seen = len(self.raw)
+                    return ending
+            try:
+                self._read()
+            except (pexpect.EOF, pexpect.TIMEOUT):
+                raise AssertionError(f"no {endings} on the screen:\n{self.text}") from None
+
+    def answer(self, prompt, typed):
+        self.wait_for(prompt)
+        self.child.sendline(typed)
+
+    def finish(self):
+        """Read to the end, and give the exit code."""
+        try:
+            while True:
+                self._read()
+        except pexpect.EOF:
+            return self.child.wait()
