@@ -1,0 +1,19 @@
+"""A short game for the conformance tests."""
+
+from tuple_out_cli.games.poker.advice import HOLDS
+from tuple_out_cli.games.poker.engine import Phase
+from tuple_out_cli.games.poker.moves import write_hold
+
+PLAYERS = "ana"
+FLAGS = "--funds 40"
+
+
+def answer(view, rules, rng):
+    """What a person might type for this view."""
+    if view.phase is Phase.HOLD:
+        return write_hold(rng.choice(HOLDS))
+    if view.played == 3:
+        return "n"
+    if view.phase is Phase.PAID and rng.random() < 0.5:
+        return "y"
+    return str(rng.randint(1, view.funds))

@@ -1,0 +1,1 @@
+"""Video poker: its rules, its deal, and the exact worth of every hold and pay table."""

@@ -1,0 +1,61 @@
+"""Video poker, as the shared presets, saves, records and statistics see it."""
+
+from collections.abc import Sequence
+
+from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.game import Game, Json, Report
+from tuple_out_cli.core.match import Chance
+from tuple_out_cli.games.poker import deal, history, moves, wording
+from tuple_out_cli.games.poker.engine import Engine, Event, Move, State
+from tuple_out_cli.games.poker.hands import Cards
+from tuple_out_cli.games.poker.rules import Rules, doubts, read_rules, write_rules
+
+
+class VideoPoker(Game[Rules]):
+    name = "poker"
+    title = "Video Poker"
+    command = "arcade poker"
+    default_variant = "poker"
+    most_seats = 1
+    figures = history.HandFigures
+
+    def read_rules(self, fields: Fields) -> Rules:
+        return read_rules(fields)
+
+    def write_rules(self, rules: Rules) -> Json:
+        return write_rules(rules)
+
+    def doubts(self, rules: Rules) -> list[str]:
+        return doubts(rules)
+
+    def explain(self, rules: Rules) -> list[str]:
+        return wording.explain(rules)
+
+    def summarize(self, rules: Rules) -> str:
+        return wording.summarize(rules)
+
+    def engine(self, rules: Rules, players: int) -> Engine:
+        return Engine(rules)
+
+    def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Chance:
+        return deal.seeded_dealer(seed, number)
+
+    def read_move(self, text: str, view: State, rules: Rules) -> Move:
+        return moves.read_move(text, view)
+
+    def write_move(self, move: Move) -> str:
+        return moves.write_move(move)
+
+    def history(self, events: Sequence[Event]) -> Json:
+        return {"hands": history.hands_of(events)}
+
+    def retrace(self, line: bytes, rules: Rules) -> tuple[list[Cards], list[str]]:
+        return history.retrace(line, rules)
+
+    def analyze(self, rules: Rules, report: Report) -> Json:
+        from tuple_out_cli.games.poker.analysis import analyze  # it alone needs NumPy
+
+        return analyze(rules, report)
+
+
+GAME = VideoPoker()

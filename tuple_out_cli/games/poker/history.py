@@ -1,0 +1,89 @@
+"""A game's hands as its record keeps them, and the figures that statistics draw from them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+
+from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.game import Json
+from tuple_out_cli.games.cards import DECK
+from tuple_out_cli.games.poker.engine import Bet, Event, Keep, Leave, Move, Settled
+from tuple_out_cli.games.poker.hands import HAND_SIZE, HANDS, Cards, Hand, held_cards, judge
+from tuple_out_cli.games.poker.moves import write_move
+from tuple_out_cli.games.poker.rules import BANK, MAX_HANDS, MAX_PAY, Rules, is_over
+
+_FiveCards = Annotated[Cards, msgspec.Meta(min_length=HAND_SIZE, max_length=HAND_SIZE)]
+_KNOWN_CARDS = frozenset(DECK)
+
+
+class Played(msgspec.Struct, gc=False):
+    bet: Annotated[int, msgspec.Meta(ge=1, le=BANK)]
+    dealt: _FiveCards
+    held: Cards
+    final: _FiveCards
+    hand: Hand
+    paid: Annotated[int, msgspec.Meta(ge=0, le=BANK * MAX_PAY)]
+
+
+class _History(msgspec.Struct):
+    hands: Annotated[list[Played], msgspec.Meta(max_length=MAX_HANDS)]
+
+
+_DECODER = msgspec.json.Decoder(_History)
+
+
+def hands_of(events: Sequence[Event]) -> list[Played]:
+    return [
+        Played(e.bet, e.dealt, held_cards(e.dealt, e.hold), e.final, e.hand, e.paid)
+        for e in events
+        if isinstance(e, Settled)
+    ]
+
+
+def retrace(line: bytes, rules: Rules) -> tuple[list[Cards], list[str]]:
+    """The cards dealt and drawn, and the moves made, in a recorded game."""
+    hands = _DECODER.decode(line).hands
+    fallen: list[Cards] = []
+    moves: list[Move] = []
+    for number, played in enumerate(hands, 1):
+        hold = tuple(place for place, card in enumerate(played.dealt) if card in played.held)
+        drawn = tuple(card for place, card in enumerate(played.final) if place not in hold)
+        seen = played.dealt + drawn
+        if len(_KNOWN_CARDS.intersection(seen)) != len(seen):
+            raise TupleOutError(f"The cards of hand {number} cannot come from one deck.")
+        if not played.held == held_cards(played.dealt, hold) == held_cards(played.final, hold):
+            raise TupleOutError(f"The cards held in hand {number} are not those that stayed.")
+        if played.hand != judge(played.final) or played.paid != played.bet * rules.pay(played.hand):
+            raise TupleOutError(f"Hand {number} is not paid as its cards deserve.")
+        fallen += played.dealt, drawn
+        moves += Bet(played.bet), Keep(hold)
+    if not is_over(rules.funds + sum(played.paid - played.bet for played in hands), len(hands)):
+        moves.append(Leave())
+    return fallen, [write_move(move) for move in moves]
+
+
+class HandFigures:
+    """What one player has bet and been paid, and how often each hand came."""
+
+    def __init__(self) -> None:
+        self._made: Counter[Hand] = Counter()
+        self._bet = self._paid = self._biggest = 0
+
+    def add(self, line: bytes, seat: int, rules: Rules) -> None:
+        for played in _DECODER.decode(line).hands:
+            self._made[played.hand] += 1
+            self._bet += played.bet
+            self._paid += played.paid
+            self._biggest = max(self._biggest, played.paid)
+
+    def result(self) -> Json:
+        return {
+            "hands": self._made.total(),
+            "total_bet": self._bet,
+            "total_paid": self._paid,
+            "return_rate": self._paid / self._bet if self._bet else None,
+            "biggest_payout": self._biggest,
+            "hands_made": {hand.value: self._made[hand] for hand in HANDS},
+        }

@@ -1,0 +1,13 @@
+"""Video poker's screens."""
+
+from tuple_out_cli.games.poker.rules import Rules
+from tuple_out_cli.screens.game_screen import GameScreen, Stage
+from tuple_out_cli.screens.poker.figures import show_analysis, show_figures
+from tuple_out_cli.screens.poker.pictures import PictureScreen
+from tuple_out_cli.screens.poker.plain import PlainScreen
+
+__all__ = ["open_screen", "show_analysis", "show_figures"]
+
+
+def open_screen(stage: Stage[Rules]) -> GameScreen[Rules]:
+    return PlainScreen(stage) if stage.terminal.plain else PictureScreen(stage)

@@ -1,0 +1,109 @@
+"""What holds are worth, and why: `--advise`, the hint and the coach's word."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from rich.text import Text
+
+from tuple_out_cli.core.text import listed
+from tuple_out_cli.games.poker.advice import Option
+from tuple_out_cli.games.poker.hands import HAND_SIZE, Cards, Hand
+from tuple_out_cli.games.poker.moves import write_hold
+from tuple_out_cli.games.poker.rules import Rules
+from tuple_out_cli.screens.card_art import card_label
+from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.terminal import Part, Terminal, percent, text
+
+HINT_ROWS = 5
+_REASONS = 2
+_WIDE_ENOUGH = 50  # columns, for the table with its chance of being paid
+_TAKES_NO_ARTICLE = (Hand.FOUR_OF_A_KIND, Hand.THREE_OF_A_KIND, Hand.TWO_PAIR, Hand.JACKS_OR_BETTER)
+
+
+def card_list(terminal: Terminal, cards: Cards) -> Text:
+    return text(" ").join(card_label(terminal, card) for card in cards) or text("nothing")
+
+
+def name_hand(hand: Hand) -> str:
+    """A class as a sentence names it."""
+    if hand is Hand.ONE_PAIR:
+        return "a low pair"
+    return hand.words if hand in _TAKES_NO_ARTICLE else f"a {hand.words}"
+
+
+def one_in(chance: float) -> str:
+    """A chance as people quote it at a table."""
+    if chance == 0 or chance >= 0.1:
+        return percent(chance)
+    return f"1 in {round(1 / chance):,}"
+
+
+def cents(dollars: Fraction) -> str:
+    return "less than a cent" if dollars < Fraction(1, 200) else f"${float(dollars):,.2f}"
+
+
+def why(option: Option, rules: Rules) -> str:
+    """Where most of a hold's return comes from."""
+    worth = {hand: ways * rules.pay(hand) for hand, ways in option.finals.items()}
+    sources = sorted(filter(worth.__getitem__, worth), key=lambda hand: -worth[hand])[:_REASONS]
+    if not sources:
+        return "No draw can make it pay."
+    if len(option.finals) == 1:
+        sure = "It is already" if len(option.cards) == HAND_SIZE else "It is sure to be"
+        return f"{sure} {name_hand(sources[0])}."
+    odds = (f"{name_hand(hand)} ({one_in(float(option.chance(hand)))})" for hand in sources)
+    often = "It always pays" if option.paying_chance == 1 else None
+    often = often or f"It pays {percent(float(option.paying_chance))} of the time"
+    return f"{often}, and earns most from {listed(odds)}."
+
+
+def show_advice(
+    terminal: Terminal, options: Sequence[Option], rules: Rules, rows: int, indent: int
+) -> None:
+    """The best hold in words, so many holds in a table, and the rest in brief."""
+    best = options[0]
+    terminal.say(
+        ("Best: hold ", "bold green"),
+        card_list(terminal, best.cards),
+        f" (type {write_hold(best.hold)}). On average each $1 comes back as "
+        f"${float(best.expected_return):,.4f}. {why(best, rules)}",
+        indent=indent,
+    )
+    columns = 4 if terminal.width >= _WIDE_ENOUGH else 3
+    table: list[list[Part]] = [
+        [
+            (write_hold(option.hold), "cyan"),
+            card_list(terminal, option.cards),
+            f"{float(option.expected_return):,.4f}",
+            percent(float(option.paying_chance), 1),
+        ]
+        for option in options[:rows]
+    ]
+    headers = ["Type", "Hold", "Return", "Pays"][:columns]
+    show_table(terminal, headers, [row[:columns] for row in table], left=(0, 1), indent=indent)
+    terminal.flow(
+        (
+            text((f"{write_hold(each.hold):>4}", "cyan"), f" {float(each.expected_return):,.4f}")
+            for each in options[rows:]
+        ),
+        indent,
+        gap=2,
+    )
+
+
+def coach_remark(
+    terminal: Terminal, options: Sequence[Option], chosen: Option, bet: int, rules: Rules
+) -> Text:
+    best = options[0]
+    if chosen.expected_return == best.expected_return:
+        return text(("Coach: ", "bold green"), "that is the best hold.")
+    place = 1 + sum(option.expected_return > chosen.expected_return for option in options)
+    return text(
+        ("Coach: ", "bold yellow"),
+        "better to hold ",
+        card_list(terminal, best.cards),
+        f" ({write_hold(best.hold)}), which returns {float(best.expected_return):,.4f} on each $1. "
+        f"{why(best, rules)} Yours returns {float(chosen.expected_return):,.4f}, number {place} "
+        f"of {len(options)}: on average it costs "
+        f"{cents(bet * (best.expected_return - chosen.expected_return))} of this bet.",
+    )

@@ -1,0 +1,61 @@
+"""Tables of figures: the hands that a player made, and pay tables side by side."""
+
+from collections.abc import Sequence
+
+from tuple_out_cli.core.game import Json
+from tuple_out_cli.games.poker.hands import HANDS
+from tuple_out_cli.screens.poker.advice import one_in
+from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.terminal import Part, Terminal, percent
+
+
+def show_figures(terminal: Terminal, profile: Json) -> None:
+    rows: list[list[Part]] = [
+        [hand.label, f"{times:,}", percent(times / profile["hands"], 1)]
+        for hand in HANDS
+        if (times := profile["hands_made"][hand])
+    ]
+    if rows:
+        terminal.heading("Hands made")
+        show_table(terminal, ["Hand", "Times", "Share"], rows)
+
+
+def show_analysis(terminal: Terminal, analyses: Sequence[Json]) -> None:
+    names = [analysis["name"] for analysis in analyses]
+    terminal.heading("Video Poker under perfect play", note="exact")
+    summary: list[list[Part]] = [
+        ["Expected return", *((f"{each['expected_return']:,.6%}", "bold") for each in analyses)],
+        ["Hands that pay", *(percent(each["paying_chance"], 2) for each in analyses)],
+        ["Standard deviation", *(f"{each['standard_deviation']:,.2f} bets" for each in analyses)],
+    ]
+    show_table(terminal, ["", *names], summary)
+    terminal.heading("What each hand pays, and how often it comes")
+    widths = [max(len(_how_often(each, hand)) for hand in HANDS) for each in analyses]
+    rows: list[list[Part]] = [
+        [
+            hand.label,
+            *(
+                f"  x{each['pays'][hand]:,}  {_how_often(each, hand):>{width}}"
+                for each, width in zip(analyses, widths, strict=True)
+            ),
+        ]
+        for hand in HANDS
+    ]
+    show_table(terminal, ["", *names], rows)
+    terminal.line()
+    for analysis in analyses:
+        terminal.say((analysis["name"], "bold"), f": {_verdict(analysis)}", indent=2)
+
+
+def _how_often(analysis: Json, hand: str) -> str:
+    chance = analysis["frequencies"][hand]
+    return percent(chance, 2) if chance >= 0.01 else one_in(chance)
+
+
+def _verdict(analysis: Json) -> str:
+    edge = 100 * (analysis["expected_return"] - 1)
+    if abs(edge) < 0.005:
+        return "a perfect player breaks even, to within a cent of every $100 bet."
+    if edge > 0:
+        return f"a perfect player gains ${edge:,.2f} for every $100 bet, in the long run."
+    return f"even a perfect player loses ${-edge:,.2f} of every $100 bet, in the long run."

@@ -1,0 +1,30 @@
+"""One simple line for each event, for screen readers and logs."""
+
+from tuple_out_cli.games.poker.engine import Settled, State
+from tuple_out_cli.games.poker.hands import held_cards, judge
+from tuple_out_cli.games.poker.wording import money
+from tuple_out_cli.screens.card_art import card_label
+from tuple_out_cli.screens.poker.advice import card_list, name_hand
+from tuple_out_cli.screens.poker.machine import Choices, MachineScreen
+from tuple_out_cli.screens.terminal import text
+
+
+class PlainScreen(MachineScreen):
+    def show_idle(self) -> None:
+        self.tell(self.name(0), f" has {money(self.rules.funds)}. Type a bet; ? or q.")
+
+    def show_deal(self, state: State) -> None:
+        cards = text(", ").join(
+            text(f"{place}: ", card_label(self.terminal, card))
+            for place, card in enumerate(state.dealt)
+        )
+        hand = judge(state.dealt)
+        self.tell("Dealt ", cards, ".", f" That is {name_hand(hand)}." * bool(self.rules.pay(hand)))
+
+    def show_draw(self, settled: Settled) -> None:
+        held = card_list(self.terminal, held_cards(settled.dealt, settled.hold))
+        self.tell("Held ", held, ". Final hand: ", card_list(self.terminal, settled.final), ".")
+
+    def show_choices(self, choices: Choices, commands: Choices) -> None:
+        offers = "; ".join(f"{keys} to {meaning}" for keys, meaning in choices)
+        self.tell(f"Type {offers}; h, ? or q.")
