@@ -92,18 +92,19 @@ class GameScreen(ABC, Generic[Rules]):
         raise PlayerQuit
 
     def ask_move(self, view: Any) -> Any:
-        def read(typed: str) -> Any:
-            bare = typed.startswith("/") or not self.takes_free_text(view)
-            command = typed.lower().removeprefix("/") if bare else ""
-            if command in ("q", "quit"):
-                return self.quit(view)
-            if command in ("?", "help"):
-                return self.help(view)
-            if command in ("h", "hint"):
-                return self.hint(view)
-            return self.stage.game.read_move(typed, view, self.rules)
+        return self.keyboard.ask(self.offer(view), lambda typed: self.read_answer(typed, view))
 
-        return self.keyboard.ask(self.offer(view), read)
+    def read_answer(self, typed: str, view: Any) -> Any:
+        """The move that a line means, or None after a command such as help."""
+        bare = typed.startswith("/") or not self.takes_free_text(view)
+        command = typed.lower().removeprefix("/") if bare else ""
+        if command in ("q", "quit"):
+            return self.quit(view)
+        if command in ("?", "help"):
+            return self.help(view)
+        if command in ("h", "hint"):
+            return self.hint(view)
+        return self.stage.game.read_move(typed, view, self.rules)
 
     def ask_chance(self, state: Any) -> Any:
         """Ask what fell on a real table."""
