@@ -1,0 +1,1 @@
+"""Quaranta: its rules, engine, notation and bots."""

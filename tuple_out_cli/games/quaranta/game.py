@@ -1,0 +1,67 @@
+"""Quaranta, as the shared presets, saves, records and statistics see it."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.game import Game, Json
+from tuple_out_cli.core.match import Chance
+from tuple_out_cli.core.seats import Seat
+from tuple_out_cli.games.quaranta import history, notation, wording
+from tuple_out_cli.games.quaranta.deals import Deal, seeded_cards
+from tuple_out_cli.games.quaranta.engine import Engine, Event
+from tuple_out_cli.games.quaranta.moves import Move
+from tuple_out_cli.games.quaranta.pack import Cards
+from tuple_out_cli.games.quaranta.rules import Rules, read_rules
+from tuple_out_cli.games.quaranta.state import View
+
+
+class Quaranta(Game[Rules]):
+    name = "quaranta"
+    title = "Quaranta"
+    command = "arcade quaranta"
+    default_variant = "quaranta"
+    fewest_seats = 2
+    most_seats = 5
+    low_score_wins = True
+    figures = history.HandFigures
+
+    def read_rules(self, fields: Fields) -> Rules:
+        return read_rules(fields)
+
+    def write_rules(self, rules: Rules) -> Json:
+        return msgspec.structs.asdict(rules)
+
+    def explain(self, rules: Rules) -> list[str]:
+        return wording.explain(rules)
+
+    def summarize(self, rules: Rules) -> str:
+        return wording.summarize(rules)
+
+    def engine(self, rules: Rules, players: int) -> Engine:
+        return Engine(rules, players)
+
+    def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Chance:
+        return seeded_cards(seed, number)
+
+    def bot(self, agent: str, rules: Rules, players: int) -> Seat:
+        # The bots build tables as they load, which `variants` and `stats` should not pay for.
+        from tuple_out_cli.games.quaranta.bots import make_bot
+
+        return make_bot(agent, rules)
+
+    def read_move(self, text: str, view: View, rules: Rules) -> Move:
+        return notation.read_move(text, view)
+
+    def write_move(self, move: Move) -> str:
+        return str(move)
+
+    def history(self, events: Sequence[Event]) -> Json:
+        return {"hands": history.hands_of(events)}
+
+    def retrace(self, line: bytes, rules: Rules) -> tuple[list[Deal | Cards], list[str]]:
+        return history.retrace(line)
+
+
+GAME = Quaranta()

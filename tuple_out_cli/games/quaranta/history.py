@@ -1,0 +1,107 @@
+"""A game's hands as its record keeps them, and the figures that statistics draw from them."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+
+from tuple_out_cli.core.game import Json
+from tuple_out_cli.games.quaranta.contracts import CONTRACTS
+from tuple_out_cli.games.quaranta.deals import Deal
+from tuple_out_cli.games.quaranta.engine import Dealt, Event, HandEnded, Moved, Reshuffled
+from tuple_out_cli.games.quaranta.moves import Word
+from tuple_out_cli.games.quaranta.pack import MOST_POINTS, Cards
+from tuple_out_cli.games.quaranta.rules import Rules
+
+
+class _Scored(msgspec.Struct):
+    contracts: list[Annotated[int, msgspec.Meta(ge=1, le=len(CONTRACTS))]]
+    points: list[Annotated[int, msgspec.Meta(ge=0, le=MOST_POINTS)]]
+    opened: list[bool]
+    out: int | None
+
+
+class _Played(msgspec.Struct):
+    deal: Deal
+    reshuffles: list[Cards]
+    moves: list[str]
+
+
+class _Sheet(msgspec.Struct):
+    hands: list[_Scored]
+
+
+class _History(msgspec.Struct):
+    hands: list[_Played]
+
+
+def hands_of(events: Sequence[Event]) -> list[Json]:
+    """Plays that were undone are left out, along with the undoing."""
+    hands: list[Json] = []
+    played: Json = {}
+    for event in events:
+        match event:
+            case Moved(move=Word.UNDO):
+                played["moves"].pop()
+            case Moved(move=move):
+                played["moves"].append(str(move))
+            case Dealt(deal, dealer):
+                played = {"dealer": dealer, "deal": deal, "reshuffles": [], "moves": []}
+            case Reshuffled(stock):
+                played["reshuffles"].append(stock)
+            case HandEnded(result):
+                hands.append(msgspec.structs.asdict(result) | played)
+    return hands
+
+
+def retrace(line: bytes) -> tuple[list[Deal | Cards], list[str]]:
+    """The shuffles and the moves of a recorded game."""
+    fallen: list[Deal | Cards] = []
+    moves: list[str] = []
+    for hand in msgspec.json.decode(line, type=_History).hands:
+        fallen += [hand.deal, *hand.reshuffles]
+        moves += hand.moves
+    return fallen, moves
+
+
+class _Tally(msgspec.Struct):
+    hands: int = 0
+    opened: int = 0
+    out: int = 0
+    points: int = 0
+
+    def add(self, hand: _Scored, seat: int) -> None:
+        self.hands += 1
+        self.opened += hand.opened[seat]
+        self.out += hand.out == seat
+        self.points += hand.points[seat]
+
+    def figures(self) -> Json:
+        sums = {"opening_rate": self.opened, "out_rate": self.out, "points_a_hand": self.points}
+        means = {name: total / self.hands if self.hands else None for name, total in sums.items()}
+        return {"hands": self.hands, **means}
+
+
+class HandFigures:
+    """How often one player opens and goes out, in all and under each contract."""
+
+    def __init__(self) -> None:
+        self._all = _Tally()
+        self._by_contract = {terms.number: _Tally() for terms in CONTRACTS}
+
+    def add(self, line: bytes, seat: int, rules: Rules) -> None:
+        hands = msgspec.json.decode(line, type=_Sheet).hands
+        for hand in hands:
+            if min(len(hand.contracts), len(hand.points), len(hand.opened)) <= seat:
+                raise msgspec.DecodeError("A hand leaves out a player")
+        for hand in hands:
+            self._all.add(hand, seat)
+            self._by_contract[hand.contracts[seat]].add(hand, seat)
+
+    def result(self) -> Json:
+        contracts = [
+            {"contract": terms.number, "name": terms.name, **tally.figures()}
+            for terms in CONTRACTS
+            if (tally := self._by_contract[terms.number]).hands
+        ]
+        return {**self._all.figures(), "contracts": contracts}

@@ -1,0 +1,80 @@
+"""Finding an opening in a hand. The search is exact: it finds one whenever there is one."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+from tuple_out_cli.games.cards import Card
+from tuple_out_cli.games.quaranta.contracts import (
+    ALL_DOWN,
+    FLUSH_LENGTH,
+    FORTY,
+    FORTY_POINTS,
+    STRAIGHT_FLUSH,
+    Contract,
+)
+from tuple_out_cli.games.quaranta.melds import Meld
+from tuple_out_cli.games.quaranta.pack import JOKER, POINTS, Cards, by_rank, is_high, without
+from tuple_out_cli.games.quaranta.search import (
+    NEVER,
+    Group,
+    Splitter,
+    melds_among,
+    melds_in,
+    runs_of,
+)
+
+Opening = tuple[Meld, ...]
+FLUSHES = runs_of(FLUSH_LENGTH)
+
+
+def openings(hand: Cards, terms: Contract) -> list[Opening]:
+    """Ways to open: all of them or, for Forty and All Down where they are many, the best."""
+    if terms is FORTY:
+        melds = richest_melds(hand)
+        return [melds] if sum(meld.worth for meld in melds) >= FORTY_POINTS else []
+    if terms is ALL_DOWN:
+        return _all_down(hand)
+    if terms is STRAIGHT_FLUSH:
+        return [(Meld(faces),) for faces in FLUSHES if all(face in hand for face in faces)]
+    return list(_set_openings(hand, terms))
+
+
+def ranks_in(hand: Sequence[Card]) -> dict[str, list[Card]]:
+    """The different cards of each rank, without jokers."""
+    ranks: dict[str, list[Card]] = {}
+    for card in by_rank(set(hand) - {JOKER}):
+        ranks.setdefault(card[0], []).append(card)
+    return ranks
+
+
+def _set_openings(hand: Cards, terms: Contract) -> Iterator[Opening]:
+    ranks = ranks_in(hand).values()
+    choices = [
+        [Meld(faces) for cards in ranks for faces in combinations(cards, size)]
+        for size in terms.sets
+    ]
+    for melds in product(*choices):
+        firsts = [meld.faces[0] for meld in melds]
+        different = len({card[0] for card in firsts}) == len(melds)
+        if different and (not terms.high or any(map(is_high, firsts))):
+            yield melds
+
+
+def richest_melds(hand: Cards) -> Opening:
+    """The melds without jokers that are worth most, and leave a card to discard."""
+    groups = [
+        Group(meld.faces, sum(POINTS[face] for face in meld.faces) - meld.worth, meld)
+        for meld in melds_in(hand, with_jokers=False)
+    ]
+    splitter = Splitter(groups, {card: POINTS[card] for card in hand})
+    unlaid = splitter.cost_without(hand, hand)
+    spare = min(hand, key=lambda card: unlaid[card] + POINTS[card])
+    return melds_among(splitter.split(without(hand, [spare])))
+
+
+def _all_down(hand: Cards) -> list[Opening]:
+    splitter = Splitter((Group(meld.cards, 0, meld) for meld in melds_in(hand)), {})
+    for spare in hand:
+        if splitter.cost(rest := without(hand, [spare])) < NEVER:
+            return [melds_among(splitter.split(rest))]
+    return []

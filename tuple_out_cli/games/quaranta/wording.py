@@ -1,0 +1,41 @@
+"""The rules in words."""
+
+from tuple_out_cli.core.text import counted, listed, spelled
+from tuple_out_cli.games.quaranta.contracts import CONTRACTS
+from tuple_out_cli.games.quaranta.rules import Rules
+
+
+def explain(rules: Rules) -> list[str]:
+    price = f", taking {counted(rules.buy_penalty, 'stock card')} with it" * bool(rules.buy_penalty)
+    return [
+        "Get rid of your cards by laying melds. A set is one rank in different suits. A run is "
+        "three or more in a row of one suit, ace low or high.",
+        "Each turn, draw from the stock or take the top discard; play if you can; then discard. "
+        f"When you draw, another player may buy that discard{price}.",
+        "Your first play must be exactly the contract, with no joker except in All Down. On later "
+        "turns, lay melds of three or more, add to any meld, or swap a card for the joker that "
+        "stands for it. A meld holds one joker at most.",
+        "You may not discard a card that fits the table or that you just took, nor a J, Q, K or A "
+        "under the first two contracts, unless you hold nothing else.",
+        "When someone is out, the others score what they hold, up to 100: J, Q and K 10, a lone "
+        "ace 1, several aces 11 each, a joker 25.",
+        _explain_ending(rules),
+    ]
+
+
+def _explain_ending(rules: Rules) -> str:
+    names = listed(terms.name for terms in CONTRACTS[: rules.hands])
+    if rules.race:
+        return (
+            f"Open in a hand, and you move on to your next contract: {names}. The first to go All "
+            f"Down wins. After {counted(rules.hands, 'hand')}, the furthest contract wins, then "
+            "the fewest points."
+        )
+    hands = f"{spelled(rules.hands)} hand{'s' * (rules.hands > 1)}"
+    return f"The lowest total wins after {hands}: {names}."
+
+
+def summarize(rules: Rules) -> str:
+    hands = counted(rules.hands, "hand")
+    length = f"a race of up to {hands}" if rules.race else hands
+    return length + f", buying costs {counted(rules.buy_penalty, 'card')}" * bool(rules.buy_penalty)

@@ -1,0 +1,108 @@
+"""What a person can type now, the help, and the hint in words."""
+
+from rich.text import Text
+
+from tuple_out_cli.core.text import counted
+from tuple_out_cli.games.quaranta.contracts import FORTY
+from tuple_out_cli.games.quaranta.moves import Discard, Move, Word
+from tuple_out_cli.games.quaranta.openings import openings, richest_melds
+from tuple_out_cli.games.quaranta.outlook import Outlook
+from tuple_out_cli.games.quaranta.pack import JOKER, by_rank
+from tuple_out_cli.games.quaranta.plays import adds, swaps
+from tuple_out_cli.games.quaranta.referee import discardable
+from tuple_out_cli.games.quaranta.rules import Rules
+from tuple_out_cli.games.quaranta.state import Phase, View
+from tuple_out_cli.games.quaranta.steady import steady_move
+from tuple_out_cli.screens.quaranta.cards import label, labels
+from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.terminal import Part, Terminal, text
+
+Choice = tuple[str, Part]  # what to type, and what it does
+
+_MOVES = (
+    ("draw, take", "the top of the stock, or the top discard (d, t)"),
+    ("buy, pass", "answer an offer in another's turn (b, p)"),
+    ("lay Jh Js / 4c 5c *=6c", "open, or lay new melds; * is a joker (l)"),
+    ("add 7d 2", "add a card to meld 2 (a)"),
+    ("swap 6c 2", "give 6c for the joker in meld 2 (s)"),
+    ("undo", "take back a table play of this turn (u)"),
+    ("discard 9s", "end your turn (d 9s)"),
+    ("sort, show, scores", "by suit or rank; see your hand; the score sheet"),
+    ("hint, help, quit", "a good move; this help; save and leave (h, ?, q)"),
+)
+CARD_NAMES = "Type a card as its rank and c, d, h or s for its suit: 7d, 10h, Qs. A joker is *."
+
+
+def show_moves(terminal: Terminal, indent: int) -> None:
+    rows: list[list[Part]] = [[(keys, "bold"), meaning] for keys, meaning in _MOVES]
+    show_table(terminal, ["", ""], rows, left=(0, 1), indent=indent)
+    terminal.say(CARD_NAMES, indent=indent)
+
+
+def choices(terminal: Terminal, view: View, rules: Rules) -> list[Choice]:
+    """The moves on offer. Only those of the play phase tell anything about the hand."""
+    if view.phase is Phase.DRAW:
+        return [("d", "draw"), ("t", text("take ", label(terminal, view.discards[-1])))]
+    if view.phase is Phase.BUY:
+        price = f" and {counted(rules.buy_penalty, 'stock card')}" * bool(rules.buy_penalty)
+        return [("b", text("buy ", label(terminal, view.discards[-1]), price)), ("p", "pass")]
+    offered: list[Choice] = []
+    if not view.is_open:
+        offered.append(("lay CARDS", f"open, like: lay {view.contract.example}"))
+    elif not view.just_opened:
+        offered += [("lay CARDS", "lay a meld")] * (len(view.hand) > 3)
+        if add := min(adds(view), key=lambda add: add.as_joker, default=None):
+            offered.append((str(add), f"add to meld {add.number}"))
+        if swap := next(swaps(view), None):
+            offered.append((str(swap), "win the joker"))
+    offered += [("u", "undo")] * view.can_undo
+    example = by_rank(discardable(view))[0]
+    return [*offered, (f"d {example}", text("discard ", label(terminal, example)))]
+
+
+def show_choices(terminal: Terminal, offered: list[Choice], commands: list[str]) -> None:
+    if terminal.plain:
+        moves = text("; ").join(text(keys, " to ", meaning) for keys, meaning in offered)
+        terminal.say("Type ", moves, "; h, ? or q.")
+        return
+    terminal.flow(text((f"[{keys}]", "bold cyan"), " ", meaning) for keys, meaning in offered)
+    terminal.flow(text((command, "dim")) for command in commands)
+
+
+def hint(terminal: Terminal, view: View, rules: Rules) -> Text:
+    move = steady_move(view, rules)
+    return text(_reason(terminal, view, move), " Type: ", (str(move), "bold cyan"))
+
+
+def _reason(terminal: Terminal, view: View, move: Move) -> Text:
+    if isinstance(move, Word):
+        top = view.discards[-1]
+        if move in (Word.DRAW, Word.PASS):
+            return text(label(terminal, top), " does too little for your hand.")
+        if top == JOKER:
+            return text("A joker is always worth having.")
+        if not view.is_open and _completes_contract(view):
+            return text(label(terminal, top), f" completes your {view.contract.name}.")
+        return text(label(terminal, top), " goes well with your cards.")
+    if not isinstance(move, Discard):
+        return text("You can play." if view.is_open else "You can open.")
+    if len(view.hand) == 1:
+        return text("Your last card takes you out.")
+    return text(_standstill(terminal, view), " ", label(terminal, move.card), " is of least use.")
+
+
+def _completes_contract(view: View) -> bool:
+    with_top = openings((*view.hand, view.discards[-1]), view.contract)
+    return bool(with_top) and not openings(view.hand, view.contract)
+
+
+def _standstill(terminal: Terminal, view: View) -> Text:
+    """Why the hint is a discard."""
+    if view.is_open:
+        return text("You play on next turn." if view.just_opened else "Nothing is worth playing.")
+    if view.contract is FORTY:
+        worth = sum(meld.worth for meld in richest_melds(view.hand))
+        return text(f"You cannot open yet: your best melds are worth {worth}.")
+    if kept := Outlook(view, view.hand).kept:
+        return text("You cannot open yet. Build on ", labels(terminal, kept), ".")
+    return text("You cannot open yet.")

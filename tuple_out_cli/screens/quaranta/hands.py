@@ -1,0 +1,156 @@
+"""The course of a game as everybody sees it: each deal, the moves, the scores and the winner."""
+
+from collections.abc import Sequence
+
+from tuple_out_cli.core.errors import PlayerQuit
+from tuple_out_cli.core.match import NOBODY, Step
+from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, contract
+from tuple_out_cli.games.quaranta.engine import Dealt, HandEnded
+from tuple_out_cli.games.quaranta.pack import by_rank
+from tuple_out_cli.games.quaranta.rules import TURNS_EACH, Rules
+from tuple_out_cli.games.quaranta.state import Phase, Sheet, State
+from tuple_out_cli.records.record import Head
+from tuple_out_cli.screens.game_screen import GameScreen, Stage
+from tuple_out_cli.screens.quaranta.cards import label, labels
+from tuple_out_cli.screens.quaranta.sheet import show_sheet
+from tuple_out_cli.screens.quaranta.story import Story
+from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.terminal import Part
+
+_NOBODY_OUT = {
+    "stock": "The stock is empty and cannot be refilled, so everyone scores.",
+    "turns": f"Nobody is out after {TURNS_EACH} turns each, so everyone scores.",
+}
+
+
+class HandsScreen(GameScreen[Rules]):
+    def __init__(self, stage: Stage[Rules]) -> None:
+        super().__init__(stage)
+        self.story = self._new_story()
+        self._contracts: tuple[int, ...] = ()  # as the latest hand left them
+
+    def _new_story(self) -> Story:
+        return Story(self.terminal, self.name, self.stage.live)
+
+    def say(self, *parts: Part) -> None:
+        self.terminal.say(*parts, indent=self.indent)
+
+    def catch_up(self, steps: Sequence[Step], state: State) -> None:
+        for step in steps:
+            if step.before.phase is Phase.DEAL:
+                self.story = self._new_story()
+            self.story.add(step)
+        self.story.end_line()
+        self.story.untold()
+        self._contracts = state.contracts
+        if state.sheet:
+            self.show_scores(state.sheet, state.contracts)
+        if state.phase not in (Phase.DEAL, Phase.OVER):
+            self._show_title(state)
+            people = [seat for seat, player in enumerate(self.players) if player.is_person]
+            for line in self.story.since_turn_of(
+                state.actor if state.actor in people else people[0]
+            ):
+                self.say(line)
+
+    def show(self, step: Step) -> None:
+        last = step.events[-1]
+        if isinstance(last, Dealt):
+            self.story = self._new_story()
+            self._show_deal(last, step.after)
+            return
+        self.story.add(step)
+        if isinstance(last, HandEnded):
+            self.tell_all()
+            self._show_ending(last, step.after)
+        elif self._tell() and not (self.stage.live and self.players[step.before.turn].is_person):
+            self.pause()
+
+    def _tell(self) -> bool:
+        lines = self.story.untold()
+        for line in lines:
+            self.say(line)
+        return bool(lines)
+
+    def tell_all(self) -> None:
+        """Bring the story up to date, even in the middle of somebody's turn."""
+        self.story.end_line()
+        self._tell()
+
+    def hand_note(self, sheet: Sheet) -> str:
+        return f"hand {len(sheet) + 1} of {'at most ' * self.rules.race}{self.rules.hands}"
+
+    def _show_title(self, state: State) -> None:
+        name = "" if self.rules.race else f": {contract(state.contracts[0]).name}"
+        self.terminal.heading(self.hand_note(state.sheet).capitalize() + name)
+
+    def _show_deal(self, dealt: Dealt, state: State) -> None:
+        terminal = self.terminal
+        self._show_title(state)
+        if self.rules.race:
+            for seat, number in enumerate(state.contracts):
+                self.say(self.name(seat), f" needs {contract(number).name}.")
+        else:
+            self.say(f"Open with {contract(state.contracts[0]).demand}.")
+        upcard = label(terminal, dealt.deal.upcard)
+        self.say(self.name(dealt.dealer), " deals and turns up ", upcard, ".")
+        if not self.stage.live:
+            for seat, hand in enumerate(dealt.deal.hands):
+                self.say(self.name(seat), " is dealt ", labels(terminal, hand), ".")
+
+    def _show_ending(self, ended: HandEnded, state: State) -> None:
+        terminal, result = self.terminal, ended.result
+        self._contracts = state.contracts
+        if not terminal.plain:
+            terminal.heading(f"End of hand {len(state.sheet)}")
+        if result.out is None:
+            self.say(_NOBODY_OUT[ended.ending])
+        else:
+            self.say(self.name(result.out), (" is out!", "bold green"))
+        left = [
+            (self.name(seat), result.points[seat], labels(terminal, by_rank(hand)))
+            for seat, hand in enumerate(state.hands)
+            if hand
+        ]
+        if terminal.plain:
+            for name, points, cards in left:
+                self.say(name, f" scores {points} for ", cards, ".")
+        else:
+            rows: list[list[Part]] = [[name, f"+{points}", cards] for name, points, cards in left]
+            show_table(terminal, ["", "", ""], rows, left=(0, 2))
+        self.show_scores(state.sheet, state.contracts)
+        if state.actor != NOBODY:
+            self._wait_for_deal()
+
+    def show_scores(self, sheet: Sheet, contracts: tuple[int, ...]) -> None:
+        show_sheet(self.terminal, self.name, sheet, contracts if self.rules.race else ())
+
+    def _wait_for_deal(self) -> None:
+        """Hold the score sheet on the screen, unless pauses are off or the moves are piped."""
+        if not (self.stage.live and self.stage.pace and self.keyboard.is_live):
+            self.pause(3)
+            return
+
+        def read(typed: str) -> bool:
+            if typed.lower().removeprefix("/") in ("q", "quit"):
+                raise PlayerQuit
+            return True
+
+        self.terminal.line()
+        self.keyboard.ask(("Enter for the next hand, or q to save and quit> ", "bold"), read)
+
+    def announce(self, head: Head) -> None:
+        if not self.rules.race:
+            super().announce(head)
+            return
+        furthest, winners = max(self._contracts), head.winners
+        if furthest > ALL_DOWN.number:
+            self.banner(f"{winners[0]} goes All Down and wins the race!")
+            return
+        points = next(entry.score for entry in head.players if entry.result != "loss")
+        verb = "tie" if winners[1:] else "wins"
+        self.banner(
+            f"{listed(winners)} {verb}, on {contract(furthest).name} "
+            f"with {counted(points, 'point')}!"
+        )
