@@ -1,0 +1,17 @@
+"""Rock Paper Scissors: its rules, its engine, and an opponent that learns."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tuple_out_cli.games.rps.predictor import Predictor
+
+__all__ = ["Predictor"]
+
+
+def __getattr__(name: str) -> Any:
+    # The predictor brings NumPy with it, which a game against random throws must not wait for.
+    if name == "Predictor":
+        from tuple_out_cli.games.rps.predictor import Predictor
+
+        return Predictor
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

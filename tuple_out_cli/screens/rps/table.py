@@ -1,0 +1,157 @@
+"""What the picture screen and the plain one share: the order of telling, help and the finish."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from tuple_out_cli.core.match import CHANCE, NOBODY, Step
+from tuple_out_cli.core.text import counted
+from tuple_out_cli.games.rps.engine import Round, State
+from tuple_out_cli.games.rps.game import GAME
+from tuple_out_cli.games.rps.habits import FEWEST_ROUNDS
+from tuple_out_cli.games.rps.rules import PREDICTOR, THROWS, Rules
+from tuple_out_cli.records.record import Head
+from tuple_out_cli.screens.game_screen import GameScreen, Stage
+from tuple_out_cli.screens.rps.verdict import tell_habit
+from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.terminal import text
+
+_BLOWS = {
+    "rock": "Rock blunts scissors.",
+    "paper": "Paper covers rock.",
+    "scissors": "Scissors cut paper.",
+}
+_COMMANDS = (
+    ("h, hint", "advice"),
+    ("?, help", "this help"),
+    ("q, quit", "save the game and leave"),
+)
+
+
+class TableScreen(GameScreen[Rules]):
+    def __init__(self, stage: Stage[Rules]) -> None:
+        super().__init__(stage)
+        self.turns: list[list[Round]] = [[] for _ in self.players]
+        self.is_alone = len(self.players) == 1
+        self.computer = "predictor" if self.rules.opponent == PREDICTOR else "computer"
+
+    @abstractmethod
+    def show_start(self, state: State) -> None:
+        """The computer has chosen, and the player is about to."""
+
+    @abstractmethod
+    def show_round(self, played: Round, after: State) -> None: ...
+
+    @abstractmethod
+    def show_scores(self, state: State) -> None:
+        """The scores of all who have started."""
+
+    @abstractmethod
+    def show_choices(self, view: State) -> None: ...
+
+    def explain_rules(self) -> None:
+        for sentence in GAME.explain(self.rules, len(self.players)):
+            self.terminal.say(sentence, indent=self.indent)
+
+    def catch_up(self, steps: Sequence[Step], state: State) -> None:
+        for step in steps:
+            self.turns[step.before.seat] += step.events
+        if self.turns[0]:
+            self.show_scores(state)
+
+    def show(self, step: Step) -> None:
+        if step.before.actor == CHANCE:
+            self.show_start(step.before)  # never `after` or `act`, which hold the hidden throw
+            return
+        (played,) = step.events
+        self.turns[played.player].append(played)
+        self.show_round(played, step.after)
+        if not self.is_alone and not self.rounds_left(played.player):
+            self.show_scores(step.after)
+        if not self.stage.live and step.after.actor != NOBODY:
+            self.pause()
+
+    def rounds_left(self, seat: int) -> int:
+        return self.rules.rounds - len(self.turns[seat])
+
+    def blow(self, played: Round) -> str:
+        """Why the round went as it did."""
+        if played.result == "draw":
+            return f"Both threw {played.throw}."
+        return _BLOWS[played.throw if played.result == "win" else played.computer]
+
+    def tally(self, seat: int) -> str:
+        results: list[str] = [played.result for played in self.turns[seat]]
+        won, lost, drawn = map(results.count, ("win", "loss", "draw"))
+        return f"{won:,} won, {lost:,} lost, {drawn:,} drawn"
+
+    def goal(self, seat: int, scores: Sequence[int]) -> str:
+        """What the player still needs, while there are rounds left and somebody to beat."""
+        left = self.rounds_left(seat)
+        if not left or not (self.is_alone or seat):
+            return ""
+        short = (self.rules.majority if self.is_alone else max(scores[:seat]) + 1) - scores[seat]
+        to_play = f"{counted(left, 'round')} left"
+        if short <= 0:
+            return f"{'Already won' if self.is_alone else 'In the lead'}, with {to_play}."
+        if short <= left:
+            return f"{short:,} more to {'win' if self.is_alone else 'lead'}, with {to_play}."
+        if short == left + 1 and not self.is_alone:
+            return f"{left:,} more to tie, with {to_play}."
+        return f"Too far behind to win, with {to_play}."
+
+    def offer(self, view: State) -> Text:
+        self.show_choices(view)
+        return text(self.name(view.seat), "> ")
+
+    def help(self, view: State) -> None:
+        self.explain_rules()
+        moves = [*((f"{throw[0]}, {throw}", f"throw {throw}") for throw in THROWS), *_COMMANDS]
+        rows = [[text((keys, "bold")), text(meaning)] for keys, meaning in moves]
+        show_table(self.terminal, ["", ""], rows, left=(0, 1), indent=self.indent)
+
+    def hint(self, view: State) -> None:
+        if self.rules.opponent != PREDICTOR:
+            advice = "The computer throws at random, so every throw is as good as another."
+            self.terminal.say(advice, indent=self.indent)
+            return
+        advice = "The predictor can win only by your habits. Nothing beats random throws for long."
+        self.terminal.say(advice, indent=self.indent)
+        if rounds := self.turns[view.seat]:
+            thrown = [played.throw for played in rounds]
+            counts = ", ".join(f"{throw} {thrown.count(throw):,}" for throw in THROWS)
+            self.terminal.say(f"Your throws so far: {counts}.", indent=self.indent)
+
+    def announce(self, head: Head) -> None:
+        if not self.is_alone:
+            super().announce(head)
+            return
+        (entry,) = head.players
+        taken = f"{entry.score:,} of {counted(self.rules.rounds, 'round')}"
+        if entry.result == "win":
+            self.banner(f"{entry.name} wins, taking {taken}!")
+            return
+        if not self.terminal.plain:
+            self.terminal.line()
+        needed = f" A win needs {self.rules.majority:,}."
+        self.terminal.say(
+            (f"{entry.name} loses, taking {taken}.", "bold red"), needed, indent=self.indent
+        )
+
+    def finish(self, head: Head, news: Sequence[str]) -> None:
+        # Winning no round at all is no record to cheer, even as the first game on file.
+        super().finish(head, news if any(entry.score for entry in head.players) else [])
+
+    def reflect(self, head: Head) -> None:
+        tip = "For an opponent that learns your habits, try --variant mind-reader."
+        if self.rules.opponent == PREDICTOR:
+            for seat, rounds in enumerate(self.turns):
+                if not self.terminal.plain:
+                    self.terminal.line()
+                self.terminal.say(tell_habit(self.name(seat), rounds), indent=self.indent)
+            if self.rules.rounds >= FEWEST_ROUNDS:
+                return
+            tip = "It needs more rounds to learn from: try --rounds 30."
+        if self.stage.live and head.number == 1:
+            self.terminal.say((tip, "dim"), indent=self.indent)
