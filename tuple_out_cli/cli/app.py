@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated, Any, ClassVar
@@ -42,7 +43,10 @@ class LazyGroup(TyperGroup):
 
 
 class _Commands(LazyGroup):
-    modules: ClassVar = {name: name for name in ("play", "stats", "variants", "replay", "arcade")}
+    modules: ClassVar = {
+        name: name
+        for name in ("play", "stats", "variants", "advise", "replay", "simulate", "arcade")
+    }
 
 
 app = typer.Typer(cls=_Commands, context_settings={"help_option_names": ["--help", "-h"]})
@@ -74,6 +78,7 @@ def main() -> None:
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115 - open until exit
     prepare_streams()
+    signal.signal(signal.SIGTERM, _terminate)
     try:
         code = _run()
     except KeyboardInterrupt:
@@ -84,6 +89,11 @@ def main() -> None:
         except OSError:  # Python would complain of the same dead stream again as it exits
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(code)
+
+
+def _terminate(number: int, _: object) -> None:
+    """Unwind instead of dying on the spot, so that workers and bots are stopped too."""
+    sys.exit(128 + number)
 
 
 def _run() -> int:

@@ -1,43 +1,112 @@
 """Runs without people: recorded in groups, then streamed or summed up."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 from tuple_out_cli.cli.shell import command_line, players_flag
 from tuple_out_cli.core.errors import TupleOutError
-from tuple_out_cli.core.run import Run
+from tuple_out_cli.core.game import Audit
+from tuple_out_cli.core.run import BOT_TIMEOUT, Run
+from tuple_out_cli.core.seats import Player, Seat
 from tuple_out_cli.core.standings import Standings
-from tuple_out_cli.records.batch import GameFailedError, Group
+from tuple_out_cli.records.batch import GameFailedError, Method, OnEngine
+from tuple_out_cli.records.jobs import run_groups
 from tuple_out_cli.records.log import Log
+from tuple_out_cli.records.record import read_head
 from tuple_out_cli.screens.formats import Format
 from tuple_out_cli.screens.progress import progress
 from tuple_out_cli.screens.record_stream import RecordStream
-from tuple_out_cli.screens.standings import show_standings
-from tuple_out_cli.screens.terminal import Terminal
+from tuple_out_cli.screens.standings import show_mistakes, show_standings
+from tuple_out_cli.screens.terminal import Terminal, warn
 
 
-def report_batch(
-    run: Run, groups: Iterator[Group], log: Log | None, output: Format, terminal: Terminal
+@contextmanager
+def seated_bots(run: Run) -> Iterator[dict[Player, Seat]]:
+    """The run's bots, ready to play. A long solve shows its progress."""
+    with ExitStack() as stack:
+        with progress("Solving the game") as report:
+            bots = stack.enter_context(run.bots(report))
+        for caveat in dict.fromkeys(bot.caveat for bot in bots.values() if bot.caveat):
+            warn(caveat)
+        yield bots
+
+
+class Batch:
+    """The results of a run so far, and the mistakes of any bots that users wrote."""
+
+    def __init__(self, run: Run, audited: bool) -> None:
+        self.run = run
+        self.standings = Standings.empty(len(run.players))
+        self.audits: dict[str, Audit] = {}
+        with progress("Solving the game") as report:
+            for player in run.players if audited else ():
+                if player.runs_code and (
+                    audit := run.game.audit(run.rules, len(run.players), report)
+                ):
+                    self.audits[player.name] = audit
+
+    def play(
+        self,
+        seats: list[Seat],
+        method: Method,
+        hand_on: Callable[[list[bytes]], None],
+        sum_up: Callable[[], None],
+        show_progress: bool = True,
+    ) -> None:
+        """Hand on each group's records, then sum up. After Ctrl-C, sum up what was finished."""
+        run = self.run
+        try:
+            with (
+                closing(run_groups(run, seats, method)) as groups,
+                progress("Playing", show_progress) as report,
+            ):
+                for group in groups:
+                    hand_on(group.lines)
+                    self.standings.merge(group.standings)
+                    self._audit(group.lines)
+                    report(self.standings.games / len(run.numbers))
+        except GameFailedError as failure:
+            raise again_advice(failure, run) from failure
+        except KeyboardInterrupt:
+            warn(
+                f"{self.standings.games:,} of {len(run.numbers):,} games were finished.", "Stopped"
+            )
+            sum_up()
+            raise
+        sum_up()
+
+    def show(self, terminal: Terminal) -> None:
+        show_standings(terminal, self.run, self.standings)
+        for name, audit in self.audits.items():
+            show_mistakes(terminal, name, audit.costliest())
+
+    def _audit(self, lines: list[bytes]) -> None:
+        for line in lines if self.audits else ():
+            for seat, entry in enumerate(read_head(line).players):
+                if entry.name in self.audits:
+                    self.audits[entry.name].add(line, seat)
+
+
+def play_batch(
+    run: Run, seats: list[Seat], log: Log | None, output: Format, terminal: Terminal
 ) -> None:
-    """Record each group before showing it. After Ctrl-C, sum up what was finished."""
-    standings = Standings.empty(len(run.players))
     is_text = output is Format.TEXT
-    try:
-        with RecordStream(output) as stream, progress("Playing", is_text) as report:
-            for group in groups:
-                if log and group.lines:
-                    log.append(group.lines)
-                standings.merge(group.standings)
-                stream.write(group.lines)
-                report(standings.games / len(run.numbers))
-    except GameFailedError as failure:
-        raise again_advice(failure, run) from failure
-    except KeyboardInterrupt:
-        if is_text:
-            show_standings(terminal, run, standings)
-        raise
-    if is_text:
-        show_standings(terminal, run, standings)
+    batch = Batch(run, audited=is_text)
+    method = OnEngine(keep_lines=log is not None or not is_text or bool(batch.audits))
+    with RecordStream(output) as stream:
+
+        def hand_on(lines: list[bytes]) -> None:
+            if log and lines:
+                log.append(lines)
+            stream.write(lines)
+
+        # Records that stream to the same terminal would tear a progress bar.
+        show_progress = is_text or not sys.stdout.isatty()
+        batch.play(
+            seats, method, hand_on, lambda: batch.show(terminal) if is_text else None, show_progress
+        )
 
 
 def again_advice(failure: GameFailedError, run: Run) -> TupleOutError:
@@ -52,5 +121,6 @@ def again_advice(failure: GameFailedError, run: Run) -> TupleOutError:
         failure.number,
         *["--no-rotate"] * (not run.rotate),
     ]
+    flags += ["--bot-timeout", run.bot_timeout] * (run.bot_timeout != BOT_TIMEOUT)
     again = command_line(run.game.command, *flags)
     return TupleOutError(f"{failure.cause}\nTo play game {failure.number} again:\n  {again}")

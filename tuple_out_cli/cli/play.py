@@ -11,13 +11,15 @@ from tuple_out_cli.cli.table import play_run, resume_run, seat_players
 from tuple_out_cli.cli.table_options import (
     RUN,
     BatchOptions,
+    BotTimeoutOption,
     PlayersOption,
     TableOptions,
+    check_timeout,
     choose_seed,
 )
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import MoveError, UsageError
-from tuple_out_cli.core.run import Run
+from tuple_out_cli.core.run import BOT_TIMEOUT, Run
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.tuple_out.dice import check_faces
@@ -31,6 +33,9 @@ app = new_app()
 def play(
     *,
     players: PlayersOption = None,
+    coach: Annotated[
+        bool, typer.Option("--coach", help="After a costly move, name the better one.")
+    ] = False,
     variant: VariantOption = None,
     flags: RuleFlags,
     options: TableOptions,
@@ -44,12 +49,22 @@ def play(
             metavar="LIST|ask", help="Use these dice values, or real dice.", rich_help_panel=RUN
         ),
     ] = None,
+    bot_timeout: BotTimeoutOption = BOT_TIMEOUT,
 ) -> None:
     """Play Tuple Out, with people, bots or both."""
     script = None if rolls is None else _read_script(rolls)
+    patience = check_timeout(bot_timeout)
     if options.resuming:
         setup_given = flags.given or variant is not None or auto or batch != BatchOptions()
-        resume_run(GAME, players, options, setup_given=setup_given, more_rolls=script)
+        resume_run(
+            GAME,
+            players,
+            options,
+            coach,
+            setup_given=setup_given,
+            more_rolls=script,
+            bot_timeout=patience,
+        )
         return
     preset = flags.apply(preset_for(GAME, variant))
     rules = GAME.read_rules(preset.fields)
@@ -63,8 +78,20 @@ def play(
         seated = tuple(
             Player(seat.name, "bot:greedy") if seat.is_person else seat for seat in seated
         )
-    rotate, typed = not batch.no_rotate, flags.as_typed(variant)
-    play_run(Run(GAME, preset.name, rules, seated, seed, numbers, rotate, script, typed), options)
+    run = Run(
+        GAME,
+        preset.name,
+        rules,
+        seated,
+        seed,
+        numbers,
+        not batch.no_rotate,
+        script,
+        flags.as_typed(variant),
+        bot_timeout=patience,
+        jobs=batch.jobs,
+    )
+    play_run(run, options, coach)
 
 
 def _read_script(text: str) -> Script:

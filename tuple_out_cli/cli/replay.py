@@ -1,30 +1,39 @@
 """`tuple-out replay`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from tuple_out_cli.cli.options import FormatOption, PaceOption, PlainOption, RecordsOption, new_app
+from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.files import user_path
+from tuple_out_cli.core.match import Step
+from tuple_out_cli.core.presets import DEFAULT_GAME
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.records.reader import LogReader, default_log
 from tuple_out_cli.records.replay import replay as retrace
 from tuple_out_cli.records.selection import find_game
-from tuple_out_cli.screens.formats import Format, emit, safe_json
+from tuple_out_cli.screens.formats import Format, emit, safe_json, write_data
 from tuple_out_cli.screens.game_screen import Stage, open_screen
 from tuple_out_cli.screens.record_stream import RecordStream
 from tuple_out_cli.screens.stats import local_time
 from tuple_out_cli.screens.terminal import Terminal, warn
 
+if TYPE_CHECKING:
+    from tuple_out_cli.screens.tuple_out.review import ReviewScreen
+
 app = new_app()
 
 
-@app.command(epilog="Example: tuple-out replay 5f0c --pace 0.5")
+@app.command(epilog="Example: tuple-out replay 5f0c --review")
 def replay(
     game_id: Annotated[
         str | None,
         typer.Argument(metavar="[ID]", help="A game's id, or its start. Default: the last game."),
     ] = None,
+    review: Annotated[
+        bool, typer.Option("--review", help="Add each mistake, and luck apart from skill.")
+    ] = False,
     records: RecordsOption = None,
     output: FormatOption = Format.TEXT,
     plain: PlainOption = False,
@@ -41,6 +50,7 @@ def replay(
     terminal = Terminal(plain=plain or None)
     players = [Player(entry.name, entry.agent) for entry in head.players]
     stage = Stage(terminal, rule_set.game, head.variant, rule_set.rules, players, pace=pace or 0)
+    reviewer = _reviewer(stage, steps) if review else None
     if output is Format.TEXT:
         screen = open_screen(stage)
         terminal.heading(f"{rule_set.game.title}, {head.variant}", note=local_time(head.time))
@@ -48,8 +58,23 @@ def replay(
         for step in steps:
             screen.show(step)
         screen.finish(head, [])
+        if reviewer:
+            reviewer.show()
+    elif reviewer:
+        data = reviewer.as_json()
+        write_data(data, output, data["players"])
     elif output is Format.JSON:
         emit(safe_json(line.strip().decode(errors="replace")) + "\n")
     else:
         with RecordStream(output) as stream:
             stream.write([line.strip()])
+
+
+def _reviewer(stage: Stage[Any], steps: list[Step]) -> "ReviewScreen":
+    if stage.game.name != DEFAULT_GAME:
+        raise UsageError(f"--review is for Tuple Out, and this is a game of {stage.game.title}.")
+    from tuple_out_cli.screens.tuple_out.coach import Coach
+    from tuple_out_cli.screens.tuple_out.review import ReviewScreen
+
+    coach = Coach(stage.terminal, stage.rules, [player.name for player in stage.players])
+    return ReviewScreen(coach, steps)

@@ -1,18 +1,15 @@
 """From `--variant` and the flags that override it to a game's rules."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.presets import DEFAULT_GAME, Preset, find_preset
+from tuple_out_cli.core.presets import DEFAULT_GAME, Preset
 from tuple_out_cli.core.text import quote
-from tuple_out_cli.games import load_game
-
-if TYPE_CHECKING:
-    from tuple_out_cli.core.game import Game
+from tuple_out_cli.games import preset_for as preset_for
 
 RULES = "Rules"
 
@@ -69,20 +66,17 @@ class RuleFlags:
         return tuple(words)
 
     def apply(self, preset: Preset) -> Preset:
-        """Override the preset's keys. Defaults are worked out later, so they follow the flags."""
-        fields = preset.fields
         if self.given and preset.game != DEFAULT_GAME:
             raise UsageError(
                 f"Rule flags are for Tuple Out, and {quote(preset.name)} is a variant of "
                 f"{quote(preset.game)}. Edit a copy of its file instead."
             )
-        if self.target is not None or self.turns is not None:
-            fields.drop("target", "turns")
-        for key, value in vars(self).items():
-            if key != "bonus":
-                fields.override(key, value)
-        if self.bonus:
-            fields.override("bonus", [*fields.tables("bonus"), *map(_read_bonus, self.bonus)])
+        if self.given:
+            from tuple_out_cli.games.tuple_out.preset import override
+
+            override(
+                preset.fields, vars(self) | {"bonus": list(map(_read_bonus, self.bonus or ()))}
+            )
         return preset
 
 
@@ -106,21 +100,3 @@ def _read_bonus(text: str) -> Fields:
                 f"{source}: {quote(part)} has no key. Write it like straight,points=10."
             )
     return Fields(table, source)
-
-
-def game_of(preset: Preset) -> "Game[Any]":
-    try:
-        return load_game(preset.game)
-    except UsageError as error:
-        preset.fields.refuse(str(error))
-
-
-def preset_for(game: "Game[Any]", variant: str | None) -> Preset:
-    """The named preset, or the game's default, which must be one of this game's."""
-    preset = find_preset(game.default_variant if variant is None else variant)
-    if (owner := game_of(preset)) is not game:
-        raise UsageError(
-            f"{quote(preset.name)} is a variant of {owner.title}, not of {game.title}. Play it "
-            f'with "tuple-out {owner.command}", or write game = "{game.name}" in its file.'
-        )
-    return preset

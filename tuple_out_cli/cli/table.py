@@ -1,20 +1,19 @@
 """What every command that plays a game does, once it has read its own options."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tuple_out_cli.cli.batch import report_batch
+from tuple_out_cli.cli.batch import play_batch, seated_bots
 from tuple_out_cli.cli.resume import find_save
 from tuple_out_cli.cli.sitting import ScreenOpener, Sitting
 from tuple_out_cli.cli.table_options import TableOptions
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import InputEndedError, PlayerQuit, UnreadableMoveError, UsageError
 from tuple_out_cli.core.game import Game
-from tuple_out_cli.core.run import Run, check_table
+from tuple_out_cli.core.run import BOT_TIMEOUT, Run, check_table
 from tuple_out_cli.core.seats import Player, read_players
-from tuple_out_cli.records.batch import play_groups
 from tuple_out_cli.screens.formats import Format
 from tuple_out_cli.screens.game_screen import open_screen
 from tuple_out_cli.screens.keyboard import Keyboard
@@ -57,14 +56,12 @@ def seat_players(
 def play_run(
     run: Run, options: TableOptions, coach: bool = False, opener: ScreenOpener = open_screen
 ) -> None:
-    with run.bots() as bots:
+    with seated_bots(run) as bots:
         log = options.new_log()
         if run.has_people or (len(run.numbers) == 1 and options.output is Format.TEXT):
             Sitting(run, options, log, coach, opener).play(bots)
-            return
-        keep_lines = log is not None or options.output is not Format.TEXT
-        with closing(play_groups(run, list(bots.values()), run.numbers, keep_lines)) as groups:
-            report_batch(run, groups, log, options.output, options.terminal())
+        else:
+            play_batch(run, list(bots.values()), log, options.output, options.terminal())
 
 
 def resume_run(
@@ -76,10 +73,11 @@ def resume_run(
     *,
     setup_given: bool = False,
     more_rolls: Script | None = None,
+    bot_timeout: float = BOT_TIMEOUT,
 ) -> None:
     """Go on with a saved game. `setup_given` says that flags tried to set up a new one."""
     save = find_save(game, options.resume_id, read_players(named or ()))
-    run = save.run()
+    run = replace(save.run(), bot_timeout=bot_timeout)
     if more_rolls is not None and run.script is not None:
         run.script.values += more_rolls.values
         run.script.ask |= more_rolls.ask
@@ -93,5 +91,5 @@ def resume_run(
         with RecordStream(options.output):
             warn(f"That game is finished and on record. Watch it with: tuple-out replay {save.id}")
         return
-    with run.bots() as bots:
+    with seated_bots(run) as bots:
         Sitting(run, options, log, coach, opener).play(bots, save)

@@ -8,9 +8,10 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options import RECORDS, FormatOption, PaceOption, PlainOption, RecordsOption
-from tuple_out_cli.core.chance import MAX_SEED, new_seed
+from tuple_out_cli.core.chance import choose_seed as choose_seed
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.files import user_path
+from tuple_out_cli.core.run import game_numbers
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.reader import default_log
 from tuple_out_cli.screens.formats import Format
@@ -28,10 +29,19 @@ SeedOption = Annotated[
 ]
 
 
-def choose_seed(seed: int | None) -> int:
-    if seed is not None and not 0 <= seed <= MAX_SEED:
-        raise UsageError(f"--seed must be a whole number from 0 to {MAX_SEED}, not {seed}.")
-    return new_seed() if seed is None else seed
+BotTimeoutOption = Annotated[
+    float,
+    typer.Option(metavar="SECONDS", help="How long an exec: bot may think.", rich_help_panel=RUN),
+]
+_LONGEST_TIMEOUT = 86_400
+
+
+def check_timeout(seconds: float) -> float:
+    if not 0 < seconds <= _LONGEST_TIMEOUT:
+        raise UsageError(
+            f"--bot-timeout must be above 0 and at most {_LONGEST_TIMEOUT:,}, not {seconds:g}."
+        )
+    return seconds
 
 
 @dataclass(frozen=True)
@@ -89,11 +99,12 @@ class BatchOptions:
         typer.Option("--no-rotate", help="The first player always starts.", rich_help_panel=RUN),
     ] = False
 
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help="Worker processes for bots' games.", rich_help_panel=RUN
+        ),
+    ] = None
+
     def numbers(self, usual_games: int = 1) -> range:
-        games = usual_games if self.games is None else self.games
-        for flag, value in (("--games", games), ("--first-game", self.first_game)):
-            if value < 1:
-                raise UsageError(f"{flag} must be 1 or more, not {value}.")
-        if self.first_game + games - 1 > MAX_SEED:
-            raise UsageError(f"A seed has {MAX_SEED} games. Lower --games or --first-game.")
-        return range(self.first_game, self.first_game + games)
+        return game_numbers(self.first_game, usual_games if self.games is None else self.games)

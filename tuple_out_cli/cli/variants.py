@@ -19,7 +19,9 @@ _DEFAULTS_FIRST = ("classic", *GAMES)
 
 
 class _Commands(LazyGroup):
-    modules: ClassVar = {name: f"variants_{name}" for name in ("show", "new", "check")}
+    modules: ClassVar = {
+        name: f"variants_{name}" for name in ("show", "new", "check", "analyze", "sweep")
+    }
 
 
 app = new_app(cls=_Commands)

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options import FormatOption, new_app
-from tuple_out_cli.cli.rule_flags import game_of
 from tuple_out_cli.cli.shell import command_line
 from tuple_out_cli.core.presets import find_preset
+from tuple_out_cli.games import game_of
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.terminal import Terminal
 from tuple_out_cli.screens.variants import show_rules

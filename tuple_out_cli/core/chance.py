@@ -10,6 +10,8 @@ from typing import TypeVar
 
 import msgspec
 
+from tuple_out_cli.core.errors import UsageError
+
 Item = TypeVar("Item")
 
 MAX_SEED = 2**53 - 1  # the largest whole number that every JSON reader keeps exact
@@ -45,9 +47,13 @@ def fair_limit(outcomes: int) -> int:
     return WORDS - WORDS % outcomes
 
 
-def new_seed() -> int:
-    """A seed for a run that names none."""
-    return int.from_bytes(os.urandom(8)) & MAX_SEED
+def choose_seed(seed: int | None) -> int:
+    """The seed that was asked for, or a fresh one."""
+    if seed is None:
+        return int.from_bytes(os.urandom(8)) & MAX_SEED
+    if not 0 <= seed <= MAX_SEED:
+        raise UsageError(f"--seed must be a whole number from 0 to {MAX_SEED}, not {seed}.")
+    return seed
 
 
 class Stream:

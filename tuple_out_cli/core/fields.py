@@ -48,15 +48,19 @@ class Fields:
             self._values[key] = value
             self._flags[key] = "--" + key.replace("_", "-")
 
+    @property
+    def origin(self) -> str:
+        """The file, with any flags that changed it."""
+        return f"{self.source} with {listed(self._flags.values())}" if self._flags else self.source
+
     def refuse(self, problem: str) -> NoReturn:
-        flags = f" with {listed(self._flags.values())}" if self._flags else ""
-        raise UsageError(f"{self.source}{flags}: {problem}")
+        raise UsageError(f"{self.origin}: {problem}")
 
     def refuse_value(self, key: str, wanted: str) -> NoReturn:
         problem = f"must be {wanted}, not {_shown(self._values[key])}."
         if key in self._flags:
             raise UsageError(f"{self._flags[key]} {problem}")
-        self.refuse(f"{quote(key)} {problem}")
+        raise UsageError(f"{self.source}: {quote(key)} {problem}")
 
     def allow_only(
         self,

@@ -26,6 +26,16 @@ class Figures(Protocol):
         """The figures by name. A number whose name ends in `_rate` is shown as a percentage."""
 
 
+class Audit(Protocol):
+    """The mistakes of a user's own bot, gathered record by record."""
+
+    def add(self, line: bytes, seat: int, /) -> None:
+        """Look at the moves that one seat made."""
+
+    def costliest(self) -> list[Json]:
+        """Each kind's `kind`, `count`, `cost_per_game` and an `example`, costliest first."""
+
+
 class Game(ABC, Generic[Rules]):
     name: str  # as presets, records and `--game` spell it
     title: str
@@ -92,9 +102,16 @@ class Game(ABC, Generic[Rules]):
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Any], list[str]]:
         """What chance decided in a recorded game, and the moves made, each in order."""
 
+    def check_analyzable(self, rules: Rules) -> None:
+        """Refuse at once any rules that are too large to analyze."""
+
     def analyze(self, rules: Rules, report: Report) -> Json:
         """Exact figures about the rules, for `variants analyze`."""
         raise UsageError(f"There is no exact analysis of {self.title}.")
+
+    def audit(self, rules: Rules, players: int, report: Report) -> Audit | None:
+        """A judge of one bot's moves, where perfect play is known."""
+        return None
 
     def counts(self, rules: Rules) -> bool:
         """Whether games under these rules belong in the statistics."""

@@ -5,13 +5,23 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from tuple_out_cli.core.chance import Script
+from tuple_out_cli.core.chance import MAX_SEED, Script
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.game import Game, Json
+from tuple_out_cli.core.game import Game, Json, Report
 from tuple_out_cli.core.match import Chance
 from tuple_out_cli.core.seats import Player, Seat
 
 Item = TypeVar("Item")
+BOT_TIMEOUT = 5.0
+
+
+def game_numbers(first: int, games: int) -> range:
+    for flag, value in (("--games", games), ("--first-game", first)):
+        if value < 1:
+            raise UsageError(f"{flag} must be 1 or more, not {value}.")
+    if first + games - 1 > MAX_SEED:
+        raise UsageError(f"A seed has {MAX_SEED} games. Lower --games or --first-game.")
+    return range(first, first + games)
 
 
 def check_table(game: Game[Any], players: Sequence[object]) -> None:
@@ -34,6 +44,8 @@ class Run:
     rule_flags: tuple[str, ...] = ()  # as typed, for the command that plays one game again
     # What a game's chance draws on beside the seed, such as a user's riddles. Saves keep it.
     setup: Json = field(default_factory=dict)
+    bot_timeout: float = BOT_TIMEOUT
+    jobs: int | None = None  # None leaves the choice to the length of the run
 
     def __post_init__(self) -> None:
         check_table(self.game, self.players)
@@ -63,7 +75,7 @@ class Run:
         return self.game.scripted_chance(self.rules, self.script, ask)
 
     @contextmanager
-    def bots(self) -> Iterator[dict[Player, Seat]]:
+    def bots(self, report: Report = lambda _: None) -> Iterator[dict[Player, Seat]]:
         """A seat for each player who is no person, kept for as long as the run lasts."""
         with ExitStack() as stack:
             seats = {}
@@ -71,4 +83,6 @@ class Run:
                 if not player.is_person:
                     seats[player] = self.game.bot(player.agent, self.rules, len(self.players))
                     stack.callback(seats[player].leave)
+            for seat in seats.values():
+                seat.prepare(report, self.bot_timeout)
             yield seats

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import msgspec
@@ -42,6 +42,11 @@ class Player(msgspec.Struct, frozen=True):
 
 class Seat(ABC):
     """Whoever makes one player's moves, for a whole run of games."""
+
+    caveat: str | None = None  # what a user should know of how this seat plays
+
+    def prepare(self, report: Callable[[float], None], patience: float) -> None:  # noqa: B027
+        """Do any slow work before the run. A program gets `patience` seconds for each answer."""
 
     def sit(self, seed: int, number: int) -> None:  # noqa: B027 - most seats need no notice
         """Game `number` of the seed is about to start."""

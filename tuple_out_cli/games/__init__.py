@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.presets import Preset, find_preset
 from tuple_out_cli.core.text import quote, suggest
 
 if TYPE_CHECKING:
@@ -22,3 +23,21 @@ def load_game(name: str) -> "Game[Any]":
         raise UsageError(f"There is no game {quote(name)}. {suggest(name, GAMES)}")
     game: Game[Any] = import_module(f"{__name__}.{package_name(name)}.game").GAME
     return game
+
+
+def game_of(preset: Preset) -> "Game[Any]":
+    try:
+        return load_game(preset.game)
+    except UsageError as error:
+        preset.fields.refuse(str(error))
+
+
+def preset_for(game: "Game[Any]", variant: str | None) -> Preset:
+    """The named preset, or the game's default, which must be one of this game's."""
+    preset = find_preset(game.default_variant if variant is None else variant)
+    if (owner := game_of(preset)) is not game:
+        raise UsageError(
+            f"{quote(preset.name)} is a variant of {owner.title}, not of {game.title}. Play it "
+            f'with "tuple-out {owner.command}", or write game = "{game.name}" in its file.'
+        )
+    return preset

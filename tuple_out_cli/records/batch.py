@@ -1,11 +1,12 @@
 """Playing many games without people, and handing them on in groups."""
 
 import time
-from collections.abc import Generator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple, Protocol
 
 from tuple_out_cli.core.errors import TupleOutError
-from tuple_out_cli.core.match import Match
+from tuple_out_cli.core.match import Engine, Match
 from tuple_out_cli.core.run import Run
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.core.standings import Standings
@@ -33,11 +34,36 @@ class GameFailedError(TupleOutError):
         return self.cause
 
 
-def play_groups(
-    run: Run, seats: list[Seat], numbers: range, keep_lines: bool
-) -> Generator[Group, None, None]:
+class Method(Protocol):
+    """A way to play a run's games."""
+
+    task_sizes: range  # how few and how many games to give a worker at once
+    worth_sharing: int  # from so many games on, workers gain more than they cost
+
+    def start(self, run: Run, seats: list[Seat]) -> Callable[[range], Iterator[Group]]:
+        """Get ready, and give the function that plays the games of given numbers."""
+
+
+class OnEngine:
+    """Move by move, which serves every game and every bot."""
+
+    task_sizes = range(1, _GROUP_GAMES)
+    worth_sharing = 20_000
+
+    def __init__(self, keep_lines: bool) -> None:
+        self._keep_lines = keep_lines
+
+    def start(self, run: Run, seats: list[Seat]) -> Callable[[range], Iterator[Group]]:
+        return partial(
+            _play_groups, run, seats, run.game.engine(run.rules, len(seats)), self._keep_lines
+        )
+
+
+def _play_groups(
+    run: Run, seats: list[Seat], engine: Engine, keep_lines: bool, numbers: range
+) -> Iterator[Group]:
     """Finished games in order. After a failure or Ctrl-C, those finished come before the error."""
-    engine, records = run.game.engine(run.rules, len(seats)), RecordMaker(run)
+    records = RecordMaker(run)
     lines: list[bytes] = []
     standings = Standings.empty(len(seats))
     due = time.monotonic() + _GROUP_SECONDS

@@ -38,3 +38,8 @@ def _bar(label: str) -> Iterator[Report]:
     ) as bar:
         task = bar.add_task(label, total=1)
         yield lambda share: bar.update(task, completed=share)
+
+
+def part_of(report: Report, place: int, parts: int) -> Report:
+    """The report for one of several equal parts of the work."""
+    return lambda share: report((place + share) / parts)

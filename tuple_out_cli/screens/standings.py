@@ -1,7 +1,9 @@
 """The summary of a run of games."""
 
+from collections.abc import Sequence
 from math import sqrt
 
+from tuple_out_cli.core.game import Json
 from tuple_out_cli.core.run import Run
 from tuple_out_cli.core.standings import Z_95, Standings
 from tuple_out_cli.core.text import counted
@@ -50,3 +52,15 @@ def verdict(run: Run, standings: Standings) -> str:
     if not run.rotate:
         return f"{leader.name} does better than {chaser.name} from these fixed seats: {margin}."
     return f"{leader.name} is better than {chaser.name}: {margin}."
+
+
+def show_mistakes(terminal: Terminal, name: str, kinds: Sequence[Json]) -> None:
+    terminal.heading(f"What costs {name} most", note="against perfect play")
+    if not kinds:
+        terminal.say("Nothing: it made no mistake.", indent=2)
+    for kind in kinds:
+        cost = f": {percent(kind['cost_per_game'], 1)} of a win each game"
+        terminal.say(
+            (kind["kind"], "bold"), f"{cost} ({counted(kind['count'], 'time')}).", indent=2
+        )
+        terminal.say((f"Worst: {kind['example']}.", "dim"), indent=4)

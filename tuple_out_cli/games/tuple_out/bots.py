@@ -4,13 +4,14 @@ from functools import lru_cache
 
 from tuple_out_cli.core.chance import Purpose, game_key, splitmix
 from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.game import Report
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.core.text import quote, suggest, whole_number
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.limits import require_solvable_turn
+from tuple_out_cli.games.tuple_out.limits import require_solvable_turn, why_inexact
 from tuple_out_cli.games.tuple_out.rules import STOP, Move, Rules, legal_moves
 
-BOTS = ("bot:random", "bot:cautious", "bot:threshold:N", "bot:greedy")
+BOTS = ("bot:random", "bot:cautious", "bot:threshold:N", "bot:greedy", "bot:optimal")
 
 
 class RandomBot(Seat):
@@ -54,6 +55,24 @@ class GreedyBot(Seat):
         return self._moves[view.hand.dice]
 
 
+class OptimalBot(Seat):
+    """Plays for the best chance to win."""
+
+    def __init__(self, rules: Rules, players: int) -> None:
+        require_solvable_turn(rules)
+        from tuple_out_cli.games.tuple_out.advisor import advisor_for
+
+        self.advisor = advisor_for(rules, players)
+        if not self.advisor.outlook.exact:
+            self.caveat = f"bot:optimal plays an approximation here: {why_inexact(players)}."
+
+    def prepare(self, report: Report, patience: float) -> None:
+        self.advisor.outlook.solve(report)
+
+    def choose(self, view: State) -> Move:
+        return self.advisor.best_move(view.position, view.hand.dice)
+
+
 def make_bot(agent: str, rules: Rules, players: int) -> Seat:
     match agent.split(":"):
         case ["bot", "random"]:
@@ -62,6 +81,12 @@ def make_bot(agent: str, rules: Rules, players: int) -> Seat:
             return ThresholdBot(0)
         case ["bot", "greedy"]:
             return GreedyBot(rules)
+        case ["bot", "optimal"]:
+            return OptimalBot(rules, players)
+        case ["py" | "exec", *_]:
+            from tuple_out_cli.games.tuple_out.own_bots import OwnBot
+
+            return OwnBot(agent, rules)
         case ["bot", "threshold", *rest]:
             enough = whole_number(":".join(rest))
             if enough is None or enough < 0:

@@ -1,6 +1,7 @@
 """The game as pure steps: a state and a roll or a move give the next state and its events."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import msgspec
 
@@ -9,6 +10,14 @@ from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, Rules, is_over
 
 _REMEMBERED = 4096  # every position of the usual dice, and a bound on memory for the largest
 _EMPTY = Hand((), False, (), 0, ())
+
+
+class Position(NamedTuple):
+    """Whose turn it is, and the scores as it began."""
+
+    seat: int
+    round: int
+    scores: tuple[int, ...]
 
 
 class State(msgspec.Struct, frozen=True, gc=False):
@@ -21,6 +30,10 @@ class State(msgspec.Struct, frozen=True, gc=False):
     rolls: int  # made so far in the whole game
     hand: Hand = _EMPTY
     kept: Dice = ()  # what stays on the table during a roll
+
+    @property
+    def position(self) -> Position:
+        return Position(self.seat, self.round, self.scores)
 
 
 class Rolled(msgspec.Struct, frozen=True, gc=False):
@@ -86,8 +99,9 @@ class Engine:
     def _next_turn(self, state: State, points: int, rolls: int) -> State:
         seat, scores = state.seat, list(state.scores)
         scores[seat] += points
-        if is_over(scores, seat, state.round, self.rules):
+        round_is_complete = seat + 1 == len(scores)
+        if is_over(max(scores), round_is_complete, state.round, self.rules):
             return State(NOBODY, seat, state.round, tuple(scores), rolls)
-        if seat + 1 < len(scores):
+        if not round_is_complete:
             return State(CHANCE, seat + 1, state.round, tuple(scores), rolls)
         return State(CHANCE, 0, state.round + 1, tuple(scores), rolls)

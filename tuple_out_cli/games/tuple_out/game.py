@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.game import Game, Json
+from tuple_out_cli.core.game import Audit, Game, Json, Report
 from tuple_out_cli.core.match import Chance
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.games.tuple_out import bots, dice, history, moves, preset, wording
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State
+from tuple_out_cli.games.tuple_out.limits import require_solvable_turn, turn_is_solvable
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules
 
 
@@ -58,6 +59,24 @@ class TupleOut(Game[Rules]):
 
     def write_move(self, move: Move) -> str:
         return moves.write_move(move)
+
+    def check_analyzable(self, rules: Rules) -> None:
+        require_solvable_turn(rules)
+
+    def analyze(self, rules: Rules, report: Report) -> Json:
+        from tuple_out_cli.games.tuple_out.analysis import analyze
+
+        return analyze(rules, report)
+
+    def audit(self, rules: Rules, players: int, report: Report) -> Audit | None:
+        if players != 2 or not turn_is_solvable(rules):
+            return None
+        from tuple_out_cli.games.tuple_out.advisor import advisor_for
+        from tuple_out_cli.games.tuple_out.audit import MistakeAudit
+
+        advisor = advisor_for(rules, players)
+        advisor.outlook.solve(report)
+        return MistakeAudit(advisor) if advisor.outlook.exact else None
 
     def history(self, events: Sequence[Event]) -> Json:
         return {"turns": history.turns_of(events)}

@@ -8,7 +8,7 @@ import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.games.tuple_out.dice import check_faces
-from tuple_out_cli.games.tuple_out.engine import Event, Rerolled, Rolled
+from tuple_out_cli.games.tuple_out.engine import Event, Position, Rerolled, Rolled
 from tuple_out_cli.games.tuple_out.moves import write_move
 from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, STOP, Dice, Move, Rules, judge
 
@@ -58,6 +58,16 @@ def retrace(line: bytes, rules: Rules) -> tuple[list[Dice], list[str]]:
         if judge(tuple(sorted(turn.rolls[-1])), rules).free:
             moves.append(STOP)
     return throws, [write_move(move) for move in moves]
+
+
+def decisions(line: bytes, players: int) -> Iterator[tuple[Position, Dice, Move]]:
+    """Each roll of a sound record, with the move that followed it."""
+    scores = [0] * players
+    for played, turn in enumerate(_DECODER.decode(line).turns):
+        position = Position(turn.player, played // players + 1, tuple(scores))
+        for dice, move in zip(turn.rolls, [*turn.rerolled, STOP], strict=True):
+            yield position, dice, move
+        scores[turn.player] += turn.points
 
 
 def _throws(turn: Turn) -> Iterator[Dice]:

@@ -4,6 +4,9 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.games.tuple_out.rules import Rules, different_rolls
 
 MAX_ROLLS = 10_000
+# A whole game takes about as long to solve as its positions times the moves within one turn.
+MAX_WORK = 500_000_000
+MAX_POSITIONS = 2_500_000
 
 
 class TooLargeError(UsageError):
@@ -21,3 +24,13 @@ def require_solvable_turn(rules: Rules) -> None:
             f"limit of {MAX_ROLLS:,}. Use fewer dice or faces. People, bot:random, bot:cautious "
             "and bot:threshold can still play them."
         )
+
+
+def game_is_solvable(positions: int, moves_in_a_turn: int) -> bool:
+    return positions <= MAX_POSITIONS and positions * moves_in_a_turn <= MAX_WORK
+
+
+def why_inexact(players: int) -> str:
+    if players > 2:
+        return "only games of one or two players are solved exactly"
+    return "these rules are past the limit for solving a whole game"

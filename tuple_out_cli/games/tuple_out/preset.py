@@ -1,10 +1,12 @@
 """Between preset keys and `Rules`."""
 
+from collections.abc import Mapping
 from itertools import combinations_with_replacement, islice
 from typing import Any
 
 import msgspec
 
+from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields, as_integer
 from tuple_out_cli.core.presets import SHARED_KEYS
 from tuple_out_cli.core.text import counted, listed, quote, spelled
@@ -35,6 +37,14 @@ _SYNONYMS = {"sides": "faces", "rounds": "turns", "goal": "target", "name": "des
 _DETAIL_KEYS = {"pair": "face", "total": "total", "exact": "dice"}
 
 
+class UnplayableError(UsageError):
+    """Each value is allowed, but together they make no game."""
+
+    def __init__(self, fields: Fields, cause: str) -> None:
+        super().__init__(f"{fields.origin}: {cause}")
+        self.cause = cause
+
+
 def read_rules(fields: Fields) -> Rules:
     fields.allow_only(_KEYS, _SYNONYMS)
     dice = fields.integer("dice", 2, MAX_DICE, 3)
@@ -60,6 +70,17 @@ def read_rules(fields: Fields) -> Rules:
     return rules
 
 
+def override(fields: Fields, values: Mapping[str, Any]) -> None:
+    """Lay flags over a preset's keys. Defaults are worked out later, so they follow the flags."""
+    if values.get("target") is not None or values.get("turns") is not None:
+        fields.drop("target", "turns")
+    for key, value in values.items():
+        if key != "bonus":
+            fields.override(key, list(value) if isinstance(value, tuple | range) else value)
+        elif value:
+            fields.override(key, [*fields.tables(key), *value])
+
+
 def write_rules(rules: Rules) -> dict[str, Any]:
     keys: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(rules))
     keys["bonus"] = [
@@ -74,9 +95,8 @@ def is_plain_die(faces: Dice) -> bool:
 
 
 def _read_at_most(fields: Fields, key: str, most: int, what: str, default: int) -> int:
-    value = as_integer(fields.raw(key, default))
-    if value is None or not 2 <= value <= most:
-        fields.refuse_value(key, f"a whole number from 2 to {what} ({most})")
+    if (value := fields.integer(key, 2, MAX_DICE, default)) > most:
+        raise UnplayableError(fields, f"{key} is {value}, but can be at most {what}, {most}.")
     return value
 
 
@@ -121,15 +141,17 @@ def _read_bonus(fields: Fields) -> Bonus:
 def _refuse_scoreless(rules: Rules, fields: Fields) -> None:
     values = sorted(set(rules.faces), reverse=True)
     if len(values) * (rules.tuple_at - 1) < rules.dice:
-        fields.refuse(
+        raise UnplayableError(
+            fields,
             f"every roll tuples out, because {rules.dice} dice with "
             f"{counted(len(values), 'different face')} always show {spelled(rules.tuple_at)} "
-            "alike. Use fewer dice, more faces or a higher tuple_at."
+            "alike. Use fewer dice, more faces or a higher tuple_at.",
         )
     if not _may_score(rules, values):
-        fields.refuse(
+        raise UnplayableError(
+            fields,
             "nobody can ever score, because every roll tuples out or is worth 0. "
-            "Use higher faces or kinder bonuses."
+            "Use higher faces or kinder bonuses.",
         )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import product
 from math import comb, prod
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -111,13 +111,16 @@ def kept_dice(hand: Hand, move: Move, rules: Rules) -> Dice:
     return tuple(kept)
 
 
-def is_over(scores: Sequence[int], seat: int, round_number: int, rules: Rules) -> bool:
-    """Whether the game ends with the turn that this seat has just finished."""
-    round_is_complete = seat == len(scores) - 1
-    reached = rules.target is not None and max(scores) >= rules.target
-    if reached and (round_is_complete or not rules.finish_round):
-        return True
-    return round_is_complete and round_number == rules.turns
+def is_over(top_score: Any, round_is_complete: Any, round_number: Any, rules: Rules) -> Any:
+    """Whether the turn just finished ends the game. `&` and `|` let it serve arrays as well."""
+    reached = rules.target is not None and top_score >= rules.target
+    by_target = reached & (round_is_complete | (not rules.finish_round))
+    return by_target | (round_is_complete & (round_number == rules.turns))
+
+
+def ends_with_turn(scores: Sequence[int], seat: int, round_number: int, rules: Rules) -> bool:
+    """Whether the game is over once this seat's turn has brought these scores."""
+    return bool(is_over(max(scores), seat == len(scores) - 1, round_number, rules))
 
 
 def different_rolls(rules: Rules) -> int:

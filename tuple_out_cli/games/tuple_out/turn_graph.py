@@ -1,11 +1,13 @@
 """Every position and choice within one turn, as arrays built from the rules' own functions."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from tuple_out_cli.games.tuple_out.limits import require_solvable_turn
@@ -13,6 +15,7 @@ from tuple_out_cli.games.tuple_out.rules import Dice, Rules, judge, kept_dice, l
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+_BATCH_CELLS = 400_000
 
 
 class TurnGraph:
@@ -45,7 +48,14 @@ class TurnGraph:
         self.options = np.full((len(self.hands), max(map(len, self.moves))), self.stop, np.intp)
         for place, row in enumerate(leads_to):
             self.options[place, 1 : 1 + len(row)] = row
+        self.move_count = sum(map(len, self.moves))
         self._link_keeps_to_hands()
+        cells = max(len(self.link_hand), self.options.size, min(self.stop, len(self.hands)) ** 2)
+        self._batch = max(1, _BATCH_CELLS // cells)
+
+    def batches(self, count: int) -> Iterator[slice]:
+        """Split so many separate problems into batches that fit in memory."""
+        return (slice(start, start + self._batch) for start in range(0, count, self._batch))
 
     def _link_keeps_to_hands(self) -> None:
         """List each way that a keep can be rolled into a hand, keep by keep, with its chance."""
@@ -79,6 +89,9 @@ def _throw_chances(faces: Dice, dice: int) -> dict[Dice, float]:
     return chances
 
 
-@lru_cache(2)
+_shared_graph = lru_cache(2)(TurnGraph)
+
+
 def turn_graph(rules: Rules) -> TurnGraph:
-    return TurnGraph(rules)
+    """The graph for these rules. How the game ends is no part of a turn, so it is left out."""
+    return _shared_graph(replace(rules, target=None, turns=None, finish_round=False))

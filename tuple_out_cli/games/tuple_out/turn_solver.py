@@ -15,7 +15,7 @@ from tuple_out_cli.games.tuple_out.turn_graph import Floats, Ints, TurnGraph
 TIE = 1e-9  # moves this close in value are equally good
 # Switching moves for a gain that is only rounding error could make a policy that never stops.
 _NOISE = 1e-13
-_MAX_IMPROVEMENTS = 200
+MAX_IMPROVEMENTS = 200
 
 
 class Solution(NamedTuple):
@@ -27,32 +27,61 @@ def always_stop(graph: TurnGraph, batch: int) -> Ints:
     return np.zeros((batch, len(graph.hands)), np.intp)
 
 
-def evaluate(graph: TurnGraph, policy: Ints, rewards: Floats, per_roll: float = 0.0) -> Floats:
-    """Each keep's value [batch, column, keep], given rewards [batch, column, hand] for stopping."""
+def _equations(graph: TurnGraph, policy: Ints) -> tuple[Floats, Ints, Ints]:
+    """A policy as a linear system over the keeps that it uses, since the others follow from those.
+
+    Gives the matrices, those keeps, and each hand's place among them (one past the end to stop).
+    """
     batch = len(policy)
     chosen = graph.options[np.arange(len(graph.hands)), policy]
-    direct = graph.expect(rewards * (policy == 0)[:, None]) + per_roll
-    # Only the keeps that some hand chooses are unknowns: the others follow from them.
     in_use = np.zeros(graph.stop + 1, bool)
-    in_use[chosen] = True
+    in_use[chosen] = in_use[0] = True
     used = np.flatnonzero(in_use[:-1])
     size = len(used)
-    if size == 0:
-        return direct
-    slot = np.full(graph.stop + 1, size)
-    slot[used] = np.arange(size)
-    target = slot[chosen]
+    place = np.full(graph.stop + 1, size)
+    place[used] = np.arange(size)
+    target = place[chosen]
     links = in_use[graph.link_keep]
-    cells = slot[graph.link_keep[links]] * (size + 1) + target[:, graph.link_hand[links]]
-    cells += np.arange(batch)[:, None] * (size * (size + 1))
-    chances = np.tile(graph.link_chance[links], batch)
-    system = np.bincount(cells.ravel(), -chances, batch * size * (size + 1))
-    system[np.arange(batch)[:, None] * (size * (size + 1)) + np.arange(size) * (size + 2)] += 1
-    square = system.reshape(batch, size, size + 1)[..., :size]
-    solved = np.zeros((batch, size + 1, rewards.shape[1]))
-    solved[:, :size] = np.linalg.solve(square, direct[..., used].transpose(0, 2, 1))
-    onward = solved[np.arange(batch)[:, None], target].transpose(0, 2, 1)
+    corners = np.arange(batch)[:, None] * (size * (size + 1))
+    cells = corners + place[graph.link_keep[links]] * (size + 1) + target[:, graph.link_hand[links]]
+    chances = np.tile(-graph.link_chance[links], batch)
+    system = np.bincount(cells.ravel(), chances, batch * size * (size + 1)).astype(
+        float, copy=False
+    )
+    system[corners + np.arange(size) * (size + 2)] += 1
+    return system.reshape(batch, size, size + 1)[..., :size], used, target
+
+
+def evaluate(graph: TurnGraph, policy: Ints, rewards: Floats, per_roll: float = 0.0) -> Floats:
+    """Each keep's value [batch, column, keep], given rewards [batch, column, hand] for stopping."""
+    system, used, target = _equations(graph, policy)
+    direct = graph.expect(rewards * (policy == 0)[:, None]) + per_roll
+    solved = np.zeros((len(policy), len(used) + 1, rewards.shape[1]))
+    solved[:, :-1] = np.linalg.solve(system, direct[..., used].transpose(0, 2, 1))
+    onward = solved[np.arange(len(policy))[:, None], target].transpose(0, 2, 1)
     return direct + graph.expect(onward)
+
+
+def landings(graph: TurnGraph, policy: Ints) -> Floats:
+    """How often a turn is expected to show each hand [batch, hand]."""
+    system, used, _ = _equations(graph, policy)
+    start = np.zeros((len(policy), len(used), 1))
+    start[:, 0] = 1
+    rolls = np.zeros((len(policy), graph.stop))
+    rolls[:, used] = np.linalg.solve(system.transpose(0, 2, 1), start)[..., 0]
+    return _add_up(rolls[:, graph.link_keep] * graph.link_chance, graph.link_hand, len(graph.hands))
+
+
+def score_chances(graph: TurnGraph, policy: Ints) -> Floats:
+    """The chance that a turn ends with each score [batch, score]."""
+    endings = np.maximum(landings(graph, policy), 0) * (policy == 0)
+    return _add_up(endings, graph.score_of, len(graph.scores))
+
+
+def _add_up(amounts: Floats, bins: Ints, count: int) -> Floats:
+    cells = np.arange(len(amounts))[:, None] * count + bins
+    sums = np.bincount(cells.ravel(), amounts.ravel(), len(amounts) * count)
+    return sums.astype(float, copy=False).reshape(-1, count)
 
 
 def move_values(graph: TurnGraph, stop_values: Floats, keep_values: Floats) -> Floats:
@@ -88,7 +117,7 @@ def solve(
     policy = always_stop(graph, len(stop_values)) if start is None else start.copy()
     keep_values = np.empty((len(policy), graph.stop))
     unsettled = np.arange(len(policy))
-    for _ in range(_MAX_IMPROVEMENTS):
+    for _ in range(MAX_IMPROVEMENTS):
         part, stops = policy[unsettled], stop_values[unsettled]
         keep_values[unsettled] = found = evaluate(graph, part, stops[:, None], per_roll)[:, 0]
         values = move_values(graph, stops, found)

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.rules import Hand, is_over
+from tuple_out_cli.games.tuple_out.rules import Hand, ends_with_turn
 from tuple_out_cli.screens.dice_art import FIXED, FREE, MOST_PIPS, OUT, Look, show_dice
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, text
@@ -48,7 +48,7 @@ class PictureScreen(TableScreen):
         scores = list(state.scores)
         scores[state.seat] += hand.points
         others = scores[: state.seat] + scores[state.seat + 1 :]
-        if others and is_over(scores, state.seat, state.round, self.rules):
+        if others and ends_with_turn(scores, state.seat, state.round, self.rules):
             lead = scores[state.seat] - max(others)
             ending = "wins" if lead > 0 else "loses" if lead < 0 else "ties"
             notes.append(

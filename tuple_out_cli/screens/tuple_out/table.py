@@ -2,27 +2,38 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from tuple_out_cli.core.errors import PlayerQuit
-from tuple_out_cli.core.match import NOBODY, Step
+from tuple_out_cli.core.match import CHANCE, NOBODY, Step
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.dice import read_dice
 from tuple_out_cli.games.tuple_out.engine import Rerolled, Rolled, State
-from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Rules, name_dice
+from tuple_out_cli.games.tuple_out.limits import require_solvable_turn
+from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Rules, different_rolls, name_dice
 from tuple_out_cli.games.tuple_out.wording import bonus_effect, name_bonus
 from tuple_out_cli.records.record import Head
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import text
 
+if TYPE_CHECKING:
+    from tuple_out_cli.screens.tuple_out.coach import Coach
+
+# Beyond these, the line about luck and skill would keep the winner waiting.
+_QUICK_ROLLS = 2000
+_QUICK_STEPS = 1000
+
 
 class TableScreen(GameScreen[Rules]):
     def __init__(self, stage: Stage[Rules]) -> None:
         super().__init__(stage)
         self._turn_shown: tuple[int, int] | None = None
-        self.steps: list[Step] = []
+        self._steps: list[Step] = []
+        if stage.coach:
+            self._coach().get_ready()
 
     @abstractmethod
     def show_turn(self, state: State) -> None: ...
@@ -37,7 +48,7 @@ class TableScreen(GameScreen[Rules]):
     def show_choices(self, choices: list[tuple[str, str]]) -> None: ...
 
     def catch_up(self, steps: Sequence[Step], state: State) -> None:
-        self.steps += steps
+        self._steps += steps
         self.show_scores(state)
         if state.kept:
             self._start_turn(state)
@@ -46,10 +57,12 @@ class TableScreen(GameScreen[Rules]):
             )
 
     def show(self, step: Step) -> None:
-        self.steps.append(step)
+        self._steps.append(step)
         state: State = step.before
         unattended = not (self.stage.live and self.players[state.seat].is_person)
         self._start_turn(state)
+        if self.stage.coach and not unattended and state.actor != CHANCE:
+            self._coach().comment(state, step.act)
         for event in step.events:
             if isinstance(event, Rolled):
                 self.show_roll(state, event.hand)
@@ -130,6 +143,16 @@ class TableScreen(GameScreen[Rules]):
         rows = [[text((keys, "bold")), text(meaning)] for keys, meaning in moves]
         show_table(self.terminal, ["", ""], rows, left=(0, 1), indent=self.indent)
 
+    def hint(self, view: State) -> None:
+        self._coach().hint(view)
+
+    def _coach(self) -> "Coach":
+        """Imported only now, because a game between people has no need of NumPy."""
+        require_solvable_turn(self.rules)
+        from tuple_out_cli.screens.tuple_out.coach import Coach
+
+        return Coach(self.terminal, self.rules, [player.name for player in self.players])
+
     def ask_chance(self, state: State) -> Dice:
         self._start_turn(state)
         needed = self.rules.dice - len(state.kept)
@@ -153,6 +176,9 @@ class TableScreen(GameScreen[Rules]):
     def reflect(self, head: Head) -> None:
         is_race = self.rules.target is not None and not self.rules.finish_round
         people = self.stage.live and any(player.is_person for player in self.players)
+        is_small = different_rolls(self.rules) <= _QUICK_ROLLS and len(self._steps) <= _QUICK_STEPS
+        if people and self.terminal.is_tty and is_small:
+            self._coach().sum_up(self._steps)
         if people and is_race and head.number == 1 and head.players[0].result == "win":
             tip = "Going first is an edge in a race. For an even game, try --variant fair."
             self.terminal.say((tip, "dim"), indent=self.indent)

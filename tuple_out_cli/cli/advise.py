@@ -1,0 +1,61 @@
+"""`tuple-out advise`."""
+
+from typing import Annotated
+
+import typer
+
+from tuple_out_cli.cli.options import FormatOption, PlainOption, new_app, with_option_groups
+from tuple_out_cli.cli.rule_flags import RuleFlags, VariantOption, preset_for
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.text import quote, whole_number
+from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.games.tuple_out.limits import require_solvable_turn
+from tuple_out_cli.games.tuple_out.made_up import made_up_position, made_up_roll, seat_names
+from tuple_out_cli.games.tuple_out.rules import judge
+from tuple_out_cli.screens.formats import Format, write_data
+from tuple_out_cli.screens.terminal import Terminal
+
+app = new_app()
+
+
+@app.command(epilog="Example: tuple-out advise 5,5,2 --scores 37,44")
+@with_option_groups
+def advise(
+    *,
+    roll: Annotated[list[str], typer.Argument(metavar="DICE", help="What you hold, as in 1,3,6.")],
+    scores: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Everybody's score, in order of play.")
+    ] = None,
+    seat: Annotated[int, typer.Option(metavar="N", help="Who holds the dice, from 1.")] = 1,
+    round_number: Annotated[
+        int, typer.Option("--round", metavar="N", help="The round, which matters with --turns.")
+    ] = 1,
+    variant: VariantOption = None,
+    flags: RuleFlags,
+    output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
+) -> None:
+    """Rank every move for a roll, and say why."""
+    rules = GAME.read_rules(flags.apply(preset_for(GAME, variant)).fields)
+    require_solvable_turn(rules)
+    held = made_up_roll(" ".join(roll), rules)
+    known = None if scores is None else _read_scores(scores)
+    position = made_up_position(rules, known, seat, round_number)
+    from tuple_out_cli.screens.tuple_out.coach import Coach
+
+    terminal = Terminal(plain=plain or None)
+    coach = Coach(terminal, rules, seat_names(known), max(position.scores))
+    if output is not Format.TEXT:
+        data = coach.as_json(position, held)
+        write_data(data, output, [move | {"exact": data["exact"]} for move in data["moves"]])
+    elif judge(held, rules).tupled_out:
+        terminal.say("That is a tuple out: the turn is over, and scores 0.")
+    else:
+        coach.advise(position, held)
+
+
+def _read_scores(text: str) -> list[int]:
+    numbers = [whole_number(word) for word in text.replace(",", " ").split()]
+    if not numbers or None in numbers:
+        raise UsageError(f"--scores takes a score for each player, as in 38,44, not {quote(text)}.")
+    return [number or 0 for number in numbers]

@@ -1,0 +1,60 @@
+"""`tuple-out variants analyze`."""
+
+from typing import Annotated
+
+import typer
+
+from tuple_out_cli.cli.options import FormatOption, PlainOption, new_app, with_option_groups
+from tuple_out_cli.cli.rule_flags import RuleFlags
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.game import Json
+from tuple_out_cli.core.presets import DEFAULT_GAME, find_preset
+from tuple_out_cli.games import game_of, load_game
+from tuple_out_cli.screens.formats import Format, write_data
+from tuple_out_cli.screens.game_screen import screens_of
+from tuple_out_cli.screens.progress import part_of, progress
+from tuple_out_cli.screens.terminal import Terminal
+
+app = new_app()
+
+
+@app.command(epilog="Example: tuple-out variants analyze classic fair d8")
+@with_option_groups
+def analyze(
+    *,
+    variants: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="NAME|FILE...", help="The presets to compare. Default: classic."),
+    ] = None,
+    strategy: Annotated[bool, typer.Option("--strategy", help="Add the best-move table.")] = False,
+    flags: RuleFlags,
+    output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
+) -> None:
+    """Work out exactly how fair, skilful, long and risky variants are."""
+    names = variants or [load_game(DEFAULT_GAME).default_variant]
+    presets = [flags.apply(find_preset(name)) for name in names]
+    game = game_of(presets[0])
+    if any(game_of(preset) is not game for preset in presets):
+        raise UsageError("These variants belong to different games. Analyze one game's at a time.")
+    if strategy and game.name != DEFAULT_GAME:
+        raise UsageError(
+            f"--strategy is for Tuple Out. In {game.title}, ask for a hint as you play."
+        )
+    rule_sets = [game.read_rules(preset.fields) for preset in presets]
+    for rules in rule_sets:
+        game.check_analyzable(rules)
+    analyses: list[Json] = []
+    with progress("Solving") as report:
+        for place, (preset, rules) in enumerate(zip(presets, rule_sets, strict=True)):
+            figures = game.analyze(rules, part_of(report, place, len(presets)))
+            about = {"summary": game.summarize(rules), "rules": game.write_rules(rules)}
+            analyses.append({"name": preset.name, **figures, **about})
+            if strategy:
+                from tuple_out_cli.games.tuple_out.analysis import best_moves
+
+                analyses[-1]["strategy"] = best_moves(rules)
+    if output is Format.TEXT:
+        screens_of(game).show_analysis(Terminal(plain=plain or None), analyses)
+    else:
+        write_data(analyses, output)

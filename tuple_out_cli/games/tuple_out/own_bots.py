@@ -1,0 +1,85 @@
+"""The seat of a bot that a user wrote."""
+
+from numbers import Integral
+from typing import Any, NoReturn
+
+from tuple_out_cli.core.chance import Purpose, game_key
+from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
+from tuple_out_cli.core.game import Json, Report
+from tuple_out_cli.core.programs import ProgramError, indented, open_program
+from tuple_out_cli.core.run import BOT_TIMEOUT
+from tuple_out_cli.core.seats import Seat
+from tuple_out_cli.core.text import quote
+from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.preset import MAX_FACE, write_rules
+from tuple_out_cli.games.tuple_out.rules import Move, Rules, kept_dice
+
+
+def view_for_bots(state: State, rules: Json) -> Json:
+    return {
+        "dice": list(state.hand.dice),
+        "free": list(state.hand.free),
+        "points": state.hand.points,
+        "scores": list(state.scores),
+        "seat": state.seat,
+        "round": state.round,
+        "rules": rules,
+    }
+
+
+def read_answer(answer: Any, state: State, rules: Rules) -> Move:
+    """The legal move in a bot's answer."""
+    is_list = isinstance(answer, list | tuple) and all(
+        isinstance(face, Integral) and not isinstance(face, bool) and 0 <= int(face) <= MAX_FACE
+        for face in answer
+    )
+    if not is_list:
+        raise ProgramError(
+            f"answered {_cite(answer)}, which is not a list of face values to re-roll ([] stops)"
+        )
+    move = tuple(sorted(map(int, answer)))
+    try:
+        kept_dice(state.hand, move, rules)
+    except IllegalMoveError as error:
+        rule = str(error).removesuffix(".")
+        raise ProgramError(f"made the illegal move {_cite(answer)}. {rule}") from None
+    return move
+
+
+def _cite(answer: Any) -> str:
+    try:
+        return quote(repr(answer))[1:-1]
+    except Exception:  # the answer is the user's object, and may not even print
+        return f"a {type(answer).__name__}"
+
+
+class OwnBot(Seat):
+    def __init__(self, agent: str, rules: Rules) -> None:
+        self._agent, self._rules = agent, rules
+        self._rule_keys = write_rules(rules)
+        self._program = open_program(agent)
+        self._patience = BOT_TIMEOUT
+
+    def prepare(self, report: Report, patience: float) -> None:
+        self._patience = patience
+
+    def sit(self, seed: int, number: int) -> None:
+        try:
+            self._program.start_game(game_key(seed, number, Purpose.BOTS))
+        except ProgramError as error:
+            self._fail(error, "")
+
+    def choose(self, view: State) -> Move:
+        try:
+            answer = self._program.ask(view_for_bots(view, self._rule_keys), self._patience)
+            return read_answer(answer, view, self._rules)
+        except ProgramError as error:
+            position = f"dice {list(view.hand.dice)}, scores {list(view.scores)}"
+            self._fail(error, f"\nThe position: {position}, seat {view.seat}, round {view.round}.")
+
+    def leave(self) -> None:
+        self._program.stop()
+
+    def _fail(self, error: ProgramError, position: str) -> NoReturn:
+        output = indented(error.error_output or self._program.error_output())
+        raise TupleOutError(f'The bot "{self._agent}" {error}.{position}{output}') from error

@@ -1,0 +1,155 @@
+"""Why one move is better than another, in a player's words."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from tuple_out_cli.core.game import Json
+from tuple_out_cli.core.text import counted
+from tuple_out_cli.games.tuple_out.advisor import Advisor, Choice
+from tuple_out_cli.games.tuple_out.engine import Position
+from tuple_out_cli.games.tuple_out.rules import Dice, ends_with_turn, name_dice
+
+_LIKELY = 0.6
+
+
+class Reasons:
+    """Explains the choices of one roll. `names` are the players', in order of play."""
+
+    def __init__(
+        self, advisor: Advisor, position: Position, choices: Sequence[Choice], names: Sequence[str]
+    ) -> None:
+        self._advisor, self._position, self._choices, self._names = (
+            advisor,
+            position,
+            choices,
+            names,
+        )
+        self._rules = advisor.outlook.rules
+        self._best = choices[0]
+        self._stop = next(choice for choice in choices if not choice.move)
+        self._in_hand = round(self._stop.expected_points)
+        seat, scores = position.seat, position.scores
+        self._banked = [
+            score + self._in_hand * (place == seat) for place, score in enumerate(scores)
+        ]
+        rivals = [place for place in range(len(scores)) if place != seat]
+        self._rival = max(rivals, key=scores.__getitem__, default=None)
+        self._stop_ends_game = bool(names) and ends_with_turn(
+            self._banked, seat, position.round, self._rules
+        )
+
+    def why(self, other: Choice | None = None) -> str:
+        """Why the best move beats the other one: by default stopping, or else the runner-up."""
+        if len(self._choices) == 1:
+            return "No die is free, so the turn ends."
+        if other is None:
+            other = self._stop if self._best.move else self._choices[1]
+        if not self._best.move:
+            return self._why_stop(other)
+        return self._why_these_dice(other) if other.move else self._why_go_on()
+
+    @property
+    def _lead(self) -> int:
+        """Over the nearest rival, once the points in hand are banked."""
+        rival = self._position.seat if self._rival is None else self._rival
+        return self._banked[self._position.seat] - self._banked[rival]
+
+    def _why_stop(self, other: Choice) -> str:
+        held, rolling = counted(self._in_hand, "point"), f"re-rolling {name_dice(other.move)}"
+        if self._stop_ends_game and self._lead > 0:
+            return f"Banking {held} wins the game."
+        if self._stop_ends_game and self._advisor.outlook.unit == "turns":
+            return f"Banking {held} reaches the target."
+        if not other.cost:
+            return f"Nothing is gained by {rolling}, so you may as well bank {held}."
+        if other.expected_points <= self._in_hand:
+            average = f"{other.expected_points:.1f}"
+            return f"You hold {held}; {rolling} averages only {average}, and {risk(other)}."
+        gamble = f"{rolling} averages {other.expected_points:.1f}, but {risk(other)}"
+        if self._stop_ends_game and self._rival is not None:
+            return f"Banking {held} makes sure of a tie; {gamble}."
+        if self._lead > 0:
+            return f"Banking {held} puts you {self._lead} ahead, a lead worth keeping; {gamble}."
+        return f"At this score a sure {self._in_hand} does more for you than a gamble; {gamble}."
+
+    def _why_go_on(self) -> str:
+        best, in_hand = self._best, self._in_hand
+        danger = f"re-rolling {name_dice(best.move)} {risk(best)}"
+        if self._rival is not None:
+            rival, score = self._names[self._rival], self._banked[self._rival]
+            if self._stop_ends_game:
+                ending = "loses the game" if self._lead < 0 else "only ties"
+                return f"{rival} has {score}, so banking {in_hand} {ending}; {danger}."
+            need = self._rival_needs()
+            if need and self._stop.value < 0.5 and self._advisor.chance_to_score(need) > _LIKELY:
+                odds = "almost surely" if self._stop.value < 0.1 else "probably"
+                return f"{rival} needs only {need}, so banking {in_hand} {odds} loses; {danger}."
+        if best.expected_points > in_hand:
+            return (
+                f"Re-rolling {name_dice(best.move)} averages {best.expected_points:.1f} points, "
+                f"against {in_hand} for stopping, and {risk(best)}."
+            )
+        return f"{self._situation()}, so a safe {in_hand} is not enough; {danger}."
+
+    def _why_these_dice(self, other: Choice) -> str:
+        best = self._best
+        mine, theirs = f"e-rolling {name_dice(best.move)}", f"re-rolling {name_dice(other.move)}"
+        if best.expected_points > other.expected_points + 0.05:
+            return (
+                f"R{mine} averages {best.expected_points:.1f} points, against "
+                f"{other.expected_points:.1f} for {theirs}."
+            )
+        if best.tuple_out_chance < other.tuple_out_chance:
+            return f"R{mine} is safer: it {risk(best)}, while {theirs} {risk(other)}."
+        return f"{self._situation()}; r{mine} gives a big enough turn more often than {theirs}."
+
+    def _rival_needs(self) -> int | None:
+        """The points that would win it for the leading rival in their next turn, if any would."""
+        assert self._rival is not None
+        rules, score, seat = self._rules, self._banked[self._rival], self._position.seat
+        closes_round = self._rival == len(self._banked) - 1
+        round_number = self._position.round + (self._rival < seat)
+        reached = rules.target is not None and max(self._banked) >= rules.target
+        if closes_round and (reached or round_number == rules.turns):
+            return self._lead + 1 if self._lead >= 0 else None
+        if rules.target is not None and not reached and (closes_round or not rules.finish_round):
+            return rules.target - score if round_number <= (rules.turns or round_number) else None
+        return None
+
+    def _situation(self) -> str:
+        scores, seat, target = self._position.scores, self._position.seat, self._rules.target
+        if self._rival is not None and (behind := scores[self._rival] - scores[seat]) > 0:
+            return f"You are {behind} behind {self._names[self._rival]}"
+        if self._names and target is not None:
+            return f"You need {target - scores[seat]} to reach {target}"
+        return "The game is close" if self._names else "Points are all that count"
+
+
+def advice(advisor: Advisor, position: Position, dice: Dice, names: Sequence[str]) -> Json:
+    """Every move's figures, best first, and the reason for the best."""
+    choices, unit = advisor.choices(position, dice), advisor.outlook.unit
+    moves = []
+    for choice in choices:
+        move = {
+            "reroll": list(choice.move),
+            "expected_points": choice.expected_points,
+            "tuple_out_chance": choice.tuple_out_chance,
+            "win_chance": choice.value if unit == "chance" else None,
+        }
+        if len(names) == 1:
+            move["turns_left" if unit == "turns" else "final_score"] = abs(choice.value)
+        moves.append(move)
+    why = Reasons(advisor, position, choices, names).why()
+    return {"exact": advisor.outlook.exact, "moves": moves, "why": why}
+
+
+def risk(choice: Choice) -> str:
+    """A move's danger as a clause: "risks a tuple out 1 time in 6"."""
+    chance = choice.tuple_out_chance
+    if chance == 0:
+        return "cannot tuple out on that roll"
+    simple = Fraction(chance).limit_denominator(12)
+    if abs(simple - chance) > 1e-9 and chance < 0.2:
+        simple = Fraction(1, round(1 / chance))
+    about = "about " if abs(simple - chance) > 1e-9 * chance else ""
+    return f"risks a tuple out {about}{counted(simple.numerator, 'time')} in {simple.denominator:,}"

@@ -1,0 +1,31 @@
+"""Choosing how many processes play a run."""
+
+import os
+import sys
+from collections.abc import Generator
+from math import ceil
+
+from tuple_out_cli.core.run import Run
+from tuple_out_cli.core.seats import Seat
+from tuple_out_cli.records.batch import Group, Method
+
+_MOST_WORKERS = 61 if sys.platform == "win32" else 256  # Windows cannot wait on more
+
+
+def run_groups(run: Run, seats: list[Seat], method: Method) -> Generator[Group, None, None]:
+    """The run's games in order. By default a long run of built-in bots uses every core."""
+    if (jobs := run.jobs) is None:
+        own_bots = any(player.runs_code for player in run.players)
+        jobs = 1 if own_bots or len(run.numbers) < method.worth_sharing else _cores()
+    jobs = min(jobs, _MOST_WORKERS, ceil(len(run.numbers) / method.task_sizes.start))
+    if jobs == 1 or run.script is not None:  # each game's script starts where the last one stopped
+        yield from method.start(run, seats)(run.numbers)
+    else:
+        from tuple_out_cli.records.pool import pooled_groups
+
+        yield from pooled_groups(run, method, jobs)
+
+
+def _cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return usable or 1

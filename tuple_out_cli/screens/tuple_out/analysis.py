@@ -1,0 +1,158 @@
+"""Variants side by side, a sweep's ranking, and the best-move table."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tuple_out_cli.core.game import Json
+from tuple_out_cli.core.text import listed
+from tuple_out_cli.games.tuple_out.wording import name_move
+from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.terminal import Part, Terminal, percent
+
+_SIDE_BY_SIDE = 4
+_CHART_BARS = 18
+_STRATEGY_ROWS = 300
+_FIGURES: tuple[tuple[str, str, Callable[[Any], str]], ...] = (
+    ("first_player_win_chance", "Fairness: starter wins", lambda share: percent(share, 1)),
+    ("tie_chance", "Ties", lambda share: percent(share, 1)),
+    ("skill", "Skill: best beats timid", lambda share: percent(share, 1)),
+    ("expected_turns", "Length: turns in all", "{:,.1f}".format),
+    ("tuple_out_chance", "Risk: tuple outs", lambda share: percent(share, 1)),
+    ("expected_points", "Points a turn", "{:,.2f}".format),
+    ("decisions_per_turn", "Choices a turn", "{:,.2f}".format),
+)
+_ESTIMATES = "~ marks estimates: those rules are past the limit for solving a whole game."
+
+
+def _unfairness(analysis: Json) -> float:
+    return float(abs(analysis["first_player_win_chance"] - 0.5))
+
+
+RANKINGS: dict[str, Callable[[Json], float]] = {
+    "fairness": _unfairness,
+    "skill": lambda analysis: -analysis["skill"],
+    "length": lambda analysis: analysis["expected_turns"],
+}
+
+
+def _marked_name(analysis: Json) -> str:
+    return f"{analysis['name']}{'' if analysis['exact'] else ' ~'}"
+
+
+def show_analysis(terminal: Terminal, analyses: Sequence[Json]) -> None:
+    terminal.heading("Two perfect players", note="a tie is half a win")
+    for start in range(0, len(analyses), _SIDE_BY_SIDE):
+        group = analyses[start : start + _SIDE_BY_SIDE]
+        rows: list[list[Part]] = [
+            [label, *(shown(analysis[key]) for analysis in group)] for key, label, shown in _FIGURES
+        ]
+        if start:
+            terminal.line()
+        show_table(terminal, ["", *map(_marked_name, group)], rows)
+    if not all(analysis["exact"] for analysis in analyses):
+        terminal.say((_ESTIMATES, "dim"), indent=2)
+    for analysis in analyses:
+        _show_turn_scores(terminal, analysis)
+        if "strategy" in analysis:
+            _show_strategy(terminal, analysis)
+    terminal.heading("Verdict")
+    for analysis in analyses:
+        terminal.say(verdict(analysis), indent=2)
+    if len(analyses) > 1:
+        terminal.say((_comparison(analyses), "bold"), indent=2)
+
+
+def verdict(analysis: Json) -> str:
+    """One sentence to read out."""
+    first, skill = analysis["first_player_win_chance"], analysis["skill"]
+    gap = _unfairness(analysis)
+    fairness = "fair" if gap < 0.025 else "a little unfair" if gap < 0.075 else "unfair"
+    kind = (
+        "rewards skill"
+        if skill >= 0.75
+        else "rewards some skill"
+        if skill >= 0.6
+        else "is mostly luck"
+    )
+    return (
+        f"{analysis['name']} is {fairness} and {kind}: whoever starts wins {percent(first)}, a "
+        f"perfect player beats one who never re-rolls {percent(skill)} of the time, and a game "
+        f"takes about {analysis['expected_turns']:,.0f} turns."
+    )
+
+
+def _comparison(analyses: Sequence[Json]) -> str:
+    titles = {"fairness": "the fairest", "skill": "the most skilful", "length": "the shortest"}
+    won: dict[str, list[str]] = {}
+    for ranking, title in titles.items():
+        won.setdefault(min(analyses, key=RANKINGS[ranking])["name"], []).append(title)
+    return f"Of these, {'; '.join(f'{name} is {listed(each)}' for name, each in won.items())}."
+
+
+def _show_turn_scores(terminal: Terminal, analysis: Json) -> None:
+    terminal.heading(f"Turn scores in {analysis['name']}", note="playing for points")
+    terminal.say((analysis["summary"], "dim"), indent=2)
+    scores = analysis["turn_scores"]
+    scoring = [score["points"] for score in scores if score["points"]] or [1]
+    low, width = scoring[0], (scoring[-1] - scoring[0]) // _CHART_BARS + 1
+    bars: dict[str, float] = {}
+    for score in scores:
+        start = low + (score["points"] - low) // width * width
+        label = (
+            f"{score['points']:,}"
+            if width == 1 or not score["points"]
+            else f"{start:,}-{start + width - 1:,}"
+        )
+        bars[label] = bars.get(label, 0) + score["chance"]
+    rows: list[list[Part]] = []
+    for label, chance in bars.items():
+        length = round(chance / max(bars.values()) * terminal.width / 2)
+        bar = "#" * length if terminal.plain else terminal.art("█" * length)
+        rows.append([label, percent(chance, 1), (bar, "red" if label == "0" else "cyan")])
+    show_table(terminal, ["", "", ""], rows, left=(2,))
+
+
+def _show_strategy(terminal: Terminal, analysis: Json) -> None:
+    terminal.heading(f"Best moves in {analysis['name']}", note="for the most points")
+    rows: list[list[Part]] = [
+        [
+            " ".join(map(str, row["dice"])),
+            f"{row['points']:,}",
+            (name_move(tuple(row["reroll"])), "cyan" if row["reroll"] else ""),
+            f"{row['expected_points']:,.2f}",
+        ]
+        for row in analysis["strategy"][:_STRATEGY_ROWS]
+    ]
+    if rows:
+        show_table(terminal, ["Dice", "Worth", "Best move", "Average"], rows, left=(0, 2))
+    else:
+        terminal.say("No roll offers a choice.", indent=2)
+    if (more := len(analysis["strategy"]) - len(rows)) > 0:
+        terminal.say((f"And {more:,} more, all in --format json.", "dim"), indent=2)
+
+
+def show_sweep(terminal: Terminal, results: Sequence[Json], ranking: str) -> None:
+    solved = [result for result in results if result["status"] == "ok"]
+    terminal.heading("Two perfect players", note=f"ranked by {ranking}")
+    shown = {key: show for key, _, show in _FIGURES}
+    keys = (
+        "first_player_win_chance",
+        "skill",
+        "expected_turns",
+        "tuple_out_chance",
+        "expected_points",
+    )
+    rows: list[list[Part]] = [
+        [_marked_name(result), *(shown[key](result[key]) for key in keys)] for result in solved
+    ]
+    if rows:
+        show_table(terminal, ["Rules", "Starter", "Skill", "Turns", "Outs", "Points"], rows)
+        terminal.line()
+        terminal.say(verdict(solved[0]), indent=2)
+    if not all(result["exact"] for result in solved):
+        terminal.say((_ESTIMATES, "dim"), indent=2)
+    for status in ("unplayable", "too large"):
+        if failed := [result for result in results if result["status"] == status]:
+            terminal.heading(status.capitalize())
+            for result in failed:
+                terminal.say((result["name"], "bold"), f": {result['error']}", indent=2)

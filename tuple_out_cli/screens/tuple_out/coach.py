@@ -1,0 +1,108 @@
+"""The solver's voice: advice on a roll, a word after a costly move, and one after the game."""
+
+from collections.abc import Sequence
+
+from tuple_out_cli.core.game import Json
+from tuple_out_cli.core.match import Step
+from tuple_out_cli.games.tuple_out.advisor import advisor_for
+from tuple_out_cli.games.tuple_out.engine import Position, State
+from tuple_out_cli.games.tuple_out.limits import why_inexact
+from tuple_out_cli.games.tuple_out.reasons import Reasons, advice
+from tuple_out_cli.games.tuple_out.review import Mistake, Review, find_mistake, review_game
+from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules
+from tuple_out_cli.games.tuple_out.wording import name_move
+from tuple_out_cli.screens.progress import progress
+from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.terminal import Part, Terminal, percent
+
+_COSTLY = {"chance": 0.01, "turns": 0.02, "points": 0.25}
+_VALUE_HEADERS = {"chance": "Win chance", "turns": "Turns after this", "points": "Final score"}
+_MOVES_IN_A_HINT = 8
+
+
+class Coach:
+    """`names` are the players', in order of play. With none, only this turn's points count."""
+
+    def __init__(
+        self, terminal: Terminal, rules: Rules, names: Sequence[str], head_start: int = 0
+    ) -> None:
+        self.terminal, self.names = terminal, names
+        self.advisor = advisor_for(rules, len(names), head_start)
+        self.unit, self.exact = self.advisor.outlook.unit, self.advisor.outlook.exact
+        self._indent = 0 if terminal.plain else 2
+
+    def get_ready(self) -> None:
+        with progress("Solving the game") as report:
+            self.advisor.outlook.solve(report)
+
+    def value(self, value: float) -> str:
+        return percent(value, 1) if self.unit == "chance" else f"{abs(value):,.2f}"
+
+    def amount(self, change: float, sign: str = "") -> str:
+        """A gain or a cost, in the unit of this table's values."""
+        if self.unit != "chance":
+            return f"{change:{sign}.2f} {self.unit}"
+        return f"{change:{sign}.1%}" if sign else percent(change, 1)
+
+    def as_json(self, position: Position, dice: Dice) -> Json:
+        self.get_ready()
+        return advice(self.advisor, position, dice, self.names)
+
+    def hint(self, state: State) -> None:
+        self.advise(state.position, state.hand.dice, _MOVES_IN_A_HINT)
+
+    def advise(self, position: Position, dice: Dice, most: int | None = None) -> None:
+        self.get_ready()
+        choices = self.advisor.choices(position, dice)
+        why = Reasons(self.advisor, position, choices, self.names).why()
+        self._say((f"Best: {name_move(choices[0].move)}. ", "bold green"), why)
+        rows: list[list[Part]] = []
+        for place, choice in enumerate(choices):
+            if most is None or place < most or not choice.move:
+                value = [self.value(choice.value)] if self.names else []
+                figures = [f"{choice.expected_points:,.2f}", percent(choice.tuple_out_chance, 1)]
+                cells = [name_move(choice.move), *value, *figures]
+                rows.append([(cell, "" if place else "bold") for cell in cells])
+        value_header = [_VALUE_HEADERS[self.unit]] if self.names else []
+        show_table(self.terminal, ["Move", *value_header, "Average points", "Tuple out now"], rows)
+        self.admit_estimates()
+
+    def admit_estimates(self) -> None:
+        if not self.exact:
+            self._say((f"These are estimates: {why_inexact(len(self.names))}.", "dim"))
+
+    def comment(self, state: State, move: Move) -> None:
+        mistake = find_mistake(self.advisor, state.position, state.hand.dice, move, self.names)
+        if mistake and mistake.played.cost >= _COSTLY[self.unit]:
+            better = f"Coach: better to {name_move(mistake.better.move)}. "
+            self._say((better, "bold yellow"), f"{mistake.why} {self.cost(mistake)}")
+
+    def cost(self, mistake: Mistake) -> str:
+        about = "" if self.exact else "about "
+        what = " in win chance" if self.unit == "chance" else ""
+        change = f"{self.value(mistake.better.value)} to {self.value(mistake.played.value)}"
+        return f"That cost {about}{self.amount(mistake.played.cost)}{what} ({change})."
+
+    def review(self, steps: Sequence[Step]) -> Review:
+        self.get_ready()
+        return review_game(self.advisor, steps, self.names)
+
+    def sum_up(self, steps: Sequence[Step]) -> None:
+        """One line on luck and skill, unless working it out would take a while."""
+        if not self.advisor.outlook.is_quick():
+            return
+        review = self.review(steps)
+        parts = [
+            f"{name} {self._brief(luck)} luck, {self._brief(-errors)} skill"
+            for name, luck, errors in zip(self.names, review.luck, review.errors, strict=True)
+        ]
+        what = {"chance": "Win chance", "turns": "Turns saved", "points": "Points"}[self.unit]
+        self._say(f"{what}{'' if self.exact else ', roughly'}: {'; '.join(parts)}.")
+        if review.mistakes:
+            self._say(("See the mistakes with: tuple-out replay --review", "dim"))
+
+    def _brief(self, change: float) -> str:
+        return f"{change:+z.0%}" if self.unit == "chance" else f"{change:+z.1f}"
+
+    def _say(self, *parts: Part) -> None:
+        self.terminal.say(*parts, indent=self._indent)
