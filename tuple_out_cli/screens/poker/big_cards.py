@@ -67,7 +67,5 @@ def _draw_card(terminal: Terminal, card: Card | None, inner: int, held: bool) ->
 
 
 def _face(rank: str, sign: str, picture: Sequence[str], inner: int) -> list[str]:
-    if inner == SMALL:
-        return [rank.ljust(inner), sign.center(inner), rank.rjust(inner)]
-    middle = (row.replace("*", sign).center(inner) for row in picture)
+    middle = (row.replace("*", sign).center(inner) for row in (picture if inner == LARGE else [""]))
     return [(rank + sign).ljust(inner), *middle, (rank + sign).rjust(inner)]

@@ -29,26 +29,25 @@ def show_analysis(terminal: Terminal, analyses: Sequence[Json]) -> None:
         ["Standard deviation", *(f"{each['standard_deviation']:,.2f} bets" for each in analyses)],
     ]
     show_table(terminal, ["", *names], summary)
-    terminal.heading("What each hand pays, and how often it comes")
-    widths = [max(len(_how_often(each, hand)) for hand in HANDS) for each in analyses]
-    rows: list[list[Part]] = [
-        [
-            hand.label,
-            *(
-                f"  x{each['pays'][hand]:,}  {_how_often(each, hand):>{width}}"
-                for each, width in zip(analyses, widths, strict=True)
-            ),
-        ]
+    terminal.heading("What each hand pays")
+    pays: list[list[Part]] = [
+        [hand.label, *(f"x{each['pays'][hand]:,}" for each in analyses)]
+        for hand in HANDS
+        if any(each["pays"][hand] for each in analyses)
+    ]
+    show_table(terminal, ["", *names], pays)
+    terminal.heading("How often each hand comes")
+    chances: list[list[Part]] = [
+        [hand.label, *(_how_often(each["frequencies"][hand]) for each in analyses)]
         for hand in HANDS
     ]
-    show_table(terminal, ["", *names], rows)
+    show_table(terminal, ["", *names], chances)
     terminal.line()
     for analysis in analyses:
         terminal.say((analysis["name"], "bold"), f": {_verdict(analysis)}", indent=2)
 
 
-def _how_often(analysis: Json, hand: str) -> str:
-    chance = analysis["frequencies"][hand]
+def _how_often(chance: float) -> str:
     return percent(chance, 2) if chance >= 0.01 else one_in(chance)
 
 

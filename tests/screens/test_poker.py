@@ -1,0 +1,143 @@
+"""What a player sees of video poker."""
+
+import io
+import re
+
+import pytest
+
+from tests.harness import Pty, logged, run
+from tuple_out_cli.games.cards import DECK, SUIT_SIGNS, rank_of
+from tuple_out_cli.games.poker.advice import rank_holds
+from tuple_out_cli.games.poker.game import GAME
+from tuple_out_cli.games.poker.rules import Rules
+from tuple_out_cli.screens.poker import show_analysis
+from tuple_out_cli.screens.poker.advice import why
+from tuple_out_cli.screens.poker.big_cards import LARGE, draw_cards
+from tuple_out_cli.screens.terminal import Terminal
+
+CLASSROOM = "arcade poker --players ana --seed 581321"
+SEVENS = "arcade poker --seed 196"  # deals 3d 7s 7d Kd Jd, and the sevens draw to two pair
+
+
+def test_a_game_on_a_terminal_shows_cards_and_lights_the_winning_row():
+    pty = Pty(SEVENS, "--players", "[/]ana", rows=100)
+    pty.answer(")>", "1000")
+    pty.answer(")>", "20")
+    pty.answer("Hold>", "12")
+    pty.wait_for("Another hand?")
+    assert "You have only $100" in pty.text
+    assert re.search(r"│3♦ +│ │7♠ +│ │7♦ +│ │K♦ +│ │J♦ +│ +Straight flush +\$1,000", pty.text)
+    assert re.search(r"\[0\] +\[1\] +\[2\] +\[3\] +\[4\]", pty.text)
+    lit = [
+        "".join(row[x].data for x in range(80) if row[x].reverse).split()
+        for row in pty.screen.buffer.values()
+    ]
+    assert [row for row in lit if row] == [["★", "Two", "pair", "$40"]]
+    assert re.search("new +HELD +HELD +new +new", pty.text)
+    assert "Two pair! It pays $40. [/]ana has $120." in pty.text
+    pty.child.sendline("n")
+    assert pty.finish() == 0
+    assert "Final funds: $120. Net result: +$20 in 1 hand." in pty.text
+
+
+def test_whoever_goes_broke_is_offered_a_new_game_with_other_cards():
+    pty = Pty(CLASSROOM, rows=150)
+    for prompt, typed in [(")>", "100"), ("Hold>", "all"), ("[y/N]", "y"), (")>", "1")]:
+        pty.answer(prompt, typed)
+    pty.answer("Hold>", "all")
+    pty.answer("Another hand?", "q")
+    assert pty.finish() == 0
+    first, second = logged()
+    assert (first["number"], second["number"]) == (1, 2)
+    assert first["hands"][0]["dealt"] != second["hands"][0]["dealt"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "encoding", "funds"), [(80, "utf-8", 10**9), (40, "ascii", 100), (30, "cp1252", 9)]
+)
+def test_nothing_overflows_a_narrow_window_or_a_narrow_encoding(columns, encoding, funds):
+    env = {"PYTHONIOENCODING": encoding, "NO_COLOR": "1"}
+    pty = Pty(SEVENS, "--coach", "--funds", funds, columns=columns, rows=250, env=env)
+    pty.answer(")>", str(funds))
+    for typed in ("?", "h", "12"):
+        pty.answer("Hold>", typed)
+    pty.answer("Another hand?", "n")
+    assert pty.finish() == 0
+    printed = re.sub(r"\x1b\[[0-9;]*m", "", pty.raw.decode(encoding))
+    assert max(map(len, printed.splitlines())) <= columns
+    assert printed.isascii() or encoding == "utf-8"
+    assert re.search(r"[*★] Two pair", printed)
+    assert printed.count("HELD") == 2
+
+
+def test_each_number_card_has_its_number_of_pips():
+    terminal = Terminal(io.TextIOWrapper(io.BytesIO(), "utf-8"), plain=False)
+    pictures = set()
+    for card in DECK:
+        lines = [line.plain for line in draw_cards(terminal, [card], LARGE)]
+        pictures.add(tuple(lines))
+        assert {len(line) for line in lines} == {9}
+        pips = "".join(lines[2:5]).count(SUIT_SIGNS[card[1]])
+        assert pips == (rank_of(card) if rank_of(card) <= 10 else 1)
+    assert len(pictures) == 52
+
+
+def test_plain_play_and_its_replay_tell_each_event_in_a_line():
+    events = [
+        "Hand 1 (bet $10, $90 left)",
+        "Dealt 0: 2c, 1: 3c, 2: Ad, 3: 9s, 4: Jc.",
+        "Held 3c Ad Jc. Final hand: Ks 3c Ad 9h Jc.",
+        "High card: no win. ana has $90.",
+        "Final funds: $90. Net result: -$10 in 1 hand.",
+    ]
+    for shown in (run(CLASSROOM, typed="10\n124\nn\n").out, run("replay").out):
+        assert shown.isascii()
+        assert [line for line in shown.splitlines() if line in events] == events
+
+
+def test_the_hint_is_the_advice_for_the_cards_on_the_table():
+    advice = run("arcade poker --advise 2c,3c,Ad,9s,Jc").out.split("\n", 1)[1]
+    assert run(CLASSROOM, typed="10\nhint\n124\nh\nn\n").out.count(advice) == 2
+
+
+def test_the_coach_names_the_better_hold_and_what_the_mistake_cost():
+    returns = {
+        o.hold: o.expected_return for o in rank_holds(("2c", "3c", "Ad", "9s", "Jc"), Rules())
+    }
+    cost = f"${float(10 * (returns[2, 4] - returns[1, 2, 4])):.2f}"
+    shown = run(f"{CLASSROOM} --coach", typed="10\n124\n5\n3\nn\n").out
+    mistake, praise, summary = (line for line in shown.splitlines() if line.startswith("Coach"))
+    assert "better to hold Ad Jc (24)" in mistake
+    assert f"costs {cost}" in mistake
+    assert praise == "Coach: that is the best hold."
+    assert "best hold in 1 of 2 hands" in summary
+    assert cost in summary
+
+
+@pytest.mark.parametrize(
+    ("cards", "hold", "reason"),
+    [
+        ("Ah Kh Qh Jh Th", (0, 1, 2, 3, 4), "It is already a royal flush."),
+        ("9c 9d 9h 9s 2c", (0, 1, 2, 3), "It is sure to be four of a kind."),
+        (
+            "Ah Kh Qh Jh 2c",
+            (0, 1, 2, 3),
+            "earns most from a royal flush (1 in 47) and a flush (17%)",
+        ),
+        ("9c 9d 4h 4s 2c", (0, 1, 2, 3), "It always pays"),
+        ("2c 4d 7h 9s Kc", (0, 1, 2, 3), "No draw can make it pay."),
+    ],
+)
+def test_the_reason_for_a_hold(cards, hold, reason):
+    options = {option.hold: option for option in rank_holds(tuple(cards.split()), Rules())}
+    assert reason in why(options[hold], Rules())
+
+
+def test_pay_tables_are_shown_side_by_side(capsys):
+    usual = GAME.analyze(Rules(), lambda share: None) | {"name": "poker"}
+    show_analysis(Terminal(), [usual, usual | {"name": "rich", "expected_return": 1.25}])
+    shown = capsys.readouterr().out
+    assert re.search(r"Expected return +98\.373457% +125\.000000%", shown)
+    assert re.search("Royal flush +1 in 51,481 +1 in 51,481", shown)
+    assert "poker: even a perfect player loses $1.63 of every $100" in shown
+    assert "rich: a perfect player gains $25.00" in shown
