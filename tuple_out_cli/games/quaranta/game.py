@@ -34,7 +34,7 @@ class Quaranta(Game[Rules]):
         return msgspec.structs.asdict(rules)
 
     def explain(self, rules: Rules) -> list[str]:
-        return wording.explain(rules)
+        return list(wording.topics(rules).values())
 
     def summarize(self, rules: Rules) -> str:
         return wording.summarize(rules)

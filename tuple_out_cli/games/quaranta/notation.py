@@ -64,6 +64,8 @@ def _read_verb(verb: str, words: Sequence[str], text: str, view: View) -> _Kind:
     if (full := short.get(verb, verb)) in _VERBS:
         return _VERBS[full]
     problem = f"{quote(text.strip())} is not a move." if verb else "Nothing was typed."
+    if view.phase is Phase.PLAY and not words and verb.replace("10", "t").capitalize() in DECK:
+        raise UnreadableMoveError(f"{problem} To discard that card, type: d {verb}")
     if len(verb) > 2 and (close := nearest(verb, _VERBS, cutoff=0.7)):
         raise UnreadableMoveError(f"{problem} Did you mean {quote(close[0])}?")
     raise UnreadableMoveError(f"{problem} {_ADVICE[view.phase]}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from tuple_out_cli.core.errors import IllegalMoveError
-from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.cards import Card
 from tuple_out_cli.games.quaranta.contracts import check_opening
 from tuple_out_cli.games.quaranta.melds import SMALLEST_MELD, Meld, cards_in, room, takes
@@ -62,7 +62,7 @@ def check_held(cards: Sequence[Card], view: View) -> None:
         if (held := view.hand.count(card)) < cards.count(card):
             if held:
                 noun = "joker" if card == JOKER else card
-                raise IllegalMoveError(f"You hold only {counted(held, noun, f'of {card}')}.")
+                raise IllegalMoveError(f"You hold only {spelled(held)} {noun}{'s' * (held > 1)}.")
             raise IllegalMoveError(f"You do not hold {_named(card)}.")
 
 

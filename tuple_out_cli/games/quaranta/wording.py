@@ -5,26 +5,27 @@ from tuple_out_cli.games.quaranta.contracts import CONTRACTS
 from tuple_out_cli.games.quaranta.rules import Rules
 
 
-def explain(rules: Rules) -> list[str]:
+def topics(rules: Rules) -> dict[str, str]:
+    """The rules under short captions."""
     price = f", taking {counted(rules.buy_penalty, 'stock card')} with it" * bool(rules.buy_penalty)
-    return [
-        "Get rid of your cards by laying melds. A set is one rank in different suits. A run is "
-        "three or more in a row of one suit, ace low or high.",
-        "Each turn, draw from the stock or take the top discard; play if you can; then discard. "
+    return {
+        "Aim": "Be rid of your cards by laying melds. A set is one rank in different suits. A run "
+        "is three or more in a row of one suit, ace low or high.",
+        "A turn": "Draw from the stock or take the top discard, play if you can, and discard. "
         f"When you draw, another player may buy that discard{price}.",
-        "Your first play must be exactly the contract, with no joker except in All Down. On later "
-        "turns, lay melds of three or more, add to any meld, or swap a card for the joker that "
-        "stands for it. A meld holds one joker at most.",
-        "You may not discard a card that fits the table or that you just took, nor a J, Q, K or A "
+        "Opening": "Your first play is exactly the contract, with no joker except in All Down.",
+        "Playing": "On later turns, lay melds of three or more, add to any meld, or swap a card "
+        "for the joker that stands for it. A meld holds one joker at most.",
+        "Discard": "Never discard what fits the table, what you just took, or a J, Q, K or A "
         "under the first two contracts, unless you hold nothing else.",
-        "When someone is out, the others score what they hold, up to 100: J, Q and K 10, a lone "
-        "ace 1, several aces 11 each, a joker 25.",
-        _explain_ending(rules),
-    ]
+        "Scoring": "When someone is out, the others score what they hold, up to 100: J, Q and K "
+        "10, a lone ace 1, several aces 11 each, a joker 25.",
+        "Winning": _explain_ending(rules),
+    }
 
 
 def _explain_ending(rules: Rules) -> str:
-    names = listed(terms.name for terms in CONTRACTS[: rules.hands])
+    names = listed(terms.name for terms in CONTRACTS[: None if rules.race else rules.hands])
     if rules.race:
         return (
             f"Open in a hand, and you move on to your next contract: {names}. The first to go All "

@@ -19,24 +19,28 @@ from tuple_out_cli.screens.terminal import Part, Terminal, text
 
 Choice = tuple[str, Part]  # what to type, and what it does
 
-_MOVES = (
-    ("draw, take", "the top of the stock, or the top discard (d, t)"),
-    ("buy, pass", "answer an offer in another's turn (b, p)"),
-    ("lay Jh Js / 4c 5c *=6c", "open, or lay new melds; * is a joker (l)"),
-    ("add 7d 2", "add a card to meld 2 (a)"),
-    ("swap 6c 2", "give 6c for the joker in meld 2 (s)"),
-    ("undo", "take back a table play of this turn (u)"),
-    ("discard 9s", "end your turn (d 9s)"),
-    ("sort, show, scores", "by suit or rank; see your hand; the score sheet"),
-    ("hint, help, quit", "a good move; this help; save and leave (h, ?, q)"),
-)
-CARD_NAMES = "Type a card as its rank and c, d, h or s for its suit: 7d, 10h, Qs. A joker is *."
+MOVES = {
+    "draw, take": "the top of the stock, or the top discard (d, t)",
+    "buy, pass": "answer an offer in another's turn (b, p)",
+    "lay Jh Js / 4c 5c *=6c": "open, or lay new melds (l)",
+    "add 7d 2": "add a card to meld 2 (a)",
+    "swap 6c 2": "give 6c for the joker in meld 2 (s)",
+    "undo": "take back a table play of this turn (u)",
+    "discard 9s": "end your turn (d 9s)",
+    "sort, scores": "order your cards by suit or rank; the score sheet",
+    "show, hide": "your cards, at a shared keyboard",
+    "hint, help, quit": "a good move; this help; save and leave (h, ?, q)",
+}
+CARD_NAMES = "A card is its rank and c, d, h or s: 7d, 10h, Qs. A joker is *."
 
 
-def show_moves(terminal: Terminal, indent: int) -> None:
-    rows: list[list[Part]] = [[(keys, "bold"), meaning] for keys, meaning in _MOVES]
-    show_table(terminal, ["", ""], rows, left=(0, 1), indent=indent)
-    terminal.say(CARD_NAMES, indent=indent)
+def show_topics(terminal: Terminal, topics: dict[str, str]) -> None:
+    if terminal.plain:
+        for caption, words in topics.items():
+            terminal.say(f"{caption}: {words}")
+    else:
+        rows: list[list[Part]] = [[(caption, "bold"), words] for caption, words in topics.items()]
+        show_table(terminal, ["", ""], rows, left=(0, 1))
 
 
 def choices(terminal: Terminal, view: View, rules: Rules) -> list[Choice]:
@@ -52,12 +56,11 @@ def choices(terminal: Terminal, view: View, rules: Rules) -> list[Choice]:
     elif not view.just_opened:
         offered += [("lay CARDS", "lay a meld")] * (len(view.hand) > 3)
         if add := min(adds(view), key=lambda add: add.as_joker, default=None):
-            offered.append((str(add), f"add to meld {add.number}"))
+            offered.append((str(add), f"add {'a joker ' * add.as_joker}to meld {add.number}"))
         if swap := next(swaps(view), None):
             offered.append((str(swap), "win the joker"))
     offered += [("u", "undo")] * view.can_undo
-    example = by_rank(discardable(view))[0]
-    return [*offered, (f"d {example}", text("discard ", label(terminal, example)))]
+    return [*offered, ("d CARD", f"discard, like: d {by_rank(discardable(view))[0]}")]
 
 
 def show_choices(terminal: Terminal, offered: list[Choice], commands: list[str]) -> None:

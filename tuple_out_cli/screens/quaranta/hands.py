@@ -82,13 +82,13 @@ class HandsScreen(GameScreen[Rules]):
         return f"hand {len(sheet) + 1} of {'at most ' * self.rules.race}{self.rules.hands}"
 
     def _show_title(self, state: State) -> None:
-        name = "" if self.rules.race else f": {contract(state.contracts[0]).name}"
+        name = "" if len(set(state.contracts)) > 1 else f": {contract(state.contracts[0]).name}"
         self.terminal.heading(self.hand_note(state.sheet).capitalize() + name)
 
     def _show_deal(self, dealt: Dealt, state: State) -> None:
         terminal = self.terminal
         self._show_title(state)
-        if self.rules.race:
+        if len(set(state.contracts)) > 1:
             for seat, number in enumerate(state.contracts):
                 self.say(self.name(seat), f" needs {contract(number).name}.")
         else:

@@ -56,9 +56,11 @@ class Story:
         return self._lines[self._left_at.get(seat, 0) :]
 
     def _add_move(self, seat: int, move: Move, before: State) -> None:
+        if move is Word.PASS and not self._terminal.plain:
+            return  # it would break nearly every turn into three lines or more
         if self._in_notation:
             self._add_deed(seat, text(str(move), (self._note(seat, move, before), "dim")))
-        elif move is not Word.PASS:
+        else:
             self._add_deed(seat, self._phrase(seat, move, before))
         if isinstance(move, Discard):
             self.end_line()

@@ -8,6 +8,7 @@ from tuple_out_cli.core.errors import UnreadableMoveError
 from tuple_out_cli.games.quaranta.moves import Discard, Move, Word
 from tuple_out_cli.games.quaranta.rules import Rules
 from tuple_out_cli.games.quaranta.state import Phase, View
+from tuple_out_cli.games.quaranta.wording import topics
 from tuple_out_cli.screens.game_screen import Stage
 from tuple_out_cli.screens.quaranta import advice
 from tuple_out_cli.screens.quaranta.cards import label
@@ -29,10 +30,9 @@ class TableScreen(HandsScreen):
         self._in_suits: dict[int, bool] = {}  # for those who have chosen how to sort
         self._asked: View | None = None
 
-    def introduce(self) -> None:
-        super().introduce()
-        if self.stage.live:
-            self.say(advice.CARD_NAMES)
+    def explain_rules(self) -> None:
+        typing = {"Typing": advice.CARD_NAMES} if self.stage.live else {}
+        advice.show_topics(self.terminal, topics(self.rules) | typing)
 
     def ask_move(self, view: View) -> Move:
         self.tell_all()
@@ -57,8 +57,7 @@ class TableScreen(HandsScreen):
                 self._looking = view.seat
                 self._show_position(view)
             case ["hide"] if self._is_shared:
-                self._looking = None
-                self._curtain.close()
+                self._hide()
                 self._show_position(view)
             case ["sort", *order]:
                 self._sort(view, order)
@@ -72,14 +71,26 @@ class TableScreen(HandsScreen):
         return None
 
     def help(self, view: View) -> None:
+        # The help is taller than a hand's own screen, which cannot be scrolled.
+        hides = self._curtain.is_open and self._curtain.has_own_screen
+        if hides:
+            self._hide()
         self.explain_rules()
-        advice.show_moves(self.terminal, self.indent)
+        if not self.terminal.plain:
+            self.terminal.line()
+        advice.show_topics(self.terminal, advice.MOVES)
+        if hides:
+            self.say("Type show to see your cards again.")
 
     def hint(self, view: View) -> None:
         if self._is_hidden(view):
             self.say("A hint would give your cards away. Type show first.")
         else:
             self.say(advice.hint(self.terminal, view, self.rules))
+
+    def _hide(self) -> None:
+        self._looking = None
+        self._curtain.close()
 
     def _is_hidden(self, view: View) -> bool:
         return self._is_shared and self._looking != view.seat

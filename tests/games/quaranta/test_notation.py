@@ -1,0 +1,113 @@
+"""Reading moves."""
+
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.games.quaranta.tables import Table
+from tuple_out_cli.core.errors import IllegalMoveError, MoveError, UnreadableMoveError
+from tuple_out_cli.games.quaranta.state import Phase
+
+HAND = "4c 5c 6c 7d Th Jh Qh 9s 3s * *"
+MELDS = "7c 7h 7s / 4c 5c *=6c / 8d 9d Td"
+
+
+def table(phase=Phase.PLAY):
+    return Table(HAND, melds=MELDS, is_open=True, phase=phase)
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("  DISCARD  9S ", "discard 9s"),
+        ("d 9♠", "discard 9s"),
+        ("\uff44 \uff19\uff53", "discard 9s"),
+        ("lay qh,10h,jh", "lay Th Jh Qh"),
+        ("l Th Jh Qh/4c 5c * = 6c", "lay Th Jh Qh / 4c 5c *=6c"),
+        ("lay 4c joker 6c", "lay 4c *=5c 6c"),
+        ("add 7d to 3", "add 7d 3"),
+        ("a 7d [1]", "add 7d 1"),
+        ("add * 1", "add *=7d 1"),
+        ("add *=Jd", "add *=Jd 3"),
+        ("s 6c", "swap 6c 2"),
+    ],
+)
+def test_short_cuts_read_as_the_full_notation(typed, written):
+    assert str(table().read(typed)) == written
+    assert table().read(written) == table().read(typed)
+
+
+@pytest.mark.parametrize(
+    ("phase", "typed", "written"),
+    [
+        (Phase.DRAW, "d", "draw"),
+        (Phase.DRAW, "take 9h", "take"),
+        (Phase.BUY, "Y", "buy"),
+        (Phase.BUY, "no", "pass"),
+    ],
+)
+def test_short_answers(phase, typed, written):
+    assert table(phase).read(typed) == written
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("", "Nothing was typed"),
+        ("y", "not a move"),
+        ("9s", "type: d 9s"),
+        ("discrad 9s", 'mean "discard"'),
+        ("d", "Name one card"),
+        ("d 9s 3s", "one card at a time"),
+        ("d 1s", "not a card"),
+        ("lay", "Name the cards"),
+        ("lay Th Jh Qh /", "Name the cards"),
+        ("lay 4c 5c *", r"\*=3c or \*=6c"),
+        ("add 7d", "1 or 3"),
+        ("add * 3", r"\*=7d or \*=Jd"),
+    ],
+)
+def test_what_is_unclear_is_never_guessed(typed, advice):
+    with pytest.raises(UnreadableMoveError, match=advice):
+        table().read(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "rule"),
+    [
+        ("add 9s", "No meld has room for 9s"),
+        ("add 6c", "type: swap 6c 2"),
+        ("add * 2", "at most one joker"),
+        ("swap 9s", "No joker on the table"),
+        ("lay 4c 9s *", "No joker makes"),
+        ("lay 4c 5c 6c Th Jh Qh", "Put / between"),
+    ],
+)
+def test_short_cuts_that_break_a_rule_name_it(typed, rule):
+    with pytest.raises(IllegalMoveError, match=rule):
+        table().read(typed)
+
+
+def test_only_the_top_discard_can_be_taken():
+    with pytest.raises(IllegalMoveError, match="only the top discard, 9h"):
+        table(Phase.DRAW).read("take 8h")
+
+
+VERBS = st.sampled_from(["lay", "add", "swap", "discard", "d", "take", "buy", "undo", ""])
+ODD = "/ = *= *=6c *=* 0 1 2 3 99 to , \x1b ²"
+PIECES = st.sampled_from(f"{HAND} {ODD}".split())
+
+
+@settings(max_examples=300)
+@given(VERBS, st.lists(PIECES | st.text(max_size=3), max_size=5), st.sampled_from(list(Phase)[2:5]))
+def test_any_text_gives_a_legal_move_or_a_move_error(verb, words, phase):
+    position = table(phase)
+    with contextlib.suppress(MoveError):
+        move = position.read(" ".join([verb, *words]))
+        try:
+            position.play(str(move))
+        except MoveError as error:
+            raise AssertionError(move) from error
+        assert position.events[0].move == move
