@@ -36,7 +36,7 @@ def test_a_script_needs_no_name_and_the_game_ends_at_no_money():
     assert played.code == 0
     assert "Final funds: $0. Net result: -$100 in 1 hand." in played.out
     assert "record" not in played.out
-    assert logged()[0]["players"][0]["name"] == "player"
+    assert logged()[0]["players"][0]["name"] == "Player"
 
 
 @pytest.mark.parametrize("leaving", ["n", "q", "y\nquit", "y\nn"])

@@ -2,15 +2,14 @@
 
 import io
 import re
+from pathlib import Path
 
 import pytest
 
 from tests.harness import Pty, logged, run
 from tuple_out_cli.games.cards import DECK, SUIT_SIGNS, rank_of
 from tuple_out_cli.games.poker.advice import rank_holds
-from tuple_out_cli.games.poker.game import GAME
 from tuple_out_cli.games.poker.rules import Rules
-from tuple_out_cli.screens.poker import show_analysis
 from tuple_out_cli.screens.poker.advice import why
 from tuple_out_cli.screens.poker.big_cards import LARGE, draw_cards
 from tuple_out_cli.screens.terminal import Terminal
@@ -133,11 +132,11 @@ def test_the_reason_for_a_hold(cards, hold, reason):
     assert reason in why(options[hold], Rules())
 
 
-def test_pay_tables_are_shown_side_by_side(capsys):
-    usual = GAME.analyze(Rules(), lambda share: None) | {"name": "poker"}
-    show_analysis(Terminal(), [usual, usual | {"name": "rich", "expected_return": 1.25}])
-    shown = capsys.readouterr().out
-    assert re.search(r"Expected return +98\.373457% +125\.000000%", shown)
-    assert re.search("Royal flush +1 in 51,481 +1 in 51,481", shown)
+def test_pay_tables_are_shown_side_by_side():
+    Path("sure.toml").write_text('game = "poker"\n[pays]\none_pair = 9\nhigh_card = 9')
+    shown = run("variants analyze poker sure.toml").out
+    assert re.search(r"Expected return +98\.373457% +\d{3}\.\d{6}%", shown)
+    assert re.search("Royal flush +x250 +x0\n(.*\n)+ +One pair +x0 +x9", shown)
+    assert re.search("Royal flush +1 in 51,481 ", shown)
     assert "poker: even a perfect player loses $1.63 of every $100" in shown
-    assert "rich: a perfect player gains $25.00" in shown
+    assert "sure: a perfect player gains $" in shown

@@ -7,9 +7,10 @@ import typer
 from tuple_out_cli.cli.options import new_app, with_option_groups
 from tuple_out_cli.cli.rule_flags import VariantOption, preset_for, rule_option
 from tuple_out_cli.cli.table import play_run, resume_run
-from tuple_out_cli.cli.table_options import RUN, BatchOptions, TableOptions, choose_seed
+from tuple_out_cli.cli.table_options import RUN, TableOptions
+from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import MoveError, UsageError
-from tuple_out_cli.core.run import Run
+from tuple_out_cli.core.run import Run, game_numbers
 from tuple_out_cli.core.seats import read_players
 from tuple_out_cli.games.poker.advice import rank_holds
 from tuple_out_cli.games.poker.game import GAME
@@ -18,7 +19,7 @@ from tuple_out_cli.games.poker.rules import Rules
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.poker.advice import card_list, show_advice
 
-UNNAMED = "player"
+UNNAMED = "Player"
 
 app = new_app()
 
@@ -57,7 +58,7 @@ def poker(
         _advise(advise, preset.name, rules, options)
         return
     seated, seed = read_players(players or [UNNAMED]), choose_seed(options.seed)
-    numbers = BatchOptions(first_game=first_game).numbers()
+    numbers = game_numbers(first_game, 1)
     play_run(Run(GAME, preset.name, rules, seated, seed, numbers), options, coach)
 
 

@@ -98,7 +98,7 @@ def test_the_two_reference_returns(name, expected):
     analysis = GAME.analyze(preset(name), unwatched)
     assert analysis["expected_return"] == pytest.approx(expected, abs=1e-8)
     assert sum(analysis["frequencies"].values()) == pytest.approx(1, abs=1e-12)
-    by_hand = (analysis["pays"][hand] * chance for hand, chance in analysis["frequencies"].items())
+    by_hand = (preset(name).pay(hand) * chance for hand, chance in analysis["frequencies"].items())
     assert sum(by_hand) == pytest.approx(expected, abs=1e-8)
 
 

@@ -41,7 +41,6 @@ def analyze(rules: Rules, report: Report) -> Json:
         "standard_deviation": sqrt(variance),
         "paying_chance": float(sum(chances[hand] for hand in HANDS if rules.pay(hand))),
         "exact": True,
-        "pays": {hand.value: rules.pay(hand) for hand in HANDS},
         "frequencies": {hand.value: float(chance) for hand, chance in chances.items()},
     }
 

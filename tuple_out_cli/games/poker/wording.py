@@ -12,7 +12,7 @@ def how_to_play(rules: Rules) -> list[str]:
         f"You start with {money(rules.funds)}. Bet, get five cards, and hold the ones you like: "
         "the rest are replaced once, from the same deck.",
         "The final hand pays your bet times its row of the pay table. Jacks or better is a pair "
-        "of jacks, queens, kings or aces. In a straight an ace is high or low.",
+        "of jacks, queens, kings or aces. Aces run high or low.",
         "Leave between any two hands: the money that you leave with is your score.",
     ]
 

@@ -104,6 +104,6 @@ def coach_remark(
         card_list(terminal, best.cards),
         f" ({write_hold(best.hold)}), which returns {float(best.expected_return):,.4f} on each $1. "
         f"{why(best, rules)} Yours returns {float(chosen.expected_return):,.4f}, number {place} "
-        f"of {len(options)}: on average it costs "
-        f"{cents(bet * (best.expected_return - chosen.expected_return))} of this bet.",
+        f"of {len(options)}, and so costs "
+        f"{cents(bet * (best.expected_return - chosen.expected_return))} on average.",
     )

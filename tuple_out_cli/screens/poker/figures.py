@@ -30,10 +30,11 @@ def show_analysis(terminal: Terminal, analyses: Sequence[Json]) -> None:
     ]
     show_table(terminal, ["", *names], summary)
     terminal.heading("What each hand pays")
+    tables = [each["rules"]["pays"] for each in analyses]
     pays: list[list[Part]] = [
-        [hand.label, *(f"x{each['pays'][hand]:,}" for each in analyses)]
+        [hand.label, *(f"x{table.get(hand, 0):,}" for table in tables)]
         for hand in HANDS
-        if any(each["pays"][hand] for each in analyses)
+        if any(table.get(hand) for table in tables)
     ]
     show_table(terminal, ["", *names], pays)
     terminal.heading("How often each hand comes")

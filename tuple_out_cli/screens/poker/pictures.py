@@ -28,7 +28,7 @@ class PictureScreen(MachineScreen):
     def show_idle(self) -> None:
         self.terminal.line()
         self._show_machine([None] * HAND_SIZE, (), [], self._pay_table(None))
-        self.tell(self.name(0), " has ", (money(self.rules.funds), "bold"), ".")
+        self.tell(self.name(0), " has ", (money(self.rules.funds), "bold"), ". Type a bet.")
         self.show_choices([], [("?", "help"), ("q", "quit")])
 
     def show_deal(self, state: State) -> None:
@@ -36,6 +36,7 @@ class PictureScreen(MachineScreen):
         self._show_machine(
             state.dealt, (), [text((f"[{place}]", "bold cyan")) for place in PLACES], table
         )
+        self.terminal.line()
 
     def show_draw(self, settled: Settled) -> None:
         held, new = text(("HELD", "bold yellow")), text(("new", "dim"))
