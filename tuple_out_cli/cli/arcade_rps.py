@@ -7,7 +7,8 @@ import typer
 from tuple_out_cli.cli.options import new_app, with_option_groups
 from tuple_out_cli.cli.rule_flags import VariantOption, preset_for, rule_option
 from tuple_out_cli.cli.table import play_run, resume_run, seat_players
-from tuple_out_cli.cli.table_options import TableOptions, choose_seed
+from tuple_out_cli.cli.table_options import TableOptions
+from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import InputEndedError, PlayerQuit, UnreadableMoveError
 from tuple_out_cli.core.run import Run
 from tuple_out_cli.core.text import whole_number

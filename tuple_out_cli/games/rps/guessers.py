@@ -87,6 +87,19 @@ class Tallies:
         self._counts = np.zeros((self._size.sum(), 3), np.int64)
         self._row = np.zeros_like(self._size)
         self._start = np.zeros_like(self._size)
+        self._of_theirs = np.flatnonzero(self._side == Sign.THEIRS)
+
+    @property
+    def contexts(self) -> Whole:
+        """How many cases each tally of their throws tells apart."""
+        sizes: Whole = self._size[self._of_theirs]
+        return sizes
+
+    def their_counts(self) -> Whole:
+        """What each tally of their throws has seen in the present case, by [tally, throw]."""
+        rows = (self._first_row + self._row)[self._of_theirs, None]
+        counts: Whole = self._counts[rows, (np.arange(3) - self._start[self._of_theirs, None]) % 3]
+        return counts
 
     def guesses(self) -> Whole:
         counts = self._counts[self._first_row + self._row]
@@ -133,7 +146,8 @@ class Guessers:
     """All the guesses together."""
 
     def __init__(self) -> None:
-        self._families = (Tallies(), Echoes())
+        self.tallies = Tallies()
+        self._families = (self.tallies, Echoes())
         self._signs = np.zeros(len(Sign), np.int64)
 
     def guesses(self) -> Whole:

@@ -17,6 +17,7 @@ Expectation = Callable[[Rounds, int], Throw | None]  # for a round; None where i
 
 FALSE_ALARMS = Fraction(1, 20)  # how often purely random throws may be accused of a habit
 HUNCH = Fraction(1, 100)  # a count that luck gives less often than this is worth a mention
+_ROUT = Fraction(1, 1000)  # luck loses a player so many rounds less often than this
 LONGEST_LOOP = 12
 _STEPS_FROM_OWN = (
     "made the same throw again",
@@ -61,6 +62,12 @@ def strongest_habit(rounds: Rounds) -> Habit | None:
     """The habit that luck explains worst, the simplest among equals. None without even a hunch."""
     habits = (habit for pattern in PATTERNS if (habit := _measure(pattern, rounds)))
     return min(habits, key=lambda habit: habit.luck, default=None)
+
+
+def was_read(rounds: Rounds) -> bool:
+    """Whether the player lost far too often for luck, whether or not the cause has a name."""
+    lost = sum(played.result == "loss" for played in rounds)
+    return 3 * lost > len(rounds) and tail(lost, len(rounds)) <= _ROUT
 
 
 def _measure(pattern: Pattern, rounds: Rounds) -> Habit | None:

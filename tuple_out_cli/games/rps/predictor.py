@@ -1,19 +1,21 @@
-"""An opponent that learns: guessers feed ways of voting, and the ways in best form decide.
+"""An opponent that learns. Each way of weighing the guesses makes a plan, and the plans vote.
 
-What a seed throws is a promise to users, so no number here, in guessers.py or in voting.py may
-change. A better learner would be a new opponent with a new name.
+What a seed throws is a promise to users, so no number may change here or in the modules that it
+learns with. A better learner would be a new opponent with a new name.
 """
 
+from collections.abc import Sequence
 from math import isqrt
 from operator import index
 from typing import NamedTuple
 
 import numpy as np
 
-from tuple_out_cli.core.chance import new_seed
+from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import UnreadableMoveError
+from tuple_out_cli.games.rps.belief import CERTAIN, Belief
 from tuple_out_cli.games.rps.computer import turn_stream
-from tuple_out_cli.games.rps.guessers import FOR_EVER, PAYOFFS, POINT, Guessers
+from tuple_out_cli.games.rps.guessers import FOR_EVER, PAYOFFS, POINT, Guessers, Whole
 from tuple_out_cli.games.rps.rules import THROWS, Throw, read_throw
 from tuple_out_cli.games.rps.voting import SHARP, Ballot, Blend, Form
 
@@ -21,11 +23,14 @@ _GUESS_MEMORIES = (FOR_EVER, 990, 970, 930, 850, 500)
 _BLEND_PATIENCE = (3000, 1000, 330)
 _PLAN_MEMORY = 995
 _SETTLED_ROUNDS = 100  # by now fading has stopped luck from piling up in a plan's score
+_LUCK = POINT * 5 // 2  # times the root of the rounds: more than the luckiest plan tends to score
+_LEAST_EDGE = CERTAIN // 16  # an expected gain below this is not worth being predictable for
 _BALANCE_MEMORY = 998
-_MOST_BEHIND = 12 * POINT
+_MOST_BEHIND = 12 * POINT  # beyond this its own reasoning is being read, so it stops reasoning
 
 
 class _Choice(NamedTuple):
+    counts: Whole
     guesses: Ballot
     plans: Ballot
     throw: int
@@ -40,12 +45,15 @@ class Predictor:
     """
 
     def __init__(self, seed: int | None = None, *, number: int = 1, seat: int = 0) -> None:
-        self._stream = turn_stream(new_seed() if seed is None else index(seed), number, seat)
+        seed = choose_seed(None) if seed is None else index(seed)
+        self._stream = turn_stream(seed, number, seat)
         self._guessers = Guessers()
         guesses = self._guessers.guesses()
         self._guess_form = Form(len(guesses), _GUESS_MEMORIES)
         self._blend = Blend(len(guesses), _BLEND_PATIENCE)
-        self._plan_form = Form(self._plan(Ballot(guesses)).throws.shape[1], [_PLAN_MEMORY])
+        self._belief = Belief(self._guessers.tallies.contexts)
+        plans = self._plan(Ballot(guesses), np.zeros(3, np.int64))
+        self._plan_form = Form(len(plans), [_PLAN_MEMORY])
         self._rounds = 0
         self._balance = 0  # wins less losses, in the rounds where it did not throw at random
         self._choice: _Choice | None = None
@@ -64,6 +72,7 @@ class Predictor:
         self._guessers.learn(theirs, choice.throw)
         self._guess_form.learn(choice.guesses, theirs)
         self._blend.learn(choice.guesses, theirs)
+        self._belief.learn(choice.counts, theirs)
         self._plan_form.learn(choice.plans, theirs)
         self._rounds += 1
         self._balance = self._balance * _BALANCE_MEMORY // FOR_EVER
@@ -72,20 +81,25 @@ class Predictor:
 
     def _commit(self) -> _Choice:
         if self._choice is None:
-            guesses = Ballot(self._guessers.guesses())
-            plans = self._plan(guesses)
-            is_reasoned = self._has_an_edge()
-            support = self._plan_form.votes(plans)[SHARP, 0].tolist() if is_reasoned else [0, 0, 0]
+            counts = self._guessers.tallies.their_counts()
+            guesses, believed = Ballot(self._guessers.guesses()), self._belief.payoffs(counts)
+            plans = Ballot(self._plan(guesses, believed))
+            support = self._support(plans, believed)
             best = [throw for throw in range(3) if support[throw] == max(support)]
-            self._choice = _Choice(guesses, plans, self._stream.choice(best), is_reasoned)
+            self._choice = _Choice(counts, guesses, plans, self._stream.choice(best), len(best) < 3)
         return self._choice
 
-    def _plan(self, guesses: Ballot) -> Ballot:
-        """The throw that each way of weighing the guesses would make."""
+    def _plan(self, guesses: Ballot, believed: Whole) -> Whole:
+        """The throw that each way of weighing the evidence would make."""
         votes = self._guess_form.votes(guesses).reshape(-1, 3)
-        return Ballot(np.concatenate([votes, self._blend.payoffs(guesses)]).argmax(1))
+        throws: Whole = np.vstack([votes, self._blend.payoffs(guesses), believed]).argmax(1)
+        return throws
 
-    def _has_an_edge(self) -> bool:
-        """Random throws cannot be beaten, so reasoning must be doing better than luck would."""
-        luck = isqrt(min(self._rounds, _SETTLED_ROUNDS) * POINT * POINT)
-        return self._plan_form.best() > luck and self._balance > -_MOST_BEHIND
+    def _support(self, plans: Ballot, believed: Whole) -> Sequence[int]:
+        """The case for each throw. Random throws cannot be beaten, so a weak case is no case."""
+        if self._balance > -_MOST_BEHIND:
+            if self._plan_form.best() > isqrt(min(self._rounds, _SETTLED_ROUNDS) * _LUCK**2):
+                return list(self._plan_form.votes(plans)[SHARP, 0])
+            if believed.max() > _LEAST_EDGE:
+                return list(believed)
+        return (0, 0, 0)

@@ -7,8 +7,10 @@ import numpy as np
 from tuple_out_cli.games.rps.guessers import PAYOFFS, POINT, Whole, faded
 
 SHARP = 2  # in `Form.votes`, the vote that heeds only voters close to the best
-_SHIFTS = np.arange(3, dtype=np.int64)[:, None]
+_SHIFTED = np.array([[0, 1, 2], [1, 2, 0], [2, 0, 1]], np.int64)  # [shift, guess] gives a throw
+_SHIFT_TO = np.array([[0, 2, 1], [1, 0, 2], [2, 1, 0]], np.int64)  # [throw, guess] gives a shift
 _SHARE_BITS = 12  # a share's fourth power, summed over every guess, must fit in 63 bits
+_SCALE_BITS = 60
 _WEIGHT = 1 << 24  # one point, in a blend's finer fixed point
 
 
@@ -16,9 +18,9 @@ class Ballot:
     """One round's guesses. Each, shifted by 0, 1 and 2, is three voters: one for every throw."""
 
     def __init__(self, guesses: Whole) -> None:
-        self.throws = (guesses + _SHIFTS) % 3  # [shift, guess]
+        self.throws = _SHIFTED.take(guesses, axis=1)  # [shift, guess]
         # Where each throw's voters stand in a flattened array of that shape: [throw, guess].
-        self._places = (_SHIFTS - guesses) % 3 * len(guesses) + np.arange(len(guesses))
+        self._places = _SHIFT_TO.take(guesses, axis=1) * len(guesses) + np.arange(len(guesses))
 
     def by_throw(self, values: Whole) -> Whole:
         """Values held by [row, shift, guess], rearranged by [row, throw, guess]."""
@@ -40,7 +42,8 @@ class Form:
         """Support by [sharpness, memory, throw], from a broad vote to the best voter's alone."""
         scores = np.maximum(ballot.by_throw(self._scores), 0)
         best = scores.max(2)
-        shares = (scores << _SHARE_BITS) // (best.max(1) + 1)[:, None, None]
+        scales = (1 << _SCALE_BITS) // (best.max(1) + 1)  # multiplying is quicker than dividing
+        shares = scores * scales[:, None, None] >> _SCALE_BITS - _SHARE_BITS
         squares = shares * shares
         fourths = squares * squares
         eighths = np.square(fourths >> 2 * _SHARE_BITS)

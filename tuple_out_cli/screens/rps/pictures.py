@@ -2,7 +2,6 @@
 
 from rich.text import Text
 
-from tuple_out_cli.core.text import counted
 from tuple_out_cli.games.rps.engine import Round, State
 from tuple_out_cli.games.rps.rules import THROWS
 from tuple_out_cli.screens.rps.hand_art import PICTURE_WIDTH, Hand, show_hands
@@ -11,7 +10,7 @@ from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, text
 
 _MOST_MARKS = 30
-_MARKS = {"win": ("W", "bold green"), "loss": ("L", "red"), "draw": ("=", "yellow")}
+_MARKS = {"win": ("W", "bold green"), "loss": ("L", "red"), "draw": ("D", "yellow")}
 _CHANT = ("Rock, ", "paper, ", "scissors!")
 _BEATS_A_WORD = 0.2
 
@@ -34,12 +33,11 @@ class PictureScreen(TableScreen):
             "loss": text((f"The {self.computer} wins the round.", "bold red")),
             "draw": text(("A draw.", "bold yellow")),
         }
-        points = counted(after.scores[seat], "point")
         notes = [
             text(self.blow(played)),
             endings[played.result],
             Text(),
-            text((f"Score: {points}", "bold"), (f" ({self.tally(seat)})", "dim")),
+            text((f"Score: {after.scores[seat]:,}", "bold"), (f" ({self.tally(seat)})", "dim")),
             self._marks(seat),
             text(self.goal(seat, after.scores)),
         ]
@@ -75,7 +73,7 @@ class PictureScreen(TableScreen):
         rows: list[list[Part]] = []
         for seat, rounds in enumerate(self.turns):
             score = f"{state.scores[seat]:,}" if rounds else ""
-            note = self.tally(seat) if rounds else "still to play"
+            note = f"({self.tally(seat)})" if rounds else "still to play"
             rows.append([self.name(seat), (score, "bold"), (note, "dim")])
         self.terminal.line()
         show_table(self.terminal, [""] * 3, rows, left=(0, 2))

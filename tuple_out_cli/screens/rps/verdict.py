@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from tuple_out_cli.core.text import counted
-from tuple_out_cli.games.rps.habits import FEWEST_ROUNDS, Habit, Rounds, strongest_habit
+from tuple_out_cli.games.rps.habits import FEWEST_ROUNDS, Habit, Rounds, strongest_habit, was_read
 from tuple_out_cli.screens.terminal import text
 
 
@@ -11,21 +11,28 @@ def tell_habit(name: Text, rounds: Rounds) -> Text:
     """It claims a catch only for a habit that is both beyond luck and was made to pay."""
     habit = strongest_habit(rounds)
     if habit is None or not habit.is_sure:
-        throws = counted(len(rounds), "throw")
-        nothing = text("The predictor caught no habit in ", name, f"'s {throws}")
-        if habit is not None:
-            return text(nothing, ". Its best hunch may be luck: ", name, _evidence(habit), ".")
-        too_few = len(rounds) < FEWEST_ROUNDS
-        return text(nothing, ": too few to tell a habit from luck." if too_few else ".")
+        return _tell_nothing_sure(name, rounds, habit)
     opening = "caught a habit" if habit.was_punished else "saw a habit, but made nothing of it"
+    which = "the other" if habit.shunned and habit.times else "those"
     return text(
         (f"The predictor {opening}: ", "bold"),
         name,
         f"{_evidence(habit)}, where luck would give about {round(habit.chances / 3):,}. ",
-        "When ",
-        name,
-        f" kept to the habit, it won {counted(habit.lost, 'round')} and lost {habit.won:,}.",
+        f"Of {which} rounds the predictor won {habit.lost:,} and lost {habit.won:,}.",
     )
+
+
+def _tell_nothing_sure(name: Text, rounds: Rounds, hunch: Habit | None) -> Text:
+    throws = text(name, f"'s {counted(len(rounds), 'throw')}")
+    if was_read(rounds):
+        beaten = sum(played.result == "loss" for played in rounds)
+        told = text(f"The predictor beat {beaten:,} of ", throws, ", but cannot name the habit.")
+    else:
+        why = ": too few to tell a habit from luck" if len(rounds) < FEWEST_ROUNDS else ""
+        told = text("The predictor caught no habit in ", throws, f"{why}.")
+    if hunch is None:
+        return told
+    return text(told, " Its best hunch may be luck: ", name, _evidence(hunch), ".")
 
 
 def _evidence(habit: Habit) -> str:
