@@ -7,7 +7,9 @@ from math import sqrt
 from statistics import mean, variance
 
 from tests.benchmarks.measure import misses, report
+from tests.games.rps import players
 from tuple_out_cli.games.rps import Predictor
+from tuple_out_cli.games.rps.habits import strongest_habit
 from tuple_out_cli.games.rps.rules import THROWS
 
 THROWS_A_MATCH = 1000
@@ -48,12 +50,30 @@ def milliseconds_a_throw(predictor, throws):
     return (time.process_time() - start) / throws * 1000
 
 
+def report_short_games(games=300):
+    """Thirty rounds against made-up players who keep to a habit half of the time, or have none."""
+    for label, habit in (
+        ("throws rock", players.looping("r")),
+        ("stays after a win", players.staying_after_a_win),
+        ("beats its last throw", players.beating_the_last),
+        ("has no habit", players.at_random),
+    ):
+        player = players.sometimes(habit, 0.5)
+        turns = [players.play(player, 30, seed, Predictor(seed)) for seed in range(games)]
+        results = [played.result for turn in turns for played in turn]
+        named = sum(found.is_sure for found in map(strongest_habit, turns) if found)
+        lead = (results.count("loss") - results.count("win")) / games
+        report(f"lead after 30 rounds over one who {label}", lead, "")
+        report("  a habit is named in", 100 * named / games, "%")
+
+
 def main():
     predictor = Predictor(0)
     early = milliseconds_a_throw(predictor, 5000)
     milliseconds_a_throw(predictor, 40_000)
     report("a throw and its observation", early, " ms", at_most=0.5)
     report("the same after 45,000 throws", milliseconds_a_throw(predictor, 5000) / early)
+    report_short_games()
     try:
         import pyspiel
     except ImportError:
