@@ -1,0 +1,60 @@
+"""Players who work each answer out from what is on view, with none of the rules' own code."""
+
+import json
+import math
+import re
+from fractions import Fraction
+from pathlib import Path
+
+from tuple_out_cli.games import fort_boyard
+from tuple_out_cli.games.fort_boyard.engine import Phase
+
+RIDDLES, CODES = (
+    json.loads(Path(fort_boyard.__file__).with_name(name).read_text())
+    for name in ("riddles.json", "clues.json")
+)
+
+
+def right_answer(view):
+    """The best answer, which wins wherever luck plays no part."""
+    board, name = view.board, view.challenge.name
+    numbers = [int(digits) for digits in re.findall(r"\d+", board.question)]
+    if name == "factorial":
+        return str(math.prod(range(1, numbers[0] + 1)))
+    if name == "equation":
+        factor, rest = re.search(r"if (-?\d*)x (. \d+)", board.question).groups()
+        a = int(factor + "1" if factor in ("", "-") else factor)
+        return str(Fraction(-int(rest.replace(" ", "")), a))
+    if name == "prime":
+        return str(min((7, 11, 13, 17, 19, 23), key=lambda prime: abs(prime - numbers[0])))
+    if name == "roulette":
+        results = {"+": sum(numbers), "-": 2 * numbers[0] - sum(numbers), "x": math.prod(numbers)}
+        return str(results[board.formula.split()[1]])
+    if name == "nim":
+        return str((board.sticks - 1) % 4 or 1)
+    if name == "riddle":
+        return next(each["answers"][0] for each in RIDDLES if each["question"] == board.question)
+    if name == "treasure":
+        return next(each["word"] for each in CODES if set(board.clues) <= set(each["clues"]))
+    return board.choices[0]
+
+
+def wrong_answer(view):
+    """An answer that is read, and that loses wherever luck plays no part."""
+    return view.board.choices[-1] if view.board.choices else str(9001 + len(view.board.answers))
+
+
+class Tourist:
+    """Goes through each door in turn, sending each player in turn, and may botch the code word."""
+
+    def __init__(self, wins=True):
+        self._wins, self._visits = wins, 0
+
+    def __call__(self, view):
+        if view.phase is Phase.KIND:
+            self._visits += 1
+            return str((self._visits - 1) % 4 + 1)
+        if view.phase is Phase.WHO:
+            return str(self._visits % len(view.keys) + 1)
+        botches = view.challenge.name == "treasure" and not self._wins
+        return wrong_answer(view) if botches else right_answer(view)

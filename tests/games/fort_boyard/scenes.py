@@ -1,0 +1,55 @@
+"""One of every scene of the window, for tests, the benchmark and screenshots."""
+
+from msgspec.structs import replace
+
+from tests.games.fort_boyard.players import right_answer, wrong_answer
+from tuple_out_cli.core.chance import Stream
+from tuple_out_cli.games.fort_boyard import library
+from tuple_out_cli.games.fort_boyard.challenge import Dealer, Kind
+from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
+from tuple_out_cli.games.fort_boyard.engine import DOORS, Phase, View
+from tuple_out_cli.games.fort_boyard.rules import Rules
+from tuple_out_cli.games.fort_boyard.team import Team
+from tuple_out_cli.screens.fort_boyard.wording import STORY, ending
+from tuple_out_cli.screens.gui.cell import CellScene
+from tuple_out_cli.screens.gui.courtyard import CourtyardScene
+from tuple_out_cli.screens.gui.form import FormScene
+from tuple_out_cli.screens.gui.outdoors import FinalScene, HelpScene, StoryScene, TitleScene
+
+RULES = Rules()
+VIEW = View(
+    Phase.KIND, Team(("pilot", "cook", "diver"), 1), (1, 0, 1), DOORS, names=("ana", "bo", "cy")
+)
+
+
+def cells(name, answer, seed=4):
+    """A challenge's scenes, from its opening to its end."""
+    dealer = Dealer(Stream(seed), library.built_in_riddles(), library.built_in_codes())
+    deal = CHALLENGES[name].deal(dealer)
+    view = replace(VIEW, phase=Phase.ANSWER, challenge=type(deal), kind=deal.kind)
+    scenes = [CellScene(view := replace(view, board=deal.board(())), RULES)]
+    while view.board.won is None:
+        answers = (*view.board.answers, deal.read(answer(view), view.board))
+        scenes.append(CellScene(view := replace(view, board=deal.board(answers)), RULES))
+    return scenes
+
+
+def every_scene():
+    scenes = {
+        "title": TitleScene(),
+        "story": StoryScene(STORY[1], (130, 270)),
+        "form": FormScene(),
+        "doors": CourtyardScene(VIEW, RULES),
+        "who": CourtyardScene(replace(VIEW, phase=Phase.WHO, kind=Kind.LOGIC), RULES),
+    }
+    for name in CHALLENGES:
+        won, lost = cells(name, right_answer), cells(name, wrong_answer)
+        scenes |= {name: won[0], f"{name}-right": won[-1], f"{name}-wrong": lost[-1]}
+        if len(lost) > 2:
+            scenes[f"{name}-midway"] = lost[1]
+    scenes["help"] = HelpScene(scenes["treasure"])
+    view = replace(VIEW, keys=(2, 0, 1))
+    for won, title in ((True, "The treasure is yours!"), (False, "The fort keeps its gold")):
+        lines = [ending(view, view.names, won, RULES), *["Personal best for cy: 1."] * won]
+        scenes["won" if won else "lost"] = FinalScene(view, view.names, won, title, lines)
+    return scenes

@@ -1,0 +1,1 @@
+"""Fort Boyard: a team wins keys in ten challenges, then guesses the code word."""

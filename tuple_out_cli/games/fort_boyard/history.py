@@ -1,0 +1,106 @@
+"""An adventure as its record keeps it, and the figures that statistics draw from it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.game import Json
+from tuple_out_cli.core.text import quote
+from tuple_out_cli.games.fort_boyard.challenge import Challenge, Kind
+from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
+from tuple_out_cli.games.fort_boyard.engine import Answered, Began, Event
+from tuple_out_cli.games.fort_boyard.rules import Rules
+from tuple_out_cli.games.fort_boyard.team import Team
+
+
+class Attempt(msgspec.Struct):
+    challenge: str
+    player: int
+    deal: Json
+    answers: list[str]
+    won: bool
+
+
+class _History(msgspec.Struct):
+    team: Team
+    challenges: list[Attempt]
+
+
+_DECODER = msgspec.json.Decoder(_History)
+
+
+def history_of(events: Sequence[Event]) -> Json:
+    attempts = []
+    for event in events:
+        if isinstance(event, Began):
+            deal = msgspec.to_builtins(event.deal)
+            attempts.append(Attempt(event.deal.name, event.view.seat, deal, [], False))
+        elif isinstance(event, Answered):
+            attempts[-1].answers = list(event.view.board.answers)
+            attempts[-1].won = bool(event.view.board.won)
+    return {"team": events[0], "challenges": attempts}
+
+
+def retrace(line: bytes, rules: Rules) -> tuple[list[Any], list[str]]:
+    """The team and the deals of a recorded adventure, and its moves."""
+    history = _DECODER.decode(line)
+    fallen: list[Any] = [history.team]
+    moves: list[str] = []
+    is_practice = rules.challenge is not None
+    for attempt in history.challenges:
+        fallen.append(deal := _checked_deal(attempt))
+        if not is_practice and deal.kind is not Kind.FINAL:
+            moves.append(deal.kind.value)
+        if len(history.team.professions) > 1 and (is_practice or deal.kind is not Kind.FINAL):
+            moves.append(str(attempt.player + 1))
+        elif attempt.player != history.team.leader:
+            raise TupleOutError("A challenge is given to the wrong player.")
+        moves += attempt.answers
+    return fallen, moves
+
+
+def _checked_deal(attempt: Attempt) -> Challenge[Any]:
+    if attempt.challenge not in CHALLENGES:
+        raise TupleOutError(f"There is no challenge {quote(attempt.challenge)}.")
+    deal: Challenge[Any] = msgspec.convert(attempt.deal, CHALLENGES[attempt.challenge])
+    board = deal.board(())
+    for answer in attempt.answers:
+        if board.won is None:
+            board = deal.board((*board.answers, deal.read(answer, board)))
+    if board.won != attempt.won or len(board.answers) != len(attempt.answers):
+        raise TupleOutError("A challenge's answers do not lead to its result.")
+    return deal
+
+
+class ChallengeFigures:
+    """How one player has done at each challenge."""
+
+    def __init__(self) -> None:
+        self._attempted: Counter[str] = Counter()
+        self._won: Counter[str] = Counter()
+        self._led = 0
+
+    def add(self, line: bytes, seat: int, rules: Rules) -> None:
+        history = _DECODER.decode(line)
+        self._led += history.team.leader == seat
+        for attempt in history.challenges:
+            if attempt.player == seat and attempt.challenge in CHALLENGES:
+                self._attempted[attempt.challenge] += 1
+                self._won[attempt.challenge] += attempt.won
+
+    def result(self) -> Json:
+        attempted, won = self._attempted.total(), self._won.total()
+        return {
+            "adventures_led": self._led,
+            "challenges_attempted": attempted,
+            "challenges_won": won,
+            "challenge_win_rate": won / attempted if attempted else None,
+            "challenges": [
+                {"challenge": name, "attempted": self._attempted[name], "won": self._won[name]}
+                for name in CHALLENGES
+                if self._attempted[name]
+            ],
+        }

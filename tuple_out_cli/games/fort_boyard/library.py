@@ -1,0 +1,161 @@
+"""Riddles and code words: the package's own and a user's, checked entry by entry."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.files import read_text
+from tuple_out_cli.core.text import UNSAFE, quote, visible
+from tuple_out_cli.games.fort_boyard.words import MAX_ANSWER_LENGTH, spellings, tidy, unaccented
+
+MAX_FILE_BYTES = 512 * 1024
+MAX_QUESTION_LENGTH = 300
+MAX_CLUE_LENGTH = 60
+CLUES_NEEDED = 5
+_RIDDLE_EXAMPLE = '{"question": "...", "answers": ["..."]}'
+_CODE_EXAMPLE = '{"word": "...", "clues": ["...", "...", "...", "...", "..."]}'
+
+
+class RiddleEntry(msgspec.Struct, frozen=True):
+    question: str
+    answers: tuple[str, ...]
+
+
+class CodeEntry(msgspec.Struct, frozen=True):
+    word: str
+    clues: tuple[str, ...]
+    answers: tuple[str, ...]  # what else passes for the word
+
+
+Entry = TypeVar("Entry")
+
+
+def read_riddles(entries: Any, source: str) -> list[RiddleEntry]:
+    asked: dict[str, int] = {}
+
+    def read(fields: Fields) -> RiddleEntry:
+        _require(fields, ("question", "answers"), _RIDDLE_EXAMPLE)
+        question = _line(fields, "the question", fields.text("question"), MAX_QUESTION_LENGTH)
+        if twin := asked.get(unaccented(question)):
+            fields.refuse(f"it asks the same as riddle {twin}. Remove one.")
+        asked[unaccented(question)] = len(asked) + 1
+        if not (answers := _answers(fields)):
+            fields.refuse('"answers" is empty. Give at least one.')
+        return RiddleEntry(question, answers)
+
+    return _read_entries(entries, source, "riddle", _RIDDLE_EXAMPLE, read)
+
+
+def read_codes(entries: Any, source: str) -> list[CodeEntry]:
+    def read(fields: Fields) -> CodeEntry:
+        _require(fields, ("word", "clues"), _CODE_EXAMPLE, "answers")
+        word = _answer(fields, "the word", fields.raw("word"))
+        if not isinstance(listed := fields.raw("clues"), list):
+            fields.refuse_value("clues", 'a list in brackets, as in ["sea", "salt"]')
+        clues = [
+            _line(fields, f"clue {place}", clue, MAX_CLUE_LENGTH)
+            for place, clue in enumerate(listed, 1)
+        ]
+        different = tuple({unaccented(clue): clue for clue in clues}.values())
+        if len(different) < CLUES_NEEDED:
+            fields.refuse(
+                f"{quote(word)} needs {CLUES_NEEDED} different clues or more, and has "
+                f"{len(different)}. Add some."
+            )
+        return CodeEntry(word, different, _answers(fields))
+
+    return _read_entries(entries, source, "code word", _CODE_EXAMPLE, read)
+
+
+def _read_entries(
+    entries: Any, source: str, noun: str, example: str, read: Callable[[Fields], Entry]
+) -> list[Entry]:
+    if not isinstance(entries, list) or not entries:
+        raise UsageError(f"{source}: this must be a list of one {noun} or more, as in [{example}].")
+    checked = []
+    for place, entry in enumerate(entries, 1):
+        if not isinstance(entry, dict):
+            raise UsageError(f"{source}, {noun} {place}: write it as {example}.")
+        checked.append(read(Fields(entry, f"{source}, {noun} {place}")))
+    return checked
+
+
+def _require(fields: Fields, keys: tuple[str, ...], example: str, *optional: str) -> None:
+    fields.allow_only((*keys, *optional))
+    for key in keys:
+        if key not in fields:
+            fields.refuse(f"{quote(key)} is missing. Write it as {example}.")
+
+
+def _line(fields: Fields, what: str, value: Any, longest: int) -> str:
+    if type(value) not in (str, int):
+        fields.refuse(f"{what} must be text in quotes.")
+    line = tidy(str(value))
+    if not line:
+        fields.refuse(f"{what} is empty. Fill it in.")
+    if UNSAFE.search(line) or "\ufffd" in line:
+        fields.refuse(f"{what}, {quote(line)}, holds a character that is not text. Remove it.")
+    if len(line) > longest:
+        fields.refuse(f"{what}, {quote(line)}, is longer than {longest} characters. Shorten it.")
+    return line
+
+
+def _answer(fields: Fields, what: str, value: Any) -> str:
+    answer = _line(fields, what, value, MAX_ANSWER_LENGTH)
+    if answer.startswith("/") or not spellings(answer):
+        fields.refuse(
+            f"{what}, {quote(answer)}, could not be typed in play. It needs a letter or a digit, "
+            "and no slash in front."
+        )
+    return answer
+
+
+def _answers(fields: Fields) -> tuple[str, ...]:
+    value = fields.raw("answers", [])
+    answers = value if isinstance(value, list) else [value]
+    return tuple(_answer(fields, f"answer {place}", each) for place, each in enumerate(answers, 1))
+
+
+def read_json(path: Path) -> Any:
+    """What a riddle or clue file holds, still unchecked."""
+    source, text = visible(path), read_text(path, MAX_FILE_BYTES)
+
+    def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        keys: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in keys:
+                raise UsageError(
+                    f"{source}: the entry that starts with {quote(pairs[0][1])} gives "
+                    f"{quote(key)} twice. Put each entry in braces of its own."
+                )
+            keys[key] = value
+        return keys
+
+    try:
+        return json.loads(text, object_pairs_hook=table, strict=False)
+    except json.JSONDecodeError as error:
+        near = tidy(text[max(error.pos - 20, 0) : error.pos + 30])
+        raise UsageError(
+            f"{source}: line {error.lineno}, near {quote(near)}: this is not JSON. Use straight "
+            "double quotes, and commas between items but not after the last."
+        ) from error
+    except RecursionError:
+        raise UsageError(f"{source}: nested too deeply. It is a flat list of entries.") from None
+    except ValueError as error:
+        raise UsageError(f"{source}: a number is far too long. Shorten it.") from error
+
+
+@cache
+def built_in_riddles() -> list[RiddleEntry]:
+    return read_riddles(read_json(Path(__file__).with_name("riddles.json")), "riddles.json")
+
+
+@cache
+def built_in_codes() -> list[CodeEntry]:
+    return read_codes(read_json(Path(__file__).with_name("clues.json")), "clues.json")

@@ -1,0 +1,52 @@
+"""An adventure's rules, and the preset keys that hold them."""
+
+import msgspec
+
+from tuple_out_cli.core.fields import Fields, plain_key
+from tuple_out_cli.core.game import Json
+from tuple_out_cli.core.presets import SHARED_KEYS
+from tuple_out_cli.core.text import quote, suggest
+from tuple_out_cli.games.fort_boyard.challenge import Kind
+from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
+
+USUAL_KEYS = 3
+MAX_KEYS = 9
+KEY_CHALLENGES = tuple(name for name, each in CHALLENGES.items() if each.kind is not Kind.FINAL)
+
+
+class Rules(msgspec.Struct, frozen=True):
+    keys: int = USUAL_KEYS
+    # Saves list these, so that a release with one more challenge still deals them the same game.
+    challenges: tuple[str, ...] = KEY_CHALLENGES
+    challenge: str | None = None  # the one that is practised alone
+
+    def challenges_of(self, kind: Kind) -> list[str]:
+        """What may be drawn when a kind is chosen."""
+        if self.challenge is not None:
+            return [self.challenge]
+        names = CHALLENGES if kind is Kind.FINAL else self.challenges
+        return [name for name in names if CHALLENGES[name].kind is kind]
+
+
+def read_rules(fields: Fields) -> Rules:
+    fields.allow_only([*SHARED_KEYS, *Rules.__struct_fields__])
+    practised = fields.choice("challenge", list(CHALLENGES), "") if "challenge" in fields else None
+    return Rules(fields.integer("keys", 1, MAX_KEYS, USUAL_KEYS), _read_cells(fields), practised)
+
+
+def _read_cells(fields: Fields) -> tuple[str, ...]:
+    value = fields.raw("challenges", list(KEY_CHALLENGES))
+    names = value.strip().removesuffix(",").split(",") if isinstance(value, str) else value
+    if not (isinstance(names, list) and names and all(isinstance(name, str) for name in names)):
+        fields.refuse_value("challenges", 'a list of names, such as ["nim", "riddle"]')
+    wanted = {plain_key(name).replace("_", "-"): name for name in names}
+    for key, name in wanted.items():
+        if key in CHALLENGES and key not in KEY_CHALLENGES:
+            fields.refuse(f'{quote(name)} ends every adventure. Leave it out of "challenges".')
+        if key not in KEY_CHALLENGES:
+            fields.refuse(f"there is no challenge {quote(name)}. {suggest(name, KEY_CHALLENGES)}")
+    return tuple(name for name in KEY_CHALLENGES if name in wanted)
+
+
+def write_rules(rules: Rules) -> Json:
+    return {"keys": rules.keys, "challenges": list(rules.challenges), "challenge": rules.challenge}

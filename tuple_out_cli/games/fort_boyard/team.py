@@ -1,0 +1,63 @@
+"""The team: its members' names and professions, and its leader."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+
+from tuple_out_cli.core.errors import UnreadableMoveError, UsageError
+from tuple_out_cli.core.seats import Player, name_key, read_players
+from tuple_out_cli.core.text import UNSAFE, listed, quote, whole_number
+from tuple_out_cli.games.fort_boyard.words import tidy
+
+MAX_TEAM = 3
+MAX_PROFESSION_LENGTH = 40
+USUAL_PROFESSION = "adventurer"
+_Profession = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_PROFESSION_LENGTH)]
+
+
+class Team(msgspec.Struct, frozen=True):
+    """What an adventure knows of its players beyond their names, seat by seat."""
+
+    professions: Annotated[tuple[_Profession, ...], msgspec.Meta(max_length=MAX_TEAM)]
+    leader: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.leader < len(self.professions):
+            raise ValueError("The leader is not in the team")
+
+
+def add_member(members: Sequence[Player], name: str) -> tuple[Player, ...]:
+    """The team with one more person in it."""
+    if "," in name:
+        raise UsageError("A name holds no comma. Give one name at a time.")
+    if not name.strip():
+        raise UsageError("A team needs at least one name.")
+    players = read_players([*(member.name for member in members), name])
+    if not players[-1].is_person:
+        raise UsageError(f"Only people enter the fort, and {quote(name)} names a bot.")
+    return players
+
+
+def read_profession(text: str) -> str:
+    profession = tidy(text)
+    if UNSAFE.search(profession):
+        raise UsageError(f"The profession {quote(text)} holds a character that is not text.")
+    if len(profession) > MAX_PROFESSION_LENGTH:
+        raise UsageError(
+            f"The profession {quote(text)} is too long: use at most {MAX_PROFESSION_LENGTH} "
+            "characters."
+        )
+    return profession or USUAL_PROFESSION
+
+
+def find_member(text: str, names: Sequence[str]) -> int:
+    """The seat that a name, or else a number from 1, stands for."""
+    keys = [name_key(name) for name in names]
+    if name_key(text) in keys:
+        return keys.index(name_key(text))
+    if (number := whole_number(text)) is not None and 1 <= number <= len(names):
+        return number - 1
+    problem = f"{quote(text.strip())} is not in the team. " if text.strip() else ""
+    members = listed((f"{name} ({number})" for number, name in enumerate(names, 1)), "or")
+    raise UnreadableMoveError(f"{problem}Choose {members}.")

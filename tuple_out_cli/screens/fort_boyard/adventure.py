@@ -1,0 +1,161 @@
+"""What the picture screen and the plain one share: the order of telling, the prompts and help."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+from rich.text import Text
+
+from tuple_out_cli.core.match import Step
+from tuple_out_cli.core.text import listed
+from tuple_out_cli.games.fort_boyard.challenge import Board, Kind, Reply
+from tuple_out_cli.games.fort_boyard.engine import Answered, Began, Phase, State, View
+from tuple_out_cli.games.fort_boyard.rules import Rules
+from tuple_out_cli.records.record import Head
+from tuple_out_cli.screens.fort_boyard import wording
+from tuple_out_cli.screens.fort_boyard.opening import show_opening
+from tuple_out_cli.screens.game_screen import GameScreen, Stage
+from tuple_out_cli.screens.terminal import Part, text
+
+
+class AdventureScreen(GameScreen[Rules]):
+    def __init__(self, stage: Stage[Rules], story_told: bool) -> None:
+        super().__init__(stage)
+        self._story_told = story_told
+        self._names = tuple(player.name for player in stage.players)
+        self._view: View = stage.game.engine(stage.rules, len(stage.players)).start().view
+
+    @abstractmethod
+    def show_team(self, view: View) -> None:
+        """Each player's profession and keys."""
+
+    @abstractmethod
+    def show_doors(self, view: View) -> None: ...
+
+    @abstractmethod
+    def show_board(self, board: Board) -> None: ...
+
+    @abstractmethod
+    def show_choices(self, choices: Sequence[tuple[str, str]]) -> None: ...
+
+    def tell(self, *parts: Part) -> None:
+        self.terminal.say(*parts, indent=self.indent)
+
+    def spelled(self, title: str) -> str:
+        """A name of the game's own, without its accent where only ASCII is sure to show."""
+        is_simple = self.terminal.plain or not self.terminal.unicode
+        return title.replace("è", "e") if is_simple else title
+
+    def introduce(self) -> None:
+        if not self._story_told:
+            show_opening(self.terminal, self.rules)
+        self.terminal.heading("The rules", note=self.stage.variant)
+        self.explain_rules()
+
+    def catch_up(self, steps: Sequence[Step], state: State) -> None:
+        self._view = view = state.view
+        if steps:
+            self._introduce_team(view)
+        if view.phase is Phase.ANSWER:
+            self._begin(view)
+
+    def show(self, step: Step) -> None:
+        self._view = step.after.view
+        for event in step.events:
+            if isinstance(event, Began):
+                self._begin(event.view)
+            elif isinstance(event, Answered):
+                self._show_progress(event.view)
+            else:
+                self._introduce_team(self._view)
+            if not self.stage.live:
+                self.pause()
+
+    def _introduce_team(self, view: View) -> None:
+        self.terminal.heading("The team")
+        self.show_team(view)
+
+    def _begin(self, view: View) -> None:
+        self.terminal.heading(self.spelled(view.challenge.title), note=self._names[view.seat])
+        self.tell((view.challenge.rules, "dim"))
+        if len(view.board.answers) > 0 and view.challenge.reply is Reply.WORDS:
+            self.tell(f"Tried so far: {', '.join(view.board.answers)}.")
+        self._show_progress(view, is_fresh=True)
+
+    def _show_progress(self, view: View, is_fresh: bool = False) -> None:
+        board, is_choice = view.board, view.challenge.reply is Reply.CHOICE
+        # A picture of a move comes before the words about it, but a new clue follows the miss.
+        if is_choice:
+            self.show_board(board)
+        if board.news and (is_choice or not is_fresh):
+            self.tell(board.news)
+        if board.won is None:
+            if not is_choice:
+                self.show_board(board)
+            tries = wording.tries_left(board)
+            self.tell((board.question, "bold"), (f" ({tries})" if tries else "", "dim"))
+            return
+        style = "bold green" if board.won else "bold red"
+        self.tell((wording.verdict(view, self._names[view.seat]), style))
+        if self._view.phase is Phase.DRAW:
+            self.tell(
+                ("That makes ", "bold"),
+                (wording.key_count(sum(view.keys), self.rules), "bold"),
+                ".",
+            )
+        self.pause()
+
+    def takes_free_text(self, view: View) -> bool:
+        return view.phase is Phase.ANSWER and view.challenge.reply is Reply.WORDS
+
+    def ask_move(self, view: View) -> Any:
+        return super().ask_move(replace(view, names=self._names))
+
+    def offer(self, view: View) -> Text:
+        if view.phase is Phase.KIND:
+            self.show_doors(view)
+            return text("Which door? ")
+        if view.phase is Phase.WHO:
+            self.show_choices([(str(seat + 1), name) for seat, name in enumerate(self._names)])
+            return text("Who goes in? ")
+        if self.takes_free_text(view) and not view.board.answers:
+            self.tell(("Type your answer, /help or /quit.", "dim"))
+        elif len(choices := view.board.choices) == 1 and not choices[0].isdigit():
+            self.show_choices([(choices[0][0], choices[0])])
+        return text(self.name(view.seat), "> ")
+
+    def help(self, view: View) -> None:
+        self.explain_rules()
+        if view.phase is Phase.KIND:
+            self.tell("Type a door's number or its name.")
+        elif view.phase is Phase.WHO:
+            self.tell("Type the number or the name of the player who attempts the challenge.")
+        else:
+            self.tell(view.challenge.rules)
+            self.show_board(view.board)
+            self.tell((view.board.question, "bold"))
+            if view.board.choices:
+                self.tell(f"Type {listed(view.board.choices, 'or')}.")
+        slash = "/" * self.takes_free_text(view)
+        self.tell(f"An answer that cannot be read costs no try. {slash}quit saves and leaves.")
+
+    def hint(self, view: View) -> None:
+        self.tell("The fort gives no hints. /help says what to type.")
+
+    def announce(self, head: Head) -> None:
+        won = head.players[0].result == "win"
+        sentence = wording.ending(self._view, self._names, won, self.rules)
+        if won or self.terminal.plain:
+            self.banner(sentence)
+        else:
+            self.terminal.line()
+            self.tell((sentence, "bold red"))
+        if self.rules.challenge is None or self._view.kind is not Kind.FINAL:
+            self.show_team(self._view)
+
+    def offer_rematch(self, starter: Any) -> bool:
+        if not (self.keyboard.is_live and self.terminal.is_tty):
+            return False
+        self.terminal.line()
+        return self.keyboard.confirm("Play again?")

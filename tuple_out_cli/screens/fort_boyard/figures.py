@@ -1,0 +1,20 @@
+"""How a player has done at each challenge."""
+
+from tuple_out_cli.core.game import Json
+from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.terminal import Terminal, percent
+
+
+def show_figures(terminal: Terminal, profile: Json) -> None:
+    rows = [
+        [
+            each["challenge"],
+            f"{each['attempted']:,}",
+            f"{each['won']:,}",
+            percent(each["won"] / each["attempted"]),
+        ]
+        for each in profile["challenges"]
+    ]
+    if rows:
+        terminal.heading("By challenge")
+        show_table(terminal, ["Challenge", "Attempted", "Won", "Rate"], rows)

@@ -1,0 +1,80 @@
+"""The title, the story, and the form that gathers a team."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from tuple_out_cli.core.errors import PlayerQuit, UnreadableMoveError
+from tuple_out_cli.core.seats import Player
+from tuple_out_cli.games.fort_boyard import team
+from tuple_out_cli.games.fort_boyard.rules import Rules
+from tuple_out_cli.screens.fort_boyard.wording import STORY
+from tuple_out_cli.screens.keyboard import Keyboard
+from tuple_out_cli.screens.terminal import Terminal
+
+Answer = TypeVar("Answer")
+
+_FORT = r"""
+                    |>
+                   _|_
+                  | o |
+    _   _   _   _ |___| _   _   _
+   | |_| |_| |_| |_____| |_| |_| |
+   |  n   n   n   n   n   n   n  |
+   |  n   n   n   .-.  n  n   n  |
+   |______________| |____________|
+"""[1:].splitlines()
+_SEA = "~^~~-~^~~~-~"
+_FORM_HELP = (
+    "A team is one to three people. Each gives a name and a profession, which is only for show. "
+    "The leader faces the treasure room. /quit leaves."
+)
+
+
+def show_opening(terminal: Terminal, rules: Rules) -> None:
+    """The title and, before a whole adventure, the story."""
+    width = len(_FORT[-1]) + 3
+    if terminal.plain or terminal.width <= width:
+        terminal.heading("Fort Boyard")
+    else:
+        margin = " " * ((terminal.width - width) // 2)
+        terminal.line()
+        for row in _FORT:
+            terminal.line(margin, (row, "yellow"))
+        terminal.line(((_SEA * terminal.width)[: terminal.width - 1], "blue"))
+        terminal.line(margin, ("F O R T   B O Y A R D".center(width).rstrip(), "bold yellow"))
+    for paragraph in STORY if rules.challenge is None else ():
+        if not terminal.plain:
+            terminal.line()
+        terminal.say((paragraph, "italic"), indent=0 if terminal.plain else 2)
+
+
+def ask_team(keyboard: Keyboard) -> tuple[tuple[Player, ...], team.Team]:
+    def ask(prompt: str, read: Callable[[str], Answer]) -> Answer:
+        def read_or_obey(typed: str) -> Answer:
+            if typed.lower() in ("/q", "/quit"):
+                raise PlayerQuit
+            if typed.startswith("/") or typed == "?":
+                raise UnreadableMoveError(_FORM_HELP)
+            return read(typed)
+
+        return keyboard.ask((prompt, "bold"), read_or_obey)
+
+    def read_name(members: tuple[Player, ...], typed: str) -> tuple[Player, ...]:
+        return team.add_member(members, typed) if typed or not members else members
+
+    keyboard.terminal.heading("Who is in the boat?", note="/help or /quit")
+    members: tuple[Player, ...] = ()
+    professions: list[str] = []
+    for place in range(1, team.MAX_TEAM + 1):
+        prompt = f"Name of player {place}{' (Enter if that is all)' if members else ''}: "
+        members = ask(prompt, partial(read_name, members))
+        if len(members) < place:
+            break
+        prompt = f"Profession of {members[-1].name} (Enter for {team.USUAL_PROFESSION}): "
+        professions.append(ask(prompt, team.read_profession))
+    names, leader = [member.name for member in members], 0
+    if len(names) > 1:
+        prompt = f"Who leads? (Enter for {names[0]}): "
+        leader = ask(prompt, lambda typed: team.find_member(typed, names) if typed else 0)
+    return members, team.Team(tuple(professions), leader)

@@ -1,0 +1,109 @@
+"""Text as images that fit their place, whatever a user has written."""
+
+from functools import cache, lru_cache
+
+import pygame
+
+from tuple_out_cli.core.text import visible
+
+_POINTS_PER_UNIT = 1.45  # pygame shrinks its own font by this much
+_SPACING = 1.28
+_SMALLEST = 9
+_OTHER_SCRIPTS = (
+    "arialunicodems",
+    "dejavusans",
+    "segoeui",
+    "notosanscjkjp",
+    "microsoftyahei",
+    "malgungothic",
+    "hiraginosans",
+    "droidsansfallback",
+)
+
+
+@lru_cache(64)
+def _font(path: str | None, size: int) -> pygame.Font:
+    return pygame.Font(path, round(size * _POINTS_PER_UNIT) if path is None else size)
+
+
+def forget_fonts() -> None:
+    """Fonts die with the window, and using one afterwards would be an error."""
+    _font.cache_clear()
+
+
+@cache
+def _installed_fonts() -> list[str]:
+    import warnings
+
+    with warnings.catch_warnings(action="ignore"):  # it warns where it cannot list the fonts
+        return [path for name in _OTHER_SCRIPTS if (path := pygame.font.match_font(name))]
+
+
+def _face(words: str) -> str | None:
+    """pygame's own font, which looks the same everywhere, unless it lacks some of the letters."""
+
+    def covers(path: str | None) -> bool:
+        return None not in _font(path, 12).metrics(words)
+
+    if words.isascii() or covers(None):
+        return None
+    return next(filter(covers, _installed_fonts()), None)
+
+
+def _wrapped(words: str, font: pygame.Font, width: float) -> list[str]:
+    lines = [""]
+    for word in words.split():
+        if font.size(longer := f"{lines[-1]} {word}".strip())[0] <= width:
+            lines[-1] = longer
+        elif font.size(word)[0] <= width:
+            lines.append(word)
+        else:
+            for letter in f" {word}":
+                if font.size(lines[-1] + letter)[0] > width:
+                    lines.append("")
+                lines[-1] += letter
+    return [line.strip() for line in lines]
+
+
+def _image(words: str, font: pygame.Font, colour: tuple[int, ...]) -> pygame.Surface:
+    if not font.size(words)[0]:  # rendering nothing is an error in SDL
+        return pygame.Surface((0, font.get_height()))
+    return font.render(words, True, colour)
+
+
+class Lettering:
+    """Text at one scale. Sizes are in the stage's units, and what is rendered is remembered."""
+
+    def __init__(self, scale: float) -> None:
+        self._scale = scale
+        self.line = lru_cache(256)(self._line)
+        self.paragraph = lru_cache(32)(self._paragraph)
+
+    def _sized(self, face: str | None, size: float) -> pygame.Font:
+        return _font(face, max(2, round(size * self._scale)))
+
+    def _line(
+        self, words: str, size: float, colour: tuple[int, ...], room: float
+    ) -> pygame.Surface:
+        words, most = visible(words), max(1, round(room * self._scale))
+        face = _face(words)
+        if (width := self._sized(face, size).size(words)[0]) > most:
+            size = max(size * most / width, _SMALLEST)
+        font = self._sized(face, size)
+        image = _image(words[:most], font, colour)
+        if image.width > most:
+            return pygame.transform.smoothscale(image, (most, image.height))
+        return image
+
+    def _paragraph(
+        self, words: str, room: tuple[float, float], size: float, colour: tuple[int, ...]
+    ) -> tuple[list[pygame.Surface], float]:
+        """The lines, and the pixels from each to the next."""
+        words = visible(words)
+        face = _face(words)
+        while True:
+            font = self._sized(face, size)
+            lines = _wrapped(words, font, room[0] * self._scale)
+            if len(lines) * size * _SPACING <= room[1] or size <= _SMALLEST:
+                return [_image(line, font, colour) for line in lines], size * _SPACING * self._scale
+            size -= 1

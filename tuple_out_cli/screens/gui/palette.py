@@ -1,0 +1,18 @@
+"""The window's colours."""
+
+NIGHT = (14, 20, 32)
+INK = (58, 38, 22)
+FADED_INK = (112, 86, 58)
+PARCHMENT = (243, 227, 190)
+CREAM = (255, 247, 226)
+GOLD = (247, 196, 62)
+DARK_GOLD = (176, 122, 24)
+WOOD = (122, 76, 40)
+IRON = (48, 48, 56)
+SANDSTONE = (214, 184, 138)
+RED = (168, 44, 36)
+GREEN = (34, 108, 62)
+BLUE = (30, 92, 150)
+SKIN = (232, 190, 156)
+FOAM = (232, 244, 248)
+SEAT_COLOURS = (BLUE, (142, 58, 132), GREEN)
