@@ -44,6 +44,7 @@ def quaranta(
     rules = GAME.read_rules(preset.fields)
     seed, numbers, rotate = choose_seed(options.seed), batch.numbers(), not batch.no_rotate
     seated = seat_players(GAME, rules, players, options, _EXAMPLE, "ana,bo")
-    play_run(
-        Run(GAME, preset.name, rules, seated, seed, numbers, rotate, rule_flags=typed), options
+    run = Run(
+        GAME, preset.name, rules, seated, seed, numbers, rotate, rule_flags=typed, jobs=batch.jobs
     )
+    play_run(run, options)

@@ -25,6 +25,7 @@ class Quaranta(Game[Rules]):
     fewest_seats = 2
     most_seats = 5
     low_score_wins = True
+    worth_sharing = 20
     figures = history.HandFigures
 
     def read_rules(self, fields: Fields) -> Rules:

@@ -72,9 +72,13 @@ def show_choices(terminal: Terminal, offered: list[Choice], commands: list[str])
     terminal.flow(text((command, "dim")) for command in commands)
 
 
-def hint(terminal: Terminal, view: View, rules: Rules) -> Text:
+def show_hint(terminal: Terminal, view: View, rules: Rules) -> None:
     move = steady_move(view, rules)
-    return text(_reason(terminal, view, move), " Type: ", (str(move), "bold cyan"))
+    parts = [_reason(terminal, view, move), text("Type: ", (str(move), "bold cyan"))]
+    if terminal.plain:
+        terminal.say(text(" ").join(parts))
+    else:
+        terminal.flow(parts, gap=1)  # keeps the move in one piece
 
 
 def _reason(terminal: Terminal, view: View, move: Move) -> Text:

@@ -86,7 +86,7 @@ class TableScreen(HandsScreen):
         if self._is_hidden(view):
             self.say("A hint would give your cards away. Type show first.")
         else:
-            self.say(advice.hint(self.terminal, view, self.rules))
+            advice.show_hint(self.terminal, view, self.rules)
 
     def _hide(self) -> None:
         self._looking = None

@@ -1,0 +1,68 @@
+"""Quaranta: how well `bot:steady` plays, and how quickly."""
+
+import random
+import time
+from collections import Counter
+
+from tests.benchmarks.measure import BARE, cost, report, times_bare
+from tests.games.quaranta.tables import USUAL, Table, play_game
+from tuple_out_cli.games.quaranta.contracts import CONTRACTS
+from tuple_out_cli.games.quaranta.pack import JOKER, PACK
+from tuple_out_cli.games.quaranta.state import view_of
+from tuple_out_cli.games.quaranta.steady import steady_move
+
+GAMES = 200
+TIMED_GAMES = 20
+FOUR_BOTS = "arcade quaranta --players " + ",".join(["bot:steady"] * 4)
+
+
+def seconds_for(view):
+    start = time.process_time()
+    steady_move(view, USUAL)
+    return time.process_time() - start
+
+
+def against_random():
+    wins = 0
+    for seed in range(GAMES):
+        seat = seed % 3
+        match, _ = play_game(["steady" if each == seat else "random" for each in range(3)], seed)
+        wins += match.engine.outcome(match.state).results[seat] == "win"
+    report("steady's wins against two random bots", 100 * wins / GAMES, "%", at_least=95)
+
+
+def among_themselves(bare):
+    outs, times = Counter(), []
+    for seed in range(GAMES):
+        match, steps = play_game(["steady"] * 4, seed)
+        outs.update(hand.contracts[0] for hand in match.state.sheet if hand.out is not None)
+        if seed < TIMED_GAMES:
+            states = [step.before for step in steps if step.before.actor >= 0]
+            times += [seconds_for(view_of(state, state.actor)) for state in states]
+    for terms in CONTRACTS:
+        share = 100 * outs[terms.number] / GAMES
+        report(f"four steady bots, someone out: {terms.name}", share, "%", at_least=90)
+    report("an average move", 1000 * sum(times) / len(times), " ms")
+    report(f"the slowest of {len(times):,} moves", 1000 * max(times), " ms")
+    report("that move, against a bare program", max(times) / bare, at_most=0.5)
+
+
+def largest_hands():
+    """Hands as large as the rules allow, with every joker, and as rich in melds as can be."""
+    rng, dense = random.Random(1), [card for card in PACK if card[0] in "3456789"]
+    tables = [
+        Table(" ".join(rng.sample(dense, 22) + [JOKER] * 4), contract=terms.number, is_open=is_open)
+        for terms in CONTRACTS
+        for is_open in (False, True, False)
+    ]
+    slowest = max(seconds_for(table.view) for table in tables)
+    report("the slowest hint for 26 cards with four jokers", 1000 * slowest, " ms")
+
+
+def main():
+    whole = times_bare(f"{FOUR_BOTS} --seed 1")
+    report("a four-bot game, shown and recorded, against a bare program", whole, at_most=10)
+    report("its memory", cost(f"{FOUR_BOTS} --seed 1").megabytes, " MB")
+    against_random()
+    among_themselves(min(cost(BARE).cpu for _ in range(5)))
+    largest_hands()
