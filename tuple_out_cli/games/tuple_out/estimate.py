@@ -52,4 +52,5 @@ class Estimate:
         self, seat: int, round_number: int, mine: Numbers, theirs: Numbers, chance: Numbers
     ) -> Floats:
         over = is_over(np.maximum(mine, theirs), seat == 1, round_number, self._rules)
-        return np.where(over, 0.5 + 0.5 * np.sign(mine - theirs), chance)
+        settled: Floats = np.where(over, 0.5 + 0.5 * np.sign(mine - theirs), chance)
+        return settled

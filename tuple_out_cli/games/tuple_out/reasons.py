@@ -63,9 +63,9 @@ class Reasons:
         if not other.cost:
             return f"Nothing is gained by {rolling}, so you may as well bank {held}."
         if other.expected_points <= self._in_hand:
-            average = f"{other.expected_points:.1f}"
+            average = f"{_average(other)}"
             return f"You hold {held}; {rolling} averages only {average}, and {risk(other)}."
-        gamble = f"{rolling} averages {other.expected_points:.1f}, but {risk(other)}"
+        gamble = f"{rolling} averages {_average(other)}, but {risk(other)}"
         if self._stop_ends_game and self._rival is not None:
             return f"Banking {held} makes sure of a tie; {gamble}."
         if self._lead > 0:
@@ -86,7 +86,7 @@ class Reasons:
                 return f"{rival} needs only {need}, so banking {in_hand} {odds} loses; {danger}."
         if best.expected_points > in_hand:
             return (
-                f"Re-rolling {name_dice(best.move)} averages {best.expected_points:.1f} points, "
+                f"Re-rolling {name_dice(best.move)} averages {_average(best)} points, "
                 f"against {in_hand} for stopping, and {risk(best)}."
             )
         return f"{self._situation()}, so a safe {in_hand} is not enough; {danger}."
@@ -96,8 +96,7 @@ class Reasons:
         mine, theirs = f"e-rolling {name_dice(best.move)}", f"re-rolling {name_dice(other.move)}"
         if best.expected_points > other.expected_points + 0.05:
             return (
-                f"R{mine} averages {best.expected_points:.1f} points, against "
-                f"{other.expected_points:.1f} for {theirs}."
+                f"R{mine} averages {_average(best)} points, against {_average(other)} for {theirs}."
             )
         if best.tuple_out_chance < other.tuple_out_chance:
             return f"R{mine} is safer: it {risk(best)}, while {theirs} {risk(other)}."
@@ -153,3 +152,7 @@ def risk(choice: Choice) -> str:
         simple = Fraction(1, round(1 / chance))
     about = "about " if abs(simple - chance) > 1e-9 * chance else ""
     return f"risks a tuple out {about}{counted(simple.numerator, 'time')} in {simple.denominator:,}"
+
+
+def _average(choice: Choice) -> str:
+    return f"{choice.expected_points + 1e-9:.1f}"  # 14.75 rounds up, whatever its last bit

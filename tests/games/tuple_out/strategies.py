@@ -1,0 +1,55 @@
+"""Random rule sets for property-based tests."""
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.games.tuple_out.preset import read_rules
+
+ENDINGS = ("race", "finished round", "turn limit", "target and turns", "all three")
+
+
+def rules_of(**keys):
+    return read_rules(Fields(keys, "test"))
+
+
+@st.composite
+def bonuses(draw, dice, faces):
+    when = draw(
+        st.sampled_from(["straight", "pair", "no_pair", "all_odd", "all_even", "total", "exact"])
+    )
+    bonus = {
+        "when": when,
+        "points": draw(st.integers(-4, 5)),
+        "multiplier": draw(st.integers(0, 2)),
+    }
+    some_dice = draw(st.lists(st.sampled_from(faces), min_size=dice, max_size=dice))
+    if when == "pair" and draw(st.booleans()):
+        bonus["face"] = some_dice[0]
+    return bonus | {"total": {"total": sum(some_dice)}, "exact": {"dice": some_dice}}.get(when, {})
+
+
+@st.composite
+def rule_sets(draw, ending=None, most_dice=4, most_faces=5, most_target=14, most_turns=3):
+    dice = draw(st.integers(2, most_dice))
+    faces = draw(st.lists(st.integers(0, most_faces), min_size=2, max_size=most_faces))
+    tuple_at = draw(st.integers(2, dice))
+    ending = ending or draw(st.sampled_from(ENDINGS))
+    keys = {
+        "dice": dice,
+        "faces": faces,
+        "tuple_at": tuple_at,
+        "fix_at": draw(st.sampled_from([2, tuple_at, max(2, tuple_at - 1)])),
+        "reroll": draw(st.sampled_from(["any", "any", "all"])),
+        "bonus": draw(st.lists(bonuses(dice, faces), max_size=3)),
+        "finish_round": ending in ("finished round", "all three"),
+    }
+    if ending != "turn limit":
+        keys["target"] = draw(st.integers(1, most_target))
+    if ending not in ("race", "finished round"):
+        keys["turns"] = draw(st.integers(1, most_turns))
+    try:
+        return rules_of(**keys)
+    except UsageError:
+        assume(False)

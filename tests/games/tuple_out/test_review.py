@@ -1,0 +1,97 @@
+import re
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from tests.games.tuple_out.strategies import rule_sets
+from tests.harness import run
+from tuple_out_cli import api
+from tuple_out_cli.core.match import Match
+from tuple_out_cli.core.run import Run
+from tuple_out_cli.core.seats import read_players
+from tuple_out_cli.games.tuple_out.advisor import advisor_for
+from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.games.tuple_out.review import review_game
+
+
+def reviewed(rules, bots, seed):
+    advisor = advisor_for(rules, len(bots))
+    assume(advisor.outlook.turn_points > 0.3)
+    advisor.outlook.solve(lambda _: None)
+    table, steps = Run(GAME, "test", rules, read_players(bots), seed), []
+    with table.bots() as seats:
+        for seat in seats.values():
+            seat.sit(seed, 1)
+        match = Match(GAME.engine(rules, len(bots)), table.chance(1))
+        match.play(list(seats.values()), steps.append)
+    return review_game(advisor, steps, bots), match.engine.outcome(match.state)
+
+
+@given(
+    rule_sets(most_target=25),
+    st.permutations(["bot:optimal", "bot:random", "bot:cautious"]),
+    st.integers(0, 99),
+)
+def test_luck_and_errors_add_up_to_the_result(rules, bots, seed):
+    review, outcome = reviewed(rules, bots[:2], seed)
+    for own, other in ((0, 1), (1, 0)):
+        luck, errors = (
+            review.luck[own] - review.luck[other],
+            review.errors[own] - review.errors[other],
+        )
+        result = {"win": 1, "tie": 0.5, "loss": 0}[outcome.results[own]]
+        assert review.start[own] + luck - errors == pytest.approx(result, abs=1e-6)
+        assert review.errors[own] == 0 if bots[own] == "bot:optimal" else review.errors[own] >= 0
+
+
+@given(rule_sets(), st.sampled_from([1, 3]), st.integers(0, 99))
+def test_every_table_size_is_reviewed_with_reasons(rules, players, seed):
+    review, _ = reviewed(rules, ["bot:random", "bot:optimal", "bot:random"][:players], seed)
+    assert sum(review.errors) == pytest.approx(
+        sum(mistake.played.cost for mistake in review.mistakes)
+    )
+    for mistake in review.mistakes:
+        assert mistake.position.seat != 1
+        assert mistake.why.endswith(".")
+
+
+def test_hint_coach_advise_and_review_agree():
+    played = run(
+        "play --players ana,bo --target 20 --coach --rolls 1,3,6,4,5,6,1,1,2,4,5,6",
+        typed="h\ns\ns\ns\ns\n",
+    )
+    (hinted,) = re.findall(r"Best: (.*?)\. (.*)", played.out)
+    coached = re.findall(r"Coach: better to (.*?)\. (.*) That cost ([\d.]+)%", played.out)[0]
+    mistake = run("replay --review --format json").json["mistakes"][0]
+    advice = run("advise 1,3,6 --scores 0,0 --target 20 --format json").json
+    stop = next(move for move in advice["moves"] if not move["reroll"])
+    assert hinted == coached[:2] == ("re-roll the 1", mistake["why"])
+    assert mistake["better"] == advice["moves"][0]["reroll"] == [1]
+    assert mistake["cost"] == pytest.approx(advice["moves"][0]["win_chance"] - stop["win_chance"])
+    assert coached[2] == f"{mistake['cost'] * 100:.1f}"
+    assert "Luck and skill" in run("replay --review").out
+
+
+@pytest.mark.parametrize(
+    ("dice", "position", "why"),
+    [
+        (
+            [5, 5, 2],
+            {"scores": [37, 44]},
+            "Player 2 needs only 6, so banking 12 almost surely loses; .* 1 time in 6",
+        ),
+        ([5, 5, 2], {"scores": [38, 44]}, "Banking 12 points wins the game"),
+        (
+            [5, 5, 2],
+            {"scores": [53, 40], "seat": 2, "finish_round": True},
+            "banking 12 loses the game",
+        ),
+        ([5, 5, 2], {"scores": [38]}, "reaches the target"),
+        ([5, 5, 2], {}, "You hold 12 points; re-rolling the 2 averages only 11.0"),
+        ([1, 3, 6], {}, "averages 14.8 points, against 10 for stopping, and cannot tuple out"),
+        ([2, 2, 5, 5], {"dice": 4}, "No die is free"),
+    ],
+)
+def test_reasons_speak_of_the_position(dice, position, why):
+    assert re.search(why, api.advise(dice, **position)["why"])
