@@ -37,7 +37,8 @@ def test_a_whole_game_by_hints_on_a_real_terminal():
         if prompt == "quit>":
             sheets += 1
             assert re.search(r"is out!(.|\n)*Hand +1 +Total", terminal.text)
-            terminal.child.sendline("")
+            terminal.child.sendline("?")
+            terminal.answer("quit>", "")
             continue
         terminal.child.sendline("hint")
         terminal.wait_for("ana>")

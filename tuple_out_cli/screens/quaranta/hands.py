@@ -132,9 +132,13 @@ class HandsScreen(GameScreen[Rules]):
             self.pause(3)
             return
 
-        def read(typed: str) -> bool:
-            if typed.lower().removeprefix("/") in ("q", "quit"):
+        def read(typed: str) -> bool | None:
+            command = typed.lower().removeprefix("/")
+            if command in ("q", "quit"):
                 raise PlayerQuit
+            if command in ("?", "help"):
+                self.explain_rules()
+                return None
             return True
 
         self.terminal.line()
