@@ -6,8 +6,12 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
+from tuple_out_cli.core.match import Match
+from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.games import fort_boyard
-from tuple_out_cli.games.fort_boyard.engine import Phase
+from tuple_out_cli.games.fort_boyard.engine import Phase, read_move
+from tuple_out_cli.games.fort_boyard.game import GAME
+from tuple_out_cli.games.fort_boyard.rules import Rules
 
 RIDDLES, CODES = (
     json.loads(Path(fort_boyard.__file__).with_name(name).read_text())
@@ -36,12 +40,12 @@ def right_answer(view):
         return next(each["answers"][0] for each in RIDDLES if each["question"] == board.question)
     if name == "treasure":
         return next(each["word"] for each in CODES if set(board.clues) <= set(each["clues"]))
-    return board.choices[0]
+    return board.choices[-1]
 
 
 def wrong_answer(view):
     """An answer that is read, and that loses wherever luck plays no part."""
-    return view.board.choices[-1] if view.board.choices else str(9001 + len(view.board.answers))
+    return view.board.choices[0] if view.board.choices else str(9001 + len(view.board.answers))
 
 
 class Tourist:
@@ -58,3 +62,21 @@ class Tourist:
             return str(self._visits % len(view.keys) + 1)
         botches = view.challenge.name == "treasure" and not self._wins
         return wrong_answer(view) if botches else right_answer(view)
+
+
+class Typist(Seat):
+    def __init__(self, player):
+        self._player, self.typed = player, []
+
+    def choose(self, view):
+        self.typed.append(self._player(view))
+        return read_move(self.typed[-1], view)
+
+
+def rehearse(player, seed, rules=None, size=2, **setup):
+    """Play an adventure on the engine alone. Gives the match and the lines that were typed."""
+    rules, typist = rules or Rules(), Typist(player)
+    setup = {"team": {"professions": ["adventurer"] * size}} | setup
+    match = Match(GAME.engine(rules, size), GAME.seeded_chance(rules, seed, 1, setup))
+    match.play([typist] * size)
+    return match, "".join(f"{line}\n" for line in typist.typed)

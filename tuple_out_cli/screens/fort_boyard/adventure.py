@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from tuple_out_cli.core.match import Step
+from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.fort_boyard.challenge import Board, Kind, Reply
 from tuple_out_cli.games.fort_boyard.engine import Answered, Began, Phase, State, View
@@ -79,7 +80,7 @@ class AdventureScreen(GameScreen[Rules]):
     def _begin(self, view: View) -> None:
         self.terminal.heading(self.spelled(view.challenge.title), note=self._names[view.seat])
         self.tell((view.challenge.rules, "dim"))
-        if len(view.board.answers) > 0 and view.challenge.reply is Reply.WORDS:
+        if view.board.answers and view.challenge.reply is Reply.WORDS:
             self.tell(f"Tried so far: {', '.join(view.board.answers)}.")
         self._show_progress(view, is_fresh=True)
 
@@ -99,11 +100,8 @@ class AdventureScreen(GameScreen[Rules]):
         style = "bold green" if board.won else "bold red"
         self.tell((wording.verdict(view, self._names[view.seat]), style))
         if self._view.phase is Phase.DRAW:
-            self.tell(
-                ("That makes ", "bold"),
-                (wording.key_count(sum(view.keys), self.rules), "bold"),
-                ".",
-            )
+            keys = wording.key_count(sum(view.keys), self.rules)
+            self.tell((f"That makes {keys}: the treasure room opens!", "bold yellow"))
         self.pause()
 
     def takes_free_text(self, view: View) -> bool:
@@ -154,7 +152,7 @@ class AdventureScreen(GameScreen[Rules]):
         if self.rules.challenge is None or self._view.kind is not Kind.FINAL:
             self.show_team(self._view)
 
-    def offer_rematch(self, starter: Any) -> bool:
+    def offer_rematch(self, starter: Player) -> bool:
         if not (self.keyboard.is_live and self.terminal.is_tty):
             return False
         self.terminal.line()

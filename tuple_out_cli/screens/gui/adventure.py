@@ -23,7 +23,7 @@ from tuple_out_cli.screens.gui.form import FormScene
 from tuple_out_cli.screens.gui.outdoors import AGAIN, FinalScene, StoryScene, TitleScene
 from tuple_out_cli.screens.gui.window import Window
 
-_VOYAGE = (-40, 130, 270, 400)  # where the boat is before and after each page
+_VOYAGE = (-40, 190, 400, 400)  # where the boat is before and after each page
 
 
 class FortWindow:

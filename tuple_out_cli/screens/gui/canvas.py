@@ -86,7 +86,9 @@ class Canvas:
 
     def arch(self, colour: Colour, box: Box) -> None:
         left, top, width, height = box
+        self.surface.set_clip(self.pixels(box))
         self.oval(colour, (left + width / 2, top + width / 2), width / 2)
+        self.surface.set_clip(None)
         self.rect(colour, (left, top + width / 2, width, height - width / 2))
 
     def polygon(self, colour: Colour, points: Iterable[Point]) -> None:

@@ -42,27 +42,21 @@ class CellScene(IndoorScene):
             self.buttons.append(Button((830, 374, 94, 40), SUBMIT, "Answer"))
 
     def _offer_choices(self) -> None:
-        choices = self.view.board.choices
-        columns = min(len(choices), 3)
-        width = min(200, (_ROOM + 10) / columns - 10)
-        left = _MIDDLE - (columns * (width + 10) - 10) / 2
-        rows = -(-len(choices) // columns)
-        self.offer(
-            *(
+        choices, targets = self.view.board.choices, self._picture.targets()
+        if not self._picture.has_buttons:
+            self.stops = targets
+        else:
+            width = min(200, (_ROOM + 10) / len(choices) - 10)
+            left = _MIDDLE - (len(choices) * (width + 10) - 10) / 2
+            self.stops = [
                 Button(
-                    (
-                        left + place % columns * (width + 10),
-                        476 - 27 * rows + place // columns * 54,
-                        width,
-                        46,
-                    ),
-                    choice,
-                    self._picture.label(choice),
+                    (left + place * (width + 10), 450, width, 50), each, self._picture.label(each)
                 )
-                for place, choice in enumerate(choices)
-            )
-        )
-        self.buttons += self._picture.targets()
+                for place, each in enumerate(choices)
+            ]
+        self.buttons = [*self.stops, *(each for each in targets if each not in self.stops)]
+        # Where there is a real choice, a space meant to skip the animation must not make it.
+        self.focus = self.stops[0] if len(self.stops) == 1 else None
 
     def write(self, text: str) -> None:
         self._field.write(text)
@@ -84,7 +78,7 @@ class CellScene(IndoorScene):
     def press(self, key: int, letter: str, shift: bool) -> str | None:
         if self.takes_text and key in ENTER_KEYS:
             return self.act(SUBMIT)
-        if key in (pygame.K_UP, pygame.K_DOWN) and len(self.stops) > 3:
+        if key in (pygame.K_UP, pygame.K_DOWN) and self.focus and not self._picture.has_buttons:
             self.move_focus(3 if key == pygame.K_DOWN else -3)
             return None
         return super().press(key, letter, shift)
@@ -119,6 +113,7 @@ class CellScene(IndoorScene):
             question_box, news_box = (_LEFT, 310, _ROOM, 70), (_LEFT, 212, _ROOM, 96)
             if board.won is None:
                 canvas.paragraph(board.question, question_box, 21, INK)
+                canvas.paragraph(self._picture.advice, (_LEFT, 516, _ROOM, 44), 15, FADED_INK)
         if is_told:
             canvas.paragraph(self.notice or board.news, news_box, 18, RED if self.notice else BLUE)
 

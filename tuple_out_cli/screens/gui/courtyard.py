@@ -77,12 +77,7 @@ class CourtyardScene(IndoorScene):
         else:
             boxes = map(self._card_box, range(len(view.names)))
         self.offer(*(Button(box, str(place), look=Look.AREA) for place, box in enumerate(boxes, 1)))
-
-    def act(self, value: str) -> str | None:
-        # The buttons give numbers, which must not be taken for a player who is called "2".
-        if self.view.phase is Phase.WHO and value in (button.value for button in self.buttons):
-            return value
-        return super().act(value)
+        self.focus = None  # a space meant to skip the clouds must not pick a door
 
     def _card_box(self, seat: int) -> Box:
         left = (WIDTH - len(self.view.names) * (_CARD + 16) + 16) / 2

@@ -9,6 +9,8 @@ from tuple_out_cli.core.text import visible
 _POINTS_PER_UNIT = 1.45  # pygame shrinks its own font by this much
 _SPACING = 1.28
 _SMALLEST = 9
+_LONGEST_LINE = 200
+_ZOOM = 3  # small letters are evenly spaced only if they are set large and shrunk
 _OTHER_SCRIPTS = (
     "arialunicodems",
     "dejavusans",
@@ -65,10 +67,23 @@ def _wrapped(words: str, font: pygame.Font, width: float) -> list[str]:
     return [line.strip() for line in lines]
 
 
-def _image(words: str, font: pygame.Font, colour: tuple[int, ...]) -> pygame.Surface:
+def _balanced(words: str, font: pygame.Font, width: float) -> list[str]:
+    """As few lines as hold the words, and of even length, so that no word is left alone."""
+    lines = _wrapped(words, font, width)
+    longest_word = max((font.size(word)[0] for word in words.split()), default=0)
+    while len(lines) > 1 and (width := width * 0.94) > longest_word:
+        if len(narrower := _wrapped(words, font, width)) > len(lines):
+            break
+        lines = narrower
+    return lines
+
+
+def _image(words: str, font: pygame.Font, colour: tuple[int, ...], most: int) -> pygame.Surface:
     if not font.size(words)[0]:  # rendering nothing is an error in SDL
-        return pygame.Surface((0, font.get_height()))
-    return font.render(words, True, colour)
+        return pygame.Surface((0, 0))
+    large = font.render(words, True, colour)
+    width = min(-(-large.width // _ZOOM), most)
+    return pygame.transform.smoothscale(large, (width, large.height // _ZOOM))
 
 
 class Lettering:
@@ -80,30 +95,27 @@ class Lettering:
         self.paragraph = lru_cache(32)(self._paragraph)
 
     def _sized(self, face: str | None, size: float) -> pygame.Font:
-        return _font(face, max(2, round(size * self._scale)))
+        return _font(face, max(2, round(size * self._scale * _ZOOM)))
 
     def _line(
         self, words: str, size: float, colour: tuple[int, ...], room: float
     ) -> pygame.Surface:
         words, most = visible(words), max(1, round(room * self._scale))
         face = _face(words)
-        if (width := self._sized(face, size).size(words)[0]) > most:
+        if (width := self._sized(face, size).size(words)[0] / _ZOOM) > most:
             size = max(size * most / width, _SMALLEST)
-        font = self._sized(face, size)
-        image = _image(words[:most], font, colour)
-        if image.width > most:
-            return pygame.transform.smoothscale(image, (most, image.height))
-        return image
+        return _image(words[:_LONGEST_LINE], self._sized(face, size), colour, most)
 
     def _paragraph(
         self, words: str, room: tuple[float, float], size: float, colour: tuple[int, ...]
     ) -> tuple[list[pygame.Surface], float]:
         """The lines, and the pixels from each to the next."""
         words = visible(words)
-        face = _face(words)
+        face, most = _face(words), max(1, round(room[0] * self._scale))
         while True:
             font = self._sized(face, size)
-            lines = _wrapped(words, font, room[0] * self._scale)
+            lines = _balanced(words, font, most * _ZOOM)
             if len(lines) * size * _SPACING <= room[1] or size <= _SMALLEST:
-                return [_image(line, font, colour) for line in lines], size * _SPACING * self._scale
+                images = [_image(line, font, colour, most) for line in lines]
+                return images, size * _SPACING * self._scale
             size -= 1

@@ -45,6 +45,7 @@ def _paint_button(canvas: Canvas, width: float, height: float, face: Colour, lit
 def draw_button(canvas: Canvas, button: Button, lit: bool) -> None:
     box, (x, y) = button.box, middle(button.box)
     if button.look is Look.AREA and lit:
+        canvas.rect(INK, (box[0] - 2, box[1] - 2, box[2] + 4, box[3] + 4), 14, outline=7)
         canvas.rect(GOLD, box, 12, outline=3)
     elif button.look in (Look.WOOD, Look.KEY):
         face, ink = (WOOD, CREAM) if button.look is Look.WOOD else (CREAM, INK)

@@ -170,7 +170,7 @@ def seascape(canvas: Canvas, weather: Weather, clock: float, boat_at: float | No
         at = (x + 40 * sin(clock / 3 + place), y + 9 * sin(clock / 1.3 + 2 * place))
         canvas.stamp(_gull, at, round(2 + 4 * sin(clock * 5 + 2 * place)))
     if boat_at is not None:
-        canvas.stamp(_boat, (boat_at, 384 + 3 * sin(clock * 2)), turn=3 * sin(clock * 1.7))
+        canvas.stamp(_boat, (boat_at, 396 + 3 * sin(clock * 2)), turn=3 * sin(clock * 1.7))
     for row, y in enumerate((440, 478, 520, 568)):
         colour = shade(weather.water, 0.92 - 0.11 * row)
         drift = (clock * (9 + 5 * row) * (-1) ** row + 47 * row) % _WAVE

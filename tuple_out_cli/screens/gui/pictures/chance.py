@@ -39,6 +39,7 @@ def _shell_x(shell: float) -> float:
 class Shells(Picture[ShellBoard]):
     opening_seconds = 2.4
     answer_seconds = 1.0
+    advice = "Click a shell, or type its number."
     cloth = (34, 66, 112)
 
     def label(self, choice: str) -> str:
@@ -87,6 +88,7 @@ def _die(canvas: Canvas, face: int, colour: Colour, pips: Colour) -> None:
 
 class Dice(Picture[DiceBoard]):
     answer_seconds = 1.8
+    advice = "Click your dice, or press space."
 
     def targets(self) -> list[Button]:
         return [Button((MIDDLE - 50, 446, 196, 98), ROLL, look=Look.AREA)]
@@ -104,6 +106,7 @@ class Dice(Picture[DiceBoard]):
                 x = MIDDLE + 4 + 90 * place
                 if throw is None or not rolled:
                     canvas.stamp(_die, (x, y), 0, colour, pips)
+                    canvas.text("?", (x - 1, y), 32, shade(colour, 0.7))
                     continue
                 left = 1 - rolled
                 face = (throw[place] - 1 + int(left * 11) * (1 + 4 * place)) % SIX + 1

@@ -7,7 +7,7 @@ from tuple_out_cli.screens.gui.palette import BLUE, CREAM, FADED_INK, GOLD, PARC
 from tuple_out_cli.screens.gui.pictures.picture import MIDDLE, Picture
 from tuple_out_cli.screens.gui.scene import Button, Look, Moment
 
-_CELL = 72
+_CELL = 66
 
 
 @sprite(18, 140)
@@ -26,6 +26,7 @@ def _stick_x(place: int) -> float:
 class Sticks(Picture[NimBoard]):
     opening_seconds = 0.7
     answer_seconds = 1.3
+    advice = "Click the sticks or a button, or type 1, 2 or 3."
 
     def label(self, choice: str) -> str:
         return f"Take {choice}"
@@ -52,22 +53,26 @@ class Sticks(Picture[NimBoard]):
             canvas.stamp(
                 _stick, (_stick_x(place), 432 + 110 * away), place == 0, opacity=1 - abs(away)
             )
-        if now.progress == 1:
+        if now.progress == 1 and board.sticks:
             canvas.text(f"{board.sticks} left", (MIDDLE, 528), 20, CREAM)
+        elif now.progress == 1:
+            canvas.stamp(_stick, (MIDDLE, 360 if board.won else 520), True, turn=84)
+            owner = "the master's" if board.won else "yours"
+            canvas.text(f"The last stick is {owner}.", (MIDDLE, 440), 20, CREAM)
 
 
 def _centre(cell: int) -> Point:
     row, column = divmod(cell - 1, 3)
-    return MIDDLE + _CELL * (column - 1), 436 + _CELL * (row - 1)
+    return MIDDLE + _CELL * (column - 1), 439 + _CELL * (row - 1)
 
 
 @sprite(250, 250)
 def _tiles(canvas: Canvas) -> None:
-    canvas.rect((0, 0, 0, 80), (-112, -110, 234, 234), 12)
-    canvas.rect(shade(WOOD, 0.9), (-117, -117, 234, 234), 12)
+    canvas.rect((0, 0, 0, 80), (-102, -101, 214, 214), 12)
+    canvas.rect(shade(WOOD, 0.9), (-107, -107, 214, 214), 12)
     for row in (-1, 0, 1):
         for column in (-1, 0, 1):
-            canvas.rect(PARCHMENT, (column * _CELL - 33, row * _CELL - 33, 66, 66), 7)
+            canvas.rect(PARCHMENT, (column * _CELL - 30, row * _CELL - 30, 60, 60), 7)
 
 
 @sprite(60, 60)
@@ -81,14 +86,13 @@ def _mark(canvas: Canvas, is_players: bool) -> None:
 
 class Grid(Picture[GridBoard]):
     answer_seconds = 0.9
-
-    def label(self, choice: str) -> str:
-        return f"Cell {choice}"
+    has_buttons = False
+    advice = "Click a cell, type its number, or use the arrows and Enter."
 
     def targets(self) -> list[Button]:
         corners = {cell: _centre(cell) for cell in CELLS}
         return [
-            Button((x - 35, y - 35, 70, 70), str(cell), look=Look.AREA)
+            Button((x - 32, y - 32, 64, 64), str(cell), look=Look.AREA)
             for cell, (x, y) in corners.items()
         ]
 
@@ -103,7 +107,7 @@ class Grid(Picture[GridBoard]):
             elif board.answers[-1:] == (str(cell),):
                 shown = phase(now.progress, 0, 0.25)
             if cell in board.line and now.progress == 1:
-                canvas.rect(GOLD, (x - 33, y - 33, 66, 66), 7)
+                canvas.rect(GOLD, (x - 30, y - 30, 60, 60), 7)
             if mark == FREE or not shown:
                 canvas.text(str(cell), (x, y), 20, FADED_INK)
             else:

@@ -17,6 +17,8 @@ class Picture(Generic[Shown]):
     opening_seconds = 0.0
     answer_seconds = 0.0
     types_question = False
+    has_buttons = True  # otherwise the arrow keys go through its targets, in rows of three
+    advice = ""
     keeper: Sprite = master
     cloth: Colour = (30, 84, 66)
 
