@@ -18,6 +18,13 @@ from tuple_out_cli.screens.terminal import Terminal, prepare_streams, warn
 INTERRUPTED = 130
 
 
+def _hide_switch_types(command: Any, ctx: Any) -> None:
+    """Typer's help shows <bool> beside a switch, as though it took a value."""
+    for parameter in command.get_params(ctx):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+
+
 class LazyGroup(TyperGroup):
     """Imports only the command that is run, so that each starts as if it were alone."""
 
@@ -33,7 +40,12 @@ class LazyGroup(TyperGroup):
             import_module(f"{__package__}.{self.modules[cmd_name]}").app
         )
         command.name = cmd_name
+        _hide_switch_types(command, ctx)
         return command
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _hide_switch_types(self, ctx)
+        super().format_help(ctx, formatter)
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         known = self.list_commands(ctx)

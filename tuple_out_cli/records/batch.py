@@ -38,7 +38,7 @@ class Method(Protocol):
     """A way to play a run's games."""
 
     task_sizes: range  # how few and how many games to give a worker at once
-    worth_sharing: int  # from so many games on, workers gain more than they cost
+    speed_up: int  # about how many times faster than the engine it is
 
     def start(self, run: Run, seats: list[Seat]) -> Callable[[range], Iterator[Group]]:
         """Get ready, and give the function that plays the games of given numbers."""
@@ -48,7 +48,7 @@ class OnEngine:
     """Move by move, which serves every game and every bot."""
 
     task_sizes = range(1, _GROUP_GAMES)
-    worth_sharing = 20_000
+    speed_up = 1
 
     def __init__(self, keep_lines: bool) -> None:
         self._keep_lines = keep_lines

@@ -16,7 +16,8 @@ def run_groups(run: Run, seats: list[Seat], method: Method) -> Generator[Group, 
     """The run's games in order. By default a long run of built-in bots uses every core."""
     if (jobs := run.jobs) is None:
         own_bots = any(player.runs_code for player in run.players)
-        jobs = 1 if own_bots or len(run.numbers) < method.worth_sharing else _cores()
+        is_short = len(run.numbers) < run.game.worth_sharing * method.speed_up
+        jobs = 1 if own_bots or is_short else _cores()
     jobs = min(jobs, _MOST_WORKERS, ceil(len(run.numbers) / method.task_sizes.start))
     if jobs == 1 or run.script is not None:  # each game's script starts where the last one stopped
         yield from method.start(run, seats)(run.numbers)

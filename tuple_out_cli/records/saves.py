@@ -120,7 +120,7 @@ def read_save(path: Path) -> Save:
             save = msgspec.convert(keys, Save)
             if save.path != path:
                 raise ValueError(f"It should be named {save.path.name}")
-            save.run()
+            save.run().chance(save.number)
             return save
     except (ValueError, msgspec.ValidationError, RecursionError, TupleOutError) as error:
         raise DamagedSaveError(path, error) from error

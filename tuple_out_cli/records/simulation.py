@@ -17,7 +17,7 @@ _BLOCK_TURNS = 2**22  # keeps a block of long games short enough to show progres
 
 class _OnSimulator:
     task_sizes = range(_BLOCK_GAMES, 8 * _BLOCK_GAMES)
-    worth_sharing = 4_000_000
+    speed_up = 200
 
     def start(self, run: Run, seats: list[Seat]) -> Callable[[range], Iterator[Group]]:
         from tuple_out_cli.games.tuple_out.endless import EndlessNumberError

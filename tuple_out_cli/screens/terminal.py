@@ -1,5 +1,6 @@
 """A place to print, which knows how much its reader can display."""
 
+import os
 import sys
 from collections.abc import Iterable
 from io import TextIOWrapper
@@ -52,6 +53,9 @@ class Terminal:
             highlight=False,
             color_system=None if self.plain else "auto",
         )
+        if self.console.is_dumb_terminal and self.is_tty:  # Rich would assume 80 columns
+            columns, lines = os.get_terminal_size(self.stream.fileno())
+            self.console.size = (columns or WIDEST, lines)
         self.unicode = _GLYPHS.encode(self.console.encoding, "ignore") == _GLYPHS.encode()
 
     @property

@@ -1,0 +1,25 @@
+"""The exact solver, as whole processes."""
+
+from tests.benchmarks.measure import cost, fresh_home, report, times_bare
+
+ADVISE = "advise 1,3,6 --scores 0,0"
+LARGE = {
+    "5d6": "advise 1,2,3,4,6 --scores 0,0 --dice 5",
+    "3d20": f"{ADVISE} --faces 20",
+    "target 200": f"{ADVISE} --target 200",
+    "target 500 (ten times classic's)": f"{ADVISE} --target 500",
+    "3d20 and target 200": f"{ADVISE} --faces 20 --target 200",
+}
+
+
+def main():
+    report(
+        "advise, empty cache, against the bare program", times_bare(ADVISE, cold=True), at_most=3.5
+    )
+    cost(ADVISE)
+    report("advise, warm cache, against the bare program", times_bare(ADVISE), at_most=2)
+    for name, command in LARGE.items():
+        with fresh_home():
+            spent = cost(command)
+        report(f"solving {name}", spent.cpu, " s")
+        report("  its memory", spent.megabytes, " MB", at_most=1000)
