@@ -5,26 +5,30 @@ import time
 
 from tests.benchmarks.measure import report
 
-FRAMES = 60
+FRAMES = 12  # of each part of each scene
 
 
 def frame_cost(window, scene, ages):
-    """Mean CPU seconds a frame, once the scene's pictures have been painted."""
-    for _ in range(2):
+    """Mean CPU seconds a frame in the best of three passes: the first also paints."""
+    passes = []
+    for _ in range(3):
         start = time.process_time()
         for window.age in ages:
             window.clock += 1 / 60
             window.draw(scene)
-    return (time.process_time() - start) / len(ages)
+        passes.append(time.process_time() - start)
+    return min(passes) / len(ages)
 
 
 def main():
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     from tests.games.fort_boyard.scenes import every_scene
+    from tuple_out_cli.screens.gui.form import FormScene
+    from tuple_out_cli.screens.gui.outdoors import TitleScene
     from tuple_out_cli.screens.gui.window import FRAMES_A_SECOND, WIPE_SECONDS, Window, pygame
 
     shares = [frame / FRAMES for frame in range(FRAMES)]
-    for size, limit in (((960, 600), 50), ((1920, 1080), None)):
+    for size, limit in (((960, 600), 50), ((1920, 1080), None)):  # the first is how it opens
         window = Window()
         pygame.display.set_mode(size, pygame.RESIZABLE)
         costs, firsts = {}, {}
@@ -33,7 +37,7 @@ def main():
             window.draw(scene)
             firsts[name] = time.process_time() - start
             window.scene = None
-            window.enter(every_scene()["doors" if name == "title" else "title"])
+            window.enter(FormScene() if name == "title" else TitleScene())
             window.enter(scene)
             parts = {
                 f"{name}, under clouds": [(share - 1) * WIPE_SECONDS for share in shares],

@@ -12,7 +12,7 @@ from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
 from tuple_out_cli.games.fort_boyard.rules import Rules
 
 FORT = "arcade fort-boyard"
-RIDDLE = {"question": "Où est [bold]le chat?", "answers": ["là-bas", 42]}
+RIDDLE = {"question": "Où est [bold]le chat?", "answers": ["là-bas", 42], "source": "my own"}
 CODE = {"word": "R2D2", "clues": ["robot", "beeps", "short", "blue", "space", "dome"]}
 
 
@@ -112,6 +112,7 @@ def test_own_files_are_needed_only_to_start(tmp_path, encoding):
         ("riddles", " " * 600_000, "larger than the limit"),
         ("clues", [CODE, CODE | {"clues": list("abcdA")}], 'code word 2: "R2D2" needs 5 different'),
         ("clues", [CODE | {"clues": "abcde"}], '"clues" must be a list'),
+        ("clues", [CODE | {"answer": "r2"}], 'Did you mean "answers"'),
         ("clues", [CODE | {"word": " "}], "code word 1: the word is empty"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",

@@ -1,6 +1,7 @@
 """The window on SDL's dummy driver, driven by events on pygame's own queue."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from tuple_out_cli.screens.gui.canvas import HEIGHT, WIDTH
 from tuple_out_cli.screens.gui.cell import SUBMIT, CellScene
 from tuple_out_cli.screens.gui.courtyard import CourtyardScene
 from tuple_out_cli.screens.gui.form import FormScene
+from tuple_out_cli.screens.gui.lettering import lacking
 from tuple_out_cli.screens.gui.outdoors import AGAIN, FinalScene, HelpScene, StoryScene, TitleScene
 from tuple_out_cli.screens.gui.scene import GO_ON, HELP, QUIT
 from tuple_out_cli.screens.gui.window import Window, pygame
@@ -292,6 +294,18 @@ def test_long_and_odd_text_stays_inside_its_place(window):
     window.draw(CourtyardScene(replace(VIEW, names=names), Rules(9)))
     for name in names:
         assert 0 < window.canvas.text(name, (0, 0), 19, (0, 0, 0), 140) <= 140
+
+
+def test_a_challenge_with_no_picture_gets_buttons(window):
+    coin = SimpleNamespace(name="coin", title="The Coin", rules="Call it.", reply=Reply.CHOICE)
+    board = Board(answers=(), question="Which side?", choices=("heads", "tails"))
+    scene = CellScene(replace(VIEW, phase=Phase.ANSWER, challenge=coin, board=board), RULES)
+    window.draw(scene)
+    assert [button.label for button in scene.buttons] == ["Heads", "Tails"]
+
+
+def test_letters_that_the_font_lacks_are_noticed(window):
+    assert [lacking(None, words) for words in ("José", "Жλ", "a太郎")] == [0, 0, 2]
 
 
 def test_pygame_prints_no_banner_into_the_data(tmp_path):

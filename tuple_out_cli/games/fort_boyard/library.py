@@ -11,7 +11,7 @@ import msgspec
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.files import read_text
-from tuple_out_cli.core.text import UNSAFE, quote, visible
+from tuple_out_cli.core.text import UNSAFE, nearest, quote, visible
 from tuple_out_cli.games.fort_boyard.words import MAX_ANSWER_LENGTH, spellings, tidy, unaccented
 
 MAX_FILE_BYTES = 512 * 1024
@@ -87,7 +87,11 @@ def _read_entries(
 
 
 def _require(fields: Fields, keys: tuple[str, ...], example: str, *optional: str) -> None:
-    fields.allow_only((*keys, *optional))
+    """Other keys may be the writer's own notes, unless one looks like a slip for an absent key."""
+    absent = [key for key in (*keys, *optional) if key not in fields]
+    for given in sorted(set(fields.keys()) - {*keys, *optional}):
+        if meant := nearest(given, absent, cutoff=0.8):
+            fields.refuse(f"unknown key {quote(given)}. Did you mean {quote(meant[0])}?")
     for key in keys:
         if key not in fields:
             fields.refuse(f"{quote(key)} is missing. Write it as {example}.")

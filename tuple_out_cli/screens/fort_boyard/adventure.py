@@ -74,8 +74,9 @@ class AdventureScreen(GameScreen[Rules]):
                 self.pause()
 
     def _introduce_team(self, view: View) -> None:
-        self.terminal.heading("The team")
-        self.show_team(view)
+        if self.rules.challenge is None or len(self.players) > 1:
+            self.terminal.heading("The team")
+            self.show_team(view)
 
     def _begin(self, view: View) -> None:
         self.terminal.heading(self.spelled(view.challenge.title), note=self._names[view.seat])
@@ -135,8 +136,8 @@ class AdventureScreen(GameScreen[Rules]):
             self.tell((view.board.question, "bold"))
             if view.board.choices:
                 self.tell(f"Type {listed(view.board.choices, 'or')}.")
-        slash = "/" * self.takes_free_text(view)
-        self.tell(f"An answer that cannot be read costs no try. {slash}quit saves and leaves.")
+        leave = "/quit" if self.takes_free_text(view) else "q"
+        self.tell(f"An answer that cannot be read costs no try. Type {leave} to save and leave.")
 
     def hint(self, view: View) -> None:
         self.tell("The fort gives no hints. /help says what to type.")

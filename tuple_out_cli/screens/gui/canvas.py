@@ -14,6 +14,7 @@ Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, width, height
 _SHARP_ENOUGH = 2.0  # a scale from which edges need no smoothing
 _STAMPS_KEPT = 200
+_TURNS_KEPT = 16  # more than a frame uses, so that whatever has come to rest is turned once
 
 
 class Sprite(NamedTuple):
@@ -46,11 +47,16 @@ def middle(box: Box) -> Point:
     return box[0] + box[2] / 2, box[1] + box[3] / 2
 
 
+def _turn(image: pygame.Surface, degrees: float) -> pygame.Surface:
+    return pygame.transform.rotozoom(image, degrees, 1)
+
+
 class Canvas:
     def __init__(self, surface: pygame.Surface, scale: float, origin: Point = (0, 0)) -> None:
         self.surface, self.scale, self._origin = surface, scale, origin
         self._lettering = Lettering(scale)
         self._painted = lru_cache(_STAMPS_KEPT)(self._paint)
+        self._turned = lru_cache(_TURNS_KEPT)(_turn)
 
     def _at(self, point: Point) -> Point:
         return self._origin[0] + point[0] * self.scale, self._origin[1] + point[1] * self.scale
@@ -146,9 +152,8 @@ class Canvas:
         turn: float = 0.0,
     ) -> None:
         image = self._painted(drawing, arguments)
-        image.set_alpha(255)
         if turn:
-            image = pygame.transform.rotozoom(image, turn, 1)
+            image = self._turned(image, turn)
         image.set_alpha(round(255 * opacity))
         self.surface.blit(image, image.get_rect(center=self._at(at)))
 

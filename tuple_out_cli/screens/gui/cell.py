@@ -96,9 +96,11 @@ class CellScene(IndoorScene):
         canvas.paragraph(view.challenge.rules, (_LEFT, 141, _ROOM, 56), 14, FADED_INK)
         canvas.rect((206, 184, 140), (_LEFT + 40, 200, _ROOM - 80, 1.5))
         self._draw_words(canvas, now)
-        if is_told and board.won is not None:
+        if not is_told:
+            canvas.text("Click or press a key to skip.", (_MIDDLE, 538), 15, FADED_INK)
+        elif board.won is not None:
             self._draw_verdict(canvas, now, wins_key)
-        elif is_told and self.takes_text:
+        elif self.takes_text:
             self._field.draw(canvas, True, now.clock)
 
     def _draw_words(self, canvas: Canvas, now: Moment) -> None:

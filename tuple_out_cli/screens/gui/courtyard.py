@@ -115,7 +115,7 @@ class CourtyardScene(IndoorScene):
         name, keys = self.view.names[seat], self.view.keys[seat]
         parchment(canvas, (left + 4, top + 4, width - 8, height - 8))
         canvas.stamp(_badge, (left + 42, top + 43), seat)
-        mark = str(seat + 1) if is_numbered else name[0].upper()
+        mark = str(seat + 1) if is_numbered else name[0].title()
         canvas.text(mark, (left + 42, top + 44), 22, CREAM, 34)
         canvas.text(name, (left + 74, top + 33), 19, SEAT_COLOURS[seat], 140, align=0)
         canvas.text(role(self.view, seat), (left + 74, top + 56), 14, FADED_INK, 140, align=0)

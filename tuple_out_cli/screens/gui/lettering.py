@@ -15,6 +15,7 @@ _OTHER_SCRIPTS = (
     "arialunicodems",
     "dejavusans",
     "segoeui",
+    "nirmalaui",
     "notosanscjkjp",
     "microsoftyahei",
     "malgungothic",
@@ -41,15 +42,22 @@ def _installed_fonts() -> list[str]:
         return [path for name in _OTHER_SCRIPTS if (path := pygame.font.match_font(name))]
 
 
+def lacking(path: str | None, words: str) -> int:
+    """How many of the letters a font shows as it shows U+FFFF, which no font has."""
+    font = _font(path, 16)
+
+    def look(letter: str) -> bytes:
+        return pygame.image.tobytes(_image(letter, font, (0, 0, 0), 99), "RGBA")
+
+    unknown = look("\uffff")
+    return sum(look(letter) == unknown for letter in set(words) if not letter.isascii())
+
+
 def _face(words: str) -> str | None:
-    """pygame's own font, which looks the same everywhere, unless it lacks some of the letters."""
-
-    def covers(path: str | None) -> bool:
-        return None not in _font(path, 12).metrics(words)
-
-    if words.isascii() or covers(None):
+    """pygame's own font, which is the same everywhere, unless another has more of the letters."""
+    if words.isascii() or not lacking(None, words):
         return None
-    return next(filter(covers, _installed_fonts()), None)
+    return min([None, *_installed_fonts()], key=lambda path: lacking(path, words))
 
 
 def _wrapped(words: str, font: pygame.Font, width: float) -> list[str]:

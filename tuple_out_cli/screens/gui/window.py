@@ -113,8 +113,14 @@ class Window:
             draw_button(canvas, button, button in (pointed, scene.focus))
         if self._leaving is not None and self.age < 0:
             self._wipe(self._leaving, 1 + self.age / WIPE_SECONDS)
-        if self.stage.size != self._size:
-            self._display.fill(NIGHT)
+        (width, height), stage = self._size, self.stage
+        for margin in (
+            (0, 0, stage.left, height),
+            (stage.right, 0, width, height),
+            (0, 0, width, stage.top),
+            (0, stage.bottom, width, height),
+        ):
+            self._display.fill(NIGHT, margin)
         self._display.blit(canvas.surface, self.stage)
         pygame.display.flip()
 

@@ -26,7 +26,10 @@ class Dice(Challenge[DiceBoard]):
     name = "dice"
     kind = Kind.CHANCE
     title = "The Dice"
-    rules = "You roll two dice, then the master does, for up to three rounds. The first 6 wins."
+    rules = (
+        "You roll two dice, then the master does, for up to three rounds. The first die to show "
+        "a 6 wins."
+    )
 
     # The player's and the master's by turns, with those that the game never reaches.
     throws: Annotated[tuple[Throw, ...], Meta(min_length=2 * ROUNDS, max_length=2 * ROUNDS)]

@@ -13,7 +13,7 @@ class Riddle(Guess[Board]):
     name = "riddle"
     kind = Kind.RIDDLE
     title = "Père Fouras"
-    rules = "The old keeper of the watchtower asks a riddle. A word or two will answer it."
+    rules = "The old man asks a riddle. Capitals, accents and articles do not matter."
 
     question: str
     answers: Annotated[tuple[str, ...], Meta(min_length=1)]

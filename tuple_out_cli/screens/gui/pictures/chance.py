@@ -72,7 +72,8 @@ class Shells(Picture[ShellBoard]):
             if shell == self.board.key:
                 key(canvas, (x, y - 4 + 32 * lift), 56)
             canvas.stamp(_shell, (x, y - 66 * lift), turn=12 * lift)
-            canvas.text(str(shell), (_shell_x(shell), 530), 20, CREAM)
+            if self.board.answers or now.progress == 1:
+                canvas.text(str(shell), (_shell_x(shell), 530), 20, CREAM)
 
 
 @sprite(84, 84)
