@@ -17,6 +17,10 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 _BATCH_CELLS = 400_000
 
+# glibc hands freed arrays back to the system, only to fault their pages in again, until it has
+# seen one larger block freed. This one is never touched, so it costs nothing.
+np.empty(30 * 2**20, np.uint8)
+
 
 class TurnGraph:
     """Hands are full sets of dice. Keeps are what a re-roll leaves; keep 0, nothing, starts a turn.
