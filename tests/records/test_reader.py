@@ -97,7 +97,6 @@ def test_newer_formats_and_unknown_games_are_passed_over_with_a_notice(lines):
 
 
 def test_an_overlong_line_costs_only_itself(lines, monkeypatch):
-    monkeypatch.setattr(reader, "_BLOCK_BYTES", 50)
     monkeypatch.setattr(reader, "MAX_LINE_BYTES", 5000)
     shown = stats_of(b"\n".join([lines[0], b"x" * 20_000, *lines[1:]]))
     assert (shown.json["games"], shown.json["skipped_lines"]) == (3, 1)

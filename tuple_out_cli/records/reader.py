@@ -4,8 +4,11 @@ import codecs
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from io import BufferedReader, BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 import msgspec
 
@@ -18,7 +21,7 @@ from tuple_out_cli.records.record import VERSION, Head, read_head
 
 MAX_LINE_BYTES = 32 * 2**20  # well above the record of a game at the move limit
 UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
-_BLOCK_BYTES = 2**18
+_BUFFER_BYTES = 2**16
 _LINES_NAMED = 5
 
 
@@ -81,14 +84,15 @@ class LogReader:
         """Each sound game once, in the file's order. `containing` skips other lines undecoded."""
         seen: set[str] = set()
         by_text = self._by_text
-        for first, lines in self._blocks(containing):
-            for number, line in enumerate(lines, first):
+        with self._opened() as file:
+            for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES), b""), 1):
                 if containing and containing not in line:
                     continue
                 try:
                     head = read_head(line)
                     found = [(head, by_text[head.game, bytes(head.rules)], line)]
                 except (*UNDECODABLE, KeyError):
+                    _skip_overlong(line, file)
                     found = self._read_carefully(line, number)
                 for recorded in found:
                     if (game_id := recorded[0].id) not in seen:
@@ -138,24 +142,17 @@ class LogReader:
         self._by_text[head.game, bytes(head.rules)] = rule_set
         return rule_set
 
-    def _blocks(self, containing: bytes) -> Iterator[tuple[int, list[bytes]]]:
-        """Runs of whole lines, each with the number of its first."""
+    @contextmanager
+    def _opened(self) -> Iterator[BinaryIO]:
         try:
-            if self.path.is_char_device() and self.path != Path(os.devnull):
+            if not self.path.exists():
+                yield BytesIO()
+            elif self.path.is_char_device() and self.path != Path(os.devnull):
                 raise TupleOutError(f"{visible(self.path)} is a device, not a records file.")
-            with self.path.open("rb") as file:
-                refuse_wide_encoding(file.peek(4)[:4], self.path)
-                number = 1
-                while block := file.read(_BLOCK_BYTES):
-                    block = (block + _rest_of_line(file)).removesuffix(b"\n")
-                    if containing in block:
-                        lines = block.split(b"\n")
-                        yield number, lines
-                        number += len(lines)
-                    else:
-                        number += block.count(b"\n") + 1
-        except FileNotFoundError:
-            return
+            else:
+                with self.path.open("rb", buffering=_BUFFER_BYTES) as file:
+                    refuse_wide_encoding(cast(BufferedReader, file).peek(4)[:4], self.path)
+                    yield file
         except OSError as error:
             raise TupleOutError(f"Cannot read {visible(self.path)}: {reason(error)}.") from error
 
@@ -168,9 +165,7 @@ def _decodes(line: bytes) -> bool:
     return True
 
 
-def _rest_of_line(file: BinaryIO) -> bytes:
-    """Up to the next newline. An overlong line is cut short, and so reads as damaged."""
-    rest = part = file.readline(MAX_LINE_BYTES)
+def _skip_overlong(part: bytes, file: BinaryIO) -> None:
+    """Pass the rest of a line that was cut short at the limit."""
     while len(part) == MAX_LINE_BYTES and not part.endswith(b"\n"):
-        rest, part = b"\0", file.readline(MAX_LINE_BYTES)
-    return rest
+        part = file.readline(MAX_LINE_BYTES)
