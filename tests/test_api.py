@@ -4,7 +4,8 @@ from tests.harness import logged, run, timeless
 from tuple_out_cli import api
 
 BOTS = ["bot:random", "bot:greedy"]
-FLAGS = "--players bot:random,bot:greedy --games 5 --seed 2 --variant d8 --turns 2 --bonus pair,points=3"
+FLAGS = "--players bot:random,bot:greedy --games 5 --seed 2 "
+FLAGS += "--variant d8 --turns 2 --bonus pair,points=3"
 KEYS = {
     "games": 5,
     "seed": 2,

@@ -69,7 +69,7 @@ def test_links_lead_somewhere():
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda path: path.name)
 def test_the_examples_run(page):
-    """Each `sh` block runs with every move a stop. A block that starts with a file name is saved."""
+    """`sh` blocks run with every move a stop. A block that starts with a file name is saved."""
     blocks = BLOCK.findall(PAGES[page])
     for tool in ("jq", "perl"):
         if any(f"{tool} " in code for kind, code in blocks if kind == "sh") and not shutil.which(
