@@ -71,7 +71,7 @@ def _advise(cards: str, variant: str, rules: Rules, options: TableOptions) -> No
     if options.output is Format.TEXT:
         terminal = options.terminal()
         terminal.heading("The holds of ", card_list(terminal, dealt), note=variant)
-        show_advice(terminal, ranking, rules, len(ranking), indent=0 if terminal.plain else 2)
+        show_advice(terminal, ranking, rules, len(ranking))
     else:
         holds = [option.figures() for option in ranking]
         write_data({"cards": list(dealt), "holds": holds}, options.output, rows=holds)

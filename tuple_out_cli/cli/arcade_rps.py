@@ -51,17 +51,16 @@ def rps(
 
 
 def _ask_rounds(keyboard: Keyboard, usual: int) -> int:
+    how = f"Type a number from 1 to {MAX_ROUNDS}, just Enter for {usual}, or q to leave."
+
     def read(typed: str) -> int:
-        if typed.lower() in ("q", "quit", "/quit"):
-            raise PlayerQuit
         number = whole_number(typed) if typed else usual
         if number is None or not 1 <= number <= MAX_ROUNDS:
-            raise UnreadableMoveError(
-                f"Type a number from 1 to {MAX_ROUNDS}, just Enter for {usual}, or q to leave."
-            )
+            raise UnreadableMoveError(how)
         return number
 
     try:
-        return keyboard.ask((f"How many rounds? [{usual}] ", "bold"), read)
+        prompt = (f"How many rounds? [{usual}] ", "bold")
+        return keyboard.ask_aside(prompt, read, lambda: keyboard.terminal.tell(how))
     except InputEndedError:
         raise PlayerQuit from None  # no game has begun, so there is nothing to save

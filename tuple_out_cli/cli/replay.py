@@ -54,7 +54,7 @@ def replay(
     if output is Format.TEXT:
         screen = open_screen(stage)
         terminal.heading(f"{rule_set.game.title}, {head.variant}", note=local_time(head.time))
-        terminal.say(rule_set.game.summarize(rule_set.rules), indent=screen.indent)
+        terminal.tell(rule_set.game.summarize(rule_set.rules))
         for step in steps:
             screen.show(step)
         screen.finish(head, [])

@@ -10,7 +10,7 @@ from tuple_out_cli.cli.resume import find_save
 from tuple_out_cli.cli.sitting import ScreenOpener, Sitting
 from tuple_out_cli.cli.table_options import TableOptions
 from tuple_out_cli.core.chance import Script
-from tuple_out_cli.core.errors import InputEndedError, PlayerQuit, UnreadableMoveError, UsageError
+from tuple_out_cli.core.errors import InputEndedError, UnreadableMoveError, UsageError
 from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.run import BOT_TIMEOUT, Run, check_table
 from tuple_out_cli.core.seats import Player, read_players
@@ -32,11 +32,10 @@ def seat_players(
     if not keyboard.is_live:
         raise missing
 
+    def explain() -> None:
+        keyboard.terminal.tell(f"Type names such as  {example}  or q to leave.")
+
     def read(typed: str) -> tuple[Player, ...]:
-        if typed.lower() in ("q", "quit", "/quit"):
-            raise PlayerQuit
-        if typed.lower() in ("", "?", "help", "/help"):
-            raise UnreadableMoveError(f"Type names such as  {example}  or q to leave.")
         players = read_players([typed])
         check_table(game, players)
         for player in players:
@@ -48,7 +47,7 @@ def seat_players(
 
     keyboard.terminal.say(f"Who is playing? Type names, such as  {example}")
     try:
-        return keyboard.ask(("Players> ", "bold"), read)
+        return keyboard.ask_aside(("Players> ", "bold"), read, explain)
     except InputEndedError:
         raise missing from None
 

@@ -17,8 +17,8 @@ from tuple_out_cli.core.seats import Player, Seat
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games import package_name
 from tuple_out_cli.records.record import Head
-from tuple_out_cli.screens.keyboard import Keyboard
-from tuple_out_cli.screens.terminal import Terminal, text
+from tuple_out_cli.screens.keyboard import Keyboard, command_in
+from tuple_out_cli.screens.terminal import Part, Terminal, text
 
 _COLOURS = ("cyan", "magenta", "green", "blue", "bright_cyan", "bright_magenta", "bright_green")
 
@@ -45,13 +45,16 @@ class GameScreen(ABC, Generic[Rules]):
         self.rules = stage.rules
         self.players = stage.players
         self.keyboard = Keyboard(stage.terminal)
-        self.indent = 0 if stage.terminal.plain else 2
+        self.indent = stage.terminal.indent
 
     def colour(self, seat: int) -> str:
         return _COLOURS[(seat + self.stage.starter) % len(self.players) % len(_COLOURS)]
 
     def name(self, seat: int) -> Text:
         return text((self.players[seat].name, f"bold {self.colour(seat)}"))
+
+    def tell(self, *parts: Part) -> None:
+        self.terminal.tell(*parts)
 
     def pause(self, beats: float = 1.0) -> None:
         if self.stage.pace:
@@ -64,7 +67,7 @@ class GameScreen(ABC, Generic[Rules]):
 
     def explain_rules(self) -> None:
         for sentence in self.stage.game.explain(self.rules):
-            self.terminal.say(sentence, indent=self.indent)
+            self.tell(sentence)
 
     def catch_up(self, steps: Sequence[Step], state: Any) -> None:
         """Show where a resumed game stands. Its steps so far are given, and are not shown."""
@@ -81,7 +84,7 @@ class GameScreen(ABC, Generic[Rules]):
         self.explain_rules()
 
     def hint(self, view: Any) -> None:
-        self.terminal.say("This game has no hints. Type ? for help.", indent=self.indent)
+        self.tell("This game has no hints. Type ? for help.")
 
     def takes_free_text(self, view: Any) -> bool:
         """Whether any word could be an answer, so that commands need a slash."""
@@ -96,14 +99,13 @@ class GameScreen(ABC, Generic[Rules]):
 
     def read_answer(self, typed: str, view: Any) -> Any:
         """The move that a line means, or None after a command such as help."""
-        bare = typed.startswith("/") or not self.takes_free_text(view)
-        command = typed.lower().removeprefix("/") if bare else ""
-        if command in ("q", "quit"):
-            return self.quit(view)
-        if command in ("?", "help"):
-            return self.help(view)
-        if command in ("h", "hint"):
-            return self.hint(view)
+        match command_in(typed, self.takes_free_text(view)):
+            case "quit":
+                return self.quit(view)
+            case "help":
+                return self.help(view)
+            case "hint":
+                return self.hint(view)
         return self.stage.game.read_move(typed, view, self.rules)
 
     def ask_chance(self, state: Any) -> Any:
@@ -114,23 +116,28 @@ class GameScreen(ABC, Generic[Rules]):
         """Say how the game came out."""
         self.banner(result_sentence(head))
 
-    def banner(self, sentence: str, style: str = "bold green") -> None:
+    def banner(self, sentence: str) -> None:
         if self.terminal.plain:
             self.terminal.say(sentence)
             return
         star = (self.terminal.art("★"), "bold yellow")
         self.terminal.line()
-        self.terminal.say(star, " ", (sentence, style), " ", star, indent=2)
+        self.terminal.say(star, " ", (sentence, "bold green"), " ", star, indent=2)
+
+    def lament(self, *parts: Part) -> None:
+        """An ending that is no cause for a banner."""
+        self.terminal.gap()
+        self.tell(*parts)
 
     def finish(self, head: Head, news: Sequence[str]) -> None:
         self.announce(head)
         for item in news:
-            self.terminal.say((item, "bold yellow"), indent=self.indent)
+            self.tell((item, "bold yellow"))
         self.reflect(head)
         dealt = [] if head.seed is None else [f"seed {head.seed}"]
         if dealt and head.number > 1:
             dealt.append(f"game {head.number}")
-        self.terminal.say((", ".join([f"Id {head.id}", *dealt]), "dim"), indent=self.indent)
+        self.tell((", ".join([f"Id {head.id}", *dealt]), "dim"))
 
     def reflect(self, head: Head) -> None:
         """A last word on how the game was played."""
@@ -139,8 +146,10 @@ class GameScreen(ABC, Generic[Rules]):
         if not (self.keyboard.is_live and self.terminal.is_tty):
             return False
         self.terminal.line()
-        question = f"Rematch, with {starter.name} to start?" if self.players[1:] else "Play again?"
-        return self.keyboard.confirm(question)
+        return self.keyboard.confirm(self.rematch_question(starter))
+
+    def rematch_question(self, starter: Player) -> str:
+        return f"Rematch, with {starter.name} to start?" if self.players[1:] else "Play again?"
 
 
 class Person(Seat):

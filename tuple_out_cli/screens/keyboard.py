@@ -4,14 +4,28 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
-from tuple_out_cli.core.errors import InputEndedError, MoveError, UnreadableMoveError, UsageError
+from tuple_out_cli.core.errors import (
+    InputEndedError,
+    MoveError,
+    PlayerQuit,
+    UnreadableMoveError,
+    UsageError,
+)
 from tuple_out_cli.screens.terminal import Part, Terminal
 
 Answer = TypeVar("Answer")
 
 MAX_ANSWER_LENGTH = 1000
 MAX_PIPED_TRIES = 1000  # a pipe that never gives a usable answer must not be asked for ever
+_COMMANDS = {"q": "quit", "quit": "quit", "?": "help", "help": "help", "h": "hint", "hint": "hint"}
 _BOMS = ("\ufeff", "\xef\xbb\xbf")
+
+
+def command_in(typed: str, free_text: bool = False) -> str | None:
+    """Which of quit, help and hint a line asks for. Among free text, each needs a slash."""
+    if free_text and not typed.startswith("/"):
+        return None
+    return _COMMANDS.get(typed.lower().removeprefix("/"))
 
 
 class Keyboard:
@@ -27,16 +41,35 @@ class Keyboard:
                 if (answer := read(self._read_line(prompt))) is not None:
                     return answer
             except (MoveError, UsageError) as problem:
-                self.terminal.say((str(problem), "yellow"), indent=0 if self.terminal.plain else 2)
+                self.terminal.tell((str(problem), "yellow"))
         raise InputEndedError(f"The input gave {MAX_PIPED_TRIES:,} lines in a row but no move.")
+
+    def ask_aside(
+        self,
+        prompt: Part,
+        read: Callable[[str], Answer],
+        explain: Callable[[], None],
+        free_text: bool = False,
+    ) -> Answer:
+        """Ask something that is no move. Help and quit work as they do at every prompt."""
+
+        def read_or_obey(typed: str) -> Answer | None:
+            if (command := command_in(typed, free_text)) is None:
+                return read(typed)
+            if command == "quit":
+                raise PlayerQuit
+            explain()
+            return None
+
+        return self.ask(prompt, read_or_obey)
 
     def confirm(self, question: str) -> bool:
         """Yes or no. Leaving, in any way, is no."""
 
         def read(typed: str) -> bool:
-            if typed.strip().lower() not in ("y", "yes", "n", "no", "q", "quit", ""):
+            if typed.lower() not in ("y", "yes", "n", "no", "") and command_in(typed) != "quit":
                 raise UnreadableMoveError("Type y for yes or n for no.")
-            return typed.strip().lower().startswith("y")
+            return typed.lower().startswith("y")
 
         try:
             return self.ask((f"{question} [y/N] ", "bold"), read)

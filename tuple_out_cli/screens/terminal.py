@@ -46,6 +46,7 @@ class Terminal:
         self.stream = stream or sys.stdout
         self.is_tty = self.stream.isatty()
         self.plain = not self.is_tty if plain is None else plain
+        self.indent = 0 if self.plain else 2  # of what stands under a heading
         self.console = Console(
             file=self.stream,
             markup=False,
@@ -75,6 +76,15 @@ class Terminal:
         for line in sentence.wrap(self.console, max(self.width - indent, 10)):
             line.rstrip()
             self.line(" " * indent, line)
+
+    def tell(self, *parts: Part) -> None:
+        """A sentence under a heading."""
+        self.say(*parts, indent=self.indent)
+
+    def gap(self) -> None:
+        """An empty line for the eye, which a screen reader can do without."""
+        if not self.plain:
+            self.line()
 
     def line(self, *parts: Part, end: str = "\n") -> None:
         """Text exactly as laid out, such as a row of a picture or a command to copy."""

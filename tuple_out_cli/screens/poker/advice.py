@@ -57,9 +57,7 @@ def why(option: Option, rules: Rules) -> str:
     return f"{often}, and earns most from {listed(odds)}."
 
 
-def show_advice(
-    terminal: Terminal, options: Sequence[Option], rules: Rules, rows: int, indent: int
-) -> None:
+def show_advice(terminal: Terminal, options: Sequence[Option], rules: Rules, rows: int) -> None:
     """The best hold in words, so many holds in a table, and the rest in brief."""
     best = options[0]
     terminal.say(
@@ -67,7 +65,7 @@ def show_advice(
         card_list(terminal, best.cards),
         f" (type {write_hold(best.hold)}). On average each $1 comes back as "
         f"${float(best.expected_return):,.4f}. {why(best, rules)}",
-        indent=indent,
+        indent=terminal.indent,
     )
     columns = 4 if terminal.width >= _WIDE_ENOUGH else 3
     table: list[list[Part]] = [
@@ -80,13 +78,15 @@ def show_advice(
         for option in options[:rows]
     ]
     headers = ["Type", "Hold", "Return", "Pays"][:columns]
-    show_table(terminal, headers, [row[:columns] for row in table], left=(0, 1), indent=indent)
+    show_table(
+        terminal, headers, [row[:columns] for row in table], left=(0, 1), indent=terminal.indent
+    )
     terminal.flow(
         (
             text((f"{write_hold(each.hold):>4}", "cyan"), f" {float(each.expected_return):,.4f}")
             for each in options[rows:]
         ),
-        indent,
+        terminal.indent,
         gap=2,
     )
 

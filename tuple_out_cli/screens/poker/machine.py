@@ -18,19 +18,18 @@ from tuple_out_cli.games.poker.wording import money
 from tuple_out_cli.records.record import Head
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
 from tuple_out_cli.screens.poker import advice
-from tuple_out_cli.screens.tables import show_table
-from tuple_out_cli.screens.terminal import Part, text
+from tuple_out_cli.screens.prompts import HELP, show_choices, show_topics
+from tuple_out_cli.screens.terminal import text
 
-Choices = Sequence[tuple[str, str]]  # what to type, and what it does
-_MOVES = (
-    ("10", "bet $10"),
-    ("124, 1 2 4", "hold cards 1, 2 and 4; names such as Jc Qd work too"),
-    ("all, none", "hold all five cards, or draw five new ones"),
-    ("y, n", "play another hand, or leave with your money"),
-    ("h, hint", "what each hold is worth"),
-    ("?, help", "this help"),
-    ("q, quit", "between hands, leave with your money; within one, save the game"),
-)
+_MOVES = {
+    "10": "bet $10",
+    "124, 1 2 4": "hold cards 1, 2 and 4; names such as Jc Qd work too",
+    "all, none": "hold all five cards, or draw five new ones",
+    "y, n": "play another hand, or leave with your money",
+    "h, hint": "what each hold is worth",
+    "?, help": "this help",
+    "q, quit": "between hands, leave with your money; within one, save the game",
+}
 
 
 def signed(dollars: int) -> str:
@@ -53,12 +52,6 @@ class MachineScreen(GameScreen[Rules]):
 
     @abstractmethod
     def show_draw(self, settled: Settled) -> None: ...
-
-    @abstractmethod
-    def show_choices(self, choices: Choices, commands: Choices) -> None: ...
-
-    def tell(self, *parts: Part) -> None:
-        self.terminal.say(*parts, indent=self.indent)
 
     def catch_up(self, steps: Sequence[Step], state: State) -> None:
         # A save ends on a move, so any deal or draw that follows it is still to be shown.
@@ -104,9 +97,9 @@ class MachineScreen(GameScreen[Rules]):
 
     def offer(self, view: State) -> Text:
         if view.phase is Phase.HOLD:
-            self.show_choices(
+            show_choices(
+                self.terminal,
                 [("124", "hold cards 1, 2 and 4"), ("all", "keep all five"), ("none", "draw five")],
-                [("h", "hint"), ("?", "help"), ("q", "save and quit")],
             )
             return text(("Hold> ", "bold"))
         if not view.played:
@@ -115,13 +108,14 @@ class MachineScreen(GameScreen[Rules]):
             limits = f"$1 to {money(view.funds)}" if view.funds > 1 else "$1"
             return text((f"Bet ({limits})> ", "bold"))
         same = min(view.bet, view.funds)
-        self.show_choices(
+        show_choices(
+            self.terminal,
             [
                 ("y", "play another"),
                 (str(same), f"bet {money(same)} at once"),
                 ("n", f"leave with {money(view.funds)}"),
             ],
-            [("h", "review that hand"), ("?", "help")],
+            [("h", "review that hand"), HELP],
         )
         return text(("Another hand? ", "bold"))
 
@@ -133,8 +127,7 @@ class MachineScreen(GameScreen[Rules]):
 
     def help(self, view: State) -> None:
         self.explain_rules()
-        rows = [[text((keys, "bold")), text(meaning)] for keys, meaning in _MOVES]
-        show_table(self.terminal, ["", ""], rows, left=(0, 1), indent=self.indent)
+        show_topics(self.terminal, _MOVES)
 
     def hint(self, view: State) -> None:
         if not view.dealt:
@@ -144,7 +137,7 @@ class MachineScreen(GameScreen[Rules]):
             self.tell("You were dealt ", advice.card_list(self.terminal, view.dealt), ".")
         options = rank_holds(view.dealt, self.rules)
         rows = len(options) if self.terminal.plain else advice.HINT_ROWS
-        advice.show_advice(self.terminal, options, self.rules, rows, self.indent)
+        advice.show_advice(self.terminal, options, self.rules, rows)
 
     def finish(self, head: Head, news: Sequence[str]) -> None:
         super().finish(head, news if self._funds else [])  # going broke sets no record
@@ -157,10 +150,8 @@ class MachineScreen(GameScreen[Rules]):
         elif net > 0:
             self.banner(f"{name} leaves a winner!")
         else:
-            if not self.terminal.plain:
-                self.terminal.line()
             how = "is out of money" if not funds else "leaves the machine"
-            self.tell(self.name(0), f" {how}.")
+            self.lament(self.name(0), f" {how}.")
         if self._played >= MAX_HANDS:
             self.tell(f"A game ends after {MAX_HANDS:,} hands.")
         self.tell(

@@ -11,7 +11,8 @@ from tuple_out_cli.games.poker.hands import HAND_SIZE, PLACES, Hand, Hold, judge
 from tuple_out_cli.games.poker.wording import how_to_play, money
 from tuple_out_cli.screens.poker.advice import card_list
 from tuple_out_cli.screens.poker.big_cards import LARGE, SMALL, captions, draw_cards, row_width
-from tuple_out_cli.screens.poker.machine import Choices, MachineScreen
+from tuple_out_cli.screens.poker.machine import MachineScreen
+from tuple_out_cli.screens.prompts import HELP, QUIT, show_choices
 from tuple_out_cli.screens.terminal import text
 
 _MARGIN = 2
@@ -29,7 +30,7 @@ class PictureScreen(MachineScreen):
         self.terminal.line()
         self._show_machine([None] * HAND_SIZE, (), [], self._pay_table(None))
         self.tell(self.name(0), " has ", (money(self.rules.funds), "bold"), ". Type a bet.")
-        self.show_choices([], [("?", "help"), ("q", "quit")])
+        show_choices(self.terminal, [], [HELP, QUIT])
 
     def show_deal(self, state: State) -> None:
         table = self._pay_table(state.bet, judge(state.dealt), "bold green")
@@ -44,12 +45,6 @@ class PictureScreen(MachineScreen):
         table = self._pay_table(settled.bet, settled.hand, "bold reverse green")
         self.terminal.line()
         self._show_machine(settled.final, settled.hold, words, table)
-
-    def show_choices(self, choices: Choices, commands: Choices) -> None:
-        self.terminal.flow(
-            text((f"[{keys}]", "bold cyan"), f" {meaning}") for keys, meaning in choices
-        )
-        self.terminal.flow(text((f"[{keys}] {meaning}", "dim")) for keys, meaning in commands)
 
     def _pay_table(self, bet: int | None, lit: Hand | None = None, style: str = "") -> list[Text]:
         """What each row pays for this bet or, before there is one, its multiplier."""

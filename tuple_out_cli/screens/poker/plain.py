@@ -5,7 +5,7 @@ from tuple_out_cli.games.poker.hands import held_cards, judge
 from tuple_out_cli.games.poker.wording import money
 from tuple_out_cli.screens.card_art import card_label
 from tuple_out_cli.screens.poker.advice import card_list, name_hand
-from tuple_out_cli.screens.poker.machine import Choices, MachineScreen
+from tuple_out_cli.screens.poker.machine import MachineScreen
 from tuple_out_cli.screens.terminal import text
 
 
@@ -24,7 +24,3 @@ class PlainScreen(MachineScreen):
     def show_draw(self, settled: Settled) -> None:
         held = card_list(self.terminal, held_cards(settled.dealt, settled.hold))
         self.tell("Held ", held, ". Final hand: ", card_list(self.terminal, settled.final), ".")
-
-    def show_choices(self, choices: Choices, commands: Choices) -> None:
-        offers = "; ".join(f"{keys} to {meaning}" for keys, meaning in choices)
-        self.tell(f"Type {offers}; h, ? or q.")

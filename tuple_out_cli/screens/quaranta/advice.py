@@ -13,11 +13,9 @@ from tuple_out_cli.games.quaranta.referee import discardable
 from tuple_out_cli.games.quaranta.rules import Rules
 from tuple_out_cli.games.quaranta.state import Phase, View
 from tuple_out_cli.games.quaranta.steady import steady_move
+from tuple_out_cli.screens.prompts import Choice
 from tuple_out_cli.screens.quaranta.cards import label, labels
-from tuple_out_cli.screens.tables import show_table
-from tuple_out_cli.screens.terminal import Part, Terminal, text
-
-Choice = tuple[str, Part]  # what to type, and what it does
+from tuple_out_cli.screens.terminal import Terminal, text
 
 MOVES = {
     "draw, take": "the top of the stock, or the top discard (d, t)",
@@ -32,15 +30,6 @@ MOVES = {
     "hint, help, quit": "a good move; this help; save and leave (h, ?, q)",
 }
 CARD_NAMES = "A card is its rank and c, d, h or s: 7d, 10h, Qs. A joker is *."
-
-
-def show_topics(terminal: Terminal, topics: dict[str, str]) -> None:
-    if terminal.plain:
-        for caption, words in topics.items():
-            terminal.say(f"{caption}: {words}")
-    else:
-        rows: list[list[Part]] = [[(caption, "bold"), words] for caption, words in topics.items()]
-        show_table(terminal, ["", ""], rows, left=(0, 1))
 
 
 def choices(terminal: Terminal, view: View, rules: Rules) -> list[Choice]:
@@ -61,15 +50,6 @@ def choices(terminal: Terminal, view: View, rules: Rules) -> list[Choice]:
             offered.append((str(swap), "win the joker"))
     offered += [("u", "undo")] * view.can_undo
     return [*offered, ("d CARD", f"discard, like: d {by_rank(discardable(view))[0]}")]
-
-
-def show_choices(terminal: Terminal, offered: list[Choice], commands: list[str]) -> None:
-    if terminal.plain:
-        moves = text("; ").join(text(keys, " to ", meaning) for keys, meaning in offered)
-        terminal.say("Type ", moves, "; h, ? or q.")
-        return
-    terminal.flow(text((f"[{keys}]", "bold cyan"), " ", meaning) for keys, meaning in offered)
-    terminal.flow(text((command, "dim")) for command in commands)
 
 
 def show_hint(terminal: Terminal, view: View, rules: Rules) -> None:

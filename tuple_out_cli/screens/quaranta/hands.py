@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from tuple_out_cli.core.errors import PlayerQuit
 from tuple_out_cli.core.match import NOBODY, Step
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, contract
@@ -33,9 +32,6 @@ class HandsScreen(GameScreen[Rules]):
     def _new_story(self) -> Story:
         return Story(self.terminal, self.name, self.stage.live)
 
-    def say(self, *parts: Part) -> None:
-        self.terminal.say(*parts, indent=self.indent)
-
     def catch_up(self, steps: Sequence[Step], state: State) -> None:
         for step in steps:
             if step.before.phase is Phase.DEAL:
@@ -52,7 +48,7 @@ class HandsScreen(GameScreen[Rules]):
             for line in self.story.since_turn_of(
                 state.actor if state.actor in people else people[0]
             ):
-                self.say(line)
+                self.tell(line)
 
     def show(self, step: Step) -> None:
         last = step.events[-1]
@@ -64,19 +60,21 @@ class HandsScreen(GameScreen[Rules]):
         if isinstance(last, HandEnded):
             self.tell_all()
             self._show_ending(last, step.after)
-        elif self._tell() and not (self.stage.live and self.players[step.before.turn].is_person):
+        elif self._tell_untold() and not (
+            self.stage.live and self.players[step.before.turn].is_person
+        ):
             self.pause()
 
-    def _tell(self) -> bool:
+    def _tell_untold(self) -> bool:
         lines = self.story.untold()
         for line in lines:
-            self.say(line)
+            self.tell(line)
         return bool(lines)
 
     def tell_all(self) -> None:
         """Bring the story up to date, even in the middle of somebody's turn."""
         self.story.end_line()
-        self._tell()
+        self._tell_untold()
 
     def hand_note(self, sheet: Sheet) -> str:
         return f"hand {len(sheet) + 1} of {'at most ' * self.rules.race}{self.rules.hands}"
@@ -90,14 +88,14 @@ class HandsScreen(GameScreen[Rules]):
         self._show_title(state)
         if len(set(state.contracts)) > 1:
             for seat, number in enumerate(state.contracts):
-                self.say(self.name(seat), f" needs {contract(number).name}.")
+                self.tell(self.name(seat), f" needs {contract(number).name}.")
         else:
-            self.say(f"Open with {contract(state.contracts[0]).demand}.")
+            self.tell(f"Open with {contract(state.contracts[0]).demand}.")
         upcard = label(terminal, dealt.deal.upcard)
-        self.say(self.name(dealt.dealer), " deals and turns up ", upcard, ".")
+        self.tell(self.name(dealt.dealer), " deals and turns up ", upcard, ".")
         if not self.stage.live:
             for seat, hand in enumerate(dealt.deal.hands):
-                self.say(self.name(seat), " is dealt ", labels(terminal, hand), ".")
+                self.tell(self.name(seat), " is dealt ", labels(terminal, hand), ".")
 
     def _show_ending(self, ended: HandEnded, state: State) -> None:
         terminal, result = self.terminal, ended.result
@@ -105,9 +103,9 @@ class HandsScreen(GameScreen[Rules]):
         if not terminal.plain:
             terminal.heading(f"End of hand {len(state.sheet)}")
         if result.out is None:
-            self.say(_NOBODY_OUT[ended.ending])
+            self.tell(_NOBODY_OUT[ended.ending])
         else:
-            self.say(self.name(result.out), (" is out!", "bold green"))
+            self.tell(self.name(result.out), (" is out!", "bold green"))
         left = [
             (self.name(seat), result.points[seat], labels(terminal, by_rank(hand)))
             for seat, hand in enumerate(state.hands)
@@ -115,7 +113,7 @@ class HandsScreen(GameScreen[Rules]):
         ]
         if terminal.plain:
             for name, points, cards in left:
-                self.say(name, f" scores {points} for ", cards, ".")
+                self.tell(name, f" scores {points} for ", cards, ".")
         else:
             rows: list[list[Part]] = [[name, f"+{points}", cards] for name, points, cards in left]
             show_table(terminal, ["", "", ""], rows, left=(0, 2))
@@ -132,17 +130,9 @@ class HandsScreen(GameScreen[Rules]):
             self.pause(3)
             return
 
-        def read(typed: str) -> bool | None:
-            command = typed.lower().removeprefix("/")
-            if command in ("q", "quit"):
-                raise PlayerQuit
-            if command in ("?", "help"):
-                self.explain_rules()
-                return None
-            return True
-
         self.terminal.line()
-        self.keyboard.ask(("Enter for the next hand, or q to save and quit> ", "bold"), read)
+        prompt = ("Enter for the next hand, or q to save and quit> ", "bold")
+        self.keyboard.ask_aside(prompt, lambda _: True, self.explain_rules)
 
     def announce(self, head: Head) -> None:
         if not self.rules.race:

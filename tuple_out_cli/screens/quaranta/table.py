@@ -10,6 +10,7 @@ from tuple_out_cli.games.quaranta.rules import Rules
 from tuple_out_cli.games.quaranta.state import Phase, View
 from tuple_out_cli.games.quaranta.wording import topics
 from tuple_out_cli.screens.game_screen import Stage
+from tuple_out_cli.screens.prompts import HELP, HINT, QUIT, Choice, show_choices, show_topics
 from tuple_out_cli.screens.quaranta import advice
 from tuple_out_cli.screens.quaranta.cards import label
 from tuple_out_cli.screens.quaranta.curtain import Curtain
@@ -32,7 +33,7 @@ class TableScreen(HandsScreen):
 
     def explain_rules(self) -> None:
         typing = {"Typing": advice.CARD_NAMES} if self.stage.live else {}
-        advice.show_topics(self.terminal, topics(self.rules) | typing)
+        show_topics(self.terminal, topics(self.rules) | typing)
 
     def ask_move(self, view: View) -> Move:
         self.tell_all()
@@ -65,7 +66,7 @@ class TableScreen(HandsScreen):
                 if view.sheet:
                     self.show_scores(view.sheet, view.contracts)
                 else:
-                    self.say("Nobody has scored yet.")
+                    self.tell("Nobody has scored yet.")
             case _:
                 return super().read_answer(typed, view)
         return None
@@ -76,15 +77,14 @@ class TableScreen(HandsScreen):
         if hides:
             self._hide()
         self.explain_rules()
-        if not self.terminal.plain:
-            self.terminal.line()
-        advice.show_topics(self.terminal, advice.MOVES)
+        self.terminal.gap()
+        show_topics(self.terminal, advice.MOVES)
         if hides:
-            self.say("Type show to see your cards again.")
+            self.tell("Type show to see your cards again.")
 
     def hint(self, view: View) -> None:
         if self._is_hidden(view):
-            self.say("A hint would give your cards away. Type show first.")
+            self.tell("A hint would give your cards away. Type show first.")
         else:
             advice.show_hint(self.terminal, view, self.rules)
 
@@ -114,7 +114,7 @@ class TableScreen(HandsScreen):
             if self._curtain.has_own_screen:
                 goes_on = False
                 for line in self.story.since_turn_of(view.seat)[-_RECAP_LINES:]:
-                    self.say(line)
+                    self.tell(line)
         if not goes_on:
             self._show_heading(view)
             position.show_contract(view)
@@ -136,19 +136,17 @@ class TableScreen(HandsScreen):
         self.terminal.heading(title, note=f"{self.hand_note(view.sheet)}, turn {turn}")
 
     def _show_choices(self, view: View) -> None:
-        commands = ["[?] help", "[q] save and quit"]
+        commands = [HELP, QUIT]
         if self._is_hidden(view):
             name = self.name(view.seat)
-            offered: list[advice.Choice] = [
-                ("show", text("see your cards, when only ", name, " looks"))
-            ]
+            offered: list[Choice] = [("show", text("see your cards, when only ", name, " looks"))]
             if view.phase is not Phase.PLAY:
                 offered += advice.choices(self.terminal, view, self.rules)
         else:
             offered = advice.choices(self.terminal, view, self.rules)
             order = "rank" if self._sorts_in_suits(view) else "suit"
-            commands[:0] = ["[h] hint", f"[sort] by {order}", "[scores]"]
-        advice.show_choices(self.terminal, offered, commands)
+            commands[:0] = [HINT, ("sort", f"by {order}"), ("scores", "")]
+        show_choices(self.terminal, offered, commands)
 
 
 def _moment(view: View) -> tuple[int, int, int]:

@@ -3,7 +3,6 @@
 from rich.text import Text
 
 from tuple_out_cli.games.rps.engine import Round, State
-from tuple_out_cli.games.rps.rules import THROWS
 from tuple_out_cli.screens.rps.hand_art import PICTURE_WIDTH, Hand, show_hands
 from tuple_out_cli.screens.rps.table import TableScreen
 from tuple_out_cli.screens.tables import show_table
@@ -19,11 +18,6 @@ class PictureScreen(TableScreen):
     def show_start(self, state: State) -> None:
         note = f"round {state.round:,} of {self.rules.rounds:,}"
         self.terminal.heading(self.name(state.seat), f" against the {self.computer}", note=note)
-
-    def show_choices(self, view: State) -> None:
-        keys = [text((f"[{throw[0]}]", "bold cyan"), f" {throw}") for throw in THROWS]
-        others = [text((words, "dim")) for words in ("[?] help", "[q] save and quit")]
-        self.terminal.flow([*keys, *others])
 
     def show_round(self, played: Round, after: State) -> None:
         seat = played.player

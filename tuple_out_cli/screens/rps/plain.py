@@ -27,6 +27,3 @@ class PlainScreen(TableScreen):
         started = [seat for seat, rounds in enumerate(self.turns) if rounds]
         scores = (f"{self.players[seat].name} {state.scores[seat]:,}" for seat in started)
         self.terminal.say(f"Scores: {', '.join(scores)}.")
-
-    def show_choices(self, view: State) -> None:
-        self.terminal.say("Type r for rock, p for paper or s for scissors; h, ? or q.")

@@ -13,8 +13,8 @@ from tuple_out_cli.games.rps.habits import FEWEST_ROUNDS
 from tuple_out_cli.games.rps.rules import PREDICTOR, THROWS, Rules
 from tuple_out_cli.records.record import Head
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
+from tuple_out_cli.screens.prompts import COMMAND_TOPICS, show_choices, show_topics
 from tuple_out_cli.screens.rps.verdict import tell_habit
-from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import text
 
 _BLOWS = {
@@ -22,11 +22,6 @@ _BLOWS = {
     "paper": "Paper covers rock.",
     "scissors": "Scissors cut paper.",
 }
-_COMMANDS = (
-    ("h, hint", "advice"),
-    ("?, help", "this help"),
-    ("q, quit", "save the game and leave"),
-)
 
 
 class TableScreen(GameScreen[Rules]):
@@ -47,12 +42,9 @@ class TableScreen(GameScreen[Rules]):
     def show_scores(self, state: State) -> None:
         """The scores of all who have started."""
 
-    @abstractmethod
-    def show_choices(self, view: State) -> None: ...
-
     def explain_rules(self) -> None:
         for sentence in GAME.explain(self.rules, len(self.players)):
-            self.terminal.say(sentence, indent=self.indent)
+            self.tell(sentence)
 
     def catch_up(self, steps: Sequence[Step], state: State) -> None:
         for step in steps:
@@ -102,26 +94,25 @@ class TableScreen(GameScreen[Rules]):
         return f"Too far behind to win, with {to_play}."
 
     def offer(self, view: State) -> Text:
-        self.show_choices(view)
+        show_choices(self.terminal, [(throw[0], throw) for throw in THROWS], link="for")
         return text(self.name(view.seat), "> ")
 
     def help(self, view: State) -> None:
         self.explain_rules()
-        moves = [*((f"{throw[0]}, {throw}", f"throw {throw}") for throw in THROWS), *_COMMANDS]
-        rows = [[text((keys, "bold")), text(meaning)] for keys, meaning in moves]
-        show_table(self.terminal, ["", ""], rows, left=(0, 1), indent=self.indent)
+        moves = {f"{throw[0]}, {throw}": f"throw {throw}" for throw in THROWS}
+        show_topics(self.terminal, moves | {"h, hint": "advice"} | COMMAND_TOPICS)
 
     def hint(self, view: State) -> None:
         if self.rules.opponent != PREDICTOR:
             advice = "The computer throws at random, so every throw is as good as another."
-            self.terminal.say(advice, indent=self.indent)
+            self.tell(advice)
             return
         advice = "The predictor can win only by your habits. Nothing beats random throws for long."
-        self.terminal.say(advice, indent=self.indent)
+        self.tell(advice)
         if rounds := self.turns[view.seat]:
             thrown = [played.throw for played in rounds]
             counts = ", ".join(f"{throw} {thrown.count(throw):,}" for throw in THROWS)
-            self.terminal.say(f"Your throws so far: {counts}.", indent=self.indent)
+            self.tell(f"Your throws so far: {counts}.")
 
     def announce(self, head: Head) -> None:
         if not self.is_alone:
@@ -132,12 +123,8 @@ class TableScreen(GameScreen[Rules]):
         if entry.result == "win":
             self.banner(f"{entry.name} wins, taking {taken}!")
             return
-        if not self.terminal.plain:
-            self.terminal.line()
         needed = f" A win needs {self.rules.majority:,}."
-        self.terminal.say(
-            (f"{entry.name} loses, taking {taken}.", "bold red"), needed, indent=self.indent
-        )
+        self.lament((f"{entry.name} loses, taking {taken}.", "bold red"), needed)
 
     def finish(self, head: Head, news: Sequence[str]) -> None:
         # Winning no round at all is no record to cheer, even as the first game on file.
@@ -147,11 +134,10 @@ class TableScreen(GameScreen[Rules]):
         tip = "For an opponent that learns your habits, try --variant mind-reader."
         if self.rules.opponent == PREDICTOR:
             for seat, rounds in enumerate(self.turns):
-                if not self.terminal.plain:
-                    self.terminal.line()
-                self.terminal.say(tell_habit(self.name(seat), rounds), indent=self.indent)
+                self.terminal.gap()
+                self.tell(tell_habit(self.name(seat), rounds))
             if self.rules.rounds >= FEWEST_ROUNDS:
                 return
             tip = "It needs more rounds to learn from: try --rounds 30."
         if self.stage.live and head.number == 1:
-            self.terminal.say((tip, "dim"), indent=self.indent)
+            self.tell((tip, "dim"))

@@ -29,7 +29,6 @@ class Coach:
         self.terminal, self.names = terminal, names
         self.advisor = advisor_for(rules, len(names), head_start)
         self.unit, self.exact = self.advisor.outlook.unit, self.advisor.outlook.exact
-        self._indent = 0 if terminal.plain else 2
 
     def get_ready(self) -> None:
         with progress("Solving the game") as report:
@@ -55,7 +54,7 @@ class Coach:
         self.get_ready()
         choices = self.advisor.choices(position, dice)
         why = Reasons(self.advisor, position, choices, self.names).why()
-        self._say((f"Best: {name_move(choices[0].move)}. ", "bold green"), why)
+        self.terminal.tell((f"Best: {name_move(choices[0].move)}. ", "bold green"), why)
         rows: list[list[Part]] = []
         for place, choice in enumerate(choices):
             if most is None or place < most or not choice.move:
@@ -69,13 +68,13 @@ class Coach:
 
     def admit_estimates(self) -> None:
         if not self.exact:
-            self._say((f"These are estimates: {why_inexact(len(self.names))}.", "dim"))
+            self.terminal.tell((f"These are estimates: {why_inexact(len(self.names))}.", "dim"))
 
     def comment(self, state: State, move: Move) -> None:
         mistake = find_mistake(self.advisor, state.position, state.hand.dice, move, self.names)
         if mistake and mistake.played.cost >= _COSTLY[self.unit]:
             better = f"Coach: better to {name_move(mistake.better.move)}. "
-            self._say((better, "bold yellow"), f"{mistake.why} {self.cost(mistake)}")
+            self.terminal.tell((better, "bold yellow"), f"{mistake.why} {self.cost(mistake)}")
 
     def cost(self, mistake: Mistake) -> str:
         about = "" if self.exact else "about "
@@ -97,12 +96,9 @@ class Coach:
             for name, luck, errors in zip(self.names, review.luck, review.errors, strict=True)
         ]
         what = {"chance": "Win chance", "turns": "Turns saved", "points": "Points"}[self.unit]
-        self._say(f"{what}{'' if self.exact else ', roughly'}: {'; '.join(parts)}.")
+        self.terminal.tell(f"{what}{'' if self.exact else ', roughly'}: {'; '.join(parts)}.")
         if review.mistakes:
-            self._say(("See the mistakes with: tuple-out replay --review", "dim"))
+            self.terminal.tell(("See the mistakes with: tuple-out replay --review", "dim"))
 
     def _brief(self, change: float) -> str:
         return f"{change:+z.0%}" if self.unit == "chance" else f"{change:+z.1f}"
-
-    def _say(self, *parts: Part) -> None:
-        self.terminal.say(*parts, indent=self._indent)

@@ -79,11 +79,3 @@ class PictureScreen(TableScreen):
             rows.append([self.name(seat), *bar, total, change, (distances[seat], "dim")])
         self.terminal.line()
         show_table(self.terminal, [""] * len(rows[0]), rows, left=(0, len(rows[0]) - 1))
-
-    def show_choices(self, choices: list[tuple[str, str]]) -> None:
-        items = []
-        for keys, meaning in choices:
-            caps = text(" or ").join(text((f"[{key}]", "bold cyan")) for key in keys.split(" or "))
-            items.append(text(caps, f" {meaning}"))
-        self.terminal.flow(items)
-        self.terminal.say(("[h] hint   [?] help   [q] save and quit", "dim"), indent=2)

@@ -28,7 +28,3 @@ class PlainScreen(TableScreen):
                 f"{player.name} {state.scores[seat]}" + (f" ({distance})" if distance else "")
             )
         self.terminal.say(f"Scores: {', '.join(scores)}.")
-
-    def show_choices(self, choices: list[tuple[str, str]]) -> None:
-        offers = "; ".join(f"{keys} to {meaning}" for keys, meaning in choices)
-        self.terminal.say(f"Type {offers}; h, ? or q.")

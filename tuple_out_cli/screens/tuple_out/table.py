@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from tuple_out_cli.core.errors import PlayerQuit
 from tuple_out_cli.core.match import CHANCE, NOBODY, Step
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.dice import read_dice
@@ -16,7 +15,7 @@ from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Rules, different_rol
 from tuple_out_cli.games.tuple_out.wording import bonus_effect, name_bonus
 from tuple_out_cli.records.record import Head
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
-from tuple_out_cli.screens.tables import show_table
+from tuple_out_cli.screens.prompts import COMMAND_TOPICS, show_choices, show_topics
 from tuple_out_cli.screens.terminal import text
 
 if TYPE_CHECKING:
@@ -44,17 +43,12 @@ class TableScreen(GameScreen[Rules]):
     @abstractmethod
     def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None: ...
 
-    @abstractmethod
-    def show_choices(self, choices: list[tuple[str, str]]) -> None: ...
-
     def catch_up(self, steps: Sequence[Step], state: State) -> None:
         self._steps += steps
         self.show_scores(state)
         if state.kept:
             self._start_turn(state)
-            self.terminal.say(
-                self.name(state.seat), f" kept {name_dice(state.kept)}.", indent=self.indent
-            )
+            self.tell(self.name(state.seat), f" kept {name_dice(state.kept)}.")
 
     def show(self, step: Step) -> None:
         self._steps.append(step)
@@ -69,7 +63,7 @@ class TableScreen(GameScreen[Rules]):
                 if unattended or not event.hand.free:
                     self.pause()
             elif isinstance(event, Rerolled):
-                self._tell(event.seat, f" re-rolls {name_dice(event.dice)}.")
+                self.tell(self.name(event.seat), f" re-rolls {name_dice(event.dice)}.")
                 self.pause(0.5 if unattended else 0)
             else:
                 self._show_turn_end(event.seat, event.hand, step.after)
@@ -79,19 +73,16 @@ class TableScreen(GameScreen[Rules]):
             self._turn_shown = (state.round, state.seat)
             self.show_turn(state)
 
-    def _tell(self, seat: int, deed: str) -> None:
-        self.terminal.say(self.name(seat), deed, indent=self.indent)
-
     def _show_turn_end(self, seat: int, hand: Hand, after: State) -> None:
         if not hand.tupled_out:
             why = "stops" if hand.free else "has no free die"
-            self._tell(seat, f" {why} and scores {hand.points:,}.")
+            self.tell(self.name(seat), f" {why} and scores {hand.points:,}.")
         self.show_scores(after, seat, hand.points)
         target = self.rules.target
         if after.actor != NOBODY:
             if target and max(after.scores[:seat], default=0) < target <= after.scores[seat]:
                 last = listed(player.name for player in self.players[seat + 1 :])
-                self.terminal.say((f"Last turn for {last}!", "bold yellow"), indent=self.indent)
+                self.tell((f"Last turn for {last}!", "bold yellow"))
             if not self.players[after.seat].is_person:
                 self.pause()
 
@@ -125,23 +116,16 @@ class TableScreen(GameScreen[Rules]):
             choices.append(
                 (" or ".join(some), f"re-roll just {'those' if some[1:] else 'that one'}")
             )
-        self.show_choices(choices)
+        show_choices(self.terminal, choices)
         return text(self.name(view.seat), "> ")
 
     def help(self, view: State) -> None:
-        moves = [
-            ("s, stop", "score the dice"),
-            ("r, roll", "re-roll every free die"),
-            ("r 1 3, 1 3", "re-roll the dice showing 1 and 3"),
-            ("h, hint", "what each move is worth"),
-            ("?, help", "this help"),
-            ("q, quit", "save the game and leave"),
-        ]
-        if self.rules.reroll == "all":
-            del moves[2]
         self.explain_rules()
-        rows = [[text((keys, "bold")), text(meaning)] for keys, meaning in moves]
-        show_table(self.terminal, ["", ""], rows, left=(0, 1), indent=self.indent)
+        some = (
+            {"r 1 3, 1 3": "re-roll the dice showing 1 and 3"} if self.rules.reroll == "any" else {}
+        )
+        moves = {"s, stop": "score the dice", "r, roll": "re-roll every free die", **some}
+        show_topics(self.terminal, moves | {"h, hint": "what each move is worth"} | COMMAND_TOPICS)
 
     def hint(self, view: State) -> None:
         self._coach().hint(view)
@@ -157,20 +141,15 @@ class TableScreen(GameScreen[Rules]):
         self._start_turn(state)
         needed = self.rules.dice - len(state.kept)
 
-        def read(typed: str) -> Dice | None:
-            if typed.lower() in ("q", "quit"):
-                raise PlayerQuit
-            if typed.lower() in ("?", "help"):
-                self.explain_rules()
-                self.terminal.say(
-                    "Type what the dice show, or q to save and leave.", indent=self.indent
-                )
-                return None
-            return read_dice(typed, needed, self.rules)
-
         dice = counted(needed, "die", "dice")
-        return self.keyboard.ask(
-            text(f"Roll {dice} for ", self.name(state.seat), " and type what fell: "), read
+        prompt = text(f"Roll {dice} for ", self.name(state.seat), " and type what fell: ")
+
+        def explain() -> None:
+            self.explain_rules()
+            self.tell("Type what the dice show, or q to save and leave.")
+
+        return self.keyboard.ask_aside(
+            prompt, lambda typed: read_dice(typed, needed, self.rules), explain
         )
 
     def reflect(self, head: Head) -> None:
@@ -181,4 +160,4 @@ class TableScreen(GameScreen[Rules]):
             self._coach().sum_up(self._steps)
         if people and is_race and head.number == 1 and head.players[0].result == "win":
             tip = "Going first is an edge in a race. For an even game, try --variant fair."
-            self.terminal.say((tip, "dim"), indent=self.indent)
+            self.tell((tip, "dim"))
