@@ -1,6 +1,7 @@
 """The window on SDL's dummy driver, driven by events on pygame's own queue."""
 
 import json
+import random
 from types import SimpleNamespace
 
 import pytest
@@ -255,6 +256,27 @@ def test_the_form_explains_what_is_wrong_and_leaving_it_keeps_nothing(in_window)
 
     assert in_window("", script).out == ""
     assert (logged(), saves()) == ([], [])
+
+
+def test_random_clicks_and_keys_end_in_a_record_that_replays(in_window):
+    rng = random.Random(0)
+    keys = (pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_F1, pygame.K_LSHIFT)
+
+    def script(hands):
+        for _ in range(5000):
+            if logged():
+                break
+            hands.click_at(rng.uniform(-20, WIDTH + 20), rng.uniform(60, HEIGHT + 20))
+            hands.press(rng.choice(keys))
+            hands.type(rng.choice("123456789 -/.ré太\n\n\n\t\b"))
+            yield
+        pygame.event.clear()
+        hands.close()
+        yield
+
+    in_window("--players ana,bo --seed 1", script, size=(160, 100))
+    assert len(logged()) == 1
+    assert run("replay").code == 0
 
 
 @pytest.fixture

@@ -25,6 +25,8 @@ class Team(msgspec.Struct, frozen=True):
     def __post_init__(self) -> None:
         if not 0 <= self.leader < len(self.professions):
             raise ValueError("The leader is not in the team")
+        if any(UNSAFE.search(profession) for profession in self.professions):
+            raise ValueError("A profession holds a character that is not text")
 
 
 def add_member(members: Sequence[Player], name: str) -> tuple[Player, ...]:

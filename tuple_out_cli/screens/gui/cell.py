@@ -69,11 +69,8 @@ class CellScene(IndoorScene):
         if value != SUBMIT:
             self.write(value)
             return None
-        typed = self._field.text.strip()
-        if typed.lower() in (HELP, QUIT):
-            self._field.text = ""
-            return typed.lower()
-        return super().act(typed)
+        typed, self._field.text = self._field.text.strip(), ""
+        return typed.lower() if typed.lower() in (HELP, QUIT) else super().act(typed)
 
     def press(self, key: int, letter: str, shift: bool) -> str | None:
         if self.takes_text and key in ENTER_KEYS:
