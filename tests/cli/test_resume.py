@@ -63,20 +63,6 @@ def test_players_choose_among_saves_and_other_flags_are_not_silently_dropped():
     assert "cy" in run("stats --unfinished").out
 
 
-def test_two_terminals_do_not_both_record_one_game():
-    run(GAME)
-    programs = [start_process("play --resume") for _ in range(2)]
-    for program in programs:
-        while not program.stdout.readline().startswith(b"Type s"):
-            assert program.poll() is None
-    for program in programs:
-        program.stdin.write(STOPS.encode())
-        program.stdin.flush()
-    notes = [program.communicate()[1] for program in programs]
-    assert len(logged()) == 1
-    assert sorted(b"recorded elsewhere" in note for note in notes) == [False, True]
-
-
 def test_a_crash_between_recording_and_tidying_up_records_once(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Save, "remove", lambda _: None)

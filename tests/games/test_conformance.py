@@ -1,16 +1,12 @@
-"""What every game must do. Each folder's sample.py gives its PLAYERS, FLAGS and `answer`."""
+"""What every game must do."""
 
 import json
-import random
-from importlib import import_module
 
 import pytest
 
-from tests.harness import home, logged, run, saves, timeless
-from tuple_out_cli.core.match import Match
-from tuple_out_cli.core.seats import Seat
-from tuple_out_cli.games import GAMES, load_game, package_name
-from tuple_out_cli.records.saves import read_save
+from tests.games.sitting import Sitting
+from tests.harness import home, logged, run, run_process, saves, timeless
+from tuple_out_cli.games import GAMES, load_game
 
 SHARED_KEYS = [
     "v",
@@ -24,41 +20,6 @@ SHARED_KEYS = [
     "players",
     "winners",
 ]
-
-
-class Typist(Seat):
-    def __init__(self, sample, game, rules, seed):
-        self.sample, self.game, self.rules = sample, game, rules
-        self.rng, self.typed = random.Random(seed), []
-
-    def choose(self, view):
-        self.typed.append(self.sample.answer(view, self.rules, self.rng))
-        return self.game.read_move(self.typed[-1], view, self.rules)
-
-
-class Sitting:
-    """A game's command line, and answers that play it to the end."""
-
-    def __init__(self, name, seed):
-        sample = import_module(f"tests.games.{package_name(name)}.sample")
-        self.game = load_game(name)
-        self.command = (
-            f"{self.game.command} --players {sample.PLAYERS} {sample.FLAGS} --seed {seed}"
-        )
-        assert run(self.command).code == 1
-        (path,) = saves()
-        table = read_save(path).run()
-        path.unlink()
-        typist = Typist(sample, self.game, table.rules, seed)
-        with table.bots() as bots:
-            for bot in bots.values():
-                bot.sit(seed, 1)
-            match = Match(self.game.engine(table.rules, len(table.players)), table.chance(1))
-            match.play([bots.get(player, typist) for player in table.players])
-        self.answers = [f"{line}\n" for line in typist.typed]
-
-    def play(self, flags=""):
-        return run(f"{self.command} {flags}", typed="".join(self.answers))
 
 
 @pytest.fixture(params=GAMES)
@@ -148,3 +109,14 @@ def test_every_preset_can_be_shown_and_copied(name):
             run("variants show --format json", each).json for each in (preset, "copy")
         )
         assert copy | {"description": ""} == original | {"description": ""}
+
+
+def test_awkward_names_and_a_narrow_encoding(name):
+    sitting = Sitting(name, 8)
+    usual = sitting.command.split("--players ")[1].split()[0]
+    awkward = usual.replace("ana", "[/]太郎:pig:\\")
+    command = sitting.command.replace(usual, awkward)
+    assert "[/]太郎:pig:\\" in run(command, typed="".join(sitting.answers)).out
+    narrow = run_process("replay", env={"PYTHONIOENCODING": "ascii", "FORCE_COLOR": "1"})
+    assert (narrow.code, narrow.err) == (0, "")
+    assert "[/]??:pig:\\" in narrow.out
