@@ -1,16 +1,13 @@
 """Play a few moves on a pseudo-terminal, and save its screen as the README's picture."""
 
 import os
-import sys
 import tempfile
 from html import escape
 from pathlib import Path
 
+from tests.harness import Pty
+
 DOCS = Path(__file__).parent
-sys.path.insert(0, str(DOCS.parent))
-
-from tests.harness import Pty  # noqa: E402 - needs the line above
-
 ROWS, CELL_WIDTH, CELL_HEIGHT, MARGIN = 31, 9, 18, 14
 PAPER = "#16181d"
 INKS = {

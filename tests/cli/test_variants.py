@@ -80,7 +80,9 @@ def test_new_refuses_names_that_escape_or_shadow(name, tmp_path):
 def test_check_judges_each_file(tmp_path):
     (tmp_path / "good.toml").write_text('[[bonus]]\nwhen = "pair"\nface = 9\npoints = 1')
     (tmp_path / "bad.toml").write_text("sids = 8")
-    checked = run("variants check bad.toml good.toml gone.toml")
+    (tmp_path / "empty.toml").touch()
+    checked = run("variants check bad.toml good.toml gone.toml empty.toml")
+    assert "empty.toml: It sets no keys" in checked.err
     assert checked.code == 2
     assert "good.toml is fine" in checked.out
     assert 'bad.toml: unknown key "sids". Did you mean "faces"?' in checked.err

@@ -1,5 +1,6 @@
 import codecs
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -43,6 +44,7 @@ def test_a_log_saved_by_an_editor_or_merged_reads_as_the_clean_one(lines):
         clean.replace(b"\n", b"\r\n"),
         clean.replace(b"\n", b"\n\n \r\n"),
         clean.rstrip(),
+        re.sub(rb"(?<=[:,[])(\d+)(?=[],}])", rb"\1.0", clean),
         clean + clean,
         clean.rstrip() + clean,
         b"".join(codecs.BOM_UTF8 + line + b"\n" for line in lines),
@@ -88,6 +90,11 @@ def test_damaged_lines_are_counted_and_named_once(lines):
     assert (shown.json["games"], shown.json["skipped_lines"]) == (2, len(damaged))
     assert shown.err.count("\n") == 1
     assert "lines 2, 3, 4, 5, 6 and 9 more" in shown.err
+
+
+def test_the_notice_names_the_first_fault(lines):
+    assert "utf-8" in stats_of(lines[0].decode().encode("cp1252")).err.lower()
+    assert "$.number" in stats_of(changed(lines[0], number="1")).err
 
 
 def test_newer_formats_and_unknown_games_are_passed_over_with_a_notice(lines):

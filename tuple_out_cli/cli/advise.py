@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options import FormatOption, PlainOption, new_app, with_option_groups
-from tuple_out_cli.cli.rule_flags import RuleFlags, VariantOption, preset_for
+from tuple_out_cli.cli.rule_flags import RuleFlags, VariantOption
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.text import quote, whole_number
+from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.limits import require_solvable_turn
 from tuple_out_cli.games.tuple_out.made_up import made_up_position, made_up_roll, seat_names

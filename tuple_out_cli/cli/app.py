@@ -1,6 +1,7 @@
 """The program's entry: commands loaded on demand, and errors turned into messages."""
 
 import contextlib
+import errno
 import os
 import signal
 import sys
@@ -127,6 +128,8 @@ def _run() -> int:
         hint = f"\nSee: {context.command_path} --help" if context else ""
         return _fail(visible(error.format_message()) + hint, error.exit_code)
     except OSError as error:
+        if os.name == "nt" and error.errno == errno.EINVAL and not error.filename:
+            return 0  # how Windows reports a closed pipe
         place = f"{visible(error.filename)}: " if error.filename else ""
         return _fail(f"Cannot go on: {place}{reason(error)}.", 1)
     except MemoryError:

@@ -10,15 +10,17 @@ from typing import Annotated, Any
 import typer
 
 from tuple_out_cli.cli.options import OUTPUT, new_app, with_option_groups
-from tuple_out_cli.cli.rule_flags import VariantOption, preset_for, rule_option
+from tuple_out_cli.cli.rule_flags import VariantOption, rule_option
 from tuple_out_cli.cli.sitting import ScreenOpener
 from tuple_out_cli.cli.table import play_run, resume_run, seat_players
-from tuple_out_cli.cli.table_options import TableOptions, choose_seed
+from tuple_out_cli.cli.table_options import TableOptions
+from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.run import Run, check_table
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import counted, visible
+from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.fort_boyard import library
 from tuple_out_cli.games.fort_boyard.deal import Setup
 from tuple_out_cli.games.fort_boyard.game import GAME

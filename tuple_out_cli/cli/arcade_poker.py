@@ -5,13 +5,14 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options import new_app, with_option_groups
-from tuple_out_cli.cli.rule_flags import VariantOption, preset_for, rule_option
+from tuple_out_cli.cli.rule_flags import VariantOption, rule_option
 from tuple_out_cli.cli.table import play_run, resume_run
-from tuple_out_cli.cli.table_options import RUN, TableOptions
+from tuple_out_cli.cli.table_options import FirstGameOption, TableOptions
 from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.run import Run, game_numbers
 from tuple_out_cli.core.seats import read_players
+from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.poker.advice import rank_holds
 from tuple_out_cli.games.poker.game import GAME
 from tuple_out_cli.games.poker.moves import read_hand
@@ -40,9 +41,7 @@ def poker(
     variant: VariantOption = None,
     funds: Annotated[str | None, rule_option("The dollars to start with.")] = None,
     options: TableOptions,
-    first_game: Annotated[
-        int, typer.Option(metavar="K", help="The seed's game to start at.", rich_help_panel=RUN)
-    ] = 1,
+    first_game: FirstGameOption = 1,
 ) -> None:
     """Play video poker: bet, hold and draw."""
     if options.resuming:

@@ -5,10 +5,12 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options import new_app, with_option_groups
-from tuple_out_cli.cli.rule_flags import VariantOption, preset_for, rule_option
+from tuple_out_cli.cli.rule_flags import VariantOption, as_typed, rule_option
 from tuple_out_cli.cli.table import play_run, resume_run, seat_players
-from tuple_out_cli.cli.table_options import BatchOptions, TableOptions, choose_seed
+from tuple_out_cli.cli.table_options import BatchOptions, TableOptions
+from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.run import Run
+from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.quaranta.game import GAME
 
 app = new_app()
@@ -31,10 +33,7 @@ def quaranta(
     batch: BatchOptions,
 ) -> None:
     """Play contract rummy: eight hands, each with its own way to open."""
-    flags = {"--variant": variant, "--hands": hands, "--buy-penalty": buy_penalty}
-    typed = tuple(
-        word for flag, value in flags.items() if value is not None for word in (flag, value)
-    )
+    typed = as_typed(variant=variant, hands=hands, buy_penalty=buy_penalty)
     if options.resuming:
         resume_run(GAME, players, options, setup_given=bool(typed) or batch != BatchOptions())
         return

@@ -5,13 +5,14 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options import new_app, with_option_groups
-from tuple_out_cli.cli.rule_flags import VariantOption, preset_for, rule_option
+from tuple_out_cli.cli.rule_flags import VariantOption, rule_option
 from tuple_out_cli.cli.table import play_run, resume_run, seat_players
 from tuple_out_cli.cli.table_options import TableOptions
 from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import InputEndedError, PlayerQuit, UnreadableMoveError
 from tuple_out_cli.core.run import Run
 from tuple_out_cli.core.text import whole_number
+from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.rps.game import GAME
 from tuple_out_cli.games.rps.rules import MAX_ROUNDS, Rules
 from tuple_out_cli.screens.keyboard import Keyboard

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options import new_app, with_option_groups
-from tuple_out_cli.cli.rule_flags import RuleFlags, VariantOption, preset_for
+from tuple_out_cli.cli.rule_flags import RuleFlags, VariantOption
 from tuple_out_cli.cli.table import play_run, resume_run, seat_players
 from tuple_out_cli.cli.table_options import (
     RUN,
@@ -15,13 +15,13 @@ from tuple_out_cli.cli.table_options import (
     PlayersOption,
     TableOptions,
     check_timeout,
-    choose_seed,
 )
-from tuple_out_cli.core.chance import Script
+from tuple_out_cli.core.chance import Script, choose_seed
 from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.run import BOT_TIMEOUT, Run
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import quote
+from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.dice import check_faces
 from tuple_out_cli.games.tuple_out.game import GAME
 

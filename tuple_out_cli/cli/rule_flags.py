@@ -9,7 +9,6 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.presets import DEFAULT_GAME, Preset
 from tuple_out_cli.core.text import quote
-from tuple_out_cli.games import preset_for as preset_for
 
 RULES = "Rules"
 
@@ -35,6 +34,19 @@ FinishRoundOption = Annotated[
 ]
 
 
+def as_typed(**flags: str | list[str] | bool | None) -> tuple[str, ...]:
+    """The words of a command line that gives these flags."""
+    words = []
+    for key, value in flags.items():
+        flag = key.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        elif value is not None:
+            for item in [value] if isinstance(value, str) else value:
+                words += [f"--{flag}", item]
+    return tuple(words)
+
+
 @dataclass(frozen=True)
 class RuleFlags:
     """Tuple Out's overrides. They are text, so that a preset's own checks judge them."""
@@ -55,15 +67,7 @@ class RuleFlags:
 
     def as_typed(self, variant: str | None) -> tuple[str, ...]:
         """The words that ask for these rules again."""
-        words = []
-        for key, value in {"variant": variant, **vars(self)}.items():
-            flag = key.replace("_", "-")
-            if isinstance(value, bool):
-                words.append(f"--{flag}" if value else f"--no-{flag}")
-            elif value is not None:
-                for item in [value] if isinstance(value, str) else value:
-                    words += [f"--{flag}", item]
-        return tuple(words)
+        return as_typed(variant=variant, **vars(self))
 
     def apply(self, preset: Preset) -> Preset:
         if self.given and preset.game != DEFAULT_GAME:

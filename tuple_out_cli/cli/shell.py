@@ -1,6 +1,7 @@
 """Commands that the program prints for a user to run."""
 
 import os
+import re
 import shlex
 import sys
 from collections.abc import Sequence
@@ -20,11 +21,15 @@ def command_line(command: str, *arguments: object) -> str:
     # Started by its path from a virtual environment, the bare name would not be found.
     by_path = Path(sys.argv[0]).stem == _PROGRAM and which(_PROGRAM) is None
     words = [sys.argv[0] if by_path else _PROGRAM, *command.split(), *map(str, arguments)]
-    if os.name == "nt":
-        from subprocess import list2cmdline
+    return " ".join(map(_windows_quote, words)) if os.name == "nt" else shlex.join(words)
 
-        return list2cmdline(words)
-    return shlex.join(words)
+
+def _windows_quote(word: str) -> str:
+    from subprocess import list2cmdline
+
+    # That quotes only for the program's sake. The shell also acts on a bare & or |.
+    quoted = list2cmdline([word])
+    return quoted if re.fullmatch(r'".*"|[\w.:/\\-]+', quoted) else f'"{quoted}"'
 
 
 def players_flag(players: Sequence["Player"]) -> list[str]:

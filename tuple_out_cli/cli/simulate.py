@@ -6,17 +6,18 @@ import typer
 
 from tuple_out_cli.cli.batch import Batch, seated_bots
 from tuple_out_cli.cli.options import FormatOption, PlainOption, new_app, with_option_groups
-from tuple_out_cli.cli.rule_flags import RuleFlags, VariantOption, preset_for
+from tuple_out_cli.cli.rule_flags import RuleFlags, VariantOption
 from tuple_out_cli.cli.table_options import (
     BatchOptions,
     BotTimeoutOption,
     SeedOption,
     check_timeout,
-    choose_seed,
 )
+from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.game import Json
 from tuple_out_cli.core.run import BOT_TIMEOUT, Run
 from tuple_out_cli.core.seats import read_players
+from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.records.simulation import quickest_method, require_bots, summary
 from tuple_out_cli.screens.formats import Format, write_data

@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options import RECORDS, FormatOption, PaceOption, PlainOption, RecordsOption
-from tuple_out_cli.core.chance import choose_seed as choose_seed
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.run import game_numbers
@@ -29,6 +28,9 @@ SeedOption = Annotated[
 ]
 
 
+FirstGameOption = Annotated[
+    int, typer.Option(metavar="K", help="The seed's game to start at.", rich_help_panel=RUN)
+]
 BotTimeoutOption = Annotated[
     float,
     typer.Option(metavar="SECONDS", help="How long an exec: bot may think.", rich_help_panel=RUN),
@@ -90,10 +92,7 @@ class BatchOptions:
     games: Annotated[
         int | None, typer.Option(metavar="N", help="How many games to play.", rich_help_panel=RUN)
     ] = None
-    first_game: Annotated[
-        int,
-        typer.Option(metavar="K", help="The seed's game to start at.", rich_help_panel=RUN),
-    ] = 1
+    first_game: FirstGameOption = 1
     no_rotate: Annotated[
         bool,
         typer.Option("--no-rotate", help="The first player always starts.", rich_help_panel=RUN),

@@ -44,4 +44,5 @@ def _judge(file: str) -> Json:
         rules = game.read_rules(preset.fields)
     except UsageError as error:
         return verdict | {"ok": False, "error": str(error)}
-    return verdict | {"rules": game.summarize(rules), "warnings": game.doubts(rules)}
+    empty = [] if preset.fields.keys() else ["It sets no keys, so it plays as classic does."]
+    return verdict | {"rules": game.summarize(rules), "warnings": [*empty, *game.doubts(rules)]}

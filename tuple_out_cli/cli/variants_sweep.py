@@ -9,17 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from tuple_out_cli.cli.options import FormatOption, PlainOption, new_app
-from tuple_out_cli.cli.rule_flags import (
-    RULES,
-    BonusOption,
-    RuleFlags,
-    VariantOption,
-    preset_for,
-    rule_option,
-)
+from tuple_out_cli.cli.rule_flags import RULES, BonusOption, RuleFlags, VariantOption, rule_option
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.game import Json, Report
 from tuple_out_cli.core.text import quote
+from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.limits import TooLargeError
 from tuple_out_cli.games.tuple_out.preset import UnplayableError

@@ -9,7 +9,6 @@ Card = str
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 SUIT_SIGNS = dict(zip(SUITS, "♣♦♥♠", strict=True))
-SUIT_NAMES = dict(zip(SUITS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
 DECK = tuple(rank + suit for suit in SUITS for rank in RANKS)
 # People paste cards from the screen, or type a suit as an emoji.
 _SIGNS_AS_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")

@@ -68,8 +68,8 @@ def profile(selection: Selection, name: str) -> Json:
         try:
             if own_figures:
                 own_figures.add(line, seat, rule_set.rules)
-        except UNDECODABLE:
-            selection.reader.damaged.add(selection.reader.line_number)
+        except UNDECODABLE as error:
+            selection.reader.damaged.add(selection.reader.line_number, error)
             continue
         entry = head.players[seat]
         if not career.games:

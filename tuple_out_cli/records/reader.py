@@ -23,6 +23,12 @@ MAX_LINE_BYTES = 32 * 2**20  # well above the record of a game at the move limit
 UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _BUFFER_BYTES = 2**16
 _LINES_NAMED = 5
+# Some tools write every number with a point. JSON has one kind of number, so 50.0 is still 50.
+_WHOLE_FLOAT = re.compile(rb"[0-9]\.0\b")
+_DECODE_WHOLE_FLOATS = msgspec.json.Decoder(
+    float_hook=lambda text: int(number) if (number := float(text)).is_integer() else number
+).decode
+_ENCODE = msgspec.json.encode
 
 
 class RuleSet:
@@ -47,9 +53,12 @@ class LineCount:
 
     def __init__(self) -> None:
         self.count = 0
+        self.first_cause = ""
         self._first: list[int] = []
 
-    def add(self, number: int) -> None:
+    def add(self, number: int, error: Exception | None = None) -> None:
+        if error is not None and not self.count:
+            self.first_cause = visible(error)[:120]
         self.count += 1
         if len(self._first) < _LINES_NAMED:
             self._first.append(number)
@@ -106,7 +115,8 @@ class LogReader:
         if self.damaged.count:
             notices.append(
                 f"Skipped {counted(self.damaged.count, 'damaged line')} in {name} "
-                f"({self.damaged.where()}). The file is unchanged."
+                f"({self.damaged.where()}). The file is unchanged. The first fault: "
+                f"{self.damaged.first_cause.removesuffix('.')}."
             )
         if self.newer.count:
             notices.append(
@@ -124,14 +134,17 @@ class LogReader:
         found = []
         for piece in filter(None, pieces):
             try:
+                piece = (
+                    _ENCODE(_DECODE_WHOLE_FLOATS(piece)) if _WHOLE_FLOAT.search(piece) else piece
+                )
                 stamp = msgspec.json.decode(piece, type=_Stamp)
                 if stamp.v > VERSION or (isinstance(stamp.game, str) and stamp.game not in GAMES):
                     self.newer.add(number)
                     continue
                 head = read_head(piece)
                 found.append((head, self._rule_set(head), piece))
-            except (*UNDECODABLE, UsageError):
-                self.damaged.add(number)
+            except (*UNDECODABLE, UsageError) as error:
+                self.damaged.add(number, error)
                 return []
         return found
 

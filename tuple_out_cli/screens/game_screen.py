@@ -45,7 +45,6 @@ class GameScreen(ABC, Generic[Rules]):
         self.rules = stage.rules
         self.players = stage.players
         self.keyboard = Keyboard(stage.terminal)
-        self.indent = stage.terminal.indent
 
     def colour(self, seat: int) -> str:
         return _COLOURS[(seat + self.stage.starter) % len(self.players) % len(_COLOURS)]

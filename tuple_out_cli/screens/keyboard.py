@@ -54,10 +54,10 @@ class Keyboard:
         """Ask something that is no move. Help and quit work as they do at every prompt."""
 
         def read_or_obey(typed: str) -> Answer | None:
-            if (command := command_in(typed, free_text)) is None:
-                return read(typed)
-            if command == "quit":
+            if (command := command_in(typed, free_text)) == "quit":
                 raise PlayerQuit
+            if command is None and not typed.startswith(("/", "?")):
+                return read(typed)
             explain()
             return None
 

@@ -17,7 +17,8 @@ from tuple_out_cli.records.record import Head
 from tuple_out_cli.screens.fort_boyard import wording
 from tuple_out_cli.screens.fort_boyard.opening import show_opening
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
-from tuple_out_cli.screens.terminal import Part, text
+from tuple_out_cli.screens.prompts import HELP, QUIT, Choice, show_choices
+from tuple_out_cli.screens.terminal import text
 
 
 class AdventureScreen(GameScreen[Rules]):
@@ -37,11 +38,8 @@ class AdventureScreen(GameScreen[Rules]):
     @abstractmethod
     def show_board(self, board: Board) -> None: ...
 
-    @abstractmethod
-    def show_choices(self, choices: Sequence[tuple[str, str]]) -> None: ...
-
-    def tell(self, *parts: Part) -> None:
-        self.terminal.say(*parts, indent=self.indent)
+    def show_choices(self, choices: Sequence[Choice]) -> None:
+        show_choices(self.terminal, choices, [HELP, QUIT], link="for")
 
     def spelled(self, title: str) -> str:
         """A name of the game's own, without its accent where only ASCII is sure to show."""
@@ -145,16 +143,12 @@ class AdventureScreen(GameScreen[Rules]):
     def announce(self, head: Head) -> None:
         won = head.players[0].result == "win"
         sentence = wording.ending(self._view, self._names, won, self.rules)
-        if won or self.terminal.plain:
+        if won:
             self.banner(sentence)
         else:
-            self.terminal.line()
-            self.tell((sentence, "bold red"))
+            self.lament((sentence, "bold red"))
         if self.rules.challenge is None or self._view.kind is not Kind.FINAL:
             self.show_team(self._view)
 
-    def offer_rematch(self, starter: Player) -> bool:
-        if not (self.keyboard.is_live and self.terminal.is_tty):
-            return False
-        self.terminal.line()
-        return self.keyboard.confirm("Play again?")
+    def rematch_question(self, starter: Player) -> str:
+        return "Play again?"

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from tuple_out_cli.core.errors import PlayerQuit, UnreadableMoveError
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.games.fort_boyard import team
 from tuple_out_cli.games.fort_boyard.rules import Rules
@@ -44,21 +43,16 @@ def show_opening(terminal: Terminal, rules: Rules) -> None:
         terminal.line(((_SEA * terminal.width)[: terminal.width - 1], "blue"))
         terminal.line(margin, ("F O R T   B O Y A R D".center(width).rstrip(), "bold yellow"))
     for paragraph in STORY if rules.challenge is None else ():
-        if not terminal.plain:
-            terminal.line()
-        terminal.say((paragraph, "italic"), indent=0 if terminal.plain else 2)
+        terminal.gap()
+        terminal.tell((paragraph, "italic"))
 
 
 def ask_team(keyboard: Keyboard) -> tuple[tuple[Player, ...], team.Team]:
-    def ask(prompt: str, read: Callable[[str], Answer]) -> Answer:
-        def read_or_obey(typed: str) -> Answer:
-            if typed.lower() in ("/q", "/quit"):
-                raise PlayerQuit
-            if typed.startswith("/") or typed == "?":
-                raise UnreadableMoveError(_FORM_HELP)
-            return read(typed)
+    def explain() -> None:
+        keyboard.terminal.tell(_FORM_HELP)
 
-        return keyboard.ask((prompt, "bold"), read_or_obey)
+    def ask(prompt: str, read: Callable[[str], Answer]) -> Answer:
+        return keyboard.ask_aside((prompt, "bold"), read, explain, free_text=True)
 
     def read_name(members: tuple[Player, ...], typed: str) -> tuple[Player, ...]:
         return team.add_member(members, typed) if typed or not members else members

@@ -1,7 +1,5 @@
 """The adventure as a terminal shows it: doors, keys and a drawing of each challenge."""
 
-from collections.abc import Sequence
-
 from rich.text import Text
 
 from tuple_out_cli.core.text import counted
@@ -38,10 +36,7 @@ class PictureScreen(AdventureScreen):
             if self.rules.challenges_of(kind)
         ]
         show_table(self.terminal, ["", ""], rows, left=(0, 1))
-        self.tell(("[?] help   [q] save and quit", "dim"))
+        self.show_choices([])
 
     def show_board(self, board: Board) -> None:
         draw(board, self.terminal)
-
-    def show_choices(self, choices: Sequence[tuple[str, str]]) -> None:
-        self.terminal.flow(text((f"[{key}] ", "bold cyan"), meaning) for key, meaning in choices)

@@ -1,7 +1,5 @@
 """One simple line for each event, for screen readers and logs."""
 
-from collections.abc import Sequence
-
 from tuple_out_cli.core.text import counted
 from tuple_out_cli.games.fort_boyard.challenge import Board
 from tuple_out_cli.games.fort_boyard.challenges.tic_tac_toe import FREE, GridBoard
@@ -27,6 +25,3 @@ class PlainScreen(AdventureScreen):
             self.tell(f"Rows: {', '.join(' '.join(cells[row : row + 3]) for row in (0, 3, 6))}.")
         elif isinstance(board, ClueBoard):
             self.tell(f"Clues: {'; '.join(board.clues)}.")
-
-    def show_choices(self, choices: Sequence[tuple[str, str]]) -> None:
-        self.tell(f"Type {'; '.join(f'{key} for {meaning}' for key, meaning in choices)}; ? or q.")

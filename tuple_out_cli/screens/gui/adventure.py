@@ -91,7 +91,7 @@ class WindowScreen(GameScreen[Rules]):
         return ending(self._view, self._names, bool(head.winners), self.rules)
 
     def announce(self, head: Head) -> None:
-        self.terminal.say(self._ending(head), indent=self.indent)
+        self.tell(self._ending(head))
 
     def finish(self, head: Head, news: Sequence[str]) -> None:
         super().finish(head, news)

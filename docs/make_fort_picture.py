@@ -1,4 +1,4 @@
-"""Draw docs/fort-boyard.png from the window's scenes: `python -m docs.fort_boyard_picture`."""
+"""Draw docs/fort-boyard.png from the window's scenes: `python -m docs.make_fort_picture`."""
 
 import os
 from pathlib import Path
