@@ -22,11 +22,13 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cost(command):
+def cost(command, typed=""):
     """Run a command line, or the words after `tuple-out`, and give what it cost."""
     words = [*PROGRAM, *command.split()] if isinstance(command, str) else command
     start = time.perf_counter()
-    child = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    child = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+    with child.stdin:
+        child.stdin.write(typed.encode())
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     assert child.returncode == 0, words

@@ -49,6 +49,12 @@ def test_a_resumed_run_goes_on_to_its_later_games_in_its_own_log(tmp_path):
     assert logged() == []
 
 
+def test_a_log_whose_path_is_not_valid_text_is_remembered(tmp_path):
+    run(f"{GAME} --records caf\udce9.jsonl")
+    assert run("play --resume", typed=STOPS).code == 0
+    assert len((tmp_path / "caf\udce9.jsonl").read_bytes().splitlines()) == 1
+
+
 def test_players_choose_among_saves_and_other_flags_are_not_silently_dropped():
     run("play --players ana,bo --seed 1")
     run("play --players cy --seed 1")

@@ -28,5 +28,6 @@ def run_groups(run: Run, seats: list[Seat], method: Method) -> Generator[Group, 
 
 
 def _cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return usable or 1
+    if sys.platform == "linux":  # where a scheduler such as Slurm may grant only some of them
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

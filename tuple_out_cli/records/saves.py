@@ -83,8 +83,11 @@ class Save(msgspec.Struct, kw_only=True):
 
     def write(self) -> None:
         self.saved_at = time.time()
-        # The standard encoder can escape the odd bytes that a path may hold.
-        replace_file(self.path, json.dumps(msgspec.to_builtins(self)).encode())
+        try:
+            data = msgspec.json.encode(self)
+        except UnicodeEncodeError:  # only the slower encoder can escape the odd bytes of a path
+            data = json.dumps(msgspec.to_builtins(self)).encode()
+        replace_file(self.path, data)
 
     def remove(self) -> None:
         # A save that stays behind does no harm: the log refuses to take its game twice.
