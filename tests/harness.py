@@ -13,7 +13,7 @@ from unittest import mock
 import pexpect
 import pyte
 
-from tuple_out_cli.cli.app import main
+from tuple_out_cli.__main__ import main
 
 PROGRAM = [sys.executable, "-m", "tuple_out_cli"]
 ROOT = Path(__file__).parent.parent

@@ -13,6 +13,7 @@ open('pids', 'a').write(f'{os.getpid()} ')
 for line in sys.stdin:
     view = json.loads(line)
     """
+NOISE = "print('noise'); os.write(1, b'noise'); import atexit; atexit.register(print, 'noise')"
 THRESHOLD = "[] if view['points'] >= 11 else view['free']"
 
 
@@ -44,7 +45,8 @@ def test_own_bots_play_like_their_built_in_twin_and_keep_off_the_data(jobs):
 
     expected = turns("bot:threshold:11")
     assert (
-        turns(python_bot(f"print('noise'); os.write(1, b'noise'); return {THRESHOLD}")) == expected
+        turns(python_bot(f"{NOISE}; view['rules']['faces'].remove(6); return {THRESHOLD}"))
+        == expected
     )
     assert (
         turns(program_bot(f"print('noise' * 999, file=sys.stderr); print({THRESHOLD}, flush=True)"))

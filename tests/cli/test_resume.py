@@ -127,3 +127,16 @@ def test_a_home_that_cannot_hold_saves_is_found_before_the_game():
     refused = run(GAME, typed=STOPS)
     assert (refused.code, refused.out) == (1, "")
     assert "TUPLE_OUT_HOME" in refused.err
+
+
+def test_a_typo_in_more_rolls_leaves_the_save_as_it_was():
+    assert "ran out" in run("play --players ana --turns 1 --rolls 1,2,3", typed="r\n").err
+    before = saves()[0].read_bytes()
+    assert run("play --resume --rolls 9,9,1").code == 2
+    assert saves()[0].read_bytes() == before
+    assert "finishes with 15" in run("play --resume --rolls 4,5,6", typed="s\n").out
+
+
+def test_the_coach_stays_with_a_saved_game():
+    run("play --players ana --turns 1 --coach --rolls 1,2,4", typed="q\n")
+    assert "Coach: better to" in run("play --resume", typed="s\n").out

@@ -40,6 +40,10 @@ def test_the_verdict():
         "Too close to call"
         in run("simulate --players bot:cautious,bot:greedy --seed 1 --games 3").out
     )
+    assert (
+        "in this seating order"
+        in run("simulate --players bot:greedy,bot:greedy,bot:cautious --seed 1").out
+    )
     assert "approximation" in run(f"simulate {SEATS} --games 9").err
 
 

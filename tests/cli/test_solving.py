@@ -23,7 +23,14 @@ def test_without_scores_there_is_no_win_chance():
     assert "tuple out" in run("advise 4,4,4").out
 
 
-@pytest.mark.parametrize("flags", ["--scores 0,0,0", "--scores 0,0 --target 10000"])
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--scores 0,0,0",
+        "--scores 0,0 --target 10000",
+        "--turns 400 --scores 9,9 --seat 2 --round 400",
+    ],
+)
 def test_an_approximation_says_that_it_is_one(flags):
     assert run(f"advise 1,3,6 {flags} --format json").json["exact"] is False
     assert "estimates" in run(f"advise 1,3,6 {flags}").out

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from tests.harness import home, run
+from tests.harness import home, run, run_process
 
 
 def shown(variant):
@@ -103,3 +103,13 @@ def test_a_broken_or_hostile_own_preset_does_not_spoil_the_list():
     assert "broken.toml" in listed.err
     assert "classic.toml" in listed.err
     assert shown("classic")["dice"] == 3
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"), [("pl", "play"), ("play --variant fi", "five-turns")]
+)
+def test_shell_completion(words, offered):
+    asked = {"_TUPLE_OUT_COMPLETE": "complete_bash", "COMP_WORDS": f"tuple-out {words}"}
+    assert run_process("", env=asked | {"COMP_CWORD": str(len(words.split()))}).out.split() == [
+        offered
+    ]

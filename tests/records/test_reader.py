@@ -92,6 +92,17 @@ def test_damaged_lines_are_counted_and_named_once(lines):
     assert "lines 2, 3, 4, 5, 6 and 9 more" in shown.err
 
 
+def test_whole_games_that_share_a_line_with_damage_are_kept(lines):
+    sorted_keys = [json.dumps(json.loads(line), sort_keys=True).encode() for line in lines]
+    for data, counts in (
+        (lines[0][:-40] + lines[1], (1, 1)),
+        (b"\0" * 9 + lines[1], (1, 1)),
+        (b"".join(sorted_keys), (3, 0)),
+    ):
+        shown = stats_of(data).json
+        assert (shown["games"], shown["skipped_lines"]) == counts
+
+
 def test_the_notice_names_the_first_fault(lines):
     assert "utf-8" in stats_of(lines[0].decode().encode("cp1252")).err.lower()
     assert "$.number" in stats_of(changed(lines[0], number="1")).err

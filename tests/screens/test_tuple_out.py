@@ -110,3 +110,21 @@ def test_a_name_beyond_the_encoding_is_still_recorded_whole():
     )
     assert played.code == 0
     assert [player["name"] for player in logged()[0]["players"]] == ["太郎", "José"]
+
+
+@pytest.mark.parametrize(
+    ("flag", "command"), [("--no-record", None), ("--records x", "/x --review")]
+)
+def test_the_coach_is_still_in_sight_after_a_bots_turn(flag, command):
+    rolls = "1,2,4,1,2,3,5,6,6,1,2,3"
+    game = Pty(
+        f"play --players ana,bot:cautious --turns 2 --coach --pace 0 --rolls {rolls} {flag}",
+        rows=24,
+        columns=200,
+    )
+    game.answer("ana>", "s")
+    game.wait_for("ana>")
+    assert "Last turn, with 1 2 4, it was better to re-roll" in game.text
+    game.child.sendline("s")
+    assert game.finish() == 0
+    assert command in game.text if command else "replay" not in game.text

@@ -1,4 +1,4 @@
-"""The program's entry: commands loaded on demand, and errors turned into messages."""
+"""Commands loaded on demand, and errors turned into messages."""
 
 import contextlib
 import errno
@@ -15,8 +15,6 @@ from tuple_out_cli import __version__
 from tuple_out_cli.core.errors import PlayerQuit, TupleOutError, reason
 from tuple_out_cli.core.text import quote, suggest, visible
 from tuple_out_cli.screens.terminal import Terminal, prepare_streams, warn
-
-INTERRUPTED = 130
 
 
 def _hide_switch_types(command: Any, ctx: Any) -> None:
@@ -84,7 +82,8 @@ def _root(
         ctx.get_help()
 
 
-def main() -> None:
+def run() -> int:
+    """Run the command line, and give its exit code."""
     # The solver's matrices are small: more threads would only cost time to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for name in ("stdout", "stderr"):
@@ -93,15 +92,14 @@ def main() -> None:
     prepare_streams()
     signal.signal(signal.SIGTERM, _terminate)
     try:
-        code = _run()
-    except KeyboardInterrupt:
-        code = INTERRUPTED
-    for stream in (sys.stdout, sys.stderr):
-        try:
-            stream.flush()
-        except OSError:  # Python would complain of the same dead stream again as it exits
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    sys.exit(code)
+        return _run_command()
+    finally:
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:  # Python would complain of the same dead stream again as it exits
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        sys.stdout = sys.stderr  # whatever a user's bot prints at exit is no part of the data
 
 
 def _terminate(number: int, _: object) -> None:
@@ -109,7 +107,7 @@ def _terminate(number: int, _: object) -> None:
     sys.exit(128 + number)
 
 
-def _run() -> int:
+def _run_command() -> int:
     try:
         command = typer.main.get_command(app)
         code = command.main(prog_name="tuple-out", standalone_mode=False, windows_expand_args=False)

@@ -1,5 +1,6 @@
 """Runs without people: recorded in groups, then streamed or summed up."""
 
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -33,6 +34,19 @@ def seated_bots(run: Run) -> Iterator[dict[Player, Seat]]:
         yield bots
 
 
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold a Ctrl-C back until the block is done."""
+    held: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if held:
+        signal.raise_signal(signal.SIGINT)
+
+
 class Batch:
     """The results of a run so far, and the mistakes of any bots that users wrote."""
 
@@ -51,11 +65,12 @@ class Batch:
         self,
         seats: list[Seat],
         method: Method,
-        hand_on: Callable[[list[bytes]], None],
         sum_up: Callable[[], None],
+        log: Log | None = None,
+        stream: RecordStream | None = None,
         show_progress: bool = True,
     ) -> None:
-        """Hand on each group's records, then sum up. After Ctrl-C, sum up what was finished."""
+        """Record and stream each group, then sum up. After Ctrl-C, sum up what was finished."""
         run = self.run
         try:
             with (
@@ -63,8 +78,12 @@ class Batch:
                 progress("Playing", show_progress) as report,
             ):
                 for group in groups:
-                    hand_on(group.lines)
-                    self.standings.merge(group.standings)
+                    with _uninterrupted():  # the count reported must be the count on record
+                        if log and group.lines:
+                            log.append(group.lines)
+                        self.standings.merge(group.standings)
+                    if stream:
+                        stream.write(group.lines)
                     self._audit(group.lines)
                     report(self.standings.games / len(run.numbers))
         except GameFailedError as failure:
@@ -96,16 +115,15 @@ def play_batch(
     batch = Batch(run, audited=is_text)
     method = OnEngine(keep_lines=log is not None or not is_text or bool(batch.audits))
     with RecordStream(output) as stream:
-
-        def hand_on(lines: list[bytes]) -> None:
-            if log and lines:
-                log.append(lines)
-            stream.write(lines)
-
         # Records that stream to the same terminal would tear a progress bar.
         show_progress = is_text or not sys.stdout.isatty()
         batch.play(
-            seats, method, hand_on, lambda: batch.show(terminal) if is_text else None, show_progress
+            seats,
+            method,
+            lambda: batch.show(terminal) if is_text else None,
+            log,
+            stream,
+            show_progress,
         )
 
 

@@ -17,12 +17,11 @@ from tuple_out_cli.cli.table_options import (
     check_timeout,
 )
 from tuple_out_cli.core.chance import Script, choose_seed
-from tuple_out_cli.core.errors import MoveError, UsageError
+from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.run import BOT_TIMEOUT, Run
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games import preset_for
-from tuple_out_cli.games.tuple_out.dice import check_faces
 from tuple_out_cli.games.tuple_out.game import GAME
 
 app = new_app()
@@ -69,10 +68,6 @@ def play(
     preset = flags.apply(preset_for(GAME, variant))
     rules = GAME.read_rules(preset.fields)
     seed, numbers = choose_seed(options.seed), batch.numbers()
-    try:
-        check_faces(script.values if script else (), rules)
-    except MoveError as error:
-        raise UsageError(f"--rolls: {error}") from error
     seated = seat_players(GAME, rules, players, options, "ana,bo", "ana,bot:greedy")
     if auto:
         seated = tuple(

@@ -1,6 +1,8 @@
-"""Finding the save that a command line means."""
+"""Coming back to a game: the commands that do it, and the save that one means."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from tuple_out_cli.cli.shell import command_line, players_flag
@@ -9,6 +11,7 @@ from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.seats import Player, name_key
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.games import load_game
+from tuple_out_cli.records.reader import default_log
 from tuple_out_cli.records.saves import Save, read_save, save_paths, unfinished_games
 from tuple_out_cli.screens.terminal import warn
 
@@ -18,6 +21,11 @@ _LIST_THEM = "List them with: tuple-out stats --unfinished"
 def resume_command(save: Save) -> str:
     seats = players_flag(save.players) if any(player.runs_code for player in save.players) else []
     return command_line(load_game(save.game).command, "--resume-id", save.id, *seats)
+
+
+def replay_command(log: Path) -> str:
+    is_usual = os.path.realpath(log) == os.path.realpath(default_log())
+    return command_line("replay", *["--records", log] * (not is_usual))
 
 
 def find_save(game: Game[Any], id_start: str | None, named: Sequence[Player]) -> Save:

@@ -7,18 +7,31 @@ import typer
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.presets import DEFAULT_GAME, Preset
+from tuple_out_cli.core.presets import DEFAULT_GAME, Preset, built_in_folder, own_folder, presets_in
 from tuple_out_cli.core.text import quote
 
 RULES = "Rules"
 
 
-def rule_option(meaning: str, metavar: str = "N") -> Any:
-    return typer.Option(help=meaning, metavar=metavar, rich_help_panel=RULES, show_default=False)
+def preset_names(incomplete: str) -> list[str]:
+    """For shell completion."""
+    return [
+        name
+        for folder in (built_in_folder(), own_folder())
+        for name in presets_in(folder)
+        if name.startswith(incomplete) and name.isprintable()
+    ]
+
+
+def rule_option(meaning: str, metavar: str = "N", **settings: Any) -> Any:
+    return typer.Option(
+        help=meaning, metavar=metavar, rich_help_panel=RULES, show_default=False, **settings
+    )
 
 
 VariantOption = Annotated[
-    str | None, rule_option("A preset: see `tuple-out variants`.", "NAME|FILE")
+    str | None,
+    rule_option("A preset: see `tuple-out variants`.", "NAME|FILE", autocompletion=preset_names),
 ]
 BonusOption = Annotated[
     list[str] | None, rule_option("Add a bonus, such as straight,points=10.", "RULE")

@@ -71,7 +71,7 @@ def simulate(
                 write_data(data, output, data["players"])
 
         method = quickest_method(run, keep_lines=bool(results.audits))
-        results.play(list(bots.values()), method, lambda _: None, sum_up)
+        results.play(list(bots.values()), method, sum_up)
 
 
 def _as_json(results: Batch) -> Json:

@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from tuple_out_cli.cli.batch import again_advice
-from tuple_out_cli.cli.resume import resume_command
+from tuple_out_cli.cli.resume import replay_command, resume_command
 from tuple_out_cli.cli.table_options import TableOptions
 from tuple_out_cli.core.errors import PlayerQuit, TupleOutError, reason
 from tuple_out_cli.core.game import WrittenMoves
@@ -112,6 +112,7 @@ class Sitting:
             pace if terminal.is_tty else 0,
             self._coach,
             live=run.has_people,
+            replay_command=replay_command(self._log.path) if self._log else None,
         )
 
     def _wants_rematch(self, screen: GameScreen[Any], number: int) -> bool:
@@ -155,6 +156,7 @@ class Sitting:
         run = self._run
         log = self._log.path if self._log else None
         save = Save.of(resumed.id if resumed else new_id(), run, number, log)
+        save.coach = self._coach
         earlier = self._catch_up(match, resumed) if resumed else []
         keeper = _Keeper(save, run, match)
         if not keeper.keep():

@@ -26,6 +26,8 @@ from tuple_out_cli.screens import stats as screen
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.terminal import Terminal, warn
 
+_RECENT_KEYS = ("id", "time", "game", "variant", "seed", "number", "players", "winners")
+_UNFINISHED_KEYS = ("id", "time", "game", "variant", "players", "moves", "resume")
 _FILTERS = "Filters"
 app = new_app()
 
@@ -124,9 +126,11 @@ def _list_recent(
     if name is not None and not heads:
         refuse_unknown(name, selection)
     if output is not Format.TEXT:
-        write_data([_summary(head) for head in heads], output)
+        write_data([_summary(head) for head in heads], output, columns=_RECENT_KEYS)
     elif heads:
-        screen.show_recent(terminal, heads)
+        from tuple_out_cli.cli.resume import replay_command
+
+        screen.show_recent(terminal, heads, replay_command(selection.reader.path))
     return bool(heads)
 
 
@@ -169,4 +173,4 @@ def _list_unfinished(
     if output is Format.TEXT:
         screen.show_unfinished(terminal, games)
     else:
-        write_data(games, output)
+        write_data(games, output, columns=_UNFINISHED_KEYS)

@@ -78,8 +78,8 @@ def resume_run(
     save = find_save(game, options.resume_id, read_players(named or ()))
     run = replace(save.run(), bot_timeout=bot_timeout)
     if more_rolls is not None and run.script is not None:
-        run.script.values += more_rolls.values
-        run.script.ask |= more_rolls.ask
+        longer = Script(run.script.values + more_rolls.values, run.script.ask or more_rolls.ask)
+        run = replace(run, script=longer)
     elif more_rolls is not None:
         setup_given = True
     if setup_given or options.seed not in (None, run.seed):
@@ -91,4 +91,4 @@ def resume_run(
             warn(f"That game is finished and on record. Watch it with: tuple-out replay {save.id}")
         return
     with seated_bots(run) as bots:
-        Sitting(run, options, log, coach, opener).play(bots, save)
+        Sitting(run, options, log, coach or save.coach, opener).play(bots, save)

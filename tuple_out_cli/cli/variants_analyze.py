@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options import FormatOption, PlainOption, new_app, with_option_groups
-from tuple_out_cli.cli.rule_flags import RuleFlags
+from tuple_out_cli.cli.rule_flags import RuleFlags, preset_names
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.game import Json
 from tuple_out_cli.core.presets import DEFAULT_GAME, find_preset
@@ -24,7 +24,11 @@ def analyze(
     *,
     variants: Annotated[
         list[str] | None,
-        typer.Argument(metavar="NAME|FILE...", help="The presets to compare. Default: classic."),
+        typer.Argument(
+            metavar="NAME|FILE...",
+            help="The presets to compare. Default: classic.",
+            autocompletion=preset_names,
+        ),
     ] = None,
     strategy: Annotated[bool, typer.Option("--strategy", help="Add the best-move table.")] = False,
     flags: RuleFlags,

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options import FormatOption, new_app
+from tuple_out_cli.cli.rule_flags import preset_names
 from tuple_out_cli.cli.shell import command_line
 from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.games import game_of
@@ -17,7 +18,12 @@ app = new_app()
 
 @app.command(epilog="Example: tuple-out variants show bonus")
 def show(
-    variant: Annotated[str, typer.Argument(metavar="NAME|FILE", help="The preset to read.")],
+    variant: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME|FILE", help="The preset to read.", autocompletion=preset_names
+        ),
+    ],
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Give a variant's rules in plain words."""

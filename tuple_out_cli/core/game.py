@@ -79,6 +79,9 @@ class Game(ABC, Generic[Rules]):
     def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Chance:
         """The chance of game `number` of a seed. `setup` is the run's own, and mostly empty."""
 
+    def check_script(self, rules: Rules, script: Script) -> None:
+        """Refuse values that could never fall."""
+
     def scripted_chance(self, rules: Rules, script: Script, ask: Chance | None) -> Chance:
         """Chance that uses up the script's values, and calls `ask` when there are too few."""
         raise UsageError(f"{self.title} is dealt from a seed only.")

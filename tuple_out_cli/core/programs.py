@@ -3,8 +3,8 @@
 import contextlib
 import io
 import json
+import math
 import os
-import queue
 import random
 import shlex
 import shutil
@@ -12,10 +12,13 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import traceback
 import types
 from collections.abc import Callable, Iterator
-from typing import IO, Any
+from typing import Any, cast
+
+import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.files import user_path
@@ -24,6 +27,7 @@ from tuple_out_cli.core.text import quote, visible
 MAX_ANSWER_BYTES = 4096
 _ERROR_OUTPUT_KEPT = 2000
 _PARTING_SECONDS = 0.5
+_TICK_SECONDS = 0.05
 
 
 class ProgramError(TupleOutError):
@@ -50,6 +54,7 @@ class PythonProgram:
     def start_game(self, key: int) -> None:
         """Seed `random`, so that a bot which uses it plays this game the same way again."""
         if self._choose is None:
+            random.seed(0)
             self._choose = self._load()
         random.seed(key)
 
@@ -118,10 +123,10 @@ class ChildProgram:
                 'executable. Write it like "exec:node bot.js" or exec:./bot.'
             )
         self._child: subprocess.Popen[bytes] | None = None
-        self._questions: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._errors = b""
-        self._listener: threading.Thread | None = None
+        self._deadline = math.inf
+        self._timed_out = False
+        self._stopped = threading.Event()
 
     def start_game(self, key: int) -> None:
         if self._child is not None:
@@ -129,28 +134,33 @@ class ChildProgram:
         pipe = subprocess.PIPE
         try:
             # In a session of its own, Ctrl-C reaches only us, and its children can be found.
-            child = subprocess.Popen(
-                self._words, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            self._child = child = subprocess.Popen(
+                self._words, 0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
             raise ProgramError(f"cannot be started: {reason(error)}") from error
-        self._child = child
-        # Threads, because either pipe can block, and Windows cannot wait on a pipe with a timeout.
-        threading.Thread(
-            target=self._converse, args=(child.stdin, child.stdout), daemon=True
-        ).start()
+        self._questions, self._answers = (
+            cast(io.FileIO, child.stdin),
+            io.BufferedReader(cast(io.FileIO, child.stdout)),
+        )
         self._listener = threading.Thread(target=self._listen, args=(child.stderr,), daemon=True)
         self._listener.start()
+        threading.Thread(target=self._keep_time, daemon=True).start()
 
     def ask(self, question: Any, patience: float) -> Any:
-        self._questions.put(json.dumps(question).encode() + b"\n")
-        try:
-            line = self._answers.get(timeout=patience)
-        except queue.Empty:
+        self._deadline = time.monotonic() + patience
+        unwritten = msgspec.json.encode(question) + b"\n"
+        # A program that has gone may still have left its last words to read.
+        with contextlib.suppress(OSError):
+            while unwritten:
+                unwritten = unwritten[self._questions.write(unwritten) :]
+        line = self._answers.readline(MAX_ANSWER_BYTES + 1)
+        self._deadline = math.inf
+        if self._timed_out:
             raise ProgramError(
                 f"gave no answer in {patience:g} s (it must read a line, then write and flush "
                 "one; --bot-timeout allows longer)"
-            ) from None
+            )
         if not line:
             self.stop()
             assert self._child is not None
@@ -169,33 +179,36 @@ class ChildProgram:
         return self._errors.decode(errors="replace")
 
     def stop(self) -> None:
-        child, listener, self._listener = self._child, self._listener, None
-        if child is None or listener is None:
+        if self._child is None or self._stopped.is_set():
             return
-        self._questions.put(b"")
+        self._stopped.set()
         try:
+            self._questions.close()
             with contextlib.suppress(subprocess.TimeoutExpired):
-                child.wait(_PARTING_SECONDS)
+                self._child.wait(_PARTING_SECONDS)
         finally:
-            with contextlib.suppress(OSError):
-                if sys.platform != "win32":
-                    os.killpg(child.pid, signal.SIGKILL)
-            child.kill()
-            child.wait()
-        listener.join(_PARTING_SECONDS)
+            self._kill()
+            self._child.wait()
+        self._listener.join(_PARTING_SECONDS)
 
-    def _converse(self, to_child: IO[bytes], from_child: IO[bytes]) -> None:
-        with contextlib.suppress(OSError), to_child:
-            while question := self._questions.get():
-                # A program that has gone may still have left its last words to read.
-                with contextlib.suppress(OSError):
-                    to_child.write(question)
-                    to_child.flush()
-                self._answers.put(from_child.readline(MAX_ANSWER_BYTES + 1))
+    def _kill(self) -> None:
+        assert self._child is not None
+        with contextlib.suppress(OSError):
+            if sys.platform != "win32":
+                os.killpg(self._child.pid, signal.SIGKILL)
+        self._child.kill()
 
-    def _listen(self, errors: io.BufferedReader) -> None:
+    def _keep_time(self) -> None:
+        """Windows cannot wait on a pipe with a timeout. Ending the program unblocks either pipe."""
+        while not self._stopped.wait(_TICK_SECONDS):
+            if time.monotonic() > self._deadline:
+                self._timed_out = True
+                self._kill()
+                return
+
+    def _listen(self, errors: io.FileIO) -> None:
         with errors:
-            while chunk := errors.read1():
+            while chunk := errors.read(65536):
                 self._errors = (self._errors + chunk)[-_ERROR_OUTPUT_KEPT:]
 
 

@@ -49,6 +49,8 @@ class Run:
 
     def __post_init__(self) -> None:
         check_table(self.game, self.players)
+        if self.script is not None:
+            self.game.check_script(self.rules, self.script)
 
     @property
     def has_people(self) -> bool:

@@ -78,7 +78,7 @@ def _play_groups(
                 lines.append(records.line(new_id(), number, match, outcome))
             standings.add(outcome, run.starter(number))
         except KeyboardInterrupt:
-            yield Group(lines, standings)
+            yield Group(lines[: standings.games], standings)
             raise
         except TupleOutError as error:
             yield Group(lines, standings)

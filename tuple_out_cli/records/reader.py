@@ -23,6 +23,9 @@ MAX_LINE_BYTES = 32 * 2**20  # well above the record of a game at the move limit
 UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _BUFFER_BYTES = 2**16
 _LINES_NAMED = 5
+# `cat` joins two records on one line when the first file is torn, or lacks its final newline.
+_SEAMS = re.compile(rb'(?=\{ ?"v" ?:)|(?<=\})(?=(?:\xef\xbb\xbf)?\{")')
+_MOST_SEAMS = 1000
 # Some tools write every number with a point. JSON has one kind of number, so 50.0 is still 50.
 _WHOLE_FLOAT = re.compile(rb"[0-9]\.0\b")
 _DECODE_WHOLE_FLOATS = msgspec.json.Decoder(
@@ -127,11 +130,11 @@ class LogReader:
 
     def _read_carefully(self, line: bytes, number: int) -> list[Recorded]:
         """The games on a line that is not simply a clean record with known rules."""
-        # `cat` joins two records on one line when the first file lacks its final newline.
-        pieces = [line] if _decodes(line) else re.split(rb'(?=\{ ?"v" ?:)', line)
+        pieces = [line] if _decodes(line) else _SEAMS.split(line, _MOST_SEAMS)
         pieces = [piece.strip().removeprefix(codecs.BOM_UTF8) for piece in pieces]
         pieces = [piece.removesuffix(codecs.BOM_UTF8).strip() for piece in pieces]
-        found = []
+        found: list[Recorded] = []
+        faults: list[Exception] = []
         for piece in filter(None, pieces):
             try:
                 piece = (
@@ -144,8 +147,9 @@ class LogReader:
                 head = read_head(piece)
                 found.append((head, self._rule_set(head), piece))
             except (*UNDECODABLE, UsageError) as error:
-                self.damaged.add(number, error)
-                return []
+                faults.append(error)
+        if faults:
+            self.damaged.add(number, faults[0])
         return found
 
     def _rule_set(self, head: Head) -> RuleSet:

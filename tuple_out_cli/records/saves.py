@@ -38,6 +38,7 @@ class Save(msgspec.Struct, kw_only=True):
     setup: dict[str, Any]
     log: str | None
     moves: list[str]
+    coach: bool = False
 
     @classmethod
     def of(cls, game_id: str, run: Run, number: int, log: Path | None) -> "Save":

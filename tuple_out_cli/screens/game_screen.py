@@ -36,6 +36,7 @@ class Stage(Generic[Rules]):
     pace: float = 0.0
     coach: bool = False
     live: bool = False  # False for a game that is already over, as in a replay
+    replay_command: str | None = None  # shows the game again, if it goes on record
 
 
 class GameScreen(ABC, Generic[Rules]):

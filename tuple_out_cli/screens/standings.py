@@ -49,8 +49,9 @@ def verdict(run: Run, standings: Standings) -> str:
     if first.wins - second.wins - 1 <= Z_95 * sqrt(first.wins + second.wins):
         return f"Too close to call between {leader.name} and {chaser.name}."
     margin = f"{first.wins:,} wins to {second.wins:,} is more than luck"
-    if not run.rotate:
-        return f"{leader.name} does better than {chaser.name} from these fixed seats: {margin}."
+    # Among three or more, moving the start on leaves each player behind the same neighbour.
+    if not run.rotate or len(run.players) > 2:
+        return f"{leader.name} does better than {chaser.name} in this seating order: {margin}."
     return f"{leader.name} is better than {chaser.name}: {margin}."
 
 

@@ -141,7 +141,7 @@ def local_time(moment: datetime) -> str:
         return moment.strftime("%Y-%m-%d %H:%M")
 
 
-def show_recent(terminal: Terminal, heads: Sequence[Head]) -> None:
+def show_recent(terminal: Terminal, heads: Sequence[Head], replay_command: str) -> None:
     terminal.heading("Recent games", note="newest first")
     rows: list[list[Part]] = []
     for head in heads:
@@ -152,7 +152,7 @@ def show_recent(terminal: Terminal, heads: Sequence[Head]) -> None:
         )
         rows.append([head.id[:ID_SHOWN], local_time(head.time), head.variant, scores])
     show_table(terminal, ["Id", "When", "Variant", "Scores"], rows, left=(0, 1, 2, 3))
-    terminal.say((f"Watch one again: tuple-out replay {heads[0].id[:ID_SHOWN]}", "dim"), indent=2)
+    terminal.say((f"Watch one again: {replay_command} {heads[0].id[:ID_SHOWN]}", "dim"), indent=2)
 
 
 def show_unfinished(terminal: Terminal, games: Sequence[Json]) -> None:

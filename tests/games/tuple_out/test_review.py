@@ -90,6 +90,14 @@ def test_hint_coach_advise_and_review_agree():
         ([5, 5, 2], {"scores": [38]}, "reaches the target"),
         ([5, 5, 2], {}, "You hold 12 points; re-rolling the 2 averages only 11.0"),
         ([1, 3, 6], {}, "averages 14.8 points, against 10 for stopping, and cannot tuple out"),
+        (
+            [1, 6, 6],
+            {"scores": [39, 38], "finish_round": True},
+            "makes 52, but Player 2 still has a turn",
+        ),
+        ([2, 2, 3], {"scores": [28, 22]}, "^At this score the chance of a bigger turn"),
+        ([1, 1, 3], {"scores": [40, 42]}, "^At this score a sure 5"),
+        ([2, 6, 6], {"scores": [35]}, "15 would reach 50 in this turn"),
         ([2, 2, 5, 5], {"dice": 4}, "No die is free"),
     ],
 )

@@ -70,10 +70,14 @@ class Advisor:
         best = choices.pop(plan.policy[hand])._replace(cost=0.0)
         return [best, *sorted(choices, key=lambda choice: (choice.cost, -choice.expected_points))]
 
-    def chance_to_score(self, points: int) -> float:
-        """The chance of so many points or more in one turn, if nothing else is wanted."""
-        enough = (self.graph.points >= points)[None].astype(float)
-        return float(turn.solve(self.graph, enough).keep_values[0, 0])
+    def chance_to_score(self, points: int, dice: Dice = (), move: Move = ()) -> float:
+        """The best chance of so many points or more: in a fresh turn, or after this re-roll."""
+        graph, keep = self.graph, 0
+        if move:
+            hand = graph.index[dice]
+            keep = graph.options[hand, graph.moves[hand].index(move)]
+        enough = (graph.points >= points)[None].astype(float)
+        return float(turn.solve(graph, enough).keep_values[0, keep])
 
     @cached_property
     def _greedy_points(self) -> Floats:

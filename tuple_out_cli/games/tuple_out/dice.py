@@ -81,7 +81,6 @@ def scripted_dice(rules: Rules, script: Script, ask: Roller | None) -> Roller:
                 f"The values of --rolls ran out: the next roll needs {needed} and has "
                 f"{len(thrown)}. Give more values, or use --rolls ask."
             )
-        check_faces(thrown, rules)
         script.used += needed
         return tuple(sorted(thrown))
 

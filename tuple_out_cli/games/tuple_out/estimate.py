@@ -44,7 +44,7 @@ class Estimate:
                 tempo = np.where(to_target < turns_left, 0.5, owed)
             turns_left = np.minimum(turns_left, to_target)
         lead = mine - theirs - tempo * self._mean
-        spread: Numbers = np.sqrt(self._variance * turns_left + 0.25)
+        spread: Numbers = np.sqrt(self._variance * np.maximum(turns_left, 0) + 0.25)
         chance: Numbers = 0.5 + 0.5 * np.tanh(_LOGISTIC_AS_NORMAL * lead / spread / 2)
         return self._unless_over(seat, round_number, mine, theirs, chance)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tuple_out_cli.core.chance import Script
+from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.game import Audit, Game, Json, Report
 from tuple_out_cli.core.match import Chance
@@ -47,6 +48,12 @@ class TupleOut(Game[Rules]):
 
     def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Chance:
         return dice.seeded_dice(rules, seed, number)
+
+    def check_script(self, rules: Rules, script: Script) -> None:
+        try:
+            dice.check_faces(script.values, rules)
+        except MoveError as error:
+            raise UsageError(f"--rolls: {error}") from error
 
     def scripted_chance(self, rules: Rules, script: Script, ask: Chance | None) -> Chance:
         return dice.scripted_dice(rules, script, ask)

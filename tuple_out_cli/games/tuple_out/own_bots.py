@@ -3,6 +3,8 @@
 from numbers import Integral
 from typing import Any, NoReturn
 
+import msgspec
+
 from tuple_out_cli.core.chance import Purpose, game_key
 from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
 from tuple_out_cli.core.game import Json, Report
@@ -56,7 +58,7 @@ def _cite(answer: Any) -> str:
 class OwnBot(Seat):
     def __init__(self, agent: str, rules: Rules) -> None:
         self._agent, self._rules = agent, rules
-        self._rule_keys = write_rules(rules)
+        self._rules_json = msgspec.json.encode(write_rules(rules))
         self._program = open_program(agent)
         self._patience = BOT_TIMEOUT
 
@@ -71,7 +73,8 @@ class OwnBot(Seat):
 
     def choose(self, view: State) -> Move:
         try:
-            answer = self._program.ask(view_for_bots(view, self._rule_keys), self._patience)
+            rules = msgspec.json.decode(self._rules_json)  # a copy, which the bot may spoil
+            answer = self._program.ask(view_for_bots(view, rules), self._patience)
             return read_answer(answer, view, self._rules)
         except ProgramError as error:
             position = f"dice {list(view.hand.dice)}, scores {list(view.scores)}"

@@ -10,20 +10,17 @@ from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.rules import Dice, ends_with_turn, name_dice
 
 _LIKELY = 0.6
+_SLIM = 0.01
 
 
 class Reasons:
     """Explains the choices of one roll. `names` are the players', in order of play."""
 
     def __init__(
-        self, advisor: Advisor, position: Position, choices: Sequence[Choice], names: Sequence[str]
+        self, advisor: Advisor, position: Position, dice: Dice, names: Sequence[str]
     ) -> None:
-        self._advisor, self._position, self._choices, self._names = (
-            advisor,
-            position,
-            choices,
-            names,
-        )
+        self._advisor, self._position, self._dice, self._names = advisor, position, dice, names
+        self._choices = choices = advisor.choices(position, dice)
         self._rules = advisor.outlook.rules
         self._best = choices[0]
         self._stop = next(choice for choice in choices if not choice.move)
@@ -65,10 +62,11 @@ class Reasons:
         if other.expected_points <= self._in_hand:
             average = f"{_average(other)}"
             return f"You hold {held}; {rolling} averages only {average}, and {risk(other)}."
-        gamble = f"{rolling} averages {_average(other)}, but {risk(other)}"
+        catch = risk(other) if other.tuple_out_chance else "can end on less"
+        gamble = f"{rolling} averages {_average(other)}, but {catch}"
         if self._stop_ends_game and self._rival is not None:
             return f"Banking {held} makes sure of a tie; {gamble}."
-        if self._lead > 0:
+        if self._lead > 0 and self._stop.value > 0.5:
             return f"Banking {held} puts you {self._lead} ahead, a lead worth keeping; {gamble}."
         return f"At this score a sure {self._in_hand} does more for you than a gamble; {gamble}."
 
@@ -89,7 +87,7 @@ class Reasons:
                 f"Re-rolling {name_dice(best.move)} averages {_average(best)} points, "
                 f"against {in_hand} for stopping, and {risk(best)}."
             )
-        return f"{self._situation()}, so a safe {in_hand} is not enough; {danger}."
+        return f"{self._why_not_enough()}; {danger}."
 
     def _why_these_dice(self, other: Choice) -> str:
         best = self._best
@@ -100,7 +98,7 @@ class Reasons:
             )
         if best.tuple_out_chance < other.tuple_out_chance:
             return f"R{mine} is safer: it {risk(best)}, while {theirs} {risk(other)}."
-        return f"{self._situation()}; r{mine} gives a big enough turn more often than {theirs}."
+        return f"At this score, r{mine} brings the totals that matter more often than {theirs}."
 
     def _rival_needs(self) -> int | None:
         """The points that would win it for the leading rival in their next turn, if any would."""
@@ -115,13 +113,21 @@ class Reasons:
             return rules.target - score if round_number <= (rules.turns or round_number) else None
         return None
 
-    def _situation(self) -> str:
-        scores, seat, target = self._position.scores, self._position.seat, self._rules.target
-        if self._rival is not None and (behind := scores[self._rival] - scores[seat]) > 0:
-            return f"You are {behind} behind {self._names[self._rival]}"
-        if self._names and target is not None:
-            return f"You need {target - scores[seat]} to reach {target}"
-        return "The game is close" if self._names else "Points are all that count"
+    def _why_not_enough(self) -> str:
+        """Why to push on, when stopping has the more points on average."""
+        seat, target, banking = self._position.seat, self._rules.target, f"Banking {self._in_hand}"
+        total, rival = self._banked[seat], None if self._rival is None else self._names[self._rival]
+        if rival and self._lead >= 0 and self._rival_needs() == self._lead + 1:
+            return f"{banking} makes {total}, but {rival} still has a turn to beat that"
+        if target and total < target and not self._rules.finish_round:
+            need = target - self._position.scores[seat]
+            if self._advisor.chance_to_score(need, self._dice, self._best.move) > _SLIM:
+                return f"{banking} falls short, and {need} would reach {target} in this turn"
+        if rival and self._lead < 0:
+            return f"{banking} leaves you {-self._lead} behind {rival}, so try for more"
+        return (
+            f"At this score the chance of a bigger turn is worth more than a sure {self._in_hand}"
+        )
 
 
 def advice(advisor: Advisor, position: Position, dice: Dice, names: Sequence[str]) -> Json:
@@ -138,7 +144,7 @@ def advice(advisor: Advisor, position: Position, dice: Dice, names: Sequence[str
         if len(names) == 1:
             move["turns_left" if unit == "turns" else "final_score"] = abs(choice.value)
         moves.append(move)
-    why = Reasons(advisor, position, choices, names).why()
+    why = Reasons(advisor, position, dice, names).why()
     return {"exact": advisor.outlook.exact, "moves": moves, "why": why}
 
 

@@ -49,7 +49,7 @@ def find_mistake(
     played = next(choice for choice in choices if choice.move == move)
     if not played.cost:
         return None
-    why = Reasons(advisor, position, choices, names).why(played)
+    why = Reasons(advisor, position, dice, names).why(played)
     return Mistake(position, dice, played, choices[0], why)
 
 

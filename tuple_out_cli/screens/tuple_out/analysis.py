@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tuple_out_cli.core.game import Json
-from tuple_out_cli.core.text import listed
+from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, Terminal, percent
@@ -77,7 +77,7 @@ def verdict(analysis: Json) -> str:
     return (
         f"{analysis['name']} is {fairness} and {kind}: whoever starts wins {percent(first)}, a "
         f"perfect player beats one who never re-rolls {percent(skill)} of the time, and a game "
-        f"takes about {analysis['expected_turns']:,.0f} turns."
+        f"takes about {counted(round(analysis['expected_turns']), 'turn')}."
     )
 
 

@@ -53,7 +53,7 @@ class Coach:
     def advise(self, position: Position, dice: Dice, most: int | None = None) -> None:
         self.get_ready()
         choices = self.advisor.choices(position, dice)
-        why = Reasons(self.advisor, position, choices, self.names).why()
+        why = Reasons(self.advisor, position, dice, self.names).why()
         self.terminal.tell((f"Best: {name_move(choices[0].move)}. ", "bold green"), why)
         rows: list[list[Part]] = []
         for place, choice in enumerate(choices):
@@ -70,11 +70,15 @@ class Coach:
         if not self.exact:
             self.terminal.tell((f"These are estimates: {why_inexact(len(self.names))}.", "dim"))
 
-    def comment(self, state: State, move: Move) -> None:
+    def comment(self, state: State, move: Move) -> str | None:
+        """Speak after a costly move. Gives a short reminder of it, for later."""
         mistake = find_mistake(self.advisor, state.position, state.hand.dice, move, self.names)
         if mistake and mistake.played.cost >= _COSTLY[self.unit]:
             better = f"Coach: better to {name_move(mistake.better.move)}. "
             self.terminal.tell((better, "bold yellow"), f"{mistake.why} {self.cost(mistake)}")
+            dice = " ".join(map(str, mistake.dice))
+            return f"Last turn, with {dice}, it was better to {name_move(mistake.better.move)}."
+        return None
 
     def cost(self, mistake: Mistake) -> str:
         about = "" if self.exact else "about "
@@ -86,7 +90,7 @@ class Coach:
         self.get_ready()
         return review_game(self.advisor, steps, self.names)
 
-    def sum_up(self, steps: Sequence[Step]) -> None:
+    def sum_up(self, steps: Sequence[Step], replay_command: str | None) -> None:
         """One line on luck and skill, unless working it out would take a while."""
         if not self.advisor.outlook.is_quick():
             return
@@ -97,8 +101,11 @@ class Coach:
         ]
         what = {"chance": "Win chance", "turns": "Turns saved", "points": "Points"}[self.unit]
         self.terminal.tell(f"{what}{'' if self.exact else ', roughly'}: {'; '.join(parts)}.")
-        if review.mistakes:
-            self.terminal.tell(("See the mistakes with: tuple-out replay --review", "dim"))
+        if review.mistakes and replay_command:
+            self.terminal.line(
+                " " * self.terminal.indent,
+                (f"See the mistakes with: {replay_command} --review", "dim"),
+            )
 
     def _brief(self, change: float) -> str:
         return f"{change:+z.0%}" if self.unit == "chance" else f"{change:+z.1f}"

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 # Beyond these, the line about luck and skill would keep the winner waiting.
 _QUICK_ROLLS = 2000
 _QUICK_STEPS = 1000
+_BEATS_TO_READ = 7
 
 
 class TableScreen(GameScreen[Rules]):
@@ -31,6 +32,7 @@ class TableScreen(GameScreen[Rules]):
         super().__init__(stage)
         self._turn_shown: tuple[int, int] | None = None
         self._steps: list[Step] = []
+        self._reminders: dict[int, str] = {}
         if stage.coach:
             self._coach().get_ready()
 
@@ -56,7 +58,7 @@ class TableScreen(GameScreen[Rules]):
         unattended = not (self.stage.live and self.players[state.seat].is_person)
         self._start_turn(state)
         if self.stage.coach and not unattended and state.actor != CHANCE:
-            self._coach().comment(state, step.act)
+            self._coach_move(step)
         for event in step.events:
             if isinstance(event, Rolled):
                 self.show_roll(state, event.hand)
@@ -67,6 +69,13 @@ class TableScreen(GameScreen[Rules]):
                 self.pause(0.5 if unattended else 0)
             else:
                 self._show_turn_end(event.seat, event.hand, step.after)
+
+    def _coach_move(self, step: Step) -> None:
+        reminder = self._coach().comment(step.before, step.act)
+        # A bot's turn is about to push the comment off the screen.
+        if reminder and not (self.terminal.plain or self.players[step.after.seat].is_person):
+            self._reminders[step.before.seat] = reminder
+            self.pause(_BEATS_TO_READ)
 
     def _start_turn(self, state: State) -> None:
         if self._turn_shown != (state.round, state.seat):
@@ -108,6 +117,8 @@ class TableScreen(GameScreen[Rules]):
         return ", ".join(parts)
 
     def offer(self, view: State) -> Text:
+        if reminder := self._reminders.pop(view.seat, None):
+            self.tell((reminder, "yellow"))
         free = view.hand.free
         everything = "them all" if len(free) == self.rules.dice else name_dice(free)
         choices = [("s", f"stop and score {view.hand.points:,}"), ("r", f"re-roll {everything}")]
@@ -157,7 +168,7 @@ class TableScreen(GameScreen[Rules]):
         people = self.stage.live and any(player.is_person for player in self.players)
         is_small = different_rolls(self.rules) <= _QUICK_ROLLS and len(self._steps) <= _QUICK_STEPS
         if people and self.terminal.is_tty and is_small:
-            self._coach().sum_up(self._steps)
+            self._coach().sum_up(self._steps, self.stage.replay_command)
         if people and is_race and head.number == 1 and head.players[0].result == "win":
             tip = "Going first is an edge in a race. For an even game, try --variant fair."
             self.tell((tip, "dim"))
