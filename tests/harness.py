@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,7 +71,11 @@ def run_process(command, *more, typed="", env=None, **options):
 
 def start_process(command, *more, **options):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen([*PROGRAM, *_words(command, more)], **pipes | options)
+    program = subprocess.Popen([*PROGRAM, *_words(command, more)], **pipes | options)
+    watchdog = threading.Timer(PATIENCE, program.kill)  # a hang must fail its test, not stall all
+    watchdog.daemon = True
+    watchdog.start()
+    return program
 
 
 def wait_until(condition):

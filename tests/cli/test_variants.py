@@ -113,3 +113,15 @@ def test_shell_completion(words, offered):
     assert run_process("", env=asked | {"COMP_CWORD": str(len(words.split()))}).out.split() == [
         offered
     ]
+
+
+def test_an_arcade_preset_that_does_not_name_its_game_is_told_so(tmp_path):
+    (tmp_path / "x.toml").write_text("funds = 5")
+    assert 'add game = "poker"' in run("variants check x.toml").err
+
+
+def test_the_list_describes_an_own_preset_as_it_is_now():
+    run("variants new mine --dice 4")
+    path = home() / "variants" / "mine.toml"
+    path.write_text(path.read_text().replace("dice = 4", "dice = 5"))
+    assert "5d6, to 50" in run("variants").out

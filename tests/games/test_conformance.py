@@ -93,6 +93,11 @@ def test_statistics_know_the_game(name):
     assert first["name"] in run(player).out
 
 
+def test_any_game_of_a_seed_can_be_dealt_again(name):
+    run(f"{Sitting(name, 7).command} --first-game 2")
+    assert json.loads(saves()[0].read_bytes())["number"] == 2
+
+
 def test_no_record_leaves_the_log_alone(name):
     assert Sitting(name, 7).play("--no-record").code == 0
     assert logged() == []

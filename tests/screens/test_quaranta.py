@@ -32,6 +32,7 @@ def seats(count):
 
 def test_a_whole_game_by_hints_on_a_real_terminal():
     terminal = Pty(f"{ANA} --hands 2 --pace 0.001", rows=40)
+    terminal.answer("quit>", "")
     sheets = 0
     while (prompt := terminal.wait_for("ana>", "quit>", "[y/N]")) != "[y/N]":
         if prompt == "quit>":
@@ -52,6 +53,7 @@ def test_a_whole_game_by_hints_on_a_real_terminal():
 
 def test_a_shown_hand_is_gone_before_the_next_player_is_asked():
     terminal = Pty(SHARED, rows=24)
+    terminal.answer("quit>", "")
     terminal.answer("ana>", "show")
     terminal.answer("ana>", "draw")
     terminal.wait_for("ana>")

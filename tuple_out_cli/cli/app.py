@@ -14,6 +14,7 @@ from typer.core import TyperGroup
 from tuple_out_cli import __version__
 from tuple_out_cli.core.errors import PlayerQuit, TupleOutError, reason
 from tuple_out_cli.core.text import quote, suggest, visible
+from tuple_out_cli.games import GAMES
 from tuple_out_cli.screens.terminal import Terminal, prepare_streams, warn
 
 
@@ -49,7 +50,8 @@ class LazyGroup(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         known = self.list_commands(ctx)
         if not ctx.resilient_parsing and args[0] not in known and not args[0].startswith("-"):
-            ctx.fail(f"There is no command {quote(args[0])}. {suggest(args[0], known)}")
+            meant = [f"arcade {game}" for game in GAMES[1:] if game == args[0].lower()] or known
+            ctx.fail(f"There is no command {quote(args[0])}. {suggest(args[0], meant)}")
         return super().resolve_command(ctx, args)
 
 

@@ -13,11 +13,11 @@ from tuple_out_cli.cli.options import OUTPUT, new_app, with_option_groups
 from tuple_out_cli.cli.rule_flags import VariantOption, rule_option
 from tuple_out_cli.cli.sitting import ScreenOpener
 from tuple_out_cli.cli.table import play_run, resume_run, seat_players
-from tuple_out_cli.cli.table_options import TableOptions
+from tuple_out_cli.cli.table_options import FirstGameOption, TableOptions
 from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.files import user_path
-from tuple_out_cli.core.run import Run, check_table
+from tuple_out_cli.core.run import Run, check_table, game_numbers
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import counted, visible
 from tuple_out_cli.games import preset_for
@@ -52,6 +52,7 @@ class AdventureFlags:
     challenge: Annotated[
         str | None, rule_option("Practise one challenge, such as nim or riddle.", "NAME")
     ] = None
+    first_game: FirstGameOption = 1
     riddles: Annotated[Path | None, rule_option("Your own riddles, in JSON.", "FILE")] = None
     clues: Annotated[Path | None, rule_option("Your own code words, in JSON.", "FILE")] = None
 
@@ -78,6 +79,7 @@ def fort_boyard(
     preset.fields.override("keys", flags.keys)
     preset.fields.override("challenge", flags.challenge)
     rules, seed = GAME.read_rules(preset.fields), choose_seed(options.seed)
+    numbers = game_numbers(flags.first_game, 1)
     riddles = _own_entries(flags.riddles, library.read_riddles)
     clues = _own_entries(flags.clues, library.read_codes)
     gathered = None
@@ -90,7 +92,7 @@ def fort_boyard(
     with _front_end(gui, options, story_told=gathered is None) as (form, opener):
         seated, team = gathered or form(rules)
         setup = Setup(team, riddles, clues).as_json()
-        run = Run(GAME, preset.name, rules, seated, seed, rotate=False, setup=setup)
+        run = Run(GAME, preset.name, rules, seated, seed, numbers, rotate=False, setup=setup)
         play_run(run, options, opener=opener)
 
 

@@ -70,7 +70,7 @@ def _advise(cards: str, variant: str, rules: Rules, options: TableOptions) -> No
     if options.output is Format.TEXT:
         terminal = options.terminal()
         terminal.heading("The holds of ", card_list(terminal, dealt), note=variant)
-        show_advice(terminal, ranking, rules, len(ranking))
+        show_advice(terminal, ranking, rules)
     else:
         holds = [option.figures() for option in ranking]
         write_data({"cards": list(dealt), "holds": holds}, options.output, rows=holds)

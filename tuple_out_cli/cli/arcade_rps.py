@@ -7,10 +7,10 @@ import typer
 from tuple_out_cli.cli.options import new_app, with_option_groups
 from tuple_out_cli.cli.rule_flags import VariantOption, rule_option
 from tuple_out_cli.cli.table import play_run, resume_run, seat_players
-from tuple_out_cli.cli.table_options import TableOptions
+from tuple_out_cli.cli.table_options import FirstGameOption, TableOptions
 from tuple_out_cli.core.chance import choose_seed
-from tuple_out_cli.core.errors import InputEndedError, PlayerQuit, UnreadableMoveError
-from tuple_out_cli.core.run import Run
+from tuple_out_cli.core.errors import UnreadableMoveError
+from tuple_out_cli.core.run import Run, game_numbers
 from tuple_out_cli.core.text import whole_number
 from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.rps.game import GAME
@@ -33,22 +33,24 @@ def rps(
         str | None, rule_option("The predictor learns your habits.", "random|predictor")
     ] = None,
     options: TableOptions,
+    first_game: FirstGameOption = 1,
 ) -> None:
     """Play Rock Paper Scissors against the computer."""
     if options.resuming:
-        setup_given = (variant, rounds, opponent) != (None, None, None)
+        setup_given = (variant, rounds, opponent, first_game) != (None, None, None, 1)
         resume_run(GAME, players, options, setup_given=setup_given)
         return
     preset = preset_for(GAME, variant)
     preset.fields.override("rounds", rounds)
     preset.fields.override("opponent", opponent)
     rules, seed = GAME.read_rules(preset.fields), choose_seed(options.seed)
+    numbers = game_numbers(first_game, 1)
     seated = seat_players(GAME, rules, players, options, "ana", "ana,bo")
     keyboard = Keyboard(options.terminal())
     can_ask = keyboard.is_live and all(player.is_person for player in seated)
     if can_ask and rounds is None and variant is None:
         rules = Rules(_ask_rounds(keyboard, rules.rounds), rules.opponent)
-    play_run(Run(GAME, preset.name, rules, seated, seed), options)
+    play_run(Run(GAME, preset.name, rules, seated, seed, numbers), options)
 
 
 def _ask_rounds(keyboard: Keyboard, usual: int) -> int:
@@ -60,8 +62,4 @@ def _ask_rounds(keyboard: Keyboard, usual: int) -> int:
             raise UnreadableMoveError(how)
         return number
 
-    try:
-        prompt = (f"How many rounds? [{usual}] ", "bold")
-        return keyboard.ask_aside(prompt, read, lambda: keyboard.terminal.tell(how))
-    except InputEndedError:
-        raise PlayerQuit from None  # no game has begun, so there is nothing to save
+    return keyboard.ask_setup(f"How many rounds? [{usual}] ", read, how)

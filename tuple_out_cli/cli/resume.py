@@ -18,9 +18,9 @@ from tuple_out_cli.screens.terminal import warn
 _LIST_THEM = "List them with: tuple-out stats --unfinished"
 
 
-def resume_command(save: Save) -> str:
+def resume_command(save: Save, *flags: str) -> str:
     seats = players_flag(save.players) if any(player.runs_code for player in save.players) else []
-    return command_line(load_game(save.game).command, "--resume-id", save.id, *seats)
+    return command_line(load_game(save.game).command, "--resume-id", save.id, *seats, *flags)
 
 
 def replay_command(log: Path) -> str:

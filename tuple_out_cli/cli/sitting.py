@@ -29,8 +29,8 @@ _USUAL_PACE = 0.6
 class _Keeper:
     """Keeps one game's save up to date. A disk that fails in mid-game does not end the game."""
 
-    def __init__(self, save: Save, run: Run, match: Match) -> None:
-        self.save = save
+    def __init__(self, save: Save, run: Run, match: Match, flags: Sequence[str]) -> None:
+        self.save, self._flags = save, flags
         self._run, self._match = run, match
         self._on_disk: tuple[int, int] | None = None
         self.failure: str | None = None
@@ -58,7 +58,7 @@ class _Keeper:
     def advice(self) -> str:
         """Save once more, and say how to come back."""
         if self.keep():
-            return f"The game is saved. To go on:\n  {resume_command(self.save)}"
+            return f"The game is saved. To go on:\n  {resume_command(self.save, *self._flags)}"
         return f"{self.failure} Its latest moves are lost."
 
 
@@ -158,7 +158,7 @@ class Sitting:
         save = Save.of(resumed.id if resumed else new_id(), run, number, log)
         save.coach = self._coach
         earlier = self._catch_up(match, resumed) if resumed else []
-        keeper = _Keeper(save, run, match)
+        keeper = _Keeper(save, run, match, screen.resume_flags)
         if not keeper.keep():
             raise TupleOutError(
                 f"{keeper.failure} Set TUPLE_OUT_HOME to a folder you can write to."

@@ -80,7 +80,9 @@ def stats(
         for notice in reader.notices():
             warn(notice)
     if output is Format.TEXT:
-        if not found and (selection.left_out or (player and selection.names_left_out)):
+        if not found and selection.practice and not selection.left_out:
+            terminal.say("Practice is left out of the statistics. List it with --last 10.")
+        elif not found and (selection.left_out or (player and selection.names_left_out)):
             whose = f" for {player}" if player else ""
             terminal.say(f"No games of {chosen.title} match{whose}. Try other filters.")
         elif not found:

@@ -10,7 +10,7 @@ from tuple_out_cli.cli.resume import find_save
 from tuple_out_cli.cli.sitting import ScreenOpener, Sitting
 from tuple_out_cli.cli.table_options import TableOptions
 from tuple_out_cli.core.chance import Script
-from tuple_out_cli.core.errors import InputEndedError, UnreadableMoveError, UsageError
+from tuple_out_cli.core.errors import UnreadableMoveError, UsageError
 from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.run import BOT_TIMEOUT, Run, check_table
 from tuple_out_cli.core.seats import Player, read_players
@@ -28,12 +28,8 @@ def seat_players(
     if named:
         return read_players(named)
     keyboard, example = Keyboard(options.terminal()), "  or  ".join(examples)
-    missing = UsageError(f"Say who plays, as in: tuple-out {game.command} --players {examples[0]}")
     if not keyboard.is_live:
-        raise missing
-
-    def explain() -> None:
-        keyboard.terminal.tell(f"Type names such as  {example}  or q to leave.")
+        raise UsageError(f"Say who plays, as in: tuple-out {game.command} --players {examples[0]}")
 
     def read(typed: str) -> tuple[Player, ...]:
         players = read_players([typed])
@@ -46,10 +42,7 @@ def seat_players(
         return players
 
     keyboard.terminal.say(f"Who is playing? Type names, such as  {example}")
-    try:
-        return keyboard.ask_aside(("Players> ", "bold"), read, explain)
-    except InputEndedError:
-        raise missing from None
+    return keyboard.ask_setup("Players> ", read, f"Type names such as  {example}  or q to leave.")
 
 
 def play_run(

@@ -8,9 +8,9 @@ from tuple_out_cli.cli.app import LazyGroup
 from tuple_out_cli.cli.options import FormatOption, hand_down_format, new_app
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
-from tuple_out_cli.core.presets import built_in_folder, own_folder, presets_in, read_preset
+from tuple_out_cli.core.presets import Preset, built_in_folder, own_folder, presets_in, read_preset
 from tuple_out_cli.core.text import quote, visible
-from tuple_out_cli.games import GAMES
+from tuple_out_cli.games import GAMES, rules_of
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.terminal import Terminal, warn
 from tuple_out_cli.screens.variants import show_list
@@ -56,7 +56,7 @@ def list_variants(output: FormatOption = Format.TEXT) -> None:
             found[plain_key(name)] = {
                 "name": preset.name,
                 "game": preset.game,
-                "description": preset.description,
+                "description": preset.description or _summary(preset),
                 "built_in": built_in,
                 "path": visible(path),
             }
@@ -68,3 +68,12 @@ def list_variants(output: FormatOption = Format.TEXT) -> None:
         show_list(Terminal(), presets)
     else:
         write_data(presets, output)
+
+
+def _summary(preset: Preset) -> str:
+    """Worked out afresh, since one written into the file would go stale at its first edit."""
+    try:
+        game, rules = rules_of(preset)
+    except UsageError:
+        return "Cannot be played: see `tuple-out variants check`"
+    return game.summarize(rules)

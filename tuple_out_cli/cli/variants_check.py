@@ -9,7 +9,7 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.game import Json
 from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.core.text import visible
-from tuple_out_cli.games import game_of
+from tuple_out_cli.games import rules_of
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.terminal import Terminal, warn
 
@@ -40,8 +40,7 @@ def _judge(file: str) -> Json:
     verdict = {"file": visible(file), "ok": True, "error": None, "rules": None, "warnings": []}
     try:
         preset = find_preset(file)
-        game = game_of(preset)
-        rules = game.read_rules(preset.fields)
+        game, rules = rules_of(preset)
     except UsageError as error:
         return verdict | {"ok": False, "error": str(error)}
     empty = [] if preset.fields.keys() else ["It sets no keys, so it plays as classic does."]

@@ -9,7 +9,7 @@ from tuple_out_cli.cli.rule_flags import RuleFlags
 from tuple_out_cli.cli.shell import command_line
 from tuple_out_cli.core.presets import find_preset, write_preset
 from tuple_out_cli.core.text import visible
-from tuple_out_cli.games import game_of
+from tuple_out_cli.games import rules_of
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.terminal import Terminal, warn
 from tuple_out_cli.screens.variants import show_rules
@@ -36,9 +36,8 @@ def new(
 ) -> None:
     """Write a preset of your own."""
     preset = flags.apply(find_preset(base))
-    game = game_of(preset)
-    rules = game.read_rules(preset.fields)
-    about = {"description": description or game.summarize(rules), "game": game.name}
+    game, rules = rules_of(preset)
+    about = {"description": description or "", "game": game.name}
     # Keys left to their defaults stay unwritten, so that they still follow flags such as --dice.
     keys = {key: value for key, value in game.preset_keys(rules).items() if key in preset.fields}
     path = write_preset(name, about | keys, force)

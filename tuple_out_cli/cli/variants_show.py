@@ -8,7 +8,7 @@ from tuple_out_cli.cli.options import FormatOption, new_app
 from tuple_out_cli.cli.rule_flags import preset_names
 from tuple_out_cli.cli.shell import command_line
 from tuple_out_cli.core.presets import find_preset
-from tuple_out_cli.games import game_of
+from tuple_out_cli.games import rules_of
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.terminal import Terminal
 from tuple_out_cli.screens.variants import show_rules
@@ -28,8 +28,7 @@ def show(
 ) -> None:
     """Give a variant's rules in plain words."""
     preset = find_preset(variant)
-    game = game_of(preset)
-    rules = game.read_rules(preset.fields)
+    game, rules = rules_of(preset)
     if output is Format.TEXT:
         command = command_line(game.command, "--variant", variant)
         show_rules(Terminal(), preset.name, preset.description, game.explain(rules), command)

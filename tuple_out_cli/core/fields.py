@@ -89,7 +89,8 @@ class Fields:
             return None
         number = as_integer(self._values[key])
         if number is None or not low <= number <= high:
-            self.refuse_value(key, f"a whole number from {low:,} to {high:,}")
+            digits = ", in digits alone" * (number is None and isinstance(self._values[key], str))
+            self.refuse_value(key, f"a whole number from {low:,} to {high:,}{digits}")
         return number
 
     def integers(self, key: str, low: int, high: int) -> list[int]:

@@ -44,6 +44,7 @@ class Game(ABC, Generic[Rules]):
     fewest_seats = 1
     most_seats = MAX_SEATS
     low_score_wins = False
+    announces_records = True  # not where every win brings the same score
     worth_sharing = 20_000  # from so many bot games on, workers gain more than they cost
     figures: Callable[[], Figures] | None = None
 

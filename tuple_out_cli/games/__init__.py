@@ -41,3 +41,24 @@ def preset_for(game: "Game[Any]", variant: str | None) -> Preset:
             f'with "tuple-out {owner.command}", or write game = "{game.name}" in its file.'
         )
     return preset
+
+
+def rules_of(preset: Preset) -> "tuple[Game[Any], Any]":
+    """A preset's game and rules. One that forgot to name its game is told which it seems to be."""
+    game = game_of(preset)
+    try:
+        return game, game.read_rules(preset.fields)
+    except UsageError as error:
+        for other in map(load_game, () if "game" in preset.fields else GAMES):
+            if _can_read(other, preset):
+                advice = f'If this is for {other.title}, add game = "{other.name}" instead.'
+                raise UsageError(f"{error} {advice}") from error
+        raise
+
+
+def _can_read(game: "Game[Any]", preset: Preset) -> bool:
+    try:
+        game.read_rules(preset.fields)
+    except UsageError:
+        return False
+    return True

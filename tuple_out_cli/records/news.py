@@ -13,7 +13,8 @@ def broken_records(log: Path, run: Run, finished: Head) -> list[str]:
     """People's new bests under these rules. A batch of bot games must not put them out of reach."""
     sign = -1 if run.game.low_score_wins else 1
     people = [entry for entry in finished.players if entry.is_person]
-    if not people or not run.game.counts(run.rules):
+    is_feat = run.game.low_score_wins or any(entry.score for entry in people)
+    if not (people and is_feat and run.game.announces_records):
         return []
     bests: dict[str, Entry] = {}
     for head, rule_set, _ in LogReader(log).games(containing=f'"{HUMAN}"'.encode()):

@@ -34,7 +34,7 @@ class Selection:
         self._variant = None if variant is None else plain_key(variant)
         self._since = since
         self.other_games: Counter[str] = Counter()
-        self.left_out = 0
+        self.left_out = self.practice = 0
         self.names_left_out: set[str] = set()
 
     def games(self, uncounted_too: bool = False) -> Iterator[Recorded]:
@@ -43,9 +43,10 @@ class Selection:
             head = recorded[0]
             if head.game != game:
                 self.other_games[head.game] += 1
+            elif not (recorded[1].counts or uncounted_too):
+                self.practice += 1
             elif (
-                not (recorded[1].counts or uncounted_too)
-                or (variant is not None and _variant_key(head.variant) != variant)
+                (variant is not None and _variant_key(head.variant) != variant)
                 or (since is not None and head.time < since)
                 or (humans and not any(entry.is_person for entry in head.players))
             ):

@@ -40,6 +40,8 @@ class Stage(Generic[Rules]):
 
 
 class GameScreen(ABC, Generic[Rules]):
+    resume_flags: tuple[str, ...] = ()  # what brings a saved game back on this kind of screen
+
     def __init__(self, stage: Stage[Rules]) -> None:
         self.stage = stage
         self.terminal = stage.terminal

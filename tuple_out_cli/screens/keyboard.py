@@ -22,8 +22,8 @@ _BOMS = ("\ufeff", "\xef\xbb\xbf")
 
 
 def command_in(typed: str, free_text: bool = False) -> str | None:
-    """Which of quit, help and hint a line asks for. Among free text, each needs a slash."""
-    if free_text and not typed.startswith("/"):
+    """Which of quit, help and hint a line asks for. Among free text, a word needs a slash."""
+    if free_text and not typed.startswith("/") and typed != "?":
         return None
     return _COMMANDS.get(typed.lower().removeprefix("/"))
 
@@ -56,12 +56,23 @@ class Keyboard:
         def read_or_obey(typed: str) -> Answer | None:
             if (command := command_in(typed, free_text)) == "quit":
                 raise PlayerQuit
-            if command is None and not typed.startswith(("/", "?")):
+            if command is None and not typed.startswith("/"):
                 return read(typed)
             explain()
             return None
 
         return self.ask(prompt, read_or_obey)
+
+    def ask_setup(
+        self, prompt: str, read: Callable[[str], Answer], how: str, free_text: bool = False
+    ) -> Answer:
+        """Ask before a game begins. With nothing to save yet, the end of input is just leaving."""
+        try:
+            return self.ask_aside(
+                (prompt, "bold"), read, lambda: self.terminal.tell(how), free_text
+            )
+        except InputEndedError:
+            raise PlayerQuit from None
 
     def confirm(self, question: str) -> bool:
         """Yes or no. Leaving, in any way, is no."""

@@ -108,7 +108,7 @@ def test_what_a_seed_deals_never_changes():
     ]
     assert deals[0] == ["prime", {"n": 20}]
     assert {name for name, _ in deals} == set(CHALLENGES)
-    assert hashlib.sha256(msgspec.json.encode(deals)).hexdigest()[:16] == "5ddf0c2fceffa8b1"
+    assert hashlib.sha256(msgspec.json.encode(deals)).hexdigest()[:16] == "51df74622d04cfd0"
 
 
 def test_one_more_challenge_needs_nothing_but_its_class(monkeypatch):

@@ -19,6 +19,7 @@ class FortBoyard(Game[Rules]):
     title = "Fort Boyard"
     command = "arcade fort-boyard"
     default_variant = "fort-boyard"
+    announces_records = False
     most_seats = MAX_TEAM
     figures = history.ChallengeFigures
 

@@ -15,7 +15,10 @@ _PLAIN_TWINS = str.maketrans(
 )
 _ACCENTS = re.compile("[\u0300-\u036f\u200b\ufeff]")
 _QUOTES = re.compile('["\u201c\u201d\xab\xbb]')
-_LEAD_IN = re.compile(r"^'?(it ?'?s |it is )?((an?|the|my|your|some|les?|la|une?|des|du) |l')?")
+_LEAD_IN = re.compile(
+    r"^'?((it ?'?s|it is|is it|i ?'?m|i am|you ?'?re|you are|are you) )?"
+    r"((an?|the|my|your|some|les?|la|une?|des|du) |l')?"
+)
 # A minus or a point before a digit stays: -5 is not 5, and 3.5 is not 35.
 _PUNCTUATION = re.compile(r"[\s'!?;]|[.,](?!\d)|(?<=\w)-|-(?!\d)")
 

@@ -120,6 +120,8 @@ class AdventureScreen(GameScreen[Rules]):
             self.tell(("Type your answer, /help or /quit.", "dim"))
         elif len(choices := view.board.choices) == 1 and not choices[0].isdigit():
             self.show_choices([(choices[0][0], choices[0])])
+        elif not view.board.answers and not self.terminal.plain:
+            self.show_choices([])
         return text(self.name(view.seat), "> ")
 
     def help(self, view: View) -> None:

@@ -48,11 +48,8 @@ def show_opening(terminal: Terminal, rules: Rules) -> None:
 
 
 def ask_team(keyboard: Keyboard) -> tuple[tuple[Player, ...], team.Team]:
-    def explain() -> None:
-        keyboard.terminal.tell(_FORM_HELP)
-
     def ask(prompt: str, read: Callable[[str], Answer]) -> Answer:
-        return keyboard.ask_aside((prompt, "bold"), read, explain, free_text=True)
+        return keyboard.ask_setup(prompt, read, _FORM_HELP, free_text=True)
 
     def read_name(members: tuple[Player, ...], typed: str) -> tuple[Player, ...]:
         return team.add_member(members, typed) if typed or not members else members

@@ -55,6 +55,8 @@ def _tell_story(window: Window, rules: Rules) -> None:
 
 
 class WindowScreen(GameScreen[Rules]):
+    resume_flags = ("--gui",)
+
     def __init__(self, stage: Stage[Rules], window: Window, story_told: bool) -> None:
         super().__init__(stage)
         self._window, self._story_told = window, story_told

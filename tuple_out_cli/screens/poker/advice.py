@@ -57,8 +57,9 @@ def why(option: Option, rules: Rules) -> str:
     return f"{often}, and earns most from {listed(odds)}."
 
 
-def show_advice(terminal: Terminal, options: Sequence[Option], rules: Rules, rows: int) -> None:
-    """The best hold in words, so many holds in a table, and the rest in brief."""
+def show_advice(terminal: Terminal, options: Sequence[Option], rules: Rules) -> None:
+    """The best hold in words, the next in a table and, to fit one screen, the rest in brief."""
+    rows = len(options) if terminal.plain else HINT_ROWS
     best = options[0]
     terminal.say(
         ("Best: hold ", "bold green"),

@@ -136,11 +136,7 @@ class MachineScreen(GameScreen[Rules]):
         if view.phase is not Phase.HOLD:
             self.tell("You were dealt ", advice.card_list(self.terminal, view.dealt), ".")
         options = rank_holds(view.dealt, self.rules)
-        rows = len(options) if self.terminal.plain else advice.HINT_ROWS
-        advice.show_advice(self.terminal, options, self.rules, rows)
-
-    def finish(self, head: Head, news: Sequence[str]) -> None:
-        super().finish(head, news if self._funds else [])  # going broke sets no record
+        advice.show_advice(self.terminal, options, self.rules)
 
     def announce(self, head: Head) -> None:
         name, funds = head.players[0].name, self._funds

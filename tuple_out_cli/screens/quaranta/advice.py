@@ -27,6 +27,7 @@ MOVES = {
     "discard 9s": "end your turn (d 9s)",
     "sort, scores": "order your cards by suit or rank; the score sheet",
     "show, hide": "your cards, at a shared keyboard",
+    "rules": "how the game is played. A card is written 7d, 10h or Qs, a joker *",
     "hint, help, quit": "a good move; this help; save and leave (h, ?, q)",
 }
 CARD_NAMES = "A card is its rank and c, d, h or s: 7d, 10h, Qs. A joker is *."

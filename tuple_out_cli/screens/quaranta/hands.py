@@ -119,19 +119,22 @@ class HandsScreen(GameScreen[Rules]):
             show_table(terminal, ["", "", ""], rows, left=(0, 2))
         self.show_scores(state.sheet, state.contracts)
         if state.actor != NOBODY:
-            self._wait_for_deal()
+            self._hold_screen("the next hand")
 
     def show_scores(self, sheet: Sheet, contracts: tuple[int, ...]) -> None:
         show_sheet(self.terminal, self.name, sheet, contracts if self.rules.race else ())
 
-    def _wait_for_deal(self) -> None:
-        """Hold the score sheet on the screen, unless pauses are off or the moves are piped."""
+    def introduce(self) -> None:
+        super().introduce()
+        self._hold_screen("your cards")
+
+    def _hold_screen(self, what_follows: str) -> None:
+        """Wait for Enter, unless pauses are off or the moves are piped."""
         if not (self.stage.live and self.stage.pace and self.keyboard.is_live):
             self.pause(3)
             return
-
         self.terminal.line()
-        prompt = ("Enter for the next hand, or q to save and quit> ", "bold")
+        prompt = (f"Enter for {what_follows}, or q to save and quit> ", "bold")
         self.keyboard.ask_aside(prompt, lambda _: True, self.explain_rules)
 
     def announce(self, head: Head) -> None:

@@ -1,5 +1,6 @@
 """The screen at which people play: their cards, the prompt and its commands."""
 
+from collections.abc import Callable
 from typing import Any
 
 from rich.text import Text
@@ -60,6 +61,8 @@ class TableScreen(HandsScreen):
             case ["hide"] if self._is_shared:
                 self._hide()
                 self._show_position(view)
+            case ["rules"]:
+                self._show_page(self.explain_rules)
             case ["sort", *order]:
                 self._sort(view, order)
             case ["scores" | "score"]:
@@ -72,13 +75,17 @@ class TableScreen(HandsScreen):
         return None
 
     def help(self, view: View) -> None:
-        # The help is taller than a hand's own screen, which cannot be scrolled.
+        # A screen of 24 rows holds the moves or the rules, but not both.
+        if self.terminal.plain:
+            self.explain_rules()
+        self._show_page(lambda: show_topics(self.terminal, advice.MOVES))
+
+    def _show_page(self, show: Callable[[], None]) -> None:
+        """A page is too tall for a hand's own screen, which cannot be scrolled."""
         hides = self._curtain.is_open and self._curtain.has_own_screen
         if hides:
             self._hide()
-        self.explain_rules()
-        self.terminal.gap()
-        show_topics(self.terminal, advice.MOVES)
+        show()
         if hides:
             self.tell("Type show to see your cards again.")
 

@@ -126,10 +126,6 @@ class TableScreen(GameScreen[Rules]):
         needed = f" A win needs {self.rules.majority:,}."
         self.lament((f"{entry.name} loses, taking {taken}.", "bold red"), needed)
 
-    def finish(self, head: Head, news: Sequence[str]) -> None:
-        # Winning no round at all is no record to cheer, even as the first game on file.
-        super().finish(head, news if any(entry.score for entry in head.players) else [])
-
     def reflect(self, head: Head) -> None:
         tip = "For an opponent that learns your habits, try --variant mind-reader."
         if self.rules.opponent == PREDICTOR:
