@@ -14,8 +14,9 @@ import sys
 import threading
 import time
 import traceback
-import types
 from collections.abc import Callable, Iterator
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from typing import Any, cast
 
 import msgspec
@@ -70,8 +71,9 @@ class PythonProgram:
         pass
 
     def _load(self) -> Callable[[Any], Any]:
-        module = types.ModuleType(f"tuple_out_bot_{id(self)}")
-        module.__file__ = str(self._path)
+        loader = SourceFileLoader(f"tuple_out_bot_{id(self)}", str(self._path))
+        module = module_from_spec(ModuleSpec(loader.name, loader))
+        module.__file__ = loader.path
         sys.modules[module.__name__] = module  # dataclasses look their module up
         if (folder := str(self._path.resolve().parent)) not in sys.path:
             sys.path.append(folder)

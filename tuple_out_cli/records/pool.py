@@ -37,9 +37,10 @@ class _Worker:
         self._play: Callable[[range], Iterator[Group]] | None = None
         self._bots = ExitStack()
         self._busy = self._stopping = False
+        os.dup2(2, 1)  # only the parent writes data, whatever a bot may print
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
         signal.signal(signal.SIGTERM, self._stop)
-        Finalize(None, self._bots.close, exitpriority=0)  # a worker never runs `atexit`
+        Finalize(None, self._bots.close, exitpriority=0)  # a forked worker never runs `atexit`
         threading.Thread(target=self._follow_parent, daemon=True).start()
 
     def _stop(self, *_: object) -> None:

@@ -159,7 +159,7 @@ class Canvas:
 
     def backdrop(self, paint: Callable[..., None], *arguments: Hashable) -> None:
         """A picture that fills the stage, painted from its top left corner."""
-        self.surface.blit(self._painted(Sprite(paint, (WIDTH, HEIGHT), ()), arguments))
+        self.surface.blit(self._painted(Sprite(paint, (WIDTH, HEIGHT), ()), arguments), (0, 0))
 
     def _paint(self, drawing: Sprite, arguments: tuple[Hashable, ...]) -> pygame.Surface:
         """Painted large and then shrunk, since pygame's own shapes have jagged edges."""
