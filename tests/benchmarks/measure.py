@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -13,6 +12,7 @@ from typing import NamedTuple
 PROGRAM = [sys.executable, "-m", "tuple_out_cli"]
 HERE = Path(__file__).parent
 BARE = [sys.executable, HERE / "bare_program.py"]
+LAUNCHER = [sys.executable, "-S", HERE / "launcher.py"]
 misses = []
 
 
@@ -25,15 +25,12 @@ class Cost(NamedTuple):
 def cost(command, typed=""):
     """Run a command line, or the words after `tuple-out`, and give what it cost."""
     words = [*PROGRAM, *command.split()] if isinstance(command, str) else command
-    start = time.perf_counter()
-    child = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
-    with child.stdin:
-        child.stdin.write(typed.encode())
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    assert child.returncode == 0, words
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, megabytes)
+    launched = subprocess.run(
+        [*LAUNCHER, *words], input=typed.encode(), stdout=subprocess.PIPE, check=True
+    )
+    code, *figures = map(float, launched.stdout.split())
+    assert code == 0, words
+    return Cost(*figures)
 
 
 def times_bare(command, repeats=9, cold=False):
