@@ -21,6 +21,9 @@ def main():
     report("ten million greedy games, against the baseline", speed(GREEDY), at_least=100)
     report("optimal against greedy", speed("bot:optimal,bot:greedy"), at_least=40)
     report("optimal against optimal", speed("bot:optimal,bot:optimal"), at_least=40)
+    report("optimal alone", speed("bot:optimal"))
+    report("optimal against two greedy bots", speed(f"bot:optimal,{GREEDY}", 3_000_000))
+    report("optimal against three", speed(f"bot:optimal,bot:greedy,{GREEDY}", 100_000))
     runs = [(simulate(GREEDY, 10**8), simulate(GREEDY, 10**8, jobs=2)) for _ in range(3)]
     gain = median(alone.wall / shared.wall for alone, shared in runs)
     report("two workers against one, 100 million games, wall time", gain, at_least=1.7)

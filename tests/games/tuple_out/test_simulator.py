@@ -61,6 +61,9 @@ def test_the_simulator_plays_the_engines_games(bots, rules, data):
     [
         ({}, ["bot:greedy", "bot:threshold:12"] * 16),
         ({"finish_round": True}, ["bot:optimal", "bot:random"]),
+        ({"finish_round": True}, ["bot:optimal", "bot:greedy", "bot:optimal"]),
+        ({"turns": 4}, ["bot:optimal"]),
+        ({}, ["bot:optimal", "bot:greedy"] * 3),
         ({"target": 2000}, ["bot:optimal", "bot:greedy"]),
         ({"dice": 10, "tuple_at": 5, "target": 90}, ["bot:greedy", "bot:random"]),
         ({"turns": 9, "bonus": [{"when": "pair", "multiplier": 1000}] * 3}, ["bot:greedy"] * 2),

@@ -25,7 +25,7 @@ class Simulator:
         self._run, self._seats = run, bots
         self._graph = turn_graph(run.rules)
         self._landing = Landing(self._graph)
-        self._bots = [vectorised(bot, self._graph) for bot in bots]
+        self._bots = [vectorised(bot, self._graph, len(bots)) for bot in bots]
         packed = PackedGames(run.rules, self._graph, self._landing, len(bots))
         all_blind = all(isinstance(bot, BlindBot) for bot in self._bots)
         self._packed = packed if packed.fits and all_blind else None

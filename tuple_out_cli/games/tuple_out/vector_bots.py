@@ -1,6 +1,7 @@
 """The built-in bots, choosing for many games at once. A choice is a keep, or the graph's `stop`."""
 
 from collections.abc import Callable
+from math import prod
 from typing import Protocol
 
 import numpy as np
@@ -15,8 +16,10 @@ from tuple_out_cli.games.tuple_out.vector_dice import Words, mixed
 
 # Given hands, and which of the turn's games they are in, with those games' dice counters.
 Chooser = Callable[[Ints, Ints | slice, Words], Ints]
+_Numberer = Callable[[int, int, Ints], Ints]  # given the seat, the round and scores [player, game]
 _POLICY_CELLS = 4_000_000
 _POSITIONS_REMEMBERED = 400_000
+_GRID_CELLS = 2_000_000
 
 
 class VectorBot(Protocol):
@@ -60,19 +63,16 @@ class _RandomBot:
 class _OptimalBot:
     """Solves each position when a game first reaches it. Shared policies are kept once."""
 
-    def __init__(self, outlook: Outlook) -> None:
+    def __init__(self, outlook: Outlook, players: int) -> None:
         self._outlook, self._graph = outlook, outlook.graph
-        is_numbered = isinstance(outlook, WinChances) and outlook.exact
-        self._positions = (
-            outlook.positions if isinstance(outlook, WinChances) and is_numbered else None
-        )
+        self._count, self._number = _numbering(outlook, players)
         self._forget()
 
     def _forget(self) -> None:
         self._keeps = np.empty(0, np.intp)  # the policies, end to end
         self._starts: dict[bytes, int] = {}
         self._by_scores: dict[bytes, int] = {}
-        self._by_number = np.full(self._positions.count if self._positions else 0, -1)
+        self._by_number = np.full(self._count, -1)
 
     def start_turn(
         self, seat: int, round_number: int, scores: Ints, to_bot_stream: Words
@@ -84,8 +84,8 @@ class _OptimalBot:
 
     def _look_up(self, seat: int, round_number: int, scores: Ints) -> Ints:
         """Where each game's policy starts."""
-        if self._positions is not None:
-            numbers = self._positions.index(seat, round_number, scores[seat], scores[1 - seat])
+        if self._number is not None:
+            numbers = self._number(seat, round_number, scores)
             starts = self._by_number.take(numbers)
             if starts.min() < 0:
                 unknown = np.flatnonzero(starts < 0)
@@ -116,7 +116,25 @@ class _OptimalBot:
         return starts
 
 
-def vectorised(bot: Seat, graph: TurnGraph) -> VectorBot:
+def _numbering(outlook: Outlook, players: int) -> tuple[int, _Numberer | None]:
+    """How many positions there are and how to number them, where one array can hold them all."""
+    if isinstance(outlook, WinChances) and outlook.exact:
+        index = outlook.positions.index
+        return outlook.positions.count, lambda seat, round_number, scores: index(
+            seat, round_number, scores[seat], scores[1 - seat]
+        )
+    rules, best = outlook.rules, int(outlook.graph.scores[-1])
+    rounds = rules.turns or 1
+    side = rules.target + best * rules.finish_round if rules.target else best * rounds + 1
+    grid = (rounds, players, *[side] * players)
+    if prod(grid) > _GRID_CELLS:
+        return 0, None
+    return prod(grid), lambda seat, round_number, scores: np.ravel_multi_index(
+        (round_number - 1, seat, *scores), grid
+    )
+
+
+def vectorised(bot: Seat, graph: TurnGraph, players: int) -> VectorBot:
     if isinstance(bot, OptimalBot):
-        return _OptimalBot(bot.advisor.outlook)
+        return _OptimalBot(bot.advisor.outlook, players)
     return _RandomBot(graph) if isinstance(bot, RandomBot) else BlindBot(bot, graph)
