@@ -187,3 +187,16 @@ def test_a_game_against_random_throws_never_loads_numpy():
     )
     assert (done.returncode, "rps.habits" in done.stderr) == (0, True)
     assert "numpy" not in done.stderr
+
+
+def test_a_first_game_that_is_lost_sets_no_record():
+    opening = Predictor(1).throw()
+    beats_it = {"rock": "p", "paper": "s", "scissors": "r"}[opening]
+    shown = run("arcade rps --players a --opponent predictor --seed 1", typed=lines(beats_it * 3))
+    assert logged()[0]["players"][0] == {
+        "name": "a",
+        "agent": "human",
+        "score": 1,
+        "result": "loss",
+    }
+    assert "record" not in shown.out

@@ -29,7 +29,7 @@ def broken_records(log: Path, run: Run, finished: Head) -> list[str]:
     news = []
     for entry in people:
         own = bests.get(name_key(entry.name))
-        if sign * entry.score == top and holder is None:
+        if sign * entry.score == top and holder is None and entry.result != "loss":
             news.append(f"New record: {entry.name} sets the score to beat, {entry.score:,}.")
         elif holder is not None and sign * entry.score == top > sign * holder.score:
             news.append(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tuple_out_cli.core.game import Json
-from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, Terminal, percent
@@ -21,6 +21,12 @@ _FIGURES: tuple[tuple[str, str, Callable[[Any], str]], ...] = (
     ("expected_points", "Points a turn", "{:,.2f}".format),
     ("decisions_per_turn", "Choices a turn", "{:,.2f}".format),
 )
+_SHOWN = {key: show for key, _, show in _FIGURES}
+_TITLES = {
+    "fairness": ("the fairest", "first_player_win_chance"),
+    "skill": ("the most skilful", "skill"),
+    "length": ("the shortest", "expected_turns"),
+}
 _ESTIMATES = "~ marks estimates: those rules are past the limit for solving a whole game."
 
 
@@ -77,15 +83,19 @@ def verdict(analysis: Json) -> str:
     return (
         f"{analysis['name']} is {fairness} and {kind}: whoever starts wins {percent(first)}, a "
         f"perfect player beats one who never re-rolls {percent(skill)} of the time, and a game "
-        f"takes about {counted(round(analysis['expected_turns']), 'turn')}."
+        f"averages {analysis['expected_turns']:,.1f} turns."
     )
 
 
 def _comparison(analyses: Sequence[Json]) -> str:
-    titles = {"fairness": "the fairest", "skill": "the most skilful", "length": "the shortest"}
+    """Who is best at what. A lead too small to show in the table earns no title."""
     won: dict[str, list[str]] = {}
-    for ranking, title in titles.items():
-        won.setdefault(min(analyses, key=RANKINGS[ranking])["name"], []).append(title)
+    for ranking, (title, key) in _TITLES.items():
+        best, runner_up, *_ = sorted(analyses, key=RANKINGS[ranking])
+        if _SHOWN[key](best[key]) != _SHOWN[key](runner_up[key]):
+            won.setdefault(best["name"], []).append(title)
+    if not won:
+        return "None of these stands out for fairness, skill or length."
     return f"Of these, {'; '.join(f'{name} is {listed(each)}' for name, each in won.items())}."
 
 
@@ -134,7 +144,6 @@ def _show_strategy(terminal: Terminal, analysis: Json) -> None:
 def show_sweep(terminal: Terminal, results: Sequence[Json], ranking: str) -> None:
     solved = [result for result in results if result["status"] == "ok"]
     terminal.heading("Two perfect players", note=f"ranked by {ranking}")
-    shown = {key: show for key, _, show in _FIGURES}
     keys = (
         "first_player_win_chance",
         "skill",
@@ -143,7 +152,7 @@ def show_sweep(terminal: Terminal, results: Sequence[Json], ranking: str) -> Non
         "expected_points",
     )
     rows: list[list[Part]] = [
-        [_marked_name(result), *(shown[key](result[key]) for key in keys)] for result in solved
+        [_marked_name(result), *(_SHOWN[key](result[key]) for key in keys)] for result in solved
     ]
     if rows:
         show_table(terminal, ["Rules", "Starter", "Skill", "Turns", "Outs", "Points"], rows)
