@@ -1,5 +1,7 @@
 """One of every scene of the window, for tests, the benchmark and screenshots."""
 
+import random
+
 from msgspec.structs import replace
 
 from tests.games.fort_boyard.players import right_answer, wrong_answer
@@ -22,16 +24,30 @@ VIEW = View(
 )
 
 
-def cells(name, answer, seed=4):
-    """A challenge's scenes, from its opening to its end."""
+def views(name, answer, seed):
+    """What is seen of a challenge, from its opening to its end."""
     dealer = Dealer(Stream(seed), library.built_in_riddles(), library.built_in_codes())
     deal = CHALLENGES[name].deal(dealer)
     view = replace(VIEW, phase=Phase.ANSWER, challenge=type(deal), kind=deal.kind)
-    scenes = [CellScene(view := replace(view, board=deal.board(())), RULES)]
+    seen = [view := replace(view, board=deal.board(()))]
     while view.board.won is None:
         answers = (*view.board.answers, deal.read(answer(view), view.board))
-        scenes.append(CellScene(view := replace(view, board=deal.board(answers)), RULES))
-    return scenes
+        seen.append(view := replace(view, board=deal.board(answers)))
+    return seen
+
+
+def played_to(won, name):
+    """The scenes of a challenge that ends so. Where luck decides, that takes a few deals."""
+    rng = random.Random(0)
+
+    def answer(view):
+        if view.board.choices and name != "nim":
+            return rng.choice(view.board.choices)
+        return right_answer(view) if won else wrong_answer(view)
+
+    plays = (views(name, answer, seed) for seed in range(4, 500))
+    ending_so = next(seen for seen in plays if seen[-1].board.won == won)
+    return [CellScene(view, RULES) for view in ending_so]
 
 
 def every_scene():
@@ -43,7 +59,7 @@ def every_scene():
         "who": CourtyardScene(replace(VIEW, phase=Phase.WHO, kind=Kind.LOGIC), RULES),
     }
     for name in CHALLENGES:
-        won, lost = cells(name, right_answer), cells(name, wrong_answer)
+        won, lost = played_to(True, name), played_to(False, name)
         scenes |= {name: won[0], f"{name}-right": won[-1], f"{name}-wrong": lost[-1]}
         if len(lost) > 2:
             scenes[f"{name}-midway"] = lost[1]
