@@ -107,6 +107,7 @@ def test_own_files_are_needed_only_to_start(tmp_path, encoding):
         ("riddles", [RIDDLE | {"question": "why " * 90}], "longer than 300"),
         ("riddles", '[{"question": "a", "answers": "b", "question": "c"}]', '"question" twice'),
         ("riddles", '[\n{"question": "a", "answers": ["b"],}]', "line 2"),
+        ("riddles", "\n", "the file is empty"),
         ("riddles", "[" * 100_000, "nested too deeply"),
         ("riddles", "9" * 5000, "far too long"),
         ("riddles", " " * 600_000, "larger than the limit"),

@@ -16,12 +16,11 @@ SHARED_KEYS = ("description", "game")
 MAX_PRESET_BYTES = 16 * 1024
 _MAX_KEY_DOTS = 20  # tomllib's time grows with the square of a dotted key's length
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)
+_SPECIAL_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")  # as pasted from a web page
 _SLIPS = (
     ("[\u201c\u201d\u201e\u2018\u2019\xab\xbb]", 'Replace the curly quotes with straight ones: ".'),
-    (
-        "[\xa0\u2000-\u200b\u202f\u3000\ufeff]",
-        "It holds an invisible special space. Type it again.",
-    ),
+    ("[\u200b\ufeff]", "It holds an invisible character. Type it again."),
+    ("^```", "Remove the lines of ``` that were pasted with it."),
     ("[\u2010-\u2015\u2212]", "Replace the long dash with a plain minus: -."),
     (r"(?i)=\s*(true|false)\s*(#|$)", "Write true and false in small letters."),
     (r"(?i)=\s*[a-z]", 'Put words in quotes, as in reroll = "all".'),
@@ -85,6 +84,7 @@ def read_preset(path: Path, source: str | None = None) -> Preset:
 
 
 def _parse(text: str, source: str) -> dict[str, Any]:
+    text = _SPECIAL_SPACES.sub(" ", text)
     lines = text.split("\n")
     too_deep = UsageError(f"{source}: nested too deeply. A preset is a flat list of key = value.")
     key_part = r"""\s*(?:[\w-]++|"[^"]*+"|'[^']*+')\s*\."""

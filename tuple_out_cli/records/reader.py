@@ -148,6 +148,10 @@ class LogReader:
                 found.append((head, self._rule_set(head), piece))
             except (*UNDECODABLE, UsageError) as error:
                 faults.append(error)
+        if number == 1 and pieces == [b"["]:  # as `--format json` begins
+            faults = [
+                ValueError("it starts a JSON array. Make it one game a line with: jq -c '.[]'")
+            ]
         if faults:
             self.damaged.add(number, faults[0])
         return found

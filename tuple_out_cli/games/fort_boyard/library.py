@@ -129,6 +129,8 @@ def _answers(fields: Fields) -> tuple[str, ...]:
 def read_json(path: Path) -> Any:
     """What a riddle or clue file holds, still unchecked."""
     source, text = visible(path), read_text(path, MAX_FILE_BYTES)
+    if not text.strip():
+        raise UsageError(f"{source}: the file is empty. Is it the right one?")
 
     def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         keys: dict[str, Any] = {}
