@@ -10,7 +10,7 @@ import typer
 from tuple_out_cli.cli.options import FormatOption, PlainOption, RecordsOption, new_app
 from tuple_out_cli.cli.shell import command_line
 from tuple_out_cli.core.dates import read_moment
-from tuple_out_cli.core.fields import plain_key
+from tuple_out_cli.core.fields import plain_name
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.game import Json
 from tuple_out_cli.core.presets import DEFAULT_GAME
@@ -60,7 +60,7 @@ def stats(
 ) -> None:
     """Show the leaderboard, high scores, or one player in depth."""
     terminal = Terminal(plain=plain or None)
-    chosen = load_game(plain_key(DEFAULT_GAME if game is None else game).replace("_", "-"))
+    chosen = load_game(plain_name(DEFAULT_GAME if game is None else game))
     if unfinished:
         _list_unfinished(terminal, output, game and chosen.name, player)
         return

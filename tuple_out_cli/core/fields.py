@@ -15,6 +15,11 @@ def plain_key(key: str) -> str:
     return re.sub(r"[\s_-]+", "_", key.strip().lower())
 
 
+def plain_name(name: str) -> str:
+    """A name that is spelled with hyphens: "Fort Boyard" is "fort-boyard"."""
+    return plain_key(name).replace("_", "-")
+
+
 class Fields:
     """One table of keys. Each complaint names the file or flag that the value came from."""
 

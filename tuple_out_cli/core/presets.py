@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
-from tuple_out_cli.core.fields import Fields, plain_key
+from tuple_out_cli.core.fields import Fields, plain_key, plain_name
 from tuple_out_cli.core.files import home, read_text, replace_file, user_path
 from tuple_out_cli.core.text import quote, suggest, visible
 
@@ -79,7 +79,7 @@ def find_preset(name_or_file: str) -> Preset:
 def read_preset(path: Path, source: str | None = None) -> Preset:
     source = source or visible(path)
     fields = Fields(_parse(read_text(path, MAX_PRESET_BYTES), source), source)
-    game = plain_key(fields.text("game", DEFAULT_GAME)).replace("_", "-")
+    game = plain_name(fields.text("game", DEFAULT_GAME))
     return Preset(visible(path.stem), game, " ".join(fields.text("description").split()), fields)
 
 

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from tuple_out_cli.core.fields import Fields, plain_key
+from tuple_out_cli.core.fields import Fields, plain_name
 from tuple_out_cli.core.game import Json
 from tuple_out_cli.core.presets import SHARED_KEYS
 from tuple_out_cli.core.text import quote, suggest
@@ -39,7 +39,7 @@ def _read_cells(fields: Fields) -> tuple[str, ...]:
     names = value.strip().removesuffix(",").split(",") if isinstance(value, str) else value
     if not (isinstance(names, list) and names and all(isinstance(name, str) for name in names)):
         fields.refuse_value("challenges", 'a list of names, such as ["nim", "riddle"]')
-    wanted = {plain_key(name).replace("_", "-"): name for name in names}
+    wanted = {plain_name(name): name for name in names}
     for key, name in wanted.items():
         if key in CHALLENGES and key not in KEY_CHALLENGES:
             fields.refuse(f'{quote(name)} ends every adventure. Leave it out of "challenges".')

@@ -7,7 +7,7 @@ from typing import TypeVar
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.games.fort_boyard import team
 from tuple_out_cli.games.fort_boyard.rules import Rules
-from tuple_out_cli.screens.fort_boyard.wording import STORY
+from tuple_out_cli.screens.fort_boyard.wording import STORY, TEAM_HELP
 from tuple_out_cli.screens.keyboard import Keyboard
 from tuple_out_cli.screens.terminal import Terminal
 
@@ -24,10 +24,7 @@ _FORT = r"""
    |______________| |____________|
 """[1:].splitlines()
 _SEA = "~^~~-~^~~~-~"
-_FORM_HELP = (
-    "A team is one to three people. Each gives a name and a profession, which is only for show. "
-    "The leader faces the treasure room. /quit leaves."
-)
+_FORM_HELP = f"{TEAM_HELP} /quit leaves."
 
 
 def show_opening(terminal: Terminal, rules: Rules) -> None:

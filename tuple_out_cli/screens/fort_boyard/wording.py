@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.fort_boyard.challenge import Board, Kind
-from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
 from tuple_out_cli.games.fort_boyard.engine import View
 from tuple_out_cli.games.fort_boyard.rules import Rules
 
@@ -13,6 +12,10 @@ STORY = (
     "long ago, but its cellar is still heavy with gold.",
     "A master waits in every cell with a game and a key, and an old man in the watchtower deals "
     "only in riddles. Your boat bumps against the steps. The gate is open.",
+)
+TEAM_HELP = (
+    "A team is one to three people. Each gives a name and a profession, which is only for show. "
+    "The leader faces the treasure room."
 )
 DOOR_NAMES = {
     Kind.MATH: "Math",
@@ -25,7 +28,7 @@ DOOR_NAMES = {
 def behind_door(kind: Kind, view: View, rules: Rules) -> str:
     if kind not in view.doors:
         return "shut"
-    return ", ".join(name for name in rules.challenges if CHALLENGES[name].kind is kind)
+    return ", ".join(rules.challenges_of(kind))
 
 
 def key_count(keys: int, rules: Rules) -> str:

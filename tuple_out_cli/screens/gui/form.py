@@ -3,6 +3,7 @@
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.seats import MAX_NAME_LENGTH, Player
 from tuple_out_cli.games.fort_boyard import team
+from tuple_out_cli.screens.fort_boyard.wording import TEAM_HELP
 from tuple_out_cli.screens.gui import sea
 from tuple_out_cli.screens.gui.canvas import WIDTH, Canvas, middle, sprite
 from tuple_out_cli.screens.gui.palette import CREAM, FADED_INK, INK, RED, SEAT_COLOURS
@@ -24,11 +25,7 @@ def _tick(canvas: Canvas, is_set: bool) -> None:
 
 class FormScene(Scene):
     takes_text = True
-    help = (
-        "A team is one to three people. Each gives a name and a profession, which is only for "
-        "show. The leader faces the treasure room.",
-        "Tab moves on to the next box, and space marks the leader.",
-    )
+    help = (TEAM_HELP, "Tab moves on to the next box, and space marks the leader.")
 
     def __init__(self) -> None:
         super().__init__("form")
@@ -98,12 +95,10 @@ class FormScene(Scene):
         if self.focus is None or field is None or key not in ENTER_KEYS:
             return super().press(key, letter, shift)
         # Enter goes from box to box, and an empty name means that the team is complete.
-        values = list(self._fields)
-        if (self.focus.value.startswith("name") and not field.text) or self.focus.value == values[
-            -1
-        ]:
+        boxes, here = list(self._fields), self.focus.value
+        if (here.startswith("name") and not field.text) or here == boxes[-1]:
             return self.act(GO_ON)
-        return self.act(values[values.index(self.focus.value) + 1])
+        return self.act(boxes[boxes.index(here) + 1])
 
     def draw(self, canvas: Canvas, now: Moment) -> None:
         sea.seascape(canvas, sea.DAY, now.clock)
