@@ -23,9 +23,14 @@ def frame_cost(window, scene, ages):
 def main():
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     from tests.games.fort_boyard.scenes import every_scene
-    from tuple_out_cli.screens.gui.form import FormScene
-    from tuple_out_cli.screens.gui.outdoors import TitleScene
-    from tuple_out_cli.screens.gui.window import FRAMES_A_SECOND, WIPE_SECONDS, Window, pygame
+    from tuple_out_cli.screens.fort_boyard.window.form import FormScene
+    from tuple_out_cli.screens.fort_boyard.window.outdoors import TitleScene
+    from tuple_out_cli.screens.fort_boyard.window.window import (
+        FRAMES_A_SECOND,
+        WIPE_SECONDS,
+        Window,
+        pygame,
+    )
 
     shares = [frame / FRAMES for frame in range(FRAMES)]
     for size, limit in (((960, 600), 50), ((1920, 1080), None)):  # the first is how it opens

@@ -6,10 +6,10 @@ from collections import Counter
 
 from tests.benchmarks.measure import BARE, cost, report, times_bare
 from tests.games.quaranta.tables import USUAL, Table, play_game
+from tuple_out_cli.games.quaranta.bots.steady import steady_move
 from tuple_out_cli.games.quaranta.contracts import CONTRACTS
 from tuple_out_cli.games.quaranta.pack import JOKER, PACK
 from tuple_out_cli.games.quaranta.state import view_of
-from tuple_out_cli.games.quaranta.steady import steady_move
 
 GAMES = 200
 TIMED_GAMES = 20

@@ -1,11 +1,13 @@
 """What every game must do."""
 
 import json
+import random
 
 import pytest
 
-from tests.games.sitting import Sitting
+from tests.games.short_game import ShortGame
 from tests.harness import home, logged, run, run_process, saves, timeless
+from tuple_out_cli.core.errors import MoveError
 from tuple_out_cli.games import GAMES, load_game
 
 SHARED_KEYS = [
@@ -29,10 +31,10 @@ def name(request):
 
 @pytest.mark.parametrize("seed", [0, 1, 2])
 def test_a_game_ends_repeats_and_replays_to_its_result(name, seed):
-    sitting = Sitting(name, seed)
-    shown = sitting.play()
+    short = ShortGame(name, seed)
+    shown = short.play()
     assert (shown.code, shown.err) == (0, "")
-    (streamed,) = sitting.play("--format jsonl").lines
+    (streamed,) = short.play("--format jsonl").lines
     first, second = logged()
     assert second == streamed
     assert timeless(first) == timeless(second)
@@ -49,13 +51,13 @@ def test_a_game_ends_repeats_and_replays_to_its_result(name, seed):
 
 
 def test_a_save_resumes_to_the_same_game_at_every_move(name):
-    sitting = Sitting(name, 3)
-    sitting.play()
-    stopped = run(sitting.command)
-    for line in sitting.answers:
+    short = ShortGame(name, 3)
+    short.play()
+    stopped = run(short.command)
+    for line in short.answers:
         assert stopped.code == 1
-        assert f"tuple-out {sitting.game.command} --resume-id {saves()[0].stem}" in stopped.err
-        stopped = run(f"{sitting.game.command} --resume", typed=line)
+        assert f"tuple-out {short.game.command} --resume-id {saves()[0].stem}" in stopped.err
+        stopped = run(f"{short.game.command} --resume", typed=line)
     assert stopped.code == 0, stopped.err
     whole, pieced = logged()
     assert timeless(pieced) == timeless(whole)
@@ -63,16 +65,16 @@ def test_a_save_resumes_to_the_same_game_at_every_move(name):
 
 
 def test_help_and_unreadable_answers_cost_nothing(name):
-    sitting = Sitting(name, 4)
-    sitting.play()
-    muddled = "".join(f"/help\n\n{line}" for line in sitting.answers)
-    assert run(sitting.command, typed=muddled).code == 0
+    short = ShortGame(name, 4)
+    short.play()
+    muddled = "".join(f"/help\n\n{line}" for line in short.answers)
+    assert run(short.command, typed=muddled).code == 0
     clean, patient = logged()
     assert timeless(patient) == timeless(clean)
 
 
 def test_a_record_that_claims_another_score_does_not_replay(name):
-    Sitting(name, 5).play()
+    ShortGame(name, 5).play()
     (record,) = logged()
     record["players"][0]["score"] += 1
     (home() / "records.jsonl").write_text(json.dumps(record))
@@ -82,7 +84,7 @@ def test_a_record_that_claims_another_score_does_not_replay(name):
 
 
 def test_statistics_know_the_game(name):
-    Sitting(name, 6).play()
+    ShortGame(name, 6).play()
     (record,) = logged()
     first = record["players"][0]
     board = run(f"stats --game {name} --format json").json
@@ -94,12 +96,12 @@ def test_statistics_know_the_game(name):
 
 
 def test_any_game_of_a_seed_can_be_dealt_again(name):
-    run(f"{Sitting(name, 7).command} --first-game 2")
+    run(f"{ShortGame(name, 7).command} --first-game 2")
     assert json.loads(saves()[0].read_bytes())["number"] == 2
 
 
 def test_no_record_leaves_the_log_alone(name):
-    assert Sitting(name, 7).play("--no-record").code == 0
+    assert ShortGame(name, 7).play("--no-record").code == 0
     assert logged() == []
 
 
@@ -117,11 +119,43 @@ def test_every_preset_can_be_shown_and_copied(name):
 
 
 def test_awkward_names_and_a_narrow_encoding(name):
-    sitting = Sitting(name, 8)
-    usual = sitting.command.split("--players ")[1].split()[0]
+    short = ShortGame(name, 8)
+    usual = short.command.split("--players ")[1].split()[0]
     awkward = usual.replace("ana", "[/]太郎:pig:\\")
-    command = sitting.command.replace(usual, awkward)
-    assert "[/]太郎:pig:\\" in run(command, typed="".join(sitting.answers)).out
+    command = short.command.replace(usual, awkward)
+    assert "[/]太郎:pig:\\" in run(command, typed="".join(short.answers)).out
     narrow = run_process("replay", env={"PYTHONIOENCODING": "ascii", "FORCE_COLOR": "1"})
     assert (narrow.code, narrow.err) == (0, "")
     assert "[/]??:pig:\\" in narrow.out
+
+
+def test_a_view_holds_nothing_that_its_seat_should_not_know(name):
+    short, rng = ShortGame(name, 1), random.Random(1)
+    engine, secrets = short.match.engine, 0
+    for step in short.steps:
+        for seat in range(len(short.run.players)):
+            other = short.sample.with_other_secrets(step.before, seat, rng)
+            secrets += other != step.before
+            assert engine.view(other, seat) == engine.view(step.before, seat)
+    assert bool(secrets) == short.sample.HAS_SECRETS
+
+
+def test_every_listed_move_is_accepted_and_any_move_can_be_taken_back(name):
+    short = ShortGame(name, 2)
+    match, moves, events = short.match, list(short.match.moves), list(short.match.events)
+    assert (match.is_over, list(match.legal_moves())) == (True, [])
+    offered = 0
+    for step in reversed([step for step in short.steps if step.move is not None]):
+        assert (match.pop(), match.state) == (step.move, step.before)
+        for move in match.legal_moves():
+            offered += 1
+            assert match.engine.apply(match.state, move)[0] != match.state
+    assert offered > 0
+    with pytest.raises(MoveError, match="no move to take back"):
+        match.pop()
+    for move in moves:
+        match.push(move)
+        match.settle()
+    assert (match.state, match.events) == (short.steps[-1].after, events)
+    with pytest.raises(MoveError, match="is over"):
+        match.push(moves[-1])

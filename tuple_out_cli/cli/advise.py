@@ -4,15 +4,20 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.options import FormatOption, PlainOption, new_app, with_option_groups
-from tuple_out_cli.cli.rule_flags import RuleFlags, VariantOption
+from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app, with_option_groups
+from tuple_out_cli.cli.options.rules import RuleFlags, VariantOption
 from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import quote, whole_number
 from tuple_out_cli.games import preset_for
+from tuple_out_cli.games.tuple_out.coaching.position_input import (
+    read_position,
+    read_roll,
+    seat_names,
+)
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.limits import require_solvable_turn
-from tuple_out_cli.games.tuple_out.made_up import made_up_position, made_up_roll, seat_names
 from tuple_out_cli.games.tuple_out.rules import judge
+from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.terminal import Terminal
 
@@ -39,16 +44,17 @@ def advise(
     """Rank every move for a roll, and say why."""
     rules = GAME.read_rules(flags.apply(preset_for(GAME, variant)).fields)
     require_solvable_turn(rules)
-    held = made_up_roll(" ".join(roll), rules)
+    held = read_roll(" ".join(roll), rules)
     known = None if scores is None else _read_scores(scores)
-    position = made_up_position(rules, known, seat, round_number)
+    position = read_position(rules, known, seat, round_number)
+    from tuple_out_cli.games.tuple_out.coaching.advice import advice
     from tuple_out_cli.screens.tuple_out.coach import Coach
 
     terminal = Terminal(plain=plain or None)
     coach = Coach(terminal, rules, seat_names(known), max(position.scores))
     if output is not Format.TEXT:
-        data = coach.as_json(position, held)
-        write_data(data, output, [move | {"exact": data["exact"]} for move in data["moves"]])
+        told = advice(coach.advisor, position, held, coach.names)
+        write_data(told, output, [as_json(move) | {"exact": told.exact} for move in told.moves])
     elif judge(held, rules).tupled_out:
         terminal.say("That is a tuple out: the turn is over, and scores 0.")
     else:

@@ -15,6 +15,7 @@ from tuple_out_cli import __version__
 from tuple_out_cli.core.errors import PlayerQuit, TupleOutError, reason
 from tuple_out_cli.core.text import quote, suggest, visible
 from tuple_out_cli.games import GAMES
+from tuple_out_cli.screens.progress import progress_shown
 from tuple_out_cli.screens.terminal import Terminal, prepare_streams, warn
 
 
@@ -57,8 +58,13 @@ class LazyGroup(TyperGroup):
 
 class _Commands(LazyGroup):
     modules: ClassVar = {
-        name: name
-        for name in ("play", "stats", "variants", "advise", "replay", "simulate", "arcade")
+        "play": "play",
+        "stats": "stats",
+        "variants": "variants.listing",
+        "advise": "advise",
+        "replay": "replay",
+        "simulate": "simulate",
+        "arcade": "arcade.menu",
     }
 
 
@@ -112,7 +118,10 @@ def _terminate(number: int, _: object) -> None:
 def _run_command() -> int:
     try:
         command = typer.main.get_command(app)
-        code = command.main(prog_name="tuple-out", standalone_mode=False, windows_expand_args=False)
+        with progress_shown():
+            code = command.main(
+                prog_name="tuple-out", standalone_mode=False, windows_expand_args=False
+            )
         return code if isinstance(code, int) else 0
     except (BrokenPipeError, PlayerQuit):
         return 0
@@ -122,7 +131,7 @@ def _run_command() -> int:
             return 0
         raise
     except TupleOutError as error:
-        return _fail(str(error), error.exit_code)
+        return _fail(f"{error}\n{error.tip}" if error.tip else str(error), error.exit_code)
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
         hint = f"\nSee: {context.command_path} --help" if context else ""

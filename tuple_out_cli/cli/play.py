@@ -5,24 +5,24 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.options import new_app, with_option_groups
-from tuple_out_cli.cli.rule_flags import RuleFlags, VariantOption
-from tuple_out_cli.cli.table import play_run, resume_run, seat_players
-from tuple_out_cli.cli.table_options import (
+from tuple_out_cli.cli.options.common import new_app, with_option_groups
+from tuple_out_cli.cli.options.playing import (
     RUN,
     BatchOptions,
     BotTimeoutOption,
     PlayersOption,
-    TableOptions,
+    PlayOptions,
     check_timeout,
 )
+from tuple_out_cli.cli.options.rules import RuleFlags, VariantOption
+from tuple_out_cli.cli.playing import play_run, resume_run, seat_players
 from tuple_out_cli.core.chance import Script, choose_seed
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.run import BOT_TIMEOUT, Run
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.runs.run import BOT_TIMEOUT, Run
 
 app = new_app()
 
@@ -37,7 +37,7 @@ def play(
     ] = False,
     variant: VariantOption = None,
     flags: RuleFlags,
-    options: TableOptions,
+    options: PlayOptions,
     batch: BatchOptions,
     auto: Annotated[
         bool, typer.Option("--auto", help="bot:greedy plays for every person.", rich_help_panel=RUN)

@@ -4,15 +4,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tuple_out_cli.cli.options import FormatOption, PaceOption, PlainOption, RecordsOption, new_app
-from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.files import user_path
-from tuple_out_cli.core.match import Step
-from tuple_out_cli.core.presets import DEFAULT_GAME
+from tuple_out_cli.cli.options.common import (
+    FormatOption,
+    PaceOption,
+    PlainOption,
+    RecordsOption,
+    new_app,
+)
 from tuple_out_cli.core.seats import Player
-from tuple_out_cli.records.reader import LogReader, default_log
+from tuple_out_cli.records.reader import LogReader, log_at
 from tuple_out_cli.records.replay import replay as retrace
-from tuple_out_cli.records.selection import find_game
+from tuple_out_cli.records.stats.selection import find_game
+from tuple_out_cli.runs.review import review_record
 from tuple_out_cli.screens.formats import Format, emit, safe_json, write_data
 from tuple_out_cli.screens.game_screen import Stage, open_screen
 from tuple_out_cli.screens.record_stream import RecordStream
@@ -20,7 +23,7 @@ from tuple_out_cli.screens.stats import local_time
 from tuple_out_cli.screens.terminal import Terminal, warn
 
 if TYPE_CHECKING:
-    from tuple_out_cli.screens.tuple_out.review import ReviewScreen
+    from tuple_out_cli.games.tuple_out.coaching.review import Review
 
 app = new_app()
 
@@ -40,29 +43,30 @@ def replay(
     pace: PaceOption = None,
 ) -> None:
     """Watch a recorded game again."""
-    reader = LogReader(user_path(records) if records else default_log())
+    reader = LogReader(log_at(records))
     try:
-        head, rule_set, line = recorded = find_game(reader, game_id)
+        header, rule_set, line = recorded = find_game(reader, game_id)
     finally:
         for notice in reader.notices():
             warn(notice)
     steps = retrace(recorded)
     terminal = Terminal(plain=plain or None)
-    players = [Player(entry.name, entry.agent) for entry in head.players]
-    stage = Stage(terminal, rule_set.game, head.variant, rule_set.rules, players, pace=pace or 0)
-    reviewer = _reviewer(stage, steps) if review else None
+    players = [Player(entry.name, entry.agent) for entry in header.players]
+    stage = Stage(terminal, rule_set.game, header.variant, rule_set.rules, players, pace=pace or 0)
+    reviewed = review_record(recorded, steps) if review else None
     if output is Format.TEXT:
         screen = open_screen(stage)
-        terminal.heading(f"{rule_set.game.title}, {head.variant}", note=local_time(head.time))
-        terminal.tell(rule_set.game.summarize(rule_set.rules))
+        terminal.heading(
+            f"{rule_set.game.title}, {header.variant}", note=local_time(header.timestamp)
+        )
+        terminal.say_indented(rule_set.game.summarize(rule_set.rules))
         for step in steps:
             screen.show(step)
-        screen.finish(head, [])
-        if reviewer:
-            reviewer.show()
-    elif reviewer:
-        data = reviewer.as_json()
-        write_data(data, output, data["players"])
+        screen.finish(header, [])
+        if reviewed:
+            _show_review(stage, reviewed)
+    elif reviewed:
+        write_data(reviewed, output, reviewed.players)
     elif output is Format.JSON:
         emit(safe_json(line.strip().decode(errors="replace")) + "\n")
     else:
@@ -70,11 +74,9 @@ def replay(
             stream.write([line.strip()])
 
 
-def _reviewer(stage: Stage[Any], steps: list[Step]) -> "ReviewScreen":
-    if stage.game.name != DEFAULT_GAME:
-        raise UsageError(f"--review is for Tuple Out, and this is a game of {stage.game.title}.")
+def _show_review(stage: Stage[Any], review: "Review") -> None:
     from tuple_out_cli.screens.tuple_out.coach import Coach
     from tuple_out_cli.screens.tuple_out.review import ReviewScreen
 
     coach = Coach(stage.terminal, stage.rules, [player.name for player in stage.players])
-    return ReviewScreen(coach, steps)
+    ReviewScreen(coach, review).show()

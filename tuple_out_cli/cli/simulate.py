@@ -4,27 +4,27 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.batch import Batch, seated_bots
-from tuple_out_cli.cli.options import FormatOption, PlainOption, new_app, with_option_groups
-from tuple_out_cli.cli.rule_flags import RuleFlags, VariantOption
-from tuple_out_cli.cli.table_options import (
+from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app, with_option_groups
+from tuple_out_cli.cli.options.playing import (
     BatchOptions,
     BotTimeoutOption,
     SeedOption,
     check_timeout,
 )
+from tuple_out_cli.cli.options.rules import RuleFlags, VariantOption
+from tuple_out_cli.cli.playing import seated, summed_up
 from tuple_out_cli.core.chance import choose_seed
-from tuple_out_cli.core.game import Json
-from tuple_out_cli.core.run import BOT_TIMEOUT, Run
 from tuple_out_cli.core.seats import read_players
 from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.records.simulation import quickest_method, require_bots, summary
+from tuple_out_cli.runs.batch import Batch
+from tuple_out_cli.runs.run import BOT_TIMEOUT, Run
+from tuple_out_cli.runs.simulation import USUAL_GAMES, quickest_runner, require_bots
+from tuple_out_cli.runs.summary import Summary
 from tuple_out_cli.screens.formats import Format, write_data
-from tuple_out_cli.screens.standings import verdict
+from tuple_out_cli.screens.standings import show_summary
 from tuple_out_cli.screens.terminal import Terminal
 
-USUAL_GAMES = 10_000
 app = new_app()
 
 
@@ -59,25 +59,14 @@ def simulate(
         jobs=batch.jobs,
     )
     require_bots(run.players)
-    with seated_bots(run) as bots:
-        results = Batch(run, audited=True)
-        exact = not any(bot.caveat for bot in bots.values())
 
-        def sum_up() -> None:
-            if output is Format.TEXT:
-                results.show(Terminal(plain=plain or None))
-            else:
-                data: Json = _as_json(results) | {"exact": exact}
-                write_data(data, output, data["players"])
+    def sum_up(summary: Summary) -> None:
+        if output is Format.TEXT:
+            show_summary(Terminal(plain=plain or None), run, summary)
+        else:
+            write_data(summary, output, summary.players)
 
-        method = quickest_method(run, keep_lines=bool(results.audits))
-        results.play(list(bots.values()), method, sum_up)
-
-
-def _as_json(results: Batch) -> Json:
-    run, standings = results.run, results.standings
-    data = summary(run, standings)
-    for player in data["players"]:
-        if audit := results.audits.get(player["name"]):
-            player["mistakes"] = audit.costliest()
-    return data | {"verdict": verdict(run, standings) if run.players[1:] else None}
+    with seated(run) as seating:
+        games = Batch(seating, audited=True)
+        with summed_up(games, sum_up):
+            games.play(quickest_runner(games))

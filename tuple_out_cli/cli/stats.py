@@ -1,33 +1,26 @@
 """`tuple-out stats`."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 
-from tuple_out_cli.cli.options import FormatOption, PlainOption, RecordsOption, new_app
-from tuple_out_cli.cli.shell import command_line
-from tuple_out_cli.core.dates import read_moment
-from tuple_out_cli.core.fields import plain_name
-from tuple_out_cli.core.files import user_path
-from tuple_out_cli.core.game import Json
-from tuple_out_cli.core.presets import DEFAULT_GAME
-from tuple_out_cli.core.seats import name_key
+from tuple_out_cli.cli.options.common import FormatOption, PlainOption, RecordsOption, new_app
+from tuple_out_cli.core.shell import command_line
+from tuple_out_cli.core.standings import Counts
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games import load_game
-from tuple_out_cli.records.leaderboard import Career, leaderboard
-from tuple_out_cli.records.profile import profile, refuse_unknown
-from tuple_out_cli.records.reader import LogReader, default_log
-from tuple_out_cli.records.record import Head
-from tuple_out_cli.records.selection import Selection, latest
+from tuple_out_cli.records.reader import LogReader, log_at
+from tuple_out_cli.records.stats.leaderboard import Leaderboard
+from tuple_out_cli.records.stats.profile import Profile
+from tuple_out_cli.records.stats.questions import answer, select
+from tuple_out_cli.records.stats.recent import GameListing
+from tuple_out_cli.records.stats.selection import Selection
 from tuple_out_cli.screens import stats as screen
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.terminal import Terminal, warn
 
-_RECENT_KEYS = ("id", "time", "game", "variant", "seed", "number", "players", "winners")
-_UNFINISHED_KEYS = ("id", "time", "game", "variant", "players", "moves", "resume")
+_STANDING_KEYS = ("name", *Counts.__struct_fields__, "best", "average", "person")
 _FILTERS = "Filters"
 app = new_app()
 
@@ -60,119 +53,77 @@ def stats(
 ) -> None:
     """Show the leaderboard, high scores, or one player in depth."""
     terminal = Terminal(plain=plain or None)
-    chosen = load_game(plain_name(DEFAULT_GAME if game is None else game))
+    reader = LogReader(log_at(records))
+    selection = select(reader, game, variant, since, humans)
     if unfinished:
-        _list_unfinished(terminal, output, game and chosen.name, player)
+        _list_unfinished(terminal, output, game and selection.game, player)
         return
-    if variant is not None and variant.lower().endswith(".toml"):
-        variant = Path(variant).stem
-    reader = LogReader(user_path(records) if records else default_log())
-    moment = None if since is None else read_moment(since)
-    selection = Selection(reader, chosen.name, variant, moment, humans)
     try:
-        if last is not None:
-            found = _list_recent(terminal, output, selection, last, player)
-        elif player is not None:
-            found = _show_player(terminal, output, selection, player)
-        else:
-            found = _show_everyone(terminal, output, selection)
+        result = answer(selection, player, last)
     finally:
         for notice in reader.notices():
             warn(notice)
-    if output is Format.TEXT:
-        if not found and selection.practice and not selection.left_out:
-            terminal.say("Practice is left out of the statistics. List it with --last 10.")
-        elif not found and (selection.left_out or (player and selection.names_left_out)):
-            whose = f" for {player}" if player else ""
-            terminal.say(f"No games of {chosen.title} match{whose}. Try other filters.")
-        elif not found:
-            place = f" in {visible(records)}" if records else ""
-            terminal.say(f"No games of {chosen.title} are on record{place} yet. Play one:")
-            terminal.line("  ", (command_line(chosen.command), "cyan"))
-        screen.show_other_games(terminal, selection.other_games)
-
-
-def _show_everyone(terminal: Terminal, output: Format, selection: Selection) -> bool:
-    board = leaderboard(selection)
     if output is not Format.TEXT:
-        players = [career.figures() | {"person": career.is_person} for career in board.careers]
-        data = {
-            "games": board.games,
-            "skipped_lines": selection.reader.damaged.count,
-            "players": players,
-            "high_scores": board.high_scores(),
-        }
-        write_data(data, output, players, [*Career().figures(), "person"])
-    elif board.games:
-        screen.show_leaderboard(terminal, load_game(selection.game), board)
-    return board.games > 0
+        _write(result, output)
+        return
+    if not _show(terminal, selection, result):
+        _explain_nothing(terminal, selection, player, records)
+    screen.show_other_games(terminal, selection.other_games)
 
 
-def _show_player(terminal: Terminal, output: Format, selection: Selection, name: str) -> bool:
-    figures = profile(selection, name) | {"skipped_lines": selection.reader.damaged.count}
-    if output is not Format.TEXT:
-        write_data(figures, output)
-    elif figures["games"]:
-        screen.show_profile(terminal, load_game(selection.game), figures)
-    return bool(figures["games"])
+def _write(result: Leaderboard | Profile | list[GameListing], output: Format) -> None:
+    if isinstance(result, Leaderboard):
+        write_data(result, output, result.players, _STANDING_KEYS)
+    elif isinstance(result, Profile):
+        write_data(result, output)
+    else:
+        write_data(result, output, columns=GameListing.__struct_fields__)
 
 
-def _list_recent(
-    terminal: Terminal, output: Format, selection: Selection, count: int, name: str | None
+def _show(
+    terminal: Terminal, selection: Selection, result: Leaderboard | Profile | list[GameListing]
 ) -> bool:
-    games = selection.games(uncounted_too=True)
-    if name is not None:
-        key = name_key(name)
-        games = (game for game in games if selection.seat_of(key, game[0]) is not None)
-    heads = [head for head, _, _ in latest(games, count)]
-    if name is not None and not heads:
-        refuse_unknown(name, selection)
-    if output is not Format.TEXT:
-        write_data([_summary(head) for head in heads], output, columns=_RECENT_KEYS)
-    elif heads:
-        from tuple_out_cli.cli.resume import replay_command
+    """Says whether there was any game to show."""
+    game = load_game(selection.game)
+    if isinstance(result, Leaderboard) and result.games:
+        screen.show_leaderboard(terminal, game, result)
+    elif isinstance(result, Profile) and result.counts.games:
+        screen.show_profile(terminal, game, result)
+    elif isinstance(result, list) and result:
+        from tuple_out_cli.runs.commands import replay_command
 
-        screen.show_recent(terminal, heads, replay_command(selection.reader.path))
-    return bool(heads)
+        screen.show_recent(terminal, result, replay_command(selection.reader.path))
+    else:
+        return False
+    return True
 
 
-def _summary(head: Head) -> Json:
-    return {
-        "id": head.id,
-        "time": head.timestamp,
-        "game": head.game,
-        "variant": head.variant,
-        "seed": head.seed,
-        "number": head.number,
-        "players": msgspec.to_builtins(head.players),
-        "winners": head.winners,
-    }
+def _explain_nothing(
+    terminal: Terminal, selection: Selection, player: str | None, records: Path | None
+) -> None:
+    game = load_game(selection.game)
+    if selection.practice and not selection.left_out:
+        terminal.say("Practice is left out of the statistics. List it with --last 10.")
+    elif selection.left_out or (player and selection.names_left_out):
+        whose = f" for {player}" if player else ""
+        terminal.say(f"No games of {game.title} match{whose}. Try other filters.")
+    else:
+        place = f" in {visible(records)}" if records else ""
+        terminal.say(f"No games of {game.title} are on record{place} yet. Play one:")
+        terminal.line("  ", (command_line(game.command), "cyan"))
 
 
 def _list_unfinished(
     terminal: Terminal, output: Format, game: str | None, name: str | None
 ) -> None:
-    from tuple_out_cli.cli.resume import resume_command
     from tuple_out_cli.records.saves import unfinished_games
+    from tuple_out_cli.runs.resume import Unfinished, list_unfinished
 
     saves, problems = unfinished_games()
     for problem in problems:
         warn(problem)
-    games = [
-        {
-            "id": save.id,
-            "time": f"{datetime.fromtimestamp(save.saved_at, UTC):%Y-%m-%dT%H:%M:%SZ}",
-            "game": save.game,
-            "variant": save.variant,
-            "players": [player.name for player in save.players],
-            "moves": len(save.moves),
-            "resume": resume_command(save),
-        }
-        for save in saves
-        if game in (None, save.game)
-        and (name is None or name_key(name) in (name_key(seat.name) for seat in save.players))
-    ]
+    games = list_unfinished(saves, game, name)
     if output is Format.TEXT:
         screen.show_unfinished(terminal, games)
     else:
-        write_data(games, output, columns=_UNFINISHED_KEYS)
+        write_data(games, output, columns=Unfinished.__struct_fields__)

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import msgspec
 
-from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 
 Item = TypeVar("Item")
 
@@ -47,12 +47,14 @@ def fair_limit(outcomes: int) -> int:
     return WORDS - WORDS % outcomes
 
 
-def choose_seed(seed: int | None) -> int:
+def choose_seed(seed: int | None, spell: Spelling = as_flag) -> int:
     """The seed that was asked for, or a fresh one."""
     if seed is None:
         return int.from_bytes(os.urandom(8)) & MAX_SEED
     if not 0 <= seed <= MAX_SEED:
-        raise UsageError(f"--seed must be a whole number from 0 to {MAX_SEED}, not {seed}.")
+        raise UsageError(
+            f"{spell('seed')} must be a whole number from 0 to {MAX_SEED}, not {seed}."
+        )
     return seed
 
 

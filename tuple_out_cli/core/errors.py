@@ -1,10 +1,27 @@
 """The failures that the command line turns into a message and an exit code."""
 
+from collections.abc import Callable
+
+# How a message names a setting: as a command's flag, or as an argument of the API.
+Spelling = Callable[[str], str]
+
+
+def as_flag(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+def as_argument(setting: str) -> str:
+    return setting
+
 
 class TupleOutError(Exception):
     """A failure while running. The message names the thing, the cause and the way out."""
 
     exit_code = 1
+
+    def __init__(self, *details: object, tip: str = "") -> None:
+        super().__init__(*details)
+        self.tip = tip  # a way out that only the command line has, and so only it shows
 
 
 class UsageError(TupleOutError):

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NoReturn
 
-from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import listed, nearest, quote, suggest, whole_number
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
@@ -23,11 +24,11 @@ def plain_name(name: str) -> str:
 class Fields:
     """One table of keys. Each complaint names the file or flag that the value came from."""
 
-    def __init__(self, table: Mapping[str, Any], source: str, lenient: bool = False) -> None:
+    def __init__(self, table: Mapping[str, object], source: str, lenient: bool = False) -> None:
         self.source = source
         self._lenient = lenient
         self._flags: dict[str, str] = {}
-        self._values: dict[str, Any] = {}
+        self._values: Json = {}
         for key, value in table.items():
             if plain_key(key) in self._values:
                 self.refuse(f"the key {quote(key)} is given twice. Remove one.")
@@ -40,18 +41,23 @@ class Fields:
     def keys(self) -> list[str]:
         return list(self._values)
 
-    def raw(self, key: str, default: Any = None) -> Any:
+    def raw(self, key: str, default: object = None) -> Any:
         return self._values.get(key, default)
+
+    def as_text(self) -> str:
+        """The keys as one flag spells them: "exact,dice=1,2,4,points=5"."""
+        parts = [f"{key}={as_text(value)}" for key, value in self._values.items()]
+        return ",".join(parts).removeprefix("when=")
 
     def drop(self, *keys: str) -> None:
         for key in keys:
             self._values.pop(key, None)
 
-    def override(self, key: str, value: Any) -> None:
-        """Let the flag of the same name replace a key's value, if the flag was given."""
+    def override(self, key: str, value: object, spell: Spelling = as_flag) -> None:
+        """Let the flag or argument of the same name replace a key's value, if it was given."""
         if value is not None:
             self._values[key] = value
-            self._flags[key] = "--" + key.replace("_", "-")
+            self._flags[key] = spell(key)
 
     @property
     def origin(self) -> str:
@@ -94,7 +100,8 @@ class Fields:
             return None
         number = as_integer(self._values[key])
         if number is None or not low <= number <= high:
-            digits = ", in digits alone" * (number is None and isinstance(self._values[key], str))
+            is_words = number is None and isinstance(self._values[key], str)
+            digits = ", in digits alone" if is_words else ""
             self.refuse_value(key, f"a whole number from {low:,} to {high:,}{digits}")
         return number
 
@@ -147,7 +154,14 @@ class Fields:
         ]
 
 
-def as_integer(value: Any) -> int | None:
+def as_text(value: object) -> str:
+    """A value as it is typed after a flag."""
+    if isinstance(value, list | tuple | range):
+        return ",".join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def as_integer(value: object) -> int | None:
     """The whole number in 50, 50.0 or "50". True is none, though Python counts it as 1."""
     if isinstance(value, str):
         return whole_number(re.sub(r"\.0{1,2}$", "", value.strip()))  # "1.000" may be a thousand
@@ -161,7 +175,7 @@ def _suggest_key(key: str, meant: Mapping[str, str]) -> str:
     return suggest(meant[close[0]] if close else key, dict.fromkeys(meant.values()))
 
 
-def _shown(value: Any) -> str:
+def _shown(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, dict):

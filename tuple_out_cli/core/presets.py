@@ -4,11 +4,12 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.fields import Fields, plain_key, plain_name
 from tuple_out_cli.core.files import home, read_text, replace_file, user_path
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import quote, suggest, visible
 
 DEFAULT_GAME = "tuple-out"
@@ -83,7 +84,7 @@ def read_preset(path: Path, source: str | None = None) -> Preset:
     return Preset(visible(path.stem), game, " ".join(fields.text("description").split()), fields)
 
 
-def _parse(text: str, source: str) -> dict[str, Any]:
+def _parse(text: str, source: str) -> Json:
     text = _SPECIAL_SPACES.sub(" ", text)
     lines = text.split("\n")
     too_deep = UsageError(f"{source}: nested too deeply. A preset is a flat list of key = value.")
@@ -105,7 +106,7 @@ def _parse(text: str, source: str) -> dict[str, Any]:
         raise UsageError(f"{source}: a number is far too long. Shorten it.") from error
 
 
-def write_preset(name: str, keys: dict[str, Any], force: bool) -> Path:
+def write_preset(name: str, keys: Json, force: bool) -> Path:
     """Store a preset in the user's folder, and give its path."""
     import tomli_w
 

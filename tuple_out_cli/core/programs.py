@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 import traceback
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
@@ -23,6 +24,7 @@ import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.files import user_path
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import quote, visible
 
 MAX_ANSWER_BYTES = 4096
@@ -34,12 +36,61 @@ _TICK_SECONDS = 0.05
 class ProgramError(TupleOutError):
     """What a user's code did wrong, worded to follow its name."""
 
-    def __init__(self, deed: str, error_output: str = "") -> None:
-        super().__init__(deed)
+    def __init__(self, deed: str, error_output: str = "", tip: str = "") -> None:
+        super().__init__(deed, tip=tip)
         self.error_output = error_output
 
 
-class PythonProgram:
+class Program(ABC):
+    def start_game(self, key: int) -> None:  # noqa: B027 - not every program needs notice
+        """A game is about to start. `key` seeds whatever lots the program draws in it."""
+
+    @abstractmethod
+    def ask(self, question: Json) -> object: ...
+
+    def error_output(self) -> str:
+        """The end of what it wrote to standard error. Asking stops it."""
+        return ""
+
+    def stop(self) -> None:  # noqa: B027 - not every program holds anything
+        """The run is over."""
+
+
+class FunctionProgram(Program):
+    """A function that the API's caller handed over."""
+
+    def __init__(self, function: Callable[[Json], object]) -> None:
+        self._function = function
+
+    def start_game(self, key: int) -> None:
+        random.seed(key)
+
+    def ask(self, question: Json) -> object:
+        try:
+            return self._function(question)
+        except Exception as error:
+            raise ProgramError(f"crashed with {visible(repr(error))}") from error
+
+
+class PrivateRandom:
+    """Bots in this process draw from `random`. Within this block it is theirs, not the caller's."""
+
+    def __init__(self) -> None:
+        self._set_aside = random.getstate()
+
+    def __enter__(self) -> None:
+        self._swap()
+
+    def __exit__(self, *_: object) -> None:
+        self._swap()
+
+    def _swap(self) -> None:
+        in_use = random.getstate()
+        random.setstate(self._set_aside)
+        self._set_aside = in_use
+
+
+class PythonProgram(Program):
     """A file's `choose` function, called in this process."""
 
     def __init__(self, file: str) -> None:
@@ -59,16 +110,10 @@ class PythonProgram:
             self._choose = self._load()
         random.seed(key)
 
-    def ask(self, question: Any, patience: float) -> Any:
+    def ask(self, question: Json) -> object:
         assert self._choose is not None
         with self._contained():
             return self._choose(question)
-
-    def error_output(self) -> str:
-        return ""  # its prints have gone straight to standard error
-
-    def stop(self) -> None:
-        pass
 
     def _load(self) -> Callable[[Any], Any]:
         loader = SourceFileLoader(f"tuple_out_bot_{id(self)}", str(self._path))
@@ -110,10 +155,11 @@ class PythonProgram:
             os.close(data)
 
 
-class ChildProgram:
+class ChildProgram(Program):
     """A command, started once and without a shell, that answers each JSON line with another."""
 
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, patience: float) -> None:
+        self._patience = patience
         try:
             words = shlex.split(command, posix=os.name != "nt")
         except ValueError as error:
@@ -149,8 +195,8 @@ class ChildProgram:
         self._listener.start()
         threading.Thread(target=self._keep_time, daemon=True).start()
 
-    def ask(self, question: Any, patience: float) -> Any:
-        self._deadline = time.monotonic() + patience
+    def ask(self, question: Json) -> object:
+        self._deadline = time.monotonic() + self._patience
         unwritten = msgspec.json.encode(question) + b"\n"
         # A program that has gone may still have left its last words to read.
         with contextlib.suppress(OSError):
@@ -160,8 +206,9 @@ class ChildProgram:
         self._deadline = math.inf
         if self._timed_out:
             raise ProgramError(
-                f"gave no answer in {patience:g} s (it must read a line, then write and flush "
-                "one; --bot-timeout allows longer)"
+                f"gave no answer in {self._patience:g} s "
+                "(it must read a line, then write and flush one)",
+                tip="--bot-timeout allows it longer.",
             )
         if not line:
             self.stop()
@@ -214,10 +261,10 @@ class ChildProgram:
                 self._errors = (self._errors + chunk)[-_ERROR_OUTPUT_KEPT:]
 
 
-def open_program(agent: str) -> PythonProgram | ChildProgram:
+def open_program(agent: str, patience: float) -> Program:
     """The program behind `py:FILE` or `exec:COMMAND`. None of its code runs before a game."""
     kind, _, rest = agent.partition(":")
-    return PythonProgram(rest) if kind == "py" else ChildProgram(rest)
+    return PythonProgram(rest) if kind == "py" else ChildProgram(rest, patience)
 
 
 def indented(error_output: str) -> str:

@@ -5,14 +5,18 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.text import UNSAFE, quote
+from tuple_out_cli.core.text import UNSAFE, quote, visible
+
+View = TypeVar("View")
+Move = TypeVar("Move")
 
 HUMAN = "human"
+FUNCTION = "function"  # the kind of agent that a program hands to the API
 MAX_SEATS = 32
 MAX_NAME_LENGTH = 40
 _PROGRAM = re.compile(r"(?:(?P<name>.*?)=\s*)??(?P<kind>bot|py|exec):(?P<rest>.*)", re.I | re.A)
@@ -28,8 +32,8 @@ class Player(msgspec.Struct, frozen=True):
 
     @property
     def runs_code(self) -> bool:
-        """Whether this is a user's own bot, which only a command line may start."""
-        return self.agent.startswith(("py:", "exec:"))
+        """Whether this is a user's own bot, which no file of ours may start."""
+        return self.agent.startswith(("py:", "exec:", f"{FUNCTION}:"))
 
     @property
     def seat_text(self) -> str:
@@ -40,23 +44,29 @@ class Player(msgspec.Struct, frozen=True):
         return self.agent if unnamed else f"{self.name}={self.agent}"
 
 
-class Seat(ABC):
+class Seat(ABC, Generic[View, Move]):
     """Whoever makes one player's moves, for a whole run of games."""
 
-    caveat: str | None = None  # what a user should know of how this seat plays
+    @property
+    def caveat(self) -> str | None:
+        """What a user should know of how this seat plays."""
+        return None
 
-    def prepare(self, report: Callable[[float], None], patience: float) -> None:  # noqa: B027
-        """Do any slow work before the run. A program gets `patience` seconds for each answer."""
+    def prepare(self) -> None:
+        """Do any slow work before the run."""
 
-    def sit(self, seed: int, number: int) -> None:  # noqa: B027 - most seats need no notice
+    def sit(self, seed: int, number: int) -> None:
         """Game `number` of the seed is about to start."""
 
     @abstractmethod
-    def choose(self, view: Any) -> Any:
+    def choose(self, view: View) -> Move:
         """The move to make, given all that this seat may see."""
 
-    def leave(self) -> None:  # noqa: B027 - most seats hold nothing
+    def leave(self) -> None:
         """The run is over: let go of anything held."""
+
+
+AnySeat = Seat[Any, Any]
 
 
 def name_key(name: str) -> str:
@@ -77,21 +87,36 @@ def read_name(text: str) -> str:
     return name
 
 
-def read_players(texts: Iterable[str]) -> tuple[Player, ...]:
-    """The players that one or more comma-separated lists name, in order of play."""
-    seats: list[str] = []
-    for text in texts:
-        _refuse_unsafe(text)
-        parts = [part.strip() for part in text.strip().removesuffix(",").split(",")]
-        if "" in parts:
-            raise UsageError(f"The list {quote(text)} has an empty name. Write it like ana,bo.")
-        seats += parts
+def read_players(named: Iterable[str | Callable[..., object]]) -> tuple[Player, ...]:
+    """The players of comma-separated lists, and of functions, in order of play."""
+    seats = [seat for item in named for seat in (_split(item) if isinstance(item, str) else [item])]
     if len(seats) > MAX_SEATS:
         raise UsageError(f"{len(seats)} players are too many: a table seats at most {MAX_SEATS}.")
     unnamed: Counter[str] = Counter()
-    players = tuple(_read_seat(seat, unnamed) for seat in seats)
+    players = tuple(
+        _read_seat(seat, unnamed) if isinstance(seat, str) else _function_seat(seat, unnamed)
+        for seat in seats
+    )
     _refuse_twins(players)
     return players
+
+
+def _split(text: str) -> list[str]:
+    _refuse_unsafe(text)
+    parts = [part.strip() for part in text.strip().removesuffix(",").split(",")]
+    if "" in parts:
+        raise UsageError(f"The list {quote(text)} has an empty name. Write it like ana,bo.")
+    return parts
+
+
+def _function_seat(function: Callable[..., object], unnamed: Counter[str]) -> Player:
+    name = visible(getattr(function, "__name__", type(function).__name__))
+    return Player(_numbered(name, unnamed), f"{FUNCTION}:{name}")
+
+
+def _numbered(name: str, unnamed: Counter[str]) -> str:
+    unnamed[name] += 1
+    return name if unnamed[name] == 1 else f"{name}#{unnamed[name]}"
 
 
 def _read_seat(text: str, unnamed: Counter[str]) -> Player:
@@ -102,8 +127,7 @@ def _read_seat(text: str, unnamed: Counter[str]) -> Player:
     agent = f"{kind}:{rest.lower() if kind == 'bot' else rest}"
     if found["name"] is not None:
         return Player(read_name(found["name"]), agent)
-    unnamed[agent] += 1
-    return Player(agent if unnamed[agent] == 1 else f"{agent}#{unnamed[agent]}", agent)
+    return Player(_numbered(agent, unnamed), agent)
 
 
 def _refuse_unsafe(text: str) -> None:

@@ -9,6 +9,14 @@ from tuple_out_cli.core.match import Outcome, Result
 Z_95 = 1.959963984540054
 
 
+class Counts(msgspec.Struct):
+    games: int
+    wins: int
+    ties: int
+    losses: int
+    win_rate: float | None
+
+
 class Tally(msgspec.Struct):
     """One player's results. Solo games count as games, but toward no rate."""
 
@@ -51,14 +59,8 @@ class Tally(msgspec.Struct):
     def average(self) -> float | None:
         return self.points / self.games if self.games else None
 
-    def counts(self) -> dict[str, float | None]:
-        return {
-            "games": self.games,
-            "wins": self.wins,
-            "ties": self.ties,
-            "losses": self.losses,
-            "win_rate": self.win_rate,
-        }
+    def counts(self) -> Counts:
+        return Counts(self.games, self.wins, self.ties, self.losses, self.win_rate)
 
 
 class Standings(msgspec.Struct):

@@ -60,7 +60,7 @@ def nearest(word: str, choices: Iterable[str], most: int = 1, cutoff: float = 0.
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence offering the nearest choice or, when none is near, all of them."""
     options = list(choices)
-    if close := nearest(word, options) or options[:1] * (len(options) == 1):
+    if close := options if len(options) == 1 else nearest(word, options):
         return f"Did you mean {quote(close[0])}?"
     return f"Choose from {listed(map(visible, options), 'or')}."
 

@@ -1,14 +1,14 @@
 """The one list of games. Each is loaded only when it is asked for."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.presets import Preset, find_preset
 from tuple_out_cli.core.text import quote, suggest
 
 if TYPE_CHECKING:
-    from tuple_out_cli.core.game import Game
+    from tuple_out_cli.core.game import AnyGame
 
 GAMES = ("tuple-out", "rps", "poker", "quaranta", "fort-boyard")
 
@@ -18,21 +18,21 @@ def package_name(game: str) -> str:
     return game.replace("-", "_")
 
 
-def load_game(name: str) -> "Game[Any]":
+def load_game(name: str) -> "AnyGame":
     if name not in GAMES:
         raise UsageError(f"There is no game {quote(name)}. {suggest(name, GAMES)}")
-    game: Game[Any] = import_module(f"{__name__}.{package_name(name)}.game").GAME
+    game: AnyGame = import_module(f"{__name__}.{package_name(name)}.game").GAME
     return game
 
 
-def game_of(preset: Preset) -> "Game[Any]":
+def game_of(preset: Preset) -> "AnyGame":
     try:
         return load_game(preset.game)
     except UsageError as error:
         preset.fields.refuse(str(error))
 
 
-def preset_for(game: "Game[Any]", variant: str | None) -> Preset:
+def preset_for(game: "AnyGame", variant: str | None) -> Preset:
     """The named preset, or the game's default, which must be one of this game's."""
     preset = find_preset(game.default_variant if variant is None else variant)
     if (owner := game_of(preset)) is not game:
@@ -43,7 +43,7 @@ def preset_for(game: "Game[Any]", variant: str | None) -> Preset:
     return preset
 
 
-def rules_of(preset: Preset) -> "tuple[Game[Any], Any]":
+def rules_of(preset: Preset) -> "tuple[AnyGame, object]":
     """A preset's game and rules. One that forgot to name its game is told which it seems to be."""
     game = game_of(preset)
     try:
@@ -56,7 +56,7 @@ def rules_of(preset: Preset) -> "tuple[Game[Any], Any]":
         raise
 
 
-def _can_read(game: "Game[Any]", preset: Preset) -> bool:
+def _can_read(game: "AnyGame", preset: Preset) -> bool:
     try:
         game.read_rules(preset.fields)
     except UsageError:

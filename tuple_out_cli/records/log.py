@@ -39,7 +39,7 @@ class Log:
 
     def holds(self, game_id: str) -> bool:
         games = LogReader(self.path).games(containing=game_id.encode())
-        return any(head.id == game_id for head, _, _ in games)
+        return any(header.id == game_id for header, _, _ in games)
 
     @contextmanager
     def _opened(self) -> Iterator[FileIO]:

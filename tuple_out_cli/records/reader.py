@@ -13,11 +13,12 @@ from typing import Any, BinaryIO, cast
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
-from tuple_out_cli.core.files import home, wide_encoding
-from tuple_out_cli.core.game import Game
+from tuple_out_cli.core.files import home, user_path, wide_encoding
+from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import counted, listed, visible
 from tuple_out_cli.games import GAMES, load_game
-from tuple_out_cli.records.record import VERSION, Head, read_head
+from tuple_out_cli.records.record import VERSION, RecordHeader, read_header
 
 MAX_LINE_BYTES = 32 * 2**20  # well above the record of a game at the move limit
 UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
@@ -37,18 +38,18 @@ _ENCODE = msgspec.json.encode
 class RuleSet:
     """One game's rules. A reader gives the very same object for all records that share them."""
 
-    def __init__(self, game: Game[Any], rules: Any) -> None:
+    def __init__(self, game: AnyGame, rules: Any) -> None:
         self.game = game
         self.rules = rules
         self.counts = game.counts(rules)
 
 
-Recorded = tuple[Head, RuleSet, bytes]
+Recorded = tuple[RecordHeader, RuleSet, bytes]
 
 
 class _Stamp(msgspec.Struct):
     v: int
-    game: Any = None
+    game: object = None
 
 
 class LineCount:
@@ -71,6 +72,10 @@ class LineCount:
         return f"{'line' if self.count == 1 else 'lines'} {listed([*self._first, *more])}"
 
 
+def log_at(path: str | os.PathLike[str] | None) -> Path:
+    return default_log() if path is None else user_path(os.fspath(path))
+
+
 def default_log() -> Path:
     return home() / "records.jsonl"
 
@@ -90,7 +95,7 @@ class LogReader:
         self.newer = LineCount()
         self.line_number = 0  # of the game last given
         self._by_text: dict[tuple[str, bytes], RuleSet] = {}
-        self._by_rules: dict[tuple[str, Any], RuleSet] = {}
+        self._by_rules: dict[tuple[str, object], RuleSet] = {}
 
     def games(self, containing: bytes = b"") -> Iterator[Recorded]:
         """Each sound game once, in the file's order. `containing` skips other lines undecoded."""
@@ -101,8 +106,8 @@ class LogReader:
                 if containing and containing not in line:
                     continue
                 try:
-                    head = read_head(line)
-                    found = [(head, by_text[head.game, bytes(head.rules)], line)]
+                    header = read_header(line)
+                    found = [(header, by_text[header.game, bytes(header.rules)], line)]
                 except (*UNDECODABLE, KeyError):
                     _skip_overlong(line, file)
                     found = self._read_carefully(line, number)
@@ -111,6 +116,13 @@ class LogReader:
                         seen.add(game_id)
                         self.line_number = number
                         yield recorded
+
+    def read_one(self, line: bytes) -> Recorded:
+        """A single record that comes from no file."""
+        if found := self._read_carefully(line, 1):
+            return found[0]
+        cause = self.damaged.first_cause or "It needs a newer tuple-out"
+        raise UsageError(f"That is no record of a game. {cause.removesuffix('.')}.")
 
     def notices(self) -> list[str]:
         """What was passed over, in a sentence for each kind."""
@@ -144,8 +156,8 @@ class LogReader:
                 if stamp.v > VERSION or (isinstance(stamp.game, str) and stamp.game not in GAMES):
                     self.newer.add(number)
                     continue
-                head = read_head(piece)
-                found.append((head, self._rule_set(head), piece))
+                header = read_header(piece)
+                found.append((header, self._rule_set(header), piece))
             except (*UNDECODABLE, UsageError) as error:
                 faults.append(error)
         if number == 1 and pieces == [b"["]:  # as `--format json` begins
@@ -156,11 +168,11 @@ class LogReader:
             self.damaged.add(number, faults[0])
         return found
 
-    def _rule_set(self, head: Head) -> RuleSet:
-        game = load_game(head.game)
-        rules = game.recorded_rules(msgspec.json.decode(head.rules, type=dict[str, Any]))
+    def _rule_set(self, header: RecordHeader) -> RuleSet:
+        game = load_game(header.game)
+        rules = game.recorded_rules(msgspec.json.decode(header.rules, type=Json))
         rule_set = self._by_rules.setdefault((game.name, rules), RuleSet(game, rules))
-        self._by_text[head.game, bytes(head.rules)] = rule_set
+        self._by_text[header.game, bytes(header.rules)] = rule_set
         return rule_set
 
     @contextmanager

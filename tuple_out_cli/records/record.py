@@ -2,15 +2,16 @@
 
 import os
 import time
+from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import Annotated
 
 import msgspec
 
-from tuple_out_cli.core.match import Match, Outcome, Result
-from tuple_out_cli.core.run import Run
-from tuple_out_cli.core.seats import HUMAN, MAX_SEATS
+from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.match import AnyMatch, Result
+from tuple_out_cli.core.seats import HUMAN, MAX_SEATS, Player
 
 VERSION = 1
 _MAX_SCORE = 2**63 - 1
@@ -29,7 +30,7 @@ class Entry(msgspec.Struct, gc=False):
         return self.agent == HUMAN
 
 
-class Head(msgspec.Struct, gc=False):
+class RecordHeader(msgspec.Struct, gc=False):
     """The keys that every game's record shares. Decoding skips the history after them."""
 
     v: Annotated[int, msgspec.Meta(ge=1, le=VERSION)]
@@ -51,7 +52,7 @@ class Head(msgspec.Struct, gc=False):
         return winners_among(self.players)
 
 
-read_head = msgspec.json.Decoder(Head).decode
+read_header = msgspec.json.Decoder(RecordHeader).decode
 
 
 def winners_among(entries: list[Entry]) -> list[str]:
@@ -72,31 +73,38 @@ def _timestamp(seconds: int) -> str:
 
 
 class RecordMaker:
-    """Turns a run's finished games into lines, without their newlines."""
+    """Turns finished games into lines, without their newlines."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, game: AnyGame, variant: str, rules: object) -> None:
+        self._game, self._variant = game, variant
         self._encode = msgspec.json.Encoder().encode
-        self._rules = msgspec.Raw(self._encode(run.game.write_rules(run.rules)))
+        self._rules = msgspec.Raw(self._encode(game.write_rules(rules)))
 
-    def line(self, game_id: str, number: int, match: Match, outcome: Outcome) -> bytes:
-        run = self._run
+    def line(
+        self,
+        game_id: str,
+        seed: int | None,
+        number: int,
+        players: Sequence[Player],
+        match: AnyMatch,
+    ) -> bytes:
+        outcome = match.outcome()
         entries = [
             Entry(player.name, player.agent, outcome.scores[seat], outcome.results[seat])
-            for seat, player in enumerate(run.in_order(run.players, number))
+            for seat, player in enumerate(players)
         ]
         return self._encode(
             {
                 "v": VERSION,
                 "id": game_id,
                 "time": now(),
-                "game": run.game.name,
-                "variant": run.variant,
+                "game": self._game.name,
+                "variant": self._variant,
                 "rules": self._rules,
-                "seed": run.seed if run.script is None else None,
+                "seed": seed,
                 "number": number,
                 "players": entries,
                 "winners": winners_among(entries),
-                **run.game.history(match.events),
+                **self._game.history(match.events),
             }
         )

@@ -4,14 +4,14 @@ import contextlib
 import json
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 
 from tuple_out_cli.core.chance import MAX_SEED, Script
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.files import home, read_text, replace_file
-from tuple_out_cli.core.run import Run
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.seats import Player, read_players
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games import load_game
@@ -27,7 +27,7 @@ class Save(msgspec.Struct, kw_only=True):
     saved_at: Annotated[float, msgspec.Meta(ge=0, le=2**34)] = 0.0  # seconds since 1970
     game: str
     variant: str
-    rules: dict[str, Any]
+    rules: Json
     players: list[Player]  # as the run lists them, before the starter moves on
     seed: Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
     number: _Number
@@ -35,52 +35,30 @@ class Save(msgspec.Struct, kw_only=True):
     rotate: bool
     rolls: list[int] | None  # the game's scripted or typed dice, from its start
     ask_rolls: bool
-    setup: dict[str, Any]
+    setup: Json
     log: str | None
     moves: list[str]
     coach: bool = False
-
-    @classmethod
-    def of(cls, game_id: str, run: Run, number: int, log: Path | None) -> "Save":
-        """A game with no moves yet. It shares the script's list, so typed dice are saved too."""
-        return cls(
-            id=game_id,
-            game=run.game.name,
-            variant=run.variant,
-            rules=run.game.write_rules(run.rules),
-            players=list(run.players),
-            seed=run.seed,
-            number=number,
-            last_number=max(number, run.numbers[-1]),
-            rotate=run.rotate,
-            rolls=None if run.script is None else run.script.values,
-            ask_rolls=run.asks_for_chance,
-            setup=run.setup,
-            log=None if log is None else str(log),
-            moves=[],
-        )
 
     @property
     def path(self) -> Path:
         return saves_folder() / f"{self.id}.json"
 
-    def run(self) -> Run:
-        """This game and those still to come after it."""
+    def script(self) -> Script | None:
+        return None if self.rolls is None else Script(self.rolls, self.ask_rolls)
+
+    def check(self) -> None:
+        """Refuse a save whose game could not even be set up."""
         game = load_game(self.game)
-        players = read_players(player.seat_text for player in self.players)
-        if list(players) != self.players:
+        if list(read_players(player.seat_text for player in self.players)) != self.players:
             raise TupleOutError("Its players cannot be read.")
-        return Run(
-            game,
-            visible(self.variant),
-            game.recorded_rules(self.rules),
-            players,
-            self.seed,
-            range(self.number, max(self.number, self.last_number) + 1),
-            self.rotate,
-            None if self.rolls is None else Script(self.rolls, self.ask_rolls),
-            setup=self.setup,
-        )
+        rules = game.recorded_rules(self.rules)
+        game.check_seats(len(self.players))
+        if script := self.script():
+            game.check_script(rules, script)
+            game.scripted_chance(rules, script, None)
+        else:
+            game.seeded_chance(rules, self.seed, self.number, self.setup)
 
     def write(self) -> None:
         self.saved_at = time.time()
@@ -124,7 +102,7 @@ def read_save(path: Path) -> Save:
             save = msgspec.convert(keys, Save)
             if save.path != path:
                 raise ValueError(f"It should be named {save.path.name}")
-            save.run().chance(save.number)
+            save.check()
             return save
     except (ValueError, msgspec.ValidationError, RecursionError, TupleOutError) as error:
         raise DamagedSaveError(path, error) from error

@@ -7,8 +7,8 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import Any
 
+from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import UNSAFE, visible
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -23,25 +23,26 @@ class Format(StrEnum):
 
 
 def write_data(
-    data: Any,
+    result: object,
     output: Format,
-    rows: Sequence[dict[str, Any]] | None = None,
+    rows: Sequence[object] | None = None,
     columns: Sequence[str] = (),
 ) -> None:
     """A result in a machine format. CSV takes `rows`, or else the result's own items."""
+    data = as_json(result)
     items = data if isinstance(data, list) else [data]
     if output is Format.JSON:
         emit(json_text(data, indent=2) + "\n")
     elif output is Format.JSONL:
         emit("".join(json_text(item) + "\n" for item in items))
     else:
-        rows = items if rows is None else rows
-        columns = columns or list(dict.fromkeys(key for row in rows for key in row))
+        items = items if rows is None else as_json(rows)
+        columns = columns or list(dict.fromkeys(key for row in items for key in row))
         if columns:
-            emit(csv_text([columns, *([row.get(key) for key in columns] for row in rows)]))
+            emit(csv_text([columns, *([row.get(key) for key in columns] for row in items)]))
 
 
-def json_text(data: Any, indent: int | None = None) -> str:
+def json_text(data: object, indent: int | None = None) -> str:
     separators = None if indent else (",", ":")
     dumped = json.dumps(data, ensure_ascii=False, indent=indent, separators=separators)
     return safe_json(dumped)
@@ -62,13 +63,13 @@ def _escape(found: re.Match[str]) -> str:
     return "\\u007f" if found[0] == "\x7f" else json.dumps(found[0])[1:-1]
 
 
-def csv_text(rows: Iterable[Iterable[Any]]) -> str:
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
     buffer = io.StringIO()
     csv.writer(buffer, lineterminator="\n").writerows(map(_cell, row) for row in rows)
     return buffer.getvalue()
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: object) -> object:
     if isinstance(value, bool | list | tuple | dict):
         return json_text(value)
     if not isinstance(value, str):

@@ -1,4 +1,4 @@
-"""What every game's screen does alike, and the seat of the person who sits at it."""
+"""What every game's screen does alike."""
 
 import time
 from abc import ABC, abstractmethod
@@ -11,14 +11,15 @@ from typing import Any, Generic
 from rich.text import Text
 
 from tuple_out_cli.core.errors import PlayerQuit, TupleOutError
-from tuple_out_cli.core.game import Game, Rules
-from tuple_out_cli.core.match import Step
-from tuple_out_cli.core.seats import Player, Seat
+from tuple_out_cli.core.game import AnyGame, Rules
+from tuple_out_cli.core.match import Event, GameStep, State
+from tuple_out_cli.core.seats import Move, Player, View
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games import package_name
-from tuple_out_cli.records.record import Head
+from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.runs.display import Display
 from tuple_out_cli.screens.keyboard import Keyboard, command_in
-from tuple_out_cli.screens.terminal import Part, Terminal, text
+from tuple_out_cli.screens.terminal import Part, Terminal, text, warn
 
 _COLOURS = ("cyan", "magenta", "green", "blue", "bright_cyan", "bright_magenta", "bright_green")
 
@@ -28,7 +29,7 @@ class Stage(Generic[Rules]):
     """Where one game is shown, and who is in it."""
 
     terminal: Terminal
-    game: Game[Rules]
+    game: AnyGame
     variant: str
     rules: Rules
     players: Sequence[Player]  # in order of play
@@ -39,7 +40,7 @@ class Stage(Generic[Rules]):
     replay_command: str | None = None  # shows the game again, if it goes on record
 
 
-class GameScreen(ABC, Generic[Rules]):
+class GameScreen(ABC, Generic[Rules, State, View, Move, Event]):
     resume_flags: tuple[str, ...] = ()  # what brings a saved game back on this kind of screen
 
     def __init__(self, stage: Stage[Rules]) -> None:
@@ -55,68 +56,71 @@ class GameScreen(ABC, Generic[Rules]):
     def name(self, seat: int) -> Text:
         return text((self.players[seat].name, f"bold {self.colour(seat)}"))
 
-    def tell(self, *parts: Part) -> None:
-        self.terminal.tell(*parts)
+    def say(self, *parts: Part) -> None:
+        self.terminal.say_indented(*parts)
 
     def pause(self, beats: float = 1.0) -> None:
         if self.stage.pace:
             time.sleep(self.stage.pace * beats)
 
     def introduce(self) -> None:
-        """The title and the rules, once in a sitting."""
+        """The title and the rules, before the first game."""
         self.terminal.heading(self.stage.game.title, note=self.stage.variant)
         self.explain_rules()
 
     def explain_rules(self) -> None:
         for sentence in self.stage.game.explain(self.rules):
-            self.tell(sentence)
+            self.say(sentence)
 
-    def catch_up(self, steps: Sequence[Step], state: Any) -> None:
+    def catch_up(self, steps: Sequence[GameStep[State, Move, Event]], state: State) -> None:
         """Show where a resumed game stands. Its steps so far are given, and are not shown."""
 
     @abstractmethod
-    def show(self, step: Step) -> None:
+    def show(self, step: GameStep[State, Move, Event]) -> None:
         """Show what has just happened."""
 
-    def offer(self, view: Any) -> Text:
+    def offer(self, view: View) -> Text:
         """Show what can be typed now, and give the prompt."""
         return text("> ")
 
-    def help(self, view: Any) -> None:
+    def help(self, view: View) -> None:
         self.explain_rules()
 
-    def hint(self, view: Any) -> None:
-        self.tell("This game has no hints. Type ? for help.")
+    def hint(self, view: View) -> None:
+        self.say("This game has no hints. Type ? for help.")
 
-    def takes_free_text(self, view: Any) -> bool:
+    def takes_free_text(self, view: View) -> bool:
         """Whether any word could be an answer, so that commands need a slash."""
         return False
 
-    def quit(self, view: Any) -> Any:
+    def quit(self, view: View) -> Move:
         """Leave the game. Where leaving is itself a move, give that move instead."""
         raise PlayerQuit
 
-    def ask_move(self, view: Any) -> Any:
+    def ask_move(self, view: View) -> Move:
         return self.keyboard.ask(self.offer(view), lambda typed: self.read_answer(typed, view))
 
-    def read_answer(self, typed: str, view: Any) -> Any:
+    def read_answer(self, typed: str, view: View) -> Move | None:
         """The move that a line means, or None after a command such as help."""
         match command_in(typed, self.takes_free_text(view)):
             case "quit":
                 return self.quit(view)
             case "help":
-                return self.help(view)
+                self.help(view)
             case "hint":
-                return self.hint(view)
-        return self.stage.game.read_move(typed, view, self.rules)
+                self.hint(view)
+            case _:
+                move: Move = self.stage.game.read_move(typed, view, self.rules)
+                return move
+        return None
 
-    def ask_chance(self, state: Any) -> Any:
+    def ask_chance(self, state: State) -> object:
         """Ask what fell on a real table."""
         raise TupleOutError(f"{self.stage.game.title} cannot be played with real dice.")
 
-    def announce(self, head: Head) -> None:
+    def announce(self, header: RecordHeader) -> None:
         """Say how the game came out."""
-        self.banner(result_sentence(head))
+        self.banner(result_sentence(header))
 
     def banner(self, sentence: str) -> None:
         if self.terminal.plain:
@@ -126,23 +130,30 @@ class GameScreen(ABC, Generic[Rules]):
         self.terminal.line()
         self.terminal.say(star, " ", (sentence, "bold green"), " ", star, indent=2)
 
-    def lament(self, *parts: Part) -> None:
+    def quiet_ending(self, *parts: Part) -> None:
         """An ending that is no cause for a banner."""
         self.terminal.gap()
-        self.tell(*parts)
+        self.say(*parts)
 
-    def finish(self, head: Head, news: Sequence[str]) -> None:
-        self.announce(head)
+    def finish(self, header: RecordHeader, news: Sequence[str]) -> None:
+        self.announce(header)
         for item in news:
-            self.tell((item, "bold yellow"))
-        self.reflect(head)
-        dealt = [] if head.seed is None else [f"seed {head.seed}"]
-        if dealt and head.number > 1:
-            dealt.append(f"game {head.number}")
-        self.tell((", ".join([f"Id {head.id}", *dealt]), "dim"))
+            self.say((item, "bold yellow"))
+        self.reflect(header)
+        dealt = [] if header.seed is None else [f"seed {header.seed}"]
+        if dealt and header.number > 1:
+            dealt.append(f"game {header.number}")
+        self.say((", ".join([f"Id {header.id}", *dealt]), "dim"))
 
-    def reflect(self, head: Head) -> None:
+    def reflect(self, header: RecordHeader) -> None:
         """A last word on how the game was played."""
+
+    def say_goodbye(self, advice: str) -> None:
+        for sentence in advice.split("\n"):
+            self.terminal.line(sentence)
+
+    def warn(self, message: str, label: str = "Note") -> None:
+        warn(message, label)
 
     def offer_rematch(self, starter: Player) -> bool:
         if not (self.keyboard.is_live and self.terminal.is_tty):
@@ -154,33 +165,28 @@ class GameScreen(ABC, Generic[Rules]):
         return f"Rematch, with {starter.name} to start?" if self.players[1:] else "Play again?"
 
 
-class Person(Seat):
-    """The seat of everybody at the keyboard."""
-
-    def __init__(self, screen: GameScreen[Any]) -> None:
-        self._screen = screen
-
-    def choose(self, view: Any) -> Any:
-        return self._screen.ask_move(view)
-
-
-def result_sentence(head: Head) -> str:
-    best = [entry for entry in head.players if entry.result != "loss"]
+def result_sentence(header: RecordHeader) -> str:
+    best = [entry for entry in header.players if entry.result != "loss"]
     if not best:
         return "Nobody wins."
     points = counted(best[0].score, "point")
     if best[0].result == "solo":
         return f"{best[0].name} finishes with {points}."
     if len(best) > 1:
-        return f"{listed(head.winners)} tie with {points}!"
+        return f"{listed(header.winners)} tie with {points}!"
     return f"{best[0].name} wins with {points}!"
 
 
-def screens_of(game: Game[Any]) -> ModuleType:
-    """A game's screens: `open_screen` and, if it has them, `show_figures` and `show_analysis`."""
+def screens_of(game: AnyGame) -> ModuleType:
+    """A game's screens: `open_screen` and, if it has figures of its own, `show_figures`."""
     return import_module(f"tuple_out_cli.screens.{package_name(game.name)}")
 
 
-def open_screen(stage: Stage[Any]) -> GameScreen[Any]:
-    screen: GameScreen[Any] = screens_of(stage.game).open_screen(stage)
+def analysis_screen_of(game: AnyGame) -> ModuleType:
+    """The module with a game's `show_analysis`. It needs NumPy, so it is kept apart."""
+    return import_module(f"{screens_of(game).__name__}.analysis")
+
+
+def open_screen(stage: Stage[Any]) -> Display:
+    screen: Display = screens_of(stage.game).open_screen(stage)
     return screen

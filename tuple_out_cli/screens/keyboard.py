@@ -41,7 +41,7 @@ class Keyboard:
                 if (answer := read(self._read_line(prompt))) is not None:
                     return answer
             except (MoveError, UsageError) as problem:
-                self.terminal.tell((str(problem), "yellow"))
+                self.terminal.say_indented((str(problem), "yellow"))
         raise InputEndedError(f"The input gave {MAX_PIPED_TRIES:,} lines in a row but no move.")
 
     def ask_aside(
@@ -69,7 +69,7 @@ class Keyboard:
         """Ask before a game begins. With nothing to save yet, the end of input is just leaving."""
         try:
             return self.ask_aside(
-                (prompt, "bold"), read, lambda: self.terminal.tell(how), free_text
+                (prompt, "bold"), read, lambda: self.terminal.say_indented(how), free_text
             )
         except InputEndedError:
             raise PlayerQuit from None

@@ -1,9 +1,9 @@
 """Finished games on standard output, as they come."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from typing import Self
 
-from tuple_out_cli.records.record import read_head
+from tuple_out_cli.records.record import read_header
 from tuple_out_cli.screens.formats import Format, csv_text, emit, safe_json
 
 _COLUMNS = (
@@ -49,8 +49,8 @@ class RecordStream:
             emit(csv_text(row for line in lines for row in _rows(line)))
 
 
-def _rows(line: bytes) -> Iterator[tuple[Any, ...]]:
-    head = read_head(line)
-    game = (head.id, head.timestamp, head.game, head.variant, head.seed, head.number)
-    for seat, entry in enumerate(head.players, 1):
+def _rows(line: bytes) -> Iterator[tuple[object, ...]]:
+    header = read_header(line)
+    game = (header.id, header.timestamp, header.game, header.variant, header.seed, header.number)
+    for seat, entry in enumerate(header.players, 1):
         yield (*game, seat, entry.name, entry.agent, entry.score, entry.result)

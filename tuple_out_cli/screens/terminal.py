@@ -1,4 +1,7 @@
-"""A place to print, which knows how much its reader can display."""
+"""A place to print, which knows how much its reader can display.
+
+There are two ways to print: `say` wraps a sentence, and `line` keeps text as it is laid out.
+"""
 
 import os
 import sys
@@ -7,7 +10,7 @@ from io import TextIOWrapper
 from typing import TextIO
 
 from rich.cells import cell_len
-from rich.console import Console, RenderableType
+from rich.console import Console
 from rich.text import Text
 
 from tuple_out_cli.core.text import visible
@@ -71,13 +74,13 @@ class Terminal:
         """A sentence: wrapped to fit, or in plain mode one line however long."""
         sentence = text(*parts)
         if self.plain:
-            self.write(" " * indent + sentence.plain + "\n")
+            self._write(" " * indent + sentence.plain + "\n")
             return
         for line in sentence.wrap(self.console, max(self.width - indent, 10)):
             line.rstrip()
             self.line(" " * indent, line)
 
-    def tell(self, *parts: Part) -> None:
+    def say_indented(self, *parts: Part) -> None:
         """A sentence under a heading."""
         self.say(*parts, indent=self.indent)
 
@@ -89,16 +92,13 @@ class Terminal:
     def line(self, *parts: Part, end: str = "\n") -> None:
         """Text exactly as laid out, such as a row of a picture or a command to copy."""
         if self.plain:
-            self.write(text(*parts).plain + end)
+            self._write(text(*parts).plain + end)
         else:
             self.console.print(text(*parts), soft_wrap=True, end=end)
 
-    def write(self, safe_text: str) -> None:
+    def _write(self, safe_text: str) -> None:
         self.stream.write(safe_text)
         self.stream.flush()
-
-    def show(self, renderable: RenderableType) -> None:
-        self.console.print(renderable)
 
     def heading(self, *parts: Part, note: str = "") -> None:
         """A title that starts a new part of the screen, on a rule with a note at its right end."""

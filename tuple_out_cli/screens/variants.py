@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, Terminal, text
 
 
-def show_list(terminal: Terminal, presets: Sequence[dict[str, Any]]) -> None:
+def show_list(terminal: Terminal, presets: Sequence[Json]) -> None:
     for game, group in groupby(presets, key=lambda preset: preset["game"]):
         terminal.heading(f"Variants of {game}")
         rows: list[list[Part]] = [

@@ -77,6 +77,6 @@ def rehearse(player, seed, rules=None, size=2, **setup):
     """Play an adventure on the engine alone. Gives the match and the lines that were typed."""
     rules, typist = rules or Rules(), Typist(player)
     setup = {"team": {"professions": ["adventurer"] * size}} | setup
-    match = Match(GAME.engine(rules, size), GAME.seeded_chance(rules, seed, 1, setup))
+    match = Match(GAME.engine(rules, size), lambda: GAME.seeded_chance(rules, seed, 1, setup))
     match.play([typist] * size)
     return match, "".join(f"{line}\n" for line in typist.typed)

@@ -12,11 +12,16 @@ from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
 from tuple_out_cli.games.fort_boyard.engine import DOORS, Phase, View
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.team import Team
+from tuple_out_cli.screens.fort_boyard.window.cell import CellScene
+from tuple_out_cli.screens.fort_boyard.window.courtyard import CourtyardScene
+from tuple_out_cli.screens.fort_boyard.window.form import FormScene
+from tuple_out_cli.screens.fort_boyard.window.outdoors import (
+    FinalScene,
+    HelpScene,
+    StoryScene,
+    TitleScene,
+)
 from tuple_out_cli.screens.fort_boyard.wording import STORY, ending
-from tuple_out_cli.screens.gui.cell import CellScene
-from tuple_out_cli.screens.gui.courtyard import CourtyardScene
-from tuple_out_cli.screens.gui.form import FormScene
-from tuple_out_cli.screens.gui.outdoors import FinalScene, HelpScene, StoryScene, TitleScene
 
 RULES = Rules()
 VIEW = View(

@@ -17,3 +17,10 @@ def answer(view, rules, rng):
     if view.phase is Phase.PAID and rng.random() < 0.5:
         return "y"
     return str(rng.randint(1, view.funds))
+
+
+HAS_SECRETS = False  # what is still to fall belongs to chance, and is in no state
+
+
+def with_other_secrets(state, seat, rng):
+    return state

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from tests.games.poker.brute_force import CARDS, CLASSES, every_hand, finals_of_every_hold
 from tuple_out_cli.core.presets import find_preset
+from tuple_out_cli.core.results import as_json
 from tuple_out_cli.games.poker.advice import rank_holds
 from tuple_out_cli.games.poker.analysis import final_chances
 from tuple_out_cli.games.poker.game import GAME
@@ -95,7 +96,7 @@ def test_of_equal_holds_the_one_with_more_cards_comes_first():
 
 @pytest.mark.parametrize(("name", "expected"), [("poker", 0.98373457), ("full-pay", 0.99543904)])
 def test_the_two_reference_returns(name, expected):
-    analysis = GAME.analyze(preset(name), unwatched)
+    analysis = as_json(GAME.analyze(preset(name)))
     assert analysis["expected_return"] == pytest.approx(expected, abs=1e-8)
     assert sum(analysis["frequencies"].values()) == pytest.approx(1, abs=1e-12)
     by_hand = (preset(name).pay(hand) * chance for hand, chance in analysis["frequencies"].items())
@@ -121,7 +122,7 @@ def test_full_pay_gives_the_published_table_to_the_last_digit():
 
 
 def test_where_every_hand_pays_the_most_allowed_nothing_is_drawn_and_nothing_overflows():
-    analysis = GAME.analyze(Rules(pays=(MAX_PAY,) * 11), unwatched)
+    analysis = as_json(GAME.analyze(Rules(pays=(MAX_PAY,) * 11)))
     assert (analysis["expected_return"], analysis["standard_deviation"]) == (MAX_PAY, 0)
     assert list(analysis["frequencies"].values()) == [ways / 2_598_960 for ways in DEALT]
 

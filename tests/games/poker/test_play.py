@@ -62,7 +62,7 @@ class Gambler(Seat):
 )
 def test_money_and_cards_add_up_in_any_game_and_its_record_retraces(seed, number, funds, pays):
     rules = Rules(funds, pays)
-    match = Match(Engine(rules), seeded_dealer(seed, number))
+    match = Match(Engine(rules), lambda: seeded_dealer(seed, number))
     match.play([Gambler(random.Random(seed), hands=8)])
     line = msgspec.json.encode(GAME.history(match.events))
     for hand, deck in zip(json.loads(line)["hands"], shuffled_decks(seed, number), strict=False):

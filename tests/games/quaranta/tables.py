@@ -44,7 +44,7 @@ class Table:
 
     @property
     def view(self):
-        return self.engine.view(self.state)
+        return self.engine.view(self.state, self.state.actor)
 
     def read(self, text):
         return read_move(text, self.view)
@@ -61,6 +61,5 @@ def play_game(agents, seed, rules=USUAL):
     seats = [GAME.bot(f"bot:{agent}", rules, len(agents)) for agent in agents]
     for seat in seats:
         seat.sit(seed, 1)
-    match, steps = Match(Engine(rules, len(seats)), GAME.seeded_chance(rules, seed, 1, {})), []
-    match.play(seats, steps.append)
-    return match, steps
+    match = Match(Engine(rules, len(seats)), lambda: GAME.seeded_chance(rules, seed, 1, {}))
+    return match, list(match.steps(seats))

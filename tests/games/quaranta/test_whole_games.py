@@ -15,7 +15,8 @@ from tests.games.quaranta.tables import Table, cards, play_game
 from tuple_out_cli.core.chance import Purpose, Stream, game_key, splitmix
 from tuple_out_cli.core.game import WrittenMoves
 from tuple_out_cli.core.match import NOBODY, Match
-from tuple_out_cli.games.quaranta.bots import simple_moves
+from tuple_out_cli.games.quaranta.bots.seats import simple_moves
+from tuple_out_cli.games.quaranta.bots.steady import steady_move
 from tuple_out_cli.games.quaranta.deals import seeded_cards
 from tuple_out_cli.games.quaranta.engine import Engine
 from tuple_out_cli.games.quaranta.game import GAME
@@ -23,7 +24,6 @@ from tuple_out_cli.games.quaranta.melds import cards_in
 from tuple_out_cli.games.quaranta.referee import check
 from tuple_out_cli.games.quaranta.rules import Rules
 from tuple_out_cli.games.quaranta.state import Phase, view_of
-from tuple_out_cli.games.quaranta.steady import steady_move
 
 AGENTS = st.lists(st.sampled_from(["steady", "random"]), min_size=2, max_size=5)
 RULES = st.builds(Rules, st.integers(1, 8), st.sampled_from([0, 0, 1, 5]), st.booleans())
@@ -87,7 +87,7 @@ def test_every_game_keeps_the_rules_ends_and_replays(agents, rules, seed):
     assert scores == match.engine.outcome(match.state).scores
 
     fallen, moves = GAME.retrace(line, rules)
-    again = Match(Engine(rules, len(agents)), lambda _: fallen.pop(0))
+    again = Match(Engine(rules, len(agents)), lambda: lambda _: fallen.pop(0))
     again.play([WrittenMoves(moves, GAME, rules)] * len(agents))
     assert again.state == match.state
 

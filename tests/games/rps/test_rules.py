@@ -27,7 +27,7 @@ class Listed(Seat):
 def played(rules, players, throws, computer=None, seed=0, number=1):
     script = iter(computer or ())
     seeded = GAME.seeded_chance(rules, seed, number, {})
-    match = Match(Engine(rules, players), (lambda _: next(script)) if computer else seeded)
+    match = Match(Engine(rules, players), lambda: (lambda _: next(script)) if computer else seeded)
     match.play([Listed(throws)] * players)
     return match
 
@@ -67,7 +67,7 @@ def test_several_players_take_whole_turns_and_the_top_score_wins(players, rounds
 def test_a_view_is_the_same_whatever_the_computer_has_chosen():
     engine = Engine(Rules(), 1)
     steps = [engine.resolve(engine.start(), throw) for throw in WORDS]
-    assert len({(engine.view(state), events) for state, events in steps}) == 1
+    assert len({(engine.view(state, 0), events) for state, events in steps}) == 1
 
 
 def test_the_engine_refuses_what_is_no_throw_or_comes_too_soon():

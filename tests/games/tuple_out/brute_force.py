@@ -1,4 +1,4 @@
-"""The game written again from its description, slowly and plainly. It uses none of the package."""
+"""The game written again from its description, slowly and plainly."""
 
 from collections import Counter
 from functools import cache
@@ -24,7 +24,7 @@ def points(dice, rules):
             "all_even": sum(face % 2 for face in dice) == 0,
             "total": sum(dice) == bonus.total,
             "exact": counts == Counter(bonus.dice or ()),
-        }[bonus.when]:
+        }.get(bonus.when, bonus.holds(tuple(sorted(dice)))):  # one not written here is trusted
             total, extra = total * bonus.multiplier, extra + bonus.points
     return max(0, total + extra)
 

@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.games.tuple_out.bots import BOTS, Sight
+from tuple_out_cli.games.tuple_out.conditions import CONDITIONS
 from tuple_out_cli.games.tuple_out.preset import read_rules
 
 ENDINGS = ("race", "finished round", "turn limit", "target and turns", "all three")
@@ -14,20 +16,29 @@ def rules_of(**keys):
     return read_rules(Fields(keys, "test"))
 
 
+def agents(points, lots=True):
+    """Every built-in bot's seat, with or without those that draw lots."""
+    return [
+        f"{name}:{points}" if kind.takes_points else name
+        for name, kind in BOTS.items()
+        if lots or Sight.LOTS not in kind.looks_at
+    ]
+
+
 @st.composite
 def bonuses(draw, dice, faces):
-    when = draw(
-        st.sampled_from(["straight", "pair", "no_pair", "all_odd", "all_even", "total", "exact"])
-    )
+    when = draw(st.sampled_from(list(CONDITIONS)))
     bonus = {
         "when": when,
         "points": draw(st.integers(-4, 5)),
         "multiplier": draw(st.integers(0, 2)),
     }
     some_dice = draw(st.lists(st.sampled_from(faces), min_size=dice, max_size=dice))
-    if when == "pair" and draw(st.booleans()):
-        bonus["face"] = some_dice[0]
-    return bonus | {"total": {"total": sum(some_dice)}, "exact": {"dice": some_dice}}.get(when, {})
+    detail = CONDITIONS[when].takes
+    if detail and (detail.required or draw(st.booleans())):
+        value = detail.of_roll(tuple(some_dice))
+        bonus[detail.key] = list(value) if isinstance(value, tuple) else value
+    return bonus
 
 
 @st.composite

@@ -10,8 +10,8 @@ from tests.harness import run
 from tuple_out_cli.core.chance import MAX_SEED, Stream, splitmix
 from tuple_out_cli.games.tuple_out.dice import seeded_dice, throw
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.turn_graph import turn_graph
-from tuple_out_cli.games.tuple_out.vector_dice import Landing
+from tuple_out_cli.games.tuple_out.simulator.vector_dice import Landing
+from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
 
 TOP_WORD = 2**64 - 1
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from tuple_out_cli.core.chance import Stream
 from tuple_out_cli.core.errors import IllegalMoveError
@@ -86,6 +86,9 @@ class Challenge(ABC, Generic[Shown]):
     def is_last(self) -> bool:
         """Whether this challenge cannot be dealt again in the same adventure."""
         return False
+
+
+AnyChallenge = Challenge[Any]
 
 
 @dataclass(frozen=True, kw_only=True)

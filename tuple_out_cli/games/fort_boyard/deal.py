@@ -1,18 +1,16 @@
 """What a seed deals, from the team and the riddles that a run was set up with."""
 
-from typing import Any
-
 import msgspec
 
 from tuple_out_cli.core.chance import Purpose, Stream, game_key
 from tuple_out_cli.core.errors import TupleOutError, UsageError
-from tuple_out_cli.core.game import Json
 from tuple_out_cli.core.match import Chance
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games.fort_boyard import library
-from tuple_out_cli.games.fort_boyard.challenge import Challenge, Dealer
+from tuple_out_cli.games.fort_boyard.challenge import Dealer
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
-from tuple_out_cli.games.fort_boyard.engine import Phase, State, drawable
+from tuple_out_cli.games.fort_boyard.engine import Fallen, Phase, State, drawable
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.team import Team
 
@@ -21,15 +19,15 @@ class Setup(msgspec.Struct, omit_defaults=True):
     """A run's `setup`. A user's files are kept whole, so a save outlives them."""
 
     team: Team
-    riddles: Any = None
-    clues: Any = None
+    riddles: object = None
+    clues: object = None
 
     def as_json(self) -> Json:
         keys: Json = msgspec.json.decode(msgspec.json.encode(self))
         return keys
 
 
-def seeded_deal(rules: Rules, seed: int, number: int, keys: Json) -> Chance:
+def seeded_deal(rules: Rules, seed: int, number: int, keys: Json) -> Chance[State, Fallen]:
     try:
         setup = msgspec.convert(keys, Setup)
         riddles, codes = library.built_in_riddles(), library.built_in_codes()
@@ -42,7 +40,7 @@ def seeded_deal(rules: Rules, seed: int, number: int, keys: Json) -> Chance:
         raise TupleOutError(f"The game's setup cannot be used: {cause}.") from error
     dealer = Dealer(Stream(game_key(seed, number, Purpose.DEAL)), riddles, codes)
 
-    def chance(state: State) -> Team | Challenge[Any]:
+    def chance(state: State) -> Fallen:
         if state.view.phase is Phase.TEAM:
             return setup.team
         name = dealer.stream.choice(drawable(state, state.view.kind, rules))

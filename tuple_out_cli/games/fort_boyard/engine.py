@@ -1,15 +1,15 @@
 """The adventure as pure steps: choose a kind, choose who goes, draw a challenge, answer it."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError, UnreadableMoveError
-from tuple_out_cli.core.match import CHANCE, NOBODY, Outcome
+from tuple_out_cli.core.match import CHANCE, NOBODY, GameEngine, GameStep, Outcome
 from tuple_out_cli.core.text import listed, quote
-from tuple_out_cli.games.fort_boyard.challenge import Board, Challenge, Kind
+from tuple_out_cli.games.fort_boyard.challenge import AnyChallenge, Board, Kind
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
 from tuple_out_cli.games.fort_boyard.numerals import read_choice
 from tuple_out_cli.games.fort_boyard.rules import Rules
@@ -42,14 +42,14 @@ class View(msgspec.Struct, frozen=True):
     doors: tuple[Kind, ...]  # the kinds that can still be chosen
     kind: Kind = Kind.FINAL
     seat: int = 0  # who attempts the challenge
-    challenge: type[Challenge[Any]] = CHALLENGES["treasure"]
+    challenge: type[AnyChallenge] = CHALLENGES["treasure"]
     board: Board = Board(answers=(), question="")
     names: tuple[str, ...] = ()  # a screen fills these in, so that a name can be typed
 
 
 class State(msgspec.Struct, frozen=True):
     view: View
-    deal: Challenge[Any] | None = None  # with its secrets
+    deal: AnyChallenge | None = None  # with its secrets
     spent: frozenset[str] = frozenset()  # challenges that cannot be drawn again
 
     @property
@@ -63,7 +63,7 @@ class State(msgspec.Struct, frozen=True):
 
 
 class Began(msgspec.Struct, frozen=True):
-    deal: Challenge[Any]
+    deal: AnyChallenge
     view: View
 
 
@@ -97,17 +97,29 @@ def drawable(state: State, kind: Kind, rules: Rules) -> list[str]:
     return [name for name in rules.challenges_of(kind) if name not in state.spent]
 
 
-class Engine:
+Fallen = Team | AnyChallenge
+Step = GameStep[State, str, Event]
+
+
+class Engine(GameEngine[State, View, str, Fallen, Event]):
     def __init__(self, rules: Rules, players: int) -> None:
         self.rules, self._players = rules, players
 
     def start(self) -> State:
         return State(View(Phase.TEAM, Team((USUAL_PROFESSION,)), (0,) * self._players, ()))
 
-    def view(self, state: State) -> View:
+    def view(self, state: State, seat: int) -> View:
         return state.view
 
-    def resolve(self, state: State, fallen: Team | Challenge[Any]) -> Stepped:
+    def legal_moves(self, state: State) -> Sequence[str]:
+        view = state.view
+        if view.phase is Phase.KIND:
+            return [kind.value for kind in view.doors]
+        if view.phase is Phase.WHO:
+            return [str(number) for number in range(1, self._players + 1)]
+        return view.board.choices
+
+    def resolve(self, state: State, fallen: Fallen) -> Stepped:
         view = state.view
         if view.phase is Phase.TEAM:
             if not isinstance(fallen, Team) or len(fallen.professions) != self._players:
@@ -130,7 +142,8 @@ class Engine:
         if state.deal is None:
             return _changed(state, phase=Phase.DRAW, seat=int(move) - 1), ()
         board, keys = state.deal.board((*view.board.answers, move)), list(view.keys)
-        keys[view.seat] += bool(board.won) and view.kind is not Kind.FINAL
+        if board.won and view.kind is not Kind.FINAL:
+            keys[view.seat] += 1
         state = _changed(state, board=board, keys=tuple(keys))
         events = (Answered(state.view),)
         if board.won is None:
@@ -154,5 +167,5 @@ class Engine:
         return _changed(state, phase=Phase.WHO if self._players > 1 else Phase.DRAW, kind=kind)
 
 
-def _changed(state: State, **changes: Any) -> State:
+def _changed(state: State, **changes: object) -> State:
     return replace(state, view=replace(state.view, **changes))

@@ -1,20 +1,20 @@
 """Fort Boyard, as the shared presets, saves, records and statistics see it."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.game import Game, Json
+from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.match import Chance
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.fort_boyard import history
 from tuple_out_cli.games.fort_boyard.deal import seeded_deal
-from tuple_out_cli.games.fort_boyard.engine import Engine, Event, View, read_move
+from tuple_out_cli.games.fort_boyard.engine import Engine, Event, Fallen, State, View, read_move
 from tuple_out_cli.games.fort_boyard.rules import KEY_CHALLENGES, Rules, read_rules, write_rules
 from tuple_out_cli.games.fort_boyard.team import MAX_TEAM
 
 
-class FortBoyard(Game[Rules]):
+class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
     name = "fort-boyard"
     title = "Fort Boyard"
     command = "arcade fort-boyard"
@@ -55,7 +55,9 @@ class FortBoyard(Game[Rules]):
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules, players)
 
-    def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Chance:
+    def seeded_chance(
+        self, rules: Rules, seed: int, number: int, setup: Json
+    ) -> Chance[State, Fallen]:
         return seeded_deal(rules, seed, number, setup)
 
     def read_move(self, text: str, view: View, rules: Rules) -> str:
@@ -67,7 +69,7 @@ class FortBoyard(Game[Rules]):
     def history(self, events: Sequence[Event]) -> Json:
         return history.history_of(events)
 
-    def retrace(self, line: bytes, rules: Rules) -> tuple[list[Any], list[str]]:
+    def retrace(self, line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
         return history.retrace(line, rules)
 
     def counts(self, rules: Rules) -> bool:

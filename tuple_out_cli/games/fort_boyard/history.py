@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
-from tuple_out_cli.core.game import Json
+from tuple_out_cli.core.game import Figures
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import quote
-from tuple_out_cli.games.fort_boyard.challenge import Challenge, Kind
+from tuple_out_cli.games.fort_boyard.challenge import AnyChallenge, Kind
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
-from tuple_out_cli.games.fort_boyard.engine import Answered, Began, Event
+from tuple_out_cli.games.fort_boyard.engine import Answered, Began, Event, Fallen
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.team import Team
 
@@ -44,10 +44,10 @@ def history_of(events: Sequence[Event]) -> Json:
     return {"team": events[0], "challenges": attempts}
 
 
-def retrace(line: bytes, rules: Rules) -> tuple[list[Any], list[str]]:
+def retrace(line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
     """The team and the deals of a recorded adventure, and its moves."""
     history = _DECODER.decode(line)
-    fallen: list[Any] = [history.team]
+    fallen: list[Fallen] = [history.team]
     moves: list[str] = []
     is_practice = rules.challenge is not None
     for attempt in history.challenges:
@@ -62,10 +62,10 @@ def retrace(line: bytes, rules: Rules) -> tuple[list[Any], list[str]]:
     return fallen, moves
 
 
-def _checked_deal(attempt: Attempt) -> Challenge[Any]:
+def _checked_deal(attempt: Attempt) -> AnyChallenge:
     if attempt.challenge not in CHALLENGES:
         raise TupleOutError(f"There is no challenge {quote(attempt.challenge)}.")
-    deal: Challenge[Any] = msgspec.convert(attempt.deal, CHALLENGES[attempt.challenge])
+    deal: AnyChallenge = msgspec.convert(attempt.deal, CHALLENGES[attempt.challenge])
     board = deal.board(())
     for answer in attempt.answers:
         if board.won is None:
@@ -75,7 +75,21 @@ def _checked_deal(attempt: Attempt) -> Challenge[Any]:
     return deal
 
 
-class ChallengeFigures:
+class ChallengeCount(msgspec.Struct):
+    challenge: str
+    attempted: int
+    won: int
+
+
+class ChallengeStatistics(msgspec.Struct):
+    adventures_led: int
+    challenges_attempted: int
+    challenges_won: int
+    challenge_win_rate: float | None
+    challenges: list[ChallengeCount]
+
+
+class ChallengeFigures(Figures[Rules]):
     """How one player has done at each challenge."""
 
     def __init__(self) -> None:
@@ -91,16 +105,13 @@ class ChallengeFigures:
                 self._attempted[attempt.challenge] += 1
                 self._won[attempt.challenge] += attempt.won
 
-    def result(self) -> Json:
+    def result(self) -> ChallengeStatistics:
         attempted, won = self._attempted.total(), self._won.total()
-        return {
-            "adventures_led": self._led,
-            "challenges_attempted": attempted,
-            "challenges_won": won,
-            "challenge_win_rate": won / attempted if attempted else None,
-            "challenges": [
-                {"challenge": name, "attempted": self._attempted[name], "won": self._won[name]}
-                for name in CHALLENGES
-                if self._attempted[name]
-            ],
-        }
+        counts = [
+            ChallengeCount(name, self._attempted[name], self._won[name])
+            for name in CHALLENGES
+            if self._attempted[name]
+        ]
+        return ChallengeStatistics(
+            self._led, attempted, won, won / attempted if attempted else None, counts
+        )

@@ -4,13 +4,14 @@ import json
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.files import read_text
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import UNSAFE, nearest, quote, visible
 from tuple_out_cli.games.fort_boyard.words import MAX_ANSWER_LENGTH, spellings, tidy, unaccented
 
@@ -36,7 +37,7 @@ class CodeEntry(msgspec.Struct, frozen=True):
 Entry = TypeVar("Entry")
 
 
-def read_riddles(entries: Any, source: str) -> list[RiddleEntry]:
+def read_riddles(entries: object, source: str) -> list[RiddleEntry]:
     asked: dict[str, int] = {}
 
     def read(fields: Fields) -> RiddleEntry:
@@ -52,7 +53,7 @@ def read_riddles(entries: Any, source: str) -> list[RiddleEntry]:
     return _read_entries(entries, source, "riddle", _RIDDLE_EXAMPLE, read)
 
 
-def read_codes(entries: Any, source: str) -> list[CodeEntry]:
+def read_codes(entries: object, source: str) -> list[CodeEntry]:
     def read(fields: Fields) -> CodeEntry:
         _require(fields, ("word", "clues"), _CODE_EXAMPLE, "answers")
         word = _answer(fields, "the word", fields.raw("word"))
@@ -74,7 +75,7 @@ def read_codes(entries: Any, source: str) -> list[CodeEntry]:
 
 
 def _read_entries(
-    entries: Any, source: str, noun: str, example: str, read: Callable[[Fields], Entry]
+    entries: object, source: str, noun: str, example: str, read: Callable[[Fields], Entry]
 ) -> list[Entry]:
     if not isinstance(entries, list) or not entries:
         raise UsageError(f"{source}: this must be a list of one {noun} or more, as in [{example}].")
@@ -97,7 +98,7 @@ def _require(fields: Fields, keys: tuple[str, ...], example: str, *optional: str
             fields.refuse(f"{quote(key)} is missing. Write it as {example}.")
 
 
-def _line(fields: Fields, what: str, value: Any, longest: int) -> str:
+def _line(fields: Fields, what: str, value: object, longest: int) -> str:
     if type(value) not in (str, int):
         fields.refuse(f"{what} must be text in quotes.")
     line = tidy(str(value))
@@ -110,7 +111,7 @@ def _line(fields: Fields, what: str, value: Any, longest: int) -> str:
     return line
 
 
-def _answer(fields: Fields, what: str, value: Any) -> str:
+def _answer(fields: Fields, what: str, value: object) -> str:
     answer = _line(fields, what, value, MAX_ANSWER_LENGTH)
     if answer.startswith("/") or not spellings(answer):
         fields.refuse(
@@ -126,14 +127,14 @@ def _answers(fields: Fields) -> tuple[str, ...]:
     return tuple(_answer(fields, f"answer {place}", each) for place, each in enumerate(answers, 1))
 
 
-def read_json(path: Path) -> Any:
+def read_json(path: Path) -> object:
     """What a riddle or clue file holds, still unchecked."""
     source, text = visible(path), read_text(path, MAX_FILE_BYTES)
     if not text.strip():
         raise UsageError(f"{source}: the file is empty. Is it the right one?")
 
-    def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        keys: dict[str, Any] = {}
+    def table(pairs: list[tuple[str, object]]) -> Json:
+        keys: Json = {}
         for key, value in pairs:
             if key in keys:
                 raise UsageError(

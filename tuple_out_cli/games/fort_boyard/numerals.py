@@ -47,7 +47,7 @@ def read_number(text: str) -> str:
     if found := _FRACTION.fullmatch(plain):
         if int(found[4]) == 0:
             raise UnreadableMoveError("A fraction cannot have 0 below the line.")
-        sign = "-" * ((found[1] == "-") != (found[3] == "-"))
+        sign = "-" if (found[1] == "-") != (found[3] == "-") else ""
         return f"{sign}{int(found[2])}/{int(found[4])}"
     if found := _DECIMAL.fullmatch(plain):
         places = f".{found[3]}" if found[3] else ""

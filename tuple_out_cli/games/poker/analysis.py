@@ -12,10 +12,11 @@ from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, cycle, product
 from math import comb, factorial, lcm, perm, prod, sqrt
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from tuple_out_cli.core.game import Json, Report
+from tuple_out_cli.core.progress import Report, long_task
 from tuple_out_cli.games.cards import DECK, RANKS, SUITS
 from tuple_out_cli.games.poker.advice import HOLDS
 from tuple_out_cli.games.poker.hands import HAND_SIZE, HANDS, PLACES, Hand
@@ -32,17 +33,26 @@ _DRAWS = [comb(len(DECK) - HAND_SIZE, HAND_SIZE - len(hold)) for hold in HOLDS]
 _COMMON_DRAWS = lcm(*_DRAWS)
 
 
-def analyze(rules: Rules, report: Report) -> Json:
-    chances = final_chances(rules, report)
+class Returns(msgspec.Struct):
+    expected_return: float
+    standard_deviation: float
+    paying_chance: float
+    exact: bool
+    frequencies: dict[str, float]
+
+
+def analyze(rules: Rules) -> Returns:
+    with long_task("Solving the game") as report:
+        chances = final_chances(rules, report)
     mean = sum(chance * rules.pay(hand) for hand, chance in chances.items())
     variance = sum(chance * (rules.pay(hand) - mean) ** 2 for hand, chance in chances.items())
-    return {
-        "expected_return": float(mean),
-        "standard_deviation": sqrt(variance),
-        "paying_chance": float(sum(chances[hand] for hand in HANDS if rules.pay(hand))),
-        "exact": True,
-        "frequencies": {hand.value: float(chance) for hand, chance in chances.items()},
-    }
+    return Returns(
+        expected_return=float(mean),
+        standard_deviation=sqrt(variance),
+        paying_chance=float(sum(chances[hand] for hand in HANDS if rules.pay(hand))),
+        exact=True,
+        frequencies={hand.value: float(chance) for hand, chance in chances.items()},
+    )
 
 
 def final_chances(rules: Rules, report: Report) -> dict[Hand, Fraction]:

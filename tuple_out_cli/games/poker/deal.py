@@ -26,7 +26,7 @@ def shuffled_decks(seed: int, number: int) -> Iterator[list[Card]]:
         yield stream.shuffled(_NEW_DECK)
 
 
-def seeded_dealer(seed: int, number: int) -> Chance:
+def seeded_dealer(seed: int, number: int) -> Chance[State, Cards]:
     decks = shuffled_decks(seed, number)
     deck: list[Card] = []
 

@@ -1,12 +1,14 @@
 """The game as pure steps: bet, deal, hold, draw, and then another bet or the door."""
 
+from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import combinations
 
 import msgspec
 from msgspec.structs import replace
 
 from tuple_out_cli.core.errors import IllegalMoveError
-from tuple_out_cli.core.match import CHANCE, NOBODY, Outcome, ranked
+from tuple_out_cli.core.match import CHANCE, NOBODY, GameEngine, GameStep, Outcome, ranked
 from tuple_out_cli.games.poker.hands import HAND_SIZE, PLACES, Cards, Hand, Hold, after_draw, judge
 from tuple_out_cli.games.poker.rules import Rules, is_over
 from tuple_out_cli.games.poker.wording import money
@@ -100,7 +102,10 @@ def check_move(move: Move, state: State) -> None:
         raise IllegalMoveError(f"You have only {money(state.funds)}. Bet that or less.")
 
 
-class Engine:
+Step = GameStep[State, Move, Event]
+
+
+class Engine(GameEngine[State, State, Move, Cards, Event]):
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
 
@@ -118,8 +123,20 @@ class Engine:
         settled = Settled(state.bet, state.dealt, state.hold, final, hand, paid)
         return replace(state, phase=phase, funds=funds, played=played), (settled,)
 
-    def view(self, state: State) -> State:
+    def view(self, state: State, seat: int) -> State:
         return state
+
+    def legal_moves(self, state: State) -> Iterator[Move]:
+        """One by one, since there is a bet for every dollar."""
+        if state.phase is Phase.HOLD:
+            for size in range(HAND_SIZE + 1):
+                yield from map(Keep, combinations(PLACES, size))
+            return
+        if state.played:
+            yield Leave()
+        if state.phase is Phase.PAID:
+            yield Again()
+        yield from map(Bet, range(1, state.funds + 1))
 
     def apply(self, state: State, move: Move) -> Stepped:
         check_move(move, state)

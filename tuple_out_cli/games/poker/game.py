@@ -1,17 +1,22 @@
 """Video poker, as the shared presets, saves, records and statistics see it."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.game import Game, Json, Report
+from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.match import Chance
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.games.poker import deal, history, moves, wording
 from tuple_out_cli.games.poker.engine import Engine, Event, Move, State
 from tuple_out_cli.games.poker.hands import Cards
 from tuple_out_cli.games.poker.rules import Rules, doubts, read_rules, write_rules
 
+if TYPE_CHECKING:
+    from tuple_out_cli.games.poker.analysis import Returns
 
-class VideoPoker(Game[Rules]):
+
+class VideoPoker(Game[Rules, State, State, Move, Cards, Event]):
     name = "poker"
     title = "Video Poker"
     command = "arcade poker"
@@ -37,7 +42,9 @@ class VideoPoker(Game[Rules]):
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules)
 
-    def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Chance:
+    def seeded_chance(
+        self, rules: Rules, seed: int, number: int, setup: Json
+    ) -> Chance[State, Cards]:
         return deal.seeded_dealer(seed, number)
 
     def read_move(self, text: str, view: State, rules: Rules) -> Move:
@@ -52,10 +59,10 @@ class VideoPoker(Game[Rules]):
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Cards], list[str]]:
         return history.retrace(line, rules)
 
-    def analyze(self, rules: Rules, report: Report) -> Json:
+    def analyze(self, rules: Rules) -> "Returns":
         from tuple_out_cli.games.poker.analysis import analyze  # it alone needs NumPy
 
-        return analyze(rules, report)
+        return analyze(rules)
 
 
 GAME = VideoPoker()

@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
-from tuple_out_cli.core.game import Json
+from tuple_out_cli.core.game import Figures
 from tuple_out_cli.games.cards import DECK
 from tuple_out_cli.games.poker.engine import Bet, Event, Keep, Leave, Move, Settled
 from tuple_out_cli.games.poker.hands import HAND_SIZE, HANDS, Cards, Hand, held_cards, judge
@@ -64,7 +64,16 @@ def retrace(line: bytes, rules: Rules) -> tuple[list[Cards], list[str]]:
     return fallen, [write_move(move) for move in moves]
 
 
-class HandFigures:
+class HandStatistics(msgspec.Struct):
+    hands: int
+    total_bet: int
+    total_paid: int
+    return_rate: float | None
+    biggest_payout: int
+    hands_made: dict[str, int]
+
+
+class HandFigures(Figures[Rules]):
     """What one player has bet and been paid, and how often each hand came."""
 
     def __init__(self) -> None:
@@ -78,12 +87,12 @@ class HandFigures:
             self._paid += played.paid
             self._biggest = max(self._biggest, played.paid)
 
-    def result(self) -> Json:
-        return {
-            "hands": self._made.total(),
-            "total_bet": self._bet,
-            "total_paid": self._paid,
-            "return_rate": self._paid / self._bet if self._bet else None,
-            "biggest_payout": self._biggest,
-            "hands_made": {hand.value: self._made[hand] for hand in HANDS},
-        }
+    def result(self) -> HandStatistics:
+        return HandStatistics(
+            self._made.total(),
+            self._bet,
+            self._paid,
+            self._paid / self._bet if self._bet else None,
+            self._biggest,
+            {hand.value: self._made[hand] for hand in HANDS},
+        )

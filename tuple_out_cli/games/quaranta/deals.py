@@ -21,7 +21,7 @@ class Deal(msgspec.Struct, frozen=True):
         return sizes == [HAND_SIZE] * players and sorted(cards) == sorted(PACK)
 
 
-def seeded_cards(seed: int, number: int) -> Chance:
+def seeded_cards(seed: int, number: int) -> Chance[State, Deal | Cards]:
     """Every shuffle has a stream of its own, so no move changes what a later hand is dealt."""
     key = game_key(seed, number, Purpose.DEAL)
 

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tuple_out_cli.core.errors import TupleOutError
-from tuple_out_cli.core.match import CHANCE, NOBODY, Outcome, ranked
+from tuple_out_cli.core.match import CHANCE, NOBODY, GameEngine, GameStep, Outcome, ranked
 from tuple_out_cli.games.quaranta.contracts import ALL_DOWN
 from tuple_out_cli.games.quaranta.deals import Deal
 from tuple_out_cli.games.quaranta.melds import Meld, cards_in, grown
@@ -50,7 +50,11 @@ Event = Dealt | Reshuffled | Moved | Penalized | HandEnded
 Stepped = tuple[State, tuple[Event, ...]]
 
 
-class Engine:
+Fallen = Deal | Cards
+Step = GameStep[State, Move, Event]
+
+
+class Engine(GameEngine[State, View, Move, Fallen, Event]):
     def __init__(self, rules: Rules, players: int) -> None:
         self.rules = rules
         self.players = players
@@ -58,7 +62,7 @@ class Engine:
     def start(self) -> State:
         return State(CHANCE, Phase.DEAL, (1,) * self.players)
 
-    def resolve(self, state: State, fallen: Deal | Cards) -> Stepped:
+    def resolve(self, state: State, fallen: Fallen) -> Stepped:
         if state.phase is Phase.DEAL:
             if not (isinstance(fallen, Deal) and fallen.is_whole(self.players)):
                 raise TupleOutError("A deal is not the 108 cards, with 13 for each player.")
@@ -71,18 +75,26 @@ class Engine:
         after, events = self._collect_debt(state) if state.debt else self._start_turn(state)
         return after, (Reshuffled(fallen), *events)
 
-    def view(self, state: State) -> View:
-        return view_of(state, state.actor)
+    def view(self, state: State, seat: int) -> View:
+        return view_of(state, seat)
+
+    def legal_moves(self, state: State) -> list[Move]:
+        """Less those that others add up to, such as laying two melds at once."""
+        # The search builds tables as it loads, which `variants` and `stats` should not pay for.
+        from tuple_out_cli.games.quaranta.legal_moves import simple_moves
+
+        moves = simple_moves(view_of(state, state.actor))
+        return moves if state.earlier is None else [*moves, Word.UNDO]
 
     def apply(self, state: State, move: Move) -> Stepped:
-        check(move, self.view(state))
+        check(move, view_of(state, state.actor))
         after, events = self._make(state, move)
         return after, (Moved(state.actor, move), *events)
 
     def outcome(self, state: State) -> Outcome:
         scores = totals(state.sheet, self.players)
         # In a race, one contract further outweighs any number of points.
-        lead = (MOST_POINTS * RACE_HANDS + 1) * self.rules.race
+        lead = MOST_POINTS * RACE_HANDS + 1 if self.rules.race else 0
         places = [score - lead * at for score, at in zip(scores, state.contracts, strict=True)]
         return Outcome(scores, ranked(places, low_wins=True).results)
 
@@ -175,7 +187,7 @@ class Engine:
         out = state.turn if ending == "out" else None
         result = HandResult(state.contracts, points, state.opened, out)
         contracts = tuple(
-            number + (opened or not self.rules.race)
+            number + 1 if opened or not self.rules.race else number
             for number, opened in zip(state.contracts, state.opened, strict=True)
         )
         sheet = (*state.sheet, result)

@@ -5,19 +5,20 @@ from collections.abc import Sequence
 import msgspec
 
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.game import Game, Json
+from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.match import Chance
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.games.quaranta import history, notation, wording
 from tuple_out_cli.games.quaranta.deals import Deal, seeded_cards
-from tuple_out_cli.games.quaranta.engine import Engine, Event
+from tuple_out_cli.games.quaranta.engine import Engine, Event, Fallen
 from tuple_out_cli.games.quaranta.moves import Move
 from tuple_out_cli.games.quaranta.pack import Cards
 from tuple_out_cli.games.quaranta.rules import Rules, read_rules
-from tuple_out_cli.games.quaranta.state import View
+from tuple_out_cli.games.quaranta.state import State, View
 
 
-class Quaranta(Game[Rules]):
+class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
     name = "quaranta"
     title = "Quaranta"
     command = "arcade quaranta"
@@ -43,12 +44,14 @@ class Quaranta(Game[Rules]):
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules, players)
 
-    def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Chance:
+    def seeded_chance(
+        self, rules: Rules, seed: int, number: int, setup: Json
+    ) -> Chance[State, Fallen]:
         return seeded_cards(seed, number)
 
-    def bot(self, agent: str, rules: Rules, players: int) -> Seat:
+    def bot(self, agent: str, rules: Rules, players: int) -> Seat[View, Move]:
         # The bots build tables as they load, which `variants` and `stats` should not pay for.
-        from tuple_out_cli.games.quaranta.bots import make_bot
+        from tuple_out_cli.games.quaranta.bots.seats import make_bot
 
         return make_bot(agent, rules)
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import msgspec
 
-from tuple_out_cli.core.game import Json
+from tuple_out_cli.core.game import Figures
+from tuple_out_cli.core.results import Json, Published
 from tuple_out_cli.games.quaranta.contracts import CONTRACTS
 from tuple_out_cli.games.quaranta.deals import Deal
 from tuple_out_cli.games.quaranta.engine import Dealt, Event, HandEnded, Moved, Reshuffled
@@ -64,6 +65,28 @@ def retrace(line: bytes) -> tuple[list[Deal | Cards], list[str]]:
     return fallen, moves
 
 
+class Rates(msgspec.Struct):
+    hands: int
+    opening_rate: float | None
+    out_rate: float | None
+    points_a_hand: float | None
+
+
+class ContractRates(Published):
+    inlined = ("rates",)
+
+    contract: int
+    name: str
+    rates: Rates
+
+
+class HandStatistics(Published):
+    inlined = ("rates",)
+
+    rates: Rates
+    contracts: list[ContractRates]
+
+
 class _Tally(msgspec.Struct):
     hands: int = 0
     opened: int = 0
@@ -76,13 +99,12 @@ class _Tally(msgspec.Struct):
         self.out += hand.out == seat
         self.points += hand.points[seat]
 
-    def figures(self) -> Json:
-        sums = {"opening_rate": self.opened, "out_rate": self.out, "points_a_hand": self.points}
-        means = {name: total / self.hands if self.hands else None for name, total in sums.items()}
-        return {"hands": self.hands, **means}
+    def rates(self) -> Rates:
+        sums = (self.opened, self.out, self.points)
+        return Rates(self.hands, *(total / self.hands if self.hands else None for total in sums))
 
 
-class HandFigures:
+class HandFigures(Figures[Rules]):
     """How often one player opens and goes out, in all and under each contract."""
 
     def __init__(self) -> None:
@@ -98,10 +120,10 @@ class HandFigures:
             self._all.add(hand, seat)
             self._by_contract[hand.contracts[seat]].add(hand, seat)
 
-    def result(self) -> Json:
+    def result(self) -> HandStatistics:
         contracts = [
-            {"contract": terms.number, "name": terms.name, **tally.figures()}
+            ContractRates(terms.number, terms.name, tally.rates())
             for terms in CONTRACTS
             if (tally := self._by_contract[terms.number]).hands
         ]
-        return {**self._all.figures(), "contracts": contracts}
+        return HandStatistics(self._all.rates(), contracts)

@@ -36,7 +36,8 @@ class Add(msgspec.Struct, frozen=True, gc=False):
         return JOKER if self.as_joker else self.face
 
     def __str__(self) -> str:
-        return f"add {f'{JOKER}=' * self.as_joker}{self.face} {self.number}"
+        card = f"{JOKER}={self.face}" if self.as_joker else self.face
+        return f"add {card} {self.number}"
 
 
 class Swap(msgspec.Struct, frozen=True, gc=False):

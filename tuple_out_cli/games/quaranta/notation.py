@@ -90,7 +90,7 @@ def _read_typed(word: str) -> _Typed:
 def _read_one(words: Sequence[str], example: str) -> _Typed:
     cards = [_read_typed(word) for word in words]
     if len(cards) != 1:
-        raise UnreadableMoveError(f"Name one card{' at a time' * bool(cards)}, as in: {example}")
+        raise UnreadableMoveError(f"Name one card{' at a time' if cards else ''}, as in: {example}")
     return cards[0]
 
 

@@ -62,7 +62,9 @@ def check_held(cards: Sequence[Card], view: View) -> None:
         if (held := view.hand.count(card)) < cards.count(card):
             if held:
                 noun = "joker" if card == JOKER else card
-                raise IllegalMoveError(f"You hold only {spelled(held)} {noun}{'s' * (held > 1)}.")
+                raise IllegalMoveError(
+                    f"You hold only {spelled(held)} {noun}{'s' if held > 1 else ''}."
+                )
             raise IllegalMoveError(f"You do not hold {_named(card)}.")
 
 

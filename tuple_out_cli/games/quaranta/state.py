@@ -84,8 +84,8 @@ def view_of(state: State, seat: int) -> View:
     return View(
         seat,
         state.phase,
-        state.hands[seat],
-        state.fresh[seat],
+        state.hands[seat] if state.hands else (),  # nothing, before the first deal
+        state.fresh[seat] if state.hands else (),
         state.contracts,
         state.opened,
         tuple(map(len, state.hands)),
@@ -96,7 +96,7 @@ def view_of(state: State, seat: int) -> View:
         state.turns,
         state.taken,
         state.just_opened,
-        state.earlier is not None,
+        state.earlier is not None and seat == state.turn,
         state.sheet,
     )
 

@@ -7,7 +7,9 @@ from tuple_out_cli.games.quaranta.rules import Rules
 
 def topics(rules: Rules) -> dict[str, str]:
     """The rules under short captions."""
-    price = f", taking {counted(rules.buy_penalty, 'stock card')} with it" * bool(rules.buy_penalty)
+    price = (
+        f", taking {counted(rules.buy_penalty, 'stock card')} with it" if rules.buy_penalty else ""
+    )
     return {
         "Aim": "Be rid of your cards by laying melds. A set is one rank in different suits. A run "
         "is three or more in a row of one suit, ace low or high.",
@@ -32,11 +34,13 @@ def _explain_ending(rules: Rules) -> str:
             f"Down wins. After {counted(rules.hands, 'hand')}, the furthest contract wins, then "
             "the fewest points."
         )
-    hands = f"{spelled(rules.hands)} hand{'s' * (rules.hands > 1)}"
+    hands = f"{spelled(rules.hands)} hand{'s' if rules.hands > 1 else ''}"
     return f"The lowest total wins after {hands}: {names}."
 
 
 def summarize(rules: Rules) -> str:
     hands = counted(rules.hands, "hand")
     length = f"a race of up to {hands}" if rules.race else hands
-    return length + f", buying costs {counted(rules.buy_penalty, 'card')}" * bool(rules.buy_penalty)
+    if rules.buy_penalty:
+        return f"{length}, buying costs {counted(rules.buy_penalty, 'card')}"
+    return length

@@ -1,6 +1,6 @@
 """Rock Paper Scissors: its rules, its engine, and an opponent that learns."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tuple_out_cli.games.rps.predictor import Predictor
@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 __all__ = ["Predictor"]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "type[Predictor]":
     # The predictor brings NumPy with it, which a game against random throws must not wait for.
     if name == "Predictor":
         from tuple_out_cli.games.rps.predictor import Predictor

@@ -2,20 +2,16 @@
 
 from typing import Protocol
 
-from tuple_out_cli.core.chance import Purpose, Stream, game_key, splitmix
+from tuple_out_cli.core.chance import Stream
 from tuple_out_cli.games.rps.engine import State
 from tuple_out_cli.games.rps.rules import PREDICTOR, THROWS, Rules, Throw
+from tuple_out_cli.games.rps.streams import turn_stream
 
 
 class Opponent(Protocol):
     def throw(self) -> Throw: ...
 
     def observe(self, their_throw: str) -> None: ...
-
-
-def turn_stream(seed: int, number: int, seat: int) -> Stream:
-    """Each turn has a stream to itself, so watching an earlier player's gives nothing away."""
-    return Stream(splitmix(game_key(seed, number, Purpose.DEAL), seat + 1))
 
 
 class _RandomOpponent:

@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 
 from tuple_out_cli.core.errors import IllegalMoveError
-from tuple_out_cli.core.match import CHANCE, NOBODY, Outcome, ranked
+from tuple_out_cli.core.match import CHANCE, NOBODY, GameEngine, GameStep, Outcome, ranked
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.rps.rules import THROWS, Rules, Throw, Verdict, judge
 
@@ -28,7 +28,10 @@ class State(msgspec.Struct, frozen=True, gc=False):
     hidden: Throw | None = None  # what the computer has committed to
 
 
-class Engine:
+Step = GameStep[State, Throw, Round]
+
+
+class Engine(GameEngine[State, State, Throw, Throw, Round]):
     def __init__(self, rules: Rules, players: int) -> None:
         self.rules = rules
         self.players = players
@@ -39,8 +42,11 @@ class Engine:
     def resolve(self, state: State, computer: Throw) -> tuple[State, tuple[Round, ...]]:
         return msgspec.structs.replace(state, actor=state.seat, hidden=computer), ()
 
-    def view(self, state: State) -> State:
+    def view(self, state: State, seat: int) -> State:
         return msgspec.structs.replace(state, hidden=None)
+
+    def legal_moves(self, state: State) -> tuple[Throw, ...]:
+        return THROWS
 
     def apply(self, state: State, throw: Throw) -> tuple[State, tuple[Round, ...]]:
         if throw not in THROWS:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import msgspec
 
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.game import Game, Json
+from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.match import Chance
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import counted
 from tuple_out_cli.games.rps import history
 from tuple_out_cli.games.rps.computer import Computer
@@ -14,7 +15,7 @@ from tuple_out_cli.games.rps.engine import Engine, Round, State
 from tuple_out_cli.games.rps.rules import PREDICTOR, Rules, Throw, read_rules, read_throw
 
 
-class RockPaperScissors(Game[Rules]):
+class RockPaperScissors(Game[Rules, State, State, Throw, Throw, Round]):
     name = "rps"
     title = "Rock Paper Scissors"
     command = "arcade rps"
@@ -52,7 +53,9 @@ class RockPaperScissors(Game[Rules]):
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules, players)
 
-    def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Chance:
+    def seeded_chance(
+        self, rules: Rules, seed: int, number: int, setup: Json
+    ) -> Chance[State, Throw]:
         return Computer(rules, seed, number)
 
     def read_move(self, text: str, view: State, rules: Rules) -> Throw:

@@ -5,7 +5,7 @@ from collections import Counter
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
-from tuple_out_cli.core.game import Json
+from tuple_out_cli.core.game import Figures
 from tuple_out_cli.games.rps.engine import Round
 from tuple_out_cli.games.rps.rules import THROWS, Rules, Throw, Verdict, judge
 
@@ -28,7 +28,22 @@ def retrace(line: bytes, rules: Rules) -> tuple[list[Throw], list[str]]:
     return [played.computer for played in rounds], [played.throw for played in rounds]
 
 
-class ThrowFigures:
+class ThrowCount(msgspec.Struct):
+    throw: Throw
+    thrown: int
+    won: int
+    drawn: int
+    lost: int
+
+
+class ThrowStatistics(msgspec.Struct):
+    rounds: int
+    rounds_won: int
+    round_win_rate: float | None
+    throws: list[ThrowCount]
+
+
+class ThrowFigures(Figures[Rules]):
     """How often one player makes each throw, and how it fares."""
 
     def __init__(self) -> None:
@@ -38,21 +53,14 @@ class ThrowFigures:
         rounds = _DECODER.decode(line).rounds
         self._seen.update((each.throw, each.result) for each in rounds if each.player == seat)
 
-    def result(self) -> Json:
-        seen, rounds = self._seen, self._seen.total()
-        won = sum(seen[throw, "win"] for throw in THROWS)
-        return {
-            "rounds": rounds,
-            "rounds_won": won,
-            "round_win_rate": won / rounds if rounds else None,
-            "throws": [
-                {
-                    "throw": throw,
-                    "thrown": seen[throw, "win"] + seen[throw, "draw"] + seen[throw, "loss"],
-                    "won": seen[throw, "win"],
-                    "drawn": seen[throw, "draw"],
-                    "lost": seen[throw, "loss"],
-                }
-                for throw in THROWS
-            ],
-        }
+    def result(self) -> ThrowStatistics:
+        rounds, throws = self._seen.total(), []
+        for throw in THROWS:
+            won, drawn, lost = (
+                self._seen[throw, "win"],
+                self._seen[throw, "draw"],
+                self._seen[throw, "loss"],
+            )
+            throws.append(ThrowCount(throw, won + drawn + lost, won, drawn, lost))
+        won = sum(count.won for count in throws)
+        return ThrowStatistics(rounds, won, won / rounds if rounds else None, throws)

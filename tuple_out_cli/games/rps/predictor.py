@@ -14,9 +14,9 @@ import numpy as np
 from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import UnreadableMoveError
 from tuple_out_cli.games.rps.belief import CERTAIN, Belief
-from tuple_out_cli.games.rps.computer import turn_stream
 from tuple_out_cli.games.rps.guessers import FOR_EVER, PAYOFFS, POINT, Guessers, Whole
 from tuple_out_cli.games.rps.rules import THROWS, Throw, read_throw
+from tuple_out_cli.games.rps.streams import turn_stream
 from tuple_out_cli.games.rps.voting import SHARP, Ballot, Blend, Form
 
 _GUESS_MEMORIES = (FOR_EVER, 990, 970, 930, 850, 500)

@@ -1,25 +1,46 @@
 """The built-in bots. Those that need the solver import it, and so NumPy, only when seated."""
 
+from enum import Flag, auto
 from functools import lru_cache
+from typing import ClassVar
 
 from tuple_out_cli.core.chance import Purpose, game_key, splitmix
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.game import Report
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.core.text import quote, suggest, whole_number
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.limits import require_solvable_turn, why_inexact
 from tuple_out_cli.games.tuple_out.rules import STOP, Move, Rules, legal_moves
+from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn, why_inexact
 
-BOTS = ("bot:random", "bot:cautious", "bot:threshold:N", "bot:greedy", "bot:optimal")
+
+class Sight(Flag):
+    """What a bot's move depends on. The simulator tabulates one that looks at the dice alone."""
+
+    DICE = auto()
+    SCORES = auto()
+    LOTS = auto()
+    ANYTHING = DICE | SCORES | LOTS
 
 
-class RandomBot(Seat):
+class Bot(Seat[State, Move]):
+    looks_at: ClassVar[Sight]
+    takes_points: ClassVar[bool] = False  # whether it is named with a number, as bot:threshold:12
+
+    def __init_subclass__(cls) -> None:
+        # Each kind speaks for itself: one that is built on another may well look at more.
+        cls.looks_at = vars(cls).get("looks_at", Sight.ANYTHING)
+
+    def __init__(self, rules: Rules, players: int, points: int = 0) -> None:
+        self.rules, self.players, self.points = rules, players, points
+
+
+class RandomBot(Bot):
     """Any legal move, each as likely as the next."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._moves = lru_cache(256)(lambda hand: legal_moves(hand, rules))
-        self._key = 0
+    looks_at = Sight.DICE | Sight.LOTS
+
+    def prepare(self) -> None:
+        self._moves = lru_cache(256)(lambda hand: legal_moves(hand, self.rules))
 
     def sit(self, seed: int, number: int) -> None:
         self._key = game_key(seed, number, Purpose.BOTS)
@@ -29,25 +50,36 @@ class RandomBot(Seat):
         return moves[splitmix(self._key, view.rolls) % len(moves)]
 
 
-class ThresholdBot(Seat):
-    """Stops at so many points, and otherwise re-rolls every free die."""
+class CautiousBot(Bot):
+    """Always stops."""
 
-    def __init__(self, enough: int) -> None:
-        self._enough = enough
+    looks_at = Sight.DICE
 
     def choose(self, view: State) -> Move:
-        return STOP if view.hand.points >= self._enough else view.hand.free
+        return STOP
 
 
-class GreedyBot(Seat):
+class ThresholdBot(Bot):
+    """Stops at so many points, and otherwise re-rolls every free die."""
+
+    looks_at = Sight.DICE
+    takes_points = True
+
+    def choose(self, view: State) -> Move:
+        return STOP if view.hand.points >= self.points else view.hand.free
+
+
+class GreedyBot(Bot):
     """Plays for the most expected points this turn."""
 
-    def __init__(self, rules: Rules) -> None:
-        require_solvable_turn(rules)
-        from tuple_out_cli.games.tuple_out.turn_graph import turn_graph
-        from tuple_out_cli.games.tuple_out.turn_solver import greedy_play
+    looks_at = Sight.DICE
 
-        graph = turn_graph(rules)
+    def prepare(self) -> None:
+        require_solvable_turn(self.rules)
+        from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
+        from tuple_out_cli.games.tuple_out.solver.turn_solver import greedy_play
+
+        graph = turn_graph(self.rules)
         choices = zip(graph.hands, graph.moves, greedy_play(graph).policy[0].tolist(), strict=True)
         self._moves: dict[Move, Move] = {hand.dice: moves[best] for hand, moves, best in choices}
 
@@ -55,43 +87,47 @@ class GreedyBot(Seat):
         return self._moves[view.hand.dice]
 
 
-class OptimalBot(Seat):
+class OptimalBot(Bot):
     """Plays for the best chance to win."""
 
-    def __init__(self, rules: Rules, players: int) -> None:
-        require_solvable_turn(rules)
-        from tuple_out_cli.games.tuple_out.advisor import advisor_for
+    looks_at = Sight.DICE | Sight.SCORES
 
-        self.advisor = advisor_for(rules, players)
-        if not self.advisor.outlook.exact:
-            self.caveat = f"bot:optimal plays an approximation here: {why_inexact(players)}."
+    def prepare(self) -> None:
+        require_solvable_turn(self.rules)
+        from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 
-    def prepare(self, report: Report, patience: float) -> None:
-        self.advisor.outlook.solve(report)
+        self.advisor = advisor_for(self.rules, self.players)
+        self.advisor.valuation.solve()
+
+    @property
+    def caveat(self) -> str | None:
+        if self.advisor.valuation.exact:
+            return None
+        return f"bot:optimal plays an approximation here: {why_inexact(self.players)}."
 
     def choose(self, view: State) -> Move:
         return self.advisor.best_move(view.position, view.hand.dice)
 
 
-def make_bot(agent: str, rules: Rules, players: int) -> Seat:
-    match agent.split(":"):
-        case ["bot", "random"]:
-            return RandomBot(rules)
-        case ["bot", "cautious"]:
-            return ThresholdBot(0)
-        case ["bot", "greedy"]:
-            return GreedyBot(rules)
-        case ["bot", "optimal"]:
-            return OptimalBot(rules, players)
-        case ["py" | "exec", *_]:
-            from tuple_out_cli.games.tuple_out.own_bots import OwnBot
+BOTS: dict[str, type[Bot]] = {
+    "bot:random": RandomBot,
+    "bot:cautious": CautiousBot,
+    "bot:threshold": ThresholdBot,
+    "bot:greedy": GreedyBot,
+    "bot:optimal": OptimalBot,
+}
 
-            return OwnBot(agent, rules)
-        case ["bot", "threshold", *rest]:
-            enough = whole_number(":".join(rest))
-            if enough is None or enough < 0:
-                raise UsageError(
-                    f"{quote(agent)} needs the points to stop at, as in bot:threshold:12."
-                )
-            return ThresholdBot(enough)
-    raise UsageError(f"There is no bot {quote(agent)}. {suggest(agent, BOTS)}")
+
+def make_bot(agent: str, rules: Rules, players: int) -> Bot:
+    """The bot of that name, which has still to be told to `prepare`."""
+    name = ":".join(agent.split(":")[:2])
+    kind = BOTS.get(name)
+    if kind is not None and kind.takes_points:
+        points = whole_number(agent[len(name) + 1 :])
+        if points is None or points < 0:
+            raise UsageError(f"{quote(agent)} needs a number of points, as in {name}:12.")
+        return kind(rules, players, points)
+    if kind is None or agent != name:
+        known = [f"{name}:N" if kind.takes_points else name for name, kind in BOTS.items()]
+        raise UsageError(f"There is no bot {quote(agent)}. {suggest(agent, known)}")
+    return kind(rules, players)

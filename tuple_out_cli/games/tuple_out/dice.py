@@ -71,6 +71,8 @@ def seeded_dice(rules: Rules, seed: int, number: int) -> Roller:
 
 
 def scripted_dice(rules: Rules, script: Script, ask: Roller | None) -> Roller:
+    script.used = 0
+
     def roll(state: State) -> Dice:
         needed = rules.dice - len(state.kept)
         if len(script.values) - script.used < needed and script.ask and ask is not None:

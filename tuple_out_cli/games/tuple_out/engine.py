@@ -5,8 +5,18 @@ from typing import NamedTuple
 
 import msgspec
 
-from tuple_out_cli.core.match import CHANCE, NOBODY, Outcome, ranked
-from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, Rules, is_over, judge, kept_dice
+from tuple_out_cli.core.match import CHANCE, NOBODY, GameEngine, GameStep, Outcome, ranked
+from tuple_out_cli.games.tuple_out.rules import (
+    Dice,
+    Hand,
+    Move,
+    Rules,
+    is_over,
+    judge,
+    kept_dice,
+    legal_moves,
+    scores_after,
+)
 
 _REMEMBERED = 4096  # every position of the usual dice, and a bound on memory for the largest
 _EMPTY = Hand((), False, (), 0, ())
@@ -53,10 +63,11 @@ class TurnEnded(msgspec.Struct, frozen=True, gc=False):
 
 
 Event = Rolled | Rerolled | TurnEnded
+Step = GameStep[State, Move, Event]
 Stepped = tuple[State, tuple[Event, ...]]
 
 
-class Engine:
+class Engine(GameEngine[State, State, Move, Dice, Event]):
     def __init__(self, rules: Rules, players: int) -> None:
         self.rules = rules
         self._start = State(CHANCE, 0, 1, (0,) * players, 0)
@@ -80,15 +91,18 @@ class Engine:
         rolled = Rolled(seat, hand, thrown)
         if hand.free:
             return State(seat, seat, state.round, state.scores, rolls, hand), (rolled,)
-        return self._next_turn(state, hand.points, rolls), (rolled, TurnEnded(seat, hand))
+        return self._next_turn(state, hand, rolls), (rolled, TurnEnded(seat, hand))
 
-    def view(self, state: State) -> State:
+    def view(self, state: State, seat: int) -> State:
         return state
+
+    def legal_moves(self, state: State) -> list[Move]:
+        return legal_moves(state.hand, self.rules)
 
     def apply(self, state: State, move: Move) -> Stepped:
         seat, hand = state.seat, state.hand
         if not move:
-            return self._next_turn(state, hand.points, state.rolls), (TurnEnded(seat, hand),)
+            return self._next_turn(state, hand, state.rolls), (TurnEnded(seat, hand),)
         kept = self._keep(hand.dice, move)
         rolling = State(CHANCE, seat, state.round, state.scores, state.rolls, hand, kept)
         return rolling, (Rerolled(seat, move),)
@@ -96,12 +110,12 @@ class Engine:
     def outcome(self, state: State) -> Outcome:
         return ranked(state.scores)
 
-    def _next_turn(self, state: State, points: int, rolls: int) -> State:
-        seat, scores = state.seat, list(state.scores)
-        scores[seat] += points
+    def _next_turn(self, state: State, hand: Hand, rolls: int) -> State:
+        seat = state.seat
+        scores = scores_after(state.scores, seat, hand, self.rules)
         round_is_complete = seat + 1 == len(scores)
         if is_over(max(scores), round_is_complete, state.round, self.rules):
-            return State(NOBODY, seat, state.round, tuple(scores), rolls)
+            return State(NOBODY, seat, state.round, scores, rolls)
         if not round_is_complete:
-            return State(CHANCE, seat + 1, state.round, tuple(scores), rolls)
-        return State(CHANCE, 0, state.round + 1, tuple(scores), rolls)
+            return State(CHANCE, seat + 1, state.round, scores, rolls)
+        return State(CHANCE, 0, state.round + 1, scores, rolls)

@@ -1,24 +1,30 @@
 """Tuple Out, as the shared presets, saves, records and statistics see it."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.game import Audit, Game, Json, Report
-from tuple_out_cli.core.match import Chance
+from tuple_out_cli.core.game import Game
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.games.tuple_out import bots, dice, history, moves, preset, wording
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State
-from tuple_out_cli.games.tuple_out.limits import require_solvable_turn, turn_is_solvable
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules
+from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
+
+if TYPE_CHECKING:
+    from tuple_out_cli.core.programs import Program
+    from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
 
 
-class TupleOut(Game[Rules]):
+class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     name = "tuple-out"
     title = "Tuple Out"
     command = "play"
     default_variant = "classic"
+    takes_own_bots = True
     figures = history.TurnFigures
 
     def read_rules(self, fields: Fields) -> Rules:
@@ -33,7 +39,7 @@ class TupleOut(Game[Rules]):
 
     def doubts(self, rules: Rules) -> list[str]:
         return [
-            f"The bonus for {wording.name_bonus(bonus)} never changes a score under these rules."
+            f"The bonus for {bonus.words} never changes a score under these rules."
             for bonus in preset.idle_bonuses(rules)
         ]
 
@@ -46,7 +52,7 @@ class TupleOut(Game[Rules]):
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules, players)
 
-    def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Chance:
+    def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> dice.Roller:
         return dice.seeded_dice(rules, seed, number)
 
     def check_script(self, rules: Rules, script: Script) -> None:
@@ -55,11 +61,16 @@ class TupleOut(Game[Rules]):
         except MoveError as error:
             raise UsageError(f"--rolls: {error}") from error
 
-    def scripted_chance(self, rules: Rules, script: Script, ask: Chance | None) -> Chance:
+    def scripted_chance(self, rules: Rules, script: Script, ask: dice.Roller | None) -> dice.Roller:
         return dice.scripted_dice(rules, script, ask)
 
-    def bot(self, agent: str, rules: Rules, players: int) -> Seat:
+    def bot(self, agent: str, rules: Rules, players: int) -> bots.Bot:
         return bots.make_bot(agent, rules, players)
+
+    def own_bot(self, agent: str, program: "Program", rules: Rules) -> Seat[State, Move]:
+        from tuple_out_cli.games.tuple_out.own_bots import OwnBot
+
+        return OwnBot(agent, program, rules)
 
     def read_move(self, text: str, view: State, rules: Rules) -> Move:
         return moves.read_move(text, view.hand, rules)
@@ -70,20 +81,10 @@ class TupleOut(Game[Rules]):
     def check_analyzable(self, rules: Rules) -> None:
         require_solvable_turn(rules)
 
-    def analyze(self, rules: Rules, report: Report) -> Json:
-        from tuple_out_cli.games.tuple_out.analysis import analyze
+    def analyze(self, rules: Rules) -> "Analysis":
+        from tuple_out_cli.games.tuple_out.solver.analysis import analyze
 
-        return analyze(rules, report)
-
-    def audit(self, rules: Rules, players: int, report: Report) -> Audit | None:
-        if players != 2 or not turn_is_solvable(rules):
-            return None
-        from tuple_out_cli.games.tuple_out.advisor import advisor_for
-        from tuple_out_cli.games.tuple_out.audit import MistakeAudit
-
-        advisor = advisor_for(rules, players)
-        advisor.outlook.solve(report)
-        return MistakeAudit(advisor) if advisor.outlook.exact else None
+        return analyze(rules)
 
     def history(self, events: Sequence[Event]) -> Json:
         return {"turns": history.turns_of(events)}

@@ -2,15 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.game import Figures
 from tuple_out_cli.games.tuple_out.dice import check_faces
 from tuple_out_cli.games.tuple_out.engine import Event, Position, Rerolled, Rolled
 from tuple_out_cli.games.tuple_out.moves import write_move
-from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, STOP, Dice, Move, Rules, judge
+from tuple_out_cli.games.tuple_out.rules import (
+    MAX_POINTS,
+    STOP,
+    Dice,
+    Move,
+    Rules,
+    judge,
+    score_after,
+)
 
 
 class Turn(msgspec.Struct, gc=False):
@@ -60,14 +69,14 @@ def retrace(line: bytes, rules: Rules) -> tuple[list[Dice], list[str]]:
     return throws, [write_move(move) for move in moves]
 
 
-def decisions(line: bytes, players: int) -> Iterator[tuple[Position, Dice, Move]]:
+def decisions(line: bytes, rules: Rules, players: int) -> Iterator[tuple[Position, Dice, Move]]:
     """Each roll of a sound record, with the move that followed it."""
     scores = [0] * players
     for played, turn in enumerate(_DECODER.decode(line).turns):
         position = Position(turn.player, played // players + 1, tuple(scores))
         for dice, move in zip(turn.rolls, [*turn.rerolled, STOP], strict=True):
             yield position, dice, move
-        scores[turn.player] += turn.points
+        scores[turn.player] = score_after(scores[turn.player], turn.points, rules)
 
 
 def _throws(turn: Turn) -> Iterator[Dice]:
@@ -81,7 +90,21 @@ def _throws(turn: Turn) -> Iterator[Dice]:
         yield tuple(sorted(thrown))
 
 
-class TurnFigures:
+class FaceCount(msgspec.Struct):
+    face: int
+    rolled: int
+    expected: float
+
+
+class TurnStatistics(msgspec.Struct):
+    turns: int
+    best_turn: int | None
+    tuple_outs: int
+    tuple_out_rate: float | None
+    faces: list[FaceCount]
+
+
+class TurnFigures(Figures[Rules]):
     """One player's best turn, tuple outs, and faces rolled beside what fair dice would give."""
 
     def __init__(self) -> None:
@@ -93,13 +116,14 @@ class TurnFigures:
         faces: list[int] = []
         for turn in turns:
             self._best = max(self._best, turn.points)
-            self._tuple_outs += not turn.points and judge(turn.rolls[-1], rules).tupled_out
+            if not turn.points and judge(turn.rolls[-1], rules).tupled_out:
+                self._tuple_outs += 1
             for thrown in _throws(turn):
                 faces += thrown
         self._turns += len(turns)
         self._rolled.setdefault(rules.faces, Counter()).update(faces)
 
-    def result(self) -> dict[str, Any]:
+    def result(self) -> TurnStatistics:
         rolled: Counter[int] = Counter()
         expected: dict[int, float] = {}
         for die, counts in self._rolled.items():
@@ -107,13 +131,10 @@ class TurnFigures:
             share = counts.total() / len(die)
             for face in die:
                 expected[face] = expected.get(face, 0) + share
-        return {
-            "turns": self._turns,
-            "best_turn": self._best if self._turns else None,
-            "tuple_outs": self._tuple_outs,
-            "tuple_out_rate": self._tuple_outs / self._turns if self._turns else None,
-            "faces": [
-                {"face": face, "rolled": rolled[face], "expected": expected[face]}
-                for face in sorted(expected)
-            ],
-        }
+        return TurnStatistics(
+            self._turns,
+            self._best if self._turns else None,
+            self._tuple_outs,
+            self._tuple_outs / self._turns if self._turns else None,
+            [FaceCount(face, rolled[face], expected[face]) for face in sorted(expected)],
+        )

@@ -1,19 +1,19 @@
 """The seat of a bot that a user wrote."""
 
 from numbers import Integral
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import msgspec
 
 from tuple_out_cli.core.chance import Purpose, game_key
 from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
-from tuple_out_cli.core.game import Json, Report
-from tuple_out_cli.core.programs import ProgramError, indented, open_program
-from tuple_out_cli.core.run import BOT_TIMEOUT
+from tuple_out_cli.core.programs import Program, ProgramError, indented
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.core.text import quote
+from tuple_out_cli.games.tuple_out.conditions import MAX_FACE
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.preset import MAX_FACE, write_rules
+from tuple_out_cli.games.tuple_out.preset import write_rules
 from tuple_out_cli.games.tuple_out.rules import Move, Rules, kept_dice
 
 
@@ -29,17 +29,22 @@ def view_for_bots(state: State, rules: Json) -> Json:
     }
 
 
-def read_answer(answer: Any, state: State, rules: Rules) -> Move:
-    """The legal move in a bot's answer."""
-    is_list = isinstance(answer, list | tuple) and all(
+def as_move(answer: object) -> Move | None:
+    """The move, legal or not, in a list of face values."""
+    if isinstance(answer, list | tuple) and all(
         isinstance(face, Integral) and not isinstance(face, bool) and 0 <= int(face) <= MAX_FACE
         for face in answer
-    )
-    if not is_list:
+    ):
+        return tuple(sorted(map(int, answer)))
+    return None
+
+
+def read_answer(answer: object, state: State, rules: Rules) -> Move:
+    """The legal move in a bot's answer."""
+    if (move := as_move(answer)) is None:
         raise ProgramError(
             f"answered {_cite(answer)}, which is not a list of face values to re-roll ([] stops)"
         )
-    move = tuple(sorted(map(int, answer)))
     try:
         kept_dice(state.hand, move, rules)
     except IllegalMoveError as error:
@@ -48,22 +53,18 @@ def read_answer(answer: Any, state: State, rules: Rules) -> Move:
     return move
 
 
-def _cite(answer: Any) -> str:
+def _cite(answer: object) -> str:
     try:
         return quote(repr(answer))[1:-1]
     except Exception:  # the answer is the user's object, and may not even print
         return f"a {type(answer).__name__}"
 
 
-class OwnBot(Seat):
-    def __init__(self, agent: str, rules: Rules) -> None:
+class OwnBot(Seat[State, Move]):
+    def __init__(self, agent: str, program: Program, rules: Rules) -> None:
         self._agent, self._rules = agent, rules
         self._rules_json = msgspec.json.encode(write_rules(rules))
-        self._program = open_program(agent)
-        self._patience = BOT_TIMEOUT
-
-    def prepare(self, report: Report, patience: float) -> None:
-        self._patience = patience
+        self._program = program
 
     def sit(self, seed: int, number: int) -> None:
         try:
@@ -74,7 +75,7 @@ class OwnBot(Seat):
     def choose(self, view: State) -> Move:
         try:
             rules = msgspec.json.decode(self._rules_json)  # a copy, which the bot may spoil
-            answer = self._program.ask(view_for_bots(view, rules), self._patience)
+            answer = self._program.ask(view_for_bots(view, rules))
             return read_answer(answer, view, self._rules)
         except ProgramError as error:
             position = f"dice {list(view.hand.dice)}, scores {list(view.scores)}"
@@ -85,4 +86,6 @@ class OwnBot(Seat):
 
     def _fail(self, error: ProgramError, position: str) -> NoReturn:
         output = indented(error.error_output or self._program.error_output())
-        raise TupleOutError(f'The bot "{self._agent}" {error}.{position}{output}') from error
+        raise TupleOutError(
+            f'The bot "{self._agent}" {error}.{position}{output}', tip=error.tip
+        ) from error

@@ -2,28 +2,26 @@
 
 from collections.abc import Mapping
 from itertools import combinations_with_replacement, islice
-from typing import Any
 
 import msgspec
 
-from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 from tuple_out_cli.core.fields import Fields, as_integer
 from tuple_out_cli.core.presets import SHARED_KEYS
+from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import counted, listed, quote, spelled
+from tuple_out_cli.games.tuple_out.conditions import CONDITIONS, MAX_DICE, MAX_FACE, Bonus
 from tuple_out_cli.games.tuple_out.rules import (
-    CONDITIONS,
-    Bonus,
     Dice,
     Rules,
     different_rolls,
+    every_roll,
     judge,
     score,
 )
 
-MAX_DICE = 10
 MAX_SIDES = 100
 MAX_LISTED_FACES = 1000
-MAX_FACE = 1000
 MAX_TARGET = 10_000
 MAX_TURNS = 1000
 MAX_BONUSES = 100
@@ -34,7 +32,6 @@ _ROLLS_SEARCHED = 10_000
 
 _KEYS = (*SHARED_KEYS, *Rules.__struct_fields__)
 _SYNONYMS = {"sides": "faces", "rounds": "turns", "goal": "target", "name": "description"}
-_DETAIL_KEYS = {"pair": "face", "total": "total", "exact": "dice"}
 
 
 class UnplayableError(UsageError):
@@ -70,19 +67,20 @@ def read_rules(fields: Fields) -> Rules:
     return rules
 
 
-def override(fields: Fields, values: Mapping[str, Any]) -> None:
+def override(fields: Fields, values: Mapping[str, object], spell: Spelling = as_flag) -> None:
     """Lay flags over a preset's keys. Defaults are worked out later, so they follow the flags."""
     if values.get("target") is not None or values.get("turns") is not None:
         fields.drop("target", "turns")
     for key, value in values.items():
         if key != "bonus":
-            fields.override(key, list(value) if isinstance(value, tuple | range) else value)
+            fields.override(key, list(value) if isinstance(value, tuple | range) else value, spell)
         elif value:
-            fields.override(key, [*fields.tables(key), *value])
+            more = value if isinstance(value, list | tuple) else [value]
+            fields.override(key, [*fields.tables(key), *more], spell)
 
 
-def write_rules(rules: Rules) -> dict[str, Any]:
-    keys: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(rules))
+def write_rules(rules: Rules) -> Json:
+    keys: Json = msgspec.json.decode(msgspec.json.encode(rules))
     keys["bonus"] = [
         {key: value for key, value in bonus.items() if value is not None} for bonus in keys["bonus"]
     ]
@@ -120,22 +118,25 @@ def _read_bonus(fields: Fields) -> Bonus:
         fields.allow_only(Bonus.__struct_fields__, outer_keys=_KEYS)
         fields.refuse(f'"when" is missing. Set it to {listed(map(quote, CONDITIONS), "or")}.')
     when = fields.choice("when", list(CONDITIONS), "")
-    detail = _DETAIL_KEYS.get(when)
-    for other_when, key in _DETAIL_KEYS.items():
-        if key in fields and key != detail and key not in _KEYS:
-            fields.refuse(f'{quote(key)} goes only with when = "{other_when}". Remove it.')
-    fields.allow_only(["when", "points", "multiplier", *filter(None, [detail])], outer_keys=_KEYS)
-    if detail in ("total", "dice") and detail not in fields:
-        example = "total = 10" if detail == "total" else "dice = [1, 2, 4]"
-        fields.refuse(f'when = "{when}" needs {quote(detail)} too, as in {example}.')
-    return Bonus(
+    detail = CONDITIONS[when].takes
+    for key in fields.keys():  # noqa: SIM118 - Fields is no dict
+        takers = [name for name, row in CONDITIONS.items() if row.takes and row.takes.key == key]
+        if takers and when not in takers and key not in _KEYS:
+            which = listed(map(quote, takers), "or")
+            fields.refuse(f"{quote(key)} goes only with when = {which}. Remove it.")
+    fields.allow_only(
+        ["when", "points", "multiplier", *([detail.key] if detail else [])], outer_keys=_KEYS
+    )
+    if detail and detail.required and detail.key not in fields:
+        fields.refuse(
+            f'when = "{when}" needs {quote(detail.key)} too, as in {detail.key} = {detail.example}.'
+        )
+    bonus = Bonus(
         when,
         points=fields.integer("points", -MAX_BONUS_POINTS, MAX_BONUS_POINTS, 0),
         multiplier=fields.integer("multiplier", 0, MAX_MULTIPLIER, 1),
-        face=fields.optional_integer("face", 0, MAX_FACE),
-        total=fields.optional_integer("total", 0, MAX_FACE * MAX_DICE),
-        dice=tuple(sorted(fields.integers("dice", 0, MAX_FACE))) if detail == "dice" else None,
     )
+    return msgspec.structs.replace(bonus, **{detail.key: detail.read(fields)}) if detail else bonus
 
 
 def _refuse_scoreless(rules: Rules, fields: Fields) -> None:
@@ -179,17 +180,17 @@ def _may_score(rules: Rules, values: list[int]) -> bool:
 
 def idle_bonuses(rules: Rules) -> list[Bonus]:
     """Bonus rules that change nothing, or that name dice which cannot come: likely slips."""
-    faces, count = rules.faces, rules.dice
     return [
         bonus
         for bonus in rules.bonus
-        if (bonus.points, bonus.multiplier) == (0, 1)
-        or (bonus.face is not None and bonus.face not in faces)
-        or (bonus.total is not None and not faces[0] * count < bonus.total < faces[-1] * count)
-        or (bonus.dice is not None and not _can_score(bonus.dice, rules))
+        if (bonus.points, bonus.multiplier) == (0, 1) or not _may_hold(bonus, rules)
     ]
 
 
-def _can_score(dice: Dice, rules: Rules) -> bool:
-    can_fall = len(dice) == rules.dice and set(dice) <= set(rules.faces)
-    return can_fall and not judge(dice, rules).tupled_out
+def _may_hold(bonus: Bonus, rules: Rules) -> bool:
+    """False only where it is certain that no scoring roll meets the condition."""
+    if different_rolls(rules) <= _ROLLS_SEARCHED:
+        return any(
+            bonus.holds(dice) and not judge(dice, rules).tupled_out for dice in every_roll(rules)
+        )
+    return {*(bonus.dice or ()), bonus.face} <= {*rules.faces, None}

@@ -1,8 +1,8 @@
 """The rules as data, and the one place that decides what is fixed, scores and is legal."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import product
+from collections.abc import Iterator, Sequence
+from itertools import combinations_with_replacement, product
 from math import comb, prod
 from typing import Any, Literal
 
@@ -10,20 +10,13 @@ import msgspec
 
 from tuple_out_cli.core.errors import IllegalMoveError
 from tuple_out_cli.core.text import listed, spelled
+from tuple_out_cli.games.tuple_out.conditions import Bonus
+from tuple_out_cli.games.tuple_out.conditions import Dice as Dice
 
-Dice = tuple[int, ...]  # face values, lowest first
 Move = Dice  # the dice to re-roll
 STOP: Move = ()
+Numbers = Any  # plain numbers, or NumPy arrays of them that broadcast
 MAX_POINTS = 10**9  # stacked multipliers must not outgrow the numbers that JSON and NumPy hold
-
-
-class Bonus(msgspec.Struct, frozen=True):
-    when: str
-    points: int = 0
-    multiplier: int = 1
-    face: int | None = None
-    total: int | None = None
-    dice: Dice | None = None
 
 
 class Rules(msgspec.Struct, frozen=True, cache_hash=True):
@@ -48,25 +41,12 @@ class Hand(msgspec.Struct, frozen=True):
     bonuses: tuple[Bonus, ...]
 
 
-CONDITIONS: dict[str, Callable[[Dice, Bonus], bool]] = {
-    "straight": lambda dice, _: dice == tuple(range(dice[0], dice[0] + len(dice))),
-    "pair": lambda dice, bonus: any(
-        dice.count(face) > 1 and bonus.face in (None, face) for face in dice
-    ),
-    "no_pair": lambda dice, _: len(set(dice)) == len(dice),
-    "all_odd": lambda dice, _: all(face % 2 == 1 for face in dice),
-    "all_even": lambda dice, _: all(face % 2 == 0 for face in dice),
-    "total": lambda dice, bonus: sum(dice) == bonus.total,
-    "exact": lambda dice, bonus: dice == bonus.dice,
-}
-
-
 def judge(dice: Dice, rules: Rules) -> Hand:
     """What a full set of dice is worth, and which of them may be re-rolled."""
     if any(dice.count(face) >= rules.tuple_at for face in dice):
         return Hand(dice, True, (), 0, ())
     free = tuple(face for face in dice if dice.count(face) < rules.fix_at)
-    bonuses = tuple(bonus for bonus in rules.bonus if CONDITIONS[bonus.when](dice, bonus))
+    bonuses = tuple(bonus for bonus in rules.bonus if bonus.holds(dice))
     return Hand(dice, False, free, score(sum(dice), bonuses), bonuses)
 
 
@@ -74,6 +54,18 @@ def score(total: int, bonuses: Sequence[Bonus]) -> int:
     """The dice's total, times every multiplier, plus every bonus's points."""
     multiplied = total * prod(bonus.multiplier for bonus in bonuses)
     return min(max(0, multiplied + sum(bonus.points for bonus in bonuses)), MAX_POINTS)
+
+
+def score_after(before: Numbers, points: Numbers, rules: Rules) -> Numbers:
+    """A player's score, once a turn that began on `before` has ended with these points."""
+    return before + points
+
+
+def scores_after(scores: Sequence[int], seat: int, hand: Hand, rules: Rules) -> tuple[int, ...]:
+    """Everybody's scores, once this seat's turn has ended with this hand."""
+    after = list(scores)
+    after[seat] = score_after(after[seat], hand.points, rules)
+    return tuple(after)
 
 
 def legal_moves(hand: Hand, rules: Rules) -> list[Move]:
@@ -111,7 +103,9 @@ def kept_dice(hand: Hand, move: Move, rules: Rules) -> Dice:
     return tuple(kept)
 
 
-def is_over(top_score: Any, round_is_complete: Any, round_number: Any, rules: Rules) -> Any:
+def is_over(
+    top_score: Numbers, round_is_complete: Numbers, round_number: Numbers, rules: Rules
+) -> Numbers:
     """Whether the turn just finished ends the game. `&` and `|` let it serve arrays as well."""
     reached = rules.target is not None and top_score >= rules.target
     by_target = reached & (round_is_complete | (not rules.finish_round))
@@ -126,6 +120,10 @@ def ends_with_turn(scores: Sequence[int], seat: int, round_number: int, rules: R
 def different_rolls(rules: Rules) -> int:
     """How many ways the dice can lie, their order aside."""
     return comb(len(set(rules.faces)) + rules.dice - 1, rules.dice)
+
+
+def every_roll(rules: Rules) -> Iterator[Dice]:
+    return combinations_with_replacement(sorted(set(rules.faces)), rules.dice)
 
 
 def name_dice(dice: Dice, last: str = "and") -> str:

@@ -1,8 +1,9 @@
 """The rules in words."""
 
 from tuple_out_cli.core.text import counted, listed, spelled
+from tuple_out_cli.games.tuple_out.conditions import Bonus
 from tuple_out_cli.games.tuple_out.preset import is_plain_die
-from tuple_out_cli.games.tuple_out.rules import Bonus, Move, Rules, name_dice
+from tuple_out_cli.games.tuple_out.rules import Move, Rules, name_dice
 
 
 def explain(rules: Rules) -> list[str]:
@@ -16,7 +17,7 @@ def explain(rules: Rules) -> list[str]:
             f"{spelled(rules.fix_at).title()} alike are fixed: they cannot be re-rolled."
         )
     sentences.append(f"{spelled(rules.tuple_at).title()} alike is a tuple out: the turn scores 0.")
-    sentences += [f"Bonus for {name_bonus(bonus)}: {bonus_effect(bonus)}." for bonus in rules.bonus]
+    sentences += [f"Bonus for {bonus.words}: {bonus_effect(bonus)}." for bonus in rules.bonus]
     return [*sentences, *_explain_ending(rules)]
 
 
@@ -49,7 +50,7 @@ def summarize(rules: Rules) -> str:
     if rules.turns is not None:
         parts.append(counted(rules.turns, "turn"))
     if len(rules.bonus) == 1:
-        parts.append(f"{name_bonus(rules.bonus[0])} {bonus_effect(rules.bonus[0])}")
+        parts.append(f"{rules.bonus[0].words} {bonus_effect(rules.bonus[0])}")
     elif rules.bonus:
         parts.append(f"{len(rules.bonus)} bonuses")
     return ", ".join(parts)
@@ -57,17 +58,6 @@ def summarize(rules: Rules) -> str:
 
 def name_faces(rules: Rules) -> str:
     return f"1 to {len(rules.faces)}" if is_plain_die(rules.faces) else listed(rules.faces)
-
-
-def name_bonus(bonus: Bonus) -> str:
-    if bonus.face is not None:
-        return f"a pair of {bonus.face}s"
-    if bonus.total is not None:
-        return f"a total of {bonus.total}"
-    if bonus.dice is not None:
-        return f"exactly {'-'.join(map(str, bonus.dice))}"
-    article = "a " if bonus.when in ("straight", "pair") else ""
-    return article + bonus.when.replace("_", " ")
 
 
 def bonus_effect(bonus: Bonus) -> str:

@@ -49,11 +49,12 @@ def _sticks(board: NimBoard, terminal: Terminal) -> None:
 
     def spaced(marks: list[tuple[str, str]]) -> list[Part]:
         return [
-            (mark + gap + (" " + gap) * (place % _GROUP == 0), style)
+            (mark + (f"{gap} {gap}" if place % _GROUP == 0 else gap), style)
             for place, (mark, style) in enumerate(marks, 1)
         ]
 
-    _show(terminal, [spaced(standing)] * 2 * bool(standing) + [spaced(standing + taken)])
+    tops = [spaced(standing)] * 2 if standing else []
+    _show(terminal, [*tops, spaced(standing + taken)])
 
 
 @draw.register

@@ -41,7 +41,7 @@ def show_opening(terminal: Terminal, rules: Rules) -> None:
         terminal.line(margin, ("F O R T   B O Y A R D".center(width).rstrip(), "bold yellow"))
     for paragraph in STORY if rules.challenge is None else ():
         terminal.gap()
-        terminal.tell((paragraph, "italic"))
+        terminal.say_indented((paragraph, "italic"))
 
 
 def ask_team(keyboard: Keyboard) -> tuple[tuple[Player, ...], team.Team]:

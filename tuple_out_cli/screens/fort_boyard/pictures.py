@@ -6,8 +6,8 @@ from tuple_out_cli.core.text import counted
 from tuple_out_cli.games.fort_boyard.challenge import Board
 from tuple_out_cli.games.fort_boyard.engine import DOORS, View
 from tuple_out_cli.screens.fort_boyard import wording
-from tuple_out_cli.screens.fort_boyard.adventure import AdventureScreen
 from tuple_out_cli.screens.fort_boyard.drawings import KEY, draw
+from tuple_out_cli.screens.fort_boyard.screen import AdventureScreen
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, text
 
@@ -26,7 +26,7 @@ class PictureScreen(AdventureScreen):
     def show_doors(self, view: View) -> None:
         self.terminal.heading("The courtyard", note=wording.key_count(sum(view.keys), self.rules))
         if won := sum(view.keys):
-            self.tell(self._keys(won, self.rules.keys - won))
+            self.say(self._keys(won, self.rules.keys - won))
         rows: list[list[Part]] = [
             [
                 text((f"[{place}] ", "bold cyan"), self.spelled(wording.DOOR_NAMES[kind])),

@@ -6,22 +6,22 @@ from tuple_out_cli.games.fort_boyard.challenges.tic_tac_toe import FREE, GridBoa
 from tuple_out_cli.games.fort_boyard.challenges.treasure import ClueBoard
 from tuple_out_cli.games.fort_boyard.engine import DOORS, View
 from tuple_out_cli.screens.fort_boyard import wording
-from tuple_out_cli.screens.fort_boyard.adventure import AdventureScreen
+from tuple_out_cli.screens.fort_boyard.screen import AdventureScreen
 
 
 class PlainScreen(AdventureScreen):
     def show_team(self, view: View) -> None:
         for seat, keys in enumerate(view.keys):
-            self.tell(self.name(seat), f", {wording.role(view, seat)}: {counted(keys, 'key')}.")
+            self.say(self.name(seat), f", {wording.role(view, seat)}: {counted(keys, 'key')}.")
 
     def show_doors(self, view: View) -> None:
-        self.tell(f"The team has {wording.key_count(sum(view.keys), self.rules)}.")
+        self.say(f"The team has {wording.key_count(sum(view.keys), self.rules)}.")
         names = {kind: self.spelled(wording.DOOR_NAMES[kind]) for kind in view.doors}
         self.show_choices([(str(DOORS.index(kind) + 1), name) for kind, name in names.items()])
 
     def show_board(self, board: Board) -> None:
         if isinstance(board, GridBoard):
             cells = [str(cell) if mark == FREE else mark for cell, mark in enumerate(board.grid, 1)]
-            self.tell(f"Rows: {', '.join(' '.join(cells[row : row + 3]) for row in (0, 3, 6))}.")
+            self.say(f"Rows: {', '.join(' '.join(cells[row : row + 3]) for row in (0, 3, 6))}.")
         elif isinstance(board, ClueBoard):
-            self.tell(f"Clues: {'; '.join(board.clues)}.")
+            self.say(f"Clues: {'; '.join(board.clues)}.")

@@ -56,7 +56,7 @@ def verdict(view: View, name: str) -> str:
 
 
 def ending(view: View, names: Sequence[str], won: bool, rules: Rules) -> str:
-    team, s = listed(names), "s" * (len(names) == 1)
+    team, s = listed(names), "s" if len(names) == 1 else ""
     if rules.challenge is not None:
         return f"Practice {'won' if won else 'lost'} by {names[view.seat]}."
     if won:

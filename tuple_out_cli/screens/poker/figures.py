@@ -1,61 +1,17 @@
-"""Tables of figures: the hands that a player made, and pay tables side by side."""
+"""The hands that a player made."""
 
-from collections.abc import Sequence
-
-from tuple_out_cli.core.game import Json
 from tuple_out_cli.games.poker.hands import HANDS
-from tuple_out_cli.screens.poker.advice import one_in
+from tuple_out_cli.games.poker.history import HandStatistics
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, Terminal, percent
 
 
-def show_figures(terminal: Terminal, profile: Json) -> None:
+def show_figures(terminal: Terminal, figures: HandStatistics) -> None:
     rows: list[list[Part]] = [
-        [hand.label, f"{times:,}", percent(times / profile["hands"], 1)]
+        [hand.label, f"{times:,}", percent(times / figures.hands, 1)]
         for hand in HANDS
-        if (times := profile["hands_made"][hand])
+        if (times := figures.hands_made[hand])
     ]
     if rows:
         terminal.heading("Hands made")
         show_table(terminal, ["Hand", "Times", "Share"], rows)
-
-
-def show_analysis(terminal: Terminal, analyses: Sequence[Json]) -> None:
-    names = [analysis["name"] for analysis in analyses]
-    terminal.heading("Video Poker under perfect play", note="exact")
-    summary: list[list[Part]] = [
-        ["Expected return", *((f"{each['expected_return']:,.6%}", "bold") for each in analyses)],
-        ["Hands that pay", *(percent(each["paying_chance"], 2) for each in analyses)],
-        ["Standard deviation", *(f"{each['standard_deviation']:,.2f} bets" for each in analyses)],
-    ]
-    show_table(terminal, ["", *names], summary)
-    terminal.heading("What each hand pays")
-    tables = [each["rules"]["pays"] for each in analyses]
-    pays: list[list[Part]] = [
-        [hand.label, *(f"x{table.get(hand, 0):,}" for table in tables)]
-        for hand in HANDS
-        if any(table.get(hand) for table in tables)
-    ]
-    show_table(terminal, ["", *names], pays)
-    terminal.heading("How often each hand comes")
-    chances: list[list[Part]] = [
-        [hand.label, *(_how_often(each["frequencies"][hand]) for each in analyses)]
-        for hand in HANDS
-    ]
-    show_table(terminal, ["", *names], chances)
-    terminal.line()
-    for analysis in analyses:
-        terminal.say((analysis["name"], "bold"), f": {_verdict(analysis)}", indent=2)
-
-
-def _how_often(chance: float) -> str:
-    return percent(chance, 2) if chance >= 0.01 else one_in(chance)
-
-
-def _verdict(analysis: Json) -> str:
-    edge = 100 * (analysis["expected_return"] - 1)
-    if abs(edge) < 0.005:
-        return "a perfect player breaks even, to within a cent of every $100 bet."
-    if edge > 0:
-        return f"a perfect player gains ${edge:,.2f} for every $100 bet, in the long run."
-    return f"even a perfect player loses ${-edge:,.2f} of every $100 bet, in the long run."

@@ -11,7 +11,7 @@ from tuple_out_cli.games.poker.hands import HAND_SIZE, PLACES, Hand, Hold, judge
 from tuple_out_cli.games.poker.wording import how_to_play, money
 from tuple_out_cli.screens.poker.advice import card_list
 from tuple_out_cli.screens.poker.big_cards import LARGE, SMALL, captions, draw_cards, row_width
-from tuple_out_cli.screens.poker.machine import MachineScreen
+from tuple_out_cli.screens.poker.screen import MachineScreen
 from tuple_out_cli.screens.prompts import HELP, QUIT, show_choices
 from tuple_out_cli.screens.terminal import text
 
@@ -24,12 +24,12 @@ class PictureScreen(MachineScreen):
     def explain_rules(self) -> None:
         """The pay table is left to the picture."""
         for sentence in how_to_play(self.rules):
-            self.tell(sentence)
+            self.say(sentence)
 
     def show_idle(self) -> None:
         self.terminal.line()
         self._show_machine([None] * HAND_SIZE, (), [], self._pay_table(None))
-        self.tell(self.name(0), " has ", (money(self.rules.funds), "bold"), ". Type a bet.")
+        self.say(self.name(0), " has ", (money(self.rules.funds), "bold"), ". Type a bet.")
         show_choices(self.terminal, [], [HELP, QUIT])
 
     def show_deal(self, state: State) -> None:

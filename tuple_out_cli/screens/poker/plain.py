@@ -5,13 +5,13 @@ from tuple_out_cli.games.poker.hands import held_cards, judge
 from tuple_out_cli.games.poker.wording import money
 from tuple_out_cli.screens.card_art import card_label
 from tuple_out_cli.screens.poker.advice import card_list, name_hand
-from tuple_out_cli.screens.poker.machine import MachineScreen
+from tuple_out_cli.screens.poker.screen import MachineScreen
 from tuple_out_cli.screens.terminal import text
 
 
 class PlainScreen(MachineScreen):
     def show_idle(self) -> None:
-        self.tell(self.name(0), f" has {money(self.rules.funds)}. Type a bet; ? or q.")
+        self.say(self.name(0), f" has {money(self.rules.funds)}. Type a bet; ? or q.")
 
     def show_deal(self, state: State) -> None:
         cards = text(", ").join(
@@ -19,8 +19,9 @@ class PlainScreen(MachineScreen):
             for place, card in enumerate(state.dealt)
         )
         hand = judge(state.dealt)
-        self.tell("Dealt ", cards, ".", f" That is {name_hand(hand)}." * bool(self.rules.pay(hand)))
+        pays = f" That is {name_hand(hand)}." if self.rules.pay(hand) else ""
+        self.say("Dealt ", cards, ".", pays)
 
     def show_draw(self, settled: Settled) -> None:
         held = card_list(self.terminal, held_cards(settled.dealt, settled.hold))
-        self.tell("Held ", held, ". Final hand: ", card_list(self.terminal, settled.final), ".")
+        self.say("Held ", held, ". Final hand: ", card_list(self.terminal, settled.final), ".")

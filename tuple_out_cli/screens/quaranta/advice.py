@@ -3,16 +3,16 @@
 from rich.text import Text
 
 from tuple_out_cli.core.text import counted
+from tuple_out_cli.games.quaranta.bots.hand_cost import Outlook
+from tuple_out_cli.games.quaranta.bots.steady import steady_move
 from tuple_out_cli.games.quaranta.contracts import FORTY
 from tuple_out_cli.games.quaranta.moves import Discard, Move, Word
 from tuple_out_cli.games.quaranta.openings import openings, richest_melds
-from tuple_out_cli.games.quaranta.outlook import Outlook
 from tuple_out_cli.games.quaranta.pack import JOKER, by_rank
 from tuple_out_cli.games.quaranta.plays import adds, swaps
 from tuple_out_cli.games.quaranta.referee import discardable
 from tuple_out_cli.games.quaranta.rules import Rules
 from tuple_out_cli.games.quaranta.state import Phase, View
-from tuple_out_cli.games.quaranta.steady import steady_move
 from tuple_out_cli.screens.prompts import Choice
 from tuple_out_cli.screens.quaranta.cards import label, labels
 from tuple_out_cli.screens.terminal import Terminal, text
@@ -38,18 +38,22 @@ def choices(terminal: Terminal, view: View, rules: Rules) -> list[Choice]:
     if view.phase is Phase.DRAW:
         return [("d", "draw"), ("t", text("take ", label(terminal, view.discards[-1])))]
     if view.phase is Phase.BUY:
-        price = f" and {counted(rules.buy_penalty, 'stock card')}" * bool(rules.buy_penalty)
+        price = f" and {counted(rules.buy_penalty, 'stock card')}" if rules.buy_penalty else ""
         return [("b", text("buy ", label(terminal, view.discards[-1]), price)), ("p", "pass")]
     offered: list[Choice] = []
     if not view.is_open:
         offered.append(("lay CARDS", f"open, like: lay {view.contract.example}"))
     elif not view.just_opened:
-        offered += [("lay CARDS", "lay a meld")] * (len(view.hand) > 3)
+        if len(view.hand) > 3:
+            offered.append(("lay CARDS", "lay a meld"))
         if add := min(adds(view), key=lambda add: add.as_joker, default=None):
-            offered.append((str(add), f"add {'a joker ' * add.as_joker}to meld {add.number}"))
+            offered.append(
+                (str(add), f"add {'a joker ' if add.as_joker else ''}to meld {add.number}")
+            )
         if swap := next(swaps(view), None):
             offered.append((str(swap), "win the joker"))
-    offered += [("u", "undo")] * view.can_undo
+    if view.can_undo:
+        offered.append(("u", "undo"))
     return [*offered, ("d CARD", f"discard, like: d {by_rank(discardable(view))[0]}")]
 
 

@@ -59,10 +59,11 @@ def show_hand(
     for first in range(0, len(pictures), length):
         row = pictures[first : first + length]
         gaps = sum(starts_group for starts_group, _ in row[1:])
-        gap = " " * (len(row) * _CARD_WIDTH + gaps <= room)
+        gap = " " if len(row) * _CARD_WIDTH + gaps <= room else ""
         for depth in range(len(row[0][1])):
             line = text(
-                row[0][1][depth], *(text(gap * starts, art[depth]) for starts, art in row[1:])
+                row[0][1][depth],
+                *(text(gap if starts else "", art[depth]) for starts, art in row[1:]),
             )
             line.rstrip()
             if line.plain:

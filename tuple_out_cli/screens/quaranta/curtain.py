@@ -29,4 +29,4 @@ class Curtain:
             console.clear()  # for terminals that have only one screen after all
             console.set_alt_screen(False)
         elif self._terminal.is_tty:
-            self._terminal.write("\n" * console.height)
+            self._terminal.line(end="\n" * console.height)

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from tuple_out_cli.core.match import NOBODY, Step
+from tuple_out_cli.core.match import NOBODY
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, contract
-from tuple_out_cli.games.quaranta.engine import Dealt, HandEnded
+from tuple_out_cli.games.quaranta.engine import Dealt, Event, HandEnded, Step
+from tuple_out_cli.games.quaranta.moves import Move
 from tuple_out_cli.games.quaranta.pack import by_rank
 from tuple_out_cli.games.quaranta.rules import TURNS_EACH, Rules
-from tuple_out_cli.games.quaranta.state import Phase, Sheet, State
-from tuple_out_cli.records.record import Head
+from tuple_out_cli.games.quaranta.state import Phase, Sheet, State, View
+from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
 from tuple_out_cli.screens.quaranta.cards import label, labels
 from tuple_out_cli.screens.quaranta.sheet import show_sheet
@@ -23,7 +24,7 @@ _NOBODY_OUT = {
 }
 
 
-class HandsScreen(GameScreen[Rules]):
+class HandsScreen(GameScreen[Rules, State, View, Move, Event]):
     def __init__(self, stage: Stage[Rules]) -> None:
         super().__init__(stage)
         self.story = self._new_story()
@@ -48,7 +49,7 @@ class HandsScreen(GameScreen[Rules]):
             for line in self.story.since_turn_of(
                 state.actor if state.actor in people else people[0]
             ):
-                self.tell(line)
+                self.say(line)
 
     def show(self, step: Step) -> None:
         last = step.events[-1]
@@ -68,7 +69,7 @@ class HandsScreen(GameScreen[Rules]):
     def _tell_untold(self) -> bool:
         lines = self.story.untold()
         for line in lines:
-            self.tell(line)
+            self.say(line)
         return bool(lines)
 
     def tell_all(self) -> None:
@@ -77,7 +78,7 @@ class HandsScreen(GameScreen[Rules]):
         self._tell_untold()
 
     def hand_note(self, sheet: Sheet) -> str:
-        return f"hand {len(sheet) + 1} of {'at most ' * self.rules.race}{self.rules.hands}"
+        return f"hand {len(sheet) + 1} of {'at most ' if self.rules.race else ''}{self.rules.hands}"
 
     def _show_title(self, state: State) -> None:
         name = "" if len(set(state.contracts)) > 1 else f": {contract(state.contracts[0]).name}"
@@ -88,14 +89,14 @@ class HandsScreen(GameScreen[Rules]):
         self._show_title(state)
         if len(set(state.contracts)) > 1:
             for seat, number in enumerate(state.contracts):
-                self.tell(self.name(seat), f" needs {contract(number).name}.")
+                self.say(self.name(seat), f" needs {contract(number).name}.")
         else:
-            self.tell(f"Open with {contract(state.contracts[0]).demand}.")
+            self.say(f"Open with {contract(state.contracts[0]).demand}.")
         upcard = label(terminal, dealt.deal.upcard)
-        self.tell(self.name(dealt.dealer), " deals and turns up ", upcard, ".")
+        self.say(self.name(dealt.dealer), " deals and turns up ", upcard, ".")
         if not self.stage.live:
             for seat, hand in enumerate(dealt.deal.hands):
-                self.tell(self.name(seat), " is dealt ", labels(terminal, hand), ".")
+                self.say(self.name(seat), " is dealt ", labels(terminal, hand), ".")
 
     def _show_ending(self, ended: HandEnded, state: State) -> None:
         terminal, result = self.terminal, ended.result
@@ -103,9 +104,9 @@ class HandsScreen(GameScreen[Rules]):
         if not terminal.plain:
             terminal.heading(f"End of hand {len(state.sheet)}")
         if result.out is None:
-            self.tell(_NOBODY_OUT[ended.ending])
+            self.say(_NOBODY_OUT[ended.ending])
         else:
-            self.tell(self.name(result.out), (" is out!", "bold green"))
+            self.say(self.name(result.out), (" is out!", "bold green"))
         left = [
             (self.name(seat), result.points[seat], labels(terminal, by_rank(hand)))
             for seat, hand in enumerate(state.hands)
@@ -113,7 +114,7 @@ class HandsScreen(GameScreen[Rules]):
         ]
         if terminal.plain:
             for name, points, cards in left:
-                self.tell(name, f" scores {points} for ", cards, ".")
+                self.say(name, f" scores {points} for ", cards, ".")
         else:
             rows: list[list[Part]] = [[name, f"+{points}", cards] for name, points, cards in left]
             show_table(terminal, ["", "", ""], rows, left=(0, 2))
@@ -137,15 +138,15 @@ class HandsScreen(GameScreen[Rules]):
         prompt = (f"Enter for {what_follows}, or q to save and quit> ", "bold")
         self.keyboard.ask_aside(prompt, lambda _: True, self.explain_rules)
 
-    def announce(self, head: Head) -> None:
+    def announce(self, header: RecordHeader) -> None:
         if not self.rules.race:
-            super().announce(head)
+            super().announce(header)
             return
-        furthest, winners = max(self._contracts), head.winners
+        furthest, winners = max(self._contracts), header.winners
         if furthest > ALL_DOWN.number:
             self.banner(f"{winners[0]} goes All Down and wins the race!")
             return
-        points = next(entry.score for entry in head.players if entry.result != "loss")
+        points = next(entry.score for entry in header.players if entry.result != "loss")
         verb = "tie" if winners[1:] else "wins"
         self.banner(
             f"{listed(winners)} {verb}, on {contract(furthest).name} "

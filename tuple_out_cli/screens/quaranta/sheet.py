@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from tuple_out_cli.core.game import Json
 from tuple_out_cli.games.quaranta.contracts import CONTRACTS, contract
+from tuple_out_cli.games.quaranta.history import HandStatistics
 from tuple_out_cli.games.quaranta.state import HandResult, Sheet, totals
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, Terminal, percent, text
@@ -29,7 +29,12 @@ def show_sheet(
         terminal.say("Totals: ", text(", ").join(scores), ".")
         return
     first = max(len(sheet) - (_HANDS_SHOWN // 2 if places else _HANDS_SHOWN), 0)
-    headers = ["Hand", *map(str, range(first + 1, len(sheet) + 1)), "Total", *[""] * bool(places)]
+    headers = [
+        "Hand",
+        *map(str, range(first + 1, len(sheet) + 1)),
+        "Total",
+        *([""] if places else []),
+    ]
     rows: list[list[Part]] = [
         [
             name(seat),
@@ -47,16 +52,16 @@ def _cell(result: HandResult, seat: int) -> Part:
     return ("out", "green") if result.out == seat else f"{result.points[seat]:>3}"
 
 
-def show_figures(terminal: Terminal, profile: Json) -> None:
+def show_figures(terminal: Terminal, figures: HandStatistics) -> None:
     rows = [
         [
-            each["name"],
-            f"{each['hands']:,}",
-            percent(each["opening_rate"]),
-            percent(each["out_rate"]),
-            f"{each['points_a_hand']:.1f}",
+            each.name,
+            f"{each.rates.hands:,}",
+            percent(each.rates.opening_rate),
+            percent(each.rates.out_rate),
+            f"{each.rates.points_a_hand:.1f}",
         ]
-        for each in profile["contracts"]
+        for each in figures.contracts
     ]
     if rows:
         terminal.heading("By contract")

@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from tuple_out_cli.core.match import Step
 from tuple_out_cli.core.text import counted
-from tuple_out_cli.games.quaranta.engine import Moved, Penalized, Reshuffled
+from tuple_out_cli.games.quaranta.engine import Moved, Penalized, Reshuffled, Step
 from tuple_out_cli.games.quaranta.moves import Add, Discard, Lay, Move, Swap, Word
 from tuple_out_cli.games.quaranta.state import State
 from tuple_out_cli.screens.quaranta.cards import label, labels, meld_label, wild_label
@@ -44,7 +43,7 @@ class Story:
         if self._in_notation:
             self._lines.append(text(name, ": ", text("; ").join(deeds)))
         else:
-            first = text(text(", ").join(deeds[:-1]), " and " * (len(deeds) > 1))
+            first = text(text(", ").join(deeds[:-1]), " and " if len(deeds) > 1 else "")
             self._lines.append(text(name, " ", first, deeds[-1], "."))
 
     def untold(self) -> list[Text]:

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from tuple_out_cli.games.rps.engine import Round, State
 from tuple_out_cli.screens.rps.hand_art import PICTURE_WIDTH, Hand, show_hands
-from tuple_out_cli.screens.rps.table import TableScreen
+from tuple_out_cli.screens.rps.screen import RpsScreen
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, text
 
@@ -14,7 +14,7 @@ _CHANT = ("Rock, ", "paper, ", "scissors!")
 _BEATS_A_WORD = 0.2
 
 
-class PictureScreen(TableScreen):
+class PictureScreen(RpsScreen):
     def show_start(self, state: State) -> None:
         note = f"round {state.round:,} of {self.rules.rounds:,}"
         self.terminal.heading(self.name(state.seat), f" against the {self.computer}", note=note)

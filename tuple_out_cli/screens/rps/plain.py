@@ -1,10 +1,10 @@
 """One simple line for each event, for screen readers and logs."""
 
 from tuple_out_cli.games.rps.engine import Round, State
-from tuple_out_cli.screens.rps.table import TableScreen
+from tuple_out_cli.screens.rps.screen import RpsScreen
 
 
-class PlainScreen(TableScreen):
+class PlainScreen(RpsScreen):
     def show_start(self, state: State) -> None:
         self.terminal.say(
             self.name(state.seat), f"'s round {state.round:,} of {self.rules.rounds:,}."

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 
-from tuple_out_cli.core.game import Json
-from tuple_out_cli.core.match import Step
-from tuple_out_cli.games.tuple_out.advisor import advisor_for
-from tuple_out_cli.games.tuple_out.engine import Position, State
-from tuple_out_cli.games.tuple_out.limits import why_inexact
-from tuple_out_cli.games.tuple_out.reasons import Reasons, advice
-from tuple_out_cli.games.tuple_out.review import Mistake, Review, find_mistake, review_game
+from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
+from tuple_out_cli.games.tuple_out.coaching.review import Mistake, find_mistake, review_game
+from tuple_out_cli.games.tuple_out.engine import Position, State, Step
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules
+from tuple_out_cli.games.tuple_out.solver.limits import why_inexact
 from tuple_out_cli.games.tuple_out.wording import name_move
-from tuple_out_cli.screens.progress import progress
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, Terminal, percent
 
@@ -24,15 +21,11 @@ class Coach:
     """`names` are the players', in order of play. With none, only this turn's points count."""
 
     def __init__(
-        self, terminal: Terminal, rules: Rules, names: Sequence[str], head_start: int = 0
+        self, terminal: Terminal, rules: Rules, names: Sequence[str], highest_score: int = 0
     ) -> None:
         self.terminal, self.names = terminal, names
-        self.advisor = advisor_for(rules, len(names), head_start)
-        self.unit, self.exact = self.advisor.outlook.unit, self.advisor.outlook.exact
-
-    def get_ready(self) -> None:
-        with progress("Solving the game") as report:
-            self.advisor.outlook.solve(report)
+        self.advisor = advisor_for(rules, len(names), highest_score)
+        self.unit, self.exact = self.advisor.valuation.unit, self.advisor.valuation.exact
 
     def value(self, value: float) -> str:
         return percent(value, 1) if self.unit == "chance" else f"{abs(value):,.2f}"
@@ -43,18 +36,13 @@ class Coach:
             return f"{change:{sign}.2f} {self.unit}"
         return f"{change:{sign}.1%}" if sign else percent(change, 1)
 
-    def as_json(self, position: Position, dice: Dice) -> Json:
-        self.get_ready()
-        return advice(self.advisor, position, dice, self.names)
-
     def hint(self, state: State) -> None:
         self.advise(state.position, state.hand.dice, _MOVES_IN_A_HINT)
 
     def advise(self, position: Position, dice: Dice, most: int | None = None) -> None:
-        self.get_ready()
         choices = self.advisor.choices(position, dice)
         why = Reasons(self.advisor, position, dice, self.names).why()
-        self.terminal.tell((f"Best: {name_move(choices[0].move)}. ", "bold green"), why)
+        self.terminal.say_indented((f"Best: {name_move(choices[0].move)}. ", "bold green"), why)
         rows: list[list[Part]] = []
         for place, choice in enumerate(choices):
             if most is None or place < most or not choice.move:
@@ -68,39 +56,41 @@ class Coach:
 
     def admit_estimates(self) -> None:
         if not self.exact:
-            self.terminal.tell((f"These are estimates: {why_inexact(len(self.names))}.", "dim"))
+            self.terminal.say_indented(
+                (f"These are estimates: {why_inexact(len(self.names))}.", "dim")
+            )
 
     def comment(self, state: State, move: Move) -> str | None:
         """Speak after a costly move. Gives a short reminder of it, for later."""
         mistake = find_mistake(self.advisor, state.position, state.hand.dice, move, self.names)
-        if mistake and mistake.played.cost >= _COSTLY[self.unit]:
-            better = f"Coach: better to {name_move(mistake.better.move)}. "
-            self.terminal.tell((better, "bold yellow"), f"{mistake.why} {self.cost(mistake)}")
+        if mistake and mistake.cost >= _COSTLY[self.unit]:
+            better = f"Coach: better to {name_move(mistake.better)}. "
+            self.terminal.say_indented(
+                (better, "bold yellow"), f"{mistake.why} {self.cost(mistake)}"
+            )
             dice = " ".join(map(str, mistake.dice))
-            return f"Last turn, with {dice}, it was better to {name_move(mistake.better.move)}."
+            return f"Last turn, with {dice}, it was better to {name_move(mistake.better)}."
         return None
 
     def cost(self, mistake: Mistake) -> str:
         about = "" if self.exact else "about "
         what = " in win chance" if self.unit == "chance" else ""
-        change = f"{self.value(mistake.better.value)} to {self.value(mistake.played.value)}"
-        return f"That cost {about}{self.amount(mistake.played.cost)}{what} ({change})."
-
-    def review(self, steps: Sequence[Step]) -> Review:
-        self.get_ready()
-        return review_game(self.advisor, steps, self.names)
+        change = f"{self.value(mistake.better_value)} to {self.value(mistake.played_value)}"
+        return f"That cost {about}{self.amount(mistake.cost)}{what} ({change})."
 
     def sum_up(self, steps: Sequence[Step], replay_command: str | None) -> None:
         """One line on luck and skill, unless working it out would take a while."""
-        if not self.advisor.outlook.is_quick():
+        if not self.advisor.valuation.is_quick():
             return
-        review = self.review(steps)
+        review = review_game(self.advisor, steps, self.names)
         parts = [
-            f"{name} {self._brief(luck)} luck, {self._brief(-errors)} skill"
-            for name, luck, errors in zip(self.names, review.luck, review.errors, strict=True)
+            f"{player.name} {self._brief(player.luck)} luck, {self._brief(-player.errors)} skill"
+            for player in review.players
         ]
         what = {"chance": "Win chance", "turns": "Turns saved", "points": "Points"}[self.unit]
-        self.terminal.tell(f"{what}{'' if self.exact else ', roughly'}: {'; '.join(parts)}.")
+        self.terminal.say_indented(
+            f"{what}{'' if self.exact else ', roughly'}: {'; '.join(parts)}."
+        )
         if review.mistakes and replay_command:
             self.terminal.line(
                 " " * self.terminal.indent,

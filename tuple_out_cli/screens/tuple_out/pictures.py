@@ -5,17 +5,17 @@ from rich.text import Text
 
 from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.rules import Hand, ends_with_turn
+from tuple_out_cli.games.tuple_out.rules import Hand, ends_with_turn, scores_after
 from tuple_out_cli.screens.dice_art import FIXED, FREE, MOST_PIPS, OUT, Look, show_dice
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, text
-from tuple_out_cli.screens.tuple_out.table import TableScreen
+from tuple_out_cli.screens.tuple_out.screen import TupleOutScreen
 
 _LONGEST_BAR = 30
 _SHORTEST_BAR = 6
 
 
-class PictureScreen(TableScreen):
+class PictureScreen(TupleOutScreen):
     def show_turn(self, state: State) -> None:
         self.terminal.heading(self.name(state.seat), "'s turn", note=self.round_note(state))
 
@@ -45,8 +45,7 @@ class PictureScreen(TableScreen):
             notes.append(text((f"with {listed(self.bonus_notes(hand))}", "green")))
         if not hand.free:
             return notes
-        scores = list(state.scores)
-        scores[state.seat] += hand.points
+        scores = scores_after(state.scores, state.seat, hand, self.rules)
         others = scores[: state.seat] + scores[state.seat + 1 :]
         if others and ends_with_turn(scores, state.seat, state.round, self.rules):
             lead = scores[state.seat] - max(others)
@@ -73,7 +72,11 @@ class PictureScreen(TableScreen):
         rows: list[list[Part]] = []
         for seat in seats:
             share = state.scores[seat] / (self.rules.target or max(*state.scores, 1))
-            bar = [self.terminal.bar(share, length, self.colour(seat))] * (length >= _SHORTEST_BAR)
+            bar = (
+                [self.terminal.bar(share, length, self.colour(seat))]
+                if length >= _SHORTEST_BAR
+                else []
+            )
             total = (f"{state.scores[seat]:>3,}", "bold")
             change = gain if seat == scorer else ""
             rows.append([self.name(seat), *bar, total, change, (distances[seat], "dim")])

@@ -3,10 +3,10 @@
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.rules import Hand
-from tuple_out_cli.screens.tuple_out.table import TableScreen
+from tuple_out_cli.screens.tuple_out.screen import TupleOutScreen
 
 
-class PlainScreen(TableScreen):
+class PlainScreen(TupleOutScreen):
     def show_turn(self, state: State) -> None:
         self.terminal.say(self.name(state.seat), f"'s turn, {self.round_note(state)}.")
 

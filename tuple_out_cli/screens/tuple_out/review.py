@@ -1,12 +1,9 @@
 """A game's review: the win chance turn by turn, each mistake, and luck apart from skill."""
 
-from collections.abc import Sequence
-
-from tuple_out_cli.core.game import Json
-from tuple_out_cli.core.match import Step
+from tuple_out_cli.games.tuple_out.coaching.review import Review
 from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.screens.tables import show_table
-from tuple_out_cli.screens.terminal import Part, text
+from tuple_out_cli.screens.terminal import Part
 from tuple_out_cli.screens.tuple_out.coach import Coach
 
 _CHART_ROWS = 30
@@ -14,35 +11,9 @@ _CHART_TITLES = {"turns": "Turns still to play", "points": "Final score to expec
 
 
 class ReviewScreen:
-    def __init__(self, coach: Coach, steps: Sequence[Step]) -> None:
+    def __init__(self, coach: Coach, review: Review) -> None:
         self._coach, self._terminal, self._names = coach, coach.terminal, coach.names
-        self._review = coach.review(steps)
-
-    def as_json(self) -> Json:
-        review, is_chance = self._review, self._coach.unit == "chance"
-        players = zip(self._names, review.start, review.luck, review.errors, strict=True)
-        return {
-            "exact": self._coach.exact,
-            "unit": self._coach.unit,
-            "players": [
-                {
-                    "name": name,
-                    "start_chance": start if is_chance else None,
-                    "luck": luck,
-                    "errors": errors,
-                }
-                for name, start, luck, errors in players
-            ],
-            "mistakes": [
-                {
-                    "name": self._names[mistake.position.seat],
-                    **mistake.as_json(),
-                    "why": mistake.why,
-                }
-                for mistake in review.mistakes
-            ],
-            "after_turns": review.after_turns,
-        }
+        self._review = review
 
     def show(self) -> None:
         self._show_chart()
@@ -53,7 +24,7 @@ class ReviewScreen:
     def _show_chart(self) -> None:
         terminal, names, coach = self._terminal, self._names, self._coach
         terminal.heading(_CHART_TITLES.get(coach.unit, "Win chance"), note="after each turn")
-        moments = [("Start", self._review.start)]
+        moments = [("Start", [player.start for player in self._review.players])]
         for turn, values in enumerate(self._review.after_turns):
             moments.append((f"{turn // len(names) + 1}. {names[turn % len(names)]}", values))
         if len(moments) > _CHART_ROWS:
@@ -71,7 +42,8 @@ class ReviewScreen:
                 else [terminal.bar(abs(own) / full, terminal.width // 2 - 8, "cyan")]
             )
             rows.append([label, coach.value(own), *bar, *map(coach.value, rival)])
-        show_table(terminal, ["", names[0], *[""] * (not terminal.plain), *names[1:]], rows)
+        over_bar = [] if terminal.plain else [""]
+        show_table(terminal, ["", names[0], *over_bar, *names[1:]], rows)
 
     def _chart_players(self, moments: list[list[float]]) -> None:
         rows: list[list[Part]] = []
@@ -88,12 +60,11 @@ class ReviewScreen:
         if not self._review.mistakes:
             terminal.say("None: every move was the best one.", indent=2)
         for mistake in self._review.mistakes:
-            seat, round_number, _ = mistake.position
             dice = " ".join(map(str, mistake.dice))
             terminal.say(
-                (f"Round {round_number}, {self._names[seat]}", "bold"),
-                f" held {dice} and chose to {name_move(mistake.played.move)}. ",
-                (f"Better: {name_move(mistake.better.move)}.", "green"),
+                (f"Round {mistake.round}, {mistake.name}", "bold"),
+                f" held {dice} and chose to {name_move(mistake.played)}. ",
+                (f"Better: {name_move(mistake.better)}.", "green"),
                 indent=2,
             )
             terminal.say(f"{mistake.why} {self._coach.cost(mistake)}", indent=4)
@@ -103,18 +74,13 @@ class ReviewScreen:
         self._terminal.heading("Luck and skill")
         rows: list[list[Part]] = [
             [
-                name,
-                coach.value(review.start[seat]),
-                text(
-                    (
-                        coach.amount(review.luck[seat], "+z"),
-                        "green" if review.luck[seat] >= 0 else "red",
-                    )
-                ),
-                coach.amount(review.errors[seat]),
-                coach.value(review.after_turns[-1][seat]),
+                player.name,
+                coach.value(player.start),
+                (coach.amount(player.luck, "+z"), "green" if player.luck >= 0 else "red"),
+                coach.amount(player.errors),
+                coach.value(end),
             ]
-            for seat, name in enumerate(self._names)
+            for player, end in zip(review.players, review.after_turns[-1], strict=True)
         ]
         headers = ["Player", "At the start", "Luck of own rolls", "Lost by mistakes", "At the end"]
         show_table(self._terminal, headers, rows)

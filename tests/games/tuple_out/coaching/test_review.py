@@ -1,0 +1,98 @@
+import re
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from tests.games.tuple_out.strategies import rule_sets
+from tests.harness import run
+from tuple_out_cli import api
+from tuple_out_cli.core.seats import read_players
+from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+from tuple_out_cli.games.tuple_out.coaching.review import review_game
+from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.runs.run import Run
+from tuple_out_cli.runs.seating import Seating
+
+
+def reviewed(rules, bots, seed):
+    advisor = advisor_for(rules, len(bots))
+    assume(advisor.valuation.turn_points > 0.3)
+    with Seating(Run(GAME, "test", rules, read_players(bots), seed)) as seating:
+        match = seating.start(1)
+        return review_game(advisor, list(match.steps(seating.seats(1))), bots), match.outcome()
+
+
+@given(
+    rule_sets(most_target=25),
+    st.permutations(["bot:optimal", "bot:random", "bot:cautious"]),
+    st.integers(0, 99),
+)
+def test_luck_and_errors_add_up_to_the_result(rules, bots, seed):
+    review, outcome = reviewed(rules, bots[:2], seed)
+    for own, other in ((0, 1), (1, 0)):
+        me, rival = review.players[own], review.players[other]
+        luck, errors = me.luck - rival.luck, me.errors - rival.errors
+        result = {"win": 1, "tie": 0.5, "loss": 0}[outcome.results[own]]
+        assert me.start + luck - errors == pytest.approx(result, abs=1e-6)
+        assert me.errors == 0 if bots[own] == "bot:optimal" else me.errors >= 0
+
+
+@given(rule_sets(), st.sampled_from([1, 3]), st.integers(0, 99))
+def test_every_table_size_is_reviewed_with_reasons(rules, players, seed):
+    review, _ = reviewed(rules, ["bot:random", "bot:optimal", "bot:random"][:players], seed)
+    assert sum(player.errors for player in review.players) == pytest.approx(
+        sum(mistake.cost for mistake in review.mistakes)
+    )
+    for mistake in review.mistakes:
+        assert mistake.name != "bot:optimal"
+        assert mistake.why.endswith(".")
+
+
+def test_hint_coach_advise_and_review_agree():
+    played = run(
+        "play --players ana,bo --target 20 --coach --rolls 1,3,6,4,5,6,1,1,2,4,5,6",
+        typed="h\ns\ns\ns\ns\n",
+    )
+    (hinted,) = re.findall(r"Best: (.*?)\. (.*)", played.out)
+    coached = re.findall(r"Coach: better to (.*?)\. (.*) That cost ([\d.]+)%", played.out)[0]
+    mistake = run("replay --review --format json").json["mistakes"][0]
+    advice = run("advise 1,3,6 --scores 0,0 --target 20 --format json").json
+    stop = next(move for move in advice["moves"] if not move["reroll"])
+    assert hinted == coached[:2] == ("re-roll the 1", mistake["why"])
+    assert mistake["better"] == advice["moves"][0]["reroll"] == [1]
+    assert mistake["cost"] == pytest.approx(advice["moves"][0]["win_chance"] - stop["win_chance"])
+    assert coached[2] == f"{mistake['cost'] * 100:.1f}"
+    assert "Luck and skill" in run("replay --review").out
+
+
+@pytest.mark.parametrize(
+    ("dice", "position", "why"),
+    [
+        (
+            [5, 5, 2],
+            {"scores": [37, 44]},
+            "Player 2 needs only 6, so banking 12 almost surely loses; .* 1 time in 6",
+        ),
+        ([5, 5, 2], {"scores": [38, 44]}, "Banking 12 points wins the game"),
+        (
+            [5, 5, 2],
+            {"scores": [53, 40], "seat": 2, "finish_round": True},
+            "banking 12 loses the game",
+        ),
+        ([5, 5, 2], {"scores": [38]}, "reaches the target"),
+        ([5, 5, 2], {}, "You hold 12 points; re-rolling the 2 averages only 11.0"),
+        ([1, 3, 6], {}, "averages 14.8 points, against 10 for stopping, and cannot tuple out"),
+        (
+            [1, 6, 6],
+            {"scores": [39, 38], "finish_round": True},
+            "makes 52, but Player 2 still has a turn",
+        ),
+        ([2, 2, 3], {"scores": [28, 22]}, "^At this score the chance of a bigger turn"),
+        ([1, 1, 3], {"scores": [40, 42]}, "^At this score a sure 5"),
+        ([2, 6, 6], {"scores": [35]}, "15 would reach 50 in this turn"),
+        ([2, 2, 5, 5], {"dice": 4}, "No die is free"),
+    ],
+)
+def test_reasons_speak_of_the_position(dice, position, why):
+    assert re.search(why, api.advise(dice, **position)["why"])

@@ -1,0 +1,85 @@
+"""A caller's arguments, checked so that every mistake is a `UsageError` that names one."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import index
+from typing import Any, NoReturn
+
+from tuple_out_cli.core.chance import choose_seed
+from tuple_out_cli.core.errors import UsageError, as_argument
+from tuple_out_cli.core.presets import Preset
+from tuple_out_cli.core.results import Json
+from tuple_out_cli.core.seats import FUNCTION, read_players
+from tuple_out_cli.core.text import quote
+from tuple_out_cli.games import preset_for
+from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.games.tuple_out.preset import override
+from tuple_out_cli.games.tuple_out.rules import Rules
+from tuple_out_cli.runs.run import Run, game_numbers
+
+Seated = str | Callable[[Json], object]
+PathText = str | os.PathLike[str]
+
+
+def refuse(name: str, wanted: str, value: object) -> NoReturn:
+    raise UsageError(f"{name} must be {wanted}, not {quote(repr(value))[1:-1]}.")
+
+
+def whole(name: str, value: Any) -> int:
+    try:
+        return index(value)
+    except TypeError:
+        refuse(name, "a whole number", value)
+
+
+def wholes(name: str, values: object) -> list[int]:
+    if not isinstance(values, Iterable) or isinstance(values, str):
+        refuse(name, "a list of whole numbers", values)
+    return [whole(f"Each of {name}", value) for value in values]
+
+
+def optional_text(name: str, value: object) -> str | None:
+    """A path may stand wherever text does."""
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    if value is not None and (not isinstance(value, str) or "\0" in value):
+        refuse(name, "text", value)
+    return value
+
+
+def preset_with(variant: object, rules: Mapping[str, object]) -> Preset:
+    preset = preset_for(GAME, optional_text("variant", variant))
+    override(preset.fields, rules, as_argument)
+    return preset
+
+
+def run_of(
+    players: Sequence[Seated],
+    games: int,
+    seed: int | None,
+    first_game: int,
+    rotate: bool,
+    variant: object,
+    rules: Mapping[str, object],
+) -> Run[Rules]:
+    if not isinstance(players, Iterable):
+        refuse("players", "a list of seats", players)
+    named = [players] if isinstance(players, str) else list(players)
+    for seat in named:
+        if not (isinstance(seat, str) or callable(seat)):
+            refuse("Each of players", "a seat's text or a function", seat)
+    seated = read_players(named)
+    called = [player for player in seated if player.agent.startswith(f"{FUNCTION}:")]
+    functions = [seat for seat in named if not isinstance(seat, str)]
+    preset = preset_with(variant, rules)
+    return Run(
+        GAME,
+        preset.name,
+        GAME.read_rules(preset.fields),
+        seated,
+        choose_seed(None if seed is None else whole("seed", seed), as_argument),
+        game_numbers(whole("first_game", first_game), whole("games", games), as_argument),
+        bool(rotate),
+        jobs=1,  # a caller's program may not be safe to start again in a worker
+        functions=dict(zip(called, functions, strict=True)),
+    )

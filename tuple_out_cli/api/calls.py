@@ -1,0 +1,188 @@
+"""The API's functions. Each makes the very call that its command makes."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from tuple_out_cli.api.arguments import (
+    PathText,
+    Seated,
+    optional_text,
+    preset_with,
+    refuse,
+    run_of,
+    whole,
+    wholes,
+)
+from tuple_out_cli.api.stepped_game import SteppedGame
+from tuple_out_cli.core.errors import as_argument
+from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.results import Json, as_json
+from tuple_out_cli.core.text import listed, quote
+from tuple_out_cli.games.tuple_out.coaching.position_input import (
+    read_position,
+    read_roll,
+    seat_names,
+)
+from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.records.reader import UNDECODABLE, LogReader, log_at
+from tuple_out_cli.records.record import new_id
+from tuple_out_cli.records.replay import replay
+from tuple_out_cli.records.stats.questions import answer, select
+from tuple_out_cli.runs.batch import Batch
+from tuple_out_cli.runs.comparison import compare
+from tuple_out_cli.runs.review import review_record
+from tuple_out_cli.runs.seating import Seating
+from tuple_out_cli.runs.simulation import USUAL_GAMES, quickest_runner, require_bots
+from tuple_out_cli.runs.summary import summarize
+
+
+def new_game(
+    players: Sequence[Seated],
+    *,
+    seed: int | None = None,
+    first_game: int = 1,
+    rotate: bool = True,
+    variant: PathText | None = None,
+    **rules: object,
+) -> SteppedGame:
+    """A game in which the caller moves for every person. Bots move by themselves."""
+    return SteppedGame(run_of(players, 1, seed, first_game, rotate, variant, rules))
+
+
+def play(
+    players: Sequence[Seated],
+    *,
+    games: int = 1,
+    seed: int | None = None,
+    first_game: int = 1,
+    rotate: bool = True,
+    variant: PathText | None = None,
+    **rules: object,
+) -> Iterator[Json]:
+    """Each game's record, played when it is asked for. Nothing goes to the records file."""
+    run = run_of(players, games, seed, first_game, rotate, variant, rules)
+    require_bots(run.players)
+
+    def records() -> Iterator[Json]:
+        with Seating(run) as seating:
+            for number in run.numbers:
+                yield msgspec.json.decode(seating.record(new_id(), number, seating.play(number)))
+
+    return records()
+
+
+def simulate(
+    players: Sequence[Seated],
+    *,
+    games: int = USUAL_GAMES,
+    seed: int | None = None,
+    first_game: int = 1,
+    rotate: bool = True,
+    variant: PathText | None = None,
+    **rules: object,
+) -> Json:
+    """The totals of the games that `play` would give."""
+    run = run_of(players, games, seed, first_game, rotate, variant, rules)
+    require_bots(run.players)
+    with Seating(run) as seating:
+        batch = Batch(seating, audited=True)
+        batch.play(quickest_runner(batch))
+        return _object(summarize(batch))
+
+
+def advise(
+    roll: Sequence[int],
+    *,
+    scores: Sequence[int] | None = None,
+    seat: int = 1,
+    round: int = 1,
+    variant: PathText | None = None,
+    **rules: object,
+) -> Json:
+    """Every move for a roll, best first."""
+    from tuple_out_cli.games.tuple_out.coaching.advice import advice
+    from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+
+    chosen = GAME.read_rules(preset_with(variant, rules).fields)
+    if not isinstance(roll, Iterable):
+        refuse("roll", "a list of whole numbers", roll)
+    dice = read_roll(" ".join(map(str, roll)), chosen)
+    known = None if scores is None else wholes("scores", scores)
+    position = read_position(chosen, known, whole("seat", seat), whole("round", round))
+    names = seat_names(known)
+    advisor = advisor_for(chosen, len(names), max(position.scores))
+    return _object(advice(advisor, position, dice, names))
+
+
+def analyze(variant: PathText | None = None, **rules: object) -> Json:
+    """How fair, skilful, long and risky the rules are."""
+    return _object(compare([preset_with(variant, rules)])[0])
+
+
+def sweep(variant: PathText | None = None, *, by: str = "fairness", **rules: object) -> list[Json]:
+    """Every combination analyzed, best first. Each key takes a value, or a list to try."""
+    from tuple_out_cli.runs import sweep as sweeping
+
+    if by not in list(sweeping.Ranking):
+        refuse("by", listed(map(quote, sweeping.Ranking), "or"), by)
+    bonuses = Fields({"bonus": rules.pop("bonus", None)}, "The sweep").tables("bonus")
+    axes = {
+        key: values if isinstance(values, list | tuple | range) else [values]
+        for key, values in rules.items()
+    }
+    name = optional_text("variant", variant)
+    return list(
+        map(_object, sweeping.sweep(name, axes, bonuses, sweeping.Ranking(by), as_argument))
+    )
+
+
+def review(record: Mapping[str, object]) -> Json:
+    """A game's mistakes, and its luck apart from its skill."""
+    try:
+        line = msgspec.json.encode(record)
+    except (TypeError, ValueError, RecursionError):
+        refuse("record", "a game's record", record)
+    recorded = LogReader(Path(os.devnull)).read_one(line)
+    return _object(review_record(recorded, replay(recorded)))
+
+
+def stats(
+    *,
+    player: str | None = None,
+    last: int | None = None,
+    game: str | None = None,
+    variant: str | None = None,
+    since: str | date | None = None,
+    humans: bool = False,
+    records: PathText | None = None,
+) -> Any:
+    """The leaderboard or, as the command's flags choose, one player or the latest games."""
+    if last is not None and whole("last", last) < 1:
+        refuse("last", "1 or more", last)
+    selection = select(
+        LogReader(log_at(optional_text("records", records))),
+        optional_text("game", game),
+        optional_text("variant", variant),
+        since.isoformat() if isinstance(since, date) else optional_text("since", since),
+        bool(humans),
+    )
+    return as_json(answer(selection, optional_text("player", player), last))
+
+
+def read_records(path: PathText | None = None) -> Iterator[Json]:
+    """Each sound game of a records file, once. By default the file is the program's own."""
+    for _, _, line in LogReader(log_at(optional_text("path", path))).games():
+        try:
+            yield msgspec.json.decode(line)
+        except UNDECODABLE:
+            continue
+
+
+def _object(result: msgspec.Struct) -> Json:
+    keys: Json = as_json(result)
+    return keys

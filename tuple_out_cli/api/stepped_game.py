@@ -1,0 +1,84 @@
+"""A game of Tuple Out that a program plays move by move."""
+
+import weakref
+from collections.abc import Sequence
+
+import msgspec
+
+from tuple_out_cli.api.arguments import refuse
+from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
+from tuple_out_cli.core.match import Match
+from tuple_out_cli.core.results import Json
+from tuple_out_cli.games.tuple_out.conditions import Dice
+from tuple_out_cli.games.tuple_out.engine import Event, State
+from tuple_out_cli.games.tuple_out.own_bots import as_move, view_for_bots
+from tuple_out_cli.games.tuple_out.preset import write_rules
+from tuple_out_cli.games.tuple_out.rules import Move, Rules
+from tuple_out_cli.records.record import new_id
+from tuple_out_cli.runs.run import Run
+from tuple_out_cli.runs.seating import Seating
+
+
+class SteppedGame:
+    """Between calls it always stands at a person's move, or at its end."""
+
+    def __init__(self, run: Run[Rules]) -> None:
+        self._rules, self._number = run.rules, run.numbers.start
+        self._seating = seating = Seating(run)
+        weakref.finalize(self, seating.close)
+        self._bots = [
+            seating.bots.get(player) for player in run.in_order(run.players, self._number)
+        ]
+        self._pushed: list[int] = []  # where the caller's moves stand among all the game's
+        self._record: bytes | None = None
+        with seating.private_random:
+            self._match: Match[State, State, Move, Dice, Event] = seating.start(self._number)
+        self._play_on()
+
+    @property
+    def is_over(self) -> bool:
+        return self._match.is_over
+
+    @property
+    def view(self) -> Json:
+        """What an own bot would be shown. At the end it has the final scores, and no dice."""
+        return view_for_bots(self._match.state, write_rules(self._rules))
+
+    def legal_moves(self) -> list[list[int]]:
+        """Each list of values that may be re-rolled. The first is empty, and stops."""
+        return [list(move) for move in self._match.legal_moves()]
+
+    def push(self, move: Sequence[int]) -> None:
+        """Make a move, and let the dice and any bots answer it."""
+        if (dice := as_move(move)) is None:
+            refuse("move", "a list of the values to re-roll", move)
+        self._match.push(dice)
+        self._pushed.append(len(self._match.moves) - 1)
+        self._play_on()
+
+    def pop(self) -> list[int]:
+        """Take back the latest `push`, with all that came of it, and give its move."""
+        if not self._pushed:
+            raise IllegalMoveError("There is no move to take back.")
+        place = self._pushed.pop()
+        move = self._match.moves[place]
+        self._match.rewind(place)
+        self._match.settle()
+        self._record = None
+        return list(move)
+
+    def record(self) -> Json:
+        """The finished game's record. Nothing goes to the records file."""
+        if not self.is_over:
+            raise TupleOutError("The game is not over yet, so it has no record.")
+        self._record = self._record or self._seating.record(new_id(), self._number, self._match)
+        keys: Json = msgspec.json.decode(self._record)
+        return keys
+
+    def _play_on(self) -> None:
+        match = self._match
+        with self._seating.private_random:
+            match.settle()
+            while not match.is_over and (bot := self._bots[match.state.actor]):
+                match.push(bot.choose(match.state))
+                match.settle()

@@ -1,0 +1,1 @@
+"""`tuple-out arcade`, with a file for each game."""

@@ -1,0 +1,108 @@
+"""From `--variant` and the flags that override it to a game's rules."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.presets import DEFAULT_GAME, Preset, built_in_folder, own_folder, presets_in
+from tuple_out_cli.core.text import quote
+from tuple_out_cli.runs.rule_words import rule_words
+
+RULES = "Rules"
+
+
+def preset_names(incomplete: str) -> list[str]:
+    """For shell completion."""
+    return [
+        name
+        for folder in (built_in_folder(), own_folder())
+        for name in presets_in(folder)
+        if name.startswith(incomplete) and name.isprintable()
+    ]
+
+
+def rule_option(meaning: str, metavar: str = "N", **settings: Any) -> Any:
+    return typer.Option(
+        help=meaning, metavar=metavar, rich_help_panel=RULES, show_default=False, **settings
+    )
+
+
+VariantOption = Annotated[
+    str | None,
+    rule_option("A preset: see `tuple-out variants`.", "NAME|FILE", autocompletion=preset_names),
+]
+BonusOption = Annotated[
+    list[str] | None, rule_option("Add a bonus, such as straight,points=10.", "RULE")
+]
+FinishRoundOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--finish-round/--no-finish-round",
+        help="Play the last round out.",
+        rich_help_panel=RULES,
+        show_default=False,
+    ),
+]
+
+
+@dataclass(frozen=True)
+class RuleFlags:
+    """Tuple Out's overrides. They are text, so that a preset's own checks judge them."""
+
+    target: Annotated[str | None, rule_option("The points that end the game.")] = None
+    turns: Annotated[str | None, rule_option("The turns each player gets.")] = None
+    finish_round: FinishRoundOption = None
+    dice: Annotated[str | None, rule_option("How many dice.")] = None
+    faces: Annotated[str | None, rule_option("Sides, or a list such as 1,1,2,3.", "N|LIST")] = None
+    tuple_at: Annotated[str | None, rule_option("This many alike tuple out.")] = None
+    fix_at: Annotated[str | None, rule_option("This many alike are fixed.")] = None
+    reroll: Annotated[str | None, rule_option("Which free dice a re-roll takes.", "any|all")] = None
+    bonus: BonusOption = None
+
+    @property
+    def given(self) -> bool:
+        return any(value not in (None, []) for value in vars(self).values())
+
+    def as_typed(self, variant: str | None) -> tuple[str, ...]:
+        """The words that ask for these rules again."""
+        return rule_words(variant, self._values())
+
+    def apply(self, preset: Preset) -> Preset:
+        if self.given and preset.game != DEFAULT_GAME:
+            raise UsageError(
+                f"Rule flags are for Tuple Out, and {quote(preset.name)} is a variant of "
+                f"{quote(preset.game)}. Edit a copy of its file instead."
+            )
+        if self.given:
+            from tuple_out_cli.games.tuple_out.preset import override
+
+            override(preset.fields, self._values())
+        return preset
+
+    def _values(self) -> dict[str, object]:
+        return vars(self) | {"bonus": list(map(read_bonus, self.bonus or ()))}
+
+
+def read_bonus(text: str) -> Fields:
+    """Read "exact,dice=1,2,4,points=5": a part without "=" goes on with the list before it."""
+    source = f"--bonus {quote(text)}"
+    table: dict[str, str] = {}
+    key = "when"
+    for part in text.strip().removesuffix(",").split(","):
+        if "=" in part:
+            key, _, value = (piece.strip() for piece in part.partition("="))
+            if key in table:
+                raise UsageError(f"{source} gives {quote(key)} twice. Remove one.")
+            table[key] = value
+        elif key not in table:
+            table[key] = part
+        elif key.lower() == "dice":
+            table[key] += f",{part}"
+        else:
+            raise UsageError(
+                f"{source}: {quote(part)} has no key. Write it like straight,points=10."
+            )
+    return Fields(table, source)

@@ -1,0 +1,1 @@
+"""`tuple-out variants`, with a file for each of its commands."""

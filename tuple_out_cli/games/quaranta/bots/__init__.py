@@ -1,0 +1,1 @@
+"""The built-in bots, and the judgement behind the hint."""

@@ -1,0 +1,1 @@
+"""The solver's figures as advice, reasons and reviews."""

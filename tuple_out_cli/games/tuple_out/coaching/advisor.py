@@ -1,0 +1,95 @@
+"""Every move of a position, valued and ranked."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tuple_out_cli.games.tuple_out.engine import Position
+from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules
+from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints
+from tuple_out_cli.games.tuple_out.solver.valuation import Valuation, valuation_for
+
+_REMEMBERED_CELLS = 2_000_000
+
+
+class Choice(NamedTuple):
+    move: Move
+    value: float  # in the valuation's unit, with perfect play to follow
+    cost: float  # what it gives away against the best move
+    expected_points: float  # with greedy play to follow
+    tuple_out_chance: float  # on this very roll
+
+
+class _Plan(NamedTuple):
+    worth: Floats
+    policy: Ints
+    keep_values: Floats
+
+
+class Advisor:
+    def __init__(self, valuation: Valuation) -> None:
+        self.valuation = valuation
+        self.graph = valuation.graph
+        self._plan = lru_cache(_REMEMBERED_CELLS // (len(self.graph.hands) + 200))(self._make_plan)
+
+    def _make_plan(self, position: Position) -> _Plan:
+        worth = self.valuation.worth(position.seat, position.round, np.array([position.scores]))
+        policy, keep_values = turn.best_play(self.graph, worth)
+        return _Plan(worth[0], policy[0], keep_values[0])
+
+    def _planned(self, position: Position) -> _Plan:
+        # Without a turn limit one round is like another, so they share their plans.
+        return self._plan(position if self.valuation.rules.turns else position._replace(round=1))
+
+    def best_move(self, position: Position, dice: Dice) -> Move:
+        hand = self.graph.index[dice]
+        best: Move = self.graph.moves[hand][self._planned(position).policy[hand]]
+        return best
+
+    def turn_value(self, position: Position) -> float:
+        """The value before the turn's first roll."""
+        return float(self._planned(position).keep_values[0])
+
+    def choices(self, position: Position, dice: Dice) -> list[Choice]:
+        """Best first. Of equally good moves, the first is the one that bot:optimal makes."""
+        graph, plan, hand = self.graph, self._planned(position), self.graph.index[dice]
+        moves = graph.moves[hand]
+        keeps = graph.options[hand, 1 : len(moves)]
+        values = [float(plan.worth[graph.score_of[hand]]), *plan.keep_values[keeps].tolist()]
+        points = [float(graph.points[hand]), *self._greedy_points[keeps].tolist()]
+        risks = [0.0, *self._risks[keeps].tolist()]
+        if self.valuation.unit == "chance":
+            values = [min(max(value, 0.0), 1.0) for value in values]
+        top = max(values)
+        choices = [
+            Choice(move, value, top - value if top - value > turn.TIE else 0.0, expected, risk)
+            for move, value, expected, risk in zip(moves, values, points, risks, strict=True)
+        ]
+        best = choices.pop(plan.policy[hand])._replace(cost=0.0)
+        return [best, *sorted(choices, key=lambda choice: (choice.cost, -choice.expected_points))]
+
+    def chance_to_score(self, points: int, dice: Dice = (), move: Move = ()) -> float:
+        """The best chance of so many points or more: in a fresh turn, or after this re-roll."""
+        graph, keep = self.graph, 0
+        if move:
+            hand = graph.index[dice]
+            keep = graph.options[hand, graph.moves[hand].index(move)]
+        enough = (graph.points >= points)[None].astype(float)
+        return float(turn.solve(graph, enough).keep_values[0, keep])
+
+    @cached_property
+    def _greedy_points(self) -> Floats:
+        points: Floats = turn.greedy_play(self.graph).keep_values[0]
+        return points
+
+    @cached_property
+    def _risks(self) -> Floats:
+        return self.graph.expect(self.graph.tupled_out.astype(float))
+
+
+@lru_cache(2)
+def advisor_for(rules: Rules, players: int, highest_score: int = 0) -> Advisor:
+    """One advisor for all who ask about a game. It solves that when first it has to."""
+    return Advisor(valuation_for(rules, players, highest_score))

@@ -1,0 +1,48 @@
+"""Positions that a user describes, rather than plays to."""
+
+from collections.abc import Sequence
+
+from tuple_out_cli.core.errors import MoveError, UsageError
+from tuple_out_cli.core.seats import MAX_SEATS
+from tuple_out_cli.core.text import quote
+from tuple_out_cli.games.tuple_out.dice import read_dice
+from tuple_out_cli.games.tuple_out.engine import Position
+from tuple_out_cli.games.tuple_out.preset import MAX_TURNS
+from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Dice, Rules
+
+
+def read_roll(text: str, rules: Rules) -> Dice:
+    try:
+        return read_dice(text, rules.dice, rules)
+    except MoveError as error:
+        raise UsageError(f"Cannot advise on {quote(text)}. {error}") from error
+
+
+def seat_names(scores: Sequence[int] | None) -> list[str]:
+    return [f"Player {number}" for number, _ in enumerate(scores or (), 1)]
+
+
+def read_position(
+    rules: Rules, scores: Sequence[int] | None, seat: int, round_number: int
+) -> Position:
+    """The position, if the game could still be going. Seats count from 1 here, as people count."""
+    if not 1 <= round_number <= (rules.turns or round_number):
+        limit = f"from 1 to {rules.turns}" if rules.turns else "1 or more"
+        raise UsageError(f"The round must be {limit}, not {round_number}.")
+    if scores is None and seat >= 1:
+        return Position(0, round_number, (0,))
+    scores = scores or (0,)
+    if len(scores) > MAX_SEATS:
+        raise UsageError(f"{len(scores)} scores are too many: a table seats at most {MAX_SEATS}.")
+    if not 1 <= seat <= len(scores):
+        raise UsageError(f"The seat must be from 1 to the number of scores, not {seat}.")
+    for place, score in enumerate(scores, 1):
+        if not 0 <= score <= MAX_POINTS * MAX_TURNS:
+            raise UsageError(f"No game has a score of {score:,}.")
+        # In a finished round, only those who have had their turn can be at the target.
+        if rules.target and score >= rules.target and not (rules.finish_round and place < seat):
+            raise UsageError(
+                f"With {score:,} points player {place} has reached the target of {rules.target:,}, "
+                "so the game is already over. Give the scores from before this turn."
+            )
+    return Position(seat - 1, round_number, tuple(scores))

@@ -1,0 +1,97 @@
+"""A finished game, with what the dice did kept apart from what the players did."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from tuple_out_cli.core.results import Published
+from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
+from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
+from tuple_out_cli.games.tuple_out.conditions import Dice
+from tuple_out_cli.games.tuple_out.engine import Position, Rolled, Step, TurnEnded
+from tuple_out_cli.games.tuple_out.rules import STOP, Move
+from tuple_out_cli.games.tuple_out.solver.valuation import Unit
+
+
+class Mistake(Published):
+    unpublished = ("played_value", "better_value")
+
+    name: str
+    seat: int  # from 1
+    round: int
+    scores: tuple[int, ...]
+    dice: Dice
+    played: Move
+    better: Move
+    cost: float
+    why: str
+    played_value: float
+    better_value: float
+
+
+class PlayerReview(Published):
+    unpublished = ("start",)
+
+    name: str
+    start: float
+    start_chance: float | None
+    luck: float = 0.0
+    errors: float = 0.0
+
+
+class Review(msgspec.Struct):
+    exact: bool
+    unit: Unit  # of every figure
+    players: list[PlayerReview]
+    mistakes: list[Mistake]
+    after_turns: list[list[float]]
+
+
+def find_mistake(
+    advisor: Advisor, position: Position, dice: Dice, move: Move, names: Sequence[str]
+) -> Mistake | None:
+    choices = advisor.choices(position, dice)
+    played, best = next(choice for choice in choices if choice.move == move), choices[0]
+    if not played.cost:
+        return None
+    return Mistake(
+        names[position.seat],
+        position.seat + 1,
+        position.round,
+        position.scores,
+        dice,
+        move,
+        best.move,
+        played.cost,
+        Reasons(advisor, position, dice, names).why(played),
+        played.value,
+        best.value,
+    )
+
+
+def review_game(advisor: Advisor, steps: Sequence[Step], names: Sequence[str]) -> Review:
+    valuation, seats = advisor.valuation, range(len(names))
+
+    def standing(seat: int, round_number: int, scores: Sequence[int]) -> list[float]:
+        return [float(valuation.after_turn(seat, round_number, scores, who)) for who in seats]
+
+    players = [
+        PlayerReview(name, start, start if valuation.unit == "chance" else None)
+        for name, start in zip(names, standing(seats[-1], 0, steps[0].before.scores), strict=True)
+    ]
+    review = Review(valuation.exact, valuation.unit, players, [], [])
+    value: float | None = None  # to the player whose turn it is, just before the next roll
+    for step in steps:
+        state, position = step.before, step.before.position
+        if isinstance(rolled := step.events[0], Rolled):
+            before = advisor.turn_value(position) if value is None else value
+            value = advisor.choices(position, rolled.hand.dice)[0].value
+            players[state.seat].luck += value - before
+        elif mistake := find_mistake(advisor, position, state.hand.dice, step.move or STOP, names):
+            review.mistakes.append(mistake)
+            players[state.seat].errors += mistake.cost
+            value = mistake.played_value
+        if isinstance(step.events[-1], TurnEnded):
+            review.after_turns.append(standing(state.seat, state.round, step.after.scores))
+            value = None
+    return review

@@ -1,0 +1,1 @@
+"""The engine's own games, played many at once on NumPy."""

@@ -1,0 +1,1 @@
+"""What a turn and a position are worth with perfect play."""

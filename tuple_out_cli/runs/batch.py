@@ -1,0 +1,84 @@
+"""A run without people: its games recorded in groups, and its results so far."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
+
+from tuple_out_cli.core.progress import long_task
+from tuple_out_cli.core.standings import Standings
+from tuple_out_cli.records.log import Log
+from tuple_out_cli.records.record import read_header
+from tuple_out_cli.runs.jobs import run_groups
+from tuple_out_cli.runs.run import AnyRun
+from tuple_out_cli.runs.runners import Runner
+from tuple_out_cli.runs.seating import Seating
+
+if TYPE_CHECKING:
+    from tuple_out_cli.games.tuple_out.coaching.habits import HabitAudit
+
+
+class Batch:
+    """After Ctrl-C or a failure, it still holds the games that were finished."""
+
+    def __init__(self, seating: Seating, audited: bool) -> None:
+        """`audited` asks for the mistakes of any bots that users wrote."""
+        self.seating, self.run = seating, seating.run
+        self.standings = Standings.empty(len(self.run.players))
+        self.audits = _audits(self.run) if audited and self.run.has_own_bots else {}
+
+    def play(
+        self,
+        runner: Runner,
+        log: Log | None = None,
+        hand_on: Callable[[Sequence[bytes]], None] | None = None,
+    ) -> None:
+        """Record each group, and only then hand it on."""
+        with closing(run_groups(self.seating, runner)) as groups, long_task("Playing") as report:
+            for group in groups:
+                with _uninterrupted():  # the count reported must be the count on record
+                    if log and group.lines:
+                        log.append(group.lines)
+                    self.standings.merge(group.standings)
+                if hand_on:
+                    hand_on(group.lines)
+                self._audit(group.lines)
+                report(self.standings.games / len(self.run.numbers))
+
+    def _audit(self, lines: list[bytes]) -> None:
+        for line in lines if self.audits else ():
+            for seat, entry in enumerate(read_header(line).players):
+                if entry.name in self.audits:
+                    self.audits[entry.name].add(line, seat)
+
+
+def _audits(run: AnyRun) -> "dict[str, HabitAudit]":
+    """A judge for each own bot, where perfect play is known. Only Tuple Out seats such bots."""
+    from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
+
+    if len(run.players) != 2 or not turn_is_solvable(run.rules):
+        return {}
+    from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+    from tuple_out_cli.games.tuple_out.coaching.habits import HabitAudit
+
+    advisor = advisor_for(run.rules, len(run.players))
+    if not advisor.valuation.exact:
+        return {}
+    return {player.name: HabitAudit(advisor) for player in run.players if player.runs_code}
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold a Ctrl-C back until the block is done."""
+    if threading.current_thread() is not threading.main_thread():  # no signal reaches it
+        yield
+        return
+    held: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if held:
+        signal.raise_signal(signal.SIGINT)

@@ -1,0 +1,127 @@
+"""Between a run and its save, and finding the save that a command means."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from tuple_out_cli.core.errors import TupleOutError, UsageError
+from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.seats import Player, name_key
+from tuple_out_cli.core.text import listed, quote, visible
+from tuple_out_cli.games import load_game
+from tuple_out_cli.records.saves import Save, read_save, save_paths, unfinished_games
+from tuple_out_cli.runs.commands import resume_command
+from tuple_out_cli.runs.run import AnyRun, Run
+
+_LIST_THEM = "List them with: tuple-out stats --unfinished"
+
+
+def save_of(game_id: str, run: AnyRun, number: int, log: Path | None) -> Save:
+    """A game with no moves yet. It shares the script's list, so typed dice are saved too."""
+    return Save(
+        id=game_id,
+        game=run.game.name,
+        variant=run.variant,
+        rules=run.game.write_rules(run.rules),
+        players=list(run.players),
+        seed=run.seed,
+        number=number,
+        last_number=max(number, run.numbers[-1]),
+        rotate=run.rotate,
+        rolls=None if run.script is None else run.script.values,
+        ask_rolls=run.asks_for_chance,
+        setup=run.setup,
+        log=None if log is None else str(log),
+        moves=[],
+    )
+
+
+def run_of(save: Save) -> AnyRun:
+    """A saved game and those still to come after it."""
+    game = load_game(save.game)
+    return Run(
+        game,
+        visible(save.variant),
+        game.recorded_rules(save.rules),
+        tuple(save.players),
+        save.seed,
+        range(save.number, max(save.number, save.last_number) + 1),
+        save.rotate,
+        save.script(),
+        setup=save.setup,
+    )
+
+
+def find_save(
+    game: AnyGame, id_start: str | None, named: Sequence[Player], warn: Callable[[str], None]
+) -> Save:
+    """The save with that id, or the game's latest. Players, if any are named, must be its own."""
+    save = _latest_save(game, named, warn) if id_start is None else _save_by_id(id_start)
+    if save.game != game.name:
+        problem = f"That is a game of {load_game(save.game).title}."
+    elif named and not _same_players(named, save):
+        problem = f"That game is between {listed(quote(player.name) for player in save.players)}."
+    elif not named and any(player.runs_code for player in save.players):
+        problem = "That game seats a program, which runs only when --players names it."
+    else:
+        return save
+    raise UsageError(f"{problem} To go on with it:\n  {resume_command(save)}")
+
+
+def _same_players(named: Sequence[Player], save: Save) -> bool:
+    def seats(players: Sequence[Player]) -> set[tuple[str, str]]:
+        return {(name_key(player.name), player.agent) for player in players}
+
+    return seats(named) == seats(save.players)
+
+
+def _latest_save(game: AnyGame, named: Sequence[Player], warn: Callable[[str], None]) -> Save:
+    saves, problems = unfinished_games()
+    saves = [save for save in saves if save.game == game.name]
+    if problems and not saves:
+        raise TupleOutError("\n".join(problems))
+    for problem in problems:
+        warn(problem)
+    if not saves:
+        raise UsageError(f"No game of {game.title} is unfinished. Start one without --resume.")
+    return next((save for save in saves if _same_players(named, save)), saves[0])
+
+
+def _save_by_id(id_start: str) -> Save:
+    paths = [path for path in save_paths() if path.stem.startswith(id_start.strip().lower())]
+    if len(paths) != 1:
+        how_many = "More than one" if paths else "No"
+        raise UsageError(
+            f"{how_many} unfinished game has an id like {quote(id_start)}. {_LIST_THEM}"
+        )
+    return read_save(paths[0])
+
+
+class Unfinished(msgspec.Struct):
+    id: str
+    time: str
+    game: str
+    variant: str
+    players: list[str]
+    moves: int
+    resume: str
+
+
+def list_unfinished(saves: Iterable[Save], game: str | None, name: str | None) -> list[Unfinished]:
+    """The saves of one game, or of one player, or else all."""
+    return [
+        Unfinished(
+            save.id,
+            f"{datetime.fromtimestamp(save.saved_at, UTC):%Y-%m-%dT%H:%M:%SZ}",
+            save.game,
+            save.variant,
+            [player.name for player in save.players],
+            len(save.moves),
+            resume_command(save),
+        )
+        for save in saves
+        if game in (None, save.game)
+        and (name is None or name_key(name) in (name_key(seat.name) for seat in save.players))
+    ]

@@ -1,0 +1,87 @@
+"""The one way to seat a run's players, start its matches and turn them into records."""
+
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from functools import partial
+from typing import Any, Self
+
+from tuple_out_cli.core.match import AnyMatch, Chance, Match
+from tuple_out_cli.core.seats import AnySeat, Player
+from tuple_out_cli.records.record import RecordMaker
+from tuple_out_cli.runs.run import AnyRun
+
+
+class Seating:
+    """A run's bots, ready to play until this is closed."""
+
+    def __init__(self, run: AnyRun) -> None:
+        self.run = run
+        self._engine = run.game.engine(run.rules, len(run.players))
+        self._records = RecordMaker(run.game, run.variant, run.rules)
+        self.bots: dict[Player, AnySeat] = {}
+        self.private_random: AbstractContextManager[None] = nullcontext()
+        if run.has_own_bots:
+            from tuple_out_cli.core.programs import PrivateRandom
+
+            self.private_random = PrivateRandom()
+        with ExitStack() as stack:
+            for player in run.players:
+                if not player.is_person:
+                    self.bots[player] = self._bot(player)
+                    stack.callback(self.bots[player].leave)
+            for bot in self.bots.values():
+                bot.prepare()
+            self.close = stack.pop_all().close
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _bot(self, player: Player) -> AnySeat:
+        run = self.run
+        if not (player.runs_code and run.game.takes_own_bots):
+            return run.game.bot(player.agent, run.rules, len(run.players))
+        from tuple_out_cli.core.programs import FunctionProgram, open_program
+
+        if function := run.functions.get(player):
+            return run.game.own_bot(player.agent, FunctionProgram(function), run.rules)
+        return run.game.own_bot(
+            player.agent, open_program(player.agent, run.bot_timeout), run.rules
+        )
+
+    @property
+    def caveats(self) -> list[str]:
+        return list(dict.fromkeys(bot.caveat for bot in self.bots.values() if bot.caveat))
+
+    def start(self, number: int, ask: Chance[Any, object] | None = None) -> AnyMatch:
+        """Game `number`, before its first step. `ask` finds out what fell on a real table."""
+        run = self.run
+        for bot in self.bots.values():
+            bot.sit(run.seed, number)
+        if run.script is None:
+            deal = partial(run.game.seeded_chance, run.rules, run.seed, number, run.setup)
+        else:
+            run.script.start_game()
+            deal = partial(run.game.scripted_chance, run.rules, run.script, ask)
+        return Match(self._engine, deal)
+
+    def seats(self, number: int, person: AnySeat | None = None) -> list[AnySeat]:
+        """The seats in the order of play of game `number`. `person` moves for all the people."""
+        if person is None:
+            return self.run.in_order(list(self.bots.values()), number)
+        return [
+            self.bots.get(player, person) for player in self.run.in_order(self.run.players, number)
+        ]
+
+    def play(self, number: int) -> AnyMatch:
+        """Game `number`, played to its end by bots."""
+        with self.private_random:
+            match = self.start(number)
+            match.play(self.seats(number))
+        return match
+
+    def record(self, game_id: str, number: int, match: AnyMatch) -> bytes:
+        run = self.run
+        seed = run.seed if run.script is None else None
+        return self._records.line(game_id, seed, number, run.in_order(run.players, number), match)

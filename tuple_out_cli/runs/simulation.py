@@ -1,0 +1,66 @@
+"""Runs of Tuple Out that are only counted, on the simulator wherever it can play them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.seats import Player
+from tuple_out_cli.core.text import quote
+from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
+from tuple_out_cli.runs.batch import Batch
+from tuple_out_cli.runs.runners import EngineRunner, GameFailedError, Group, Runner
+from tuple_out_cli.runs.seating import Seating
+
+if TYPE_CHECKING:
+    from tuple_out_cli.games.tuple_out.simulator.vector_games import Simulator
+
+USUAL_GAMES = 10_000
+_BLOCK_GAMES = 2**17  # with two seats, arrays of half this many still fit the processor's cache
+_BLOCK_TURNS = 2**22  # keeps a block of long games short enough to show progress
+
+
+class SimulatorRunner:
+    task_sizes = range(_BLOCK_GAMES, 8 * _BLOCK_GAMES)
+    speed_up = 200
+
+    def start(self, seating: Seating) -> Callable[[range], Iterator[Group]]:
+        from tuple_out_cli.games.tuple_out.simulator.endless import EndlessNumberError
+
+        simulator = simulator_for(seating)
+        size = max(4096, min(_BLOCK_GAMES, _BLOCK_TURNS // simulator.rough_turns))
+
+        def play(numbers: range) -> Iterator[Group]:
+            for start in range(0, len(numbers), size):
+                try:
+                    yield Group([], simulator.standings(numbers[start : start + size]))
+                except EndlessNumberError as error:
+                    raise GameFailedError(str(error), error.number) from error
+
+        return play
+
+
+def simulator_for(seating: Seating) -> "Simulator":
+    from tuple_out_cli.games.tuple_out.simulator.vector_games import Simulator
+
+    run = seating.run
+    return Simulator(run.rules, list(seating.bots.values()), run.seed, run.starter, seating.play)
+
+
+def require_bots(players: Sequence[Player]) -> None:
+    for player in players:
+        if player.is_person:
+            raise UsageError(
+                f"{quote(player.name)} is a person, and only bots can sit here. "
+                f"Write {quote(player.name + '=bot:greedy')} for a bot of that name."
+            )
+
+
+def quickest_runner(batch: Batch) -> Runner:
+    """The simulator where it says that it can play these bots and rules, and else the engine."""
+    run = batch.run
+    if not run.has_own_bots and turn_is_solvable(run.rules):
+        from tuple_out_cli.games.tuple_out.simulator.vector_games import can_simulate
+
+        if can_simulate(run.rules, batch.seating.bots.values()):
+            return SimulatorRunner()
+    return EngineRunner(keep_lines=bool(batch.audits))

@@ -1,0 +1,111 @@
+"""Every combination of some rule values, analyzed and ranked."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from itertools import product
+from math import inf, prod
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
+
+from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
+from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.progress import long_task
+from tuple_out_cli.core.results import Json, Published
+from tuple_out_cli.games import preset_for
+from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.games.tuple_out.preset import UnplayableError, override
+from tuple_out_cli.games.tuple_out.rules import Rules
+from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
+from tuple_out_cli.games.tuple_out.solver.limits import TooLargeError
+from tuple_out_cli.runs.rule_words import rule_words
+
+MAX_COMBINATIONS = 2000
+
+
+class Ranking(StrEnum):
+    FAIRNESS = "fairness"
+    SKILL = "skill"
+    LENGTH = "length"
+
+    def key(self, figures: Analysis) -> float:
+        """The best comes lowest."""
+        if self is Ranking.FAIRNESS:
+            return abs(figures.first_player_win_chance - 0.5)
+        return -figures.skill if self is Ranking.SKILL else figures.expected_turns
+
+
+class SweepRow(Published, kw_only=True):
+    """Only a row whose status is ok has figures."""
+
+    unpublished = ("figures",)
+
+    name: str
+    expected_points: float | None = None
+    tuple_out_chance: float | None = None
+    first_player_win_chance: float | None = None
+    tie_chance: float | None = None
+    expected_turns: float | None = None
+    skill: float | None = None
+    decisions_per_turn: float | None = None
+    exact: bool = False
+    flags: str
+    error: str | None = None
+    status: Literal["ok", "unplayable", "too large"] = "ok"
+    rules: Json | UnsetType = UNSET
+    figures: Analysis | None = None
+
+
+def sweep(
+    variant: str | None,
+    axes: Mapping[str, Sequence[object]],
+    bonuses: Sequence[Fields],
+    by: Ranking,
+    spell: Spelling = as_flag,
+) -> list[SweepRow]:
+    """`axes` holds the values to try for each preset key. A bad value stops the whole sweep."""
+    if (count := prod(map(len, axes.values()))) > MAX_COMBINATIONS:
+        raise UsageError(
+            f"{count:,} combinations are past the limit of {MAX_COMBINATIONS:,}. Sweep fewer."
+        )
+    keys = sorted(axes, key=_axis_order)
+    plans = [
+        _plan(variant, {**dict(zip(keys, values, strict=True)), "bonus": bonuses}, spell)
+        for values in product(*(axes[key] for key in keys))
+    ]
+    with long_task("Sweeping") as report:
+        for done, (row, rules) in enumerate(plans, 1):
+            if rules is not None:
+                _analyze(row, rules)
+            report(done / count)
+    rows = [row for row, _ in plans]
+    return sorted(rows, key=lambda row: by.key(row.figures) if row.figures else inf)
+
+
+def _axis_order(key: str) -> int:
+    """Rows that rank alike come in one order, however the axes were given."""
+    return (*Rules.__struct_fields__, key).index(key)
+
+
+def _plan(
+    variant: str | None, values: Mapping[str, object], spell: Spelling
+) -> tuple[SweepRow, Rules | None]:
+    """A combination's row, and its rules if it can be played."""
+    preset = preset_for(GAME, variant)
+    override(preset.fields, values, spell)
+    flags = " ".join(rule_words(variant, values))
+    try:
+        rules = GAME.read_rules(preset.fields)
+    except UnplayableError as error:
+        return SweepRow(name=flags, flags=flags, status="unplayable", error=error.cause), None
+    return SweepRow(name=GAME.summarize(rules), flags=flags, rules=GAME.write_rules(rules)), rules
+
+
+def _analyze(row: SweepRow, rules: Rules) -> None:
+    try:
+        row.figures = figures = GAME.analyze(rules)
+    except TooLargeError as error:
+        row.status, row.error = "too large", str(error)
+        return
+    for key in set(figures.__struct_fields__) & set(row.__struct_fields__):
+        setattr(row, key, getattr(figures, key))
