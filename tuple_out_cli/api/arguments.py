@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 
 from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import UsageError, as_argument
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import Preset
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.seats import FUNCTION, read_players
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games import preset_for

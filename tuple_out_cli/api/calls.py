@@ -21,7 +21,8 @@ from tuple_out_cli.api.arguments import (
 from tuple_out_cli.api.stepped_game import SteppedGame
 from tuple_out_cli.core.errors import as_argument
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.results import Json, as_json
+from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.games.tuple_out.coaching.position_input import (
     read_position,

@@ -7,8 +7,8 @@ import msgspec
 
 from tuple_out_cli.api.arguments import refuse
 from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.match import Match
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.games.tuple_out.conditions import Dice
 from tuple_out_cli.games.tuple_out.engine import Event, State
 from tuple_out_cli.games.tuple_out.own_bots import as_move, view_for_bots

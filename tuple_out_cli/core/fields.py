@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NoReturn
 
 from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
-from tuple_out_cli.core.results import Json
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import listed, nearest, quote, suggest, whole_number
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}

@@ -9,8 +9,8 @@ import msgspec
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.match import Chance, Event, Fallen, GameEngine, State
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.seats import MAX_SEATS, Move, Seat, View
 from tuple_out_cli.core.text import quote
 

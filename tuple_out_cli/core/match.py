@@ -169,13 +169,21 @@ class Match(Generic[State, View, Move, Fallen, Event]):
                 yield GameStep(before, move, self.push(move), self.state)
 
     def play(self, seats: Sequence[Seat[View, Move]]) -> None:
-        """Play to the end, with nobody watching."""
-        view, draw, push = self.engine.view, self.draw, self.push
-        while (actor := self.state.actor) != NOBODY:
+        """Play to the end with nobody watching. A batch lives here, so it spells the steps out."""
+        engine, chance, moves, all_events = self.engine, self._chance, self.moves, self.events
+        state, draws = self.state, self._draws
+        while (actor := state.actor) != NOBODY:
+            if (draws if actor == CHANCE else len(moves)) == MAX_MOVES:
+                raise EndlessGameError
             if actor == CHANCE:
-                draw()
+                state, events = engine.resolve(state, chance(state))
+                draws += 1
             else:
-                push(seats[actor].choose(view(self.state, actor)))
+                move = seats[actor].choose(engine.view(state, actor))
+                state, events = engine.apply(state, move)
+                moves.append(move)
+            all_events += events
+        self.state, self._draws = state, draws
 
 
 AnyMatch = Match[Any, Any, Any, Any, Any]

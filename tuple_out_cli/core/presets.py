@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.fields import Fields, plain_key, plain_name
 from tuple_out_cli.core.files import home, read_text, replace_file, user_path
-from tuple_out_cli.core.results import Json
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import quote, suggest, visible
 
 DEFAULT_GAME = "tuple-out"

@@ -24,7 +24,7 @@ import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.files import user_path
-from tuple_out_cli.core.results import Json
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import quote, visible
 
 MAX_ANSWER_BYTES = 4096

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import msgspec
 
-Json = dict[str, Any]
+from tuple_out_cli.core.json_type import Json
 
 
 class Published(msgspec.Struct):

@@ -15,7 +15,7 @@ import msgspec
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.files import home, user_path, wide_encoding
 from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.results import Json
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import counted, listed, visible
 from tuple_out_cli.games import GAMES, load_game
 from tuple_out_cli.records.record import VERSION, RecordHeader, read_header

@@ -11,7 +11,7 @@ import msgspec
 from tuple_out_cli.core.chance import MAX_SEED, Script
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.files import home, read_text, replace_file
-from tuple_out_cli.core.results import Json
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.seats import Player, read_players
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games import load_game

@@ -7,9 +7,10 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import Preset
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.core.results import Json, Published
+from tuple_out_cli.core.results import Published
 from tuple_out_cli.games import game_of
 
 Figured = TypeVar("Figured", bound=msgspec.Struct)

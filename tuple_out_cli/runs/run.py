@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from tuple_out_cli.core.chance import MAX_SEED, Script
 from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 from tuple_out_cli.core.game import AnyGame, Rules
-from tuple_out_cli.core.results import Json
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.seats import Player
 
 Item = TypeVar("Item")

@@ -16,6 +16,7 @@ class Seating:
     def __init__(self, run: AnyRun) -> None:
         self.run = run
         self._engine = run.game.engine(run.rules, len(run.players))
+        self._orders: dict[int, list[AnySeat]] = {}
         self._records = RecordMaker(run.game, run.variant, run.rules)
         self.bots: dict[Player, AnySeat] = {}
         self.private_random: AbstractContextManager[None] = nullcontext()
@@ -69,7 +70,9 @@ class Seating:
     def seats(self, number: int, person: AnySeat | None = None) -> list[AnySeat]:
         """The seats in the order of play of game `number`. `person` moves for all the people."""
         if person is None:
-            return self.run.in_order(list(self.bots.values()), number)
+            if (starter := self.run.starter(number)) not in self._orders:
+                self._orders[starter] = self.run.in_order(list(self.bots.values()), number)
+            return self._orders[starter]
         return [
             self.bots.get(player, person) for player in self.run.in_order(self.run.players, number)
         ]

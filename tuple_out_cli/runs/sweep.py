@@ -10,8 +10,9 @@ from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.core.results import Json, Published
+from tuple_out_cli.core.results import Published
 from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.preset import UnplayableError, override

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
-from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import UNSAFE, visible
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -29,6 +28,8 @@ def write_data(
     columns: Sequence[str] = (),
 ) -> None:
     """A result in a machine format. CSV takes `rows`, or else the result's own items."""
+    from tuple_out_cli.core.results import as_json  # text output need not wait for msgspec
+
     data = as_json(result)
     items = data if isinstance(data, list) else [data]
     if output is Format.JSON:

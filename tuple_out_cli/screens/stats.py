@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.results import Json, as_json
+from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.standings import Counts
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.records.stats.leaderboard import HighScores, Leaderboard

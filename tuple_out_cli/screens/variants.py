@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from tuple_out_cli.core.results import Json
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, Terminal, text
 

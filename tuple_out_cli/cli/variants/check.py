@@ -6,8 +6,8 @@ import typer
 
 from tuple_out_cli.cli.options.common import FormatOption, new_app
 from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import find_preset
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games import rules_of
 from tuple_out_cli.screens.formats import Format, write_data

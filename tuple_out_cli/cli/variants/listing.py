@@ -8,8 +8,8 @@ from tuple_out_cli.cli.app import LazyGroup
 from tuple_out_cli.cli.options.common import FormatOption, hand_down_format, new_app
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import Preset, built_in_folder, own_folder, presets_in, read_preset
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.games import GAMES, rules_of
 from tuple_out_cli.screens.formats import Format, write_data

@@ -4,8 +4,8 @@ import msgspec
 
 from tuple_out_cli.core.chance import Purpose, Stream, game_key
 from tuple_out_cli.core.errors import TupleOutError, UsageError
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.match import Chance
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games.fort_boyard import library
 from tuple_out_cli.games.fort_boyard.challenge import Dealer

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.game import Game
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.match import Chance
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.fort_boyard import history
 from tuple_out_cli.games.fort_boyard.deal import seeded_deal

@@ -7,7 +7,7 @@ import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.game import Figures
-from tuple_out_cli.core.results import Json
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.fort_boyard.challenge import AnyChallenge, Kind
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES

@@ -3,8 +3,8 @@
 import msgspec
 
 from tuple_out_cli.core.fields import Fields, plain_name
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import SHARED_KEYS
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import quote, suggest
 from tuple_out_cli.games.fort_boyard.challenge import Kind
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES

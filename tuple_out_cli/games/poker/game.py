@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.game import Game
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.match import Chance
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.games.poker import deal, history, moves, wording
 from tuple_out_cli.games.poker.engine import Engine, Event, Move, State
 from tuple_out_cli.games.poker.hands import Cards

@@ -5,8 +5,8 @@ from itertools import pairwise
 import msgspec
 
 from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import SHARED_KEYS
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.poker.hands import HANDS, Hand
 

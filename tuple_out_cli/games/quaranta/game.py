@@ -6,8 +6,8 @@ import msgspec
 
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.game import Game
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.match import Chance
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.games.quaranta import history, notation, wording
 from tuple_out_cli.games.quaranta.deals import Deal, seeded_cards

@@ -6,7 +6,8 @@ from typing import Annotated
 import msgspec
 
 from tuple_out_cli.core.game import Figures
-from tuple_out_cli.core.results import Json, Published
+from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.results import Published
 from tuple_out_cli.games.quaranta.contracts import CONTRACTS
 from tuple_out_cli.games.quaranta.deals import Deal
 from tuple_out_cli.games.quaranta.engine import Dealt, Event, HandEnded, Moved, Reshuffled

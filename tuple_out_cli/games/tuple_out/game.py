@@ -7,7 +7,7 @@ from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.game import Game
-from tuple_out_cli.core.results import Json
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.games.tuple_out import bots, dice, history, moves, preset, wording
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State

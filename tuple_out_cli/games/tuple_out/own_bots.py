@@ -7,8 +7,8 @@ import msgspec
 
 from tuple_out_cli.core.chance import Purpose, game_key
 from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.programs import Program, ProgramError, indented
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.tuple_out.conditions import MAX_FACE

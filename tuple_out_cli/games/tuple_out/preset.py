@@ -7,8 +7,8 @@ import msgspec
 
 from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 from tuple_out_cli.core.fields import Fields, as_integer
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import SHARED_KEYS
-from tuple_out_cli.core.results import Json
 from tuple_out_cli.core.text import counted, listed, quote, spelled
 from tuple_out_cli.games.tuple_out.conditions import CONDITIONS, MAX_DICE, MAX_FACE, Bonus
 from tuple_out_cli.games.tuple_out.rules import (

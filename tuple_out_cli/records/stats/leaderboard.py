@@ -2,7 +2,8 @@
 
 import msgspec
 
-from tuple_out_cli.core.results import Json, Published
+from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.seats import HUMAN, name_key
 from tuple_out_cli.core.standings import Counts, Tally
 from tuple_out_cli.games import load_game
