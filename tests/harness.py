@@ -140,6 +140,10 @@ class Pty:
             except (pexpect.EOF, pexpect.TIMEOUT):
                 raise AssertionError(f"no {endings} on the screen:\n{self.text}") from None
 
+    def wait_for_text(self, *words):
+        while not all(word in self.text for word in words):
+            self._read()
+
     def answer(self, prompt, typed):
         self.wait_for(prompt)
         self.child.sendline(typed)

@@ -62,7 +62,10 @@ def test_play_and_read_records_agree_with_the_command():
             "stats --player bot:greedy --variant d8",
         ),
         (lambda: api.stats(last=2, since=date(2020, 1, 2)), "stats --last 2 --since 2020-01-02"),
-        (lambda: api.stats(game="rps", humans=True), "stats --game rps --humans"),
+        (lambda: api.stats(game="rps"), "stats --game rps"),
+        (lambda: api.stats(humans=True), "stats --humans"),
+        (lambda: api.stats(variant="classic"), "stats --variant classic"),
+        (lambda: api.stats(since=date(2999, 1, 2)), "stats --since 2999-01-02"),
         (lambda: api.review(logged()[-1]), "replay --review"),
     ],
     ids=lambda item: item[:40] if isinstance(item, str) else "",
@@ -118,6 +121,25 @@ def test_a_function_plays_as_its_file_would_and_the_callers_random_is_left_alone
     assert names == ["coin", "coin#2"]
 
 
+@pytest.mark.parametrize("seat", [coin, "py:coin.py"])
+def test_taking_a_move_back_takes_back_the_lots_that_a_bot_drew(seat):
+    Path("coin.py").write_text(COIN)
+    straight, dithering = (api.new_game(["ana", seat], seed=1, target=99) for _ in range(2))
+    while not straight.is_over:
+        straight.push([])
+        dithering.push([])
+        dithering.push(dithering.pop())
+        assert dithering.view == straight.view
+
+
+def test_a_move_that_a_bot_fails_to_answer_is_taken_back():
+    game = api.new_game(["ana", lambda view: 1 / 0], seed=3)
+    before = game.view
+    with pytest.raises(api.TupleOutError, match="crashed"):
+        game.push([])
+    assert game.view == before
+
+
 def test_no_game_is_played_before_it_is_asked_for():
     asked = []
     games = api.play([lambda view: asked.append(view) or []], games=100, turns=1, seed=1)
@@ -155,6 +177,11 @@ def test_a_function_that_crashes_is_named_and_keeps_its_traceback():
         (lambda: api.simulate(BOTS, bonus="pair"), "bonus must"),
         (lambda: api.simulate(BOTS, target=object()), "target must"),
         (lambda: api.advise(136), "roll must"),
+        (lambda: api.advise([12, 3]), "roll must"),
+        (lambda: api.advise([1, 3, 6], scores={0: 9}), "scores must"),
+        (lambda: api.play(BOTS, bonus=[{1: 2}]), '"1"'),
+        (lambda: api.play(BOTS, seed=10**5000), "seed is"),
+        (lambda: api.sweep(target=range(1, 10**30)), "limit of 2,000"),
         (lambda: api.advise([1, 3, 6], scores="12"), "scores must"),
         (lambda: api.advise([1, 3, 6], seat=None), "seat must"),
         (lambda: api.sweep(by="fun"), "by must"),
@@ -163,7 +190,7 @@ def test_a_function_that_crashes_is_named_and_keeps_its_traceback():
         (lambda: api.review(object()), "record must"),
         (lambda: api.stats(last=0), "last must"),
         (lambda: api.stats(player=3), "player must"),
-        (lambda: next(api.read_records(3)), "path must"),
+        (lambda: api.read_records(3), "path must"),
     ],
 )
 def test_a_bad_argument_is_named_as_an_argument(call, named):

@@ -52,7 +52,8 @@ def test_every_command_and_flag_is_documented_and_has_an_example():
 
 
 def test_the_python_api_is_documented():
-    assert all(f"`{name}" in PAGES[ROOT / "docs" / "python-api.md"] for name in api.__all__)
+    page = PAGES[ROOT / "docs" / "python-api.md"]
+    assert all(re.search(rf"^\| `{name}[(`]|gives a `{name}`", page, re.M) for name in api.__all__)
 
 
 def test_links_lead_somewhere():

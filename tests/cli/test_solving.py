@@ -20,7 +20,7 @@ def test_without_scores_there_is_no_win_chance():
     assert {move["win_chance"] for move in run("advise 1 3 6 --format json").json["moves"]} == {
         None
     }
-    assert "tuple out" in run("advise 4,4,4").out
+    assert "That is a tuple out" in run("advise 4,4,4").out
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_rules_past_the_whole_game_limit_are_estimated():
 )
 def test_a_sweep_ranks_and_lists_what_it_cannot_solve(by, key):
     command = (
-        f"variants sweep --dice 2-3 --faces 1,1,2 --faces 5,5 --faces 100 --target 3 --by {by}"
+        f"variants sweep --dice 2-3 --faces 1,1,2 --faces 5,5 --faces 100 --target 15 --by {by}"
     )
     rows = run(f"{command} --reroll all --format json").json
     assert [row["status"] for row in rows[:3]] == ["ok"] * 3

@@ -22,7 +22,7 @@ finish_round = true
 when = "no_pair"
 points = 3
 """
-BUILT_IN = {name: path.read_text() for name, path in presets_in(built_in_folder()).items()}
+BUILT_IN = {name: path.read_text() for name, path in presets_in(built_in_folder).items()}
 
 
 def read(data):
@@ -60,6 +60,7 @@ def test_every_preset_survives_editors(name):
         ("true", '"True"'),
         ("no_pair", "No Pair"),
         ("[[bonus]]", "[Bonus]"),
+        ('[[bonus]]\nwhen = "no_pair"\npoints = 3', 'bonus = {\nwhen = "no_pair",\npoints = 3,\n}'),
     ],
 )
 def test_spellings_with_one_meaning(clean, typed):
@@ -78,6 +79,9 @@ def test_spellings_with_one_meaning(clean, typed):
         ("faces = [6]", "a list of 2 to"),
         ("finish_round = 1", "true or false"),
         ("dice = 3\nDice = 4", "given twice"),
+        ("dice = 3\ndice = 4", "line 2.*given twice"),
+        ("[[bonus]]\nwhen = 'pair'\nwhen = 'total'", "line 3.*given twice"),
+        ("zero = 0", 'unknown key "zero". Choose from'),
         ("\nreroll = \u201call\u201d", "line 2.*curly quotes"),
         ("reroll = all", "Put words in quotes"),
         ("finish_round = True", "small letters"),
@@ -109,8 +113,8 @@ def test_devices_pipes_and_folders_are_refused_unread():
     os.mkfifo("pipe.toml")
     for name, cause in (
         ("/dev/zero", "device"),
-        ("pipe.toml", "pipe"),
-        (str(Path.cwd()), "folder"),
+        ("pipe.toml", "or a pipe"),
+        (str(Path.cwd()), "is a folder"),
     ):
         with pytest.raises(UsageError, match=cause):
             find_preset(name)

@@ -139,12 +139,12 @@ def test_a_held_lock_times_out_and_the_lock_file_stays(monkeypatch):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
-def test_a_utf_16_log_is_named_and_never_appended_to(encoding):
+def test_a_utf_16_log_is_read_but_never_appended_to(encoding):
     run(BATCH)
     path = home() / "records.jsonl"
     path.write_bytes(data := path.read_text().encode(encoding))
-    for command in (BATCH, "stats", "replay"):
-        failed = run(command)
-        assert failed.code == 1
-        assert "UTF-16" in failed.err
+    failed = run(BATCH)
+    assert failed.code == 1
+    assert "UTF-16" in failed.err
+    assert counted() == (1, 0)
     assert path.read_bytes() == data

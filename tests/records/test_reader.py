@@ -107,7 +107,7 @@ def test_the_notice_names_the_first_fault(lines):
     assert "utf-8" in stats_of(lines[0].decode().encode("cp1252")).err.lower()
     assert "$.number" in stats_of(changed(lines[0], number="1")).err
     array = run("play --players a --auto --games 2 --no-record --format json").out
-    assert "starts a JSON array" in stats_of(array.encode()).err
+    assert "it is a JSON array" in stats_of(array.encode()).err
 
 
 def test_newer_formats_and_unknown_games_are_passed_over_with_a_notice(lines):

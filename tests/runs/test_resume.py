@@ -26,7 +26,7 @@ def test_quitting_saves_and_the_printed_command_goes_on():
 
 
 @pytest.mark.parametrize(
-    ("blow", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9), (signal.SIGHUP, -1)]
+    ("blow", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9), (signal.SIGHUP, 129)]
 )
 def test_an_interrupted_game_loses_nothing(blow, code):
     with start_process(GAME) as program:

@@ -1,7 +1,9 @@
 """A caller's arguments, checked so that every mistake is a `UsageError` that names one."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from operator import index
 from typing import Any, NoReturn
 
@@ -10,14 +12,17 @@ from tuple_out_cli.core.errors import UsageError, as_argument
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import Preset
 from tuple_out_cli.core.seats import FUNCTION, read_players
-from tuple_out_cli.core.text import quote
+from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.preset import override
 from tuple_out_cli.games.tuple_out.rules import Rules
+from tuple_out_cli.records.log_files import STANDARD_INPUT
+from tuple_out_cli.records.reader import LogReader, reader_of
 from tuple_out_cli.runs.run import Run, game_numbers
 
 Seated = str | Callable[[Json], object]
+_LARGEST = 2**64
 PathText = str | os.PathLike[str]
 
 
@@ -27,15 +32,19 @@ def refuse(name: str, wanted: str, value: object) -> NoReturn:
 
 def whole(name: str, value: Any) -> int:
     try:
-        return index(value)
+        number = index(value)
     except TypeError:
         refuse(name, "a whole number", value)
+    if abs(number) > _LARGEST:
+        raise UsageError(f"{name} is far too large.")
+    return number
 
 
-def wholes(name: str, values: object) -> list[int]:
-    if not isinstance(values, Iterable) or isinstance(values, str):
-        refuse(name, "a list of whole numbers", values)
-    return [whole(f"Each of {name}", value) for value in values]
+def wholes(name: str, values: Any) -> list[int]:
+    if not isinstance(values, str | Mapping):
+        with suppress(TypeError):
+            return [whole(f"Each of {name}", value) for value in values]
+    refuse(name, "a list of whole numbers", values)
 
 
 def optional_text(name: str, value: object) -> str | None:
@@ -45,6 +54,18 @@ def optional_text(name: str, value: object) -> str | None:
     if value is not None and (not isinstance(value, str) or "\0" in value):
         refuse(name, "text", value)
     return value
+
+
+def reader_for(name: str, files: object) -> LogReader:
+    named = [
+        optional_text(name, file)
+        for file in (files if isinstance(files, list | tuple) else [files])
+    ]
+    reader = reader_of(file for file in named if file is not None)
+    for path in reader.paths if files is not None else ():
+        if path != STANDARD_INPUT and not path.exists():
+            warnings.warn(f"{visible(path)} is not there.", stacklevel=3)
+    return reader
 
 
 def preset_with(variant: object, rules: Mapping[str, object]) -> Preset:

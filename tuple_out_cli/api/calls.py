@@ -1,9 +1,7 @@
 """The API's functions. Each makes the very call that its command makes."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,6 +11,7 @@ from tuple_out_cli.api.arguments import (
     Seated,
     optional_text,
     preset_with,
+    reader_for,
     refuse,
     run_of,
     whole,
@@ -20,7 +19,7 @@ from tuple_out_cli.api.arguments import (
 )
 from tuple_out_cli.api.stepped_game import SteppedGame
 from tuple_out_cli.core.errors import as_argument
-from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.fields import Fields, as_text
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import listed, quote
@@ -30,7 +29,7 @@ from tuple_out_cli.games.tuple_out.coaching.position_input import (
     seat_names,
 )
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.records.reader import UNDECODABLE, LogReader, log_at
+from tuple_out_cli.records.reader import UNDECODABLE, LogReader
 from tuple_out_cli.records.record import new_id
 from tuple_out_cli.records.replay import replay
 from tuple_out_cli.records.stats.questions import answer, select
@@ -81,6 +80,7 @@ def simulate(
     players: Sequence[Seated],
     *,
     games: int = USUAL_GAMES,
+    mistakes: bool = False,
     seed: int | None = None,
     first_game: int = 1,
     rotate: bool = True,
@@ -91,7 +91,7 @@ def simulate(
     run = run_of(players, games, seed, first_game, rotate, variant, rules)
     require_bots(run.players)
     with Seating(run) as seating:
-        batch = Batch(seating, audited=True)
+        batch = Batch(seating, audited=True, however_slow=bool(mistakes))
         batch.play(quickest_runner(batch))
         return _object(summarize(batch))
 
@@ -110,9 +110,10 @@ def advise(
     from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 
     chosen = GAME.read_rules(preset_with(variant, rules).fields)
-    if not isinstance(roll, Iterable):
-        refuse("roll", "a list of whole numbers", roll)
-    dice = read_roll(" ".join(map(str, roll)), chosen)
+    values = roll if isinstance(roll, str) else wholes("roll", roll)
+    if not isinstance(values, str) and len(values) != chosen.dice:
+        refuse("roll", f"{chosen.dice} values, one for each die", roll)
+    dice = read_roll(values if isinstance(values, str) else as_text(values), chosen)
     known = None if scores is None else wholes("scores", scores)
     position = read_position(chosen, known, whole("seat", seat), whole("round", round))
     names = seat_names(known)
@@ -122,7 +123,7 @@ def advise(
 
 def analyze(variant: PathText | None = None, **rules: object) -> Json:
     """How fair, skilful, long and risky the rules are."""
-    return _object(compare([preset_with(variant, rules)])[0])
+    return _object(next(compare([preset_with(variant, rules)])))
 
 
 def sweep(variant: PathText | None = None, *, by: str = "fairness", **rules: object) -> list[Json]:
@@ -133,13 +134,14 @@ def sweep(variant: PathText | None = None, *, by: str = "fairness", **rules: obj
         refuse("by", listed(map(quote, sweeping.Ranking), "or"), by)
     bonuses = Fields({"bonus": rules.pop("bonus", None)}, "The sweep").tables("bonus")
     axes = {
-        key: values if isinstance(values, list | tuple | range) else [values]
+        key: values[: sweeping.MAX_COMBINATIONS + 1]
+        if isinstance(values, list | tuple | range)
+        else [values]
         for key, values in rules.items()
     }
     name = optional_text("variant", variant)
-    return list(
-        map(_object, sweeping.sweep(name, axes, bonuses, sweeping.Ranking(by), as_argument))
-    )
+    rows = sweeping.sweep(name, axes, bonuses, as_argument)
+    return list(map(_object, sweeping.ranked_rows(rows, sweeping.Ranking(by))))
 
 
 def review(record: Mapping[str, object]) -> Json:
@@ -148,7 +150,7 @@ def review(record: Mapping[str, object]) -> Json:
         line = msgspec.json.encode(record)
     except (TypeError, ValueError, RecursionError):
         refuse("record", "a game's record", record)
-    recorded = LogReader(Path(os.devnull)).read_one(line)
+    recorded = LogReader().read_one(line)
     return _object(review_record(recorded, replay(recorded)))
 
 
@@ -160,13 +162,13 @@ def stats(
     variant: str | None = None,
     since: str | date | None = None,
     humans: bool = False,
-    records: PathText | None = None,
+    records: PathText | Sequence[PathText] | None = None,
 ) -> Any:
     """The leaderboard or, as the command's flags choose, one player or the latest games."""
     if last is not None and whole("last", last) < 1:
         refuse("last", "1 or more", last)
     selection = select(
-        LogReader(log_at(optional_text("records", records))),
+        reader_for("records", records),
         optional_text("game", game),
         optional_text("variant", variant),
         since.isoformat() if isinstance(since, date) else optional_text("since", since),
@@ -175,13 +177,18 @@ def stats(
     return as_json(answer(selection, optional_text("player", player), last))
 
 
-def read_records(path: PathText | None = None) -> Iterator[Json]:
+def read_records(path: PathText | Sequence[PathText] | None = None) -> Iterator[Json]:
     """Each sound game of a records file, once. By default the file is the program's own."""
-    for _, _, line in LogReader(log_at(optional_text("path", path))).games():
-        try:
-            yield msgspec.json.decode(line)
-        except UNDECODABLE:
-            continue
+    reader = reader_for("path", path)
+
+    def records() -> Iterator[Json]:
+        for _, _, line in reader.games():
+            try:
+                yield msgspec.json.decode(line)
+            except UNDECODABLE:
+                continue
+
+    return records()
 
 
 def _object(result: msgspec.Struct) -> Json:

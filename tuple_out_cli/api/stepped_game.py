@@ -54,7 +54,11 @@ class SteppedGame:
             refuse("move", "a list of the values to re-roll", move)
         self._match.push(dice)
         self._pushed.append(len(self._match.moves) - 1)
-        self._play_on()
+        try:
+            self._play_on()
+        except BaseException:  # the caller must never be left moving for a bot
+            self.pop()
+            raise
 
     def pop(self) -> list[int]:
         """Take back the latest `push`, with all that came of it, and give its move."""
@@ -62,7 +66,8 @@ class SteppedGame:
             raise IllegalMoveError("There is no move to take back.")
         place = self._pushed.pop()
         move = self._match.moves[place]
-        self._match.rewind(place)
+        with self._seating.private_random:
+            self._seating.rewind(self._match, self._number, place)
         self._match.settle()
         self._record = None
         return list(move)

@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app, with_option_groups
-from tuple_out_cli.cli.options.rules import RuleFlags, VariantOption
+from tuple_out_cli.cli.options.rules import RuleFlags, VariantOption, warn_of_doubts
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.results import as_json
-from tuple_out_cli.core.text import quote, whole_number
+from tuple_out_cli.core.text import plain_typing, quote, whole_number
 from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.coaching.position_input import (
     read_position,
@@ -44,6 +44,7 @@ def advise(
     """Rank every move for a roll, and say why."""
     rules = GAME.read_rules(flags.apply(preset_for(GAME, variant)).fields)
     require_solvable_turn(rules)
+    warn_of_doubts(GAME, rules)
     held = read_roll(" ".join(roll), rules)
     known = None if scores is None else _read_scores(scores)
     position = read_position(rules, known, seat, round_number)
@@ -62,7 +63,7 @@ def advise(
 
 
 def _read_scores(text: str) -> list[int]:
-    numbers = [whole_number(word) for word in text.replace(",", " ").split()]
+    numbers = [whole_number(word) for word in plain_typing(text).replace(",", " ").split()]
     if not numbers or None in numbers:
         raise UsageError(f"--scores takes a score for each player, as in 38,44, not {quote(text)}.")
     return [number or 0 for number in numbers]

@@ -5,55 +5,18 @@ import errno
 import os
 import signal
 import sys
-from importlib import import_module
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
 import typer
-from typer.core import TyperGroup
 
 from tuple_out_cli import __version__
-from tuple_out_cli.core.errors import PlayerQuit, TupleOutError, reason
-from tuple_out_cli.core.text import quote, suggest, visible
-from tuple_out_cli.games import GAMES
+from tuple_out_cli.cli.lazy_group import LazyGroup
+from tuple_out_cli.core.errors import PlayerQuit, TupleOutError, UsageError, reason
+from tuple_out_cli.core.shell import command_line
+from tuple_out_cli.core.signals import stop_signals
+from tuple_out_cli.core.text import visible
 from tuple_out_cli.screens.progress import progress_shown
 from tuple_out_cli.screens.terminal import Terminal, prepare_streams, warn
-
-
-def _hide_switch_types(command: Any, ctx: Any) -> None:
-    """Typer's help shows <bool> beside a switch, as though it took a value."""
-    for parameter in command.get_params(ctx):
-        if getattr(parameter, "is_flag", False):
-            parameter.metavar = ""
-
-
-class LazyGroup(TyperGroup):
-    """Imports only the command that is run, so that each starts as if it were alone."""
-
-    modules: ClassVar[dict[str, str]] = {}  # a command's name, and the module with its `app`
-
-    def list_commands(self, ctx: Any) -> list[str]:
-        return [*super().list_commands(ctx), *self.modules]
-
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in self.modules:
-            return super().get_command(ctx, cmd_name)
-        command = typer.main.get_command(
-            import_module(f"{__package__}.{self.modules[cmd_name]}").app
-        )
-        command.name = cmd_name
-        _hide_switch_types(command, ctx)
-        return command
-
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        _hide_switch_types(self, ctx)
-        super().format_help(ctx, formatter)
-
-    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
-        known = self.list_commands(ctx)
-        if not ctx.resilient_parsing and args[0] not in known and not args[0].startswith("-"):
-            meant = [f"arcade {game}" for game in GAMES[1:] if game == args[0].lower()] or known
-            ctx.fail(f"There is no command {quote(args[0])}. {suggest(args[0], meant)}")
-        return super().resolve_command(ctx, args)
 
 
 class _Commands(LazyGroup):
@@ -98,7 +61,8 @@ def run() -> int:
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115 - open until exit
     prepare_streams()
-    signal.signal(signal.SIGTERM, _terminate)
+    for number in stop_signals():
+        signal.signal(number, _terminate)
     try:
         return _run_command()
     finally:
@@ -107,7 +71,6 @@ def run() -> int:
                 stream.flush()
             except OSError:  # Python would complain of the same dead stream again as it exits
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        sys.stdout = sys.stderr  # whatever a user's bot prints at exit is no part of the data
 
 
 def _terminate(number: int, _: object) -> None:
@@ -117,6 +80,7 @@ def _terminate(number: int, _: object) -> None:
 
 def _run_command() -> int:
     try:
+        _guard_execution_policy()
         command = typer.main.get_command(app)
         with progress_shown():
             code = command.main(
@@ -137,8 +101,8 @@ def _run_command() -> int:
         hint = f"\nSee: {context.command_path} --help" if context else ""
         return _fail(visible(error.format_message()) + hint, error.exit_code)
     except OSError as error:
-        if os.name == "nt" and error.errno == errno.EINVAL and not error.filename:
-            return 0  # how Windows reports a closed pipe
+        if _is_windows_closed_pipe(error):
+            return 0
         place = f"{visible(error.filename)}: " if error.filename else ""
         return _fail(f"Cannot go on: {place}{reason(error)}.", 1)
     except MemoryError:
@@ -149,6 +113,27 @@ def _run_command() -> int:
         return _fail(
             f"A bug in tuple-out: {visible(repr(error))}. TUPLE_OUT_DEBUG=1 shows where.", 1
         )
+
+
+def _is_windows_closed_pipe(error: OSError) -> bool:
+    """Any error that Python has no name for is EINVAL too, but carries Windows' own number."""
+    is_bare = not error.filename and getattr(error, "winerror", None) is None
+    return sys.platform == "win32" and error.errno == errno.EINVAL and is_bare
+
+
+def _guard_execution_policy() -> None:
+    """Typer would set PowerShell's policy to Unrestricted, without a word."""
+    if sys.argv[1:2] != ["--install-completion"]:
+        return
+    import shellingham  # type: ignore[import-untyped]
+
+    with contextlib.suppress(shellingham.ShellDetectionFailure):
+        if shellingham.detect_shell()[0] in ("powershell", "pwsh"):
+            raise UsageError(
+                "In PowerShell, installing completion would loosen your execution policy. Add it "
+                "to your profile yourself instead:\n"
+                f"  {command_line('--show-completion')} | Add-Content $PROFILE"
+            )
 
 
 def _fail(message: str, code: int) -> int:

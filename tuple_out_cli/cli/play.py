@@ -19,10 +19,10 @@ from tuple_out_cli.cli.playing import play_run, resume_run, seat_players
 from tuple_out_cli.core.chance import Script, choose_seed
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.seats import Player
-from tuple_out_cli.core.text import quote
+from tuple_out_cli.core.text import plain_typing, quote
 from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.runs.run import BOT_TIMEOUT, Run
+from tuple_out_cli.runs.run import Run
 
 app = new_app()
 
@@ -48,7 +48,7 @@ def play(
             metavar="LIST|ask", help="Use these dice values, or real dice.", rich_help_panel=RUN
         ),
     ] = None,
-    bot_timeout: BotTimeoutOption = BOT_TIMEOUT,
+    bot_timeout: BotTimeoutOption = None,
 ) -> None:
     """Play Tuple Out, with people, bots or both."""
     script = None if rolls is None else _read_script(rolls)
@@ -85,6 +85,7 @@ def play(
         flags.as_typed(variant),
         bot_timeout=patience,
         jobs=batch.jobs,
+        preset=preset,
     )
     play_run(run, options, coach)
 
@@ -92,7 +93,7 @@ def play(
 def _read_script(text: str) -> Script:
     if text.strip().lower() == "ask":
         return Script([], ask=True)
-    values = text.replace(",", " ").split()
+    values = plain_typing(text).replace(",", " ").split()
     if not values or not all(re.fullmatch(r"[0-9]{1,9}", value) for value in values):
         raise UsageError(f'--rolls takes dice values such as 2,2,5,6, or "ask", not {quote(text)}.')
     return Script([int(value) for value in values])

@@ -1,25 +1,30 @@
 """What every command that plays a game does, once it has read its own options."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tuple_out_cli.cli.options.playing import PlayOptions
+from tuple_out_cli.cli.options.rules import warn_of_doubts
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import UnreadableMoveError, UsageError
+from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.progress import watched_by
-from tuple_out_cli.core.seats import Player, read_players
+from tuple_out_cli.core.seats import Player, read_players, seat_for_file
+from tuple_out_cli.core.text import quote
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.saves import Save
 from tuple_out_cli.runs.batch import Batch
 from tuple_out_cli.runs.commands import again_command, replay_command
 from tuple_out_cli.runs.display import Display
 from tuple_out_cli.runs.resume import find_save, run_of
-from tuple_out_cli.runs.run import BOT_TIMEOUT, AnyRun
+from tuple_out_cli.runs.run import AnyRun
 from tuple_out_cli.runs.runners import EngineRunner, GameFailedError
 from tuple_out_cli.runs.seating import Seating
 from tuple_out_cli.runs.series import play_series
@@ -40,7 +45,7 @@ def seat_players(
 ) -> tuple[Player, ...]:
     """The players of `--players`. Without it a terminal asks, and a script gets an error."""
     if named:
-        return read_players(named)
+        return read_named_players(named)
     keyboard, example = Keyboard(options.terminal()), "  or  ".join(examples)
     if not keyboard.is_live:
         raise UsageError(f"Say who plays, as in: tuple-out {game.command} --players {examples[0]}")
@@ -59,10 +64,33 @@ def seat_players(
     return keyboard.ask_setup("Players> ", read, f"Type names such as  {example}  or q to leave.")
 
 
+def read_named_players(named: Sequence[str]) -> tuple[Player, ...]:
+    """A person who is called like a bot's file is most likely that bot."""
+    players = read_players(named)
+    for player in players:
+        if player.is_person and (seat := seat_for_file(player.name)):
+            advice = f"To seat it as a bot, write {quote(seat)}."
+            if os.path.isfile(user_path(player.name)):  # noqa: PTH113 - never raises
+                raise UsageError(f"{quote(player.name)} is a file. {advice}")
+            warn(f"{quote(player.name)} is taken for a person, but looks like a file. {advice}")
+    return players
+
+
+def audited_batch(seating: Seating, wanted: bool, however_slow: bool) -> Batch:
+    batch = Batch(seating, wanted, however_slow)
+    if batch.audit_is_too_slow:
+        warn(
+            "Your bot's mistakes are not listed, since solving this game would take a while. "
+            "To wait for them, use simulate with --mistakes."
+        )
+    return batch
+
+
 @contextmanager
 def seated(run: AnyRun) -> Iterator[Seating]:
     """The run's bots, with their caveats told. A game that fails is given its command."""
     with Seating(run) as seating:
+        warn_of_doubts(run.game, run.rules)
         for caveat in seating.caveats:
             warn(caveat)
         try:
@@ -109,7 +137,7 @@ def resume_run(
     *,
     setup_given: bool = False,
     more_rolls: Script | None = None,
-    bot_timeout: float = BOT_TIMEOUT,
+    bot_timeout: float | None = None,
 ) -> None:
     """Go on with a saved game. `setup_given` says that flags tried to set up a new one."""
     save = find_save(game, options.resume_id, read_players(named or ()), warn)
@@ -121,7 +149,7 @@ def resume_run(
         setup_given = True
     if setup_given or options.seed not in (None, run.seed):
         warn("A saved game keeps its own rules, seats and seed, so flags for those are not used.")
-    log = options.log(Path(save.log) if save.log else None)
+    log = options.log(lambda: Path(save.log) if save.log else None)
     if log and log.holds(save.id):
         save.remove()
         with RecordStream(options.output):
@@ -147,14 +175,14 @@ def _show_games(
         stage = Stage(
             terminal,
             run.game,
-            run.variant,
+            run.label,
             run.rules,
             run.in_order(run.players, number),
             run.starter(number),
             pace if terminal.is_tty else 0,
             coach,
             live=run.has_people,
-            replay_command=replay_command(log.path) if log else None,
+            replay_command=partial(replay_command, [log.path]) if log else None,
         )
         return opener(stage)
 
@@ -165,7 +193,7 @@ def _show_games(
 
 def _play_batch(seating: Seating, options: PlayOptions, log: Log | None) -> None:
     is_text = options.output is Format.TEXT
-    batch = Batch(seating, audited=is_text)
+    batch = audited_batch(seating, is_text, False)
     runner = EngineRunner(keep_lines=log is not None or not is_text or bool(batch.audits))
 
     def sum_up(summary: Summary) -> None:

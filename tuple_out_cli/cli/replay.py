@@ -8,11 +8,11 @@ from tuple_out_cli.cli.options.common import (
     FormatOption,
     PaceOption,
     PlainOption,
-    RecordsOption,
+    RecordFilesOption,
     new_app,
 )
 from tuple_out_cli.core.seats import Player
-from tuple_out_cli.records.reader import LogReader, log_at
+from tuple_out_cli.records.reader import reader_of
 from tuple_out_cli.records.replay import replay as retrace
 from tuple_out_cli.records.stats.selection import find_game
 from tuple_out_cli.runs.review import review_record
@@ -37,13 +37,13 @@ def replay(
     review: Annotated[
         bool, typer.Option("--review", help="Add each mistake, and luck apart from skill.")
     ] = False,
-    records: RecordsOption = None,
+    records: RecordFilesOption = None,
     output: FormatOption = Format.TEXT,
     plain: PlainOption = False,
     pace: PaceOption = None,
 ) -> None:
     """Watch a recorded game again."""
-    reader = LogReader(log_at(records))
+    reader = reader_of(records or ())
     try:
         header, rule_set, line = recorded = find_game(reader, game_id)
     finally:
@@ -52,14 +52,14 @@ def replay(
     steps = retrace(recorded)
     terminal = Terminal(plain=plain or None)
     players = [Player(entry.name, entry.agent) for entry in header.players]
-    stage = Stage(terminal, rule_set.game, header.variant, rule_set.rules, players, pace=pace or 0)
+    label = rule_set.label(header.variant)
+    stage = Stage(terminal, rule_set.game, label, rule_set.rules, players, pace=pace or 0)
     reviewed = review_record(recorded, steps) if review else None
     if output is Format.TEXT:
         screen = open_screen(stage)
-        terminal.heading(
-            f"{rule_set.game.title}, {header.variant}", note=local_time(header.timestamp)
-        )
-        terminal.say_indented(rule_set.game.summarize(rule_set.rules))
+        terminal.heading(f"{rule_set.game.title}, {label}", note=local_time(header.timestamp))
+        if (rules := rule_set.game.summarize(rule_set.rules)) != label:
+            terminal.say_indented(rules)
         for step in steps:
             screen.show(step)
         screen.finish(header, [])

@@ -8,17 +8,16 @@ from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app,
 from tuple_out_cli.cli.options.playing import (
     BatchOptions,
     BotTimeoutOption,
+    MistakesOption,
     SeedOption,
     check_timeout,
 )
 from tuple_out_cli.cli.options.rules import RuleFlags, VariantOption
-from tuple_out_cli.cli.playing import seated, summed_up
+from tuple_out_cli.cli.playing import audited_batch, read_named_players, seated, summed_up
 from tuple_out_cli.core.chance import choose_seed
-from tuple_out_cli.core.seats import read_players
 from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.runs.batch import Batch
-from tuple_out_cli.runs.run import BOT_TIMEOUT, Run
+from tuple_out_cli.runs.run import Run
 from tuple_out_cli.runs.simulation import USUAL_GAMES, quickest_runner, require_bots
 from tuple_out_cli.runs.summary import Summary
 from tuple_out_cli.screens.formats import Format, write_data
@@ -38,7 +37,8 @@ def simulate(
     ],
     seed: SeedOption = None,
     batch: BatchOptions,
-    bot_timeout: BotTimeoutOption = BOT_TIMEOUT,
+    bot_timeout: BotTimeoutOption = None,
+    mistakes: MistakesOption = False,
     variant: VariantOption = None,
     flags: RuleFlags,
     output: FormatOption = Format.TEXT,
@@ -50,13 +50,14 @@ def simulate(
         GAME,
         preset.name,
         GAME.read_rules(preset.fields),
-        read_players(players),
+        read_named_players(players),
         choose_seed(seed),
         batch.numbers(USUAL_GAMES),
         not batch.no_rotate,
         rule_flags=flags.as_typed(variant),
         bot_timeout=check_timeout(bot_timeout),
         jobs=batch.jobs,
+        preset=preset,
     )
     require_bots(run.players)
 
@@ -67,6 +68,6 @@ def simulate(
             write_data(summary, output, summary.players)
 
     with seated(run) as seating:
-        games = Batch(seating, audited=True)
+        games = audited_batch(seating, True, mistakes)
         with summed_up(games, sum_up):
             games.play(quickest_runner(games))

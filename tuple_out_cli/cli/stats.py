@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.options.common import FormatOption, PlainOption, RecordsOption, new_app
+from tuple_out_cli.cli.options.common import FormatOption, PlainOption, RecordFilesOption, new_app
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.standings import Counts
-from tuple_out_cli.core.text import visible
+from tuple_out_cli.core.text import listed, visible
 from tuple_out_cli.games import load_game
-from tuple_out_cli.records.reader import LogReader, log_at
+from tuple_out_cli.records.reader import reader_of
 from tuple_out_cli.records.stats.leaderboard import Leaderboard
 from tuple_out_cli.records.stats.profile import Profile
 from tuple_out_cli.records.stats.questions import answer, select
@@ -47,13 +47,13 @@ def stats(
     humans: Annotated[
         bool, typer.Option("--humans", help="Only seats a person played.", rich_help_panel=_FILTERS)
     ] = False,
-    records: RecordsOption = None,
+    records: RecordFilesOption = None,
     output: FormatOption = Format.TEXT,
     plain: PlainOption = False,
 ) -> None:
     """Show the leaderboard, high scores, or one player in depth."""
     terminal = Terminal(plain=plain or None)
-    reader = LogReader(log_at(records))
+    reader = reader_of(records or ())
     selection = select(reader, game, variant, since, humans)
     if unfinished:
         _list_unfinished(terminal, output, game and selection.game, player)
@@ -77,7 +77,7 @@ def _write(result: Leaderboard | Profile | list[GameListing], output: Format) ->
     elif isinstance(result, Profile):
         write_data(result, output)
     else:
-        write_data(result, output, columns=GameListing.__struct_fields__)
+        write_data(result, output, columns=GameListing.keys())
 
 
 def _show(
@@ -92,14 +92,14 @@ def _show(
     elif isinstance(result, list) and result:
         from tuple_out_cli.runs.commands import replay_command
 
-        screen.show_recent(terminal, result, replay_command(selection.reader.path))
+        screen.show_recent(terminal, result, replay_command(selection.reader.paths, result[0].id))
     else:
         return False
     return True
 
 
 def _explain_nothing(
-    terminal: Terminal, selection: Selection, player: str | None, records: Path | None
+    terminal: Terminal, selection: Selection, player: str | None, records: list[Path] | None
 ) -> None:
     game = load_game(selection.game)
     if selection.practice and not selection.left_out:
@@ -108,7 +108,7 @@ def _explain_nothing(
         whose = f" for {player}" if player else ""
         terminal.say(f"No games of {game.title} match{whose}. Try other filters.")
     else:
-        place = f" in {visible(records)}" if records else ""
+        place = f" in {listed(map(visible, records))}" if records else ""
         terminal.say(f"No games of {game.title} are on record{place} yet. Play one:")
         terminal.line("  ", (command_line(game.command), "cyan"))
 
@@ -124,6 +124,7 @@ def _list_unfinished(
         warn(problem)
     games = list_unfinished(saves, game, name)
     if output is Format.TEXT:
-        screen.show_unfinished(terminal, games)
+        if games or not problems:
+            screen.show_unfinished(terminal, games)
     else:
-        write_data(games, output, columns=Unfinished.__struct_fields__)
+        write_data(games, output, columns=Unfinished.keys())

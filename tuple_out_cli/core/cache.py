@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tuple_out_cli.core.files import home, replace_file
+from tuple_out_cli.core.files import NoHomeError, home, replace_file
 
 MAX_CACHE_BYTES = 256 * 2**20
 _SUFFIX = ".f64"
@@ -22,15 +22,15 @@ def cached_values(
     if (values := stored_values(key, count)) is None:
         values = compute().ravel()
         data = values.astype("<f8").tobytes()
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, NoHomeError):
             replace_file(_path(key), data + _checksum(key, data))
             _trim(_path(key).parent)
     return values
 
 
 def stored_values(key: str, count: int) -> NDArray[np.float64] | None:
-    path = _path(key)
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, NoHomeError):
+        path = _path(key)
         if path.stat().st_size == 8 * count + 4:
             whole = path.read_bytes()
             if whole[-4:] == _checksum(key, memoryview(whole)[:-4]):

@@ -4,26 +4,36 @@ import re
 from datetime import date, datetime, time, timedelta
 
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.text import quote
+from tuple_out_cli.core.text import plain_typing, quote
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
+CLOCK_SLACK_SECONDS = 300  # two machines may differ by this much, and neither be wrong
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 
 
 def read_moment(text: str) -> datetime:
     """A day's start, or an ISO time, by this machine's clock unless a zone is given."""
-    typed = text.strip()
+    typed = plain_typing(text).strip()
     try:
         try:
             moment = datetime.fromisoformat(typed.upper())
         except ValueError:
             moment = datetime.combine(_read_day(typed.lower()), time())
-        return moment.astimezone()
+        return _on_this_clock(moment)
     except (ValueError, OverflowError, OSError):
         raise UsageError(f"{quote(text)} is not a date. Write it like 2026-12-25.") from None
+
+
+def _on_this_clock(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone()
+    except OSError:  # Windows knows no zone before 1970, so today's has to do
+        return (
+            moment if moment.tzinfo else moment.replace(tzinfo=datetime.now().astimezone().tzinfo)
+        )
 
 
 def _read_day(typed: str) -> date:

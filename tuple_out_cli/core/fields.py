@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from numbers import Integral
 from typing import Any, NoReturn
 
 from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.text import listed, nearest, quote, suggest, whole_number
+from tuple_out_cli.core.text import listed, nearest, plain_typing, quote, suggest, whole_number
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -26,14 +27,18 @@ class Fields:
 
     def __init__(self, table: Mapping[str, object], source: str, lenient: bool = False) -> None:
         self.source = source
-        self._lenient = lenient
+        self._written, self._lenient = table, lenient
         self._flags: dict[str, str] = {}
         self._values: Json = {}
-        for key, value in table.items():
+        for key, value in ((str(key), value) for key, value in table.items()):
             if plain_key(key) in self._values:
                 self.refuse(f"the key {quote(key)} is given twice. Remove one.")
             if value is not None:
                 self._values[plain_key(key)] = value
+
+    def as_written(self) -> "Fields":
+        """The keys as they were before any flag changed them."""
+        return Fields(self._written, self.source, self._lenient)
 
     def __contains__(self, key: str) -> bool:
         return key in self._values
@@ -109,7 +114,7 @@ class Fields:
         """A list of whole numbers, written as a list or as text such as "1,1,2"."""
         value = self._values[key]
         if isinstance(value, str):
-            value = re.split(r"\s*,\s*|\s+", value.strip(" []").removesuffix(","))
+            value = re.split(r"\s*,\s*|\s+", plain_typing(value).strip(" []").removesuffix(","))
         numbers = [as_integer(item) for item in value] if isinstance(value, list) else [None]
         fitting = [number for number in numbers if number is not None and low <= number <= high]
         if len(fitting) != len(numbers):
@@ -167,7 +172,7 @@ def as_integer(value: object) -> int | None:
         return whole_number(re.sub(r"\.0{1,2}$", "", value.strip()))  # "1.000" may be a thousand
     if isinstance(value, float):
         return int(value) if value.is_integer() else None
-    return value if type(value) is int else None
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
 
 
 def _suggest_key(key: str, meant: Mapping[str, str]) -> str:

@@ -4,9 +4,11 @@ import codecs
 import contextlib
 import os
 import stat
+import sys
+import time
 from pathlib import Path
 
-from tuple_out_cli.core.errors import UsageError, reason
+from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.text import visible
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
@@ -16,6 +18,11 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_REPLACE_TRIES, _REPLACE_PAUSE_SECONDS = 40, 0.05
+
+
+class NoHomeError(TupleOutError):
+    """Whatever can do without the home folder goes on without it."""
 
 
 def home() -> Path:
@@ -24,7 +31,12 @@ def home() -> Path:
         return user_path(chosen)
     from platformdirs import user_data_path
 
-    return user_data_path("tuple-out", appauthor=False)
+    with contextlib.suppress(RuntimeError, KeyError, ValueError):
+        if (folder := user_data_path("tuple-out", appauthor=False)).is_absolute():
+            return folder
+    raise NoHomeError(
+        "There is no home folder to keep games in. Set TUPLE_OUT_HOME to a folder you can write to."
+    )
 
 
 def user_path(text: str | Path) -> Path:
@@ -79,8 +91,8 @@ def replace_file(path: Path, data: bytes) -> None:
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+            sync_file(file.fileno())
+        _replace_when_free(draft, path)
     except BaseException:
         with contextlib.suppress(OSError):
             draft.unlink()
@@ -88,11 +100,33 @@ def replace_file(path: Path, data: bytes) -> None:
     sync_folder(path.parent)
 
 
+def _replace_when_free(draft: Path, path: Path) -> None:
+    """Windows refuses for as long as a virus scanner or an editor has the old file open."""
+    for _ in range(_REPLACE_TRIES if sys.platform == "win32" else 0):
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:
+            time.sleep(_REPLACE_PAUSE_SECONDS)
+    draft.replace(path)
+
+
+def sync_file(descriptor: int) -> None:
+    """Put a file on the disk itself. On macOS, fsync reaches only the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with contextlib.suppress(OSError):  # some file systems have only fsync
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def sync_folder(folder: Path) -> None:
     """Make a new file's name survive a power cut. Windows and some file systems cannot."""
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync_file(descriptor)
         finally:
             os.close(descriptor)

@@ -15,7 +15,7 @@ from tuple_out_cli.core.seats import MAX_SEATS, Move, Seat, View
 from tuple_out_cli.core.text import quote
 
 if TYPE_CHECKING:
-    from tuple_out_cli.core.programs import Program
+    from tuple_out_cli.core.programs.program import Program
 
 Rules = TypeVar("Rules")
 
@@ -25,7 +25,7 @@ class Figures(ABC, Generic[Rules]):
 
     @abstractmethod
     def add(self, line: bytes, seat: int, rules: Rules, /) -> None:
-        """Count one record, or raise `msgspec.DecodeError` and count nothing of it."""
+        """Count one record, or raise `ValueError` and count nothing of it."""
 
     @abstractmethod
     def result(self) -> msgspec.Struct:

@@ -2,21 +2,23 @@
 
 import os
 import re
-import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+import tomli
+
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.fields import Fields, plain_key, plain_name
-from tuple_out_cli.core.files import home, read_text, replace_file, user_path
+from tuple_out_cli.core.files import NoHomeError, home, read_text, replace_file, user_path
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import quote, suggest, visible
 
 DEFAULT_GAME = "tuple-out"
 SHARED_KEYS = ("description", "game")
 MAX_PRESET_BYTES = 16 * 1024
-_MAX_KEY_DOTS = 20  # tomllib's time grows with the square of a dotted key's length
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)
+_MAX_KEY_DOTS = 20  # the parser's time grows with the square of a dotted key's length
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[\d\xb9\xb2\xb3]", re.I)
 _SPECIAL_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")  # as pasted from a web page
 _SLIPS = (
     ("[\u201c\u201d\u201e\u2018\u2019\xab\xbb]", 'Replace the curly quotes with straight ones: ".'),
@@ -26,7 +28,7 @@ _SLIPS = (
     (r"(?i)=\s*(true|false)\s*(#|$)", "Write true and false in small letters."),
     (r"(?i)=\s*[a-z]", 'Put words in quotes, as in reroll = "all".'),
     (r"=\s*\d+\s*,", "Put a list in brackets, as in [1, 2, 3], and no commas inside a number."),
-    ("", "Write each line as key = value, and each key once."),
+    ("", "Write each line as key = value."),
 )
 
 
@@ -48,11 +50,11 @@ def own_folder() -> Path:
     return home() / "variants"
 
 
-def presets_in(folder: Path) -> dict[str, Path]:
-    """A folder's preset files by name."""
+def presets_in(folder: Callable[[], Path]) -> dict[str, Path]:
+    """The preset files of `built_in_folder` or `own_folder`, by name."""
     try:
-        paths = sorted(folder.iterdir(), key=lambda path: path.stem.casefold())
-    except OSError:
+        paths = sorted(folder().iterdir(), key=lambda path: path.stem.casefold())
+    except (OSError, NoHomeError):
         return {}
     return {
         path.stem: path
@@ -61,19 +63,23 @@ def presets_in(folder: Path) -> dict[str, Path]:
     }
 
 
-def find_preset(name_or_file: str) -> Preset:
-    """The preset of that name, a built-in one before the user's own, or else in that file."""
-    names: list[str] = []
+def named_preset(name: str) -> Preset | None:
+    """The preset of that name, a built-in one before the user's own."""
     for folder in (built_in_folder, own_folder):
-        for name, path in presets_in(folder()).items():
-            if plain_key(name) == plain_key(name_or_file):
-                return read_preset(
-                    path, f"variant {visible(name)}" if folder is built_in_folder else None
-                )
-            names.append(name)
+        for known, path in presets_in(folder).items():
+            if plain_key(known) == plain_key(name):
+                source = f"variant {visible(known)}" if folder is built_in_folder else None
+                return read_preset(path, source)
+    return None
+
+
+def find_preset(name_or_file: str) -> Preset:
+    if preset := named_preset(name_or_file):
+        return preset
     path = user_path(name_or_file)
     if name_or_file and (path.suffix or len(path.parts) > 1 or os.path.isfile(path)):  # noqa: PTH113 - never raises
         return read_preset(path)
+    names = [*presets_in(built_in_folder), *presets_in(own_folder)]
     raise UsageError(f"There is no variant {quote(name_or_file)}. {suggest(name_or_file, names)}")
 
 
@@ -92,15 +98,17 @@ def _parse(text: str, source: str) -> Json:
     if any(re.match(rf"[\s\[]*+(?:{key_part}){{{_MAX_KEY_DOTS}}}", line) for line in lines):
         raise too_deep
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except RecursionError:
         raise too_deep from None
-    except tomllib.TOMLDecodeError as error:
+    except tomli.TOMLDecodeError as error:
         place = re.search(r"line (\d+)", str(error))
         number = int(place[1]) if place else len(text.rstrip("\n").split("\n"))
         line = lines[number - 1]
         fix = next(fix for pattern, fix in _SLIPS if re.search(pattern, line.partition("#")[0]))
         cause = visible(str(error).partition(" (at ")[0])
+        if re.match("Cannot (overwrite|declare|mutate|redefine)|Duplicate", cause):
+            cause, fix = "this key is given twice", "Remove one."
         raise UsageError(f"{source}: line {number}, {quote(line)}: {cause}. {fix}") from error
     except ValueError as error:
         raise UsageError(f"{source}: a number is far too long. Shorten it.") from error
@@ -116,9 +124,9 @@ def write_preset(name: str, keys: Json, force: bool) -> Path:
             f"{quote(name)} cannot name a variant. Use up to 40 letters, digits and hyphens, "
             "as in my-rules."
         )
-    if plain_key(name) in map(plain_key, presets_in(built_in_folder())):
+    if plain_key(name) in map(plain_key, presets_in(built_in_folder)):
         raise UsageError(f"{quote(name)} is a built-in variant. Choose another name.")
-    own = {plain_key(known): path for known, path in presets_in(own_folder()).items()}
+    own = {plain_key(known): path for known, path in presets_in(own_folder).items()}
     if plain_key(name) in own and not force:
         raise UsageError(f"You already have a variant {quote(name)}. Add --force to replace it.")
     data = tomli_w.dumps(keys).encode(errors="replace")

@@ -13,6 +13,11 @@ class Published(msgspec.Struct):
     inlined: ClassVar[tuple[str, ...]] = ()  # fields whose own keys take their place
     unpublished: ClassVar[tuple[str, ...]] = ()  # fields that only screens use
 
+    @classmethod
+    def keys(cls) -> list[str]:
+        """The keys of its JSON, where none is inlined."""
+        return [name for name in cls.__struct_fields__ if name not in cls.unpublished]
+
 
 def as_json(result: object) -> Any:
     """Nothing but the dicts, lists and plain values that reading its JSON would give."""

@@ -1,7 +1,7 @@
 """Who plays: names, the text of `--players`, and the interface that people and bots share."""
 
+import os
 import re
-import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -10,7 +10,8 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.text import UNSAFE, quote, visible
+from tuple_out_cli.core.names import name_key, read_name, refuse_unsafe
+from tuple_out_cli.core.text import WIDE_COMMAS, plain_typing, quote, visible
 
 View = TypeVar("View")
 Move = TypeVar("Move")
@@ -18,7 +19,7 @@ Move = TypeVar("Move")
 HUMAN = "human"
 FUNCTION = "function"  # the kind of agent that a program hands to the API
 MAX_SEATS = 32
-MAX_NAME_LENGTH = 40
+_WIDE_COMMA = re.compile(f"[{WIDE_COMMAS}]")
 _PROGRAM = re.compile(r"(?:(?P<name>.*?)=\s*)??(?P<kind>bot|py|exec):(?P<rest>.*)", re.I | re.A)
 
 
@@ -69,24 +70,6 @@ class Seat(ABC, Generic[View, Move]):
 AnySeat = Seat[Any, Any]
 
 
-def name_key(name: str) -> str:
-    """What names have in common when they differ only in letter case or Unicode composition."""
-    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name.strip()).casefold())
-
-
-def read_name(text: str) -> str:
-    """A player's name, trimmed and checked."""
-    _refuse_unsafe(text)
-    name = text.strip()
-    if all(unicodedata.category(letter) in ("Cf", "Mn", "Zs") for letter in name):
-        raise UsageError("A player's name is empty. Give each a name, as in ana,bo.")
-    if len(unicodedata.normalize("NFC", name)) > MAX_NAME_LENGTH:
-        raise UsageError(
-            f"The name {quote(name)} is too long: use at most {MAX_NAME_LENGTH} characters."
-        )
-    return name
-
-
 def read_players(named: Iterable[str | Callable[..., object]]) -> tuple[Player, ...]:
     """The players of comma-separated lists, and of functions, in order of play."""
     seats = [seat for item in named for seat in (_split(item) if isinstance(item, str) else [item])]
@@ -102,11 +85,30 @@ def read_players(named: Iterable[str | Callable[..., object]]) -> tuple[Player, 
 
 
 def _split(text: str) -> list[str]:
-    _refuse_unsafe(text)
-    parts = [part.strip() for part in text.strip().removesuffix(",").split(",")]
+    refuse_unsafe(text)
+    plain = ",".join(map(_with_plain_commas, text.split(",")))
+    parts = [part.strip() for part in plain.strip().removesuffix(",").split(",")]
     if "" in parts:
         raise UsageError(f"The list {quote(text)} has an empty name. Write it like ana,bo.")
     return parts
+
+
+def _with_plain_commas(part: str) -> str:
+    """Any keyboard's comma parts two seats, unless it is in the name of a bot's file."""
+    if found := _PROGRAM.fullmatch(part.strip()):
+        paths = [found["rest"], *found["rest"].split()]
+        if any(os.path.isfile(path) and _WIDE_COMMA.search(path) for path in paths):  # noqa: PTH113
+            return part
+    return _WIDE_COMMA.sub(",", part)
+
+
+def seat_for_file(name: str) -> str | None:
+    """The seat that was probably meant by a name that looks like a program's file."""
+    if name.lower().endswith(".py"):
+        return f"py:{name.removeprefix('python:')}"
+    if re.search(r"^(\.{1,2}|~)[/\\]|.\.(sh|js|pl|rb|exe|cmd|bat)$", name, re.I):
+        return f"exec:{name}" if re.search(r"[/\\]", name) else f"exec:./{name}"
+    return None
 
 
 def _function_seat(function: Callable[..., object], unnamed: Counter[str]) -> Player:
@@ -120,7 +122,7 @@ def _numbered(name: str, unnamed: Counter[str]) -> str:
 
 
 def _read_seat(text: str, unnamed: Counter[str]) -> Player:
-    found = _PROGRAM.fullmatch(text)
+    found = _PROGRAM.fullmatch(text) or _PROGRAM.fullmatch(plain_typing(text))
     if found is None:
         return Player(read_name(text))
     kind, rest = found["kind"].lower(), found["rest"].strip()
@@ -128,17 +130,6 @@ def _read_seat(text: str, unnamed: Counter[str]) -> Player:
     if found["name"] is not None:
         return Player(read_name(found["name"]), agent)
     return Player(_numbered(agent, unnamed), agent)
-
-
-def _refuse_unsafe(text: str) -> None:
-    if found := UNSAFE.search(text):
-        if unicodedata.category(found[0]) == "Cs":
-            cause = "bytes that are not valid text"
-        elif found[0] in "\n\r\u2028\u2029":
-            cause = "a line break"
-        else:
-            cause = "a control character" if found[0] < "\xa0" else "a direction override"
-        raise UsageError(f"The name in {quote(text)} holds {cause}. Type it again without.")
 
 
 def _refuse_twins(players: Sequence[Player]) -> None:

@@ -1,27 +1,43 @@
-"""Commands that the program prints for a user to run."""
+"""Commands that the program prints for a user to run. Whatever they hold is safe to paste."""
 
-import os
 import re
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 _PROGRAM = "tuple-out"
+_NEEDS_NO_QUOTES = re.compile(r"[\w.:/\\-]+")
+_ACTS_IN_DOUBLE_QUOTES = re.compile('[$`"%!\u201c-\u201e]|\\\\$')
 
 
 def command_line(command: str, *arguments: object) -> str:
-    """A line that is safe to paste, whatever names or paths it holds."""
     from shutil import which
 
     # Started by its path from a virtual environment, the bare name would not be found.
     by_path = Path(sys.argv[0]).stem == _PROGRAM and which(_PROGRAM) is None
-    words = [sys.argv[0] if by_path else _PROGRAM, *command.split(), *map(str, arguments)]
-    return " ".join(map(_windows_quote, words)) if os.name == "nt" else shlex.join(words)
+    return shell_line(Path(sys.argv[0]) if by_path else _PROGRAM, *command.split(), *arguments)
 
 
-def _windows_quote(word: str) -> str:
-    from subprocess import list2cmdline
+def install_command(package: str) -> str:
+    return shell_line(Path(sys.executable), "-m", "pip", "install", package)
 
-    # That quotes only for the program's sake. The shell also acts on a bare & or |.
-    quoted = list2cmdline([word])
-    return quoted if re.fullmatch(r'".*"|[\w.:/\\-]+', quoted) else f'"{quoted}"'
+
+def shell_line(*words: object) -> str:
+    """On Windows the line suits PowerShell always, and cmd wherever the two can agree."""
+    if sys.platform != "win32":
+        return shlex.join(map(str, words))
+    program, *arguments = (_windows_word(word) for word in words)
+    return " ".join([f"& {program}" if program[0] in "'\"" else program, *arguments])
+
+
+def _windows_word(word: object) -> str:
+    text = str(word)
+    if isinstance(word, Path) and not _NEEDS_NO_QUOTES.fullmatch(text):
+        with suppress(ValueError):  # the space is usually in a folder above this one
+            text = ".\\" + str(word.relative_to(Path.cwd()))
+    if _NEEDS_NO_QUOTES.fullmatch(text):
+        return text
+    if not _ACTS_IN_DOUBLE_QUOTES.search(text):
+        return f'"{text}"'
+    return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", text) + "'"

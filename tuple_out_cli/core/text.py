@@ -5,6 +5,12 @@ from collections.abc import Iterable
 
 # Controls, line separators, direction overrides, and the surrogates that stand for invalid bytes.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+WIDE_COMMAS = "\uff0c\u3001\uff64\ufe50\ufe51\ufe10\ufe11\u060c"
+_PLAIN_FORMS = {
+    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
+    **dict.fromkeys(map(ord, WIDE_COMMAS), ord(",")),
+    0x3000: ord(" "),
+}
 _LONGEST_QUOTE = 60
 _NUMBER_WORDS = (
     "no",
@@ -19,6 +25,11 @@ _NUMBER_WORDS = (
     "nine",
     "ten",
 )
+
+
+def plain_typing(text: str) -> str:
+    """Text from an East Asian keyboard, with its full-width forms and commas as the plain ones."""
+    return text if text.isascii() else text.translate(_PLAIN_FORMS)
 
 
 def visible(text: object) -> str:
@@ -49,7 +60,7 @@ def spelled(count: int) -> str:
     return _NUMBER_WORDS[count] if 0 <= count < len(_NUMBER_WORDS) else f"{count:,}"
 
 
-def nearest(word: str, choices: Iterable[str], most: int = 1, cutoff: float = 0.6) -> list[str]:
+def nearest(word: str, choices: Iterable[str], most: int = 1, cutoff: float = 0.7) -> list[str]:
     """The choices that the word most resembles, whatever their letter case."""
     from difflib import get_close_matches
 
@@ -67,4 +78,5 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 def whole_number(text: str) -> int | None:
     """The number that plain digits spell, or None. `int` alone takes too much, such as "1_0"."""
-    return int(text) if re.fullmatch(r"[+-]?[0-9]{1,18}", text.strip()) else None
+    digits = plain_typing(text).strip()
+    return int(digits) if re.fullmatch(r"[+-]?[0-9]{1,18}", digits) else None

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.presets import Preset, find_preset
+from tuple_out_cli.core.presets import Preset, find_preset, named_preset
 from tuple_out_cli.core.text import quote, suggest
 
 if TYPE_CHECKING:
@@ -62,3 +62,17 @@ def _can_read(game: "AnyGame", preset: Preset) -> bool:
     except UsageError:
         return False
     return True
+
+
+def label_of(game: "AnyGame", rules: object, preset: Preset | str) -> str:
+    """A preset's name while these are still its rules, and else the rules in a few words.
+
+    A name is all that a record has. One that no preset bears any more is taken at its word.
+    """
+    try:
+        known = named_preset(preset) if isinstance(preset, str) else preset
+        if known is None or game.read_rules(known.fields.as_written()) == rules:
+            return preset if isinstance(preset, str) else preset.name
+    except UsageError:
+        pass
+    return game.summarize(rules)

@@ -1,21 +1,24 @@
 """Appending to the records file, so that a game reported finished is on disk."""
 
 import os
+import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import FileIO
 from pathlib import Path
 
 from tuple_out_cli.core.errors import TupleOutError, reason
-from tuple_out_cli.core.files import sync_folder
+from tuple_out_cli.core.files import sync_file, sync_folder
 from tuple_out_cli.core.text import visible
-from tuple_out_cli.records.reader import LogReader, refuse_wide_encoding
+from tuple_out_cli.records.log_files import why_unwritable
+from tuple_out_cli.records.reader import LogReader
 
 LOCK_SECONDS = 10
 
 
 class Log:
     def __init__(self, path: Path) -> None:
+        self._named = path
         # Programs that reach one log by different links must take the same lock.
         self.path = Path(os.path.realpath(path))
 
@@ -32,7 +35,7 @@ class Log:
         """Append a game unless it is there already, as after a crash or from another terminal."""
         with self._opened() as file:
             if self.holds(game_id):
-                os.fsync(file.fileno())
+                sync_file(file.fileno())
                 return False
             _write(file, [line])
             return True
@@ -45,20 +48,22 @@ class Log:
     def _opened(self) -> Iterator[FileIO]:
         from filelock import FileLock, Timeout
 
-        name = visible(self.path)
+        name, lock_path = visible(self.path), f"{self.path}.lock"
         way_out = "Name another file with --records, or play with --no-record."
         try:
+            if kind := why_unwritable(self._named):
+                raise TupleOutError(
+                    f"Games cannot be added to {visible(self._named)}: it is {kind}. It was left "
+                    f"alone. {way_out}"
+                )
             is_new = not self.path.exists()
-            if not is_new and not self.path.is_file():
-                kind = "a folder" if self.path.is_dir() else "a device or a pipe"
-                raise TupleOutError(f"The records file {name} is {kind}. {way_out}")
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(f"{self.path}.lock", LOCK_SECONDS, preserve_lock_file=True)
+            # Whoever may write a shared log must be able to take its lock.
+            mode = -1 if is_new else stat.S_IMODE(self.path.stat().st_mode) | 0o600
+            lock = FileLock(lock_path, LOCK_SECONDS, mode, preserve_lock_file=True)
             with lock, FileIO(self.path, "a+") as file:
                 if is_new:
                     sync_folder(self.path.parent)
-                file.seek(0)
-                refuse_wide_encoding(file.read(4), self.path)
                 yield file
         except Timeout as error:
             raise TupleOutError(
@@ -66,6 +71,11 @@ class Log:
                 "Close it and try again."
             ) from error
         except OSError as error:
+            if error.filename == lock_path and os.path.lexists(lock_path):
+                raise TupleOutError(
+                    f"Cannot use the lock file {visible(lock_path)}: {reason(error)}. If another "
+                    "user made it, they can let you write to it, or delete it while nobody plays."
+                ) from error
             raise TupleOutError(f"Cannot write to {name}: {reason(error)}. {way_out}") from error
 
 
@@ -78,4 +88,4 @@ def _write(file: FileIO, lines: Sequence[bytes]) -> None:
     unwritten = memoryview(data)
     while unwritten:
         unwritten = unwritten[file.write(unwritten) :]
-    os.fsync(file.fileno())
+    sync_file(file.fileno())

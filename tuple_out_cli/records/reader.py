@@ -1,27 +1,26 @@
 """Streaming the records file, passing over whatever cannot be trusted."""
 
 import codecs
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from io import BufferedReader, BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO
 
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
-from tuple_out_cli.core.files import home, user_path, wide_encoding
+from tuple_out_cli.core.files import home, user_path
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.progress import long_task, part_of
 from tuple_out_cli.core.text import counted, listed, visible
-from tuple_out_cli.games import GAMES, load_game
+from tuple_out_cli.games import GAMES, label_of, load_game
+from tuple_out_cli.records.log_files import MAX_LINE_BYTES, STANDARD_INPUT, LogSource, other_kind
 from tuple_out_cli.records.record import VERSION, RecordHeader, read_header
 
-MAX_LINE_BYTES = 32 * 2**20  # well above the record of a game at the move limit
-UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+UNDECODABLE = (msgspec.DecodeError, ValueError, RecursionError)
 _BUFFER_BYTES = 2**16
 _LINES_NAMED = 5
 # `cat` joins two records on one line when the first file is torn, or lacks its final newline.
@@ -42,6 +41,7 @@ class RuleSet:
         self.game = game
         self.rules = rules
         self.counts = game.counts(rules)
+        self.label = cache(partial(label_of, game, rules))  # given a record's variant
 
 
 Recorded = tuple[RecordHeader, RuleSet, bytes]
@@ -72,41 +72,67 @@ class LineCount:
         return f"{'line' if self.count == 1 else 'lines'} {listed([*self._first, *more])}"
 
 
-def log_at(path: str | os.PathLike[str] | None) -> Path:
-    return default_log() if path is None else user_path(os.fspath(path))
-
-
 def default_log() -> Path:
     return home() / "records.jsonl"
 
 
-def refuse_wide_encoding(start: bytes, path: Path) -> None:
-    if encoding := wide_encoding(start):
-        raise TupleOutError(
-            f"{visible(path)} is saved as {encoding[:6].upper()}, so it was left alone. "
-            "Open it in an editor and save it as UTF-8."
-        )
+def reader_of(named: Iterable[str | Path]) -> "LogReader":
+    """A reader of the files that a user named or, with none, of the program's own."""
+    if paths := [user_path(path) for path in named]:
+        return LogReader(*paths, expected=True)
+    return LogReader(default_log())
 
 
-class LogReader:
+class _Faults:
+    """What was wrong with one file."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.damaged = LineCount()
         self.newer = LineCount()
-        self.line_number = 0  # of the game last given
+        self.of_whole: str | None = None
+
+    def notices(self) -> Iterator[str]:
+        name = "standard input" if self.path == STANDARD_INPUT else visible(self.path)
+        if self.of_whole:
+            yield f"{name} {self.of_whole}."
+        if self.damaged.count:
+            yield (
+                f"Skipped {counted(self.damaged.count, 'damaged line')} in {name} "
+                f"({self.damaged.where()}). The file is unchanged. The first fault: "
+                f"{self.damaged.first_cause.removesuffix('.')}."
+            )
+        if self.newer.count:
+            yield (
+                f"Passed over {counted(self.newer.count, 'line')} in {name} ({self.newer.where()})"
+                " with a newer format or an unknown game. A newer tuple-out may read them."
+            )
+
+
+class LogReader:
+    def __init__(self, *paths: Path, expected: bool = False) -> None:
+        """`expected` says that a file which is not there deserves a notice."""
+        self.paths, self._expected = paths, expected
+        self._faults: list[_Faults] = []
+        self._line_number = 0  # of the game last given
         self._by_text: dict[tuple[str, bytes], RuleSet] = {}
         self._by_rules: dict[tuple[str, object], RuleSet] = {}
 
+    @property
+    def skipped_lines(self) -> int:
+        return sum(faults.damaged.count for faults in self._faults)
+
     def games(self, containing: bytes = b"") -> Iterator[Recorded]:
-        """Each sound game once, in the file's order. `containing` skips other lines undecoded."""
+        """Each sound game once, in the files' order. `containing` skips other lines undecoded."""
         seen: set[str] = set()
         by_text = self._by_text
-        with self._opened() as file:
+        for file in self._files():
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES), b""), 1):
                 if containing and containing not in line:
                     continue
                 try:
                     header = read_header(line)
+                    header.seat_keys()
                     found = [(header, by_text[header.game, bytes(header.rules)], line)]
                 except (*UNDECODABLE, KeyError):
                     _skip_overlong(line, file)
@@ -114,31 +140,24 @@ class LogReader:
                 for recorded in found:
                     if (game_id := recorded[0].id) not in seen:
                         seen.add(game_id)
-                        self.line_number = number
+                        self._line_number = number
                         yield recorded
+
+    def reject(self, error: Exception) -> None:
+        """Count the game last given as damaged after all."""
+        self._faults[-1].damaged.add(self._line_number, error)
 
     def read_one(self, line: bytes) -> Recorded:
         """A single record that comes from no file."""
+        self._faults.append(faults := _Faults(STANDARD_INPUT))
         if found := self._read_carefully(line, 1):
             return found[0]
-        cause = self.damaged.first_cause or "It needs a newer tuple-out"
+        cause = faults.damaged.first_cause or "It needs a newer tuple-out"
         raise UsageError(f"That is no record of a game. {cause.removesuffix('.')}.")
 
     def notices(self) -> list[str]:
-        """What was passed over, in a sentence for each kind."""
-        name, notices = visible(self.path), []
-        if self.damaged.count:
-            notices.append(
-                f"Skipped {counted(self.damaged.count, 'damaged line')} in {name} "
-                f"({self.damaged.where()}). The file is unchanged. The first fault: "
-                f"{self.damaged.first_cause.removesuffix('.')}."
-            )
-        if self.newer.count:
-            notices.append(
-                f"Passed over {counted(self.newer.count, 'line')} in {name} ({self.newer.where()})"
-                " with a newer format or an unknown game. A newer tuple-out may read them."
-            )
-        return notices
+        """What was passed over, in a sentence for each file and kind."""
+        return [notice for faults in self._faults for notice in faults.notices()]
 
     def _read_carefully(self, line: bytes, number: int) -> list[Recorded]:
         """The games on a line that is not simply a clean record with known rules."""
@@ -146,7 +165,7 @@ class LogReader:
         pieces = [piece.strip().removeprefix(codecs.BOM_UTF8) for piece in pieces]
         pieces = [piece.removesuffix(codecs.BOM_UTF8).strip() for piece in pieces]
         found: list[Recorded] = []
-        faults: list[Exception] = []
+        errors: list[Exception] = []
         for piece in filter(None, pieces):
             try:
                 piece = (
@@ -154,18 +173,15 @@ class LogReader:
                 )
                 stamp = msgspec.json.decode(piece, type=_Stamp)
                 if stamp.v > VERSION or (isinstance(stamp.game, str) and stamp.game not in GAMES):
-                    self.newer.add(number)
+                    self._faults[-1].newer.add(number)
                     continue
                 header = read_header(piece)
+                header.seat_keys()
                 found.append((header, self._rule_set(header), piece))
             except (*UNDECODABLE, UsageError) as error:
-                faults.append(error)
-        if number == 1 and pieces == [b"["]:  # as `--format json` begins
-            faults = [
-                ValueError("it starts a JSON array. Make it one game a line with: jq -c '.[]'")
-            ]
-        if faults:
-            self.damaged.add(number, faults[0])
+                errors.append(error)
+        if errors:
+            self._faults[-1].damaged.add(number, errors[0])
         return found
 
     def _rule_set(self, header: RecordHeader) -> RuleSet:
@@ -175,19 +191,25 @@ class LogReader:
         self._by_text[header.game, bytes(header.rules)] = rule_set
         return rule_set
 
-    @contextmanager
-    def _opened(self) -> Iterator[BinaryIO]:
-        try:
-            if not self.path.exists():
-                yield BytesIO()
-            elif self.path.is_char_device() and self.path != Path(os.devnull):
-                raise TupleOutError(f"{visible(self.path)} is a device, not a records file.")
-            else:
-                with self.path.open("rb", buffering=_BUFFER_BYTES) as file:
-                    refuse_wide_encoding(cast(BufferedReader, file).peek(4)[:4], self.path)
+    def _files(self) -> Iterator[BinaryIO]:
+        with long_task("Reading the records") as report:
+            for place, path in enumerate(self.paths):
+                self._faults.append(faults := _Faults(path))
+                try:
+                    source = LogSource(path, part_of(report, place, len(self.paths)))
+                except (FileNotFoundError, NotADirectoryError) as error:
+                    if self._expected or isinstance(error, NotADirectoryError):
+                        faults.of_whole = "is not there"
+                    continue
+                except OSError as error:
+                    raise TupleOutError(f"Cannot read {visible(path)}: {reason(error)}.") from error
+                with BufferedReader(source, _BUFFER_BYTES) as file:
+                    kind = other_kind(BytesIO(file.peek()))
                     yield file
-        except OSError as error:
-            raise TupleOutError(f"Cannot read {visible(self.path)}: {reason(error)}.") from error
+                if source.fault:
+                    faults.of_whole = f"cannot be unpacked to its end: {source.fault}"
+                elif kind and faults.damaged.count:
+                    faults.of_whole = f"does not start like a records file: it is {kind}"
 
 
 def _decodes(line: bytes) -> bool:

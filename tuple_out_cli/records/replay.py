@@ -1,5 +1,7 @@
 """Playing a recorded game again from its history."""
 
+import msgspec
+
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.game import WrittenMoves
 from tuple_out_cli.core.match import AnyStep, Match
@@ -32,9 +34,22 @@ def replay(recorded: Recorded) -> list[AnyStep]:
             or claimed != [*zip(outcome.scores, outcome.results, strict=True)]
         ):
             raise TupleOutError("Its history does not lead to its result.")
+        played = msgspec.json.decode(msgspec.json.encode(game.history(match.events)))
+        written = msgspec.json.decode(line)
+        if not _agrees(played, written) or written.get("winners", header.winners) != header.winners:
+            raise TupleOutError("Its history disagrees with what fell and what was played.")
     except (*UNDECODABLE, TupleOutError) as error:
         cause = visible(error).removesuffix(".")
         raise TupleOutError(
             f"The record of game {quote(header.id)} is damaged. {cause}."
         ) from error
     return steps
+
+
+def _agrees(played: object, written: object) -> bool:
+    """Whether a record says all that playing it again says. It may hold other keys too."""
+    if isinstance(played, dict) and isinstance(written, dict):
+        return all(_agrees(value, written.get(key)) for key, value in played.items())
+    if isinstance(played, list) and isinstance(written, list):
+        return len(played) == len(written) and all(map(_agrees, played, written))
+    return played == written

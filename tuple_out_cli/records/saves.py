@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import time
 from pathlib import Path
 from typing import Annotated
@@ -9,10 +10,12 @@ from typing import Annotated
 import msgspec
 
 from tuple_out_cli.core.chance import MAX_SEED, Script
-from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.dates import CLOCK_SLACK_SECONDS
+from tuple_out_cli.core.errors import TupleOutError, reason
 from tuple_out_cli.core.files import home, read_text, replace_file
 from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.seats import Player, read_players
+from tuple_out_cli.core.names import refuse_unsafe, seat_keys
+from tuple_out_cli.core.seats import HUMAN, Player
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games import load_game
 
@@ -50,8 +53,13 @@ class Save(msgspec.Struct, kw_only=True):
     def check(self) -> None:
         """Refuse a save whose game could not even be set up."""
         game = load_game(self.game)
-        if list(read_players(player.seat_text for player in self.players)) != self.players:
-            raise TupleOutError("Its players cannot be read.")
+        seat_keys(tuple(player.name for player in self.players))
+        for player in self.players:
+            refuse_unsafe(player.name + player.agent)
+            if not (
+                player.name.strip() and re.fullmatch(f"{HUMAN}|(bot|py|exec):.*", player.agent)
+            ):
+                raise TupleOutError("Its players cannot be read.")
         rules = game.recorded_rules(self.rules)
         game.check_seats(len(self.players))
         if script := self.script():
@@ -89,8 +97,10 @@ def saves_folder() -> Path:
 def save_paths() -> list[Path]:
     try:
         return [path for path in saves_folder().iterdir() if path.suffix == ".json"]
-    except OSError:
+    except FileNotFoundError:
         return []
+    except OSError as error:
+        raise TupleOutError(f"Cannot read {visible(saves_folder())}: {reason(error)}.") from error
 
 
 def read_save(path: Path) -> Save:
@@ -112,9 +122,18 @@ def read_save(path: Path) -> Save:
 def unfinished_games() -> tuple[list[Save], list[str]]:
     """The saves that can be read, latest first, and a message for each of the others."""
     saves, problems = [], []
-    for path in sorted(save_paths()):
+    try:
+        paths = sorted(save_paths())
+    except TupleOutError as error:
+        return [], [str(error)]
+    for path in paths:
         try:
             saves.append(read_save(path))
         except TupleOutError as error:
             problems.append(str(error))
-    return sorted(saves, key=lambda save: save.saved_at, reverse=True), problems
+    soon = (
+        time.time() + CLOCK_SLACK_SECONDS
+    )  # one from the future must not stay the latest for ever
+    return sorted(
+        saves, key=lambda save: (save.saved_at < soon, save.saved_at), reverse=True
+    ), problems

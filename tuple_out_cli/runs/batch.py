@@ -11,22 +11,42 @@ from tuple_out_cli.core.standings import Standings
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.record import read_header
 from tuple_out_cli.runs.jobs import run_groups
-from tuple_out_cli.runs.run import AnyRun
 from tuple_out_cli.runs.runners import Runner
 from tuple_out_cli.runs.seating import Seating
 
 if TYPE_CHECKING:
     from tuple_out_cli.games.tuple_out.coaching.habits import HabitAudit
 
+_AUDIT_SECONDS = 4.0
+
 
 class Batch:
     """After Ctrl-C or a failure, it still holds the games that were finished."""
 
-    def __init__(self, seating: Seating, audited: bool) -> None:
-        """`audited` asks for the mistakes of any bots that users wrote."""
+    def __init__(self, seating: Seating, audited: bool, however_slow: bool = False) -> None:
+        """`audited` asks for the mistakes of any bots that users wrote, if that is quick."""
         self.seating, self.run = seating, seating.run
         self.standings = Standings.empty(len(self.run.players))
-        self.audits = _audits(self.run) if audited and self.run.has_own_bots else {}
+        self.audits: dict[str, HabitAudit] = {}
+        self.audit_is_too_slow = False
+        if audited and self.run.has_own_bots:
+            self._set_up_audits(however_slow)
+
+    def _set_up_audits(self, however_slow: bool) -> None:
+        """Only Tuple Out seats such bots. They are judged where perfect play is known."""
+        from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
+
+        run = self.run
+        if len(run.players) != 2 or not turn_is_solvable(run.rules):
+            return
+        from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+        from tuple_out_cli.games.tuple_out.coaching.habits import HabitAudit
+
+        advisor = advisor_for(run.rules, len(run.players))
+        if not (however_slow or advisor.valuation.is_quick(_AUDIT_SECONDS)):
+            self.audit_is_too_slow = True
+        elif advisor.valuation.exact:
+            self.audits = {each.name: HabitAudit(advisor) for each in run.players if each.runs_code}
 
     def play(
         self,
@@ -51,21 +71,6 @@ class Batch:
             for seat, entry in enumerate(read_header(line).players):
                 if entry.name in self.audits:
                     self.audits[entry.name].add(line, seat)
-
-
-def _audits(run: AnyRun) -> "dict[str, HabitAudit]":
-    """A judge for each own bot, where perfect play is known. Only Tuple Out seats such bots."""
-    from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
-
-    if len(run.players) != 2 or not turn_is_solvable(run.rules):
-        return {}
-    from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
-    from tuple_out_cli.games.tuple_out.coaching.habits import HabitAudit
-
-    advisor = advisor_for(run.rules, len(run.players))
-    if not advisor.valuation.exact:
-        return {}
-    return {player.name: HabitAudit(advisor) for player in run.players if player.runs_code}
 
 
 @contextmanager

@@ -8,8 +8,9 @@ from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.games import load_game
 from tuple_out_cli.records.reader import default_log
+from tuple_out_cli.records.record import ID_SHOWN
 from tuple_out_cli.records.saves import Save
-from tuple_out_cli.runs.run import BOT_TIMEOUT, AnyRun
+from tuple_out_cli.runs.run import AnyRun
 
 
 def resume_command(save: Save, *flags: str) -> str:
@@ -17,10 +18,11 @@ def resume_command(save: Save, *flags: str) -> str:
     return command_line(load_game(save.game).command, "--resume-id", save.id, *seats, *flags)
 
 
-def replay_command(log: Path) -> str:
-    if os.path.realpath(log) == os.path.realpath(default_log()):
-        return command_line("replay")
-    return command_line("replay", "--records", log)
+def replay_command(logs: Sequence[Path], game_id: str) -> str:
+    """It names the game, since the last one on record need not stay the same."""
+    is_usual = len(logs) == 1 and os.path.realpath(logs[0]) == os.path.realpath(default_log())
+    flags = [] if is_usual else [word for log in logs for word in ("--records", log)]
+    return command_line("replay", game_id[:ID_SHOWN], *flags)
 
 
 def again_command(run: AnyRun, number: int) -> str:
@@ -28,7 +30,7 @@ def again_command(run: AnyRun, number: int) -> str:
     flags += ["--seed", run.seed, "--first-game", number]
     if not run.rotate:
         flags.append("--no-rotate")
-    if run.bot_timeout != BOT_TIMEOUT:
+    if run.bot_timeout is not None:
         flags += ["--bot-timeout", run.bot_timeout]
     return command_line(run.game.command, *flags)
 

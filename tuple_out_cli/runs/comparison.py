@@ -1,6 +1,6 @@
 """Variants analyzed side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
@@ -11,7 +11,7 @@ from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import Preset
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.results import Published
-from tuple_out_cli.games import game_of
+from tuple_out_cli.games import game_of, label_of
 
 Figured = TypeVar("Figured", bound=msgspec.Struct)
 
@@ -21,15 +21,18 @@ if TYPE_CHECKING:
 
 class Analyzed(Published, Generic[Figured]):
     inlined = ("figures",)
+    unpublished = ("label", "doubts")
 
     name: str
     figures: Figured
     summary: str
     rules: Json
+    label: str
+    doubts: list[str]
     strategy: "list[BestMove] | UnsetType" = UNSET
 
 
-def compare(presets: Sequence[Preset], strategy: bool = False) -> list[Analyzed[Any]]:
+def compare(presets: Sequence[Preset], strategy: bool = False) -> Iterator[Analyzed[Any]]:
     """`strategy` adds Tuple Out's best move for every roll."""
     game = game_of(presets[0])
     if any(game_of(preset) is not game for preset in presets):
@@ -37,14 +40,13 @@ def compare(presets: Sequence[Preset], strategy: bool = False) -> list[Analyzed[
     rule_sets = [game.read_rules(preset.fields) for preset in presets]
     for rules in rule_sets:
         game.check_analyzable(rules)
-    compared = []
     with long_task("Comparing") as report:
-        for preset, rules in zip(presets, rule_sets, strict=True):
-            about = (game.summarize(rules), game.write_rules(rules))
-            compared.append(Analyzed(preset.name, game.analyze(rules), *about))
+        for done, (preset, rules) in enumerate(zip(presets, rule_sets, strict=True), 1):
+            names = (game.summarize(rules), game.write_rules(rules), label_of(game, rules, preset))
+            analyzed = Analyzed(preset.name, game.analyze(rules), *names, game.doubts(rules))
             if strategy:
                 from tuple_out_cli.games.tuple_out.solver.analysis import best_moves
 
-                compared[-1].strategy = best_moves(rules)
-            report(len(compared) / len(presets))
-    return compared
+                analyzed.strategy = best_moves(rules)
+            report(done / len(presets))
+            yield analyzed

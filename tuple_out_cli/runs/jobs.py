@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Generator
-from math import ceil
 
 from tuple_out_cli.runs.runners import Group, Runner
 from tuple_out_cli.runs.seating import Seating
@@ -17,7 +16,7 @@ def run_groups(seating: Seating, runner: Runner) -> Generator[Group, None, None]
     if (jobs := run.jobs) is None:
         is_short = len(run.numbers) < run.game.worth_sharing * runner.speed_up
         jobs = 1 if run.has_own_bots or is_short else _cores()
-    jobs = min(jobs, _MOST_WORKERS, ceil(len(run.numbers) / runner.task_sizes.start))
+    jobs = min(jobs, _MOST_WORKERS, len(run.numbers))
     if jobs == 1 or run.script is not None:  # each game's script starts where the last one stopped
         yield from runner.start(seating)(run.numbers)
     else:

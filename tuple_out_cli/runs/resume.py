@@ -1,17 +1,18 @@
 """Between a run and its save, and finding the save that a command means."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-import msgspec
-
 from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.seats import Player, name_key
+from tuple_out_cli.core.names import name_key
+from tuple_out_cli.core.results import Published
+from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import listed, quote, visible
 from tuple_out_cli.games import load_game
-from tuple_out_cli.records.saves import Save, read_save, save_paths, unfinished_games
+from tuple_out_cli.records.saves import Save, read_save, save_paths, saves_folder, unfinished_games
 from tuple_out_cli.runs.commands import resume_command
 from tuple_out_cli.runs.run import AnyRun, Run
 
@@ -81,7 +82,13 @@ def _latest_save(game: AnyGame, named: Sequence[Player], warn: Callable[[str], N
     saves, problems = unfinished_games()
     saves = [save for save in saves if save.game == game.name]
     if problems and not saves:
-        raise TupleOutError("\n".join(problems))
+        # Without one save to blame, there is just nothing that can be resumed.
+        kind = (
+            TupleOutError
+            if os.access(saves_folder(), os.R_OK) and saves_folder().is_dir()
+            else UsageError
+        )
+        raise kind("\n".join(problems))
     for problem in problems:
         warn(problem)
     if not saves:
@@ -90,7 +97,10 @@ def _latest_save(game: AnyGame, named: Sequence[Player], warn: Callable[[str], N
 
 
 def _save_by_id(id_start: str) -> Save:
-    paths = [path for path in save_paths() if path.stem.startswith(id_start.strip().lower())]
+    try:
+        paths = [path for path in save_paths() if path.stem.startswith(id_start.strip().lower())]
+    except TupleOutError as error:
+        raise UsageError(str(error)) from error
     if len(paths) != 1:
         how_many = "More than one" if paths else "No"
         raise UsageError(
@@ -99,7 +109,9 @@ def _save_by_id(id_start: str) -> Save:
     return read_save(paths[0])
 
 
-class Unfinished(msgspec.Struct):
+class Unfinished(Published):
+    unpublished = ("label",)
+
     id: str
     time: str
     game: str
@@ -107,6 +119,7 @@ class Unfinished(msgspec.Struct):
     players: list[str]
     moves: int
     resume: str
+    label: str
 
 
 def list_unfinished(saves: Iterable[Save], game: str | None, name: str | None) -> list[Unfinished]:
@@ -120,6 +133,7 @@ def list_unfinished(saves: Iterable[Save], game: str | None, name: str | None) -
             [player.name for player in save.players],
             len(save.moves),
             resume_command(save),
+            run_of(save).label,
         )
         for save in saves
         if game in (None, save.game)

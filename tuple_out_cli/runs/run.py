@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from tuple_out_cli.core.chance import MAX_SEED, Script
 from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 from tuple_out_cli.core.game import AnyGame, Rules
 from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.presets import Preset
 from tuple_out_cli.core.seats import Player
+from tuple_out_cli.games import label_of
 
 Item = TypeVar("Item")
-BOT_TIMEOUT = 5.0
 
 
 def game_numbers(first: int, games: int, spell: Spelling = as_flag) -> range:
@@ -38,14 +40,20 @@ class Run(Generic[Rules]):
     rule_flags: tuple[str, ...] = ()  # as typed, for the command that plays one game again
     # What a game's chance draws on beside the seed, such as a user's riddles. Saves keep it.
     setup: Json = field(default_factory=dict)
-    bot_timeout: float = BOT_TIMEOUT
+    bot_timeout: float | None = None
     jobs: int | None = None  # None leaves the choice to the length of the run
+    preset: Preset | None = None  # where the rules came from, if that is still at hand
     functions: Mapping[Player, Callable[[Json], object]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.game.check_seats(len(self.players))
         if self.script is not None:
             self.game.check_script(self.rules, self.script)
+
+    @cached_property
+    def label(self) -> str:
+        """What text calls these rules."""
+        return label_of(self.game, self.rules, self.preset or self.variant)
 
     @property
     def has_people(self) -> bool:

@@ -35,7 +35,7 @@ class GameFailedError(TupleOutError):
 class Runner(Protocol):
     """A way to play a run's games."""
 
-    task_sizes: range  # how few and how many games to give a worker at once
+    largest_task: int  # the most games to give a worker at once
     speed_up: int  # about how many times faster than the engine it is
 
     def start(self, seating: Seating) -> Callable[[range], Iterator[Group]]:
@@ -45,7 +45,7 @@ class Runner(Protocol):
 class EngineRunner:
     """Move by move, which serves every game and every bot."""
 
-    task_sizes = range(1, _GROUP_GAMES)
+    largest_task = _GROUP_GAMES
     speed_up = 1
 
     def __init__(self, keep_lines: bool) -> None:

@@ -2,12 +2,15 @@
 
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tuple_out_cli.core.match import AnyMatch, Chance, Match
 from tuple_out_cli.core.seats import AnySeat, Player
 from tuple_out_cli.records.record import RecordMaker
 from tuple_out_cli.runs.run import AnyRun
+
+if TYPE_CHECKING:
+    from tuple_out_cli.core.programs.program import Program
 
 
 class Seating:
@@ -20,14 +23,19 @@ class Seating:
         self._records = RecordMaker(run.game, run.variant, run.rules)
         self.bots: dict[Player, AnySeat] = {}
         self.private_random: AbstractContextManager[None] = nullcontext()
-        if run.has_own_bots:
-            from tuple_out_cli.core.programs import PrivateRandom
+        if run.functions:
+            from tuple_out_cli.core.programs.program import PrivateRandom
 
             self.private_random = PrivateRandom()
+        programs = _programs(run) if run.has_own_bots and run.game.takes_own_bots else {}
         with ExitStack() as stack:
             for player in run.players:
                 if not player.is_person:
-                    self.bots[player] = self._bot(player)
+                    self.bots[player] = (
+                        run.game.own_bot(player.agent, programs[player], run.rules)
+                        if player in programs
+                        else run.game.bot(player.agent, run.rules, len(run.players))
+                    )
                     stack.callback(self.bots[player].leave)
             for bot in self.bots.values():
                 bot.prepare()
@@ -38,18 +46,6 @@ class Seating:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _bot(self, player: Player) -> AnySeat:
-        run = self.run
-        if not (player.runs_code and run.game.takes_own_bots):
-            return run.game.bot(player.agent, run.rules, len(run.players))
-        from tuple_out_cli.core.programs import FunctionProgram, open_program
-
-        if function := run.functions.get(player):
-            return run.game.own_bot(player.agent, FunctionProgram(function), run.rules)
-        return run.game.own_bot(
-            player.agent, open_program(player.agent, run.bot_timeout), run.rules
-        )
 
     @property
     def caveats(self) -> list[str]:
@@ -84,7 +80,41 @@ class Seating:
             match.play(self.seats(number))
         return match
 
+    def rewind(self, match: AnyMatch, number: int, moves: int) -> None:
+        """Go back to just after so many moves. Own bots see them again, to draw the same lots."""
+        if not self.run.has_own_bots:
+            match.rewind(moves)
+            return
+        kept, players = match.moves[:moves], self.run.in_order(self.run.players, number)
+        match.rewind(0)
+        for bot in self.bots.values():
+            bot.sit(self.run.seed, number)
+        for move in kept:
+            match.settle()
+            if (player := players[match.state.actor]).runs_code:
+                self.bots[player].choose(match.view(match.state.actor))
+            match.push(move)
+
     def record(self, game_id: str, number: int, match: AnyMatch) -> bytes:
         run = self.run
         seed = run.seed if run.script is None else None
         return self._records.line(game_id, seed, number, run.in_order(run.players, number), match)
+
+
+def _programs(run: AnyRun) -> "dict[Player, Program]":
+    """The code behind each own bot. None of it runs before a game."""
+    from tuple_out_cli.core.programs.command import CommandProgram
+    from tuple_out_cli.core.programs.program import FunctionProgram
+    from tuple_out_cli.core.programs.python_file import PythonProgram, SharedRandom
+
+    programs: dict[Player, Program] = {}
+    shared = SharedRandom()
+    for player in run.players:
+        kind, _, rest = player.agent.partition(":")
+        if player in run.functions:
+            programs[player] = FunctionProgram(run.functions[player])
+        elif kind == "py":
+            programs[player] = PythonProgram(rest, run.bot_timeout, shared)
+        elif kind == "exec":
+            programs[player] = CommandProgram(rest, run.bot_timeout)
+    return programs

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.record import new_id, read_header
 from tuple_out_cli.records.saves import Save
@@ -42,8 +43,9 @@ def play_series(
 def _watch_bots(seating: Seating, number: int, display: Display, log: Log | None) -> bytes:
     """Play first and show afterwards, so that an endless game fails in seconds, unseen."""
     try:
-        match = seating.start(number)
-        steps = list(match.steps(seating.seats(number)))
+        with long_task("Playing"):
+            match = seating.start(number)
+            steps = list(match.steps(seating.seats(number)))
     except TupleOutError as error:
         raise GameFailedError(str(error), number, error.tip) from error
     line = seating.record(new_id(), number, match)

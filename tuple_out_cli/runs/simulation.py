@@ -1,5 +1,6 @@
 """Runs of Tuple Out that are only counted, on the simulator wherever it can play them."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.runs.batch import Batch
+from tuple_out_cli.runs.pacing import Pacer
 from tuple_out_cli.runs.runners import EngineRunner, GameFailedError, Group, Runner
 from tuple_out_cli.runs.seating import Seating
 
@@ -16,25 +18,28 @@ if TYPE_CHECKING:
 
 USUAL_GAMES = 10_000
 _BLOCK_GAMES = 2**17  # with two seats, arrays of half this many still fit the processor's cache
-_BLOCK_TURNS = 2**22  # keeps a block of long games short enough to show progress
 
 
 class SimulatorRunner:
-    task_sizes = range(_BLOCK_GAMES, 8 * _BLOCK_GAMES)
+    largest_task = 8 * _BLOCK_GAMES
     speed_up = 200
 
     def start(self, seating: Seating) -> Callable[[range], Iterator[Group]]:
         from tuple_out_cli.games.tuple_out.simulator.endless import EndlessNumberError
 
         simulator = simulator_for(seating)
-        size = max(4096, min(_BLOCK_GAMES, _BLOCK_TURNS // simulator.rough_turns))
+        pacer = Pacer(_BLOCK_GAMES)
 
         def play(numbers: range) -> Iterator[Group]:
-            for start in range(0, len(numbers), size):
+            while block := numbers[: pacer.size]:
+                numbers, start = numbers[len(block) :], time.monotonic()
                 try:
-                    yield Group([], simulator.standings(numbers[start : start + size]))
+                    standings = simulator.standings(block)
                 except EndlessNumberError as error:
                     raise GameFailedError(str(error), error.number) from error
+                if len(block) == pacer.size:
+                    pacer.learn(len(block), time.monotonic() - start)
+                yield Group([], standings)
 
         return play
 

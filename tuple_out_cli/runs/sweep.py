@@ -1,6 +1,6 @@
 """Every combination of some rule values, analyzed and ranked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import product
 from math import inf, prod
@@ -18,7 +18,7 @@ from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.preset import UnplayableError, override
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
-from tuple_out_cli.games.tuple_out.solver.limits import TooLargeError
+from tuple_out_cli.games.tuple_out.solver.limits import NeverEndingError, TooLargeError, never_ends
 from tuple_out_cli.runs.rule_words import rule_words
 
 MAX_COMBINATIONS = 2000
@@ -39,7 +39,7 @@ class Ranking(StrEnum):
 class SweepRow(Published, kw_only=True):
     """Only a row whose status is ok has figures."""
 
-    unpublished = ("figures",)
+    unpublished = ("figures", "doubts")
 
     name: str
     expected_points: float | None = None
@@ -55,15 +55,15 @@ class SweepRow(Published, kw_only=True):
     status: Literal["ok", "unplayable", "too large"] = "ok"
     rules: Json | UnsetType = UNSET
     figures: Analysis | None = None
+    doubts: Sequence[str] = ()
 
 
 def sweep(
     variant: str | None,
     axes: Mapping[str, Sequence[object]],
     bonuses: Sequence[Fields],
-    by: Ranking,
     spell: Spelling = as_flag,
-) -> list[SweepRow]:
+) -> Iterator[SweepRow]:
     """`axes` holds the values to try for each preset key. A bad value stops the whole sweep."""
     if (count := prod(map(len, axes.values()))) > MAX_COMBINATIONS:
         raise UsageError(
@@ -79,7 +79,10 @@ def sweep(
             if rules is not None:
                 _analyze(row, rules)
             report(done / count)
-    rows = [row for row, _ in plans]
+            yield row
+
+
+def ranked_rows(rows: Iterable[SweepRow], by: Ranking) -> list[SweepRow]:
     return sorted(rows, key=lambda row: by.key(row.figures) if row.figures else inf)
 
 
@@ -99,14 +102,25 @@ def _plan(
         rules = GAME.read_rules(preset.fields)
     except UnplayableError as error:
         return SweepRow(name=flags, flags=flags, status="unplayable", error=error.cause), None
-    return SweepRow(name=GAME.summarize(rules), flags=flags, rules=GAME.write_rules(rules)), rules
+    return SweepRow(
+        name=GAME.summarize(rules),
+        flags=flags,
+        rules=GAME.write_rules(rules),
+        doubts=GAME.doubts(rules),
+    ), rules
 
 
 def _analyze(row: SweepRow, rules: Rules) -> None:
     try:
-        row.figures = figures = GAME.analyze(rules)
+        figures = GAME.analyze(rules)
+        if figures.status == "unplayable":
+            raise NeverEndingError(never_ends(figures.expected_turns))
+    except NeverEndingError as error:
+        row.status, row.error = "unplayable", str(error)
+        return
     except TooLargeError as error:
         row.status, row.error = "too large", str(error)
         return
+    row.figures = figures
     for key in set(figures.__struct_fields__) & set(row.__struct_fields__):
         setattr(row, key, getattr(figures, key))

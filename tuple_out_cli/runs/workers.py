@@ -3,23 +3,26 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.util import Finalize
 from typing import NamedTuple
 
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.progress import watched_by
+from tuple_out_cli.core.signals import stop_signals
+from tuple_out_cli.runs.pacing import Pacer
 from tuple_out_cli.runs.run import AnyRun
 from tuple_out_cli.runs.runners import Group, Runner
 from tuple_out_cli.runs.seating import Seating
 
-_TASK_SECONDS = 0.2
+_WAIT_SECONDS = 0.1  # Windows cannot interrupt a wait, so none may be long
 
 
 class _Done(NamedTuple):
@@ -41,7 +44,8 @@ class _Worker:
         self._busy = self._stopping = False
         os.dup2(2, 1)  # only the parent writes data, whatever a bot may print
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
-        signal.signal(signal.SIGTERM, self._stop)
+        for number in stop_signals():
+            signal.signal(number, self._stop)
         Finalize(None, self._bots.close, exitpriority=0)  # a forked worker never runs `atexit`
         threading.Thread(target=self._follow_parent, daemon=True).start()
 
@@ -68,6 +72,7 @@ class _Worker:
                     if self._play is None:
                         seating = self._bots.enter_context(Seating(self._run))
                         self._play = self._runner.start(seating)
+                        start = time.monotonic()
                     for group in self._play(numbers):
                         groups.append(group)  # one by one, to keep those before a failure
             except TupleOutError as error:
@@ -84,23 +89,44 @@ def _work(numbers: range) -> _Done:
         return _Worker.current.work(numbers)
 
 
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Workers that start now inherit this, so Ctrl-C cannot hit one before it is ready for it."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
 def pooled_groups(run: AnyRun, runner: Runner, jobs: int) -> Generator[Group, None, None]:
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, initializer=_Worker, initargs=(run, runner))
     pending: deque[tuple[int, Future[_Done]]] = deque()
-    left, size = run.numbers, runner.task_sizes.start
+    left, pacer = run.numbers, Pacer(runner.largest_task)
     try:
         while left or pending:
             while left and len(pending) < 2 * jobs:
-                pending.append((size, pool.submit(_work, left[:size])))
-                left = left[size:]
+                with _ctrl_c_held_back():
+                    pending.append((pacer.size, pool.submit(_work, left[: pacer.size])))
+                left = left[pacer.size :]
             games, task = pending.popleft()
+            while not wait([task], _WAIT_SECONDS).done:
+                pass
             done = task.result()
             yield from done.groups
             if done.error:
                 raise done.error
-            fitting = int(games * _TASK_SECONDS / max(done.seconds, 1e-3))
-            size = max(runner.task_sizes.start, min(fitting, runner.task_sizes.stop))
+            pacer.learn(games, done.seconds)
     except BaseException as error:
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()

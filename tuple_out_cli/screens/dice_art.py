@@ -29,7 +29,7 @@ class Look(NamedTuple):
 
 
 FREE = Look("╭╮╰╯─│", "", "bold")
-FIXED = Look("╔╗╚╝═║", "FIXED", "bold yellow")
+FIXED = Look("╔╗╚╝═║", "FIXED", "bold blue")
 OUT = Look("┏┓┗┛━┃", "OUT", "bold red")
 
 

@@ -5,12 +5,13 @@ import io
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
 from tuple_out_cli.core.text import UNSAFE, visible
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_LONGEST_FLAT_LIST = 100  # a spreadsheet has only so many columns
 _NOT_ASCII = re.compile("[^\x00-\x7f]")
 
 
@@ -19,6 +20,11 @@ class Format(StrEnum):
     JSON = "json"
     JSONL = "jsonl"
     CSV = "csv"
+    EXCEL = "excel"  # CSV, with the mark and the line ends by which Excel knows UTF-8
+
+    @property
+    def is_table(self) -> bool:
+        return self in (Format.CSV, Format.EXCEL)
 
 
 def write_data(
@@ -39,8 +45,28 @@ def write_data(
     else:
         items = items if rows is None else as_json(rows)
         columns = columns or list(dict.fromkeys(key for row in items for key in row))
+        flat = [
+            dict(cell for key in columns for cell in _parts(key, row.get(key))) for row in items
+        ]
+        columns = [*columns, *dict.fromkeys(key for cells in flat for key in cells)]
         if columns:
-            emit(csv_text([columns, *([row.get(key) for key in columns] for row in items)]))
+            emit(csv_header(columns, output))
+            whole = (row | cells for row, cells in zip(items, flat, strict=True))
+            emit(csv_text(([row.get(key) for key in columns] for row in whole), output))
+
+
+def _parts(key: str, value: object) -> Iterator[tuple[str, object]]:
+    """A column for each plain value within a list or a table: rules.dice, or interval.1."""
+    parts: Iterable[tuple[object, object]] = ()
+    if isinstance(value, dict):
+        parts = value.items()
+    elif isinstance(value, list) and len(value) <= _LONGEST_FLAT_LIST:
+        parts = enumerate(value, 1)
+    for name, part in parts:
+        if isinstance(part, dict | list):
+            yield from _parts(f"{key}.{name}", part)
+        else:
+            yield f"{key}.{name}", part
 
 
 def json_text(data: object, indent: int | None = None) -> str:
@@ -64,9 +90,13 @@ def _escape(found: re.Match[str]) -> str:
     return "\\u007f" if found[0] == "\x7f" else json.dumps(found[0])[1:-1]
 
 
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+def csv_header(columns: Sequence[str], output: Format) -> str:
+    return ("\ufeff" if output is Format.EXCEL else "") + csv_text([columns], output)
+
+
+def csv_text(rows: Iterable[Iterable[object]], output: Format) -> str:
+    buffer, end = io.StringIO(), "\r\n" if output is Format.EXCEL else "\n"
+    csv.writer(buffer, lineterminator=end).writerows(map(_cell, row) for row in rows)
     return buffer.getvalue()
 
 

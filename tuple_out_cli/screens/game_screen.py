@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
@@ -19,7 +19,7 @@ from tuple_out_cli.games import package_name
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.runs.display import Display
 from tuple_out_cli.screens.keyboard import Keyboard, command_in
-from tuple_out_cli.screens.terminal import Part, Terminal, text, warn
+from tuple_out_cli.screens.terminal import NOTICE, Part, Terminal, text, warn
 
 _COLOURS = ("cyan", "magenta", "green", "blue", "bright_cyan", "bright_magenta", "bright_green")
 
@@ -30,14 +30,14 @@ class Stage(Generic[Rules]):
 
     terminal: Terminal
     game: AnyGame
-    variant: str
+    label: str  # what the rules are called
     rules: Rules
     players: Sequence[Player]  # in order of play
     starter: int = 0  # keeps each player's colour the same from game to game
     pace: float = 0.0
     coach: bool = False
     live: bool = False  # False for a game that is already over, as in a replay
-    replay_command: str | None = None  # shows the game again, if it goes on record
+    replay_command: Callable[[str], str] | None = None  # given the id, if the game goes on record
 
 
 class GameScreen(ABC, Generic[Rules, State, View, Move, Event]):
@@ -65,7 +65,7 @@ class GameScreen(ABC, Generic[Rules, State, View, Move, Event]):
 
     def introduce(self) -> None:
         """The title and the rules, before the first game."""
-        self.terminal.heading(self.stage.game.title, note=self.stage.variant)
+        self.terminal.heading(self.stage.game.title, note=self.stage.label)
         self.explain_rules()
 
     def explain_rules(self) -> None:
@@ -138,7 +138,7 @@ class GameScreen(ABC, Generic[Rules, State, View, Move, Event]):
     def finish(self, header: RecordHeader, news: Sequence[str]) -> None:
         self.announce(header)
         for item in news:
-            self.say((item, "bold yellow"))
+            self.say((item, NOTICE))
         self.reflect(header)
         dealt = [] if header.seed is None else [f"seed {header.seed}"]
         if dealt and header.number > 1:

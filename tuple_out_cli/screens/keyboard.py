@@ -11,7 +11,8 @@ from tuple_out_cli.core.errors import (
     UnreadableMoveError,
     UsageError,
 )
-from tuple_out_cli.screens.terminal import Part, Terminal
+from tuple_out_cli.core.text import plain_typing
+from tuple_out_cli.screens.terminal import CAUTION, Part, Terminal
 
 Answer = TypeVar("Answer")
 
@@ -41,7 +42,7 @@ class Keyboard:
                 if (answer := read(self._read_line(prompt))) is not None:
                     return answer
             except (MoveError, UsageError) as problem:
-                self.terminal.say_indented((str(problem), "yellow"))
+                self.terminal.say_indented((str(problem), CAUTION))
         raise InputEndedError(f"The input gave {MAX_PIPED_TRIES:,} lines in a row but no move.")
 
     def ask_aside(
@@ -98,7 +99,7 @@ class Keyboard:
                 self.terminal.line("" if self.is_live and self.terminal.is_tty else line.strip())
         for mark in _BOMS:
             line = line.removeprefix(mark)
-        return line.strip()
+        return plain_typing(line).strip()
 
 
 def _next_line() -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Self
 
 from tuple_out_cli.records.record import read_header
-from tuple_out_cli.screens.formats import Format, csv_text, emit, safe_json
+from tuple_out_cli.screens.formats import Format, csv_header, csv_text, emit, safe_json
 
 _COLUMNS = (
     "id",
@@ -29,8 +29,8 @@ class RecordStream:
         self._started = False
 
     def __enter__(self) -> Self:
-        if self._output is Format.CSV:
-            emit(csv_text([_COLUMNS]))
+        if self._output.is_table:
+            emit(csv_header(_COLUMNS, self._output))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -45,8 +45,8 @@ class RecordStream:
         elif self._output is Format.JSON:
             opening, self._started = ",\n" if self._started else "[\n", True
             emit(opening + safe_json(b",\n".join(lines).decode(errors="replace")))
-        elif self._output is Format.CSV:
-            emit(csv_text(row for line in lines for row in _rows(line)))
+        elif self._output.is_table:
+            emit(csv_text((row for line in lines for row in _rows(line)), self._output))
 
 
 def _rows(line: bytes) -> Iterator[tuple[object, ...]]:

@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 
 
 def show_summary(terminal: Terminal, run: AnyRun, summary: Summary) -> None:
-    terminal.heading(f"{counted(summary.games, 'game')} of {run.game.title}", note=run.variant)
-    terminal.say(run.game.summarize(run.rules), indent=2)
+    terminal.heading(f"{counted(summary.games, 'game')} of {run.game.title}", note=run.label)
+    if (rules := run.game.summarize(run.rules)) != run.label:
+        terminal.say(rules, indent=2)
     if summary.games:
         _show_results(terminal, summary)
     if run.script is None:

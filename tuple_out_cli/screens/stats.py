@@ -9,23 +9,23 @@ from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.standings import Counts
 from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.records.record import ID_SHOWN
 from tuple_out_cli.records.stats.leaderboard import HighScores, Leaderboard
 from tuple_out_cli.records.stats.profile import Profile
 from tuple_out_cli.records.stats.recent import GameListing
 from tuple_out_cli.screens.tables import show_table
-from tuple_out_cli.screens.terminal import Part, Terminal, percent, text
+from tuple_out_cli.screens.terminal import CAUTION, Part, Terminal, percent, text
 
 if TYPE_CHECKING:
     from tuple_out_cli.runs.resume import Unfinished
 
-ID_SHOWN = 8
 _RULES_SHOWN = 4
 _SCORES_SHOWN = 3
 _ROWS_SHOWN = 10
 _RESULT_HEADERS = ("Games", "Wins", "Ties", "Losses", "Win rate")
 _RESULT_MARKS = {
     "win": ("W", "bold green"),
-    "tie": ("T", "yellow"),
+    "tie": ("T", CAUTION),
     "loss": ("L", "red"),
     "solo": ("-", "dim"),
 }
@@ -59,7 +59,8 @@ def show_leaderboard(terminal: Terminal, game: AnyGame, board: Leaderboard) -> N
 
 def _show_high_scores(terminal: Terminal, highs: HighScores) -> None:
     rules = highs.rule_set.game.summarize(highs.rule_set.rules)
-    terminal.say((highs.scores[0].variant, "bold"), f": {rules}", indent=2)
+    label = highs.rule_set.label(highs.scores[0].variant)
+    terminal.say((label, "bold"), "" if label == rules else f": {rules}", indent=2)
     rows: list[list[Part]] = [
         [f"{place}.", high.name, f"{high.score:,}", (high.id[:ID_SHOWN], "dim")]
         for place, high in enumerate(highs.scores[:_SCORES_SHOWN], 1)
@@ -80,7 +81,7 @@ def show_profile(terminal: Terminal, game: AnyGame, profile: Profile) -> None:
     terminal.heading("By variant")
     by_variant: list[list[Part]] = [
         [each.variant, *_results(each.counts), f"{each.average:,.1f}"]
-        for each in profile.variants[:_ROWS_SHOWN]
+        for each in profile.by_label[:_ROWS_SHOWN]
     ]
     show_table(terminal, ["Variant", *_RESULT_HEADERS, "Average"], by_variant)
     if show_figures := getattr(screens_of(game), "show_figures", None):
@@ -155,9 +156,9 @@ def show_recent(terminal: Terminal, games: Sequence[GameListing], replay_command
             + text({"win": " (won)", "tie": " (tied)"}.get(entry.result, ""))
             for entry in game.players
         )
-        rows.append([game.id[:ID_SHOWN], local_time(game.time), game.variant, scores])
+        rows.append([game.id[:ID_SHOWN], local_time(game.time), game.label, scores])
     show_table(terminal, ["Id", "When", "Variant", "Scores"], rows, left=(0, 1, 2, 3))
-    terminal.say((f"Watch one again: {replay_command} {games[0].id[:ID_SHOWN]}", "dim"), indent=2)
+    terminal.say((f"Watch one again: {replay_command}", "dim"), indent=2)
 
 
 def show_unfinished(terminal: Terminal, games: "Sequence[Unfinished]") -> None:
@@ -167,7 +168,7 @@ def show_unfinished(terminal: Terminal, games: "Sequence[Unfinished]") -> None:
     terminal.heading("Unfinished games", note="newest first")
     for game in games:
         when = local_time(game.time)
-        details = f": {game.variant}, {counted(game.moves, 'move')}, saved {when}"
+        details = f": {game.label}, {counted(game.moves, 'move')}, saved {when}"
         terminal.say((listed(game.players), "bold"), details, indent=2)
         terminal.line("    ", (game.resume, "cyan"))
 

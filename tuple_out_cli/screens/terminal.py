@@ -17,6 +17,9 @@ from tuple_out_cli.core.text import visible
 
 Part = str | tuple[str, str] | Text  # a pair is text and its style
 WIDEST = 80
+# Yellow cannot be read on a light background, so it is kept for pictures.
+NOTICE = "bold magenta"
+CAUTION = "magenta"
 _ASCII_TWINS = str.maketrans(
     "─│╭╮╰╯═║╔╗╚╝━┃┏┓┗┛●·█░★▁▂▃▄▅▆▇", "-|++++=#####X" + "XXXXX" + "o-#.*_.,-=+*"
 )
@@ -27,7 +30,10 @@ def prepare_streams() -> None:
     """Make sure that no character, read or written, can crash the program."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # A pipe on Windows gets the old code page, which cannot spell most names.
+            is_unchosen = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+            encoding = "utf-8" if is_unchosen and not stream.isatty() else None
+            stream.reconfigure(encoding=encoding, errors="replace")
 
 
 def text(*parts: Part) -> Text:
@@ -141,7 +147,7 @@ def warn(message: str, label: str = "Note") -> None:
     """A warning or an error, on standard error. Indented lines are commands, and stay whole."""
     terminal = Terminal(sys.stderr)
     first, *rest = message.split("\n")
-    terminal.say((f"{label}: ", "bold red" if label == "Error" else "bold yellow"), first)
+    terminal.say((f"{label}: ", "bold red" if label == "Error" else NOTICE), first)
     for line in rest:
         (terminal.line if line.startswith(" ") else terminal.say)(line)
 

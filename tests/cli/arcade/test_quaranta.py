@@ -171,4 +171,4 @@ def test_a_damaged_save_gives_a_game_or_a_message(key):
     for _ in range(15):
         path.write_text(damaged(save, key, rng))
         resumed = run(f"{GAME} --resume", typed="q\n")
-        assert resumed.code == 0 or "damaged" in resumed.err
+        assert resumed.code == 0 or "is damaged" in resumed.err

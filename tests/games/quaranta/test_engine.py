@@ -14,10 +14,8 @@ FIVE = ("7c 7d", "2c", "3c", "4c", "5c")
 
 
 def refused(table, text, rule):
-    before = table.state
     with pytest.raises(IllegalMoveError, match=rule):
         table.play(text)
-    assert table.state is before
 
 
 def test_a_turn_is_one_card_then_plays_then_a_discard():

@@ -1,5 +1,8 @@
 """Tuple Out on a real pseudo-terminal."""
 
+import json
+from pathlib import Path
+
 import pytest
 from rich.cells import cell_len
 
@@ -130,4 +133,6 @@ def test_the_coach_is_still_in_sight_after_a_bots_turn(flag, command):
     assert "Last turn, with 1 2 4, it was better to re-roll" in game.text
     game.child.sendline("s")
     assert game.finish() == 0
+    if command:
+        assert f"replay {json.loads(Path('x').read_text())['id'][:8]} --records" in game.text
     assert command in game.text if command else "replay" not in game.text

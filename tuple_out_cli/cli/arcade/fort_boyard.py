@@ -17,7 +17,7 @@ from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.seats import Player
-from tuple_out_cli.core.text import counted, visible
+from tuple_out_cli.core.text import counted, plain_typing, visible
 from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.fort_boyard import library
 from tuple_out_cli.games.fort_boyard.deal import Setup
@@ -91,7 +91,17 @@ def fort_boyard(
     with _front_end(gui, options, story_told=gathered is None) as (form, opener):
         seated, team = gathered or form(rules)
         setup = Setup(team, riddles, clues).as_json()
-        run = Run(GAME, preset.name, rules, seated, seed, numbers, rotate=False, setup=setup)
+        run = Run(
+            GAME,
+            preset.name,
+            rules,
+            seated,
+            seed,
+            numbers,
+            rotate=False,
+            setup=setup,
+            preset=preset,
+        )
         play_run(run, options, opener=opener)
 
 
@@ -124,7 +134,11 @@ def _named_team(players: tuple[Player, ...], rules: Rules, flags: AdventureFlags
     for player in players:
         if not player.is_person:
             GAME.bot(player.agent, rules, len(players))
-    professions = [""] * len(players) if flags.professions is None else flags.professions.split(",")
+    professions = (
+        [""] * len(players)
+        if flags.professions is None
+        else plain_typing(flags.professions).split(",")
+    )
     if len(professions) == len(players) + 1 and not professions[-1].strip():
         professions.pop()
     if len(professions) != len(players):

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import typer
 
-from tuple_out_cli.cli.app import LazyGroup
+from tuple_out_cli.cli.lazy_group import LazyGroup
 from tuple_out_cli.cli.options.common import FormatOption, hand_down_format, new_app
 from tuple_out_cli.core.presets import DEFAULT_GAME, find_preset
 from tuple_out_cli.games import GAMES, package_name

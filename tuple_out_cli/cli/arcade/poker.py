@@ -6,12 +6,12 @@ import typer
 
 from tuple_out_cli.cli.options.common import new_app, with_option_groups
 from tuple_out_cli.cli.options.playing import FirstGameOption, PlayOptions
-from tuple_out_cli.cli.options.rules import VariantOption, rule_option
+from tuple_out_cli.cli.options.rules import VariantOption, rule_option, warn_of_doubts
 from tuple_out_cli.cli.playing import play_run, resume_run
 from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.seats import read_players
-from tuple_out_cli.games import preset_for
+from tuple_out_cli.games import label_of, preset_for
 from tuple_out_cli.games.poker.advice import rank_holds
 from tuple_out_cli.games.poker.game import GAME
 from tuple_out_cli.games.poker.moves import read_hand
@@ -54,11 +54,12 @@ def poker(
     preset.fields.override("funds", funds)
     rules = GAME.read_rules(preset.fields)
     if advise is not None:
-        _advise(advise, preset.name, rules, options)
+        warn_of_doubts(GAME, rules)
+        _advise(advise, label_of(GAME, rules, preset), rules, options)
         return
     seated, seed = read_players(players or [UNNAMED]), choose_seed(options.seed)
     numbers = game_numbers(first_game, 1)
-    play_run(Run(GAME, preset.name, rules, seated, seed, numbers), options, coach)
+    play_run(Run(GAME, preset.name, rules, seated, seed, numbers, preset=preset), options, coach)
 
 
 def _advise(cards: str, variant: str, rules: Rules, options: PlayOptions) -> None:

@@ -45,6 +45,15 @@ def quaranta(
     seed, numbers, rotate = choose_seed(options.seed), batch.numbers(), not batch.no_rotate
     seated = seat_players(GAME, rules, players, options, _EXAMPLE, "ana,bo")
     run = Run(
-        GAME, preset.name, rules, seated, seed, numbers, rotate, rule_flags=typed, jobs=batch.jobs
+        GAME,
+        preset.name,
+        rules,
+        seated,
+        seed,
+        numbers,
+        rotate,
+        rule_flags=typed,
+        jobs=batch.jobs,
+        preset=preset,
     )
     play_run(run, options)

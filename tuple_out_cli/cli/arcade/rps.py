@@ -50,7 +50,7 @@ def rps(
     can_ask = keyboard.is_live and all(player.is_person for player in seated)
     if can_ask and rounds is None and variant is None:
         rules = Rules(_ask_rounds(keyboard, rules.rounds), rules.opponent)
-    play_run(Run(GAME, preset.name, rules, seated, seed, numbers), options)
+    play_run(Run(GAME, preset.name, rules, seated, seed, numbers, preset=preset), options)
 
 
 def _ask_rounds(keyboard: Keyboard, usual: int) -> int:

@@ -17,7 +17,11 @@ RECORDS = "Records and saves"
 FormatOption = Annotated[
     Format,
     typer.Option(
-        "--format", help="How to give the result.", case_sensitive=False, rich_help_panel=OUTPUT
+        "--format",
+        metavar="KIND",
+        help="Give the result as text, json, jsonl, csv or excel.",
+        case_sensitive=False,
+        rich_help_panel=OUTPUT,
     ),
 ]
 PlainOption = Annotated[
@@ -39,6 +43,15 @@ PaceOption = Annotated[
 RecordsOption = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Use another records file.", rich_help_panel=RECORDS),
+]
+RecordFilesOption = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--records",
+        metavar="FILE",
+        help="Read another records file, or - for a pipe. May be repeated.",
+        rich_help_panel=RECORDS,
+    ),
 ]
 
 

@@ -1,6 +1,7 @@
 """The options of every command that plays a game."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -38,14 +39,20 @@ FirstGameOption = Annotated[
     int, typer.Option(metavar="K", help="The seed's game to start at.", rich_help_panel=RUN)
 ]
 BotTimeoutOption = Annotated[
-    float,
-    typer.Option(metavar="SECONDS", help="How long an exec: bot may think.", rich_help_panel=RUN),
+    float | None,
+    typer.Option(metavar="SECONDS", help="How long your own bot may think.", rich_help_panel=RUN),
+]
+MistakesOption = Annotated[
+    bool,
+    typer.Option(
+        "--mistakes", help="List your bot's mistakes, however slow that is.", rich_help_panel=RUN
+    ),
 ]
 _LONGEST_TIMEOUT = 86_400
 
 
-def check_timeout(seconds: float) -> float:
-    if not 0 < seconds <= _LONGEST_TIMEOUT:
+def check_timeout(seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds <= _LONGEST_TIMEOUT:
         raise UsageError(
             f"--bot-timeout must be above 0 and at most {_LONGEST_TIMEOUT:,}, not {seconds:g}."
         )
@@ -80,17 +87,16 @@ class PlayOptions:
         stream = sys.stdout if self.output is Format.TEXT else sys.stderr
         return Terminal(stream, plain=self.plain or None)
 
-    def log(self, usual: Path | None) -> Log | None:
+    def log(self, usual: Callable[[], Path | None]) -> Log | None:
         """The log to write to, already tried."""
-        path = user_path(self.records) if self.records else usual
-        if self.no_record or path is None:
+        if self.no_record or (path := user_path(self.records) if self.records else usual()) is None:
             return None
         log = Log(path)
         log.check()
         return log
 
     def new_log(self) -> Log | None:
-        return self.log(default_log())
+        return self.log(default_log)
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,19 @@
 """From `--variant` and the flags that override it to a game's rules."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.presets import DEFAULT_GAME, Preset, built_in_folder, own_folder, presets_in
-from tuple_out_cli.core.text import quote
+from tuple_out_cli.core.text import plain_typing, quote
 from tuple_out_cli.runs.rule_words import rule_words
+from tuple_out_cli.screens.terminal import warn
+
+if TYPE_CHECKING:
+    from tuple_out_cli.core.game import AnyGame
 
 RULES = "Rules"
 
@@ -18,10 +22,16 @@ def preset_names(incomplete: str) -> list[str]:
     """For shell completion."""
     return [
         name
-        for folder in (built_in_folder(), own_folder())
+        for folder in (built_in_folder, own_folder)
         for name in presets_in(folder)
         if name.startswith(incomplete) and name.isprintable()
     ]
+
+
+def warn_of_doubts(game: "AnyGame", *rule_sets: object) -> None:
+    """Wherever rules are used, say what `variants check` would say of them."""
+    for doubt in dict.fromkeys(doubt for rules in rule_sets for doubt in game.doubts(rules)):
+        warn(doubt)
 
 
 def rule_option(meaning: str, metavar: str = "N", **settings: Any) -> Any:
@@ -91,7 +101,7 @@ def read_bonus(text: str) -> Fields:
     source = f"--bonus {quote(text)}"
     table: dict[str, str] = {}
     key = "when"
-    for part in text.strip().removesuffix(",").split(","):
+    for part in plain_typing(text).strip().removesuffix(",").split(","):
         if "=" in part:
             key, _, value = (piece.strip() for piece in part.partition("="))
             if key in table:

@@ -1,11 +1,13 @@
 """`tuple-out variants analyze`."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app, with_option_groups
 from tuple_out_cli.cli.options.rules import RuleFlags, preset_names
+from tuple_out_cli.cli.variants.results import gather
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.presets import DEFAULT_GAME, find_preset
 from tuple_out_cli.games import game_of, load_game
@@ -42,8 +44,11 @@ def analyze(
         raise UsageError(
             f"--strategy is for Tuple Out. In {game.title}, ask for a hint as you play."
         )
-    analyses = compare(presets, strategy)
-    if output is Format.TEXT:
-        analysis_screen_of(game).show_analysis(Terminal(plain=plain or None), analyses)
-    else:
-        write_data(analyses, output)
+
+    def show(analyses: Sequence[object]) -> None:
+        if output is Format.TEXT:
+            analysis_screen_of(game).show_analysis(Terminal(plain=plain or None), analyses)
+        else:
+            write_data(analyses, output)
+
+    gather(compare(presets, strategy), show)

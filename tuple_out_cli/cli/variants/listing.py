@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import typer
 
-from tuple_out_cli.cli.app import LazyGroup
+from tuple_out_cli.cli.lazy_group import LazyGroup
 from tuple_out_cli.cli.options.common import FormatOption, hand_down_format, new_app
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
@@ -41,7 +41,7 @@ def variants(ctx: typer.Context, output: FormatOption = Format.TEXT) -> None:
 def list_variants(output: FormatOption = Format.TEXT) -> None:
     """List the built-in presets and your own."""
     found: dict[str, Json] = {}
-    for built_in, folder in ((True, built_in_folder()), (False, own_folder())):
+    for built_in, folder in ((True, built_in_folder), (False, own_folder)):
         for name, path in presets_in(folder).items():
             try:
                 preset = read_preset(path)

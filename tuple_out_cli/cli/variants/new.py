@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options.common import FormatOption, new_app, with_option_groups
-from tuple_out_cli.cli.options.rules import RuleFlags
+from tuple_out_cli.cli.options.rules import RuleFlags, warn_of_doubts
 from tuple_out_cli.core.presets import find_preset, write_preset
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games import rules_of
 from tuple_out_cli.screens.formats import Format, write_data
-from tuple_out_cli.screens.terminal import Terminal, warn
+from tuple_out_cli.screens.terminal import Terminal
 from tuple_out_cli.screens.variants import show_rules
 
 app = new_app()
@@ -41,8 +41,7 @@ def new(
     # Keys left to their defaults stay unwritten, so that they still follow flags such as --dice.
     keys = {key: value for key, value in game.preset_keys(rules).items() if key in preset.fields}
     path = write_preset(name, about | keys, force)
-    for doubt in game.doubts(rules):
-        warn(doubt)
+    warn_of_doubts(game, rules)
     if output is Format.TEXT:
         terminal, command = Terminal(), command_line(game.command, "--variant", path.stem)
         show_rules(terminal, path.stem, about["description"], game.explain(rules), command)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options.common import FormatOption, new_app
-from tuple_out_cli.cli.options.rules import preset_names
+from tuple_out_cli.cli.options.rules import preset_names, warn_of_doubts
 from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.games import rules_of
@@ -29,6 +29,7 @@ def show(
     """Give a variant's rules in plain words."""
     preset = find_preset(variant)
     game, rules = rules_of(preset)
+    warn_of_doubts(game, rules)
     if output is Format.TEXT:
         command = command_line(game.command, "--variant", variant)
         show_rules(Terminal(), preset.name, preset.description, game.explain(rules), command)

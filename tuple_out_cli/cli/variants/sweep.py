@@ -14,9 +14,10 @@ from tuple_out_cli.cli.options.rules import (
     read_bonus,
     rule_option,
 )
+from tuple_out_cli.cli.variants.results import gather
 from tuple_out_cli.core.errors import UsageError, as_flag
-from tuple_out_cli.core.text import quote
-from tuple_out_cli.runs.sweep import MAX_COMBINATIONS, Ranking
+from tuple_out_cli.core.text import plain_typing, quote
+from tuple_out_cli.runs.sweep import MAX_COMBINATIONS, Ranking, SweepRow, ranked_rows
 from tuple_out_cli.runs.sweep import sweep as run_sweep
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.terminal import Terminal
@@ -63,16 +64,19 @@ def sweep(
     if finish_round or no_finish_round:
         endings = ((False, no_finish_round), (True, finish_round))
         axes["finish_round"] = [ending for ending, wanted in endings if wanted]
-    results = run_sweep(variant, axes, list(map(read_bonus, bonus or ())), by)
-    if output is Format.TEXT:
-        show_sweep(Terminal(plain=plain or None), results, by)
-    else:
-        write_data(results, output)
+
+    def show(rows: list[SweepRow]) -> None:
+        if output is Format.TEXT:
+            show_sweep(Terminal(plain=plain or None), ranked_rows(rows, by), by)
+        else:
+            write_data(ranked_rows(rows, by), output)
+
+    gather(run_sweep(variant, axes, list(map(read_bonus, bonus or ()))), show)
 
 
 def _expand(key: str, texts: list[str]) -> list[str]:
     values: list[str] = []
-    for text in texts:
+    for text in map(plain_typing, texts):
         if span := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-|\.\.)\s*([0-9]{1,9})\s*", text):
             low, high = int(span[1]), int(span[2])
             if not 0 <= high - low < MAX_COMBINATIONS:

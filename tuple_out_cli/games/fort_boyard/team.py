@@ -6,7 +6,8 @@ from typing import Annotated
 import msgspec
 
 from tuple_out_cli.core.errors import UnreadableMoveError, UsageError
-from tuple_out_cli.core.seats import Player, name_key, read_players
+from tuple_out_cli.core.names import name_key
+from tuple_out_cli.core.seats import Player, read_players
 from tuple_out_cli.core.text import UNSAFE, listed, quote, whole_number
 from tuple_out_cli.games.fort_boyard.words import tidy
 
@@ -54,12 +55,12 @@ def read_profession(text: str) -> str:
 
 
 def find_member(text: str, names: Sequence[str]) -> int:
-    """The seat that a number from 1, or else a name, stands for."""
-    if (number := whole_number(text)) is not None and 1 <= number <= len(names):
-        return number - 1
+    """The seat that a name, or else a number from 1, stands for."""
     keys = [name_key(name) for name in names]
     if name_key(text) in keys:
         return keys.index(name_key(text))
+    if (number := whole_number(text)) is not None and 1 <= number <= len(names):
+        return number - 1
     problem = f"{quote(text.strip())} is not in the team. " if text.strip() else ""
     members = listed((f"{name} ({number})" for number, name in enumerate(names, 1)), "or")
     raise UnreadableMoveError(f"{problem}Choose {members}.")

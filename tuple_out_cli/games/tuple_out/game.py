@@ -15,7 +15,7 @@ from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 if TYPE_CHECKING:
-    from tuple_out_cli.core.programs import Program
+    from tuple_out_cli.core.programs.program import Program
     from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
 
 

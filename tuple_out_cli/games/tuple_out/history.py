@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from functools import lru_cache
+from typing import Annotated, NamedTuple
 
 import msgspec
 
-from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.errors import MoveError
 from tuple_out_cli.core.game import Figures
 from tuple_out_cli.games.tuple_out.dice import check_faces
 from tuple_out_cli.games.tuple_out.engine import Event, Position, Rerolled, Rolled
@@ -15,17 +16,19 @@ from tuple_out_cli.games.tuple_out.rules import (
     MAX_POINTS,
     STOP,
     Dice,
+    Hand,
     Move,
     Rules,
     judge,
+    kept_dice,
     score_after,
 )
 
 
 class Turn(msgspec.Struct, gc=False):
     player: int
-    rolls: Annotated[list[Dice], msgspec.Meta(min_length=1)]
-    rerolled: list[Dice]
+    rolls: Annotated[tuple[Dice, ...], msgspec.Meta(min_length=1)]
+    rerolled: tuple[Dice, ...]
     points: Annotated[int, msgspec.Meta(ge=0, le=MAX_POINTS)]
 
 
@@ -46,8 +49,42 @@ def turns_of(events: Sequence[Event]) -> list[Turn]:
         elif isinstance(event, Rerolled):
             rerolled.append(event.dice)
         else:
-            turns.append(Turn(event.seat, rolls, rerolled, event.hand.points))
+            turns.append(Turn(event.seat, tuple(rolls), tuple(rerolled), event.hand.points))
             rolls, rerolled = [], []
+    return turns
+
+
+class _Checked(NamedTuple):
+    throws: list[Dice]  # what fell at each roll: its dice without those that were kept
+    last: Hand
+
+
+@lru_cache(50_000)
+def _check(rolls: tuple[Dice, ...], rerolled: tuple[Dice, ...], rules: Rules) -> _Checked:
+    """A turn's rolls, or a ValueError if they could not have happened."""
+    if len(rerolled) != len(rolls) - 1:
+        raise ValueError("A turn's rolls and re-rolls do not match")
+    throws, kept = [], Counter[int]()
+    try:
+        for dice, move in zip(rolls, [*rerolled, STOP], strict=True):
+            thrown = tuple(sorted((Counter(dice) - kept).elements()))
+            if len(dice) != rules.dice or not 0 < len(thrown) == rules.dice - kept.total():
+                raise ValueError("A roll does not follow from the one before it")
+            check_faces(thrown, rules)
+            throws.append(thrown)
+            hand = judge(tuple(sorted(dice)), rules)
+            kept = Counter(kept_dice(hand, move, rules))
+    except MoveError as error:
+        raise ValueError(f"A turn breaks the rules. {error}") from error
+    return _Checked(throws, hand)
+
+
+def _checked_turns(line: bytes, rules: Rules) -> list[tuple[Turn, _Checked]]:
+    turns = [
+        (turn, _check(turn.rolls, turn.rerolled, rules)) for turn in _DECODER.decode(line).turns
+    ]
+    if any(turn.points != checked.last.points for turn, checked in turns):
+        raise ValueError("A turn's points disagree with its dice")
     return turns
 
 
@@ -55,17 +92,9 @@ def retrace(line: bytes, rules: Rules) -> tuple[list[Dice], list[str]]:
     """The dice thrown and the moves made in a recorded game."""
     throws: list[Dice] = []
     moves: list[Move] = []
-    for turn in _DECODER.decode(line).turns:
-        if len(turn.rerolled) != len(turn.rolls) - 1:
-            raise TupleOutError("A turn's rolls and re-rolls do not match.")
-        for thrown, move in zip(_throws(turn), [None, *turn.rerolled], strict=True):
-            if len(thrown) != (rules.dice if move is None else len(move)):
-                raise TupleOutError("A roll does not follow from the one before it.")
-            check_faces(thrown, rules)
-            throws.append(thrown)
-        moves += turn.rerolled
-        if judge(tuple(sorted(turn.rolls[-1])), rules).free:
-            moves.append(STOP)
+    for turn, checked in _checked_turns(line, rules):
+        throws += checked.throws
+        moves += [*turn.rerolled, STOP] if checked.last.free else turn.rerolled
     return throws, [write_move(move) for move in moves]
 
 
@@ -77,17 +106,6 @@ def decisions(line: bytes, rules: Rules, players: int) -> Iterator[tuple[Positio
         for dice, move in zip(turn.rolls, [*turn.rerolled, STOP], strict=True):
             yield position, dice, move
         scores[turn.player] = score_after(scores[turn.player], turn.points, rules)
-
-
-def _throws(turn: Turn) -> Iterator[Dice]:
-    """What fell at each roll of a turn: its dice without those that were kept."""
-    yield tuple(sorted(turn.rolls[0]))
-    for before, move, after in zip(turn.rolls, turn.rerolled, turn.rolls[1:], strict=False):
-        thrown = [*after, *move]
-        for face in before:
-            if face in thrown:
-                thrown.remove(face)
-        yield tuple(sorted(thrown))
 
 
 class FaceCount(msgspec.Struct):
@@ -112,15 +130,15 @@ class TurnFigures(Figures[Rules]):
         self._rolled: dict[Dice, Counter[int]] = {}
 
     def add(self, line: bytes, seat: int, rules: Rules) -> None:
-        turns = [turn for turn in _DECODER.decode(line).turns if turn.player == seat]
         faces: list[int] = []
-        for turn in turns:
-            self._best = max(self._best, turn.points)
-            if not turn.points and judge(turn.rolls[-1], rules).tupled_out:
-                self._tuple_outs += 1
-            for thrown in _throws(turn):
-                faces += thrown
-        self._turns += len(turns)
+        for turn, checked in _checked_turns(line, rules):
+            if turn.player == seat:
+                self._turns += 1
+                self._best = max(self._best, turn.points)
+                if checked.last.tupled_out:
+                    self._tuple_outs += 1
+                for thrown in checked.throws:
+                    faces += thrown
         self._rolled.setdefault(rules.faces, Counter()).update(faces)
 
     def result(self) -> TurnStatistics:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from tuple_out_cli.core.errors import UnreadableMoveError
-from tuple_out_cli.core.text import quote
+from tuple_out_cli.core.text import plain_typing, quote
 from tuple_out_cli.games.tuple_out.rules import STOP, Dice, Hand, Move, Rules, kept_dice
 
 _REROLL = re.compile(r"(?:re-?roll|roll|r)(?![a-z])\s*")
@@ -33,7 +33,7 @@ def write_move(move: Move) -> str:
 
 def read_numbers(text: str, faces: Dice) -> list[int] | None:
     """The face values in "1 3" or "1,3", or in "13" where no face has two digits."""
-    words = text.replace(",", " ").split()
+    words = plain_typing(text).replace(",", " ").split()
     if not words or not all(re.fullmatch(r"[0-9]{1,10}", word) for word in words):
         return None
     if faces[-1] < 10:

@@ -8,9 +8,9 @@ import msgspec
 from tuple_out_cli.core.chance import Purpose, game_key
 from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
 from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.programs import Program, ProgramError, indented
+from tuple_out_cli.core.programs.program import Program, ProgramError
 from tuple_out_cli.core.seats import Seat
-from tuple_out_cli.core.text import quote
+from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.games.tuple_out.conditions import MAX_FACE
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.preset import write_rules
@@ -85,7 +85,8 @@ class OwnBot(Seat[State, Move]):
         self._program.stop()
 
     def _fail(self, error: ProgramError, position: str) -> NoReturn:
-        output = indented(error.error_output or self._program.error_output())
+        self._program.stop()  # so that its last words come before ours
+        output = "".join(f"\n  {visible(line)}" for line in error.details.rstrip().splitlines())
         raise TupleOutError(
             f'The bot "{self._agent}" {error}.{position}{output}', tip=error.tip
         ) from error

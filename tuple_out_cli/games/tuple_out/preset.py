@@ -9,7 +9,7 @@ from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 from tuple_out_cli.core.fields import Fields, as_integer
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import SHARED_KEYS
-from tuple_out_cli.core.text import counted, listed, quote, spelled
+from tuple_out_cli.core.text import counted, listed, plain_typing, quote, spelled
 from tuple_out_cli.games.tuple_out.conditions import CONDITIONS, MAX_DICE, MAX_FACE, Bonus
 from tuple_out_cli.games.tuple_out.rules import (
     Dice,
@@ -100,7 +100,7 @@ def _read_at_most(fields: Fields, key: str, most: int, what: str, default: int) 
 
 def _read_faces(fields: Fields) -> Dice:
     value = fields.raw("faces", 6)
-    if isinstance(value, list) or (isinstance(value, str) and "," in value):
+    if isinstance(value, list) or (isinstance(value, str) and "," in plain_typing(value)):
         faces = fields.integers("faces", 0, MAX_FACE)
         if not 2 <= len(faces) <= MAX_LISTED_FACES:
             fields.refuse_value("faces", f"a list of 2 to {MAX_LISTED_FACES:,} values")

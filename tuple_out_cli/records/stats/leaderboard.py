@@ -4,7 +4,7 @@ import msgspec
 
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.results import Published
-from tuple_out_cli.core.seats import HUMAN, name_key
+from tuple_out_cli.core.seats import HUMAN
 from tuple_out_cli.core.standings import Counts, Tally
 from tuple_out_cli.games import load_game
 from tuple_out_cli.records.reader import RuleSet
@@ -73,19 +73,18 @@ class Leaderboard(Published):
 
 def leaderboard(selection: Selection) -> Leaderboard:
     by_key: dict[str, Career] = {}
-    by_spelling: dict[str, Career] = {}
     highs: dict[RuleSet, HighScores] = {}
     sign = -1 if load_game(selection.game).low_score_wins else 1
     for header, rule_set, _ in selection.games():
         if (high_scores := highs.get(rule_set)) is None:
             high_scores = highs[rule_set] = HighScores(rule_set)
         high_scores.games += 1
-        for entry in header.players:
-            name, score, is_person = entry.name, entry.score, entry.agent == HUMAN
+        for key, entry in zip(header.seat_keys(), header.players):  # noqa: B905 - a hot loop
+            score, is_person = entry.score, entry.agent == HUMAN
             if selection.humans and not is_person:
                 continue
-            if (career := by_spelling.get(name)) is None:
-                career = by_spelling[name] = by_key.setdefault(name_key(name), Career(name=name))
+            if (career := by_key.get(key)) is None:
+                career = by_key[key] = Career(name=entry.name)
             career.add(entry.result, score)
             if is_person:
                 career.is_person = True
@@ -100,7 +99,7 @@ def leaderboard(selection: Selection) -> Leaderboard:
     by_rules = sorted(highs.values(), key=lambda high_scores: -high_scores.games)
     return Leaderboard(
         sum(high_scores.games for high_scores in by_rules),
-        selection.reader.damaged.count,
+        selection.reader.skipped_lines,
         [
             Standing(career.name, career.counts(), career.best, career.average, career.is_person)
             for career in sorted(by_key.values(), key=rank, reverse=True)

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.seats import HUMAN, name_key
+from tuple_out_cli.core.names import name_key
+from tuple_out_cli.core.seats import HUMAN
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.records.reader import LogReader
 from tuple_out_cli.records.record import Entry, RecordHeader

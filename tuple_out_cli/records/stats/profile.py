@@ -1,7 +1,7 @@
 """One player in depth."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import get_args
 
@@ -9,17 +9,18 @@ import msgspec
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import Result
+from tuple_out_cli.core.names import name_key
 from tuple_out_cli.core.results import Published
-from tuple_out_cli.core.seats import name_key
 from tuple_out_cli.core.standings import Counts, Tally
 from tuple_out_cli.core.text import listed, nearest, quote
 from tuple_out_cli.games import load_game
 from tuple_out_cli.records.reader import UNDECODABLE
 from tuple_out_cli.records.record import Entry
 from tuple_out_cli.records.stats.leaderboard import Career
-from tuple_out_cli.records.stats.selection import Selection, player_key
+from tuple_out_cli.records.stats.selection import Clock, Selection
 
 RECENT_GAMES = 20
+_NAMES_OFFERED = 8
 _RESULTS: tuple[Result, ...] = get_args(Result)
 
 
@@ -57,6 +58,7 @@ class VariantResults(Published):
 
 class Profile(Published):
     inlined = ("counts", "form", "own")
+    unpublished = ("by_label",)
 
     name: str
     counts: Counts
@@ -67,6 +69,7 @@ class Profile(Published):
     own: msgspec.Struct | None  # the figures that are the game's own
     head_to_head: list[Rivalry]
     variants: list[VariantResults]
+    by_label: list[VariantResults]  # with games that flags changed set apart from their presets
     skipped_lines: int
 
 
@@ -105,6 +108,8 @@ def profile(selection: Selection, name: str) -> Profile:
     game, key = load_game(selection.game), name_key(name)
     career, timeline = Career(name=name.strip()), _Timeline()
     own_figures = game.figures() if game.figures else None
+    clock = Clock()
+    by_label: dict[str, Tally] = {}
     rivals: dict[str, Career] = {}
     variants: dict[str, Tally] = {}
     for header, rule_set, line in selection.games():
@@ -114,17 +119,18 @@ def profile(selection: Selection, name: str) -> Profile:
             if own_figures:
                 own_figures.add(line, seat, rule_set.rules)
         except UNDECODABLE as error:
-            selection.reader.damaged.add(selection.reader.line_number, error)
+            selection.reader.reject(error)
             continue
         entry = header.players[seat]
         if not career.games:
             career.name = entry.name
         career.add(entry.result, entry.score)
-        timeline.add(header.time.timestamp(), entry)
+        timeline.add(clock.place(header), entry)
         variants.setdefault(header.variant, Tally()).add(entry.result, entry.score)
-        for rival in header.players:
+        by_label.setdefault(rule_set.label(header.variant), Tally()).add(entry.result, entry.score)
+        for rival_key, rival in zip(header.seat_keys(), header.players, strict=True):
             if rival is not entry and (result := _against(entry, rival)):
-                versus = rivals.setdefault(player_key(rival.name), Career(name=rival.name))
+                versus = rivals.setdefault(rival_key, Career(name=rival.name))
                 versus.add(result, entry.score)
     if not career.games:
         refuse_unknown(name, selection)
@@ -140,12 +146,15 @@ def profile(selection: Selection, name: str) -> Profile:
             Rivalry(rival.name, rival.counts())
             for rival in sorted(rivals.values(), key=lambda rival: -rival.games)
         ],
-        [
-            VariantResults(variant, tally.counts(), tally.average)
-            for variant, tally in sorted(variants.items(), key=lambda item: -item[1].games)
-        ],
-        selection.reader.damaged.count,
+        _most_played_first(variants),
+        _most_played_first(by_label),
+        selection.reader.skipped_lines,
     )
+
+
+def _most_played_first(tallies: Mapping[str, Tally]) -> list[VariantResults]:
+    ranked = sorted(tallies.items(), key=lambda item: -item[1].games)
+    return [VariantResults(name, tally.counts(), tally.average) for name, tally in ranked]
 
 
 def _against(entry: Entry, rival: Entry) -> Result | None:
@@ -159,8 +168,8 @@ def refuse_unknown(name: str, selection: Selection) -> None:
     """Having found no game of a player's, refuse the name unless it is elsewhere on record."""
     known = sorted(selection.names_left_out)
     if known and name_key(name) not in map(name_key, known):
-        close = nearest(name, known, most=3, cutoff=0)
-        raise UsageError(
-            f"Nobody called {quote(name)} is on record. "
-            f"Did you mean {listed(map(quote, close), 'or')}?"
-        )
+        if close := nearest(name, known, most=3, cutoff=0.6):
+            advice = f"Did you mean {listed(map(quote, close), 'or')}?"
+        else:
+            advice = f"Those who are include {listed(map(quote, known[:_NAMES_OFFERED]))}."
+        raise UsageError(f"Nobody called {quote(name)} is on record. {advice}")

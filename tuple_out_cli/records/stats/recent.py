@@ -1,14 +1,15 @@
 """The latest games."""
 
-import msgspec
-
-from tuple_out_cli.core.seats import name_key
+from tuple_out_cli.core.names import name_key
+from tuple_out_cli.core.results import Published
 from tuple_out_cli.records.record import Entry
 from tuple_out_cli.records.stats.profile import refuse_unknown
 from tuple_out_cli.records.stats.selection import Selection, latest
 
 
-class GameListing(msgspec.Struct):
+class GameListing(Published):
+    unpublished = ("label",)
+
     id: str
     time: str
     game: str
@@ -17,6 +18,7 @@ class GameListing(msgspec.Struct):
     number: int
     players: list[Entry]
     winners: list[str]
+    label: str
 
 
 def recent_games(selection: Selection, count: int, name: str | None) -> list[GameListing]:
@@ -25,8 +27,8 @@ def recent_games(selection: Selection, count: int, name: str | None) -> list[Gam
     if name is not None:
         key = name_key(name)
         games = (game for game in games if selection.seat_of(key, game[0]) is not None)
-    headers = [header for header, _, _ in latest(games, count)]
-    if name is not None and not headers:
+    found = latest(games, count)
+    if name is not None and not found:
         refuse_unknown(name, selection)
     return [
         GameListing(
@@ -38,6 +40,7 @@ def recent_games(selection: Selection, count: int, name: str | None) -> list[Gam
             each.number,
             each.players,
             each.winners,
+            rule_set.label(each.variant),
         )
-        for each in headers
+        for each, rule_set, _ in found
     ]

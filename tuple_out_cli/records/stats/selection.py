@@ -1,19 +1,19 @@
 """Choosing which recorded games a question is about."""
 
 import heapq
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import lru_cache
 
+from tuple_out_cli.core.dates import CLOCK_SLACK_SECONDS
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
-from tuple_out_cli.core.seats import name_key
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.records.reader import LogReader, Recorded
 from tuple_out_cli.records.record import RecordHeader
 
-player_key = lru_cache(4096)(name_key)
 _variant_key = lru_cache(256)(plain_key)
 
 
@@ -58,17 +58,37 @@ class Selection:
 
     def seat_of(self, key: str, header: RecordHeader) -> int | None:
         """Where the player with this name key sat, if they played and their seat counts."""
-        for seat, entry in enumerate(header.players):
-            if player_key(entry.name) == key and (entry.is_person or not self.humans):
+        if key in (keys := header.seat_keys()):
+            seat = keys.index(key)
+            if header.players[seat].is_person or not self.humans:
                 return seat
         self.names_left_out.update([entry.name for entry in header.players])
         return None
 
 
+class Clock:
+    """When each game of a file was played. Merged logs are not in order of time.
+
+    A time in the future comes from a wrong clock, so that game goes by its place in the file.
+    """
+
+    def __init__(self) -> None:
+        self._soon = time.time() + CLOCK_SLACK_SECONDS
+        self._latest = float("-inf")
+
+    def place(self, header: RecordHeader) -> float:
+        """To be asked of each game in the file's order. Of equal times, the later line is later."""
+        if (moment := header.time.timestamp()) > self._soon:
+            return self._latest
+        self._latest = max(self._latest, moment)
+        return moment
+
+
 def latest(games: Iterable[Recorded], count: int) -> list[Recorded]:
-    """The most recent games, newest first. Merged logs are not in order of time."""
-    placed = heapq.nlargest(count, enumerate(games), key=lambda item: (item[1][0].time, item[0]))
-    return [recorded for _, recorded in placed]
+    """The most recent games, newest first."""
+    clock = Clock()
+    placed = ((clock.place(game[0]), line, game) for line, game in enumerate(games))
+    return [game for _, _, game in heapq.nlargest(count, placed)]
 
 
 def find_game(reader: LogReader, id_start: str | None) -> Recorded:

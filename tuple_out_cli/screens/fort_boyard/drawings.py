@@ -10,7 +10,7 @@ from tuple_out_cli.games.fort_boyard.challenges.shells import SHELLS, ShellBoard
 from tuple_out_cli.games.fort_boyard.challenges.tic_tac_toe import FREE, PLAYER, GridBoard
 from tuple_out_cli.games.fort_boyard.challenges.treasure import ClueBoard
 from tuple_out_cli.screens import dice_art
-from tuple_out_cli.screens.terminal import Part, Terminal, text
+from tuple_out_cli.screens.terminal import NOTICE, Part, Terminal, text
 
 KEY = "O-m"
 _GROUP = 5
@@ -97,5 +97,5 @@ def _dice(board: DiceBoard, terminal: Terminal) -> None:
 @draw.register
 def _clues(board: ClueBoard, terminal: Terminal) -> None:
     terminal.line()
-    terminal.flow((text((f"[ {clue} ]", "bold yellow")) for clue in board.clues), indent=4, gap=2)
+    terminal.flow((text((f"[ {clue} ]", NOTICE)) for clue in board.clues), indent=4, gap=2)
     terminal.line()

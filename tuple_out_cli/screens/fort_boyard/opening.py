@@ -9,7 +9,7 @@ from tuple_out_cli.games.fort_boyard import team
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.screens.fort_boyard.wording import STORY, TEAM_HELP
 from tuple_out_cli.screens.keyboard import Keyboard
-from tuple_out_cli.screens.terminal import Terminal
+from tuple_out_cli.screens.terminal import NOTICE, Terminal
 
 Answer = TypeVar("Answer")
 
@@ -38,7 +38,7 @@ def show_opening(terminal: Terminal, rules: Rules) -> None:
         for row in _FORT:
             terminal.line(margin, (row, "yellow"))
         terminal.line(((_SEA * terminal.width)[: terminal.width - 1], "blue"))
-        terminal.line(margin, ("F O R T   B O Y A R D".center(width).rstrip(), "bold yellow"))
+        terminal.line(margin, ("F O R T   B O Y A R D".center(width).rstrip(), NOTICE))
     for paragraph in STORY if rules.challenge is None else ():
         terminal.gap()
         terminal.say_indented((paragraph, "italic"))

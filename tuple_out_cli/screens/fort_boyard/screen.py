@@ -16,7 +16,7 @@ from tuple_out_cli.screens.fort_boyard import wording
 from tuple_out_cli.screens.fort_boyard.opening import show_opening
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
 from tuple_out_cli.screens.prompts import HELP, QUIT, Choice, show_choices
-from tuple_out_cli.screens.terminal import text
+from tuple_out_cli.screens.terminal import NOTICE, text
 
 
 class AdventureScreen(GameScreen[Rules, State, View, str, Event]):
@@ -47,7 +47,7 @@ class AdventureScreen(GameScreen[Rules, State, View, str, Event]):
     def introduce(self) -> None:
         if not self._story_told:
             show_opening(self.terminal, self.rules)
-        self.terminal.heading("The rules", note=self.stage.variant)
+        self.terminal.heading("The rules", note=self.stage.label)
         self.explain_rules()
 
     def catch_up(self, steps: Sequence[Step], state: State) -> None:
@@ -98,7 +98,7 @@ class AdventureScreen(GameScreen[Rules, State, View, str, Event]):
         self.say((wording.verdict(view, self._names[view.seat]), style))
         if self._view.phase is Phase.DRAW:
             keys = wording.key_count(sum(view.keys), self.rules)
-            self.say((f"That makes {keys}: the treasure room opens!", "bold yellow"))
+            self.say((f"That makes {keys}: the treasure room opens!", NOTICE))
         self.pause()
 
     def takes_free_text(self, view: View) -> bool:

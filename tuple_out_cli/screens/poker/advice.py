@@ -12,7 +12,7 @@ from tuple_out_cli.games.poker.moves import write_hold
 from tuple_out_cli.games.poker.rules import Rules
 from tuple_out_cli.screens.card_art import card_label
 from tuple_out_cli.screens.tables import show_table
-from tuple_out_cli.screens.terminal import Part, Terminal, percent, text
+from tuple_out_cli.screens.terminal import NOTICE, Part, Terminal, percent, text
 
 HINT_ROWS = 5
 _REASONS = 2
@@ -100,7 +100,7 @@ def coach_remark(
         return text(("Coach: ", "bold green"), "that is the best hold.")
     place = 1 + sum(option.expected_return > chosen.expected_return for option in options)
     return text(
-        ("Coach: ", "bold yellow"),
+        ("Coach: ", NOTICE),
         "better to hold ",
         card_list(terminal, best.cards),
         f" ({write_hold(best.hold)}), which returns {float(best.expected_return):,.4f} on each $1. "

@@ -11,7 +11,7 @@ from tuple_out_cli.screens.terminal import Part, Terminal, percent
 
 
 def show_analysis(terminal: Terminal, analyses: Sequence[Analyzed[Returns]]) -> None:
-    names = [analysis.name for analysis in analyses]
+    names = [analysis.label for analysis in analyses]
     terminal.heading("Video Poker under perfect play", note="exact")
     summary: list[list[Part]] = [
         [
@@ -41,7 +41,7 @@ def show_analysis(terminal: Terminal, analyses: Sequence[Analyzed[Returns]]) -> 
     show_table(terminal, ["", *names], chances)
     terminal.line()
     for analysis in analyses:
-        terminal.say((analysis.name, "bold"), f": {_verdict(analysis.figures)}", indent=2)
+        terminal.say((analysis.label, "bold"), f": {_verdict(analysis.figures)}", indent=2)
 
 
 def _how_often(chance: float) -> str:

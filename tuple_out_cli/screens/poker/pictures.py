@@ -13,7 +13,7 @@ from tuple_out_cli.screens.poker.advice import card_list
 from tuple_out_cli.screens.poker.big_cards import LARGE, SMALL, captions, draw_cards, row_width
 from tuple_out_cli.screens.poker.screen import MachineScreen
 from tuple_out_cli.screens.prompts import HELP, QUIT, show_choices
-from tuple_out_cli.screens.terminal import text
+from tuple_out_cli.screens.terminal import NOTICE, text
 
 _MARGIN = 2
 _LABEL_WIDTH = max(len(hand.label) for hand in Hand)
@@ -40,7 +40,7 @@ class PictureScreen(MachineScreen):
         self.terminal.line()
 
     def show_draw(self, settled: Settled) -> None:
-        held, new = text(("HELD", "bold yellow")), text(("new", "dim"))
+        held, new = text(("HELD", NOTICE)), text(("new", "dim"))
         words = [held if place in settled.hold else new for place in PLACES]
         table = self._pay_table(settled.bet, settled.hand, "bold reverse green")
         self.terminal.line()

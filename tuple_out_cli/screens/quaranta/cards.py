@@ -8,11 +8,11 @@ from tuple_out_cli.games.cards import Card, rank_text
 from tuple_out_cli.games.quaranta.melds import Meld
 from tuple_out_cli.games.quaranta.pack import JOKER
 from tuple_out_cli.screens.card_art import card_label, card_style, suit_sign
-from tuple_out_cli.screens.terminal import Terminal, text
+from tuple_out_cli.screens.terminal import NOTICE, Terminal, text
 
 BARRED = "x"
 _JOKER_STYLE = "bold magenta"
-_NEW_STYLE = "bold yellow"
+_NEW_STYLE = NOTICE
 _INDENT = 2
 _CARD_WIDTH = 4
 

@@ -12,7 +12,7 @@ from tuple_out_cli.games.quaranta.pack import Cards, by_rank, by_suit
 from tuple_out_cli.games.quaranta.referee import discardable
 from tuple_out_cli.games.quaranta.state import Phase, View
 from tuple_out_cli.screens.quaranta.cards import BARRED, label, labels, meld_label, show_hand
-from tuple_out_cli.screens.terminal import Terminal, text
+from tuple_out_cli.screens.terminal import NOTICE, Terminal, text
 
 _MARGIN = 12  # the indent and the widest caption
 _GAP = 3
@@ -61,12 +61,12 @@ class Position:
     def _show_key(self, fresh: Cards, barred: Cards) -> None:
         key = [text((BARRED, "bold red"), (" cannot be discarded", "dim"))] if barred else []
         if set(fresh) & set(barred):  # the mark under the card is taken
-            key.append(text(("new: ", "bold yellow"), labels(self._terminal, fresh)))
+            key.append(text(("new: ", NOTICE), labels(self._terminal, fresh)))
         self._terminal.flow(key)
 
     def _player(self, view: View, seat: int) -> Text:
         cards = counted(view.held[seat], "card")
-        state = text(" ", (cards, "bold yellow" if view.held[seat] <= 2 else ""))
+        state = text(" ", (cards, NOTICE if view.held[seat] <= 2 else ""))
         if len(set(view.contracts)) > 1:
             state.append(f", on {contract(view.contracts[seat]).name}")
         return text(self._name(seat), state, (", open" if view.opened[seat] else "", "green"))

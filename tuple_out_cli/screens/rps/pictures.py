@@ -6,10 +6,10 @@ from tuple_out_cli.games.rps.engine import Round, State
 from tuple_out_cli.screens.rps.hand_art import PICTURE_WIDTH, Hand, show_hands
 from tuple_out_cli.screens.rps.screen import RpsScreen
 from tuple_out_cli.screens.tables import show_table
-from tuple_out_cli.screens.terminal import Part, text
+from tuple_out_cli.screens.terminal import CAUTION, NOTICE, Part, text
 
 _MOST_MARKS = 30
-_MARKS = {"win": ("W", "bold green"), "loss": ("L", "red"), "draw": ("D", "yellow")}
+_MARKS = {"win": ("W", "bold green"), "loss": ("L", "red"), "draw": ("D", CAUTION)}
 _CHANT = ("Rock, ", "paper, ", "scissors!")
 _BEATS_A_WORD = 0.2
 
@@ -25,7 +25,7 @@ class PictureScreen(RpsScreen):
         endings = {
             "win": text(self.name(seat), (" wins the round!", "bold green")),
             "loss": text((f"The {self.computer} wins the round.", "bold red")),
-            "draw": text(("A draw.", "bold yellow")),
+            "draw": text(("A draw.", NOTICE)),
         }
         notes = [
             text(self.blow(played)),

@@ -50,22 +50,24 @@ def show_analysis(terminal: Terminal, analyses: Sequence[Analyzed[Analysis]]) ->
         ]
         if start:
             terminal.line()
-        show_table(terminal, ["", *(_marked(each.name, each.figures) for each in group)], rows)
+        show_table(terminal, ["", *(_marked(each.label, each.figures) for each in group)], rows)
     if not all(analysis.figures.exact for analysis in analyses):
         terminal.say((_ESTIMATES, "dim"), indent=2)
     for analysis in analyses:
         _show_turn_scores(terminal, analysis)
         if analysis.strategy is not UNSET:
-            _show_strategy(terminal, analysis.name, analysis.strategy)
+            _show_strategy(terminal, analysis.label, analysis.strategy)
     terminal.heading("Verdict")
     for analysis in analyses:
-        terminal.say(verdict(analysis.name, analysis.figures), indent=2)
-    if len(analyses) > 1:
-        terminal.say((_comparison(analyses), "bold"), indent=2)
+        terminal.say(verdict(analysis.label, analysis.figures), indent=2)
+    if len(playable := [each for each in analyses if each.figures.status == "ok"]) > 1:
+        terminal.say((_comparison(playable), "bold"), indent=2)
 
 
 def verdict(name: str, figures: Analysis) -> str:
     """One sentence to read out."""
+    if figures.status == "unplayable":
+        return f"{name} is unplayable: a game averages {figures.expected_turns:,.0f} turns."
     first, skill = figures.first_player_win_chance, figures.skill
     gap = Ranking.FAIRNESS.key(figures)
     fairness = "fair" if gap < 0.025 else "a little unfair" if gap < 0.075 else "unfair"
@@ -89,15 +91,16 @@ def _comparison(analyses: Sequence[Analyzed[Analysis]]) -> str:
     for ranking, (title, key) in _TITLES.items():
         best, runner_up, *_ = sorted(analyses, key=lambda each: Ranking(ranking).key(each.figures))
         if _shown(best.figures, key) != _shown(runner_up.figures, key):
-            won.setdefault(best.name, []).append(title)
+            won.setdefault(best.label, []).append(title)
     if not won:
         return "None of these stands out for fairness, skill or length."
     return f"Of these, {'; '.join(f'{name} is {listed(each)}' for name, each in won.items())}."
 
 
 def _show_turn_scores(terminal: Terminal, analysis: Analyzed[Analysis]) -> None:
-    terminal.heading(f"Turn scores in {analysis.name}", note="playing for points")
-    terminal.say((analysis.summary, "dim"), indent=2)
+    terminal.heading(f"Turn scores in {analysis.label}", note="playing for points")
+    if analysis.summary != analysis.label:
+        terminal.say((analysis.summary, "dim"), indent=2)
     scores = analysis.figures.turn_scores
     scoring = [score.points for score in scores if score.points] or [1]
     low, width = scoring[0], (scoring[-1] - scoring[0]) // _CHART_BARS + 1

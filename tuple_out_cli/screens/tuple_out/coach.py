@@ -10,7 +10,7 @@ from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules
 from tuple_out_cli.games.tuple_out.solver.limits import why_inexact
 from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.screens.tables import show_table
-from tuple_out_cli.screens.terminal import Part, Terminal, percent
+from tuple_out_cli.screens.terminal import NOTICE, Part, Terminal, percent
 
 _COSTLY = {"chance": 0.01, "turns": 0.02, "points": 0.25}
 _VALUE_HEADERS = {"chance": "Win chance", "turns": "Turns after this", "points": "Final score"}
@@ -65,9 +65,7 @@ class Coach:
         mistake = find_mistake(self.advisor, state.position, state.hand.dice, move, self.names)
         if mistake and mistake.cost >= _COSTLY[self.unit]:
             better = f"Coach: better to {name_move(mistake.better)}. "
-            self.terminal.say_indented(
-                (better, "bold yellow"), f"{mistake.why} {self.cost(mistake)}"
-            )
+            self.terminal.say_indented((better, NOTICE), f"{mistake.why} {self.cost(mistake)}")
             dice = " ".join(map(str, mistake.dice))
             return f"Last turn, with {dice}, it was better to {name_move(mistake.better)}."
         return None

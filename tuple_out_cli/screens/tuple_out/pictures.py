@@ -8,7 +8,7 @@ from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.rules import Hand, ends_with_turn, scores_after
 from tuple_out_cli.screens.dice_art import FIXED, FREE, MOST_PIPS, OUT, Look, show_dice
 from tuple_out_cli.screens.tables import show_table
-from tuple_out_cli.screens.terminal import Part, text
+from tuple_out_cli.screens.terminal import CAUTION, Part, text
 from tuple_out_cli.screens.tuple_out.screen import TupleOutScreen
 
 _LONGEST_BAR = 30
@@ -59,7 +59,7 @@ class PictureScreen(TupleOutScreen):
             {face for face in hand.dice if hand.dice.count(face) == self.rules.tuple_at - 1}
         )
         if edge and self.rules.tuple_at > 2:
-            notes.append(text((f"Another {listed(edge, 'or')} tuples out.", "yellow")))
+            notes.append(text((f"Another {listed(edge, 'or')} tuples out.", CAUTION)))
         return notes
 
     def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None:

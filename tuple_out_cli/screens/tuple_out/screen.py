@@ -16,7 +16,7 @@ from tuple_out_cli.games.tuple_out.wording import bonus_effect
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
 from tuple_out_cli.screens.prompts import COMMAND_TOPICS, show_choices, show_topics
-from tuple_out_cli.screens.terminal import text
+from tuple_out_cli.screens.terminal import CAUTION, NOTICE, text
 
 if TYPE_CHECKING:
     from tuple_out_cli.screens.tuple_out.coach import Coach
@@ -91,7 +91,7 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
         if after.actor != NOBODY:
             if target and max(after.scores[:seat], default=0) < target <= after.scores[seat]:
                 last = listed(player.name for player in self.players[seat + 1 :])
-                self.say((f"Last turn for {last}!", "bold yellow"))
+                self.say((f"Last turn for {last}!", NOTICE))
             if not self.players[after.seat].is_person:
                 self.pause()
 
@@ -118,7 +118,7 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
 
     def offer(self, view: State) -> Text:
         if reminder := self._reminders.pop(view.seat, None):
-            self.say((reminder, "yellow"))
+            self.say((reminder, CAUTION))
         free = view.hand.free
         everything = "them all" if len(free) == self.rules.dice else name_dice(free)
         choices = [("s", f"stop and score {view.hand.points:,}"), ("r", f"re-roll {everything}")]
@@ -168,7 +168,8 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
         people = self.stage.live and any(player.is_person for player in self.players)
         is_small = different_rolls(self.rules) <= _QUICK_ROLLS and len(self._steps) <= _QUICK_STEPS
         if people and self.terminal.is_tty and is_small:
-            self._coach().sum_up(self._steps, self.stage.replay_command)
+            command = self.stage.replay_command
+            self._coach().sum_up(self._steps, command(header.id) if command else None)
         if people and is_race and header.number == 1 and header.players[0].result == "win":
             tip = "Going first is an edge in a race. For an even game, try --variant fair."
             self.say((tip, "dim"))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
@@ -77,7 +78,8 @@ class Advisor:
             hand = graph.index[dice]
             keep = graph.options[hand, graph.moves[hand].index(move)]
         enough = (graph.points >= points)[None].astype(float)
-        return float(turn.solve(graph, enough).keep_values[0, keep])
+        with long_task("Solving a turn"):
+            return float(turn.solve(graph, enough).keep_values[0, keep])
 
     @cached_property
     def _greedy_points(self) -> Floats:

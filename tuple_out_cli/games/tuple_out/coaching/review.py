@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from tuple_out_cli.core.progress import Report, long_task
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
@@ -70,6 +71,13 @@ def find_mistake(
 
 
 def review_game(advisor: Advisor, steps: Sequence[Step], names: Sequence[str]) -> Review:
+    with long_task("Reviewing") as report:
+        return _review(advisor, steps, names, report)
+
+
+def _review(
+    advisor: Advisor, steps: Sequence[Step], names: Sequence[str], report: Report
+) -> Review:
     valuation, seats = advisor.valuation, range(len(names))
 
     def standing(seat: int, round_number: int, scores: Sequence[int]) -> list[float]:
@@ -81,7 +89,8 @@ def review_game(advisor: Advisor, steps: Sequence[Step], names: Sequence[str]) -
     ]
     review = Review(valuation.exact, valuation.unit, players, [], [])
     value: float | None = None  # to the player whose turn it is, just before the next roll
-    for step in steps:
+    for done, step in enumerate(steps):
+        report(done / len(steps))
         state, position = step.before, step.before.position
         if isinstance(rolled := step.events[0], Rolled):
             before = advisor.turn_value(position) if value is None else value

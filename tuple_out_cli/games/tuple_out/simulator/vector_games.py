@@ -56,13 +56,6 @@ class Simulator:
         self._packed = packed if packed.fits and all_blind else None
         self._tables: dict[int, Ints] = {}
 
-    @property
-    def rough_turns(self) -> int:
-        """About how many turns a game takes, were every roll as likely as the next."""
-        rules, typical = self._rules, max(float(self._graph.points.mean()), 0.001)
-        rounds = min(rules.turns or np.inf, (rules.target or np.inf) / typical + 1)
-        return int(rounds) * len(self._bots)
-
     def standings(self, numbers: range) -> Standings:
         seats = len(self._bots)
         standings = Standings.empty(seats)

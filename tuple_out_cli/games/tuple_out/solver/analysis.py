@@ -1,5 +1,7 @@
 """Is it a good game? Fairness, skill, length and risk of one set of rules."""
 
+from typing import Literal
+
 import msgspec
 import numpy as np
 
@@ -12,12 +14,13 @@ from tuple_out_cli.games.tuple_out.rules import Move, Rules, is_over, score_afte
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import mixed
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.game_solver import batches, pair_values
-from tuple_out_cli.games.tuple_out.solver.limits import TooLargeError
+from tuple_out_cli.games.tuple_out.solver.limits import NeverEndingError, TooLargeError, never_ends
 from tuple_out_cli.games.tuple_out.solver.positions import FINISHED, ending_that_matters
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
 from tuple_out_cli.games.tuple_out.solver.valuation import WinChances, cache_key
 
 _GAME_FIGURES = 4
+_MOST_ROLLS = MAX_MOVES / 2  # on average, from which the limit stops games often
 _SAMPLED_GAMES = 40_000
 _SAMPLED_TURNS = 20_000_000
 
@@ -37,6 +40,7 @@ class Analysis(msgspec.Struct):
     decisions_per_turn: float
     exact: bool
     turn_scores: list[TurnScore]
+    status: Literal["ok", "unplayable"]
 
 
 class BestMove(msgspec.Struct):
@@ -57,7 +61,8 @@ def analyze(rules: Rules) -> Analysis:
         key = cache_key("analysis", valuation.rules)
         figures = cached_values(key, _GAME_FIGURES, lambda: _exact_figures(valuation))
     else:
-        figures = _sampled_figures(valuation.rules, graph, chances)
+        with long_task("Sampling games"):
+            figures = _sampled_figures(valuation.rules, graph, chances)
     first, ties, turns, skill = figures.tolist()
     return Analysis(
         expected_points=float(greedy.keep_values[0, 0]),
@@ -73,6 +78,7 @@ def analyze(rules: Rules) -> Analysis:
             for points, chance in zip(graph.scores.tolist(), chances.tolist(), strict=True)
             if chance > 1e-15
         ],
+        status="ok" if turns * landings.sum() <= _MOST_ROLLS else "unplayable",
     )
 
 
@@ -147,6 +153,8 @@ def _expect(
 def _sampled_figures(rules: Rules, graph: TurnGraph, greedy: Floats) -> Floats:
     """Past the limit for solving: sampled games, in which greedy stands in for perfect play."""
     length = 2 * min(rules.turns or np.inf, (rules.target or np.inf) / (greedy @ graph.scores) + 1)
+    if length > _MOST_ROLLS:
+        raise NeverEndingError(never_ends(float(length)))
     if length > MAX_MOVES / 4:
         raise TooLargeError(
             f"A game would last about {length:,.0f} turns, too near the limit of {MAX_MOVES:,} "

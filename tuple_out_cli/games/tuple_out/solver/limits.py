@@ -1,6 +1,7 @@
 """How large a game the solvers take on. Checking costs nothing, so a refusal comes at once."""
 
 from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.match import MAX_MOVES
 from tuple_out_cli.games.tuple_out.rules import Rules, different_rolls
 
 MAX_ROLLS = 10_000
@@ -38,3 +39,14 @@ def why_inexact(players: int) -> str:
     if players > 2:
         return "only games of one or two players are solved exactly"
     return "these rules are past the limit for solving a whole game"
+
+
+class NeverEndingError(UsageError):
+    """Rules whose games are too long to play, and so too long to sample."""
+
+
+def never_ends(turns: float) -> str:
+    return (
+        f"These rules are unplayable: a game averages {turns:,.0f} turns, and is stopped at the "
+        f"limit of {MAX_MOVES:,} moves. Lower the target, or make it easier to score."
+    )

@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.rules import (
     Dice,
     Rules,
@@ -122,4 +123,5 @@ _shared_graph = lru_cache(2)(TurnGraph)
 
 def turn_graph(rules: Rules) -> TurnGraph:
     """The graph for these rules. How the game ends is no part of a turn, so it is left out."""
-    return _shared_graph(replace(rules, target=None, turns=None, finish_round=False))
+    with long_task("Listing the rolls"):
+        return _shared_graph(replace(rules, target=None, turns=None, finish_round=False))

@@ -5,11 +5,13 @@ linear solve, switch to better moves, and repeat. Every array's first axis is a 
 problems. A policy holds a move's number for each hand.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph
 
 TIE = 1e-9  # moves this close in value are equally good
@@ -153,10 +155,12 @@ def break_ties(graph: TurnGraph, stop_values: Floats, solution: Solution) -> Int
 def best_play(graph: TurnGraph, worth: Floats) -> Solution:
     """How a bot plays when a turn's scores have this worth [batch, score]."""
     stop_values = worth[:, graph.score_of]
-    solution = solve(graph, stop_values)
-    return Solution(break_ties(graph, stop_values, solution), solution.keep_values)
+    with long_task("Solving a turn"):
+        solution = solve(graph, stop_values)
+        return Solution(break_ties(graph, stop_values, solution), solution.keep_values)
 
 
+@lru_cache(2)
 def greedy_play(graph: TurnGraph) -> Solution:
-    """The play with the most expected points."""
+    """The play with the most expected points. All who ask share it, so none may change it."""
     return best_play(graph, graph.scores[None].astype(np.float64))

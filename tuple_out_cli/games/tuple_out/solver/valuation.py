@@ -25,7 +25,7 @@ from tuple_out_cli.games.tuple_out.solver.turn_solver import greedy_play
 
 Unit = Literal["chance", "turns", "points"]
 _SOLVER_VERSION = 1  # raise it when results change, so that no old one is read from the cache
-_QUICK_WORK = 3_000_000
+_WORK_A_SECOND = 15_000_000  # roughly, in positions times the moves in a turn
 
 
 def cache_key(what: str, rules: Rules) -> str:
@@ -53,8 +53,8 @@ class Valuation(ABC):
     def solve(self) -> None:  # noqa: B027 - some have nothing to solve
         """Do the slow work now, rather than at the first question."""
 
-    def is_quick(self) -> bool:
-        """Whether `solve` would keep nobody waiting."""
+    def is_quick(self, seconds: float = 0.2) -> bool:
+        """Whether `solve` would take about so long at most."""
         return True
 
     def worth(self, seat: int, round_number: int, scores: Ints) -> Floats:
@@ -104,8 +104,8 @@ class _Tabled(Valuation):
     def solve(self) -> None:
         _ = self.values
 
-    def is_quick(self) -> bool:
-        if not self.solvable or self._count * self.graph.move_count <= _QUICK_WORK:
+    def is_quick(self, seconds: float = 0.2) -> bool:
+        if not self.solvable or self._count * self.graph.move_count <= seconds * _WORK_A_SECOND:
             return True
         return stored_values(cache_key(self._name, self.rules), self._count) is not None
 

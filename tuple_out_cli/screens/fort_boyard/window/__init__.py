@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.shell import install_command
 
 if TYPE_CHECKING:
     from tuple_out_cli.screens.fort_boyard.window.adventure import FortWindow
@@ -30,10 +31,7 @@ def open_window() -> Iterator["FortWindow"]:
 
 
 def _needs_extra(problem: str) -> TupleOutError:
-    import shlex
-    import sys
-
     return TupleOutError(
         f'The window needs pygame-ce, from the extra "gui", which {problem}. Play without '
-        f"--gui, or install it:\n  {shlex.quote(sys.executable)} -m pip install pygame-ce"
+        f"--gui, or install it:\n  {install_command('pygame-ce')}"
     )

@@ -1,7 +1,8 @@
 """The form on which a team gives its names and professions, and picks its leader."""
 
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.seats import MAX_NAME_LENGTH, Player
+from tuple_out_cli.core.names import MAX_NAME_LENGTH
+from tuple_out_cli.core.seats import Player
 from tuple_out_cli.games.fort_boyard import team
 from tuple_out_cli.screens.fort_boyard.window import sea
 from tuple_out_cli.screens.fort_boyard.window.canvas import WIDTH, Canvas, middle, sprite

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable
 
+import msgspec
+
 from tuple_out_cli.core.errors import MoveError
 from tuple_out_cli.games.fort_boyard.engine import View, read_move
 from tuple_out_cli.games.fort_boyard.game import GAME
@@ -27,7 +29,8 @@ class IndoorScene(Scene):
 
     def act(self, value: str) -> str | None:
         try:
-            return read_move(value, self.view)
+            # A button gives a seat's number, which must not be taken for a player's name.
+            return read_move(value, msgspec.structs.replace(self.view, names=()))
         except MoveError as problem:
             self.notice = str(problem)
             return None

@@ -1,0 +1,91 @@
+"""Commands loaded on demand, and what is checked and shown alike for all of them."""
+
+from importlib import import_module
+from typing import Any, ClassVar
+
+import typer
+from typer.core import TyperGroup
+
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.text import quote, suggest, visible
+from tuple_out_cli.games import GAMES
+from tuple_out_cli.screens.terminal import Terminal, warn
+
+_NARROWEST_PANELS = 80  # below this, Rich's columns would cut the names of flags
+
+
+def _fit_help(command: Any, ctx: Any) -> None:
+    for parameter in command.get_params(ctx):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""  # Typer would show <bool>, as though a switch took a value
+    usual = command.format_help
+
+    def format_help(ctx: Any, formatter: Any) -> None:
+        from typer import rich_utils
+
+        rich_utils.STYLE_USAGE, rich_utils.STYLE_TYPES = "", "dim"  # they were yellow
+        if Terminal().console.width < _NARROWEST_PANELS:
+            command.rich_markup_mode = None
+        usual(ctx, formatter)
+
+    command.format_help = format_help
+
+
+def _check_flags(command: Any, ctx: Any, words: list[str]) -> None:
+    """Catch two slips that the parser takes in silence: a missing value, and a flag given twice."""
+    by_flag = {
+        flag: parameter
+        for parameter in command.get_params(ctx)
+        for flag in (*parameter.opts, *parameter.secondary_opts)
+        if flag.startswith("--")
+    }
+    given: dict[str, str] = {}
+    rest = iter(words)
+    for word in rest:
+        flag, has_value, _ = word.partition("=")
+        if word == "--" or (flag not in by_flag and isinstance(command, TyperGroup)):
+            return
+        if (parameter := by_flag.get(flag)) is None:
+            continue
+        if not (parameter.is_flag or has_value):
+            value = next(rest, "")
+            if value.partition("=")[0] in by_flag:
+                wanted = (parameter.metavar or "value").lower()
+                raise UsageError(f"{flag} is missing its {wanted}: {quote(value)} is another flag.")
+            word = f"{flag} {value}"
+        if not parameter.multiple and given.setdefault(parameter.name, word) != word:
+            warn(f"{parameter.opts[0]} is given twice. The last one counts: {visible(word)}")
+            given[parameter.name] = word
+
+
+class LazyGroup(TyperGroup):
+    """Imports only the command that is run, so that each starts as if it were alone."""
+
+    modules: ClassVar[dict[str, str]] = {}  # a command's name, and the module with its `app`
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [*super().list_commands(ctx), *self.modules]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in self.modules:
+            return super().get_command(ctx, cmd_name)
+        command = typer.main.get_command(
+            import_module(f"{__package__}.{self.modules[cmd_name]}").app
+        )
+        command.name = cmd_name
+        return command
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _fit_help(self, ctx)
+        return super().parse_args(ctx, args)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        known = self.list_commands(ctx)
+        if not ctx.resilient_parsing and args[0] not in known and not args[0].startswith("-"):
+            meant = [f"arcade {game}" for game in GAMES[1:] if game == args[0].lower()] or known
+            ctx.fail(f"There is no command {quote(args[0])}. {suggest(args[0], meant)}")
+        name, command, rest = super().resolve_command(ctx, args)
+        if command is not None and not ctx.resilient_parsing:
+            _fit_help(command, ctx)
+            _check_flags(command, ctx, rest)
+        return name, command, rest

@@ -1,0 +1,101 @@
+"""`py:FILE`: a file's `choose` function, in a Python process of its own."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import msgspec
+
+from tuple_out_cli.core.errors import UsageError, reason
+from tuple_out_cli.core.files import user_path
+from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.programs.child import Child
+from tuple_out_cli.core.programs.program import Program, ProgramError
+from tuple_out_cli.core.text import quote
+
+_HOST = Path(__file__).with_name("python_host.py")
+_LONGEST_REPLY = 2**20
+_LOADING_SECONDS = 5.0  # on top of any time limit, for Python to start and the file to import
+_PARTING_SECONDS = 10.0  # for a bot that saves what it has learnt as it exits
+
+
+class SharedRandom:
+    """Python bots at one table draw from one stream of `random`. A seed's games depend on it."""
+
+    def __init__(self) -> None:
+        self.members = 0
+        self.state: object = None  # None while nobody has drawn in this game
+        self.holder: object = None  # the program that drew last
+
+
+class _Reply(msgspec.Struct):
+    move: list[int] | None = None
+    other: str = ""  # the repr of an answer that is no list of whole numbers
+    fault: str = ""
+    details: str = ""
+    random: object = None
+
+
+class _Cited:
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+_read_reply = msgspec.json.Decoder(_Reply).decode
+
+
+class PythonProgram(Program):
+    def __init__(self, file: str, patience: float | None, shared: SharedRandom) -> None:
+        self._file, self._path = file, user_path(file)
+        try:
+            if not self._path.is_file():
+                raise FileNotFoundError(0, "no such file")
+            self._path.open("rb").close()
+        except OSError as error:
+            raise UsageError(f"Cannot read the bot {quote(file)}: {reason(error)}.") from error
+        self._patience, self._shared = patience, shared
+        shared.members += 1
+        self._child: Child | None = None
+        self._news: Json = {}  # goes with the next question, which saves a round trip
+
+    def start_game(self, key: int) -> None:
+        if self._child is None:
+            # A fixed hash seed keeps the order of a bot's sets, and so its games, the same.
+            settings = {"PYTHONHASHSEED": "0", **os.environ, "PYTHONIOENCODING": "utf-8:replace"}
+            words = [sys.executable, "-P", str(_HOST), str(self._path)]
+            self._child = Child(self._file, words, _LONGEST_REPLY, settings)
+            load = {"paths": list(map(str, sys.path)), "shares": self._shared.members > 1}
+            self._exchange(
+                json.dumps(load).encode(), self._patience and self._patience + _LOADING_SECONDS
+            )
+        self._shared.state = self._shared.holder = None
+        self._news = {"key": key}
+
+    def ask(self, question: Json) -> object:
+        shared, message, self._news = self._shared, self._news, {}
+        message["view"] = question
+        if shared.holder not in (None, self):
+            message["random"] = shared.state
+        reply = self._exchange(msgspec.json.encode(message), self._patience)
+        if reply.random is not None:
+            shared.state, shared.holder = reply.random, self
+        return _Cited(reply.other) if reply.move is None else reply.move
+
+    def _exchange(self, line: bytes, patience: float | None) -> _Reply:
+        assert self._child is not None
+        try:
+            reply = _read_reply(self._child.exchange(line, patience))
+        except msgspec.DecodeError:
+            raise ProgramError("wrote into the pipe that carries its moves") from None
+        if reply.fault:
+            raise ProgramError(reply.fault, reply.details)
+        return reply
+
+    def stop(self) -> None:
+        child, self._child = self._child, None
+        if child is not None:
+            child.stop(_PARTING_SECONDS)

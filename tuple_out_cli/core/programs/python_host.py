@@ -1,0 +1,186 @@
+"""The process in which a `py:` bot lives. It is run by its path, and imports none of the package.
+
+It answers each line of JSON with one: first the order to load the file, and then each question.
+"""
+
+import atexit
+import contextlib
+import gc
+import io
+import json
+import os
+import random
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec
+from numbers import Integral
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+Json = dict[str, Any]
+_LINES_SHOWN = 3
+_LONGEST_TEXT = 2000
+
+
+class Lots:
+    """Seeds every usual source of chance from the game's key, so that a seed's games repeat."""
+
+    def __init__(self) -> None:
+        self._key = 0
+        self._seeds = random.Random(0)  # for generators that the bot makes without a seed
+        self._unused_key: int | None = None
+        seed = random.Random.seed
+
+        def seed_or_draw(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            seed(generator, self._draw_seed(128) if a is None else a, version)
+
+        random.Random.seed = seed_or_draw  # type: ignore[method-assign, assignment]
+        sys.meta_path.insert(0, self)
+        random.seed(0)
+
+    def start_game(self, key: int) -> None:
+        self._key = self._unused_key = key
+        random.seed(key)
+        if (numpy_random := sys.modules.get("numpy.random")) is not None:
+            self._seed_numpy(numpy_random)
+
+    def _draw_seed(self, bits: int) -> int:
+        if self._unused_key is not None:
+            self._seeds.seed(self._unused_key + 1)
+            self._unused_key = None
+        return self._seeds.getrandbits(bits)
+
+    def _seed_numpy(self, numpy_random: ModuleType) -> None:
+        numpy_random.bit_generator.randbits = self._draw_seed
+        numpy_random.seed(divmod(self._key, 2**32))
+
+    def find_spec(self, name: str, path: Any, target: object = None) -> ModuleSpec | None:
+        """Seed NumPy the moment that it is imported, which may be in the middle of a game."""
+        if name != "numpy.random" or (spec := PathFinder.find_spec(name, path)) is None:
+            return None
+        loader: Any = spec.loader
+        execute = loader.exec_module
+
+        def execute_and_seed(module: ModuleType) -> None:
+            execute(module)
+            self._seed_numpy(module)
+
+        loader.exec_module = execute_and_seed
+        return spec
+
+
+class Host:
+    def __init__(self, path: Path) -> None:
+        self._path, self._lots = path, Lots()
+        self._choose: Callable[[object], object] | None = None
+        self._shares = False
+
+    def reply(self, message: Json) -> Json:
+        try:
+            return self._ask(message) if self._choose else self._load(message)
+        except BaseException as error:
+            return {"fault": "crashed", "details": _explain(error)}
+
+    def _load(self, message: Json) -> Json:
+        self._shares = message["shares"]
+        # Behind the libraries, so that a classmate's random.py in the same folder does no harm.
+        sys.path += [str(self._path.resolve().parent), *message["paths"]]
+        loader = SourceFileLoader("tuple_out_bot", str(self._path))
+        module = module_from_spec(ModuleSpec(loader.name, loader))
+        module.__file__ = loader.path
+        sys.modules[module.__name__] = module  # dataclasses look their module up
+        exec(compile(self._path.read_bytes(), self._path, "exec"), vars(module))
+        self._choose = getattr(module, "choose", None)
+        return {} if callable(self._choose) else {"fault": "has no function choose(view)"}
+
+    def _ask(self, message: Json) -> Json:
+        assert self._choose is not None
+        if "key" in message:
+            self._lots.start_game(message["key"])
+        if "random" in message:
+            version, words, spare = message["random"]
+            random.setstate((version, tuple(words), spare))
+        before = random.getstate() if self._shares else None
+        reply = _plain(self._choose(message["view"]))
+        if self._shares and (after := random.getstate()) != before:
+            reply["random"] = after
+        return reply
+
+
+def _plain(answer: object) -> Json:
+    if isinstance(answer, list | tuple) and len(answer) < 100 and all(map(_is_whole, answer)):
+        return {"move": [int(face) for face in answer]}
+    try:
+        return {"other": _safe(repr(answer))}
+    except Exception:  # the answer is the user's object, and may not even print
+        return {"other": f"a {type(answer).__name__}"}
+
+
+def _is_whole(value: Any) -> bool:
+    is_integer = type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
+    return is_integer and abs(int(value)) < 2**31
+
+
+def _safe(text: str) -> str:
+    return text[:_LONGEST_TEXT].encode(errors="replace").decode()
+
+
+def _explain(error: BaseException) -> str:
+    """The last lines of the user's own files that led to the error, and the error."""
+    libraries = (__file__, "<", str(Path(os.__file__).parent))
+    places = [
+        f"{frame.filename}, line {frame.lineno}: {frame.line}"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith(libraries) and "site-packages" not in frame.filename
+    ]
+    return _safe(
+        "\n".join([*places[-_LINES_SHOWN:], "".join(traceback.format_exception_only(error))])
+    )
+
+
+def _follow_parent(parent: int) -> None:
+    """A bot that is stuck would never notice that its input has ended."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    if sys.platform != "win32":
+        os.killpg(0, signal.SIGKILL)
+
+
+def _leave() -> None:
+    """As Python leaves, but without waiting for threads that the bot left running."""
+    if any(not thread.daemon for thread in threading.enumerate()[1:]):
+        atexit._run_exitfuncs()
+        for item in gc.get_objects():
+            if isinstance(item, io.IOBase):
+                with contextlib.suppress(Exception):
+                    item.flush()
+        os._exit(0)
+
+
+def main() -> None:
+    # The bot gets no input, and all that it prints goes to standard error.
+    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    threading.Thread(target=_follow_parent, args=(os.getppid(),), daemon=True).start()
+    sys.argv = sys.argv[1:]
+    host, pid = Host(Path(sys.argv[0])), os.getpid()
+    decode, encode = json.JSONDecoder().raw_decode, json.JSONEncoder().encode
+    for line in questions:
+        reply = host.reply(decode(line.decode())[0])
+        if os.getpid() != pid:  # a copy that the bot forked has no say
+            os._exit(0)
+        answers.write(encode(reply).encode() + b"\n")
+        answers.flush()
+    _leave()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,20 @@
+"""Cutting a run into pieces by how long they take, since a game may take 100 ns or a minute."""
+
+from math import inf
+
+_PIECE_SECONDS = 0.2
+_MOST_GROWTH = 8
+
+
+class Pacer:
+    def __init__(self, most: int) -> None:
+        self.size = 1
+        self._most = most
+        self._quickest = inf
+
+    def learn(self, games: int, seconds: float) -> None:
+        """A piece may take a few times the quickest, or its fixed cost would be most of it."""
+        self._quickest = min(self._quickest, seconds)
+        allowed = max(_PIECE_SECONDS, 3 * self._quickest)
+        fitting = int(games * allowed / max(seconds, 1e-6))
+        self.size = max(1, min(fitting, _MOST_GROWTH * games, self._most))
