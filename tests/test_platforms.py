@@ -1,4 +1,4 @@
-"""Windows and macOS, where a mock has to stand in for them. windows_smoke.py runs the real thing."""
+"""Windows and macOS, where a mock has to stand in. windows_smoke.py runs the real thing."""
 
 import errno
 import fcntl

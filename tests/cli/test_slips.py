@@ -15,7 +15,7 @@ from tuple_out_cli.games.tuple_out.game import TupleOut
 
 IDLE = "--bonus exact,dice=6,6,6,points=50"
 ENDLESS = "--faces 30 --target 40 --bonus pair,multiplier=0 --bonus no_pair,multiplier=0 "
-ENDLESS += "--bonus exact,dice=1,2,3,points=1 --dice 3 --tuple-at 2"
+ENDLESS += "--bonus exact,dice=1,2,3,points=1 --reroll all --tuple-at 2"
 
 
 def test_text_does_not_call_changed_rules_by_the_presets_name():

@@ -1,9 +1,9 @@
 """Appending to the records file, so that a game reported finished is on disk."""
 
 import os
-import stat
+import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 
@@ -58,12 +58,12 @@ class Log:
                 )
             is_new = not self.path.exists()
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            # Whoever may write a shared log must be able to take its lock.
-            mode = -1 if is_new else stat.S_IMODE(self.path.stat().st_mode) | 0o600
-            lock = FileLock(lock_path, LOCK_SECONDS, mode, preserve_lock_file=True)
+            lock = FileLock(lock_path, LOCK_SECONDS, preserve_lock_file=True)
             with lock, FileIO(self.path, "a+") as file:
                 if is_new:
                     sync_folder(self.path.parent)
+                with suppress(OSError):  # whoever may write a shared log must be able to lock it
+                    shutil.copymode(self.path, lock_path)
                 yield file
         except Timeout as error:
             raise TupleOutError(

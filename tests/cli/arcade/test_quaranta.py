@@ -147,7 +147,7 @@ def test_a_damaged_history_gives_a_result_or_a_message():
         assert replayed.code == 0 or "damaged" in replayed.err
         assert "\x1b" not in replayed.out + replayed.err
         assert run("stats --game quaranta --player a").code in (0, 2)
-    assert codes == {0, 1}
+    assert codes == {1}  # every key of a hand is checked against playing it again
 
 
 def test_a_stacked_deal_or_reshuffle_does_not_replay():

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+_EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE, _SET_QUOTA_AND_TERMINATE = 9, 0x2000, 0x0101
+
 
 class Family:
     """Ctrl-C does not reach it: that is for the program that started it to act on."""
@@ -48,9 +50,11 @@ def _windows_job(pid: int) -> int:
 
         kernel, handle = ctypes.windll.kernel32, ctypes.c_void_p
         kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = handle
-        set_quota_and_terminate = 0x0101
         job = kernel.CreateJobObjectW(None, None) or 0
-        process = handle(kernel.OpenProcess(set_quota_and_terminate, False, pid))
+        limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))()  # the extended limits
+        limits[4] = _KILL_ON_JOB_CLOSE
+        kernel.SetInformationJobObject(handle(job), _EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
+        process = handle(kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
         kernel.AssignProcessToJobObject(handle(job), process)
         kernel.CloseHandle(process)
     return job

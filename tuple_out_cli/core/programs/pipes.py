@@ -6,6 +6,7 @@ import select
 import sys
 import threading
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO, cast
@@ -35,6 +36,7 @@ class PolledPipes(Pipes):
     def __init__(self, to_child: IO[bytes], from_child: IO[bytes], longest_line: int) -> None:
         super().__init__(to_child, from_child, longest_line)
         self._unsent = self._unread = b""
+        self._wait: Callable[[float], object]
         if sys.platform != "win32":
             os.set_blocking(to_child.fileno(), False)
             self._wait = (poller := select.poll()).poll

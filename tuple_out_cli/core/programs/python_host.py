@@ -144,11 +144,12 @@ def _explain(error: BaseException) -> str:
     )
 
 
-def _follow_parent(parent: int) -> None:
+def _follow_parent() -> None:
     """A bot that is stuck would never notice that its input has ended."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    if sys.platform != "win32":
+    if sys.platform != "win32":  # where the job that holds it ends with its parent
+        parent = os.getppid()
+        while os.getppid() == parent:
+            time.sleep(0.5)
         os.killpg(0, signal.SIGKILL)
 
 
@@ -169,7 +170,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    threading.Thread(target=_follow_parent, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_follow_parent, daemon=True).start()
     sys.argv = sys.argv[1:]
     host, pid = Host(Path(sys.argv[0])), os.getpid()
     decode, encode = json.JSONDecoder().raw_decode, json.JSONEncoder().encode
