@@ -12,6 +12,7 @@ class Published(msgspec.Struct):
 
     inlined: ClassVar[tuple[str, ...]] = ()  # fields whose own keys take their place
     unpublished: ClassVar[tuple[str, ...]] = ()  # fields that only screens use
+    newer: ClassVar[tuple[str, ...]] = ()  # keys that go last, so that no CSV column moves
 
     @classmethod
     def keys(cls) -> list[str]:
@@ -39,4 +40,7 @@ def _keys_of(result: msgspec.Struct) -> Json:
             keys |= as_json(value) or {}
         else:
             keys[name] = as_json(value)
+    for key in kind.newer:
+        if key in keys:
+            keys[key] = keys.pop(key)
     return keys

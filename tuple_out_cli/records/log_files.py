@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.files import wide_encoding
@@ -88,13 +88,19 @@ class LogSource(io.RawIOBase):
         if path.is_char_device() and path != Path(os.devnull):
             raise TupleOutError(f"{visible(path)} is a device, not a records file.")
         self._file = sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb")
-        self._chunks = _as_utf8(self._unpacked(self._read_chunks()))
-        self._ready = memoryview(b"")
+        self._size, self._done = 0 if path == STANDARD_INPUT else path.stat().st_size, 0
+        chunks = self._read_chunks()
+        first = next(chunks, b"")
+        self._is_plain = not (first.startswith(_GZIP_MARK) or wide_encoding(first))
+        self._chunks = _as_utf8(self._unpacked(chain([first], chunks)))
+        self._ready = memoryview(first if self._is_plain else b"")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
+        if self._is_plain and not self._ready:  # the usual case, without a copy
+            return self._counted(cast(io.BufferedReader, self._file).readinto(buffer))
         while not self._ready:
             if (chunk := next(self._chunks, None)) is None:
                 return 0
@@ -109,11 +115,15 @@ class LogSource(io.RawIOBase):
         super().close()
 
     def _read_chunks(self) -> Iterator[bytes]:
-        size, done = 0 if self._path == STANDARD_INPUT else self._path.stat().st_size, 0
         while chunk := self._file.read(_CHUNK_BYTES):
-            if size:
-                self._report((done := done + len(chunk)) / size)
+            self._counted(len(chunk))
             yield chunk
+
+    def _counted(self, count: int) -> int:
+        self._done += count
+        if self._size:
+            self._report(self._done / self._size)
+        return count
 
     def _unpacked(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         """Plain lines may follow the gzip members: release 1.0 appended games to such files."""

@@ -2,9 +2,10 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from io import BufferedReader, BytesIO
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,6 +15,7 @@ from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.files import home, user_path
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.names import seat_keys
 from tuple_out_cli.core.progress import long_task, part_of
 from tuple_out_cli.core.text import counted, listed, visible
 from tuple_out_cli.games import GAMES, label_of, load_game
@@ -31,6 +33,7 @@ _WHOLE_FLOAT = re.compile(rb"[0-9]\.0\b")
 _DECODE_WHOLE_FLOATS = msgspec.json.Decoder(
     float_hook=lambda text: int(number) if (number := float(text)).is_integer() else number
 ).decode
+_NAME_OF = attrgetter("name")
 _ENCODE = msgspec.json.encode
 
 
@@ -132,8 +135,10 @@ class LogReader:
                     continue
                 try:
                     header = read_header(line)
-                    header.seat_keys()
-                    found = [(header, by_text[header.game, bytes(header.rules)], line)]
+                    header.seat_keys = seat_keys(tuple(map(_NAME_OF, header.players)))
+                    found: Sequence[Recorded] = (
+                        (header, by_text[header.game, bytes(header.rules)], line),
+                    )
                 except (*UNDECODABLE, KeyError):
                     _skip_overlong(line, file)
                     found = self._read_carefully(line, number)
@@ -176,7 +181,7 @@ class LogReader:
                     self._faults[-1].newer.add(number)
                     continue
                 header = read_header(piece)
-                header.seat_keys()
+                header.seat_keys = seat_keys(tuple(map(_NAME_OF, header.players)))
                 found.append((header, self._rule_set(header), piece))
             except (*UNDECODABLE, UsageError) as error:
                 errors.append(error)

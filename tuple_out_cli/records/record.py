@@ -5,19 +5,16 @@ import time
 from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
-from operator import attrgetter
 from typing import Annotated
 
 import msgspec
 
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.match import AnyMatch, Result
-from tuple_out_cli.core.names import seat_keys
 from tuple_out_cli.core.seats import HUMAN, MAX_SEATS, Player
 
 VERSION = 1
 ID_SHOWN = 8
-_NAME_OF = attrgetter("name")
 _MAX_SCORE = 2**63 - 1
 
 
@@ -46,9 +43,8 @@ class RecordHeader(msgspec.Struct, gc=False):
     players: Annotated[list[Entry], msgspec.Meta(min_length=1, max_length=MAX_SEATS)]
     seed: int | None = None
     number: int = 1
-
-    def seat_keys(self) -> tuple[str, ...]:
-        return seat_keys(tuple(map(_NAME_OF, self.players)))
+    # No key of a record: the reader fills in what each seat's name is known by.
+    seat_keys: tuple[str, ...] = msgspec.field(default=(), name=" seat keys")
 
     @property
     def timestamp(self) -> str:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 class Analyzed(Published, Generic[Figured]):
     inlined = ("figures",)
+    newer = ("status",)
     unpublished = ("label", "doubts")
 
     name: str

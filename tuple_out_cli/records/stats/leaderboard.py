@@ -79,7 +79,7 @@ def leaderboard(selection: Selection) -> Leaderboard:
         if (high_scores := highs.get(rule_set)) is None:
             high_scores = highs[rule_set] = HighScores(rule_set)
         high_scores.games += 1
-        for key, entry in zip(header.seat_keys(), header.players):  # noqa: B905 - a hot loop
+        for key, entry in zip(header.seat_keys, header.players):  # noqa: B905 - a hot loop
             score, is_person = entry.score, entry.agent == HUMAN
             if selection.humans and not is_person:
                 continue

@@ -128,7 +128,7 @@ def profile(selection: Selection, name: str) -> Profile:
         timeline.add(clock.place(header), entry)
         variants.setdefault(header.variant, Tally()).add(entry.result, entry.score)
         by_label.setdefault(rule_set.label(header.variant), Tally()).add(entry.result, entry.score)
-        for rival_key, rival in zip(header.seat_keys(), header.players, strict=True):
+        for rival_key, rival in zip(header.seat_keys, header.players, strict=True):
             if rival is not entry and (result := _against(entry, rival)):
                 versus = rivals.setdefault(rival_key, Career(name=rival.name))
                 versus.add(result, entry.score)

@@ -58,7 +58,7 @@ class Selection:
 
     def seat_of(self, key: str, header: RecordHeader) -> int | None:
         """Where the player with this name key sat, if they played and their seat counts."""
-        if key in (keys := header.seat_keys()):
+        if key in (keys := header.seat_keys):
             seat = keys.index(key)
             if header.players[seat].is_person or not self.humans:
                 return seat
