@@ -18,6 +18,13 @@ def main():
     )
     cost(ADVISE)
     report("advise, warm cache, against the bare program", times_bare(ADVISE), at_most=2)
+    three = "variants analyze --seats 3"
+    report("three players, empty cache", times_bare(three, 5, cold=True), at_most=15)
+    report("  its memory", cost(three).megabytes, " MB", at_most=500)
+    report("  warm cache", times_bare(three), at_most=2)
+    for penalty in ("10", "all"):
+        command = f"variants analyze --bonus tuple_out,penalty={penalty}"
+        report(f"two players, penalty {penalty}", times_bare(command, 5, cold=True), at_most=10)
     for name, command in LARGE.items():
         with fresh_home():
             spent = cost(command)

@@ -22,6 +22,7 @@ from tuple_out_cli.core.errors import as_argument
 from tuple_out_cli.core.fields import Fields, as_text
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.results import as_json
+from tuple_out_cli.core.seats import MAX_SEATS
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.games.tuple_out.coaching.position_input import (
     read_position,
@@ -102,6 +103,7 @@ def advise(
     scores: Sequence[int] | None = None,
     seat: int = 1,
     round: int = 1,
+    rolls_made: int = 1,
     variant: PathText | None = None,
     **rules: object,
 ) -> Json:
@@ -113,20 +115,22 @@ def advise(
     values = roll if isinstance(roll, str) else wholes("roll", roll)
     if not isinstance(values, str) and len(values) != chosen.dice:
         refuse("roll", f"{chosen.dice} values, one for each die", roll)
-    dice = read_roll(values if isinstance(values, str) else as_text(values), chosen)
+    hand = read_roll(as_text(values), chosen, whole("rolls_made", rolls_made))
     known = None if scores is None else wholes("scores", scores)
     position = read_position(chosen, known, whole("seat", seat), whole("round", round))
     names = seat_names(known)
-    advisor = advisor_for(chosen, len(names), max(position.scores))
-    return _object(advice(advisor, position, dice, names))
+    advisor = advisor_for(chosen, len(names), position)
+    return _object(advice(advisor, position, hand, names))
 
 
-def analyze(variant: PathText | None = None, **rules: object) -> Json:
+def analyze(variant: PathText | None = None, *, seats: int = 2, **rules: object) -> Json:
     """How fair, skilful, long and risky the rules are."""
-    return _object(next(compare([preset_with(variant, rules)])))
+    return _object(next(compare([preset_with(variant, rules)], _seats(seats))))
 
 
-def sweep(variant: PathText | None = None, *, by: str = "fairness", **rules: object) -> list[Json]:
+def sweep(
+    variant: PathText | None = None, *, by: str = "fairness", seats: int = 2, **rules: object
+) -> list[Json]:
     """Every combination analyzed, best first. Each key takes a value, or a list to try."""
     from tuple_out_cli.runs import sweep as sweeping
 
@@ -140,7 +144,7 @@ def sweep(variant: PathText | None = None, *, by: str = "fairness", **rules: obj
         for key, values in rules.items()
     }
     name = optional_text("variant", variant)
-    rows = sweeping.sweep(name, axes, bonuses, as_argument)
+    rows = sweeping.sweep(name, axes, bonuses, _seats(seats), as_argument)
     return list(map(_object, sweeping.ranked_rows(rows, sweeping.Ranking(by))))
 
 
@@ -189,6 +193,12 @@ def read_records(path: PathText | Sequence[PathText] | None = None) -> Iterator[
                 continue
 
     return records()
+
+
+def _seats(seats: object) -> int:
+    if not 2 <= (count := whole("seats", seats)) <= MAX_SEATS:
+        refuse("seats", f"from 2 to {MAX_SEATS}", seats)
+    return count
 
 
 def _object(result: msgspec.Struct) -> Json:

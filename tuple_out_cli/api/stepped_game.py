@@ -42,7 +42,7 @@ class SteppedGame:
     @property
     def view(self) -> Json:
         """What an own bot would be shown. At the end it has the final scores, and no dice."""
-        return view_for_bots(self._match.state, write_rules(self._rules))
+        return view_for_bots(self._match.state, self._rules, write_rules(self._rules))
 
     def legal_moves(self) -> list[list[int]]:
         """Each list of values that may be re-rolled. The first is empty, and stops."""

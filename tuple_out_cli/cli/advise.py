@@ -16,8 +16,9 @@ from tuple_out_cli.games.tuple_out.coaching.position_input import (
     seat_names,
 )
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.rules import judge
+from tuple_out_cli.games.tuple_out.rules import simply_adds
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
+from tuple_out_cli.games.tuple_out.wording import what_stopping_does
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.terminal import Terminal
 
@@ -36,6 +37,9 @@ def advise(
     round_number: Annotated[
         int, typer.Option("--round", metavar="N", help="The round, which matters with --turns.")
     ] = 1,
+    rolls_made: Annotated[
+        int, typer.Option(metavar="N", help="This turn's rolls, which matter with --max-rolls.")
+    ] = 1,
     variant: VariantOption = None,
     flags: RuleFlags,
     output: FormatOption = Format.TEXT,
@@ -45,21 +49,26 @@ def advise(
     rules = GAME.read_rules(flags.apply(preset_for(GAME, variant)).fields)
     require_solvable_turn(rules)
     warn_of_doubts(GAME, rules)
-    held = read_roll(" ".join(roll), rules)
+    held = read_roll(" ".join(roll), rules, rolls_made)
     known = None if scores is None else _read_scores(scores)
     position = read_position(rules, known, seat, round_number)
     from tuple_out_cli.games.tuple_out.coaching.advice import advice
     from tuple_out_cli.screens.tuple_out.coach import Coach
 
     terminal = Terminal(plain=plain or None)
-    coach = Coach(terminal, rules, seat_names(known), max(position.scores))
+    coach = Coach(terminal, rules, seat_names(known), position)
     if output is not Format.TEXT:
         told = advice(coach.advisor, position, held, coach.names)
         write_data(told, output, [as_json(move) | {"exact": told.exact} for move in told.moves])
-    elif judge(held, rules).tupled_out:
-        terminal.say("That is a tuple out: the turn is over, and scores 0.")
+        return
+    own_score = position.scores[position.seat]
+    if held.tupled_out:
+        effect = what_stopping_does(own_score, held, rules)
+        terminal.say(f"That is a tuple out: the turn is over, and {effect}.")
     else:
         coach.advise(position, held)
+    if known is None and not simply_adds(rules):
+        terminal.say_indented((f"Without --scores, you are taken to have {own_score:,}.", "dim"))
 
 
 def _read_scores(text: str) -> list[int]:

@@ -13,6 +13,7 @@ from tuple_out_cli.cli.options.common import (
 )
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.records.reader import reader_of
+from tuple_out_cli.records.replay import own_rules
 from tuple_out_cli.records.replay import replay as retrace
 from tuple_out_cli.records.stats.selection import find_game
 from tuple_out_cli.runs.review import review_record
@@ -53,7 +54,7 @@ def replay(
     terminal = Terminal(plain=plain or None)
     players = [Player(entry.name, entry.agent) for entry in header.players]
     label = rule_set.label(header.variant)
-    stage = Stage(terminal, rule_set.game, label, rule_set.rules, players, pace=pace or 0)
+    stage = Stage(terminal, rule_set.game, label, own_rules(recorded), players, pace=pace or 0)
     reviewed = review_record(recorded, steps) if review else None
     if output is Format.TEXT:
         screen = open_screen(stage)

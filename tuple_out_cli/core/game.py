@@ -53,6 +53,10 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     def write_rules(self, rules: Rules) -> Json:
         """Every preset key with its resolved value."""
 
+    def format_version(self, rules: Rules) -> int:
+        """The oldest version of records and saves whose readers get these rules right."""
+        return 1
+
     def preset_keys(self, rules: Rules) -> Json:
         """The keys as a person would write them in a preset file."""
         return self.write_rules(rules)
@@ -121,7 +125,7 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     def check_analyzable(self, rules: Rules) -> None:
         """Refuse at once any rules that are too large to analyze."""
 
-    def analyze(self, rules: Rules) -> msgspec.Struct:
+    def analyze(self, rules: Rules, seats: int) -> msgspec.Struct:
         """Exact figures about the rules, for `variants analyze`."""
         raise UsageError(f"There is no exact analysis of {self.title}.")
 

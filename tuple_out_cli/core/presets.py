@@ -16,6 +16,11 @@ from tuple_out_cli.core.text import quote, suggest, visible
 
 DEFAULT_GAME = "tuple-out"
 SHARED_KEYS = ("description", "game")
+# Any other built-in preset came later, and gives way to a user's own of the same name.
+RESERVED_NAMES = (
+    "all-or-nothing", "balanced", "bonus", "classic", "d8", "fair", "five-turns", "fort-boyard",
+    "four-dice", "full-pay", "mind-reader", "poker", "quaranta", "quaranta-race", "rps",
+)  # fmt: skip
 MAX_PRESET_BYTES = 16 * 1024
 _MAX_KEY_DOTS = 20  # the parser's time grows with the square of a dotted key's length
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[\d\xb9\xb2\xb3]", re.I)
@@ -63,9 +68,14 @@ def presets_in(folder: Callable[[], Path]) -> dict[str, Path]:
     }
 
 
+def folders_for(name: str) -> tuple[Callable[[], Path], ...]:
+    """Where to look for a name, in order."""
+    is_reserved = plain_name(name) in RESERVED_NAMES
+    return (built_in_folder, own_folder) if is_reserved else (own_folder, built_in_folder)
+
+
 def named_preset(name: str) -> Preset | None:
-    """The preset of that name, a built-in one before the user's own."""
-    for folder in (built_in_folder, own_folder):
+    for folder in folders_for(name):
         for known, path in presets_in(folder).items():
             if plain_key(known) == plain_key(name):
                 source = f"variant {visible(known)}" if folder is built_in_folder else None
@@ -114,29 +124,31 @@ def _parse(text: str, source: str) -> Json:
         raise UsageError(f"{source}: a number is far too long. Shorten it.") from error
 
 
-def write_preset(name: str, keys: Json, force: bool) -> Path:
-    """Store a preset in the user's folder, and give its path."""
-    import tomli_w
-
+def path_for_preset(name: str, force: bool) -> Path:
+    """Where a new preset of this name goes in the user's folder."""
     name = name.removesuffix(".toml")
     if not re.fullmatch(r"[^\W_][\w-]{0,39}", name) or _WINDOWS_DEVICES.fullmatch(name):
         raise UsageError(
             f"{quote(name)} cannot name a variant. Use up to 40 letters, digits and hyphens, "
             "as in my-rules."
         )
-    if plain_key(name) in map(plain_key, presets_in(built_in_folder)):
+    if plain_name(name) in RESERVED_NAMES:
         raise UsageError(f"{quote(name)} is a built-in variant. Choose another name.")
     own = {plain_key(known): path for known, path in presets_in(own_folder).items()}
     if plain_key(name) in own and not force:
         raise UsageError(f"You already have a variant {quote(name)}. Add --force to replace it.")
+    return own.get(plain_key(name), own_folder() / f"{name}.toml")
+
+
+def write_preset(path: Path, keys: Json) -> None:
+    import tomli_w
+
     data = tomli_w.dumps(keys).encode(errors="replace")
     if len(data) > MAX_PRESET_BYTES:
         raise UsageError(
             f"The preset would pass the limit of {MAX_PRESET_BYTES // 1024} KB. Shorten it."
         )
-    path = own.get(plain_key(name), own_folder() / f"{name}.toml")
     try:
         replace_file(path, data)
     except OSError as error:
         raise TupleOutError(f"Cannot write {visible(path)}: {reason(error)}.") from error
-    return path

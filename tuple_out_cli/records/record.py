@@ -13,7 +13,7 @@ from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.match import AnyMatch, Result
 from tuple_out_cli.core.seats import HUMAN, MAX_SEATS, Player
 
-VERSION = 1
+VERSION = 2  # the newest. A game is written in the oldest version that can hold it.
 ID_SHOWN = 8
 _MAX_SCORE = 2**63 - 1
 
@@ -79,7 +79,7 @@ class RecordMaker:
     """Turns finished games into lines, without their newlines."""
 
     def __init__(self, game: AnyGame, variant: str, rules: object) -> None:
-        self._game, self._variant = game, variant
+        self._game, self._variant, self._version = game, variant, game.format_version(rules)
         self._encode = msgspec.json.Encoder().encode
         self._rules = msgspec.Raw(self._encode(game.write_rules(rules)))
 
@@ -98,7 +98,7 @@ class RecordMaker:
         ]
         return self._encode(
             {
-                "v": VERSION,
+                "v": self._version,
                 "id": game_id,
                 "time": now(),
                 "game": self._game.name,

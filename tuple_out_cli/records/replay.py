@@ -9,10 +9,16 @@ from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.records.reader import UNDECODABLE, Recorded
 
 
+def own_rules(recorded: Recorded) -> object:
+    """The rules in this record's own words, which a shared rule set may call by other names."""
+    header, rule_set, _ = recorded
+    return rule_set.game.recorded_rules(msgspec.json.decode(header.rules))
+
+
 def replay(recorded: Recorded) -> list[AnyStep]:
     """Every step of the game, checked against the rules and the recorded result."""
     header, rule_set, line = recorded
-    game, rules, players = rule_set.game, rule_set.rules, len(header.players)
+    game, rules, players = rule_set.game, own_rules(recorded), len(header.players)
     try:
         game.check_seats(players)
         fallen, moves = game.retrace(line, rules)

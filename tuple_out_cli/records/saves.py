@@ -18,14 +18,14 @@ from tuple_out_cli.core.names import refuse_unsafe, seat_keys
 from tuple_out_cli.core.seats import HUMAN, Player
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games import load_game
+from tuple_out_cli.records.record import VERSION
 
-VERSION = 1
 MAX_SAVE_BYTES = 32 * 2**20
 _Number = Annotated[int, msgspec.Meta(ge=1)]
 
 
 class Save(msgspec.Struct, kw_only=True):
-    v: int = VERSION
+    v: int
     id: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{16}\Z")]
     saved_at: Annotated[float, msgspec.Meta(ge=0, le=2**34)] = 0.0  # seconds since 1970
     game: str

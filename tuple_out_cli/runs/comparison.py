@@ -16,12 +16,13 @@ from tuple_out_cli.games import game_of, label_of
 Figured = TypeVar("Figured", bound=msgspec.Struct)
 
 if TYPE_CHECKING:
+    from tuple_out_cli.games.tuple_out.coaching.strategy_card import StrategyCard
     from tuple_out_cli.games.tuple_out.solver.analysis import BestMove
 
 
 class Analyzed(Published, Generic[Figured]):
     inlined = ("figures",)
-    newer = ("status",)
+    newer = ("status", "seat_chances", "card")
     unpublished = ("label", "doubts")
 
     name: str
@@ -31,10 +32,13 @@ class Analyzed(Published, Generic[Figured]):
     label: str
     doubts: list[str]
     strategy: "list[BestMove] | UnsetType" = UNSET
+    card: "StrategyCard | UnsetType" = UNSET
 
 
-def compare(presets: Sequence[Preset], strategy: bool = False) -> Iterator[Analyzed[Any]]:
-    """`strategy` adds Tuple Out's best move for every roll."""
+def compare(
+    presets: Sequence[Preset], seats: int, strategy: bool = False
+) -> Iterator[Analyzed[Any]]:
+    """`strategy` adds Tuple Out's best move for every roll, and its card."""
     game = game_of(presets[0])
     if any(game_of(preset) is not game for preset in presets):
         raise UsageError("These variants belong to different games. Analyze one game's at a time.")
@@ -44,10 +48,11 @@ def compare(presets: Sequence[Preset], strategy: bool = False) -> Iterator[Analy
     with long_task("Comparing") as report:
         for done, (preset, rules) in enumerate(zip(presets, rule_sets, strict=True), 1):
             names = (game.summarize(rules), game.write_rules(rules), label_of(game, rules, preset))
-            analyzed = Analyzed(preset.name, game.analyze(rules), *names, game.doubts(rules))
+            analyzed = Analyzed(preset.name, game.analyze(rules, seats), *names, game.doubts(rules))
             if strategy:
+                from tuple_out_cli.games.tuple_out.coaching.strategy_card import strategy_card
                 from tuple_out_cli.games.tuple_out.solver.analysis import best_moves
 
-                analyzed.strategy = best_moves(rules)
+                analyzed.strategy, analyzed.card = best_moves(rules), strategy_card(rules)
             report(done / len(presets))
             yield analyzed

@@ -22,6 +22,7 @@ _LIST_THEM = "List them with: tuple-out stats --unfinished"
 def save_of(game_id: str, run: AnyRun, number: int, log: Path | None) -> Save:
     """A game with no moves yet. It shares the script's list, so typed dice are saved too."""
     return Save(
+        v=run.game.format_version(run.rules),
         id=game_id,
         game=run.game.name,
         variant=run.variant,

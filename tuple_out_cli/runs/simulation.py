@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import quote
-from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.runs.batch import Batch
 from tuple_out_cli.runs.pacing import Pacer
 from tuple_out_cli.runs.runners import EngineRunner, GameFailedError, Group, Runner
@@ -63,7 +62,7 @@ def require_bots(players: Sequence[Player]) -> None:
 def quickest_runner(batch: Batch) -> Runner:
     """The simulator where it says that it can play these bots and rules, and else the engine."""
     run = batch.run
-    if not run.has_own_bots and turn_is_solvable(run.rules):
+    if not run.has_own_bots:
         from tuple_out_cli.games.tuple_out.simulator.vector_games import can_simulate
 
         if can_simulate(run.rules, batch.seating.bots.values()):

@@ -32,7 +32,7 @@ class Ranking(StrEnum):
     def key(self, figures: Analysis) -> float:
         """The best comes lowest."""
         if self is Ranking.FAIRNESS:
-            return abs(figures.first_player_win_chance - 0.5)
+            return figures.unfairness
         return -figures.skill if self is Ranking.SKILL else figures.expected_turns
 
 
@@ -54,6 +54,7 @@ class SweepRow(Published, kw_only=True):
     error: str | None = None
     status: Literal["ok", "unplayable", "too large"] = "ok"
     rules: Json | UnsetType = UNSET
+    seat_chances: list[float] | None = None
     figures: Analysis | None = None
     doubts: Sequence[str] = ()
 
@@ -62,6 +63,7 @@ def sweep(
     variant: str | None,
     axes: Mapping[str, Sequence[object]],
     bonuses: Sequence[Fields],
+    seats: int,
     spell: Spelling = as_flag,
 ) -> Iterator[SweepRow]:
     """`axes` holds the values to try for each preset key. A bad value stops the whole sweep."""
@@ -77,7 +79,7 @@ def sweep(
     with long_task("Sweeping") as report:
         for done, (row, rules) in enumerate(plans, 1):
             if rules is not None:
-                _analyze(row, rules)
+                _analyze(row, rules, seats)
             report(done / count)
             yield row
 
@@ -110,9 +112,9 @@ def _plan(
     ), rules
 
 
-def _analyze(row: SweepRow, rules: Rules) -> None:
+def _analyze(row: SweepRow, rules: Rules, seats: int) -> None:
     try:
-        figures = GAME.analyze(rules)
+        figures = GAME.analyze(rules, seats)
         if figures.status == "unplayable":
             raise NeverEndingError(never_ends(figures.expected_turns))
     except NeverEndingError as error:

@@ -11,27 +11,66 @@ def tuples_out(dice, rules):
     return max(Counter(dice).values()) >= rules.tuple_at
 
 
-def points(dice, rules):
+def applying(dice, rules):
+    counts, low, total = Counter(dice), min(dice), sum(dice)
     if tuples_out(dice, rules):
-        return 0
-    counts, low, total, extra = Counter(dice), min(dice), sum(dice), 0
+        return [
+            bonus
+            for bonus in rules.bonus
+            if bonus.when == "tuple_out"
+            and (bonus.face is None or counts[bonus.face] >= rules.tuple_at)
+        ]
+    found = []
     for bonus in rules.bonus:
-        if {
+        holds = {
             "straight": len(counts) == len(dice) and max(dice) - low == len(dice) - 1,
             "pair": len(counts) < len(dice) if bonus.face is None else counts[bonus.face] >= 2,
             "no_pair": len(counts) == len(dice),
             "all_odd": sum(face % 2 for face in dice) == len(dice),
             "all_even": sum(face % 2 for face in dice) == 0,
-            "total": sum(dice) == bonus.total,
+            "total": total == bonus.total,
             "exact": counts == Counter(bonus.dice or ()),
-        }.get(bonus.when, bonus.holds(tuple(sorted(dice)))):  # one not written here is trusted
-            total, extra = total * bonus.multiplier, extra + bonus.points
+            "contains": not Counter(bonus.dice or ()) - counts,
+            "at_least": total >= (bonus.total or 0),
+            "at_most": total <= (bonus.total or 0),
+            "tuple_out": False,
+        }
+        if bonus.when not in holds:  # one not written here is trusted
+            found += [bonus] * bonus.applies(tuple(sorted(dice)), ())
+        elif holds[bonus.when] != bonus.unless:
+            found.append(bonus)
+    return found
+
+
+def points(dice, rules):
+    total, extra = 0 if tuples_out(dice, rules) else sum(dice), 0
+    for bonus in applying(dice, rules):
+        total, extra = total * bonus.multiplier, extra + bonus.points
     return max(0, total + extra)
+
+
+@cache
+def fillable(gap, rules):
+    rolls = set(map(tuple, map(sorted, product(set(rules.faces), repeat=rules.dice))))
+    scores = {points(dice, rules) for dice in rolls}
+    return gap == 0 or any(0 < score <= gap and fillable(gap - score, rules) for score in scores)
+
+
+@cache
+def new_score(score, dice, rules):
+    """The three steps at the end of a turn."""
+    gained = points(dice, rules)
+    left = max(0, score - sum(bonus.penalty for bonus in applying(dice, rules)))
+    if score == 0 and gained < rules.opening:
+        return left
+    if rules.exact_finish and not fillable(rules.target - left - gained, rules):
+        return left
+    return left + gained
 
 
 def rerolls(dice, rules):
     """Each set of values that may be re-rolled, with the dice that it keeps."""
-    if tuples_out(dice, rules):
+    if tuples_out(dice, rules) or any(bonus.ends_turn for bonus in applying(dice, rules)):
         return {}
     free = [place for place, face in enumerate(dice) if Counter(dice)[face] < rules.fix_at]
     sizes = range(1, len(free) + 1) if rules.reroll == "any" else [len(free)] * bool(free)

@@ -40,6 +40,12 @@ PaceOption = Annotated[
         rich_help_panel=OUTPUT,
     ),
 ]
+PlotOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Draw it too, as .pdf, .png or .svg.", rich_help_panel=OUTPUT
+    ),
+]
 RecordsOption = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Use another records file.", rich_help_panel=RECORDS),

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.fields import Fields, plain_key
 from tuple_out_cli.core.presets import DEFAULT_GAME, Preset, built_in_folder, own_folder, presets_in
+from tuple_out_cli.core.seats import MAX_SEATS
 from tuple_out_cli.core.text import plain_typing, quote
 from tuple_out_cli.runs.rule_words import rule_words
 from tuple_out_cli.screens.terminal import warn
@@ -20,12 +21,8 @@ RULES = "Rules"
 
 def preset_names(incomplete: str) -> list[str]:
     """For shell completion."""
-    return [
-        name
-        for folder in (built_in_folder, own_folder)
-        for name in presets_in(folder)
-        if name.startswith(incomplete) and name.isprintable()
-    ]
+    names = presets_in(built_in_folder) | presets_in(own_folder)
+    return [name for name in names if name.startswith(incomplete) and name.isprintable()]
 
 
 def warn_of_doubts(game: "AnyGame", *rule_sets: object) -> None:
@@ -56,6 +53,16 @@ FinishRoundOption = Annotated[
         show_default=False,
     ),
 ]
+ExactFinishOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--exact-finish/--no-exact-finish",
+        help="Land exactly on the target.",
+        rich_help_panel=RULES,
+        show_default=False,
+    ),
+]
+SeatsOption = Annotated[int, typer.Option(metavar="N", min=2, max=MAX_SEATS, help="How many play.")]
 
 
 @dataclass(frozen=True)
@@ -71,6 +78,9 @@ class RuleFlags:
     fix_at: Annotated[str | None, rule_option("This many alike are fixed.")] = None
     reroll: Annotated[str | None, rule_option("Which free dice a re-roll takes.", "any|all")] = None
     bonus: BonusOption = None
+    max_rolls: Annotated[str | None, rule_option("The most rolls in a turn.")] = None
+    opening: Annotated[str | None, rule_option("The least that counts from a score of 0.")] = None
+    exact_finish: ExactFinishOption = None
 
     @property
     def given(self) -> bool:
@@ -107,9 +117,11 @@ def read_bonus(text: str) -> Fields:
             if key in table:
                 raise UsageError(f"{source} gives {quote(key)} twice. Remove one.")
             table[key] = value
+        elif plain_key(part) == "ends_turn":
+            table["ends_turn"] = "true"
         elif key not in table:
             table[key] = part
-        elif key.lower() == "dice":
+        elif key.lower() in ("dice", "name"):
             table[key] += f",{part}"
         else:
             raise UsageError(

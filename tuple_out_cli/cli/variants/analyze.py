@@ -1,21 +1,30 @@
 """`tuple-out variants analyze`."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from msgspec import UNSET
 
-from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app, with_option_groups
-from tuple_out_cli.cli.options.rules import RuleFlags, preset_names
+from tuple_out_cli.cli.options.common import (
+    FormatOption,
+    PlainOption,
+    PlotOption,
+    new_app,
+    with_option_groups,
+)
+from tuple_out_cli.cli.options.rules import RuleFlags, SeatsOption, preset_names
 from tuple_out_cli.cli.variants.results import gather
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.presets import DEFAULT_GAME, find_preset
 from tuple_out_cli.games import game_of, load_game
-from tuple_out_cli.runs.comparison import compare
+from tuple_out_cli.runs.comparison import Analyzed, compare
 from tuple_out_cli.screens.formats import Format, write_data
 from tuple_out_cli.screens.game_screen import analysis_screen_of
+from tuple_out_cli.screens.plots.page import page_for
 from tuple_out_cli.screens.terminal import Terminal
 
+_MOST_ON_A_PAGE = 8
 app = new_app()
 
 
@@ -31,7 +40,9 @@ def analyze(
             autocompletion=preset_names,
         ),
     ] = None,
-    strategy: Annotated[bool, typer.Option("--strategy", help="Add the best-move table.")] = False,
+    strategy: Annotated[bool, typer.Option("--strategy", help="Add a strategy card.")] = False,
+    seats: SeatsOption = 2,
+    plot: PlotOption = None,
     flags: RuleFlags,
     output: FormatOption = Format.TEXT,
     plain: PlainOption = False,
@@ -44,11 +55,26 @@ def analyze(
         raise UsageError(
             f"--strategy is for Tuple Out. In {game.title}, ask for a hint as you play."
         )
+    if (plot or seats != 2) and game.name != DEFAULT_GAME:
+        raise UsageError(f"--plot and --seats are for Tuple Out, and not for {game.title}.")
+    page = page_for(plot)
+    if page and len(presets) > _MOST_ON_A_PAGE:
+        raise UsageError(
+            f"A page holds {_MOST_ON_A_PAGE} variants, not {len(presets)}. Plot fewer."
+        )
 
-    def show(analyses: Sequence[object]) -> None:
+    def show(analyses: Sequence[Analyzed[Any]]) -> None:
+        if page:
+            from tuple_out_cli.screens.plots.handout import draw_handout
+
+            page.draw(lambda figure: draw_handout(figure, analyses))
+        for analysis in () if strategy else analyses:  # the page needed them
+            analysis.strategy = analysis.card = UNSET
         if output is Format.TEXT:
             analysis_screen_of(game).show_analysis(Terminal(plain=plain or None), analyses)
         else:
             write_data(analyses, output)
 
-    gather(compare(presets, strategy), show)
+    gather(compare(presets, seats, strategy or page is not None), show)
+    if page:
+        page.announce()

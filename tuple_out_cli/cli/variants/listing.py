@@ -9,7 +9,14 @@ from tuple_out_cli.cli.options.common import FormatOption, hand_down_format, new
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
 from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.presets import Preset, built_in_folder, own_folder, presets_in, read_preset
+from tuple_out_cli.core.presets import (
+    Preset,
+    built_in_folder,
+    folders_for,
+    own_folder,
+    presets_in,
+    read_preset,
+)
 from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.games import GAMES, rules_of
 from tuple_out_cli.screens.formats import Format, write_data
@@ -45,7 +52,8 @@ def list_variants(output: FormatOption = Format.TEXT) -> None:
         for name, path in presets_in(folder).items():
             try:
                 preset = read_preset(path)
-                if plain_key(name) in found:
+                rival = found.get(plain_key(name))
+                if rival and not (rival["built_in"] and folders_for(name)[0] is own_folder):
                     preset.fields.refuse(
                         f"another variant is called {quote(name)}. Rename the file."
                     )

@@ -10,17 +10,18 @@ from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app
 from tuple_out_cli.cli.options.rules import (
     RULES,
     BonusOption,
+    SeatsOption,
     VariantOption,
     read_bonus,
     rule_option,
 )
 from tuple_out_cli.cli.variants.results import gather
 from tuple_out_cli.core.errors import UsageError, as_flag
-from tuple_out_cli.core.text import plain_typing, quote
+from tuple_out_cli.core.text import plain_typing, quote, spelled, visible, whole_number
 from tuple_out_cli.runs.sweep import MAX_COMBINATIONS, Ranking, SweepRow, ranked_rows
 from tuple_out_cli.runs.sweep import sweep as run_sweep
 from tuple_out_cli.screens.formats import Format, write_data
-from tuple_out_cli.screens.terminal import Terminal
+from tuple_out_cli.screens.terminal import Terminal, warn
 from tuple_out_cli.screens.tuple_out.analysis import show_sweep
 
 Values = list[str] | None
@@ -52,26 +53,44 @@ def sweep(
         ),
     ] = False,
     bonus: BonusOption = None,
+    max_rolls: Annotated[Values, rule_option("The most rolls in a turn.", "N|A-B")] = None,
+    opening: Annotated[Values, rule_option("The least that counts from 0.", "N|A-B")] = None,
+    exact_finish: Annotated[
+        bool,
+        typer.Option("--exact-finish", help="Land exactly on the target.", rich_help_panel=RULES),
+    ] = False,
+    no_exact_finish: Annotated[
+        bool,
+        typer.Option("--no-exact-finish", help="Give both to try both.", rich_help_panel=RULES),
+    ] = False,
+    seats: SeatsOption = 2,
     output: FormatOption = Format.TEXT,
     plain: PlainOption = False,
 ) -> None:
     """Analyze every combination of the rule flags, which may repeat or take ranges."""
     given = {"dice": dice, "faces": faces, "tuple_at": tuple_at, "fix_at": fix_at}
     given |= {"reroll": reroll, "target": target, "turns": turns}
+    given |= {"max_rolls": max_rolls, "opening": opening}
     axes: dict[str, Sequence[object]] = {
         key: _expand(key, texts) for key, texts in given.items() if texts
     }
-    if finish_round or no_finish_round:
-        endings = ((False, no_finish_round), (True, finish_round))
-        axes["finish_round"] = [ending for ending, wanted in endings if wanted]
+    switches = {
+        "finish_round": (no_finish_round, finish_round),
+        "exact_finish": (no_exact_finish, exact_finish),
+    }
+    for key, wanted in switches.items():
+        if any(wanted):
+            axes[key] = [value for value in (False, True) if wanted[value]]
+    for die in axes.get("faces", ()):
+        _say_how_a_list_is_read(str(die))
 
     def show(rows: list[SweepRow]) -> None:
         if output is Format.TEXT:
-            show_sweep(Terminal(plain=plain or None), ranked_rows(rows, by), by)
+            show_sweep(Terminal(plain=plain or None), ranked_rows(rows, by), by, seats)
         else:
             write_data(ranked_rows(rows, by), output)
 
-    gather(run_sweep(variant, axes, list(map(read_bonus, bonus or ()))), show)
+    gather(run_sweep(variant, axes, list(map(read_bonus, bonus or ())), seats), show)
 
 
 def _expand(key: str, texts: list[str]) -> list[str]:
@@ -88,3 +107,15 @@ def _expand(key: str, texts: list[str]) -> list[str]:
         else:
             values.append(text)
     return list(dict.fromkeys(values))
+
+
+def _say_how_a_list_is_read(die: str) -> None:
+    """Different values could as well have been meant as so many dice. Repeats could not."""
+    values = [value.strip() for value in die.removesuffix(",").split(",")]
+    sides = [whole_number(value) or 0 for value in values]
+    if len(set(sides)) == len(sides) > 1 and min(sides) > 1:
+        apart = " ".join(f"--faces {value}" for value in sides)
+        warn(
+            f"--faces {visible(die)} is read as one die with those faces. To compare "
+            f"{spelled(len(sides))} dice, write:\n  {apart}"
+        )

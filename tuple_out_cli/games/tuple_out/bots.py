@@ -8,15 +8,25 @@ from tuple_out_cli.core.chance import Purpose, game_key, splitmix
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.core.text import quote, suggest, whole_number
+from tuple_out_cli.games.tuple_out.conditions import Dice
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.rules import STOP, Move, Rules, legal_moves
-from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn, why_inexact
+from tuple_out_cli.games.tuple_out.rules import (
+    STOP,
+    Move,
+    Rules,
+    legal_moves,
+    simply_adds,
+    turn_effect,
+)
+from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
+
+_REMEMBERED_HANDS = 500_000
 
 
 class Sight(Flag):
     """What a bot's move depends on. The simulator tabulates one that looks at the dice alone."""
 
-    DICE = auto()
+    DICE = auto()  # and, where the rules make a turn depend on it, its own score
     SCORES = auto()
     LOTS = auto()
     ANYTHING = DICE | SCORES | LOTS
@@ -32,6 +42,7 @@ class Bot(Seat[State, Move]):
 
     def __init__(self, rules: Rules, players: int, points: int = 0) -> None:
         self.rules, self.players, self.points = rules, players, points
+        self.score_matters = not simply_adds(rules)
 
 
 class RandomBot(Bot):
@@ -66,11 +77,18 @@ class ThresholdBot(Bot):
     takes_points = True
 
     def choose(self, view: State) -> Move:
-        return STOP if view.hand.points >= self.points else view.hand.free
+        hand, rules = view.hand, self.rules
+        points = hand.points
+        if self.score_matters:
+            taken, points = turn_effect(view.own_score, points, hand.penalty, rules)
+            # So near an exact target, no turn may be able to add its number of points.
+            if rules.exact_finish and view.own_score - taken + points == rules.target:
+                return STOP
+        return STOP if points >= self.points else hand.free
 
 
 class GreedyBot(Bot):
-    """Plays for the most expected points this turn."""
+    """Plays for the largest expected gain in its score this turn."""
 
     looks_at = Sight.DICE
 
@@ -80,11 +98,19 @@ class GreedyBot(Bot):
         from tuple_out_cli.games.tuple_out.solver.turn_solver import greedy_play
 
         graph = turn_graph(self.rules)
-        choices = zip(graph.hands, graph.moves, greedy_play(graph).policy[0].tolist(), strict=True)
-        self._moves: dict[Move, Move] = {hand.dice: moves[best] for hand, moves, best in choices}
+
+        @lru_cache(_REMEMBERED_HANDS // len(graph.hands))
+        def moves_on(score: int) -> dict[tuple[Dice, int], Move]:
+            policy = greedy_play(graph, graph.gains(score, self.rules)).policy[0].tolist()
+            choices = zip(graph.hands, graph.moves, policy, strict=True)
+            return {(hand.dice, hand.roll): moves[best] for hand, moves, best in choices}
+
+        self._moves_on = moves_on
+        moves_on(0)
 
     def choose(self, view: State) -> Move:
-        return self._moves[view.hand.dice]
+        score = view.own_score if self.score_matters else 0
+        return self._moves_on(score)[view.hand.dice, view.hand.roll]
 
 
 class OptimalBot(Bot):
@@ -103,10 +129,10 @@ class OptimalBot(Bot):
     def caveat(self) -> str | None:
         if self.advisor.valuation.exact:
             return None
-        return f"bot:optimal plays an approximation here: {why_inexact(self.players)}."
+        return f"bot:optimal plays an approximation here: {self.advisor.valuation.why_inexact}."
 
     def choose(self, view: State) -> Move:
-        return self.advisor.best_move(view.position, view.hand.dice)
+        return self.advisor.best_move(view.position, view.hand)
 
 
 BOTS: dict[str, type[Bot]] = {

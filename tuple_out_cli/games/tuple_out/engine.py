@@ -11,15 +11,16 @@ from tuple_out_cli.games.tuple_out.rules import (
     Hand,
     Move,
     Rules,
+    has_house_rules,
     is_over,
     judge,
     kept_dice,
     legal_moves,
-    scores_after,
+    turn_effect,
 )
 
 _REMEMBERED = 4096  # every position of the usual dice, and a bound on memory for the largest
-_EMPTY = Hand((), False, (), 0, ())
+_EMPTY = Hand((), False, (), 0, (), roll=0)
 
 
 class Position(NamedTuple):
@@ -45,6 +46,10 @@ class State(msgspec.Struct, frozen=True, gc=False):
     def position(self) -> Position:
         return Position(self.seat, self.round, self.scores)
 
+    @property
+    def own_score(self) -> int:
+        return self.scores[self.seat]
+
 
 class Rolled(msgspec.Struct, frozen=True, gc=False):
     seat: int
@@ -60,6 +65,8 @@ class Rerolled(msgspec.Struct, frozen=True, gc=False):
 class TurnEnded(msgspec.Struct, frozen=True, gc=False):
     seat: int
     hand: Hand
+    added: int
+    taken: int | None  # None without house rules, whose records do not speak of penalties
 
 
 Event = Rolled | Rerolled | TurnEnded
@@ -73,25 +80,31 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         self._start = State(CHANCE, 0, 1, (0,) * players, 0)
 
         @lru_cache(_REMEMBERED)
-        def land(kept: Dice, thrown: Dice) -> Hand:
-            return judge(tuple(sorted(kept + thrown)), rules)
+        def land(kept: Dice, thrown: Dice, earlier_rolls: int) -> Hand:
+            return judge(tuple(sorted(kept + thrown)), rules, earlier_rolls + 1)
 
         @lru_cache(_REMEMBERED)
         def keep(dice: Dice, move: Move) -> Dice:
             return kept_dice(judge(dice, rules), move, rules)
 
-        self._land, self._keep = land, keep
+        @lru_cache(_REMEMBERED)
+        def effect(before: int, points: int, penalty: int) -> tuple[int, int, int | None]:
+            taken, added = turn_effect(before, points, penalty, rules)
+            return before - taken + added, added, taken if has_house_rules(rules) else None
+
+        self._land, self._keep, self._effect = land, keep, effect
 
     def start(self) -> State:
         return self._start
 
     def resolve(self, state: State, thrown: Dice) -> Stepped:
         seat, rolls = state.seat, state.rolls + 1
-        hand = self._land(state.kept, thrown)
+        hand = self._land(state.kept, thrown, state.hand.roll)
         rolled = Rolled(seat, hand, thrown)
         if hand.free:
             return State(seat, seat, state.round, state.scores, rolls, hand), (rolled,)
-        return self._next_turn(state, hand, rolls), (rolled, TurnEnded(seat, hand))
+        after, ended = self._end_turn(state, hand, rolls)
+        return after, (rolled, ended)
 
     def view(self, state: State, seat: int) -> State:
         return state
@@ -102,7 +115,8 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
     def apply(self, state: State, move: Move) -> Stepped:
         seat, hand = state.seat, state.hand
         if not move:
-            return self._next_turn(state, hand, state.rolls), (TurnEnded(seat, hand),)
+            after, ended = self._end_turn(state, hand, state.rolls)
+            return after, (ended,)
         kept = self._keep(hand.dice, move)
         rolling = State(CHANCE, seat, state.round, state.scores, state.rolls, hand, kept)
         return rolling, (Rerolled(seat, move),)
@@ -110,12 +124,13 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
     def outcome(self, state: State) -> Outcome:
         return ranked(state.scores)
 
-    def _next_turn(self, state: State, hand: Hand, rolls: int) -> State:
-        seat = state.seat
-        scores = scores_after(state.scores, seat, hand, self.rules)
+    def _end_turn(self, state: State, hand: Hand, rolls: int) -> tuple[State, TurnEnded]:
+        seat, changed = state.seat, list(state.scores)
+        changed[seat], added, taken = self._effect(changed[seat], hand.points, hand.penalty)
+        scores, ended = tuple(changed), TurnEnded(seat, hand, added, taken)
         round_is_complete = seat + 1 == len(scores)
         if is_over(max(scores), round_is_complete, state.round, self.rules):
-            return State(NOBODY, seat, state.round, scores, rolls)
+            return State(NOBODY, seat, state.round, scores, rolls), ended
         if not round_is_complete:
-            return State(CHANCE, seat + 1, state.round, scores, rolls)
-        return State(CHANCE, 0, state.round + 1, scores, rolls)
+            return State(CHANCE, seat + 1, state.round, scores, rolls), ended
+        return State(CHANCE, 0, state.round + 1, scores, rolls), ended

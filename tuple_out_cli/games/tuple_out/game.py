@@ -11,7 +11,8 @@ from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.games.tuple_out import bots, dice, history, moves, preset, wording
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State
-from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules
+from tuple_out_cli.games.tuple_out.playability import idle_bonuses
+from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, has_house_rules
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 if TYPE_CHECKING:
@@ -33,6 +34,9 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     def write_rules(self, rules: Rules) -> Json:
         return preset.write_rules(rules)
 
+    def format_version(self, rules: Rules) -> int:
+        return 2 if has_house_rules(rules) else 1
+
     def preset_keys(self, rules: Rules) -> Json:
         sides = {"faces": len(rules.faces)} if preset.is_plain_die(rules.faces) else {}
         return self.write_rules(rules) | sides
@@ -40,7 +44,7 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     def doubts(self, rules: Rules) -> list[str]:
         return [
             f"The bonus for {bonus.words} never changes a score under these rules."
-            for bonus in preset.idle_bonuses(rules)
+            for bonus in idle_bonuses(rules)
         ]
 
     def explain(self, rules: Rules) -> list[str]:
@@ -81,10 +85,10 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     def check_analyzable(self, rules: Rules) -> None:
         require_solvable_turn(rules)
 
-    def analyze(self, rules: Rules) -> "Analysis":
+    def analyze(self, rules: Rules, seats: int) -> "Analysis":
         from tuple_out_cli.games.tuple_out.solver.analysis import analyze
 
-        return analyze(rules)
+        return analyze(rules, seats)
 
     def history(self, events: Sequence[Event]) -> Json:
         return {"turns": history.turns_of(events)}

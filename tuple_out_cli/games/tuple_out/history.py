@@ -1,11 +1,12 @@
 """A game's turns as its record keeps them, and the figures that statistics draw from them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.errors import MoveError
 from tuple_out_cli.core.game import Figures
@@ -21,7 +22,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     Rules,
     judge,
     kept_dice,
-    score_after,
+    turn_effect,
 )
 
 
@@ -30,10 +31,12 @@ class Turn(msgspec.Struct, gc=False):
     rolls: Annotated[tuple[Dice, ...], msgspec.Meta(min_length=1)]
     rerolled: tuple[Dice, ...]
     points: Annotated[int, msgspec.Meta(ge=0, le=MAX_POINTS)]
+    penalty: int | UnsetType = UNSET
 
 
 class _History(msgspec.Struct):
     turns: list[Turn]
+    players: list[msgspec.Raw]
 
 
 _DECODER = msgspec.json.Decoder(_History)
@@ -49,14 +52,15 @@ def turns_of(events: Sequence[Event]) -> list[Turn]:
         elif isinstance(event, Rerolled):
             rerolled.append(event.dice)
         else:
-            turns.append(Turn(event.seat, tuple(rolls), tuple(rerolled), event.hand.points))
+            taken = UNSET if event.taken is None else event.taken
+            turns.append(Turn(event.seat, tuple(rolls), tuple(rerolled), event.added, taken))
             rolls, rerolled = [], []
     return turns
 
 
 class _Checked(NamedTuple):
     throws: list[Dice]  # what fell at each roll: its dice without those that were kept
-    last: Hand
+    hands: list[Hand]
 
 
 @lru_cache(50_000)
@@ -64,7 +68,9 @@ def _check(rolls: tuple[Dice, ...], rerolled: tuple[Dice, ...], rules: Rules) ->
     """A turn's rolls, or a ValueError if they could not have happened."""
     if len(rerolled) != len(rolls) - 1:
         raise ValueError("A turn's rolls and re-rolls do not match")
-    throws, kept = [], Counter[int]()
+    throws: list[Dice] = []
+    hands: list[Hand] = []
+    kept = Counter[int]()
     try:
         for dice, move in zip(rolls, [*rerolled, STOP], strict=True):
             thrown = tuple(sorted((Counter(dice) - kept).elements()))
@@ -72,40 +78,48 @@ def _check(rolls: tuple[Dice, ...], rerolled: tuple[Dice, ...], rules: Rules) ->
                 raise ValueError("A roll does not follow from the one before it")
             check_faces(thrown, rules)
             throws.append(thrown)
-            hand = judge(tuple(sorted(dice)), rules)
-            kept = Counter(kept_dice(hand, move, rules))
+            hands.append(judge(tuple(sorted(dice)), rules, len(throws)))
+            kept = Counter(kept_dice(hands[-1], move, rules))
     except MoveError as error:
         raise ValueError(f"A turn breaks the rules. {error}") from error
-    return _Checked(throws, hand)
+    return _Checked(throws, hands)
 
 
-def _checked_turns(line: bytes, rules: Rules) -> list[tuple[Turn, _Checked]]:
-    turns = [
-        (turn, _check(turn.rolls, turn.rerolled, rules)) for turn in _DECODER.decode(line).turns
-    ]
-    if any(turn.points != checked.last.points for turn, checked in turns):
-        raise ValueError("A turn's points disagree with its dice")
-    return turns
+class PlayedTurn(NamedTuple):
+    position: Position
+    turn: Turn
+    throws: list[Dice]
+    hands: list[Hand]
+
+    @property
+    def decisions(self) -> list[tuple[Hand, Move]]:
+        """Each roll that offered a choice, with the move that followed it."""
+        made = zip(self.hands, [*self.turn.rerolled, STOP], strict=True)
+        return [(hand, move) for hand, move in made if hand.free]
+
+
+def played_turns(line: bytes, rules: Rules) -> list[PlayedTurn]:
+    """A record's turns, or a ValueError if they could not have happened."""
+    history, played = _DECODER.decode(line), []
+    scores = [0] * len(history.players)
+    for earlier, turn in enumerate(history.turns):
+        rounds, seat = divmod(earlier, len(scores))
+        if turn.player != seat:
+            raise ValueError("Its turns are out of order")
+        throws, hands = _check(turn.rolls, turn.rerolled, rules)
+        taken, added = turn_effect(scores[seat], hands[-1].points, hands[-1].penalty, rules)
+        if (turn.penalty or 0, turn.points) != (taken, added):
+            raise ValueError("A turn's points disagree with its dice")
+        played.append(PlayedTurn(Position(seat, rounds + 1, tuple(scores)), turn, throws, hands))
+        scores[seat] += added - taken
+    return played
 
 
 def retrace(line: bytes, rules: Rules) -> tuple[list[Dice], list[str]]:
     """The dice thrown and the moves made in a recorded game."""
-    throws: list[Dice] = []
-    moves: list[Move] = []
-    for turn, checked in _checked_turns(line, rules):
-        throws += checked.throws
-        moves += [*turn.rerolled, STOP] if checked.last.free else turn.rerolled
-    return throws, [write_move(move) for move in moves]
-
-
-def decisions(line: bytes, rules: Rules, players: int) -> Iterator[tuple[Position, Dice, Move]]:
-    """Each roll of a sound record, with the move that followed it."""
-    scores = [0] * players
-    for played, turn in enumerate(_DECODER.decode(line).turns):
-        position = Position(turn.player, played // players + 1, tuple(scores))
-        for dice, move in zip(turn.rolls, [*turn.rerolled, STOP], strict=True):
-            yield position, dice, move
-        scores[turn.player] = score_after(scores[turn.player], turn.points, rules)
+    turns = played_turns(line, rules)
+    moves = [write_move(move) for played in turns for _, move in played.decisions]
+    return [thrown for played in turns for thrown in played.throws], moves
 
 
 class FaceCount(msgspec.Struct):
@@ -131,13 +145,13 @@ class TurnFigures(Figures[Rules]):
 
     def add(self, line: bytes, seat: int, rules: Rules) -> None:
         faces: list[int] = []
-        for turn, checked in _checked_turns(line, rules):
+        for _, turn, throws, hands in played_turns(line, rules):
             if turn.player == seat:
                 self._turns += 1
                 self._best = max(self._best, turn.points)
-                if checked.last.tupled_out:
+                if hands[-1].tupled_out:
                     self._tuple_outs += 1
-                for thrown in checked.throws:
+                for thrown in throws:
                     faces += thrown
         self._rolled.setdefault(rules.faces, Counter()).update(faces)
 

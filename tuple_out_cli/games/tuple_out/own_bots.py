@@ -14,19 +14,33 @@ from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.games.tuple_out.conditions import MAX_FACE
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.preset import write_rules
-from tuple_out_cli.games.tuple_out.rules import Move, Rules, kept_dice
+from tuple_out_cli.games.tuple_out.rules import (
+    Move,
+    Rules,
+    kept_dice,
+    rolls_left,
+    simply_adds,
+    turn_effect,
+)
 
 
-def view_for_bots(state: State, rules: Json) -> Json:
-    return {
-        "dice": list(state.hand.dice),
-        "free": list(state.hand.free),
-        "points": state.hand.points,
+def view_for_bots(state: State, rules: Rules, rule_keys: Json) -> Json:
+    hand = state.hand
+    taken, added = turn_effect(state.own_score, hand.points, hand.penalty, rules)
+    view = {
+        "dice": list(hand.dice),
+        "free": list(hand.free),
+        "points": added,
         "scores": list(state.scores),
         "seat": state.seat,
         "round": state.round,
-        "rules": rules,
+        "rules": rule_keys,
     }
+    if rules.max_rolls:
+        view["rolls_left"] = rolls_left(hand, rules)
+    if not simply_adds(rules):
+        view["penalty"] = taken
+    return view
 
 
 def as_move(answer: object) -> Move | None:
@@ -75,7 +89,7 @@ class OwnBot(Seat[State, Move]):
     def choose(self, view: State) -> Move:
         try:
             rules = msgspec.json.decode(self._rules_json)  # a copy, which the bot may spoil
-            answer = self._program.ask(view_for_bots(view, rules))
+            answer = self._program.ask(view_for_bots(view, self._rules, rules))
             return read_answer(answer, view, self._rules)
         except ProgramError as error:
             position = f"dice {list(view.hand.dice)}, scores {list(view.scores)}"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb, prod
 from typing import Any, Literal
@@ -10,7 +11,7 @@ import msgspec
 
 from tuple_out_cli.core.errors import IllegalMoveError
 from tuple_out_cli.core.text import listed, spelled
-from tuple_out_cli.games.tuple_out.conditions import Bonus
+from tuple_out_cli.games.tuple_out.conditions import EVERYTHING, Bonus
 from tuple_out_cli.games.tuple_out.conditions import Dice as Dice
 
 Move = Dice  # the dice to re-roll
@@ -29,6 +30,9 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     turns: int | None = None
     finish_round: bool = False
     bonus: tuple[Bonus, ...] = ()
+    max_rolls: int | None = None
+    opening: int = 0
+    exact_finish: bool = False
 
 
 class Hand(msgspec.Struct, frozen=True):
@@ -36,18 +40,35 @@ class Hand(msgspec.Struct, frozen=True):
 
     dice: Dice
     tupled_out: bool
-    free: Dice
+    free: Dice  # none, once the turn must end
     points: int
     bonuses: tuple[Bonus, ...]
+    penalty: int = 0
+    roll: int = 1  # which of its turn's it is. Rolls are counted only where they are limited.
 
 
-def judge(dice: Dice, rules: Rules) -> Hand:
+def judge(dice: Dice, rules: Rules, roll: int = 1) -> Hand:
     """What a full set of dice is worth, and which of them may be re-rolled."""
-    if any(dice.count(face) >= rules.tuple_at for face in dice):
-        return Hand(dice, True, (), 0, ())
-    free = tuple(face for face in dice if dice.count(face) < rules.fix_at)
-    bonuses = tuple(bonus for bonus in rules.bonus if bonus.holds(dice))
-    return Hand(dice, False, free, score(sum(dice), bonuses), bonuses)
+    out = tuple(face for face in dice if dice.count(face) >= rules.tuple_at)
+    bonuses = tuple(bonus for bonus in rules.bonus if bonus.applies(dice, out))
+    must_end = out or roll == rules.max_rolls or any(bonus.ends_turn for bonus in bonuses)
+    return Hand(
+        dice,
+        bool(out),
+        () if must_end else tuple(face for face in dice if not is_fixed(face, dice, rules)),
+        score(0 if out else sum(dice), bonuses),
+        bonuses,
+        min(sum(bonus.penalty for bonus in bonuses), EVERYTHING),
+        roll if rules.max_rolls else 1,
+    )
+
+
+def is_fixed(face: int, dice: Dice, rules: Rules) -> bool:
+    return dice.count(face) >= rules.fix_at
+
+
+def rolls_left(hand: Hand, rules: Rules) -> int | None:
+    return None if rules.max_rolls is None else rules.max_rolls - hand.roll
 
 
 def score(total: int, bonuses: Sequence[Bonus]) -> int:
@@ -56,15 +77,79 @@ def score(total: int, bonuses: Sequence[Bonus]) -> int:
     return min(max(0, multiplied + sum(bonus.points for bonus in bonuses)), MAX_POINTS)
 
 
-def score_after(before: Numbers, points: Numbers, rules: Rules) -> Numbers:
-    """A player's score, once a turn that began on `before` has ended with these points."""
-    return before + points
+@lru_cache(16)
+def simply_adds(rules: Rules) -> bool:
+    """Whether a turn does the same to every score: add its points."""
+    return not (rules.opening or rules.exact_finish or any(bonus.penalty for bonus in rules.bonus))
+
+
+def has_house_rules(rules: Rules) -> bool:
+    """Whether the rules hold anything that format version 1 cannot say."""
+    is_plain = simply_adds(rules) and rules.max_rolls is None
+    return not is_plain or any(bonus.is_house_rule for bonus in rules.bonus)
+
+
+def turn_effect(
+    before: Numbers, points: Numbers, penalty: Numbers, rules: Rules
+) -> tuple[Numbers, Numbers]:
+    """What a turn that began on `before` takes from its player's score, and what it then adds."""
+    if simply_adds(rules):
+        return 0, points
+    taken = _where(penalty > before, before, penalty)
+    counts = (before > 0) | (points >= rules.opening)
+    if rules.exact_finish:
+        counts = counts & can_finish_from(before - taken + points, rules)
+    return taken, _where(counts, points, 0)
+
+
+def score_after(before: Numbers, points: Numbers, penalty: Numbers, rules: Rules) -> Numbers:
+    taken, added = turn_effect(before, points, penalty, rules)
+    return before + (added - taken)
+
+
+def can_finish_from(score: Numbers, rules: Rules) -> Numbers:
+    """Whether some sum of turn scores leads from this score to the very target."""
+    landings = _landings(rules)
+    place = _where(score < len(landings), score, len(landings) - 1)
+    if isinstance(place, int):
+        return bool(landings[place])
+    import numpy as np
+
+    return np.frombuffer(landings, bool)[place]
+
+
+@lru_cache(4)
+def _landings(rules: Rules) -> bytes:
+    """A 1 for each such score, with one more place for all that are past the target."""
+    target = rules.target or 0
+    gaps = 1  # bit n is on where a gap of n can be filled
+    for points in sorted({points for points, _ in turn_endings(rules) if 0 < points <= target}):
+        while points <= target:
+            gaps = (gaps | gaps << points) % (2 << target)
+            points *= 2
+    return bytes(gaps >> gap & 1 for gap in range(target, -1, -1)) + b"\0"
+
+
+@lru_cache(4)
+def turn_endings(rules: Rules) -> list[tuple[int, int]]:
+    """The different points and penalties that a turn can end with, lowest first."""
+    hands = (judge(dice, rules) for dice in every_roll(rules))
+    return sorted({(hand.points, hand.penalty) for hand in hands})
+
+
+def _where(condition: Numbers, chosen: Numbers, otherwise: Numbers) -> Numbers:
+    """NumPy's `where`, without the wait for NumPy when the numbers are plain."""
+    if isinstance(condition, bool):
+        return chosen if condition else otherwise
+    import numpy as np
+
+    return np.where(condition, chosen, otherwise)
 
 
 def scores_after(scores: Sequence[int], seat: int, hand: Hand, rules: Rules) -> tuple[int, ...]:
     """Everybody's scores, once this seat's turn has ended with this hand."""
     after = list(scores)
-    after[seat] = score_after(after[seat], hand.points, rules)
+    after[seat] = score_after(after[seat], hand.points, hand.penalty, rules)
     return tuple(after)
 
 
@@ -81,6 +166,8 @@ def legal_moves(hand: Hand, rules: Rules) -> list[Move]:
 
 def kept_dice(hand: Hand, move: Move, rules: Rules) -> Dice:
     """The dice that a move leaves on the table, or the reason why it is not allowed."""
+    if move and not hand.free:
+        raise IllegalMoveError("This roll ends the turn, so nothing can be re-rolled.")
     kept = list(hand.dice)
     for face in move:
         if face not in hand.dice:

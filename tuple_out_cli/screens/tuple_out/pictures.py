@@ -5,7 +5,8 @@ from rich.text import Text
 
 from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.rules import Hand, ends_with_turn, scores_after
+from tuple_out_cli.games.tuple_out.rules import Hand, ends_with_turn, is_fixed, scores_after
+from tuple_out_cli.games.tuple_out.wording import what_stopping_does, why_nothing_counts
 from tuple_out_cli.screens.dice_art import FIXED, FREE, MOST_PIPS, OUT, Look, show_dice
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import CAUTION, Part, text
@@ -27,22 +28,29 @@ class PictureScreen(TupleOutScreen):
     def _look(self, face: int, hand: Hand) -> Look:
         if hand.tupled_out:
             return OUT if hand.dice.count(face) >= self.rules.tuple_at else FREE
-        return FREE if face in hand.free else FIXED
+        return FIXED if is_fixed(face, hand.dice, self.rules) else FREE
 
     def _loss_notes(self, state: State, hand: Hand) -> list[Text]:
         face = max(hand.dice, key=hand.dice.count)
         lost = state.hand.points
         gone = f"{counted(lost, 'point')} gone!" if lost else "On the first roll, too!"
+        if hand.points:
+            gone = "Lucky you!"
         return [
             text((" T U P L E   O U T ! ", "bold reverse red")),
             text((f"{spelled(hand.dice.count(face)).title()} {face}s. {gone}", "red")),
-            text(self.name(state.seat), " scores 0 this turn."),
+            *(text((note, "bold")) for note in self.rule_notes(hand)),
+            text(
+                self.name(state.seat),
+                f" {what_stopping_does(state.own_score, hand, self.rules)} this turn.",
+            ),
         ]
 
     def _offer_notes(self, state: State, hand: Hand) -> list[Text]:
         notes = [text((counted(hand.points, "point"), "bold"), " on offer")]
-        if hand.bonuses:
-            notes.append(text((f"with {listed(self.bonus_notes(hand))}", "green")))
+        if bonuses := self.bonus_notes(hand):
+            notes.append(text((f"with {listed(bonuses)}", "green")))
+        notes += [text((note, "bold")) for note in self.rule_notes(hand)]
         if not hand.free:
             return notes
         scores = scores_after(state.scores, state.seat, hand, self.rules)
@@ -53,6 +61,8 @@ class PictureScreen(TupleOutScreen):
             notes.append(
                 text((f"Stopping {ending} the game!", "bold green" if lead > 0 else "red"))
             )
+        elif why := why_nothing_counts(state.own_score, hand, self.rules):
+            notes.append(text((f"{why.capitalize()}.", "red")))
         else:
             notes.append(text((f"Stopping makes {scores[state.seat]:,} in all.", "dim")))
         edge = sorted(
@@ -65,7 +75,7 @@ class PictureScreen(TupleOutScreen):
     def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None:
         seats = range(len(self.players))
         distances = [self.distance(state, seat) for seat in seats]
-        gain = (f"+{points:,}", "green" if points else "red")
+        gain = (f"{points:+,}", "green" if points > 0 else "red")
         taken = max(cell_len(player.name) for player in self.players) + max(map(len, distances))
         # The room left is reckoned for the longest figures, so that bars keep their length.
         length = min(_LONGEST_BAR, self.terminal.width - taken - 24)

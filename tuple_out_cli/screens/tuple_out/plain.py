@@ -2,7 +2,8 @@
 
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.rules import Hand
+from tuple_out_cli.games.tuple_out.rules import Hand, is_fixed
+from tuple_out_cli.games.tuple_out.wording import what_stopping_does, why_nothing_counts
 from tuple_out_cli.screens.tuple_out.screen import TupleOutScreen
 
 
@@ -11,12 +12,16 @@ class PlainScreen(TupleOutScreen):
         self.terminal.say(self.name(state.seat), f"'s turn, {self.round_note(state)}.")
 
     def show_roll(self, state: State, hand: Hand) -> None:
+        rules = "".join(f" {note}" for note in self.rule_notes(hand))
         if hand.tupled_out:
-            worth = "Tuple out! 0 points."
+            effect = what_stopping_does(state.own_score, hand, self.rules)
+            worth = f"Tuple out!{rules} That {effect}." if hand.bonuses else "Tuple out! 0 points."
         else:
-            fixed = [face for face in hand.dice if face not in hand.free]
-            bonuses = f", with {listed(self.bonus_notes(hand))}" if hand.bonuses else ""
-            worth = f"{counted(hand.points, 'point')}{bonuses}."
+            fixed = [face for face in hand.dice if is_fixed(face, hand.dice, self.rules)]
+            bonuses = f", with {listed(notes)}" if (notes := self.bonus_notes(hand)) else ""
+            worth = f"{counted(hand.points, 'point')}{bonuses}.{rules}"
+            if hand.free and (why := why_nothing_counts(state.own_score, hand, self.rules)):
+                worth += f" {why.capitalize()}."
             worth += f" Fixed: {' '.join(map(str, fixed))}." if fixed else ""
         self.terminal.say(self.name(state.seat), f" has {' '.join(map(str, hand.dice))}. {worth}")
 

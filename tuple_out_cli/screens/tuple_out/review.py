@@ -72,15 +72,19 @@ class ReviewScreen:
     def _show_luck_and_skill(self) -> None:
         coach, review = self._coach, self._review
         self._terminal.heading("Luck and skill")
+        is_crowd = len(review.players) > 2  # with two, the other's row says it
         rows: list[list[Part]] = [
             [
                 player.name,
                 coach.value(player.start),
                 (coach.amount(player.luck, "+z"), "green" if player.luck >= 0 else "red"),
                 coach.amount(player.errors),
+                *([coach.amount(player.others, "+z")] if is_crowd else []),
                 coach.value(end),
             ]
             for player, end in zip(review.players, review.after_turns[-1], strict=True)
         ]
         headers = ["Player", "At the start", "Luck of own rolls", "Lost by mistakes", "At the end"]
+        if is_crowd:
+            headers = ["Player", "Start", "Own luck", "Own mistakes", "Others' turns", "End"]
         show_table(self._terminal, headers, rows)

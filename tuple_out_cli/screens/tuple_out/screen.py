@@ -9,10 +9,23 @@ from rich.text import Text
 from tuple_out_cli.core.match import NOBODY
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.dice import read_dice
-from tuple_out_cli.games.tuple_out.engine import Event, Rerolled, Rolled, State, Step
-from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, Rules, different_rolls, name_dice
+from tuple_out_cli.games.tuple_out.engine import Event, Rerolled, Rolled, State, Step, TurnEnded
+from tuple_out_cli.games.tuple_out.rules import (
+    Dice,
+    Hand,
+    Move,
+    Rules,
+    different_rolls,
+    name_dice,
+    rolls_left,
+    turn_effect,
+)
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
-from tuple_out_cli.games.tuple_out.wording import bonus_effect
+from tuple_out_cli.games.tuple_out.wording import (
+    bonus_note,
+    stands_alone,
+    what_stopping_does,
+)
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
 from tuple_out_cli.screens.prompts import COMMAND_TOPICS, show_choices, show_topics
@@ -68,7 +81,7 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
                 self.say(self.name(event.seat), f" re-rolls {name_dice(event.dice)}.")
                 self.pause(0.5 if unattended else 0)
             else:
-                self._show_turn_end(event.seat, event.hand, step.after)
+                self._show_turn_end(event, state.own_score, step.after)
 
     def _coach_move(self, step: Step, move: Move) -> None:
         reminder = self._coach().comment(step.before, move)
@@ -82,11 +95,16 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
             self._turn_shown = (state.round, state.seat)
             self.show_turn(state)
 
-    def _show_turn_end(self, seat: int, hand: Hand, after: State) -> None:
+    def _show_turn_end(self, ended: TurnEnded, before: int, after: State) -> None:
+        seat, hand = ended.seat, ended.hand
         if not hand.tupled_out:
             why = "stops" if hand.free else "has no free die"
-            self.say(self.name(seat), f" {why} and scores {hand.points:,}.")
-        self.show_scores(after, seat, hand.points)
+            if not hand.free and any(bonus.ends_turn for bonus in hand.bonuses):
+                why = "must stop"
+            elif rolls_left(hand, self.rules) == 0:
+                why = "has no roll left"
+            self.say(self.name(seat), f" {why} and {what_stopping_does(before, hand, self.rules)}.")
+        self.show_scores(after, seat, after.scores[seat] - before)
         target = self.rules.target
         if after.actor != NOBODY:
             if target and max(after.scores[:seat], default=0) < target <= after.scores[seat]:
@@ -99,7 +117,12 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
         return f"round {state.round}" + (f" of {self.rules.turns}" if self.rules.turns else "")
 
     def bonus_notes(self, hand: Hand) -> list[str]:
-        return [f"{bonus_effect(bonus)} for {bonus.words}" for bonus in hand.bonuses]
+        """What a hand's bonuses do, where that can follow "with"."""
+        return [bonus_note(bonus) for bonus in hand.bonuses if not stands_alone(bonus)]
+
+    def rule_notes(self, hand: Hand) -> list[str]:
+        """The named and house rules that apply to a hand, each as a sentence."""
+        return [f"{bonus_note(bonus)}." for bonus in hand.bonuses if stands_alone(bonus)]
 
     def turns_taken(self, state: State, seat: int) -> int:
         has_played = seat < state.seat or (seat == state.seat and state.actor == NOBODY)
@@ -110,7 +133,8 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
         parts = []
         if (target := self.rules.target) is not None:
             short = target - state.scores[seat]
-            parts.append(f"{short:,} to go" if short > 0 else f"reached {target:,}")
+            exactly = "exactly " if self.rules.exact_finish else ""
+            parts.append(f"{exactly}{short:,} to go" if short > 0 else f"reached {target:,}")
         if self.rules.turns is not None and state.actor != NOBODY:
             left = self.rules.turns - self.turns_taken(state, seat)
             parts.append(f"{counted(left, 'turn')} left")
@@ -121,7 +145,11 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
             self.say((reminder, CAUTION))
         free = view.hand.free
         everything = "them all" if len(free) == self.rules.dice else name_dice(free)
-        choices = [("s", f"stop and score {view.hand.points:,}"), ("r", f"re-roll {everything}")]
+        taken, added = turn_effect(view.own_score, view.hand.points, view.hand.penalty, self.rules)
+        effect = f"lose {taken:,}, then score {added:,}" if taken else f"score {added:,}"
+        if left := rolls_left(view.hand, self.rules):
+            everything += f" ({counted(left, 'roll')} left)"
+        choices = [("s", f"stop and {effect}"), ("r", f"re-roll {everything}")]
         if self.rules.reroll == "any" and len(free) > 1:
             some = [f"r {free[0]}", f"r {free[0]} {free[1]}"][: len(free) - 1]
             choices.append(

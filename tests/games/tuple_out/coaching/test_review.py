@@ -1,4 +1,5 @@
 import re
+from unittest import mock
 
 import pytest
 from hypothesis import assume, given
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from tests.games.tuple_out.strategies import rule_sets
 from tests.harness import run
 from tuple_out_cli import api
+from tuple_out_cli.core.match import EndlessGameError
 from tuple_out_cli.core.seats import read_players
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 from tuple_out_cli.games.tuple_out.coaching.review import review_game
@@ -92,7 +94,30 @@ def test_hint_coach_advise_and_review_agree():
         ([1, 1, 3], {"scores": [40, 42]}, "^At this score a sure 5"),
         ([2, 6, 6], {"scores": [35]}, "15 would reach 50 in this turn"),
         ([2, 2, 5, 5], {"dice": 4}, "No die is free"),
+        ([1, 3, 6], {"max_rolls": 2, "rolls_made": 2}, "That was the last roll"),
+        ([1, 3, 6], {"variant": "snake-eyes"}, "That is Snake bite"),
+        ([2, 3, 4], {"variant": "snake-eyes"}, "risks losing the turn 1 time in 6"),
+        ([2, 4, 6], {"variant": "bullseye", "scores": [41, 0]}, "too many: you need exactly 9"),
+        ([2, 4, 6], {"opening": 14, "scores": [0, 0]}, "too few: you need 14 to open"),
     ],
 )
 def test_reasons_speak_of_the_position(dice, position, why):
     assert re.search(why, api.advise(dice, **position)["why"])
+
+
+@given(rule_sets(most_dice=3, most_target=12, house=True), st.integers(1, 4), st.integers(0, 99))
+def test_the_sums_add_up_under_house_rules_at_any_table(rules, players, seed):
+    bots = ["bot:random", "bot:cautious", "bot:greedy", "bot:random"][:players]
+    try:
+        with mock.patch("tuple_out_cli.core.match.MAX_MOVES", 500):
+            review, outcome = reviewed(rules, bots, seed)
+    except EndlessGameError:
+        assume(False)
+    winners = sum(result != "loss" for result in outcome.results)
+    for seat, player in enumerate(review.players):
+        result = (outcome.results[seat] != "loss") / winners
+        if players == 1:
+            result = outcome.scores[0] if rules.turns else -len(review.after_turns)
+        total = player.start + player.luck - player.errors + player.others
+        assert total == pytest.approx(result, abs=1e-6)
+    assert all(mistake.why.endswith(".") for mistake in review.mistakes)

@@ -1,4 +1,5 @@
 from math import sqrt
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -73,15 +74,29 @@ def test_a_bot_that_looks_at_more_than_it_says_gives_no_figures(monkeypatch):
 @given(rules=rule_sets(most_target=25), data=st.data())
 def test_the_simulator_plays_the_engines_games(bots, rules, data):
     graph = turn_graph(rules)
-    assume(turn_solver.score_chances(graph, turn_solver.always_stop(graph, 1))[0, 0] < 0.8)
+    assume(turn_solver.ending_chances(graph, turn_solver.always_stop(graph, 1))[0, 0] < 0.8)
     seats = data.draw(st.lists(st.sampled_from(bots), min_size=1, max_size=4))
     seed, first = data.draw(st.integers(0, 2**53 - 1)), data.draw(st.integers(1, 2**52))
     assert_same_games(rules, seats, seed, first, data.draw(st.booleans()), games=24)
 
 
+@given(rules=rule_sets(most_dice=3, most_target=12, house=True), data=st.data())
+def test_it_does_so_under_house_rules(rules, data):
+    seats = data.draw(st.lists(st.sampled_from(EVERY), min_size=1, max_size=4))
+    try:
+        with mock.patch.object(match, "MAX_MOVES", 2000):
+            runner = assert_same_games(rules, seats, data.draw(st.integers(0, 99)), games=16)
+    except EndlessGameError:
+        assume(False)
+    assert isinstance(runner, SimulatorRunner)
+
+
 @pytest.mark.parametrize(
     ("keys", "bots"),
     [
+        ({"max_rolls": 2, "dice": 8, "tuple_at": 5}, ["bot:greedy", "bot:random"]),
+        ({"max_rolls": 3}, ["bot:greedy", "bot:threshold:12"]),
+        ({"exact_finish": True}, ["bot:threshold:12", "bot:optimal", "bot:greedy", "bot:random"]),
         ({}, ["bot:greedy", "bot:threshold:12"] * 16),
         ({"finish_round": True}, ["bot:optimal", "bot:random"]),
         ({"finish_round": True}, ["bot:optimal", "bot:greedy", "bot:optimal"]),
@@ -123,7 +138,15 @@ def within_luck(rate, chance, games):
 
 
 @pytest.mark.parametrize(
-    "keys", [{}, {"finish_round": True}, {"turns": 3}, {"target": 30, "turns": 2}]
+    "keys",
+    [
+        {},
+        {"finish_round": True},
+        {"turns": 3},
+        {"target": 30, "turns": 2},
+        {"target": 25, "finish_round": True, "exact_finish": True},
+        {"target": 30, "max_rolls": 3, "bonus": [{"when": "pair", "penalty": 4}]},
+    ],
 )
 def test_long_runs_converge_on_the_solver(keys):
     exact, games = api.analyze(**keys), 400_000
@@ -162,3 +185,14 @@ def test_with_more_players_optimal_still_beats_greedy(keys, players):
     bots = ["bot:optimal"] + ["bot:greedy"] * (players - 1)
     optimal, *others = api.simulate(bots, games=12_000, seed=1, **keys)["players"]
     assert all(optimal["interval"][0] > other["interval"][1] for other in others)
+
+
+@pytest.mark.parametrize("keys", [{"target": 25}, {"turns": 2}])
+def test_long_runs_of_three_converge_on_the_solver(keys):
+    exact, games = api.analyze(seats=3, **keys), 200_000
+    even = api.simulate(["bot:optimal"] * 3, games=games, seed=1, rotate=False, **keys)["players"]
+    for player, chance in zip(even, exact["seat_chances"], strict=True):
+        assert within_luck((player["wins"] + player["ties"] / 2.05) / games, chance, games)
+    bots = ["bot:optimal", "bot:cautious", "bot:cautious"]
+    best = api.simulate(bots, games=games, seed=2, **keys)["players"][0]
+    assert within_luck((best["wins"] + best["ties"] / 2.05) / games, exact["skill"], games)

@@ -14,15 +14,15 @@ from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.engine import Position, State
 from tuple_out_cli.games.tuple_out.rules import judge
 from tuple_out_cli.games.tuple_out.solver import turn_solver
-from tuple_out_cli.games.tuple_out.solver.estimate import Estimate
+from tuple_out_cli.games.tuple_out.solver.estimate import DuelEstimate
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
-from tuple_out_cli.games.tuple_out.solver.valuation import valuation_for
+from tuple_out_cli.games.tuple_out.solver.win_chances import valuation_for
 
 FEWER = settings(max_examples=settings().max_examples // 4)
 
 
-def solved(rules, players=2, highest_score=0):
-    return valuation_for(rules, players, highest_score)
+def solved(rules, players=2, surplus=0):
+    return valuation_for(rules, players, surplus)
 
 
 @pytest.mark.parametrize(
@@ -46,8 +46,8 @@ def test_reference_values(keys, points, first_player):
 def test_reference_turns():
     assert api.analyze()["tuple_out_chance"] == pytest.approx(9 / 175, abs=1e-12)
     graph = turn_graph(rules_of())
-    cautious = turn_solver.score_chances(graph, turn_solver.always_stop(graph, 1))[0]
-    assert cautious @ graph.scores == pytest.approx(245 / 24, abs=1e-12)
+    cautious = turn_solver.ending_chances(graph, turn_solver.always_stop(graph, 1))[0]
+    assert cautious @ graph.ending_points == pytest.approx(245 / 24, abs=1e-12)
 
 
 @pytest.mark.parametrize(
@@ -78,20 +78,20 @@ def test_greedy_matches_the_slow_solver(rules):
     assert dict(zip(graph.keeps, greedy.keep_values[0], strict=True)) == pytest.approx(
         expected, abs=1e-8
     )
-    assert turn_solver.score_chances(graph, greedy.policy)[0] @ graph.scores == pytest.approx(
-        expected[()], abs=1e-7
-    )
+    assert turn_solver.ending_chances(graph, greedy.policy)[
+        0
+    ] @ graph.ending_points == pytest.approx(expected[()], abs=1e-7)
 
 
 def assert_matches_slow_solver(rules, slow, seat, round_number, scores):
-    advisor = Advisor(solved(rules, highest_score=max(scores)))
+    advisor = Advisor(solved(rules, surplus=max(scores)))
     keeps = slow.keep_values(lambda gained: slow.after(seat, round_number, scores, gained))
     position = Position(seat, round_number, scores)
     assert advisor.turn_value(position) == pytest.approx(keeps[()], abs=1e-8)
     for dice, points in zip(slow.rolls, slow.points, strict=True):
         expected = {move: keeps[keep] for move, keep in rerolls(dice, rules).items()}
         expected[()] = slow.after(seat, round_number, scores, points)
-        choices = advisor.choices(position, dice)
+        choices = advisor.choices(position, judge(dice, rules))
         assert {choice.move: choice.value for choice in choices} == pytest.approx(
             expected, abs=1e-8
         )
@@ -197,7 +197,7 @@ def test_equal_moves_are_settled_by_the_fewest_rerolls_then_the_fewest_dice():
 )
 def test_the_estimate_for_large_games_is_near_the_truth(keys):
     rules = rules_of(**keys)
-    exact, estimate = solved(rules), Estimate(rules, turn_graph(rules))
+    exact, estimate = solved(rules), DuelEstimate(rules, turn_graph(rules))
     pairs = np.array(list(product(range(0, 99, 7), repeat=2))).T
     gaps = np.abs(estimate.chance_after(0, 4, *pairs) - exact.after_turn(0, 4, pairs, 0))
     assert gaps.mean() < 0.02
@@ -220,10 +220,10 @@ def test_a_target_out_of_reach_does_not_count_against_the_limit():
 @pytest.mark.parametrize(
     "trial",
     [
-        lambda before, points, rules: before + points - 5 * (points == 0),
-        lambda before, points, rules: before + points * (before + points <= rules.target),
+        lambda before, points, penalty, rules: before + points - 5 * (points == 0),
+        lambda before, points, penalty, rules: 2 * before + points,
     ],
-    ids=["a loss of points", "no overshooting"],
+    ids=["a score below 0", "a doubled score"],
 )
 def test_the_solver_refuses_a_new_way_to_score_that_it_has_no_method_for(trial, monkeypatch):
     monkeypatch.setattr("tuple_out_cli.games.tuple_out.solver.turn_graph.score_after", trial)

@@ -7,9 +7,8 @@ from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
-from tuple_out_cli.games.tuple_out.conditions import Dice
 from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.rules import Move
+from tuple_out_cli.games.tuple_out.rules import Hand, Move
 
 
 class MoveAdvice(msgspec.Struct):
@@ -27,9 +26,9 @@ class Advice(msgspec.Struct):
     why: str
 
 
-def advice(advisor: Advisor, position: Position, dice: Dice, names: Sequence[str]) -> Advice:
+def advice(advisor: Advisor, position: Position, hand: Hand, names: Sequence[str]) -> Advice:
     unit, moves = advisor.valuation.unit, []
-    for choice in advisor.choices(position, dice):
+    for choice in advisor.choices(position, hand):
         chance = choice.value if unit == "chance" else None
         move = MoveAdvice(choice.move, choice.expected_points, choice.tuple_out_chance, chance)
         if unit == "turns":
@@ -37,4 +36,4 @@ def advice(advisor: Advisor, position: Position, dice: Dice, names: Sequence[str
         elif len(names) == 1:
             move.final_score = choice.value
         moves.append(move)
-    return Advice(advisor.valuation.exact, moves, Reasons(advisor, position, dice, names).why())
+    return Advice(advisor.valuation.exact, moves, Reasons(advisor, position, hand, names).why())

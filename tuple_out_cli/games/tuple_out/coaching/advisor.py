@@ -1,16 +1,17 @@
 """Every move of a position, valued and ranked."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules
+from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints
-from tuple_out_cli.games.tuple_out.solver.valuation import Valuation, valuation_for
+from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
+from tuple_out_cli.games.tuple_out.solver.win_chances import surplus_of, valuation_for
 
 _REMEMBERED_CELLS = 2_000_000
 
@@ -21,6 +22,7 @@ class Choice(NamedTuple):
     cost: float  # what it gives away against the best move
     expected_points: float  # with greedy play to follow
     tuple_out_chance: float  # on this very roll
+    risk: float  # that this very roll ends the turn badly, by a tuple out or a house rule
 
 
 class _Plan(NamedTuple):
@@ -33,6 +35,7 @@ class Advisor:
     def __init__(self, valuation: Valuation) -> None:
         self.valuation = valuation
         self.graph = valuation.graph
+        self._gains = lru_cache(1024)(partial(self.graph.gains, rules=valuation.rules))
         self._plan = lru_cache(_REMEMBERED_CELLS // (len(self.graph.hands) + 200))(self._make_plan)
 
     def _make_plan(self, position: Position) -> _Plan:
@@ -44,8 +47,8 @@ class Advisor:
         # Without a turn limit one round is like another, so they share their plans.
         return self._plan(position if self.valuation.rules.turns else position._replace(round=1))
 
-    def best_move(self, position: Position, dice: Dice) -> Move:
-        hand = self.graph.index[dice]
+    def best_move(self, position: Position, held: Hand) -> Move:
+        hand = self.graph.place(held)
         best: Move = self.graph.moves[hand][self._planned(position).policy[hand]]
         return best
 
@@ -53,45 +56,57 @@ class Advisor:
         """The value before the turn's first roll."""
         return float(self._planned(position).keep_values[0])
 
-    def choices(self, position: Position, dice: Dice) -> list[Choice]:
+    def choices(self, position: Position, held: Hand) -> list[Choice]:
         """Best first. Of equally good moves, the first is the one that bot:optimal makes."""
-        graph, plan, hand = self.graph, self._planned(position), self.graph.index[dice]
+        graph, plan, hand = self.graph, self._planned(position), self.graph.place(held)
         moves = graph.moves[hand]
         keeps = graph.options[hand, 1 : len(moves)]
-        values = [float(plan.worth[graph.score_of[hand]]), *plan.keep_values[keeps].tolist()]
-        points = [float(graph.points[hand]), *self._greedy_points[keeps].tolist()]
-        risks = [0.0, *self._risks[keeps].tolist()]
+        values = [float(plan.worth[graph.ending_of[hand]]), *plan.keep_values[keeps].tolist()]
+        gains = self._gains(position.scores[position.seat])
+        onward = turn.greedy_play(graph, gains).keep_values[0, keeps].tolist()
+        points = [float(gains[graph.ending_of[hand]]), *onward]
+        risks = [(0.0, 0.0), *self._risks[keeps].tolist()]
         if self.valuation.unit == "chance":
             values = [min(max(value, 0.0), 1.0) for value in values]
         top = max(values)
         choices = [
-            Choice(move, value, top - value if top - value > turn.TIE else 0.0, expected, risk)
+            Choice(move, value, top - value if top - value > turn.TIE else 0.0, expected, *risk)
             for move, value, expected, risk in zip(moves, values, points, risks, strict=True)
         ]
         best = choices.pop(plan.policy[hand])._replace(cost=0.0)
         return [best, *sorted(choices, key=lambda choice: (choice.cost, -choice.expected_points))]
 
-    def chance_to_score(self, points: int, dice: Dice = (), move: Move = ()) -> float:
-        """The best chance of so many points or more: in a fresh turn, or after this re-roll."""
+    def chance_to_gain(
+        self, points: int, score: int, held: Hand | None = None, move: Move = ()
+    ) -> float:
+        """The best chance of adding so many to a score: in a fresh turn, or after this re-roll."""
         graph, keep = self.graph, 0
-        if move:
-            hand = graph.index[dice]
+        if held and move:
+            hand = graph.place(held)
             keep = graph.options[hand, graph.moves[hand].index(move)]
-        enough = (graph.points >= points)[None].astype(float)
+        enough = (np.array(self._gains(score))[graph.ending_of] >= points)[None].astype(float)
         with long_task("Solving a turn"):
             return float(turn.solve(graph, enough).keep_values[0, keep])
 
     @cached_property
-    def _greedy_points(self) -> Floats:
-        points: Floats = turn.greedy_play(self.graph).keep_values[0]
-        return points
-
-    @cached_property
     def _risks(self) -> Floats:
-        return self.graph.expect(self.graph.tupled_out.astype(float))
+        """By keep, the chances that the next roll tuples out, and that it ends the turn badly."""
+        graph = self.graph
+        is_sudden = graph.tupled_out | [
+            any(bonus.ends_turn for bonus in hand.bonuses) for hand in graph.hands
+        ]
+        is_bad = is_sudden & (graph.points <= graph.penalties)
+        return graph.expect(np.array([graph.tupled_out, is_bad], float)).T
 
 
 @lru_cache(2)
-def advisor_for(rules: Rules, players: int, highest_score: int = 0) -> Advisor:
-    """One advisor for all who ask about a game. It solves that when first it has to."""
-    return Advisor(valuation_for(rules, players, highest_score))
+def _shared_advisor(rules: Rules, players: int, surplus: int) -> Advisor:
+    return Advisor(valuation_for(rules, players, surplus))
+
+
+def advisor_for(rules: Rules, players: int, start: Position | None = None) -> Advisor:
+    """One advisor for all who ask about a game. It solves that when first it has to.
+
+    `start` is a position to be covered, which play from nothing might never have reached.
+    """
+    return _shared_advisor(rules, players, surplus_of(start, rules) if start and players else 0)

@@ -7,8 +7,8 @@ import msgspec
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.conditions import Dice
 from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.history import decisions
-from tuple_out_cli.games.tuple_out.rules import Move
+from tuple_out_cli.games.tuple_out.history import played_turns
+from tuple_out_cli.games.tuple_out.rules import Hand, Move
 from tuple_out_cli.games.tuple_out.wording import name_move
 
 KINDS_LISTED = 5
@@ -49,14 +49,15 @@ class HabitAudit:
     def add(self, line: bytes, seat: int) -> None:
         """Look at the moves of one seat in a two-player game's record."""
         self._games += 1
-        for position, dice, move in decisions(line, self._advisor.valuation.rules, _SEATS):
-            if position.seat == seat and (found := self._judge(position, dice, move)):
-                kind, slip = found
-                tally = self._tallies.setdefault(kind, _Tally(slip))
-                tally.count += 1
-                tally.cost += slip.cost
-                if slip.cost > tally.worst.cost:
-                    tally.worst = slip
+        for played in played_turns(line, self._advisor.valuation.rules)[seat::_SEATS]:
+            for hand, move in played.decisions:
+                if found := self._judge(played.position, hand, move):
+                    kind, slip = found
+                    tally = self._tallies.setdefault(kind, _Tally(slip))
+                    tally.count += 1
+                    tally.cost += slip.cost
+                    if slip.cost > tally.worst.cost:
+                        tally.worst = slip
 
     def costliest(self) -> list[Habit]:
         ranked = sorted(self._tallies.items(), key=lambda item: -item[1].cost)[:KINDS_LISTED]
@@ -65,12 +66,8 @@ class HabitAudit:
             for kind, tally in ranked
         ]
 
-    def _find(self, position: Position, dice: Dice, move: Move) -> tuple[str, Slip] | None:
-        graph = self._advisor.graph
-        hand = graph.hands[graph.index[dice]]
-        if not hand.free:
-            return None
-        choices = self._advisor.choices(position, dice)
+    def _find(self, position: Position, hand: Hand, move: Move) -> tuple[str, Slip] | None:
+        choices, dice = self._advisor.choices(position, hand), hand.dice
         played, best = next(choice for choice in choices if choice.move == move), choices[0]
         if not played.cost:
             return None

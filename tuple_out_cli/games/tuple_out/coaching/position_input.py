@@ -8,12 +8,15 @@ from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.tuple_out.dice import read_dice
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.preset import MAX_TURNS
-from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Dice, Rules
+from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Hand, Rules, judge
 
 
-def read_roll(text: str, rules: Rules) -> Dice:
+def read_roll(text: str, rules: Rules, rolls_made: int) -> Hand:
+    if not 1 <= rolls_made <= (rules.max_rolls or rolls_made):
+        limit = f"from 1 to {rules.max_rolls}" if rules.max_rolls else "1 or more"
+        raise UsageError(f"The rolls made must be {limit}, not {rolls_made}.")
     try:
-        return read_dice(text, rules.dice, rules)
+        return judge(read_dice(text, rules.dice, rules), rules, rolls_made)
     except MoveError as error:
         raise UsageError(f"Cannot advise on {quote(text)}. {error}") from error
 
@@ -30,7 +33,10 @@ def read_position(
         limit = f"from 1 to {rules.turns}" if rules.turns else "1 or more"
         raise UsageError(f"The round must be {limit}, not {round_number}.")
     if scores is None and seat >= 1:
-        return Position(0, round_number, (0,))
+        from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
+        from tuple_out_cli.games.tuple_out.solver.turn_solver import halfway_score
+
+        return Position(0, round_number, (halfway_score(turn_graph(rules), rules),))
     scores = scores or (0,)
     if len(scores) > MAX_SEATS:
         raise UsageError(f"{len(scores)} scores are too many: a table seats at most {MAX_SEATS}.")
@@ -39,6 +45,8 @@ def read_position(
     for place, score in enumerate(scores, 1):
         if not 0 <= score <= MAX_POINTS * MAX_TURNS:
             raise UsageError(f"No game has a score of {score:,}.")
+        if rules.exact_finish and score > (rules.target or 0):
+            raise UsageError(f"No score passes an exact target, and {score:,} does.")
         # In a finished round, only those who have had their turn can be at the target.
         if rules.target and score >= rules.target and not (rules.finish_round and place < seat):
             raise UsageError(

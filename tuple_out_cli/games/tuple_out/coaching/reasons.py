@@ -6,7 +6,14 @@ from fractions import Fraction
 from tuple_out_cli.core.text import counted
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor, Choice
 from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.rules import Dice, ends_with_turn, judge, name_dice, scores_after
+from tuple_out_cli.games.tuple_out.rules import (
+    Hand,
+    ends_with_turn,
+    name_dice,
+    scores_after,
+    simply_adds,
+)
+from tuple_out_cli.games.tuple_out.wording import what_stopping_does, why_turn_ends
 
 _LIKELY = 0.6
 _SLIM = 0.01
@@ -16,16 +23,16 @@ class Reasons:
     """Explains the choices of one roll. `names` are the players', in order of play."""
 
     def __init__(
-        self, advisor: Advisor, position: Position, dice: Dice, names: Sequence[str]
+        self, advisor: Advisor, position: Position, hand: Hand, names: Sequence[str]
     ) -> None:
-        self._advisor, self._position, self._dice, self._names = advisor, position, dice, names
-        self._choices = choices = advisor.choices(position, dice)
+        self._advisor, self._position, self._hand, self._names = advisor, position, hand, names
+        self._choices = choices = advisor.choices(position, hand)
         self._rules = advisor.valuation.rules
         self._best = choices[0]
         self._stop = next(choice for choice in choices if not choice.move)
         self._in_hand = round(self._stop.expected_points)
         seat, scores = position.seat, position.scores
-        self._banked = scores_after(scores, seat, judge(dice, self._rules), self._rules)
+        self._banked = scores_after(scores, seat, hand, self._rules)
         rivals = [place for place in range(len(scores)) if place != seat]
         self._rival = max(rivals, key=scores.__getitem__, default=None)
         self._stop_ends_game = bool(names) and ends_with_turn(
@@ -35,7 +42,7 @@ class Reasons:
     def why(self, other: Choice | None = None) -> str:
         """Why the best move beats the other one: by default stopping, or else the runner-up."""
         if len(self._choices) == 1:
-            return "No die is free, so the turn ends."
+            return f"{why_turn_ends(self._hand, self._rules)}, so the turn ends."
         if other is None:
             other = self._stop if self._best.move else self._choices[1]
         if not self._best.move:
@@ -50,6 +57,18 @@ class Reasons:
 
     def _why_stop(self, other: Choice) -> str:
         held, rolling = counted(self._in_hand, "point"), f"re-rolling {name_dice(other.move)}"
+        if self._in_hand <= 0 and not simply_adds(self._rules):
+            if self._stop_ends_game and self._lead > 0:
+                return "Stopping wins the game."
+            worse = "does no better" if not other.cost else f"does worse: it {risk(other)}"
+            return f"{self._empty_stop()}, but {rolling} {worse}."
+        if self._rules.exact_finish and other.cost and not self._stop_ends_game:
+            gap = (self._rules.target or 0) - self._banked[self._position.seat]
+            if 0 < gap <= self._advisor.graph.best_points:
+                return (
+                    f"Banking {held} leaves exactly {gap} to get, which one turn can make; "
+                    f"{rolling} {risk(other)}."
+                )
         if self._stop_ends_game and self._lead > 0:
             return f"Banking {held} wins the game."
         if self._stop_ends_game and self._advisor.valuation.unit == "turns":
@@ -58,7 +77,7 @@ class Reasons:
             return f"Nothing is gained by {rolling}, so you may as well bank {held}."
         if other.expected_points <= self._in_hand:
             return f"You hold {held}; {rolling} averages only {_average(other)}, and {risk(other)}."
-        catch = risk(other) if other.tuple_out_chance else "can end on less"
+        catch = risk(other) if other.risk else "can end on less"
         gamble = f"{rolling} averages {_average(other)}, but {catch}"
         if self._stop_ends_game and self._rival is not None:
             return f"Banking {held} makes sure of a tie; {gamble}."
@@ -66,16 +85,26 @@ class Reasons:
             return f"Banking {held} puts you {self._lead} ahead, a lead worth keeping; {gamble}."
         return f"At this score a sure {self._in_hand} does more for you than a gamble; {gamble}."
 
+    def _empty_stop(self) -> str:
+        before = self._position.scores[self._position.seat]
+        return f"Stopping {what_stopping_does(before, self._hand, self._rules)}"
+
     def _why_go_on(self) -> str:
         best, in_hand = self._best, self._in_hand
         danger = f"re-rolling {name_dice(best.move)} {risk(best)}"
+        if in_hand <= 0 and not simply_adds(self._rules):
+            return f"{self._empty_stop()}; {danger}."
         if self._rival is not None:
             rival, score = self._names[self._rival], self._banked[self._rival]
             if self._stop_ends_game:
                 ending = "loses the game" if self._lead < 0 else "only ties"
                 return f"{rival} has {score}, so banking {in_hand} {ending}; {danger}."
             need = self._rival_needs()
-            if need and self._stop.value < 0.5 and self._advisor.chance_to_score(need) > _LIKELY:
+            if (
+                need
+                and self._stop.value < 0.5
+                and self._advisor.chance_to_gain(need, score) > _LIKELY
+            ):
                 odds = "almost surely" if self._stop.value < 0.1 else "probably"
                 return f"{rival} needs only {need}, so banking {in_hand} {odds} loses; {danger}."
         if best.expected_points > in_hand:
@@ -93,7 +122,7 @@ class Reasons:
                 f"{mine.capitalize()} averages {_average(best)} points, "
                 f"against {_average(other)} for {theirs}."
             )
-        if best.tuple_out_chance < other.tuple_out_chance:
+        if best.risk < other.risk:
             return f"{mine.capitalize()} is safer: it {risk(best)}, while {theirs} {risk(other)}."
         return f"At this score, {mine} brings the totals that matter more often than {theirs}."
 
@@ -117,8 +146,9 @@ class Reasons:
         if rival and self._lead >= 0 and self._rival_needs() == self._lead + 1:
             return f"{banking} makes {total}, but {rival} still has a turn to beat that"
         if target and total < target and not self._rules.finish_round:
-            need = target - self._position.scores[seat]
-            if self._advisor.chance_to_score(need, self._dice, self._best.move) > _SLIM:
+            score = self._position.scores[seat]
+            need = target - score
+            if self._advisor.chance_to_gain(need, score, self._hand, self._best.move) > _SLIM:
                 return f"{banking} falls short, and {need} would reach {target} in this turn"
         if rival and self._lead < 0:
             return f"{banking} leaves you {-self._lead} behind {rival}, so try for more"
@@ -129,14 +159,15 @@ class Reasons:
 
 def risk(choice: Choice) -> str:
     """A move's danger as a clause: "risks a tuple out 1 time in 6"."""
-    chance = choice.tuple_out_chance
+    chance = choice.risk
     if chance == 0:
-        return "cannot tuple out on that roll"
+        return f"cannot {'lose the turn' if choice.tuple_out_chance else 'tuple out'} on that roll"
+    what = "a tuple out" if chance == choice.tuple_out_chance else "losing the turn"
     simple = Fraction(chance).limit_denominator(12)
     if abs(simple - chance) > 1e-9 and chance < 0.2:
         simple = Fraction(1, round(1 / chance))
     about = "about " if abs(simple - chance) > 1e-9 * chance else ""
-    return f"risks a tuple out {about}{counted(simple.numerator, 'time')} in {simple.denominator:,}"
+    return f"risks {what} {about}{counted(simple.numerator, 'time')} in {simple.denominator:,}"
 
 
 def _average(choice: Choice) -> str:

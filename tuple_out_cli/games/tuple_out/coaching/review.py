@@ -10,7 +10,7 @@ from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
 from tuple_out_cli.games.tuple_out.conditions import Dice
 from tuple_out_cli.games.tuple_out.engine import Position, Rolled, Step, TurnEnded
-from tuple_out_cli.games.tuple_out.rules import STOP, Move
+from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move
 from tuple_out_cli.games.tuple_out.solver.valuation import Unit
 
 
@@ -38,6 +38,7 @@ class PlayerReview(Published):
     start_chance: float | None
     luck: float = 0.0
     errors: float = 0.0
+    others: float = 0.0  # the change over the other players' turns
 
 
 class Review(msgspec.Struct):
@@ -49,9 +50,9 @@ class Review(msgspec.Struct):
 
 
 def find_mistake(
-    advisor: Advisor, position: Position, dice: Dice, move: Move, names: Sequence[str]
+    advisor: Advisor, position: Position, hand: Hand, move: Move, names: Sequence[str]
 ) -> Mistake | None:
-    choices = advisor.choices(position, dice)
+    choices = advisor.choices(position, hand)
     played, best = next(choice for choice in choices if choice.move == move), choices[0]
     if not played.cost:
         return None
@@ -60,11 +61,11 @@ def find_mistake(
         position.seat + 1,
         position.round,
         position.scores,
-        dice,
+        hand.dice,
         move,
         best.move,
         played.cost,
-        Reasons(advisor, position, dice, names).why(played),
+        Reasons(advisor, position, hand, names).why(played),
         played.value,
         best.value,
     )
@@ -78,29 +79,34 @@ def review_game(advisor: Advisor, steps: Sequence[Step], names: Sequence[str]) -
 def _review(
     advisor: Advisor, steps: Sequence[Step], names: Sequence[str], report: Report
 ) -> Review:
-    valuation, seats = advisor.valuation, range(len(names))
-
-    def standing(seat: int, round_number: int, scores: Sequence[int]) -> list[float]:
-        return [float(valuation.after_turn(seat, round_number, scores, who)) for who in seats]
-
+    valuation = advisor.valuation
+    standing = valuation.start(steps[0].before.scores)
     players = [
         PlayerReview(name, start, start if valuation.unit == "chance" else None)
-        for name, start in zip(names, standing(seats[-1], 0, steps[0].before.scores), strict=True)
+        for name, start in zip(names, standing, strict=True)
     ]
     review = Review(valuation.exact, valuation.unit, players, [], [])
-    value: float | None = None  # to the player whose turn it is, just before the next roll
+    # Alone in a race, a turn is counted as spent once it begins.
+    spent = 1 if valuation.unit == "turns" else 0
+    value = standing[0] + spent  # to the player whose turn it is, just before the next roll
     for done, step in enumerate(steps):
         report(done / len(steps))
         state, position = step.before, step.before.position
         if isinstance(rolled := step.events[0], Rolled):
-            before = advisor.turn_value(position) if value is None else value
-            value = advisor.choices(position, rolled.hand.dice)[0].value
+            before, value = value, advisor.choices(position, rolled.hand)[0].value
             players[state.seat].luck += value - before
-        elif mistake := find_mistake(advisor, position, state.hand.dice, step.move or STOP, names):
+        elif mistake := find_mistake(advisor, position, state.hand, step.move or STOP, names):
             review.mistakes.append(mistake)
             players[state.seat].errors += mistake.cost
             value = mistake.played_value
         if isinstance(step.events[-1], TurnEnded):
-            review.after_turns.append(standing(state.seat, state.round, step.after.scores))
-            value = None
+            earlier, standing = (
+                standing,
+                valuation.standing(state.seat, state.round, step.after.scores),
+            )
+            for seat, player in enumerate(players):
+                if seat != state.seat:
+                    player.others += standing[seat] - earlier[seat]
+            review.after_turns.append(standing)
+            value = standing[step.after.seat] + spent
     return review

@@ -30,7 +30,7 @@ class PackedGames:
         self._rules, self._graph, self._landing, self._seats = rules, graph, landing, seats
         self._idle = seats * graph.stop * landing.outcomes  # a row of zeros, for finished games
         self._row_bits = self._idle.bit_length()
-        best = int(graph.scores[-1])
+        best = graph.best_points
         reach = max(rules.target, best) if rules.target else best * (rules.turns or 0)
         self._score_bits = reach.bit_length() + 1
         self._shifts = [self._row_bits + seat * self._score_bits for seat in range(seats + 1)]

@@ -1,6 +1,8 @@
 """The built-in bots, choosing for many games at once. A choice is a keep, or the graph's `stop`."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import lru_cache, partial
 from math import prod
 from typing import Protocol, cast
 
@@ -9,18 +11,23 @@ import numpy as np
 from tuple_out_cli.core.seats import AnySeat
 from tuple_out_cli.games.tuple_out.bots import Bot, OptimalBot, RandomBot, Sight
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.rules import Hand
-from tuple_out_cli.games.tuple_out.simulator.vector_dice import Words, mixed
-from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
+from tuple_out_cli.games.tuple_out.rules import Hand, simply_adds
+from tuple_out_cli.games.tuple_out.simulator.vector_dice import STEP, Words, mixed
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
-from tuple_out_cli.games.tuple_out.solver.valuation import Valuation, WinChances
+from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
+from tuple_out_cli.games.tuple_out.solver.ways import Ways
+from tuple_out_cli.games.tuple_out.solver.win_chances import (
+    DuelChances,
+    EstimatedChances,
+    GridChances,
+)
 
 # Given hands, and which of the turn's games they are in, with those games' dice counters.
 Chooser = Callable[[Ints, Ints | slice, Words], Ints]
 _Numberer = Callable[[int, int, Ints], Ints]  # given the seat, the round and scores [player, game]
 _POLICY_CELLS = 4_000_000
-_POSITIONS_REMEMBERED = 400_000
-_GRID_CELLS = 2_000_000
+_PART_CELLS = 250_000
+_GRID_CELLS = 8_000_000
 
 
 class VectorBot(Protocol):
@@ -30,22 +37,29 @@ class VectorBot(Protocol):
         """Scores are [player, game]. Adding `to_bot_stream` to a dice counter gives the bots'."""
 
 
-class _DiceOnlyView:
-    """Holds a bot to its word: to look at anything but the hand is an AttributeError."""
+class _NarrowView:
+    """Holds a bot to its word: to look at anything more is an AttributeError."""
 
-    def __init__(self, hand: Hand) -> None:
+    def __init__(self, hand: Hand, own_score: int | None) -> None:
         self.hand = hand
+        if own_score is not None:
+            self.own_score = own_score
+
+
+def _ask_every_hand(bot: Bot, graph: TurnGraph, own_score: int | None) -> Ints:
+    return np.array(
+        [
+            legal.index(bot.choose(cast(State, _NarrowView(hand, own_score)))) if hand.free else 0
+            for hand, legal in zip(graph.hands, graph.moves, strict=True)
+        ]
+    )
 
 
 class BlindBot:
     """A bot whose move depends on the dice alone, asked once about every hand."""
 
     def __init__(self, bot: Bot, graph: TurnGraph) -> None:
-        moves = [
-            legal.index(bot.choose(cast(State, _DiceOnlyView(hand)))) if hand.free else 0
-            for hand, legal in zip(graph.hands, graph.moves, strict=True)
-        ]
-        self.keeps: Ints = graph.options[np.arange(len(moves)), moves]
+        self.keeps = graph.keeps_of(_ask_every_hand(bot, graph, None))
 
     def start_turn(
         self, seat: int, round_number: int, scores: Ints, to_bot_stream: Words
@@ -68,77 +82,112 @@ class _RandomBot:
         return choose
 
 
-class _OptimalBot:
-    """Solves each position when a game first reaches it. Shared policies are kept once."""
+class _ByPosition(ABC):
+    """Finds each position's policy when a game first reaches it. Shared policies are kept once."""
 
-    def __init__(self, bot: OptimalBot, graph: TurnGraph) -> None:
-        self._valuation, self._graph = bot.advisor.valuation, graph
-        self._count, self._number = _numbering(self._valuation, bot.players)
+    def __init__(self, graph: TurnGraph, count: int, number: _Numberer | None) -> None:
+        """`number` numbers the `count` positions, where one array can hold them all."""
+        self._graph, self._count, self._number = graph, count, number
+        self._tags = mixed(np.arange(len(graph.hands), dtype=np.uint64) + STEP).view(np.int64)
         self._forget()
 
+    @abstractmethod
+    def _policies(self, seat: int, round_number: int, scores: Ints) -> Ints:
+        """Scores are [position, player]."""
+
     def _forget(self) -> None:
-        self._keeps = np.empty(0, np.intp)  # the policies, end to end
+        # The policies, end to end. None starts at 0, which stands for a position not yet seen.
+        self._keeps = np.zeros(1, np.intp)
         self._starts: dict[bytes, int] = {}
-        self._by_scores: dict[bytes, int] = {}
-        self._by_number = np.full(self._count, -1)
+        self._by_number = np.zeros(self._count, np.int32)
 
     def start_turn(
         self, seat: int, round_number: int, scores: Ints, to_bot_stream: Words
     ) -> Chooser:
-        if len(self._keeps) > _POLICY_CELLS or len(self._by_scores) > _POSITIONS_REMEMBERED:
+        if len(self._keeps) > _POLICY_CELLS:
             self._forget()
-        starts = self._look_up(seat, round_number if self._valuation.rules.turns else 1, scores)
+        starts = self._look_up(seat, round_number, scores)
         return lambda hands, games, counters: self._keeps.take(starts[games] + hands)
 
     def _look_up(self, seat: int, round_number: int, scores: Ints) -> Ints:
         """Where each game's policy starts."""
-        if self._number is not None:
-            numbers = self._number(seat, round_number, scores)
+        if self._number is None:
+            rows, back = np.unique(scores.T, axis=0, return_inverse=True)
+            return self._store(self._policies(seat, round_number, rows))[back.ravel()]
+        numbers = self._number(seat, round_number, scores)
+        starts = self._by_number.take(numbers)
+        if not starts.min():
+            unknown = np.flatnonzero(starts == 0)
+            new, first = np.unique(numbers[unknown], return_index=True)
+            rows = scores[:, unknown[first]].T
+            self._by_number[new] = self._store(self._policies(seat, round_number, rows))
             starts = self._by_number.take(numbers)
-            if starts.min() < 0:
-                unknown = np.flatnonzero(starts < 0)
-                new, first = np.unique(numbers[unknown], return_index=True)
-                self._by_number[new] = self._solve(seat, round_number, scores[:, unknown[first]].T)
-                starts = self._by_number.take(numbers)
-            return starts
-        rows, back = np.unique(scores.T, axis=0, return_inverse=True)
-        keys = [b"%d,%d,%b" % (seat, round_number, row.tobytes()) for row in rows]
-        missing = [place for place, key in enumerate(keys) if key not in self._by_scores]
-        solved = self._solve(seat, round_number, rows[missing])
-        self._by_scores.update(zip([keys[place] for place in missing], solved, strict=True))
-        return np.array([self._by_scores[key] for key in keys])[back.ravel()]
+        return starts.astype(np.intp)
 
-    def _solve(self, seat: int, round_number: int, rows: Ints) -> list[int]:
-        graph, starts, added = self._graph, [], [self._keeps]
-        for batch in graph.batches(len(rows)):
-            policy = turn.best_play(
-                graph, self._valuation.worth(seat, round_number, rows[batch])
-            ).policy
-            for keeps in graph.options[np.arange(len(graph.hands)), policy].astype(np.int16):
-                if (key := keeps.tobytes()) not in self._starts:
-                    self._starts[key] = len(self._starts) * len(keeps)
-                    added.append(keeps)
-                starts.append(self._starts[key])
+    def _store(self, policies: Ints) -> Ints:
+        _, first, back = np.unique(policies @ self._tags, return_index=True, return_inverse=True)
+        if not np.array_equal(policies[first][back], policies):  # two policies share a tag
+            first = back = np.arange(len(policies))
+        added, starts = [self._keeps], []
+        for keeps in self._graph.keeps_of(policies[first]):
+            if (key := keeps.tobytes()) not in self._starts:
+                self._starts[key] = 1 + len(self._starts) * len(keeps)
+                added.append(keeps)
+            starts.append(self._starts[key])
         if added[1:]:
             self._keeps = np.concatenate(added)
-        return starts
+        return np.array(starts)[back]
+
+
+class _OwnScoreBot(_ByPosition):
+    """A bot that looks at the dice, under rules that make their worth depend on its score."""
+
+    def __init__(self, bot: Bot, graph: TurnGraph) -> None:
+        count = bot.rules.target or 0
+        super().__init__(graph, count, (lambda seat, _, scores: scores[0]) if count else None)
+        self._ask = lru_cache(_POLICY_CELLS // len(graph.hands))(
+            partial(_ask_every_hand, bot, graph)
+        )
+
+    def _look_up(self, seat: int, round_number: int, scores: Ints) -> Ints:
+        return super()._look_up(0, round_number, scores[seat : seat + 1])
+
+    def _policies(self, seat: int, round_number: int, scores: Ints) -> Ints:
+        return np.array([self._ask(score) for score in scores[:, 0].tolist()])
+
+
+class _OptimalBot(_ByPosition):
+    def __init__(self, bot: OptimalBot, graph: TurnGraph) -> None:
+        self._valuation, self._ways = bot.advisor.valuation, Ways(graph)
+        super().__init__(graph, *_numbering(self._valuation, bot.players))
+
+    def _policies(self, seat: int, round_number: int, scores: Ints) -> Ints:
+        parts = np.array_split(scores, len(scores) * len(self._graph.hands) // _PART_CELLS + 1)
+        worths = (self._valuation.worth(seat, round_number, part) for part in parts if len(part))
+        return np.concatenate(list(map(self._ways.policies, worths)))
 
 
 def _numbering(valuation: Valuation, players: int) -> tuple[int, _Numberer | None]:
-    """How many positions there are and how to number them, where one array can hold them all."""
-    if isinstance(valuation, WinChances) and valuation.exact:
+    if isinstance(valuation, DuelChances):
         index = valuation.positions.index
         return valuation.positions.count, lambda seat, round_number, scores: index(
             seat, round_number, scores[seat], scores[1 - seat]
         )
-    rules, best = valuation.rules, int(valuation.graph.scores[-1])
+    if isinstance(valuation, GridChances):
+        grid = valuation.grid
+        return grid.count, lambda seat, round_number, scores: grid.number(
+            seat, round_number, list(scores)
+        )
+    rules, best = valuation.rules, valuation.graph.best_points
     rounds, overshoot = rules.turns or 1, best if rules.finish_round else 0
     side = rules.target + overshoot if rules.target else best * rounds + 1
-    grid = (rounds, players, *[side] * players)
-    if prod(grid) > _GRID_CELLS:
+    is_race = isinstance(valuation, EstimatedChances) and valuation.race is not None
+    seats = 1 if is_race else players  # a race looks the same from every seat
+    shape = (rounds, seats, *[side] * players)
+    if prod(shape) > _GRID_CELLS:
         return 0, None
-    return prod(grid), lambda seat, round_number, scores: np.ravel_multi_index(
-        (round_number - 1, seat, *scores), grid
+    return prod(shape), lambda seat, round_number, scores: np.ravel_multi_index(
+        ((round_number - 1) % rounds, seat % seats, *scores[seat:], *scores[:seat]), shape
     )
 
 
@@ -151,5 +200,5 @@ def has_vector_form(bot: AnySeat) -> bool:
 
 
 def vectorised(bot: AnySeat, graph: TurnGraph) -> VectorBot:
-    assert has_vector_form(bot)
-    return _TWINS.get(type(bot), BlindBot)(bot, graph)
+    assert isinstance(bot, Bot) and has_vector_form(bot)
+    return _TWINS.get(type(bot), BlindBot if simply_adds(bot.rules) else _OwnScoreBot)(bot, graph)

@@ -51,7 +51,9 @@ class Landing:
         self._face_tags = np.array([tag[face] for face in rules.faces])
         self._keep_tags = np.array([sum(tag[face] for face in keep) for keep in graph.keeps])
         self._thrown = np.array([rules.dice - len(keep) for keep in graph.keeps])
-        hand_tags = np.array([sum(tag[face] for face in hand.dice) for hand in graph.hands])
+        hand_tags = np.array(
+            [sum(tag[face] for face in hand.dice) for hand in graph.hands[: len(graph.index)]]
+        )
         self._order = hand_tags.argsort()
         self._hand_tags = hand_tags[self._order]
         assert np.diff(self._hand_tags).all()
@@ -82,7 +84,7 @@ class Landing:
     def one_hand(self, keep: int, word: int) -> int:
         graph = self._graph
         thrown = throw(word, int(self._thrown[keep]), graph.rules.faces)
-        return graph.index[tuple(sorted(graph.keeps[keep] + thrown))]
+        return int(graph.first_hand[keep]) + graph.index[tuple(sorted(graph.keeps[keep] + thrown))]
 
     def _digit_by_digit(self, keeps: Ints, words: Words) -> tuple[Ints, Words]:
         """The hands, and the highest word that each one used."""
@@ -95,4 +97,5 @@ class Landing:
                 highest = np.maximum(highest, digits)
             tags += np.where(die < thrown, self._face_tags[remainders(digits, sides)], 0)
             digits = digits // np.uint64(sides)
-        return self._order[np.searchsorted(self._hand_tags, tags)], highest
+        rolls = self._order[np.searchsorted(self._hand_tags, tags)]
+        return self._graph.first_hand[keeps] + rolls, highest

@@ -9,7 +9,7 @@ from tuple_out_cli.core.chance import Purpose
 from tuple_out_cli.core.match import EndlessGameError
 from tuple_out_cli.core.seats import AnySeat
 from tuple_out_cli.core.standings import Standings, Tally
-from tuple_out_cli.games.tuple_out.rules import Rules, is_over, score_after
+from tuple_out_cli.games.tuple_out.rules import Rules, is_over, score_after, simply_adds
 from tuple_out_cli.games.tuple_out.simulator.endless import EndlessWatch
 from tuple_out_cli.games.tuple_out.simulator.packed_games import PackedGames
 from tuple_out_cli.games.tuple_out.simulator.vector_bots import (
@@ -26,12 +26,13 @@ from tuple_out_cli.games.tuple_out.simulator.vector_dice import (
     game_keys,
     mixed,
 )
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, turn_graph
+from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, Scoring, turn_graph
 
 
 def can_simulate(rules: Rules, bots: Iterable[AnySeat]) -> bool:
     """Whatever this does not vouch for is left to the engine."""
-    return all(map(has_vector_form, bots)) and turn_graph(rules).only_adds(rules)
+    return all(map(has_vector_form, bots)) and turn_is_solvable(rules)
 
 
 class Simulator:
@@ -52,8 +53,9 @@ class Simulator:
         self._landing = Landing(self._graph)
         self._bots = [vectorised(bot, self._graph) for bot in bots]
         packed = PackedGames(rules, self._graph, self._landing, len(bots))
+        adds = self._graph.scoring(rules) is Scoring.ADDS
         all_blind = all(isinstance(bot, BlindBot) for bot in self._bots)
-        self._packed = packed if packed.fits and all_blind else None
+        self._packed = packed if packed.fits and all_blind and adds else None
         self._tables: dict[int, Ints] = {}
 
     def standings(self, numbers: range) -> Standings:
@@ -97,8 +99,10 @@ class Simulator:
         for played in count():
             round_number, seat = played // len(bots) + 1, played % len(bots)
             choose = bots[seat].start_turn(seat, round_number, scores, to_bot_stream)
-            points = self._play_turn(choose, counters, places, watch)
-            scores[seat] = score_after(scores[seat], points, rules)
+            hands = self._play_turn(choose, counters, places, watch)
+            penalties = 0 if simply_adds(rules) else self._graph.penalties.take(hands)
+            points = self._graph.points.take(hands)
+            scores[seat] = score_after(scores[seat], points, penalties, rules)
             top = scores.max(axis=0) if rules.finish_round else scores[seat]
             over = is_over(top, seat == len(bots) - 1, round_number, rules)
             if np.all(over):
@@ -115,7 +119,7 @@ class Simulator:
     def _play_turn(
         self, choose: Chooser, counters: Words, places: Ints, watch: EndlessWatch
     ) -> Ints:
-        """The points of one turn in every game. Advances `counters` by the rolls made."""
+        """The hand that ends one turn in every game. Advances `counters` by the rolls made."""
         stop = self._graph.stop
         counters += STEP
         if watch.is_due():
@@ -133,7 +137,7 @@ class Simulator:
             keeps = choose(hands, rolling, ahead)
             again = np.flatnonzero(keeps != stop)
             rolling, keeps, ahead = rolling.take(again), keeps.take(again), ahead.take(again)
-        return self._graph.points.take(last)
+        return last
 
     def _ends(self, number: int) -> bool:
         """Whether the engine finishes this game within the move limit."""

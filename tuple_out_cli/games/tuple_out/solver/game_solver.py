@@ -23,7 +23,7 @@ def solve_game(graph: TurnGraph, positions: Positions, report: Report) -> Floats
         row = layer.seat * rows + layer.mine % rows
         worth = 1 - values[successors]
         if partners is None:
-            policy, found = turn.solve(graph, worth[:, graph.score_of], hunches[row])
+            policy, found = turn.solve(graph, worth[:, graph.ending_of], hunches[row])
             values[index] = found[:, 0].clip(0, 1)
         else:
             policy = hunches[row]
@@ -60,7 +60,7 @@ def _solve_pairs(graph: TurnGraph, worth: Floats, partners: Ints, policy: Ints) 
     """Policy iteration for both partners at once. Improves `policy` in place."""
     scoring = graph.points > 0
     rewards = np.empty((len(worth), 2, len(graph.hands)))
-    rewards[:, 0], rewards[:, 1] = worth[:, graph.score_of] * scoring, scoring
+    rewards[:, 0], rewards[:, 1] = worth[:, graph.ending_of] * scoring, scoring
     parts = np.empty((len(worth), 2, graph.stop))
     stale = np.arange(len(worth))
     for attempt in range(turn.MAX_IMPROVEMENTS):

@@ -8,6 +8,13 @@ MAX_ROLLS = 10_000
 # A whole game takes about as long to solve as its positions times the moves within one turn.
 MAX_WORK = 500_000_000
 MAX_POSITIONS = 2_500_000
+MAX_STAGED_ROLLS = 40_000  # times max_rolls
+# Three players or house rules: a position costs more, and more again where scores can fall.
+MAX_GRID_WORK = 250_000_000
+MAX_GRID_POSITIONS = 1_200_000
+FALL_COST = 8
+MAX_SOLO_FALLING = 2000
+PAST_THE_LIMIT = "these rules are past the limit for solving a whole game"
 
 
 class TooLargeError(UsageError):
@@ -19,26 +26,26 @@ class UnsolvableError(UsageError):
 
 
 def turn_is_solvable(rules: Rules) -> bool:
-    return different_rolls(rules) <= MAX_ROLLS
+    rolls = different_rolls(rules)
+    return rolls <= MAX_ROLLS and rolls * (rules.max_rolls or 1) <= MAX_STAGED_ROLLS
 
 
 def require_solvable_turn(rules: Rules) -> None:
     if not turn_is_solvable(rules):
+        ways, limit, fewer = different_rolls(rules), MAX_ROLLS, "dice or faces"
+        when = ""
+        if ways <= MAX_ROLLS and rules.max_rolls:
+            ways, limit, fewer = ways * rules.max_rolls, MAX_STAGED_ROLLS, "dice, faces or rolls"
+            when = f" over {rules.max_rolls} rolls"
         raise TooLargeError(
-            f"These dice can fall in {different_rolls(rules):,} different ways, past the solver's "
-            f"limit of {MAX_ROLLS:,}. Use fewer dice or faces. People, bot:random, bot:cautious "
-            "and bot:threshold can still play them."
+            f"These dice can fall in {ways:,} different ways{when}, past the solver's limit of "
+            f"{limit:,}. Use fewer {fewer}. People, bot:random, bot:cautious and bot:threshold can "
+            "still play them."
         )
 
 
 def game_is_solvable(positions: int, moves_in_a_turn: int) -> bool:
     return positions <= MAX_POSITIONS and positions * moves_in_a_turn <= MAX_WORK
-
-
-def why_inexact(players: int) -> str:
-    if players > 2:
-        return "only games of one or two players are solved exactly"
-    return "these rules are past the limit for solving a whole game"
 
 
 class NeverEndingError(UsageError):

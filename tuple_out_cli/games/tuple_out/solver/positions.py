@@ -1,6 +1,7 @@
-"""The positions between turns of a two-player game, numbered so that one array can value them all.
+"""The positions between turns of a two-player game in which turns only add points.
 
-A position is seen by the player about to move. Arguments may be numbers or arrays that broadcast.
+This common case needs far fewer positions than a `ScoreGrid`. A position is seen by the player
+about to move. Arguments may be numbers or arrays that broadcast.
 """
 
 from abc import ABC, abstractmethod
@@ -10,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, is_over, score_after
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, is_over
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
 
 FINISHED = (0.0, 0.5, 1.0)  # lost, tied and won: the values that follow those of the positions
@@ -30,7 +31,7 @@ class Positions(ABC):
 
     def __init__(self, rules: Rules, graph: TurnGraph) -> None:
         self.rules = rules
-        self.scores = graph.scores
+        self._graph, self.scores = graph, graph.ending_points
 
     @abstractmethod
     def index(self, seat: Numbers, round_number: Numbers, mine: Numbers, theirs: Numbers) -> Ints:
@@ -48,8 +49,8 @@ class Positions(ABC):
 
     def successors(self, layer: Layer) -> Ints:
         """Where each score of the turn leads [position, score]."""
-        seat, mine, theirs = (column[:, None] for column in (layer.seat, layer.mine, layer.theirs))
-        return self.after(seat, layer.round, score_after(mine, self.scores, self.rules), theirs)
+        mine = self._graph.after(layer.mine, self.rules)
+        return self.after(layer.seat[:, None], layer.round, mine, layer.theirs[:, None])
 
 
 class _ByLead(Positions):
@@ -115,9 +116,10 @@ class _ByScores(Positions):
             yield Layer(np.repeat(np.arange(self._squares), len(diagonal)), 1, mine, total - mine)
 
 
-def ending_that_matters(rules: Rules, graph: TurnGraph, highest_score: int = 0) -> Rules:
-    """The rules without a target that nobody could reach, even from a score of `highest_score`."""
-    if rules.turns and (rules.target or 0) > highest_score + rules.turns * int(graph.scores[-1]):
+def ending_that_matters(rules: Rules, graph: TurnGraph, surplus: int = 0) -> Rules:
+    """The rules without a target that nobody could reach, even with `surplus` points to spare."""
+    is_far = rules.turns and (rules.target or 0) > surplus + rules.turns * graph.best_points
+    if is_far and not rules.exact_finish:
         rules = replace(rules, target=None)
     return rules if rules.target else replace(rules, finish_round=False)
 

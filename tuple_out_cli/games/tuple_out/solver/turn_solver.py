@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tuple_out_cli.core.progress import long_task
+from tuple_out_cli.games.tuple_out.rules import Rules, can_finish_from, simply_adds
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph
 
 TIE = 1e-9  # moves this close in value are equally good
 # Switching moves for a gain that is only rounding error could make a policy that never stops.
-_NOISE = 1e-13
+NOISE = 1e-13
 MAX_IMPROVEMENTS = 200
 
 
@@ -35,7 +36,7 @@ def _equations(graph: TurnGraph, policy: Ints) -> tuple[Floats, Ints, Ints]:
     Gives the matrices, those keeps, and each hand's place among them (one past the end to stop).
     """
     batch = len(policy)
-    chosen = graph.options[np.arange(len(graph.hands)), policy]
+    chosen = graph.keeps_of(policy)
     in_use = np.zeros(graph.stop + 1, bool)
     in_use[chosen] = in_use[0] = True
     used = np.flatnonzero(in_use[:-1])
@@ -56,6 +57,8 @@ def _equations(graph: TurnGraph, policy: Ints) -> tuple[Floats, Ints, Ints]:
 
 def evaluate(graph: TurnGraph, policy: Ints, rewards: Floats, per_roll: float = 0.0) -> Floats:
     """Each keep's value [batch, column, keep], given rewards [batch, column, hand] for stopping."""
+    if graph.stages:
+        return _evaluate_backward(graph, policy, rewards, per_roll)
     system, used, target = _equations(graph, policy)
     direct = graph.expect(rewards * (policy == 0)[:, None]) + per_roll
     solved = np.zeros((len(policy), len(used) + 1, rewards.shape[1]))
@@ -64,8 +67,33 @@ def evaluate(graph: TurnGraph, policy: Ints, rewards: Floats, per_roll: float = 
     return direct + graph.expect(onward)
 
 
+def _evaluate_backward(graph: TurnGraph, policy: Ints, rewards: Floats, per_roll: float) -> Floats:
+    """With its rolls limited, a turn never comes back to where it was."""
+    chosen, by_hand = (
+        graph.keeps_of(policy)[:, None],
+        rewards * (policy == 0)[:, None].astype(float),
+    )
+    values = np.zeros((*by_hand.shape[:2], graph.stop + 1))
+    for stage in reversed(graph.stages):
+        by_hand[..., stage.hands] += np.take_along_axis(values, chosen[..., stage.hands], axis=-1)
+        values[..., stage.keeps] = graph.expect(by_hand, stage) + per_roll
+    return values[..., :-1]
+
+
+def _land_forward(graph: TurnGraph, policy: Ints) -> Floats:
+    chosen, shown = graph.keeps_of(policy), np.zeros(policy.shape)
+    rolls = np.ones((len(policy), 1))
+    for _, links, hands in graph.stages:
+        flows = rolls[:, graph.link_keep[links]] * graph.link_chance[links]
+        shown[:, hands] = _add_up(flows, graph.link_hand[links] - hands.start, len(graph.index))
+        rolls = _add_up(shown[:, hands], chosen[:, hands], graph.stop + 1)
+    return shown
+
+
 def landings(graph: TurnGraph, policy: Ints) -> Floats:
     """How often a turn is expected to show each hand [batch, hand]."""
+    if graph.stages:
+        return _land_forward(graph, policy)
     system, used, _ = _equations(graph, policy)
     start = np.zeros((len(policy), len(used), 1))
     start[:, 0] = 1
@@ -74,10 +102,15 @@ def landings(graph: TurnGraph, policy: Ints) -> Floats:
     return _add_up(rolls[:, graph.link_keep] * graph.link_chance, graph.link_hand, len(graph.hands))
 
 
-def score_chances(graph: TurnGraph, policy: Ints) -> Floats:
-    """The chance that a turn ends with each score [batch, score]."""
+def ending_chances(graph: TurnGraph, policy: Ints) -> Floats:
+    """The chance of each ending of a turn [batch, ending]."""
     endings = np.maximum(landings(graph, policy), 0) * (policy == 0)
-    return _add_up(endings, graph.score_of, len(graph.scores))
+    return _add_up(endings, graph.ending_of, len(graph.ending_points))
+
+
+def cautious_chances(graph: TurnGraph) -> Floats:
+    """The same for a player who never re-rolls, as a batch of one."""
+    return ending_chances(graph, always_stop(graph, 1))
 
 
 def _add_up(amounts: Floats, bins: Ints, count: int) -> Floats:
@@ -102,7 +135,7 @@ def improve(policy: Ints, values: Floats, scale: Floats | float = 1.0) -> NDArra
         values.reshape(-1),
         np.arange(0, values.size, values.shape[-1]).reshape(best.shape),
     )
-    better = flat[first + best] > flat[first + policy] + _NOISE * scale
+    better = flat[first + best] > flat[first + policy] + NOISE * scale
     np.copyto(policy, best, where=better)
     changed: NDArray[np.bool_] = better.any(axis=-1)
     return changed
@@ -152,15 +185,38 @@ def break_ties(graph: TurnGraph, stop_values: Floats, solution: Solution) -> Int
     return start
 
 
-def best_play(graph: TurnGraph, worth: Floats) -> Solution:
-    """How a bot plays when a turn's scores have this worth [batch, score]."""
-    stop_values = worth[:, graph.score_of]
+def best_play(graph: TurnGraph, worth: Floats, start: Ints | None = None) -> Solution:
+    """How a bot plays when a turn's endings have this worth [batch, ending]."""
+    stop_values = worth[:, graph.ending_of]
     with long_task("Solving a turn"):
-        solution = solve(graph, stop_values)
+        solution = solve(graph, stop_values, start)
         return Solution(break_ties(graph, stop_values, solution), solution.keep_values)
 
 
-@lru_cache(2)
-def greedy_play(graph: TurnGraph) -> Solution:
-    """The play with the most expected points. All who ask share it, so none may change it."""
-    return best_play(graph, graph.scores[None].astype(np.float64))
+@lru_cache(128)
+def greedy_play(graph: TurnGraph, gains: tuple[int, ...] | None = None) -> Solution:
+    """The play with the largest expected gain, which is by default each ending's points.
+
+    All who ask share it, so none may change it.
+    """
+    if gains is None:
+        return greedy_play(graph, tuple(graph.ending_points.tolist()))
+    return best_play(graph, np.array([gains], np.float64))
+
+
+def halfway_score(graph: TurnGraph, rules: Rules) -> int:
+    """The score that a turn is taken to begin on when none is given."""
+    if simply_adds(rules):
+        return 0
+    if rules.target is None:
+        return round(float(greedy_play(graph).keep_values[0, 0]) * ((rules.turns or 1) - 1) / 2)
+    scores = range(rules.target // 2, -1, -1)
+    return next(
+        score for score in scores if not rules.exact_finish or can_finish_from(score, rules)
+    )
+
+
+def usual_turn(graph: TurnGraph, rules: Rules) -> tuple[Ints, Solution]:
+    """Each ending's gain halfway through a game, and greedy's play there."""
+    gains = graph.gains(halfway_score(graph, rules), rules)
+    return np.array(gains), greedy_play(graph, gains)

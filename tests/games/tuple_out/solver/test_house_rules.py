@@ -1,0 +1,153 @@
+"""The solver under house rules, and for three players."""
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from tests.games.tuple_out.brute_force import SlowSolver, new_score
+from tests.games.tuple_out.slow_table import SlowTable, UnsettledError
+from tests.games.tuple_out.strategies import ENDINGS, rule_sets, rules_of
+from tests.harness import run
+from tuple_out_cli import api
+from tuple_out_cli.games.tuple_out.solver import turn_solver
+from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
+from tuple_out_cli.games.tuple_out.solver.ways import Ways
+from tuple_out_cli.games.tuple_out.solver.win_chances import EstimatedChances, valuation_for
+
+SHIP = {"dice": 5, "tuple_at": 5, "fix_at": 5, "max_rolls": 3, "turns": 1}
+CREW = [
+    {"unless": "contains", "dice": [4, 5, 6], "multiplier": 0},
+    {"when": "contains", "dice": [4, 5, 6], "points": -15},
+]
+
+
+def rule(when, **keys):
+    return {"bonus": [{"when": when, **keys}]}
+
+
+@pytest.mark.parametrize(
+    ("keys", "chances"),
+    [
+        ({"max_rolls": 3}, [0.700666489]),
+        ({"opening": 14}, [0.664569380]),
+        ({"exact_finish": True}, [0.623311405]),
+        (rule("tuple_out", penalty=10), [0.716015111]),
+        (rule("tuple_out", penalty="all"), [0.709676158]),
+        (rule("tuple_out", face=6, points=50), [0.617010404]),
+        (rule("pair", ends_turn=True), [0.713522170]),
+        (rule("contains", dice=[1], multiplier=0, ends_turn=True), [0.555330050]),
+        (SHIP | {"bonus": CREW}, [0.482994194]),
+        ({"seats": 3, "target": 20}, [0.874858296, 0.111044996, 0.014096708]),
+        ({"seats": 3}, [0.63729572, 0.24654312, 0.11616116]),
+    ],
+)
+def test_reference_values(keys, chances):
+    analysis = api.analyze(**keys)
+    assert analysis["exact"]
+    assert analysis["seat_chances"][: len(chances)] == pytest.approx(chances, abs=1e-8)
+    assert analysis["first_player_win_chance"] == analysis["seat_chances"][0]
+
+
+@pytest.mark.parametrize(
+    ("start", "chance"), [(5, 0.542458591), (6, 0.500442138), (15, 0.188980821)]
+)
+def test_reference_values_from_a_later_start(start, chance):
+    assert valuation_for(rules_of(), 2).start([0, start])[0] == pytest.approx(chance, abs=1e-8)
+
+
+@pytest.mark.parametrize("players", [1, 2, 3])
+@pytest.mark.parametrize("ending", ENDINGS)
+@settings(max_examples=settings().max_examples // 5)
+@given(data=st.data())
+def test_every_position_matches_the_slow_solver(players, ending, data):
+    small = {"most_dice": 3, "most_faces": 4, "most_turns": 2, "most_target": 12 - 2 * players}
+    rules = data.draw(rule_sets(ending, **small, house=True))
+    assume(turn_graph(rules).best_points <= 24 // players)
+    try:
+        slow = SlowTable(rules, (0,) * players, sweeps=150)
+    except UnsettledError:
+        assume(False)
+    valuation = valuation_for(rules, players)
+    assert valuation.exact
+    for (round_number, seat, scores), values in zip(slow.positions, slow.values, strict=True):
+        if seat is not None:
+            last = ((seat - 1) % players, round_number - (seat == 0))
+            assert valuation.standing(*last, scores) == pytest.approx(list(values), abs=1e-6)
+
+
+@given(rule_sets(most_dice=3, house=True), st.integers(0, 12))
+def test_greedy_makes_the_most_of_its_own_score(rules, score):
+    score = min(score, (rules.target or 99) - 1)
+    graph, slow = turn_graph(rules), SlowSolver(rules)
+    held = stopping = np.array([new_score(score, roll, rules) - score for roll in slow.rolls])
+    for _ in range((rules.max_rolls or 5000) - 1):
+        held = np.maximum(stopping, np.where(slow.allowed, slow.chance @ held, -np.inf).max(axis=1))
+    greedy = turn_solver.greedy_play(graph, graph.gains(score, rules))
+    assert greedy.keep_values[0, 0] == pytest.approx(slow.chance[0] @ held, abs=1e-7)
+
+
+@pytest.mark.parametrize("keys", [{}, {"max_rolls": 3}, {"fix_at": 3}])
+def test_shared_ways_are_the_very_policies_of_solving_each_turn(keys):
+    graph, lots = turn_graph(rules_of(**keys)), np.random.default_rng(1)
+    worth = lots.random((3000, len(graph.ending_points))).cumsum(axis=1)
+    worth = np.minimum(worth, worth.max(axis=1, keepdims=True) * lots.uniform(0.5, 1.2, (3000, 1)))
+    worth *= 10.0 ** -lots.integers(1, 12, (3000, 1))
+    assert (Ways(graph).policies(worth) == turn_solver.best_play(graph, worth).policy).all()
+
+
+@pytest.mark.parametrize(
+    ("keys", "mean", "worst"),
+    [
+        ({}, 0.005, 0.04),
+        ({"exact_finish": True, "target": 30}, 0.01, 0.06),
+        ({"turns": 3}, 0.01, 0.08),
+    ],
+)
+def test_the_estimate_for_many_players_is_near_the_truth_for_three(keys, mean, worst):
+    rules = rules_of(**keys)
+    exact, estimate = valuation_for(rules, 3), EstimatedChances(rules, turn_graph(rules), 3, 0)
+    scores = np.indices([rules.target or 35] * 3).reshape(3, -1)
+    if rules.exact_finish:
+        scores = scores[:, scores.max(axis=0) <= rules.target - 4]
+    for who in range(3):
+        gaps = np.abs(
+            estimate.after_turn(2, 2, scores, who) - exact.after_turn(2, 2, list(scores), who)
+        )
+        assert gaps.mean() <= mean
+        assert gaps.max() <= worst
+
+
+def test_four_players_and_long_games_are_marked_as_estimates():
+    four = api.analyze(seats=4)
+    assert (four["exact"], sum(four["seat_chances"])) == (False, pytest.approx(1))
+    assert not api.advise([1, 3, 6], scores=[0, 0, 0], target=200)["exact"]
+    assert not api.analyze(seats=4, variant="jackpot")["exact"]
+
+
+@pytest.mark.parametrize("variant", ["classic", "bullseye", "ship", "snake-eyes"])
+def test_the_card_wins_as_often_as_it_says(variant, monkeypatch):
+    monkeypatch.setattr("tuple_out_cli.games.tuple_out.coaching.habits.KINDS_LISTED", 99)
+    (analysis,) = run(f"variants analyze {variant} --strategy --format json").json
+    card = analysis["card"]
+    assert len(card["rules"]) <= 5
+    assert 0.25 < card["win_chance"] < 0.5
+    if variant != "classic":
+        return
+
+    def by_the_card(view):
+        free, points = view["free"], view["points"]
+        if view["scores"][view["seat"]] + points >= 50:
+            return []
+        if len(free) == 3:
+            return [face for face in free if face <= 2] or free[:1]
+        return free if points < 10 and free[0] <= 3 else []
+
+    assert card["rules"][:2] == [
+        "With no pair, re-roll any free die up to 2, or else the lowest.",
+        "With a pair, stop on 10 or more; below that, re-roll any free die up to 3; "
+        "with none, stop.",
+    ]
+    played = api.simulate([by_the_card, "bot:optimal"], games=1500, seed=1)["players"][0]
+    given_away = sum(habit["cost_per_game"] for habit in played["mistakes"])
+    assert 0.5 - given_away == pytest.approx(card["win_chance"], abs=0.005)
