@@ -106,3 +106,11 @@ def test_the_example_record_replays():
     )
     Path("log").write_text(record.replace("\n", ""))
     assert "ana wins with 14" in run("replay --records log").out
+
+
+def test_every_recipe_is_a_sound_preset():
+    recipes = BLOCK.findall(PAGES[ROOT / "docs" / "house-rules.md"])
+    for number, code in enumerate(code for kind, code in recipes if kind == "toml"):
+        Path(f"{number}.toml").write_text(code)
+    verdicts = run("variants check --format json", *Path().glob("*.toml")).json
+    assert [verdict["warnings"] for verdict in verdicts] == [[]] * 10

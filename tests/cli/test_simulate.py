@@ -14,7 +14,7 @@ SEATS = "--players bot:optimal,bot:random,x=bot:greedy --target 20 --seed 5 --fi
 def test_simulate_counts_the_games_that_play_plays():
     games = run(f"play {SEATS} --finish-round --games 300 --no-record --format jsonl").lines
     result = run(f"simulate {SEATS} --finish-round --games 300 --format json").json
-    assert (result["games"], result["seed"], result["exact"]) == (300, 5, False)
+    assert (result["games"], result["seed"], result["exact"]) == (300, 5, True)
     assert (
         result["first_player_win_rate"]
         == sum(game["players"][0]["result"] == "win" for game in games) / 300
@@ -44,7 +44,7 @@ def test_the_verdict():
         "in this seating order"
         in run("simulate --players bot:greedy,bot:greedy,bot:cautious --seed 1").out
     )
-    assert "approximation" in run(f"simulate {SEATS} --games 9").err
+    assert "approximation" in run(f"simulate {SEATS} --players bot:cautious --games 9").err
 
 
 def test_one_bot_alone_and_dice_too_large_for_tables():

@@ -154,10 +154,10 @@ def test_work_that_never_reports_still_shows_a_bar():
 def test_ctrl_c_in_a_sweep_keeps_what_was_finished(monkeypatch):
     usual = TupleOut.analyze
 
-    def analyze(game, rules):
+    def analyze(game, rules, seats):
         if rules.target == 7:
             raise KeyboardInterrupt
-        return usual(game, rules)
+        return usual(game, rules, seats)
 
     monkeypatch.setattr(TupleOut, "analyze", analyze)
     stopped = run("variants sweep --target 5-9 --format json")

@@ -26,7 +26,7 @@ def test_without_scores_there_is_no_win_chance():
 @pytest.mark.parametrize(
     "flags",
     [
-        "--scores 0,0,0",
+        "--scores 0,0,0,0",
         "--scores 0,0 --target 10000",
         "--turns 400 --scores 9,9 --seat 2 --round 400",
     ],
@@ -64,9 +64,9 @@ def test_what_cannot_be_answered_is_exit_2(command, cause):
 
 def test_analyze_compares_and_gives_a_verdict():
     shown = run("variants analyze classic fair --strategy").out
-    assert "classic is unfair and rewards skill: whoever starts wins 73%" in shown
+    assert "classic is unfair and rewards skill: whoever starts wins 73.0%" in shown
     assert "fair is the fairest" in shown
-    assert "1 3 6     10  re-roll the 1" in shown
+    assert "With no pair, re-roll any free die up to 2, or else the lowest." in shown
     (classic,) = run("variants analyze --strategy --format json").json
     assert sum(score["chance"] for score in classic["turn_scores"]) == pytest.approx(1)
     assert len(classic["strategy"]) == 50

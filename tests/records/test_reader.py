@@ -111,7 +111,7 @@ def test_the_notice_names_the_first_fault(lines):
 
 
 def test_newer_formats_and_unknown_games_are_passed_over_with_a_notice(lines):
-    shown = stats_of(b"\n".join([lines[0], b'{"v":2}', changed(lines[1], game="go")]))
+    shown = stats_of(b"\n".join([lines[0], b'{"v":3}', changed(lines[1], game="go")]))
     assert (shown.json["games"], shown.json["skipped_lines"]) == (1, 0)
     assert "lines 2 and 3" in shown.err
 

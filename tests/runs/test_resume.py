@@ -85,7 +85,7 @@ def test_a_crash_between_recording_and_tidying_up_records_once(monkeypatch):
         {"moves": ["s"] * 99},
         {"rules": {"dice": 99}},
         {"seed": "x"},
-        {"v": 2},
+        {"v": 3},
         {"id": "../x"},
         {"players": [{"name": "\x1b[2J", "agent": "human"}]},
         {"game": "go"},

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 USUAL_GAMES = 10_000
 _BLOCK_GAMES = 2**17  # with two seats, arrays of half this many still fit the processor's cache
+_BLOCK_SECONDS = 1.0  # each block pays for every seat's slowest game, so few are best
 
 
 class SimulatorRunner:
@@ -27,7 +28,7 @@ class SimulatorRunner:
         from tuple_out_cli.games.tuple_out.simulator.endless import EndlessNumberError
 
         simulator = simulator_for(seating)
-        pacer = Pacer(_BLOCK_GAMES)
+        pacer = Pacer(_BLOCK_GAMES, _BLOCK_SECONDS)
 
         def play(numbers: range) -> Iterator[Group]:
             while block := numbers[: pacer.size]:

@@ -59,7 +59,7 @@ class VideoPoker(Game[Rules, State, State, Move, Cards, Event]):
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Cards], list[str]]:
         return history.retrace(line, rules)
 
-    def analyze(self, rules: Rules, seats: int) -> "Returns":
+    def analyze(self, rules: Rules, seats: int = 2) -> "Returns":
         from tuple_out_cli.games.poker.analysis import analyze  # it alone needs NumPy
 
         return analyze(rules)

@@ -106,9 +106,12 @@ class GreedyBot(Bot):
             return {(hand.dice, hand.roll): moves[best] for hand, moves, best in choices}
 
         self._moves_on = moves_on
-        moves_on(0)
+        self._by_dice = {dice: move for (dice, _), move in moves_on(0).items()}
+        self._dice_suffice = not (self.score_matters or self.rules.max_rolls)
 
     def choose(self, view: State) -> Move:
+        if self._dice_suffice:
+            return self._by_dice[view.hand.dice]
         score = view.own_score if self.score_matters else 0
         return self._moves_on(score)[view.hand.dice, view.hand.roll]
 

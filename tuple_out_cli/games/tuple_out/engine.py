@@ -1,6 +1,6 @@
 """The game as pure steps: a state and a roll or a move give the next state and its events."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import msgspec
@@ -92,6 +92,7 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
             taken, added = turn_effect(before, points, penalty, rules)
             return before - taken + added, added, taken if has_house_rules(rules) else None
 
+        self._is_over = lru_cache(_REMEMBERED)(partial(is_over, rules=rules))
         self._land, self._keep, self._effect = land, keep, effect
 
     def start(self) -> State:
@@ -129,7 +130,7 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         changed[seat], added, taken = self._effect(changed[seat], hand.points, hand.penalty)
         scores, ended = tuple(changed), TurnEnded(seat, hand, added, taken)
         round_is_complete = seat + 1 == len(scores)
-        if is_over(max(scores), round_is_complete, state.round, self.rules):
+        if self._is_over(max(scores), round_is_complete, state.round):
             return State(NOBODY, seat, state.round, scores, rolls), ended
         if not round_is_complete:
             return State(CHANCE, seat + 1, state.round, scores, rolls), ended

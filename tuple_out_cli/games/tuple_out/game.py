@@ -85,7 +85,7 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     def check_analyzable(self, rules: Rules) -> None:
         require_solvable_turn(rules)
 
-    def analyze(self, rules: Rules, seats: int) -> "Analysis":
+    def analyze(self, rules: Rules, seats: int = 2) -> "Analysis":
         from tuple_out_cli.games.tuple_out.solver.analysis import analyze
 
         return analyze(rules, seats)

@@ -20,11 +20,12 @@ Stakes = Callable[[Ints], Floats]
 _MOST_WAYS = 500
 _FEWEST_WAYS = 50  # with room for fewer, keeping them costs more than it saves
 _LIBRARY_CELLS = 8_000_000
-_BATCH_CELLS = 500_000
-_SAMPLE = 24
+_BATCH_CELLS = 1_500_000
+_SAMPLE = 40
 _LESSONS = 3
 _HASTE = 1e-12  # of two equal ways, this favours the one with fewer rolls
 _HARMLESS = 1e-7
+_CLEAR = 1e-3  # with so much to play for, moves tie exactly or not at all
 
 
 class Ways:
@@ -69,27 +70,36 @@ class Ways:
         # Where nothing can be gained, a bot stops.
         is_moot = np.ptp(worth, axis=1) <= turn.TIE / 2
         chances[is_moot] = self._first_roll
-        going = np.flatnonzero(~is_moot)
+
+        def solve(rows: Ints) -> Ints:
+            found = self._solve(worth[rows])
+            if with_policies:
+                policies[rows] = found
+            else:
+                chances[rows] = turn.ending_chances(graph, found)
+            return found
+
+        going, left = np.flatnonzero(~is_moot), []
         for rows in np.array_split(going, len(going) // self._batch + 1):
-            for lesson in range(_LESSONS + 1):
+            for _ in range(_LESSONS if self._room else 0):
                 if self._known and len(rows):
-                    ways, is_right = self._try(worth[rows], rows, stakes)
-                    chances[rows[is_right]] = self._chances[ways[is_right], :-1]
+                    ways, is_right, is_close = self._try(worth[rows], rows, stakes)
                     if with_policies:
                         policies[rows[is_right]] = self._policies[ways[is_right]]
-                    rows = rows[~is_right]
-                is_last = lesson == _LESSONS or len(rows) <= 2 * _SAMPLE or not self._room
-                solved = np.zeros(len(rows), bool)
-                solved[:: 1 if is_last else len(rows) // _SAMPLE] = True
-                for batch in graph.batches(int(solved.sum())):
-                    part = rows[solved][batch]
-                    policy = self._solve(worth[part])
-                    if with_policies:
-                        policies[part] = policy
                     else:
-                        chances[part] = turn.ending_chances(graph, policy)
-                if not len(rows := rows[~solved]):
-                    break
+                        chances[rows[is_right]] = self._chances[ways[is_right], :-1]
+                    left.append(rows[is_close & ~is_right])
+                    rows = rows[~is_close]
+                if len(rows):
+                    sample = slice(None, None, len(rows) // _SAMPLE + 1)
+                    self._learn(solve(rows[sample]))
+                    rows = np.delete(rows, sample)
+            left.append(rows)
+        rest = np.concatenate(left)
+        for batch in graph.batches(len(rest)):
+            found = solve(rest[batch])
+            if self._room:  # a tie that is exact will come again
+                self._learn(found[np.ptp(worth[rest[batch]], axis=1) > _CLEAR][:_SAMPLE])
         return policies, chances
 
     def _pick(self, worth_and_one: Floats) -> Ints:
@@ -98,8 +108,8 @@ class Ways:
 
     def _try(
         self, worth: Floats, rows: Ints, stakes: Stakes | None
-    ) -> tuple[Ints, NDArray[np.bool_]]:
-        """Each position's best known way, and whether it is right."""
+    ) -> tuple[Ints, NDArray[np.bool_], NDArray[np.bool_]]:
+        """Each position's best known way, whether it is right, and whether it is but for ties."""
         worth = _with_ones(worth)
         ways = self._pick(worth)
         order = ways.argsort(kind="stable")
@@ -111,8 +121,8 @@ class Ways:
             np.dot(in_order[start:end], self._swaps[way], out=gains[start:end])
         worst = np.empty(len(ways))
         worst[order] = gains.max(axis=1)
-        is_right = worst <= 0
-        if stakes is not None and len(tied := np.flatnonzero(~is_right & (worst <= 2 * turn.TIE))):
+        is_right, is_close = worst <= 0, worst <= 2 * turn.TIE
+        if stakes is not None and len(tied := np.flatnonzero(~is_right & is_close)):
             swaps = self._swaps[ways[tied]]
             gains = np.matmul(worth[tied, None], swaps)[:, 0]
             moved = np.abs(np.matmul(stakes(rows[tied]).transpose(0, 2, 1), swaps[:, :-1]))
@@ -120,22 +130,21 @@ class Ways:
                 moved.max(axis=1) > _HARMLESS
             )
             is_right[tied] = ~matters.any(axis=1)
-        return ways, is_right
+        return ways, is_right, is_close
 
     def _solve(self, worth: Floats) -> Ints:
         start = self._policies[self._pick(_with_ones(worth))] if self._known else None
         if start is None and worth.size > _SAMPLE * worth.shape[1]:
             start = np.tile(turn.greedy_play(self._graph).policy, (len(worth), 1))
-        policies = turn.best_play(self._graph, worth, start).policy
-        if self._room:
-            found = {policy.tobytes(): policy for policy in policies}
-            if new := [policy for key, policy in found.items() if key not in self._known]:
-                self._learn(np.array(new[: 2 * _SAMPLE]))
-        return policies
+        return turn.best_play(self._graph, worth, start).policy
 
     def _learn(self, policies: Ints) -> None:
         """Keep each way with what every swap of one move would do to the chances of each ending."""
         graph, endings = self._graph, len(self._graph.ending_points)
+        found = {policy.tobytes(): policy for policy in policies}
+        policies = np.array([policy for key, policy in found.items() if key not in self._known])
+        if not len(policies):
+            return
         stopping = np.eye(endings)[:, graph.ending_of]
         rewards = np.broadcast_to(stopping, (len(policies), *stopping.shape))
         from_keeps = turn.evaluate(graph, policies, rewards)
