@@ -132,7 +132,8 @@ class Pty:
             row = self.screen.buffer[self.screen.cursor.y]
             line = "".join(row[x].data for x in range(self.screen.cursor.x)).rstrip()
             for ending in endings:
-                if len(self.raw) > self._seen and line.endswith(ending):
+                # The rest of a prompt may come a little later, and is not a new one.
+                if line.endswith(ending) and (not self._seen or b"\n" in self.raw[self._seen :]):
                     self._seen = len(self.raw)
                     return ending
             try:

@@ -216,7 +216,7 @@ def test_a_game_between_people_loads_neither_numpy_nor_pygame():
         "play --players a,b --turns 1", typed="s\ns\n", env={"PYTHONPROFILEIMPORTTIME": "1"}
     )
     imported = {line.rpartition("|")[2].strip() for line in played.err.splitlines()}
-    assert "tuple_out_cli.runs.hosted_game" in imported
+    assert "tuple_out_cli.runs.hosting.hosted_game" in imported
     assert not imported & {"numpy", "pygame"}
 
 

@@ -8,7 +8,7 @@ from tuple_out_cli.core.match import CHANCE
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.games import load_game, package_name
 from tuple_out_cli.records.saves import read_save
-from tuple_out_cli.runs.resume import run_of
+from tuple_out_cli.runs.hosting.resume import run_of
 from tuple_out_cli.runs.seating import Seating
 
 

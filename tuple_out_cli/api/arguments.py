@@ -19,6 +19,7 @@ from tuple_out_cli.games.tuple_out.preset import override
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.records.log_files import STANDARD_INPUT
 from tuple_out_cli.records.reader import LogReader, reader_of
+from tuple_out_cli.runs.head_starts import read_head_starts
 from tuple_out_cli.runs.run import Run, game_numbers
 
 Seated = str | Callable[[Json], object]
@@ -82,6 +83,7 @@ def run_of(
     rotate: bool,
     variant: object,
     rules: Mapping[str, object],
+    head_start: object = None,
 ) -> Run[Rules]:
     if not isinstance(players, Iterable):
         refuse("players", "a list of seats", players)
@@ -93,14 +95,19 @@ def run_of(
     called = [player for player in seated if player.agent.startswith(f"{FUNCTION}:")]
     functions = [seat for seat in named if not isinstance(seat, str)]
     preset = preset_with(variant, rules)
+    chosen = GAME.read_rules(preset.fields)
+    wishes = [] if head_start is None else [str(head_start)]
+    if isinstance(head_start, Mapping):
+        wishes = [f"{name}={points}" for name, points in head_start.items()]
     return Run(
         GAME,
         preset.name,
-        GAME.read_rules(preset.fields),
+        chosen,
         seated,
         choose_seed(None if seed is None else whole("seed", seed), as_argument),
         game_numbers(whole("first_game", first_game), whole("games", games), as_argument),
         bool(rotate),
         jobs=1,  # a caller's program may not be safe to start again in a worker
         functions=dict(zip(called, functions, strict=True)),
+        head_starts=read_head_starts(wishes, seated, chosen, as_argument),
     )

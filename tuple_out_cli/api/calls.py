@@ -48,11 +48,12 @@ def new_game(
     seed: int | None = None,
     first_game: int = 1,
     rotate: bool = True,
+    head_start: Mapping[str, int] | str | None = None,
     variant: PathText | None = None,
     **rules: object,
 ) -> SteppedGame:
     """A game in which the caller moves for every person. Bots move by themselves."""
-    return SteppedGame(run_of(players, 1, seed, first_game, rotate, variant, rules))
+    return SteppedGame(run_of(players, 1, seed, first_game, rotate, variant, rules, head_start))
 
 
 def play(
@@ -62,11 +63,12 @@ def play(
     seed: int | None = None,
     first_game: int = 1,
     rotate: bool = True,
+    head_start: Mapping[str, int] | str | None = None,
     variant: PathText | None = None,
     **rules: object,
 ) -> Iterator[Json]:
     """Each game's record, played when it is asked for. Nothing goes to the records file."""
-    run = run_of(players, games, seed, first_game, rotate, variant, rules)
+    run = run_of(players, games, seed, first_game, rotate, variant, rules, head_start)
     require_bots(run.players)
 
     def records() -> Iterator[Json]:

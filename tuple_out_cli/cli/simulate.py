@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app, with_option_groups
+from tuple_out_cli.cli.options.completion import seats
 from tuple_out_cli.cli.options.playing import (
     BatchOptions,
     BotTimeoutOption,
@@ -13,7 +14,8 @@ from tuple_out_cli.cli.options.playing import (
     check_timeout,
 )
 from tuple_out_cli.cli.options.rules import RuleFlags, VariantOption
-from tuple_out_cli.cli.playing import audited_batch, read_named_players, seated, summed_up
+from tuple_out_cli.cli.playing import audited_batch, seated, summed_up
+from tuple_out_cli.cli.who_plays import read_named_players
 from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.tuple_out.game import GAME
@@ -33,7 +35,11 @@ def simulate(
     *,
     players: Annotated[
         list[str],
-        typer.Option(metavar="BOTS", help="The bots that play, as in bot:greedy,py:mine.py."),
+        typer.Option(
+            metavar="BOTS",
+            help="The bots that play, as in bot:greedy,py:mine.py.",
+            autocompletion=seats,
+        ),
     ],
     seed: SeedOption = None,
     batch: BatchOptions,

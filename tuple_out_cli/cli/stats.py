@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options.common import FormatOption, PlainOption, RecordFilesOption, new_app
+from tuple_out_cli.cli.options.completion import game_names, player_names, preset_names
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.standings import Counts
 from tuple_out_cli.core.text import listed, visible
@@ -27,18 +28,31 @@ app = new_app()
 
 @app.command(epilog="Example: tuple-out stats --player ana")
 def stats(
-    player: Annotated[str | None, typer.Option(metavar="NAME", help="One player in depth.")] = None,
+    player: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="One player in depth.", autocompletion=player_names),
+    ] = None,
     last: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="List the latest games, with their ids.")
     ] = None,
     unfinished: Annotated[bool, typer.Option("--unfinished", help="List the saved games.")] = False,
     game: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="A game other than tuple-out.", rich_help_panel=_FILTERS),
+        typer.Option(
+            metavar="NAME",
+            help="A game other than tuple-out.",
+            autocompletion=game_names,
+            rich_help_panel=_FILTERS,
+        ),
     ] = None,
     variant: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Only this variant.", rich_help_panel=_FILTERS),
+        typer.Option(
+            metavar="NAME",
+            help="Only this variant.",
+            autocompletion=preset_names,
+            rich_help_panel=_FILTERS,
+        ),
     ] = None,
     since: Annotated[
         str | None,
@@ -117,7 +131,7 @@ def _list_unfinished(
     terminal: Terminal, output: Format, game: str | None, name: str | None
 ) -> None:
     from tuple_out_cli.records.saves import unfinished_games
-    from tuple_out_cli.runs.resume import Unfinished, list_unfinished
+    from tuple_out_cli.runs.hosting.resume import Unfinished, list_unfinished
 
     saves, problems = unfinished_games()
     for problem in problems:

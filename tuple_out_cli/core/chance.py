@@ -27,6 +27,7 @@ class Purpose(IntEnum):
 
     DEAL = 1
     BOTS = 2
+    SEATS = 3
 
 
 def splitmix(key: int, count: int) -> int:

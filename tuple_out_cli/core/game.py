@@ -40,6 +40,8 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     fewest_seats = 1
     most_seats = MAX_SEATS
     takes_own_bots = False
+    bot_names: Sequence[str] = ()
+    stand_in: str | None = None  # the bot that takes over from a person
     low_score_wins = False
     announces_records = True  # not where every win brings the same score
     worth_sharing = 20_000  # from so many bot games on, workers gain more than they cost
@@ -76,6 +78,14 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     @abstractmethod
     def engine(self, rules: Rules, players: int) -> GameEngine[State, View, Move, Fallen, Event]:
         """The engine for a table of this size."""
+
+    def engine_from(
+        self, rules: Rules, starts: Sequence[int]
+    ) -> GameEngine[State, View, Move, Fallen, Event]:
+        """The engine for players who begin on these scores."""
+        if any(starts):
+            raise UsageError(f"{self.title} has no head starts.")
+        return self.engine(rules, len(starts))
 
     @abstractmethod
     def seeded_chance(

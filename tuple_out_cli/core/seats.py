@@ -19,6 +19,7 @@ Move = TypeVar("Move")
 HUMAN = "human"
 FUNCTION = "function"  # the kind of agent that a program hands to the API
 MAX_SEATS = 32
+EVEN = "even"  # as a head start: whatever makes the seats equal
 _WIDE_COMMA = re.compile(f"[{WIDE_COMMAS}]")
 _PROGRAM = re.compile(r"(?:(?P<name>.*?)=\s*)??(?P<kind>bot|py|exec):(?P<rest>.*)", re.I | re.A)
 
@@ -45,8 +46,17 @@ class Player(msgspec.Struct, frozen=True):
         return self.agent if unnamed else f"{self.name}={self.agent}"
 
 
+class HeadStarts(msgspec.Struct, frozen=True):
+    """Points to begin with. Either list may be empty."""
+
+    by_player: tuple[int, ...] = ()  # as the players are listed: these move round with them
+    by_seat: tuple[int, ...] = ()  # in order of play: these stay
+
+
 class Seat(ABC, Generic[View, Move]):
     """Whoever makes one player's moves, for a whole run of games."""
+
+    largest_head_start = 0  # of anybody's in the run; it is set before `prepare`
 
     @property
     def caveat(self) -> str | None:

@@ -12,6 +12,7 @@ from tuple_out_cli.core.files import sync_file, sync_folder
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.records.log_files import why_unwritable
 from tuple_out_cli.records.reader import LogReader
+from tuple_out_cli.records.record import RecordHeader
 
 LOCK_SECONDS = 10
 
@@ -41,8 +42,11 @@ class Log:
             return True
 
     def holds(self, game_id: str) -> bool:
+        return self.find(game_id) is not None
+
+    def find(self, game_id: str) -> RecordHeader | None:
         games = LogReader(self.path).games(containing=game_id.encode())
-        return any(header.id == game_id for header, _, _ in games)
+        return next((header for header, _, _ in games if header.id == game_id), None)
 
     @contextmanager
     def _opened(self) -> Iterator[FileIO]:

@@ -8,12 +8,15 @@ from functools import lru_cache
 from typing import Annotated
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.match import AnyMatch, Result
 from tuple_out_cli.core.seats import HUMAN, MAX_SEATS, Player
 
 VERSION = 2  # the newest. A game is written in the oldest version that can hold it.
+HEAD_START_VERSION = 2
 ID_SHOWN = 8
 _MAX_SCORE = 2**63 - 1
 
@@ -25,10 +28,22 @@ class Entry(msgspec.Struct, gc=False):
     agent: str
     score: Annotated[int, msgspec.Meta(ge=-_MAX_SCORE, le=_MAX_SCORE)]
     result: Result
+    head_start: Annotated[int, msgspec.Meta(ge=0, le=_MAX_SCORE)] | UnsetType = UNSET
 
     @property
     def is_person(self) -> bool:
         return self.agent == HUMAN
+
+
+class SeriesMark(msgspec.Struct, frozen=True):
+    """Which series a game belongs to."""
+
+    id: str
+    best_of: Annotated[int, msgspec.Meta(ge=1)]
+
+    @property
+    def wins_needed(self) -> int:
+        return (self.best_of + 1) // 2
 
 
 class RecordHeader(msgspec.Struct, gc=False):
@@ -43,12 +58,23 @@ class RecordHeader(msgspec.Struct, gc=False):
     players: Annotated[list[Entry], msgspec.Meta(min_length=1, max_length=MAX_SEATS)]
     seed: int | None = None
     number: int = 1
+    undos: Annotated[int, msgspec.Meta(ge=0)] = 0
+    match: SeriesMark | None = None
     # No key of a record: the reader fills in what each seat's name is known by.
     seat_keys: tuple[str, ...] = msgspec.field(default=(), name=" seat keys")
 
     @property
     def timestamp(self) -> str:
         return self.time.isoformat().replace("+00:00", "Z")
+
+    @property
+    def starts(self) -> list[int]:
+        return [entry.head_start or 0 for entry in self.players]
+
+    @property
+    def may_set_high_score(self) -> bool:
+        """Not with a head start, nor after a look at dice to come."""
+        return not (self.undos or any(entry.head_start for entry in self.players))
 
     @property
     def winners(self) -> list[str]:
@@ -89,16 +115,21 @@ class RecordMaker:
         seed: int | None,
         number: int,
         players: Sequence[Player],
+        starts: Sequence[int],
         match: AnyMatch,
+        more: Json,
     ) -> bytes:
         outcome = match.outcome()
         entries = [
             Entry(player.name, player.agent, outcome.scores[seat], outcome.results[seat])
             for seat, player in enumerate(players)
         ]
+        if has_head_start := any(starts):
+            for entry, start in zip(entries, starts, strict=True):
+                entry.head_start = start
         return self._encode(
             {
-                "v": self._version,
+                "v": HEAD_START_VERSION if has_head_start else self._version,
                 "id": game_id,
                 "time": now(),
                 "game": self._game.name,
@@ -108,6 +139,7 @@ class RecordMaker:
                 "number": number,
                 "players": entries,
                 "winners": winners_among(entries),
+                **more,
                 **self._game.history(match.events),
             }
         )

@@ -29,7 +29,7 @@ def replay(recorded: Recorded) -> list[AnyStep]:
                 raise TupleOutError("Its history stops before the game is over.")
             return fallen.pop()
 
-        match = Match(game.engine(rules, players), lambda: chance)
+        match = Match(game.engine_from(rules, header.starts), lambda: chance)
         seat = WrittenMoves(moves, game, rules)
         steps = list(match.steps([seat] * players))
         outcome = match.outcome()

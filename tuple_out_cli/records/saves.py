@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.chance import MAX_SEED, Script
 from tuple_out_cli.core.dates import CLOCK_SLACK_SECONDS
@@ -15,13 +16,30 @@ from tuple_out_cli.core.errors import TupleOutError, reason
 from tuple_out_cli.core.files import home, read_text, replace_file
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.names import refuse_unsafe, seat_keys
-from tuple_out_cli.core.seats import HUMAN, Player
+from tuple_out_cli.core.seats import HUMAN, HeadStarts, Player
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games import load_game
-from tuple_out_cli.records.record import VERSION
+from tuple_out_cli.records.record import VERSION, SeriesMark
 
+MOST_TIES = 100
 MAX_SAVE_BYTES = 32 * 2**20
 _Number = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class Sitting(msgspec.Struct, frozen=True):
+    """The games played so far, one after another, by the same players."""
+
+    wins: tuple[Annotated[int, msgspec.Meta(ge=0)], ...]  # as the players are listed
+    played: Annotated[int, msgspec.Meta(ge=0)] = 0
+    match: SeriesMark | None = None
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether a series is over. One that is all ties must end some time too."""
+        if self.match is None:
+            return False
+        ties = self.played - sum(self.wins)
+        return max(self.wins) >= self.match.wins_needed or ties >= MOST_TIES
 
 
 class Save(msgspec.Struct, kw_only=True):
@@ -42,6 +60,9 @@ class Save(msgspec.Struct, kw_only=True):
     log: str | None
     moves: list[str]
     coach: bool = False
+    head_starts: HeadStarts | UnsetType = UNSET
+    sitting: Sitting | UnsetType = UNSET
+    undos: Annotated[int, msgspec.Meta(ge=0)] | UnsetType = UNSET
 
     @property
     def path(self) -> Path:
@@ -62,6 +83,15 @@ class Save(msgspec.Struct, kw_only=True):
                 raise TupleOutError("Its players cannot be read.")
         rules = game.recorded_rules(self.rules)
         game.check_seats(len(self.players))
+        starts = self.head_starts or HeadStarts()
+        lists = (
+            starts.by_player or self.players,
+            starts.by_seat or self.players,
+            self.sitting.wins if self.sitting else self.players,
+        )
+        if {*map(len, lists)} != {len(self.players)}:
+            raise TupleOutError("Its lists do not have one entry for each player.")
+        game.engine_from(rules, starts.by_player or starts.by_seat or [0] * len(self.players))
         if script := self.script():
             game.check_script(rules, script)
             game.scripted_chance(rules, script, None)

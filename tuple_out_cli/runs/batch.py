@@ -41,8 +41,9 @@ class Batch:
             return
         from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
         from tuple_out_cli.games.tuple_out.coaching.habits import HabitAudit
+        from tuple_out_cli.games.tuple_out.engine import starting_on
 
-        advisor = advisor_for(run.rules, len(run.players))
+        advisor = advisor_for(run.rules, len(run.players), starting_on([run.largest_head_start]))
         if not (however_slow or advisor.valuation.is_quick(_AUDIT_SECONDS)):
             self.audit_is_too_slow = True
         elif advisor.valuation.exact:

@@ -28,6 +28,7 @@ def replay_command(logs: Sequence[Path], game_id: str) -> str:
 def again_command(run: AnyRun, number: int) -> str:
     flags: list[object] = [*_players_flag(run.players), *run.rule_flags]
     flags += ["--seed", run.seed, "--first-game", number]
+    flags += [word for start in run.head_start_words for word in ("--head-start", start)]
     if not run.rotate:
         flags.append("--no-rotate")
     if run.bot_timeout is not None:

@@ -19,6 +19,9 @@ def review_record(recorded: Recorded, steps: Sequence[AnyStep]) -> "Review":
         raise UsageError(f"A review is for Tuple Out, and this is a game of {rule_set.game.title}.")
     from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
     from tuple_out_cli.games.tuple_out.coaching.review import review_game
+    from tuple_out_cli.games.tuple_out.engine import starting_on
 
     names = [entry.name for entry in header.players]
-    return review_game(advisor_for(rule_set.rules, len(names)), steps, names)
+    return review_game(
+        advisor_for(rule_set.rules, len(names), starting_on(header.starts)), steps, names
+    )

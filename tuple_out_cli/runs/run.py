@@ -10,10 +10,11 @@ from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 from tuple_out_cli.core.game import AnyGame, Rules
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import Preset
-from tuple_out_cli.core.seats import Player
+from tuple_out_cli.core.seats import EVEN, HeadStarts, Player
 from tuple_out_cli.games import label_of
 
 Item = TypeVar("Item")
+_NO_HEAD_STARTS = HeadStarts()
 
 
 def game_numbers(first: int, games: int, spell: Spelling = as_flag) -> range:
@@ -44,9 +45,13 @@ class Run(Generic[Rules]):
     jobs: int | None = None  # None leaves the choice to the length of the run
     preset: Preset | None = None  # where the rules came from, if that is still at hand
     functions: Mapping[Player, Callable[[Json], object]] = field(default_factory=dict)
+    head_starts: HeadStarts = _NO_HEAD_STARTS
 
     def __post_init__(self) -> None:
         self.game.check_seats(len(self.players))
+        if self.head_starts != _NO_HEAD_STARTS:
+            for number in self.numbers[: len(self.players)]:
+                self.game.engine_from(self.rules, self.starts(number))
         if self.script is not None:
             self.game.check_script(self.rules, self.script)
 
@@ -71,6 +76,23 @@ class Run(Generic[Rules]):
     def starter(self, number: int) -> int:
         """Which of the players, as listed, starts game `number`."""
         return (number - 1) % len(self.players) if self.rotate else 0
+
+    def starts(self, number: int) -> tuple[int, ...]:
+        """The scores that game `number` begins on, in its order of play."""
+        nothing = (0,) * len(self.players)
+        own = self.in_order(self.head_starts.by_player or nothing, number)
+        return tuple(map(sum, zip(own, self.head_starts.by_seat or nothing, strict=True)))
+
+    @cached_property
+    def largest_head_start(self) -> int:
+        return max(self.head_starts.by_player, default=0) + max(self.head_starts.by_seat, default=0)
+
+    @property
+    def head_start_words(self) -> list[str]:
+        """What `--head-start` takes to give these again."""
+        starts = zip(self.players, self.head_starts.by_player, strict=False)
+        words = [f"{player.name}={points}" for player, points in starts if points]
+        return [*words, EVEN] if self.head_starts.by_seat else words
 
     def in_order(self, seated: Sequence[Item], number: int) -> list[Item]:
         """Something held per player, in the order of play of game `number`."""

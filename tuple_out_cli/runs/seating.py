@@ -1,10 +1,12 @@
 """The one way to seat a run's players, start its matches and turn them into records."""
 
+import dataclasses
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
-from tuple_out_cli.core.match import AnyMatch, Chance, Match
+from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.match import AnyMatch, Chance, GameEngine, Match
 from tuple_out_cli.core.seats import AnySeat, Player
 from tuple_out_cli.records.record import RecordMaker
 from tuple_out_cli.runs.run import AnyRun
@@ -18,7 +20,7 @@ class Seating:
 
     def __init__(self, run: AnyRun) -> None:
         self.run = run
-        self._engine = run.game.engine(run.rules, len(run.players))
+        self._engines: dict[int, GameEngine[Any, Any, Any, Any, Any]] = {}
         self._orders: dict[int, list[AnySeat]] = {}
         self._records = RecordMaker(run.game, run.variant, run.rules)
         self.bots: dict[Player, AnySeat] = {}
@@ -38,6 +40,7 @@ class Seating:
                     )
                     stack.callback(self.bots[player].leave)
             for bot in self.bots.values():
+                bot.largest_head_start = run.largest_head_start
                 bot.prepare()
             self.close = stack.pop_all().close
 
@@ -61,13 +64,31 @@ class Seating:
         else:
             run.script.start_game()
             deal = partial(run.game.scripted_chance, run.rules, run.script, ask)
-        return Match(self._engine, deal)
+        key = run.starter(number) if run.largest_head_start else 0
+        if key not in self._engines:
+            self._engines[key] = run.game.engine_from(run.rules, run.starts(number))
+        return Match(self._engines[key], deal)
+
+    def hand_over(self, player: Player, number: int) -> Player:
+        """Give a person's seat to the game's stand-in, from game `number` on."""
+        run = self.run
+        heir = Player(player.name, run.game.stand_in or "")
+        bot = run.game.bot(heir.agent, run.rules, len(run.players))
+        bot.prepare()
+        bot.sit(run.seed, number)
+        self.run = dataclasses.replace(
+            run, players=tuple(heir if each == player else each for each in run.players)
+        )
+        self.bots[heir] = bot
+        self._orders.clear()
+        return heir
 
     def seats(self, number: int, person: AnySeat | None = None) -> list[AnySeat]:
         """The seats in the order of play of game `number`. `person` moves for all the people."""
         if person is None:
             if (starter := self.run.starter(number)) not in self._orders:
-                self._orders[starter] = self.run.in_order(list(self.bots.values()), number)
+                players = self.run.in_order(self.run.players, number)
+                self._orders[starter] = [self.bots[player] for player in players]
             return self._orders[starter]
         return [
             self.bots.get(player, person) for player in self.run.in_order(self.run.players, number)
@@ -95,10 +116,13 @@ class Seating:
                 self.bots[player].choose(match.view(match.state.actor))
             match.push(move)
 
-    def record(self, game_id: str, number: int, match: AnyMatch) -> bytes:
+    def record(self, game_id: str, number: int, match: AnyMatch, more: Json | None = None) -> bytes:
+        """`more` holds any keys beyond those that every record has."""
         run = self.run
         seed = run.seed if run.script is None else None
-        return self._records.line(game_id, seed, number, run.in_order(run.players, number), match)
+        players = run.in_order(run.players, number)
+        starts = run.starts(number) if run.largest_head_start else ()
+        return self._records.line(game_id, seed, number, players, starts, match, more or {})
 
 
 def _programs(run: AnyRun) -> "dict[Player, Program]":

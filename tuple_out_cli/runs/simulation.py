@@ -63,7 +63,7 @@ def require_bots(players: Sequence[Player]) -> None:
 def quickest_runner(batch: Batch) -> Runner:
     """The simulator where it says that it can play these bots and rules, and else the engine."""
     run = batch.run
-    if not run.has_own_bots:
+    if not (run.has_own_bots or run.largest_head_start):
         from tuple_out_cli.games.tuple_out.simulator.vector_games import can_simulate
 
         if can_simulate(run.rules, batch.seating.bots.values()):

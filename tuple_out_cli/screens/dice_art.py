@@ -26,6 +26,7 @@ class Look(NamedTuple):
     frame: str  # the four corners, the horizontal and the vertical
     label: str
     style: str
+    is_new: bool = False  # just thrown, beside others that were kept
 
 
 FREE = Look("╭╮╰╯─│", "", "bold")
@@ -36,9 +37,13 @@ OUT = Look("┏┓┗┛━┃", "OUT", "bold red")
 def _draw_die(face: int, look: Look, pips: bool) -> list[str]:
     top_left, top_right, bottom_left, bottom_right, across, down = tuple(look.frame)
     middle = _PIPS[face] if pips else ("", str(face), "")
-    label = look.label or (f" {face} " if pips else "")
+    label = (
+        f"{face} {look.label}"
+        if pips and look.label
+        else look.label or (f" {face} " if pips else "")
+    )
     return [
-        top_left + across * (DIE_WIDTH - 2) + top_right,
+        top_left + (" new " if look.is_new else "").center(DIE_WIDTH - 2, across) + top_right,
         *(down + row.center(DIE_WIDTH - 2) + down for row in middle),
         bottom_left + label.center(DIE_WIDTH - 2, across) + bottom_right,
     ]

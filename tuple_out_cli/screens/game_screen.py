@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 from rich.text import Text
 
@@ -17,9 +17,11 @@ from tuple_out_cli.core.seats import Move, Player, View
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games import package_name
 from tuple_out_cli.records.record import RecordHeader
-from tuple_out_cli.runs.display import Display
 from tuple_out_cli.screens.keyboard import Keyboard, command_in
 from tuple_out_cli.screens.terminal import NOTICE, Part, Terminal, text, warn
+
+if TYPE_CHECKING:
+    from tuple_out_cli.records.saves import Sitting
 
 _COLOURS = ("cyan", "magenta", "green", "blue", "bright_cyan", "bright_magenta", "bright_green")
 
@@ -38,6 +40,8 @@ class Stage(Generic[Rules]):
     coach: bool = False
     live: bool = False  # False for a game that is already over, as in a replay
     replay_command: Callable[[str], str] | None = None  # given the id, if the game goes on record
+    starts: Sequence[int] = ()  # the scores that the game begins on
+    real_dice: bool = False
 
 
 class GameScreen(ABC, Generic[Rules, State, View, Move, Event]):
@@ -47,7 +51,7 @@ class GameScreen(ABC, Generic[Rules, State, View, Move, Event]):
         self.stage = stage
         self.terminal = stage.terminal
         self.rules = stage.rules
-        self.players = stage.players
+        self.players = list(stage.players)
         self.keyboard = Keyboard(stage.terminal)
 
     def colour(self, seat: int) -> str:
@@ -118,6 +122,26 @@ class GameScreen(ABC, Generic[Rules, State, View, Move, Event]):
         """Ask what fell on a real table."""
         raise TupleOutError(f"{self.stage.game.title} cannot be played with real dice.")
 
+    def take_back(
+        self,
+        undone: GameStep[State, Move, Event] | None,
+        kept: Sequence[GameStep[State, Move, Event]],
+    ) -> None:
+        """Only a screen that offers undo is told of one."""
+
+    def reseat(self, seat: int, heir: Player) -> None:
+        self.players[seat] = heir
+        self.say(f"{heir.agent} plays for ", self.name(seat), " from here on.")
+
+    def confirm_ending(self) -> None:
+        """The last chance to take back real dice."""
+
+    def show_starts(self) -> None:
+        """Say who has a head start."""
+
+    def show_sitting(self, players: Sequence[Player], sitting: "Sitting", is_over: bool) -> None:
+        """The tally of the games so far."""
+
     def announce(self, header: RecordHeader) -> None:
         """Say how the game came out."""
         self.banner(result_sentence(header))
@@ -187,6 +211,6 @@ def analysis_screen_of(game: AnyGame) -> ModuleType:
     return import_module(f"{screens_of(game).__name__}.analysis")
 
 
-def open_screen(stage: Stage[Any]) -> Display:
-    screen: Display = screens_of(stage.game).open_screen(stage)
+def open_screen(stage: Stage[Any]) -> GameScreen[Any, Any, Any, Any, Any]:
+    screen: GameScreen[Any, Any, Any, Any, Any] = screens_of(stage.game).open_screen(stage)
     return screen

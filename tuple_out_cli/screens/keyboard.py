@@ -13,10 +13,10 @@ from tuple_out_cli.core.errors import (
 )
 from tuple_out_cli.core.text import plain_typing
 from tuple_out_cli.screens.terminal import CAUTION, Part, Terminal
+from tuple_out_cli.screens.typing_line import can_edit, drop_typed_keys, edited_line, next_line
 
 Answer = TypeVar("Answer")
 
-MAX_ANSWER_LENGTH = 1000
 MAX_PIPED_TRIES = 1000  # a pipe that never gives a usable answer must not be asked for ever
 _COMMANDS = {"q": "quit", "quit": "quit", "?": "help", "help": "help", "h": "hint", "hint": "hint"}
 _BOMS = ("\ufeff", "\xef\xbb\xbf")
@@ -48,7 +48,7 @@ class Keyboard:
     def ask_aside(
         self,
         prompt: Part,
-        read: Callable[[str], Answer],
+        read: Callable[[str], Answer | None],
         explain: Callable[[], None],
         free_text: bool = False,
     ) -> Answer:
@@ -88,31 +88,24 @@ class Keyboard:
         except InputEndedError:
             return False
 
+    def drop_typed_keys(self) -> None:
+        """Forget what was typed ahead on a terminal. Piped moves are all meant."""
+        if self.is_live:
+            drop_typed_keys()
+
     def _read_line(self, prompt: Part) -> str:
-        self.terminal.line(prompt, end="")
+        is_echoed = self.is_live and self.terminal.is_tty
         line = ""
         try:
-            line = _next_line()
+            if is_echoed and can_edit():
+                line = edited_line(self.terminal.rendered(prompt), self.terminal.stream) + "\n"
+            else:
+                self.terminal.line(prompt, end="")
+                line = next_line()
         finally:
             # A terminal echoes what is typed on it. Anywhere else the transcript would have gaps.
-            if not (self.is_live and self.terminal.is_tty and line.endswith("\n")):
-                self.terminal.line("" if self.is_live and self.terminal.is_tty else line.strip())
+            if not (is_echoed and line.endswith("\n")):
+                self.terminal.line("" if is_echoed else line.strip())
         for mark in _BOMS:
             line = line.removeprefix(mark)
         return plain_typing(line).strip()
-
-
-def _next_line() -> str:
-    try:
-        line = sys.stdin.readline(MAX_ANSWER_LENGTH + 2) if sys.stdin else ""
-        if not line:
-            raise InputEndedError("The input ended before the game did.")
-        if len(line.rstrip("\r\n")) <= MAX_ANSWER_LENGTH:
-            return line
-        for _ in range(MAX_PIPED_TRIES):
-            if not line or line.endswith("\n"):
-                raise UnreadableMoveError(f"That is longer than {MAX_ANSWER_LENGTH:,} characters.")
-            line = sys.stdin.readline(MAX_ANSWER_LENGTH)
-    except OSError as error:
-        raise InputEndedError("The input can no longer be read.") from error
-    raise InputEndedError("The input is one endless line.")

@@ -17,7 +17,7 @@ from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import CAUTION, Part, Terminal, percent, text
 
 if TYPE_CHECKING:
-    from tuple_out_cli.runs.resume import Unfinished
+    from tuple_out_cli.runs.hosting.resume import Unfinished
 
 _RULES_SHOWN = 4
 _SCORES_SHOWN = 3
@@ -47,10 +47,11 @@ def show_leaderboard(terminal: Terminal, game: AnyGame, board: Leaderboard) -> N
             name = text(name, (" (bot)", "dim"))
         rows.append([name, *_results(player.counts), f"{player.best:,}", f"{player.average:,.1f}"])
     show_table(terminal, ["Player", *_RESULT_HEADERS, "Best", "Average"], rows)
-    terminal.heading("Best scores" if game.low_score_wins else "High scores")
-    for highs in board.by_rules[:_RULES_SHOWN]:
+    if scored := [highs for highs in board.by_rules if highs.scores]:
+        terminal.heading("Best scores" if game.low_score_wins else "High scores")
+    for highs in scored[:_RULES_SHOWN]:
         _show_high_scores(terminal, highs)
-    if (hidden := len(board.by_rules) - _RULES_SHOWN) > 0:
+    if (hidden := len(scored) - _RULES_SHOWN) > 0:
         more = counted(hidden, "more set of rules", "more sets of rules")
         terminal.say(
             (f"And {more}: pick one with --variant, or use --format json.", "dim"), indent=2

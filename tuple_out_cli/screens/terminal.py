@@ -102,6 +102,12 @@ class Terminal:
         else:
             self.console.print(text(*parts), soft_wrap=True, end=end)
 
+    def rendered(self, *parts: Part) -> str:
+        """What `line` would write, without its end."""
+        with self.console.capture() as captured:
+            self.console.print(text(*parts), soft_wrap=True, end="")
+        return captured.get()
+
     def _write(self, safe_text: str) -> None:
         self.stream.write(safe_text)
         self.stream.flush()

@@ -21,14 +21,15 @@ def test_a_first_game_from_the_question_of_who_plays_to_a_rematch():
         "  ╔═══════╗ ╔═══════╗ ╭───────╮\n"
         "  ║ ●     ║ ║ ●     ║ │ ●   ● │   12 points on offer\n"
         "  ║   ●   ║ ║   ●   ║ │ ●   ● │   Stopping wins the game!\n"
-        "  ║     ● ║ ║     ● ║ │ ●   ● │   Another 3 tuples out.\n"
-        "  ╚═FIXED═╝ ╚═FIXED═╝ ╰── 6 ──╯\n"
+        "  ║     ● ║ ║     ● ║ │ ●   ● │   Roll a 3 and you lose it all.\n"
+        "  ╚3 FIXED╝ ╚3 FIXED╝ ╰── 6 ──╯\n"
         "  [s] stop and score 12   [r] re-roll the 6\n"
     ) in game.text
     game.child.sendline("r")
     game.answer("what fell:", "3")
     game.answer("what fell:", "4 5 6")
     game.answer("bo>", "s")
+    game.answer("undo:", "")
     game.answer("[y/N]", "y")
     game.answer("what fell:", "q")
     assert game.finish() == 0

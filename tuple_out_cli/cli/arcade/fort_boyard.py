@@ -12,7 +12,8 @@ import typer
 from tuple_out_cli.cli.options.common import OUTPUT, new_app, with_option_groups
 from tuple_out_cli.cli.options.playing import FirstGameOption, PlayOptions
 from tuple_out_cli.cli.options.rules import VariantOption, rule_option
-from tuple_out_cli.cli.playing import ScreenOpener, play_run, resume_run, seat_players
+from tuple_out_cli.cli.playing import ScreenOpener, play_run, resume_run
+from tuple_out_cli.cli.who_plays import seat_players
 from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.files import user_path

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options.common import new_app, with_option_groups
+from tuple_out_cli.cli.options.completion import seats
 from tuple_out_cli.cli.options.playing import FirstGameOption, PlayOptions
 from tuple_out_cli.cli.options.rules import VariantOption, rule_option, warn_of_doubts
 from tuple_out_cli.cli.playing import play_run, resume_run
@@ -31,7 +32,9 @@ def poker(
     *,
     players: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help=f'Who plays. Default: "{UNNAMED}".'),
+        typer.Option(
+            metavar="NAME", help=f'Who plays. Default: "{UNNAMED}".', autocompletion=seats
+        ),
     ] = None,
     coach: Annotated[bool, typer.Option("--coach", help="Judge each hold after its draw.")] = False,
     advise: Annotated[

@@ -5,9 +5,11 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options.common import new_app, with_option_groups
+from tuple_out_cli.cli.options.completion import seats
 from tuple_out_cli.cli.options.playing import BatchOptions, PlayOptions
 from tuple_out_cli.cli.options.rules import VariantOption, rule_option
-from tuple_out_cli.cli.playing import play_run, resume_run, seat_players
+from tuple_out_cli.cli.playing import play_run, resume_run
+from tuple_out_cli.cli.who_plays import seat_players
 from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.games import preset_for
 from tuple_out_cli.games.quaranta.game import GAME
@@ -25,7 +27,11 @@ def quaranta(
     *,
     players: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAMES", help="Two to five of: names, bot:steady and bot:random."),
+        typer.Option(
+            metavar="NAMES",
+            help="Two to five of: names, bot:steady and bot:random.",
+            autocompletion=seats,
+        ),
     ] = None,
     variant: VariantOption = None,
     hands: Annotated[str | None, rule_option("Play only the first N hands.")] = None,

@@ -5,9 +5,11 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options.common import new_app, with_option_groups
+from tuple_out_cli.cli.options.completion import seats
 from tuple_out_cli.cli.options.playing import FirstGameOption, PlayOptions
 from tuple_out_cli.cli.options.rules import VariantOption, rule_option
-from tuple_out_cli.cli.playing import play_run, resume_run, seat_players
+from tuple_out_cli.cli.playing import play_run, resume_run
+from tuple_out_cli.cli.who_plays import seat_players
 from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import UnreadableMoveError
 from tuple_out_cli.core.text import whole_number
@@ -25,7 +27,10 @@ app = new_app()
 def rps(
     *,
     players: Annotated[
-        list[str] | None, typer.Option(metavar="NAMES", help="Who plays, in order: ana or ana,bo.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAMES", help="Who plays, in order: ana or ana,bo.", autocompletion=seats
+        ),
     ] = None,
     variant: VariantOption = None,
     rounds: Annotated[str | None, rule_option("The rounds that each player gets.")] = None,

@@ -15,6 +15,7 @@ from tuple_out_cli.cli.options.common import (
     PlainOption,
     RecordsOption,
 )
+from tuple_out_cli.cli.options.completion import save_ids, seats
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.records.log import Log
@@ -27,7 +28,9 @@ RUN = "Seeds and batches"
 
 PlayersOption = Annotated[
     list[str] | None,
-    typer.Option(metavar="NAMES", help="Who plays, in order: ana,bo or ana,bot:greedy."),
+    typer.Option(
+        metavar="NAMES", help="Who plays, in order: ana,bo or ana,bot:easy.", autocompletion=seats
+    ),
 ]
 SeedOption = Annotated[
     int | None,
@@ -68,7 +71,12 @@ class PlayOptions:
     ] = False
     resume_id: Annotated[
         str | None,
-        typer.Option(metavar="ID", help="Go on with this saved game.", rich_help_panel=RECORDS),
+        typer.Option(
+            metavar="ID",
+            help="Go on with this saved game.",
+            autocompletion=save_ids,
+            rich_help_panel=RECORDS,
+        ),
     ] = None
     no_record: Annotated[
         bool, typer.Option("--no-record", help="Leave the records alone.", rich_help_panel=RECORDS)

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tuple_out_cli.cli.options.completion import preset_names
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields, plain_key
-from tuple_out_cli.core.presets import DEFAULT_GAME, Preset, built_in_folder, own_folder, presets_in
+from tuple_out_cli.core.presets import DEFAULT_GAME, Preset
 from tuple_out_cli.core.seats import MAX_SEATS
 from tuple_out_cli.core.text import plain_typing, quote
 from tuple_out_cli.runs.rule_words import rule_words
@@ -17,12 +18,6 @@ if TYPE_CHECKING:
     from tuple_out_cli.core.game import AnyGame
 
 RULES = "Rules"
-
-
-def preset_names(incomplete: str) -> list[str]:
-    """For shell completion."""
-    names = presets_in(built_in_folder) | presets_in(own_folder)
-    return [name for name in names if name.startswith(incomplete) and name.isprintable()]
 
 
 def warn_of_doubts(game: "AnyGame", *rule_sets: object) -> None:

@@ -13,7 +13,8 @@ from tuple_out_cli.cli.options.common import (
     new_app,
     with_option_groups,
 )
-from tuple_out_cli.cli.options.rules import RuleFlags, SeatsOption, preset_names
+from tuple_out_cli.cli.options.completion import preset_names
+from tuple_out_cli.cli.options.rules import RuleFlags, SeatsOption
 from tuple_out_cli.cli.variants.results import gather
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.presets import DEFAULT_GAME, find_preset

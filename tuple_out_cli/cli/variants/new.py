@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options.common import FormatOption, new_app, with_option_groups
+from tuple_out_cli.cli.options.completion import preset_names
 from tuple_out_cli.cli.options.rules import RuleFlags, warn_of_doubts
 from tuple_out_cli.core.errors import PlayerQuit, UsageError
 from tuple_out_cli.core.fields import Fields
@@ -28,7 +29,10 @@ def new(
     base: Annotated[
         str | None,
         typer.Option(
-            "--from", metavar="NAME|FILE", help="The preset to start from. Default: classic."
+            "--from",
+            metavar="NAME|FILE",
+            help="The preset to start from. Default: classic.",
+            autocompletion=preset_names,
         ),
     ] = None,
     description: Annotated[

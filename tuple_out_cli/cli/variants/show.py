@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.cli.options.common import FormatOption, new_app
-from tuple_out_cli.cli.options.rules import preset_names, warn_of_doubts
+from tuple_out_cli.cli.options.completion import preset_names
+from tuple_out_cli.cli.options.rules import warn_of_doubts
 from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.games import rules_of

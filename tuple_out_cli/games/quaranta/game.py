@@ -22,6 +22,7 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
     name = "quaranta"
     title = "Quaranta"
     command = "arcade quaranta"
+    bot_names = ("bot:steady", "bot:random")
     default_variant = "quaranta"
     fewest_seats = 2
     most_seats = 5

@@ -9,18 +9,20 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.core.text import quote, suggest, whole_number
 from tuple_out_cli.games.tuple_out.conditions import Dice
-from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.engine import State, starting_on
 from tuple_out_cli.games.tuple_out.rules import (
     STOP,
     Move,
     Rules,
     legal_moves,
+    score_after,
     simply_adds,
     turn_effect,
 )
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 _REMEMBERED_HANDS = 500_000
+_ROLLS_A_WHIM = 5
 
 
 class Sight(Flag):
@@ -87,6 +89,30 @@ class ThresholdBot(Bot):
         return STOP if points >= self.points else hand.free
 
 
+class EasyBot(Bot):
+    """A beginner: re-rolls one die at a time, settles early, and now and then acts on a whim."""
+
+    def sit(self, seed: int, number: int) -> None:
+        self._key = game_key(seed, number, Purpose.BOTS)
+
+    def choose(self, view: State) -> Move:
+        hand, rules = view.hand, self.rules
+        after = score_after(view.own_score, hand.points, hand.penalty, rules)
+        if rules.target and after >= rules.target:
+            return STOP
+        if after <= view.own_score:
+            return hand.free
+        middle = sum(rules.faces) / len(rules.faces)
+        has_fixed_dice = len(hand.free) < rules.dice
+        enough = middle * (rules.dice if has_fixed_dice else rules.dice + 0.5)
+        rolls_on = hand.free[0] < middle and sum(hand.dice) < enough
+        if splitmix(self._key, view.rolls) % _ROLLS_A_WHIM == 0:
+            return STOP if rolls_on else hand.free
+        if not rolls_on:
+            return STOP
+        return hand.free if rules.reroll == "all" else hand.free[:1]
+
+
 class GreedyBot(Bot):
     """Plays for the largest expected gain in its score this turn."""
 
@@ -125,7 +151,7 @@ class OptimalBot(Bot):
         require_solvable_turn(self.rules)
         from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 
-        self.advisor = advisor_for(self.rules, self.players)
+        self.advisor = advisor_for(self.rules, self.players, starting_on([self.largest_head_start]))
         self.advisor.valuation.solve()
 
     @property
@@ -142,6 +168,7 @@ BOTS: dict[str, type[Bot]] = {
     "bot:random": RandomBot,
     "bot:cautious": CautiousBot,
     "bot:threshold": ThresholdBot,
+    "bot:easy": EasyBot,
     "bot:greedy": GreedyBot,
     "bot:optimal": OptimalBot,
 }

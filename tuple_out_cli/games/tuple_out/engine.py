@@ -1,5 +1,6 @@
 """The game as pure steps: a state and a roll or a move give the next state and its events."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -29,6 +30,10 @@ class Position(NamedTuple):
     seat: int
     round: int
     scores: tuple[int, ...]
+
+
+def starting_on(scores: Sequence[int]) -> Position:
+    return Position(0, 1, tuple(scores))
 
 
 class State(msgspec.Struct, frozen=True, gc=False):
@@ -75,9 +80,9 @@ Stepped = tuple[State, tuple[Event, ...]]
 
 
 class Engine(GameEngine[State, State, Move, Dice, Event]):
-    def __init__(self, rules: Rules, players: int) -> None:
+    def __init__(self, rules: Rules, starts: Sequence[int]) -> None:
         self.rules = rules
-        self._start = State(CHANCE, 0, 1, (0,) * players, 0)
+        self._start = State(CHANCE, 0, 1, tuple(starts), 0)
 
         @lru_cache(_REMEMBERED)
         def land(kept: Dice, thrown: Dice, earlier_rolls: int) -> Hand:

@@ -11,7 +11,7 @@ from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.games.tuple_out import bots, dice, history, moves, preset, wording
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State
-from tuple_out_cli.games.tuple_out.playability import idle_bonuses
+from tuple_out_cli.games.tuple_out.playability import idle_bonuses, why_no_start
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, has_house_rules
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
@@ -26,6 +26,10 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     command = "play"
     default_variant = "classic"
     takes_own_bots = True
+    bot_names = tuple(
+        f"{name}:12" if kind.takes_points else name for name, kind in bots.BOTS.items()
+    )
+    stand_in = "bot:greedy"
     figures = history.TurnFigures
 
     def read_rules(self, fields: Fields) -> Rules:
@@ -54,7 +58,13 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         return wording.summarize(rules)
 
     def engine(self, rules: Rules, players: int) -> Engine:
-        return Engine(rules, players)
+        return Engine(rules, [0] * players)
+
+    def engine_from(self, rules: Rules, starts: Sequence[int]) -> Engine:
+        for start in starts:
+            if why := why_no_start(start, rules):
+                raise UsageError(f"A head start of {start:,} {why}.")
+        return Engine(rules, starts)
 
     def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> dice.Roller:
         return dice.seeded_dice(rules, seed, number)

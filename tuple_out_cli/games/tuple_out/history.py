@@ -11,7 +11,7 @@ from msgspec import UNSET, UnsetType
 from tuple_out_cli.core.errors import MoveError
 from tuple_out_cli.core.game import Figures
 from tuple_out_cli.games.tuple_out.dice import check_faces
-from tuple_out_cli.games.tuple_out.engine import Event, Position, Rerolled, Rolled
+from tuple_out_cli.games.tuple_out.engine import Event, Position, Rerolled, Rolled, Step, TurnEnded
 from tuple_out_cli.games.tuple_out.moves import write_move
 from tuple_out_cli.games.tuple_out.rules import (
     MAX_POINTS,
@@ -34,9 +34,13 @@ class Turn(msgspec.Struct, gc=False):
     penalty: int | UnsetType = UNSET
 
 
+class _Seat(msgspec.Struct, gc=False):
+    head_start: int = 0
+
+
 class _History(msgspec.Struct):
     turns: list[Turn]
-    players: list[msgspec.Raw]
+    players: list[_Seat]
 
 
 _DECODER = msgspec.json.Decoder(_History)
@@ -56,6 +60,12 @@ def turns_of(events: Sequence[Event]) -> list[Turn]:
             turns.append(Turn(event.seat, tuple(rolls), tuple(rerolled), event.added, taken))
             rolls, rerolled = [], []
     return turns
+
+
+def score_history(steps: Sequence[Step]) -> list[tuple[int, ...]]:
+    """Everybody's scores at the start, and after each turn."""
+    ends = (step.after.scores for step in steps if isinstance(step.events[-1], TurnEnded))
+    return [steps[0].before.scores, *ends]
 
 
 class _Checked(NamedTuple):
@@ -101,7 +111,7 @@ class PlayedTurn(NamedTuple):
 def played_turns(line: bytes, rules: Rules) -> list[PlayedTurn]:
     """A record's turns, or a ValueError if they could not have happened."""
     history, played = _DECODER.decode(line), []
-    scores = [0] * len(history.players)
+    scores = [seat.head_start for seat in history.players]
     for earlier, turn in enumerate(history.turns):
         rounds, seat = divmod(earlier, len(scores))
         if turn.player != seat:

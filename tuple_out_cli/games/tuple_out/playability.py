@@ -7,7 +7,9 @@ import msgspec
 from tuple_out_cli.core.text import counted, spelled
 from tuple_out_cli.games.tuple_out.conditions import CONDITIONS, Bonus
 from tuple_out_cli.games.tuple_out.rules import (
+    MAX_POINTS,
     Rules,
+    can_finish_from,
     different_rolls,
     every_roll,
     judge,
@@ -38,6 +40,17 @@ def why_unplayable(rules: Rules) -> str | None:
         )
     bound = score(rules.faces[-1] * rules.dice, list(map(_at_its_kindest, rules.bonus)))
     return _never_opens(rules, bound) if rules.opening > bound else None
+
+
+def why_no_start(score: int, rules: Rules) -> str | None:
+    """Why a player cannot begin on this score."""
+    if not 0 <= score <= MAX_POINTS:
+        return f"is not from 0 to {MAX_POINTS:,}"
+    if rules.target and score >= rules.target:
+        return f"would win before the first roll. Keep it under the target, {rules.target:,}"
+    if rules.exact_finish and not can_finish_from(score, rules):
+        return f"leaves a gap to exactly {rules.target:,} that no turns could fill. Choose another"
+    return None
 
 
 def _why_scoreless(rules: Rules) -> str | None:

@@ -90,7 +90,7 @@ def leaderboard(selection: Selection) -> Leaderboard:
                 career.is_person = True
             if career.best is None or sign * score > sign * career.best:
                 career.best = score
-            if sign * score > high_scores.to_beat:
+            if sign * score > high_scores.to_beat and header.may_set_high_score:
                 high_scores.enter(entry, header)
 
     def rank(career: Career) -> tuple[bool, int, float, int]:

@@ -15,13 +15,13 @@ def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -
     sign = -1 if game.low_score_wins else 1
     people = [entry for entry in finished.players if entry.is_person]
     is_feat = game.low_score_wins or any(entry.score for entry in people)
-    if not (people and is_feat and game.announces_records):
+    if not (people and is_feat and game.announces_records and finished.may_set_high_score):
         return []
     bests: dict[str, Entry] = {}
     for header, rule_set, _ in LogReader(log).games(containing=f'"{HUMAN}"'.encode()):
         if header.id != finished.id and header.game == game.name and rule_set.rules == rules:
             for entry in header.players:
-                if entry.is_person:
+                if entry.is_person and header.may_set_high_score:
                     best = bests.setdefault(name_key(entry.name), entry)
                     if sign * entry.score > sign * best.score:
                         bests[name_key(entry.name)] = entry

@@ -10,6 +10,7 @@ from functools import lru_cache
 from tuple_out_cli.core.dates import CLOCK_SLACK_SECONDS
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
+from tuple_out_cli.core.seats import HUMAN
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.records.reader import LogReader, Recorded
 from tuple_out_cli.records.record import RecordHeader
@@ -114,3 +115,9 @@ def find_game(reader: LogReader, id_start: str | None) -> Recorded:
             f"Several ids start with {quote(id_start)}, such as {examples}. Give more."
         )
     return matches[0]
+
+
+def people_on_record(reader: LogReader) -> list[str]:
+    games = reader.games(containing=f'"{HUMAN}"'.encode())
+    names = (entry.name for header, _, _ in games for entry in header.players if entry.is_person)
+    return list(dict.fromkeys(names))

@@ -1,7 +1,7 @@
 """Fort Boyard's terminal screens. The window is in `screens.fort_boyard.window`."""
 
 from tuple_out_cli.games.fort_boyard.rules import Rules
-from tuple_out_cli.runs.display import Display
+from tuple_out_cli.runs.hosting.display import Display
 from tuple_out_cli.screens.fort_boyard.figures import show_figures
 from tuple_out_cli.screens.fort_boyard.pictures import PictureScreen
 from tuple_out_cli.screens.fort_boyard.plain import PlainScreen

@@ -3,11 +3,11 @@
 import logging
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.files import replace_file, user_path
@@ -31,6 +31,24 @@ _STYLE = {
     "axes.spines.right": False,
     "savefig.dpi": 150,
 }
+
+
+def line_style(place: int) -> dict[str, Any]:
+    """Lines differ in their dashes too, for a page printed in grey."""
+    return {"color": COLOURS[place % len(COLOURS)], "linestyle": ("-", "--", "-.", ":")[place % 4]}
+
+
+def add_legend(figure: "Figure", lines: Sequence[Any], names: Sequence[str]) -> None:
+    legend = figure.legend(
+        lines,
+        ["."] * len(lines),
+        loc="outside right upper",
+        frameon=False,
+        ncols=len(lines) // 20 + 1,
+    )
+    # Given at once, a name that starts with an underscore would be left out.
+    for label, name in zip(legend.get_texts(), names, strict=True):
+        label.set_text(visible(name))
 
 
 class Page:

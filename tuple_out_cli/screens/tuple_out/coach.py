@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
-from tuple_out_cli.games.tuple_out.coaching.review import Mistake, find_mistake, review_game
-from tuple_out_cli.games.tuple_out.engine import Position, State, Step
+from tuple_out_cli.games.tuple_out.coaching.review import Mistake, find_mistake
+from tuple_out_cli.games.tuple_out.engine import Position, State
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules
 from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.screens.tables import show_table
@@ -75,30 +75,12 @@ class Coach:
             return f"Last turn, with {dice}, it was better to {name_move(mistake.better)}."
         return None
 
+    def is_visible(self, mistake: Mistake) -> bool:
+        """Whether a mistake's cost shows in the figures as they are rounded here."""
+        return mistake.cost >= (0.0005 if self.unit == "chance" else 0.005)
+
     def cost(self, mistake: Mistake) -> str:
         about = "" if self.exact else "about "
         what = " in win chance" if self.unit == "chance" else ""
         change = f"{self.value(mistake.better_value)} to {self.value(mistake.played_value)}"
         return f"That cost {about}{self.amount(mistake.cost)}{what} ({change})."
-
-    def sum_up(self, steps: Sequence[Step], replay_command: str | None) -> None:
-        """One line on luck and skill, unless working it out would take a while."""
-        if not self.advisor.valuation.is_quick():
-            return
-        review = review_game(self.advisor, steps, self.names)
-        parts = [
-            f"{player.name} {self._brief(player.luck)} luck, {self._brief(-player.errors)} skill"
-            for player in review.players
-        ]
-        what = {"chance": "Win chance", "turns": "Turns saved", "points": "Points"}[self.unit]
-        self.terminal.say_indented(
-            f"{what}{'' if self.exact else ', roughly'}: {'; '.join(parts)}."
-        )
-        if review.mistakes and replay_command:
-            self.terminal.line(
-                " " * self.terminal.indent,
-                (f"See the mistakes with: {replay_command} --review", "dim"),
-            )
-
-    def _brief(self, change: float) -> str:
-        return f"{change:+z.0%}" if self.unit == "chance" else f"{change:+z.1f}"

@@ -14,6 +14,7 @@ from tuple_out_cli.screens.tuple_out.screen import TupleOutScreen
 
 _LONGEST_BAR = 30
 _SHORTEST_BAR = 6
+_MOST_ROWS = 8  # with the next turn's dice and prompt, these fill 24 lines
 
 
 class PictureScreen(TupleOutScreen):
@@ -21,7 +22,16 @@ class PictureScreen(TupleOutScreen):
         self.terminal.heading(self.name(state.seat), "'s turn", note=self.round_note(state))
 
     def show_roll(self, state: State, hand: Hand) -> None:
-        dice = [(face, self._look(face, hand)) for face in hand.dice]
+        kept, dice = list(state.kept), []
+        for face in hand.dice:
+            dice.append(
+                (
+                    face,
+                    self._look(face, hand)._replace(is_new=bool(state.kept) and face not in kept),
+                )
+            )
+            if face in kept:
+                kept.remove(face)
         notes = self._loss_notes(state, hand) if hand.tupled_out else self._offer_notes(state, hand)
         show_dice(self.terminal, dice, self.rules.faces[-1] <= MOST_PIPS, notes)
 
@@ -61,19 +71,54 @@ class PictureScreen(TupleOutScreen):
             notes.append(
                 text((f"Stopping {ending} the game!", "bold green" if lead > 0 else "red"))
             )
+            if lead <= 0 and not self.rules.exact_finish:
+                notes.append(
+                    text((f"You need {max(others) + 1 - state.own_score:,} to win.", "dim"))
+                )
         elif why := why_nothing_counts(state.own_score, hand, self.rules):
             notes.append(text((f"{why.capitalize()}.", "red")))
         else:
             notes.append(text((f"Stopping makes {scores[state.seat]:,} in all.", "dim")))
         edge = sorted(
-            {face for face in hand.dice if hand.dice.count(face) == self.rules.tuple_at - 1}
+            {
+                face
+                for face in hand.dice
+                if hand.dice.count(face) == self.rules.tuple_at - 1 and not self._pays(face, hand)
+            }
         )
         if edge and self.rules.tuple_at > 2:
-            notes.append(text((f"Another {listed(edge, 'or')} tuples out.", CAUTION)))
+            article = "an" if edge[0] in (8, 11, 18) or str(edge[0])[0] == "8" else "a"
+            notes.append(
+                text((f"Roll {article} {listed(edge, 'or')} and you lose it all.", CAUTION))
+            )
         return notes
+
+    def _pays(self, face: int, hand: Hand) -> bool:
+        """Whether a house rule gives points for tupling out on this face."""
+        out = (face,) * self.rules.tuple_at
+        return any(bonus.points > 0 and bonus.applies(hand.dice, out) for bonus in self.rules.bonus)
+
+    def _show_crowd(self, state: State, scorer: int | None) -> None:
+        """Too many for a row each: just the scores, side by side."""
+        digits = max(len(f"{score:,}") for score in state.scores)
+        across = max(-(-len(self.players) // _MOST_ROWS), 3)
+        longest = max(cell_len(player.name) for player in self.players)
+        room = min(longest, max((self.terminal.width - 2) // across - digits - 4, 4))
+        cells = []
+        for seat, score in enumerate(state.scores):
+            name = self.name(seat)
+            name.truncate(room, overflow="ellipsis" if self.terminal.unicode else "crop", pad=True)
+            cells.append(
+                text(name, " ", (f"{score:>{digits},}", "bold"), "*" if seat == scorer else " ")
+            )
+        self.terminal.line()
+        self.terminal.flow(cells, gap=2)
 
     def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None:
         seats = range(len(self.players))
+        if len(seats) > _MOST_ROWS:
+            self._show_crowd(state, scorer)
+            return
         distances = [self.distance(state, seat) for seat in seats]
         gain = (f"{points:+,}", "green" if points > 0 else "red")
         taken = max(cell_len(player.name) for player in self.players) + max(map(len, distances))

@@ -1,5 +1,7 @@
 """One simple line for each event, for screen readers and logs."""
 
+from collections import Counter
+
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.rules import Hand, is_fixed
@@ -22,6 +24,9 @@ class PlainScreen(TupleOutScreen):
             worth = f"{counted(hand.points, 'point')}{bonuses}.{rules}"
             if hand.free and (why := why_nothing_counts(state.own_score, hand, self.rules)):
                 worth += f" {why.capitalize()}."
+            if state.kept:
+                new = (Counter(hand.dice) - Counter(state.kept)).elements()
+                worth += f" New: {' '.join(map(str, new))}."
             worth += f" Fixed: {' '.join(map(str, fixed))}." if fixed else ""
         self.terminal.say(self.name(state.seat), f" has {' '.join(map(str, hand.dice))}. {worth}")
 

@@ -57,9 +57,11 @@ class ReviewScreen:
     def _show_mistakes(self) -> None:
         terminal = self._terminal
         terminal.heading("Mistakes")
-        if not self._review.mistakes:
-            terminal.say("None: every move was the best one.", indent=2)
-        for mistake in self._review.mistakes:
+        mistakes = list(filter(self._coach.is_visible, self._review.mistakes))
+        if not mistakes:
+            near = ", or as good as" if self._review.mistakes else ""
+            terminal.say(f"None: every move was the best one{near}.", indent=2)
+        for mistake in mistakes:
             dice = " ".join(map(str, mistake.dice))
             terminal.say(
                 (f"Round {mistake.round}, {mistake.name}", "bold"),

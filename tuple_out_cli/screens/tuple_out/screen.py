@@ -1,43 +1,68 @@
 """What the picture screen and the plain one share: the order of telling, the prompt and help."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from tuple_out_cli.core.match import NOBODY
+from tuple_out_cli.core.errors import InputEndedError, UnreadableMoveError
+from tuple_out_cli.core.match import CHANCE, NOBODY
+from tuple_out_cli.core.names import name_key
+from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.dice import read_dice
-from tuple_out_cli.games.tuple_out.engine import Event, Rerolled, Rolled, State, Step, TurnEnded
+from tuple_out_cli.games.tuple_out.engine import (
+    Event,
+    Rerolled,
+    Rolled,
+    State,
+    Step,
+    TurnEnded,
+    starting_on,
+)
+from tuple_out_cli.games.tuple_out.history import score_history
+from tuple_out_cli.games.tuple_out.moves import read_numbers
 from tuple_out_cli.games.tuple_out.rules import (
+    STOP,
     Dice,
     Hand,
     Move,
     Rules,
-    different_rolls,
+    is_over,
     name_dice,
     rolls_left,
     turn_effect,
 )
-from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
+from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn, turn_is_solvable
 from tuple_out_cli.games.tuple_out.wording import (
     bonus_note,
+    name_move,
     stands_alone,
     what_stopping_does,
 )
 from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.records.saves import Sitting
+from tuple_out_cli.runs.hosting.display import LeaveAsked, UndoAsked
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
 from tuple_out_cli.screens.prompts import COMMAND_TOPICS, show_choices, show_topics
 from tuple_out_cli.screens.terminal import CAUTION, NOTICE, text
+from tuple_out_cli.screens.tuple_out.finish import kind_sentence, show_score_chart, tally_sentence
+from tuple_out_cli.screens.typing_line import piped_line_waiting
 
 if TYPE_CHECKING:
     from tuple_out_cli.screens.tuple_out.coach import Coach
 
-# Beyond these, the line about luck and skill would keep the winner waiting.
-_QUICK_ROLLS = 2000
-_QUICK_STEPS = 1000
 _BEATS_TO_READ = 7
+_UNDO = ("u", "undo")
+_TABLE_TOPICS = {
+    "u, undo": "take back the last thing typed",
+    "leave": "let a bot play on for you",
+    **COMMAND_TOPICS,
+}
+_LAST_CHANCE = "Press Enter if the dice were typed right, or type undo to take the last thing back."
 
 
 class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
@@ -45,6 +70,7 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
         super().__init__(stage)
         self._turn_shown: tuple[int, int] | None = None
         self._steps: list[Step] = []
+        self._has_begun = False
         self._reminders: dict[int, str] = {}
         if stage.coach:
             self._coach().advisor.valuation.solve()
@@ -60,6 +86,7 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
 
     def catch_up(self, steps: Sequence[Step], state: State) -> None:
         self._steps += steps
+        self.show_starts()
         self.show_scores(state)
         if state.kept:
             self._start_turn(state)
@@ -74,6 +101,8 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
             self._coach_move(step, step.move)
         for event in step.events:
             if isinstance(event, Rolled):
+                if event.hand.free and not unattended:
+                    self.keyboard.drop_typed_keys()
                 self.show_roll(state, event.hand)
                 if unattended or not event.hand.free:
                     self.pause()
@@ -91,6 +120,8 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
             self.pause(_BEATS_TO_READ)
 
     def _start_turn(self, state: State) -> None:
+        if not self._has_begun:
+            self.show_starts()
         if self._turn_shown != (state.round, state.seat):
             self._turn_shown = (state.round, state.seat)
             self.show_turn(state)
@@ -112,6 +143,8 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
                 self.say((f"Last turn for {last}!", NOTICE))
             if not self.players[after.seat].is_person:
                 self.pause()
+            elif not self.stage.real_dice:
+                self.pause(0.5)  # so that a doubled key lands before the next dice show
 
     def round_note(self, state: State) -> str:
         return f"round {state.round}" + (f" of {self.rules.turns}" if self.rules.turns else "")
@@ -130,6 +163,8 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
 
     def distance(self, state: State, seat: int) -> str:
         """How far a player is from the end of the game."""
+        if state.actor != NOBODY and self._is_last_round(state):
+            return self._last_word(state, seat)
         parts = []
         if (target := self.rules.target) is not None:
             short = target - state.scores[seat]
@@ -139,6 +174,21 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
             left = self.rules.turns - self.turns_taken(state, seat)
             parts.append(f"{counted(left, 'turn')} left")
         return ", ".join(parts)
+
+    def _is_last_round(self, state: State) -> bool:
+        return len(self.players) > 1 and bool(
+            is_over(max(state.scores), True, state.round, self.rules)
+        )
+
+    def _last_word(self, state: State, seat: int) -> str:
+        if seat < state.seat:
+            return "finished"
+        need = max(state.scores[:seat] + state.scores[seat + 1 :]) + 1 - state.scores[seat]
+        if need <= 0:
+            return "in the lead"
+        if self.rules.exact_finish and max(state.scores) == self.rules.target:
+            return f"needs exactly {need - 1:,} to tie"
+        return f"needs {need:,} to {'win' if seat == len(self.players) - 1 else 'lead'}"
 
     def offer(self, view: State) -> Text:
         if reminder := self._reminders.pop(view.seat, None):
@@ -164,7 +214,89 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
             {"r 1 3, 1 3": "re-roll the dice showing 1 and 3"} if self.rules.reroll == "any" else {}
         )
         moves = {"s, stop": "score the dice", "r, roll": "re-roll every free die", **some}
-        show_topics(self.terminal, moves | {"h, hint": "what each move is worth"} | COMMAND_TOPICS)
+        show_topics(self.terminal, moves | {"h, hint": "what each move is worth"} | _TABLE_TOPICS)
+
+    def read_answer(self, typed: str, view: State) -> Move | None:
+        if self._obey(typed, view):
+            return None
+        if self.stage.real_dice and self.keyboard.is_live and read_numbers(typed, self.rules.faces):
+            raise UnreadableMoveError(
+                f"To re-roll, type r {typed}. What the dice then show is asked for next."
+            )
+        return super().read_answer(typed, view)
+
+    def _obey(self, typed: str, state: State) -> bool:
+        """Undo and leave, which work at every prompt. Says whether the line was one of those."""
+        word, _, name = typed.removeprefix("/").partition(" ")
+        if word.lower() in _UNDO and not name:
+            raise UndoAsked
+        if word.lower() != "leave":
+            return False
+        people = {
+            name_key(each.name): seat for seat, each in enumerate(self.players) if each.is_person
+        }
+        seat = people.get(name_key(name or self.players[state.seat].name))
+        if seat is None:
+            raise UnreadableMoveError(
+                "Only a person at the table can leave: type leave and their name."
+            )
+        require_solvable_turn(self.rules)
+        question = f"Let {self.stage.game.stand_in} play on for {self.players[seat].name}?"
+        if not self.keyboard.is_live or self.keyboard.confirm(question):
+            raise LeaveAsked(seat)
+        return True
+
+    def take_back(self, undone: Step | None, kept: Sequence[Step]) -> None:
+        if undone is None:
+            self.say(("There is nothing to take back.", CAUTION))
+            return
+        state, event = undone.before, undone.events[0]
+        what = name_move(undone.move or STOP)
+        if isinstance(event, Rolled):
+            what = f"throw of {' '.join(map(str, event.thrown))}"
+        self.say(
+            ("Taken back: ", NOTICE),
+            self.name(state.seat),
+            f"'s {what.replace('re-roll', 're-roll of')}.",
+        )
+        self._steps, self._reminders = list(kept), {}
+        if self._turn_shown != (state.round, state.seat) or undone.after.scores != state.scores:
+            self.show_scores(state)
+            self._turn_shown = None
+        self._start_turn(state)
+        if state.actor != CHANCE:
+            self.show_roll(kept[-1].before, state.hand)
+        elif state.kept:
+            self.say(self.name(state.seat), f" kept {name_dice(state.kept)}.")
+
+    def confirm_ending(self) -> None:
+        def read(typed: str) -> bool:
+            if typed.lower() in _UNDO:
+                raise UndoAsked
+            if typed.lower() not in ("", "y", "yes", "ok"):
+                raise UnreadableMoveError(_LAST_CHANCE)
+            return True
+
+        if self.keyboard.is_live or piped_line_waiting().strip().lower() in _UNDO:
+            self.keyboard.drop_typed_keys()
+            with suppress(InputEndedError):
+                prompt = "That ends the game. Press Enter, or type undo: "
+                self.keyboard.ask_aside(prompt, read, lambda: self.say(_LAST_CHANCE))
+
+    def show_starts(self) -> None:
+        self._has_begun = True
+        starts = zip(self.players, self.stage.starts, strict=False)
+        if given := [f"{player.name} starts on {start:,}" for player, start in starts if start]:
+            self.say((f"Head start: {listed(given)}.", NOTICE))
+
+    def show_sitting(self, players: Sequence[Player], sitting: Sitting, is_over: bool) -> None:
+        if sentence := tally_sentence(players, sitting, is_over):
+            if sitting.played and not is_over:
+                self.pause(_BEATS_TO_READ / 2)
+            if sitting.match and is_over:
+                self.banner(sentence)
+            else:
+                self.quiet_ending((sentence, "bold"))
 
     def hint(self, view: State) -> None:
         self._coach().hint(view)
@@ -174,7 +306,12 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
         require_solvable_turn(self.rules)
         from tuple_out_cli.screens.tuple_out.coach import Coach
 
-        return Coach(self.terminal, self.rules, [player.name for player in self.players])
+        return Coach(
+            self.terminal,
+            self.rules,
+            [player.name for player in self.players],
+            starting_on(self.stage.starts),
+        )
 
     def ask_chance(self, state: State) -> Dice:
         self._start_turn(state)
@@ -185,19 +322,35 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
 
         def explain() -> None:
             self.explain_rules()
-            self.say("Type what the dice show, or q to save and leave.")
+            self.say("Type what the dice show.")
+            show_topics(self.terminal, _TABLE_TOPICS)
 
-        return self.keyboard.ask_aside(
-            prompt, lambda typed: read_dice(typed, needed, self.rules), explain
+        def read(typed: str) -> Dice | None:
+            if self._obey(typed, state):
+                return None
+            if re.match(r"(?i)(r|s|re-?roll|roll|stop)(?![a-z])", typed):
+                raise UnreadableMoveError("That is a move. Type what the dice show, or undo.")
+            return read_dice(typed, needed, self.rules)
+
+        return self.keyboard.ask_aside(prompt, read, explain)
+
+    def announce(self, header: RecordHeader) -> None:
+        super().announce(header)
+        seats, history = range(len(self.players)), score_history(self._steps)
+        self.terminal.gap()
+        show_score_chart(
+            self.terminal, list(map(self.name, seats)), list(map(self.colour, seats)), history
         )
+        self.terminal.gap()
+        self.say(kind_sentence([player.name for player in self.players], history))
 
     def reflect(self, header: RecordHeader) -> None:
+        if not (self.stage.live and any(player.is_person for player in self.players)):
+            return
         is_race = self.rules.target is not None and not self.rules.finish_round
-        people = self.stage.live and any(player.is_person for player in self.players)
-        is_small = different_rolls(self.rules) <= _QUICK_ROLLS and len(self._steps) <= _QUICK_STEPS
-        if people and self.terminal.is_tty and is_small:
-            command = self.stage.replay_command
-            self._coach().sum_up(self._steps, command(header.id) if command else None)
-        if people and is_race and header.number == 1 and header.players[0].result == "win":
-            tip = "Going first is an edge in a race. For an even game, try --variant fair."
-            self.say((tip, "dim"))
+        is_first = header.number == 1 and not (header.match or any(header.starts))
+        if is_race and is_first and header.players[0].result == "win":
+            self.say(("For a game in which everybody gets a last turn, try --variant fair.", "dim"))
+        if self.terminal.is_tty and self.stage.replay_command and turn_is_solvable(self.rules):
+            command = f"{self.stage.replay_command(header.id)} --review"
+            self.terminal.line(" " * self.terminal.indent, (f"Look back: {command}", "dim"))

@@ -88,7 +88,7 @@ def test_it_does_so_under_house_rules(rules, data):
             runner = assert_same_games(rules, seats, data.draw(st.integers(0, 99)), games=16)
     except EndlessGameError:
         assume(False)
-    assert isinstance(runner, SimulatorRunner)
+    assert isinstance(runner, SimulatorRunner) == ("bot:easy" not in seats)
 
 
 @pytest.mark.parametrize(

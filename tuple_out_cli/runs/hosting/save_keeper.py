@@ -18,6 +18,11 @@ class SaveKeeper:
         self._on_disk: tuple[int, int] | None = None
         self.failure: str | None = None
 
+    def revise(self) -> None:
+        """Something other than a new move or roll has changed the game."""
+        del self.save.moves[len(self._match.moves) :]
+        self._on_disk = None
+
     def keep(self) -> bool:
         """Save the game as it stands, and say whether that worked."""
         save = self.save

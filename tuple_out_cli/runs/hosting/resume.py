@@ -5,24 +5,37 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from msgspec import UNSET
+
 from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.names import name_key
 from tuple_out_cli.core.results import Published
-from tuple_out_cli.core.seats import Player
+from tuple_out_cli.core.seats import HUMAN, HeadStarts, Player
 from tuple_out_cli.core.text import listed, quote, visible
 from tuple_out_cli.games import load_game
-from tuple_out_cli.records.saves import Save, read_save, save_paths, saves_folder, unfinished_games
+from tuple_out_cli.records.record import HEAD_START_VERSION
+from tuple_out_cli.records.saves import (
+    Save,
+    Sitting,
+    read_save,
+    save_paths,
+    saves_folder,
+    unfinished_games,
+)
 from tuple_out_cli.runs.commands import resume_command
 from tuple_out_cli.runs.run import AnyRun, Run
 
 _LIST_THEM = "List them with: tuple-out stats --unfinished"
 
 
-def save_of(game_id: str, run: AnyRun, number: int, log: Path | None) -> Save:
-    """A game with no moves yet. It shares the script's list, so typed dice are saved too."""
+def save_of(
+    game_id: str, run: AnyRun, number: int, log: Path | None, coach: bool, sitting: Sitting
+) -> Save:
+    """A game with no moves yet."""
+    script = run.script
     return Save(
-        v=run.game.format_version(run.rules),
+        v=HEAD_START_VERSION if run.largest_head_start else run.game.format_version(run.rules),
         id=game_id,
         game=run.game.name,
         variant=run.variant,
@@ -32,11 +45,14 @@ def save_of(game_id: str, run: AnyRun, number: int, log: Path | None) -> Save:
         number=number,
         last_number=max(number, run.numbers[-1]),
         rotate=run.rotate,
-        rolls=None if run.script is None else run.script.values,
+        rolls=None if script is None else script.values[script.used :],
         ask_rolls=run.asks_for_chance,
         setup=run.setup,
         log=None if log is None else str(log),
         moves=[],
+        coach=coach,
+        head_starts=run.head_starts if run.largest_head_start else UNSET,
+        sitting=sitting if sitting.played or sitting.match else UNSET,
     )
 
 
@@ -53,6 +69,7 @@ def run_of(save: Save) -> AnyRun:
         save.rotate,
         save.script(),
         setup=save.setup,
+        head_starts=save.head_starts or HeadStarts(),
     )
 
 
@@ -76,7 +93,12 @@ def _same_players(named: Sequence[Player], save: Save) -> bool:
     def seats(players: Sequence[Player]) -> set[tuple[str, str]]:
         return {(name_key(player.name), player.agent) for player in players}
 
-    return seats(named) == seats(save.players)
+    # Whoever has left may still be named as the person that they were.
+    stand_in, wanted = load_game(save.game).stand_in, seats(named)
+    return wanted == {
+        (key, HUMAN) if agent == stand_in and (key, HUMAN) in wanted else (key, agent)
+        for key, agent in seats(save.players)
+    }
 
 
 def _latest_save(game: AnyGame, named: Sequence[Player], warn: Callable[[str], None]) -> Save:

@@ -6,6 +6,18 @@ from typing import Any, Protocol
 from tuple_out_cli.core.match import AnyStep
 from tuple_out_cli.core.seats import Player, Seat
 from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.records.saves import Sitting
+
+
+class UndoAsked(Exception):  # noqa: N818 - a wish, like PlayerQuit
+    """A person asked to take back the latest thing typed."""
+
+
+class LeaveAsked(Exception):  # noqa: N818
+    """A person gives up their seat."""
+
+    def __init__(self, seat: int) -> None:
+        self.seat = seat
 
 
 class Display(Protocol):
@@ -27,6 +39,18 @@ class Display(Protocol):
 
     def ask_chance(self, state: Any, /) -> object:
         """Ask what fell on a real table."""
+
+    def take_back(self, undone: AnyStep | None, kept: Sequence[AnyStep], /) -> None:
+        """Show where the game stands without that step. With None, nothing could be undone."""
+
+    def reseat(self, seat: int, heir: Player, /) -> None:
+        """A bot plays this seat from now on."""
+
+    def confirm_ending(self) -> None:
+        """The last chance to take back real dice."""
+
+    def show_sitting(self, players: Sequence[Player], sitting: Sitting, is_over: bool, /) -> None:
+        """The tally, before another game or after the last. Players are as they are listed."""
 
     def finish(self, header: RecordHeader, news: Sequence[str], /) -> None:
         """Show the result, and the bests that it brought."""

@@ -1,0 +1,110 @@
+"""What the shell offers on Tab. It may find nothing, but must never fail or be slow to load."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import typer
+
+from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.presets import (
+    DEFAULT_GAME,
+    built_in_folder,
+    named_preset,
+    own_folder,
+    presets_in,
+)
+from tuple_out_cli.games import GAMES, load_game
+
+if TYPE_CHECKING:
+    from tuple_out_cli.records.reader import LogReader
+
+_SAFE = re.compile(r"[\w.:=@+-]+")  # a shell inserts an offer as it is
+_IDS_OFFERED = 20
+_ANALYZED = ("tuple-out", "poker")
+
+
+def _offers(words: Callable[[], Iterable[str]], incomplete: str, before: str = "") -> list[str]:
+    try:
+        safe = [before + word for word in dict.fromkeys(words()) if _SAFE.fullmatch(word)]
+    except (TupleOutError, OSError):
+        return []
+    return [word for word in safe if word.startswith(incomplete)]
+
+
+def _games_of(ctx: typer.Context) -> Sequence[str]:
+    """The games that the command being typed accepts."""
+    command = ctx.info_name or ""
+    if command in GAMES:
+        return [command]
+    if command == "analyze":
+        return _ANALYZED
+    if command in ("stats", "export"):
+        return [ctx.params.get("game") or DEFAULT_GAME]
+    return GAMES if command in ("show", "check", "new") else [DEFAULT_GAME]
+
+
+def preset_names(ctx: typer.Context, incomplete: str) -> list[str]:
+    def names() -> Iterator[str]:
+        for name in presets_in(built_in_folder) | presets_in(own_folder):
+            with suppress(TupleOutError):
+                if (preset := named_preset(name)) and preset.game in _games_of(ctx):
+                    yield name
+
+    return _offers(names, incomplete)
+
+
+def game_names(incomplete: str) -> list[str]:
+    return _offers(lambda: GAMES, incomplete)
+
+
+def _people(ctx: typer.Context) -> list[str]:
+    from tuple_out_cli.records.stats.selection import people_on_record
+    from tuple_out_cli.runs.hosting.last_table import last_table
+
+    table = last_table()
+    return [*(table.known if table else ()), *people_on_record(_reader(ctx))]
+
+
+def _reader(ctx: typer.Context) -> "LogReader":
+    from tuple_out_cli.records.reader import reader_of
+
+    named = ctx.params.get("records") or []
+    files = named if isinstance(named, list | tuple) else [named]
+    return reader_of([file for file in files if str(file) != "-"])
+
+
+def player_names(ctx: typer.Context, incomplete: str) -> list[str]:
+    return _offers(lambda: _people(ctx), incomplete)
+
+
+def seats(ctx: typer.Context, incomplete: str) -> list[str]:
+    """People and bots, for the last place in a list."""
+    *earlier, _ = incomplete.split(",")
+
+    def names() -> list[str]:
+        people = [] if ctx.info_name in ("simulate", "tournament") else _people(ctx)
+        bots = load_game(_games_of(ctx)[0]).bot_names
+        return [*(name for name in people if name not in earlier), *bots]
+
+    return _offers(names, incomplete, "".join(f"{seat}," for seat in earlier))
+
+
+def game_ids(ctx: typer.Context, incomplete: str) -> list[str]:
+    from tuple_out_cli.records.stats.selection import latest
+
+    def ids() -> list[str]:
+        games = (game for game in _reader(ctx).games() if game[0].id.startswith(incomplete))
+        return [header.id for header, _, _ in latest(games, _IDS_OFFERED)]
+
+    return _offers(ids, incomplete)
+
+
+def save_ids(ctx: typer.Context, incomplete: str) -> list[str]:
+    from tuple_out_cli.records.saves import unfinished_games
+
+    games = GAMES if ctx.info_name == "discard" else _games_of(ctx)
+    return _offers(
+        lambda: [save.id for save in unfinished_games()[0] if save.game in games], incomplete
+    )

@@ -1,0 +1,117 @@
+"""Finding out who plays: from `--players`, or by asking."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+
+from tuple_out_cli.cli.options.playing import PlayOptions
+from tuple_out_cli.core.errors import TupleOutError, UnreadableMoveError, UsageError
+from tuple_out_cli.core.files import user_path
+from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.names import name_key
+from tuple_out_cli.core.seats import Player, read_players, seat_for_file
+from tuple_out_cli.core.text import nearest, quote, spelled
+from tuple_out_cli.records.reader import reader_of
+from tuple_out_cli.records.stats.selection import people_on_record
+from tuple_out_cli.runs.hosting.last_table import last_table
+from tuple_out_cli.screens.keyboard import Keyboard
+from tuple_out_cli.screens.terminal import warn
+
+_CLOSE = 0.75
+_JOINING_WORDS = ("and", "&", "+")
+
+
+def seat_players(
+    game: AnyGame,
+    rules: object,
+    named: list[str] | None,
+    options: PlayOptions,
+    *examples: str,
+    offer: str | None = None,
+) -> tuple[Player, ...]:
+    """The players of `--players`. Without it a terminal asks, and a script gets an error.
+
+    With an `offer` to show, Enter takes it, and gives no players.
+    """
+    keyboard, example = Keyboard(options.terminal()), "  or  ".join(examples)
+    checks_names = keyboard.is_live and keyboard.terminal.is_tty
+    if named:
+        players = read_named_players(named)
+        return _as_meant(game, players, keyboard, options) if checks_names else players
+    if not keyboard.is_live:
+        raise UsageError(f"Say who plays, as in: tuple-out {game.command} --players {examples[0]}")
+
+    def read(typed: str) -> tuple[Player, ...]:
+        if offer and not typed:
+            return ()
+        players = read_players([typed])
+        if checks_names:
+            players = _as_meant(game, players, keyboard, options)
+        check_typed_players(game, rules, players)
+        return players
+
+    keyboard.terminal.say(f"Who is playing? Type names, such as  {example}")
+    if offer:
+        keyboard.terminal.say("Or press Enter for ", (offer, "bold"), ".")
+    return keyboard.ask_setup("Players> ", read, f"Type names such as  {example}  or q to leave.")
+
+
+def check_typed_players(game: AnyGame, rules: object, players: Sequence[Player]) -> None:
+    game.check_seats(len(players))
+    for player in players:
+        if player.runs_code:
+            raise UnreadableMoveError("Your own bots can be named only with --players.")
+        if not player.is_person:
+            game.bot(player.agent, rules, len(players))
+
+
+def read_named_players(named: Sequence[str]) -> tuple[Player, ...]:
+    """A person who is called like a bot's file is most likely that bot."""
+    players = read_players(named)
+    for player in players:
+        if player.is_person and (seat := seat_for_file(player.name)):
+            advice = f"To seat it as a bot, write {quote(seat)}."
+            if os.path.isfile(user_path(player.name)):  # noqa: PTH113 - never raises
+                raise UsageError(f"{quote(player.name)} is a file. {advice}")
+            warn(f"{quote(player.name)} is taken for a person, but looks like a file. {advice}")
+    return players
+
+
+def _as_meant(
+    game: AnyGame, players: tuple[Player, ...], keyboard: Keyboard, options: PlayOptions
+) -> tuple[Player, ...]:
+    """Ask about a new name that may be two, or a slip for a known one."""
+    table = last_table()
+    known = table.known if table else []
+
+    def new_people() -> list[Player]:
+        keys = set(map(name_key, known))
+        return [each for each in players if each.is_person and name_key(each.name) not in keys]
+
+    if not new_people():
+        return players
+    with suppress(TupleOutError):  # the game itself says what is wrong with the log
+        known += people_on_record(reader_of([options.records] if options.records else []))
+    words = [word for word in players[0].name.split() if word.lower() not in _JOINING_WORDS]
+    may_be_several = len(players) == len(new_people()) == 1 and 1 < len(words) <= game.most_seats
+    if may_be_several and _are_several(players[0].name, len(words), keyboard):
+        players = read_players(words)
+    for player in new_people():
+        seated = {name_key(each.name) for each in players}
+        absent = [name for name in known if name_key(name) not in seated and name.isprintable()]
+        for close in nearest(player.name, absent, cutoff=_CLOSE):
+            if keyboard.confirm(f"{player.name} is new. Did you mean {close}?"):
+                players = tuple(Player(close) if each == player else each for each in players)
+    return players
+
+
+def _are_several(name: str, count: int, keyboard: Keyboard) -> bool:
+    how = f"Type 1 or {count}."
+
+    def read(typed: str) -> bool:
+        if typed.lower() not in ("1", "one", str(count), spelled(count)):
+            raise UnreadableMoveError(how)
+        return typed.lower() not in ("1", "one")
+
+    question = f"Is {quote(name)} one player or {spelled(count)}? [1/{count}] "
+    return keyboard.ask_setup(question, read, how)
