@@ -15,6 +15,7 @@ INKS = {
     "red": "#f47067",
     "green": "#6bc46d",
     "brown": "#e5c07b",
+    "blue": "#6cb6ff",
     "cyan": "#56c8d8",
     "magenta": "#d291e4",
 }

@@ -43,7 +43,7 @@ def test_a_first_game_from_the_question_of_who_plays_to_a_rematch():
         assert seen in game.text
     assert "Rematch, with bo to start?" in game.text
     assert "Roll 3 dice for bo" in game.text.rpartition("[y/N]")[2]
-    assert "Win chance: ana " in game.text
+    assert "Well played!" in game.text
     assert (len(logged()), len(saves())) == (1, 1)
 
 
