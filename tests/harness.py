@@ -5,8 +5,10 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import threading
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
@@ -87,6 +89,16 @@ def wait_until(condition):
 
 def home():
     return Path(os.environ["TUPLE_OUT_HOME"])
+
+
+@contextmanager
+def new_home():
+    """For a property test, each of whose cases needs a folder of its own."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch.dict(os.environ, TUPLE_OUT_HOME=folder),
+    ):
+        yield Path(folder)
 
 
 def logged():

@@ -55,6 +55,8 @@ def test_the_leaderboard(family):
     assert (board["games"], board["skipped_lines"]) == (5, 0)
     assert [player["name"] for player in board["players"]] == ["José", "bo", "bot:greedy"]
     assert board["players"][0] == {
+        "as_person": {"games": 5, "wins": 2, "ties": 1, "losses": 1, "win_rate": 0.5},
+        "as_bot": {"games": 0, "wins": 0, "ties": 0, "losses": 0, "win_rate": None},
         **{"name": "José", "games": 5, "wins": 2, "ties": 1, "losses": 1},
         **{"win_rate": 0.5, "best": 200, "average": 75.4, "person": True},
     }

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.harness import ROOT, home, run, saves
 from tuple_out_cli.games import GAMES
-from tuple_out_cli.records import reader
+from tuple_out_cli.records.index import log_index
 
 SAMPLES = ROOT / "tests" / "samples"
 RECORDS = {
@@ -117,7 +117,8 @@ def test_newer_formats_and_unknown_games_are_passed_over_with_a_notice(lines):
 
 
 def test_an_overlong_line_costs_only_itself(lines, monkeypatch):
-    monkeypatch.setattr(reader, "MAX_LINE_BYTES", 5000)
+    monkeypatch.setattr(log_index, "MAX_LINE_BYTES", 5000)
+    monkeypatch.setattr(log_index, "BLOCK_BYTES", 100)
     shown = stats_of(b"\n".join([lines[0], b"x" * 20_000, *lines[1:]]))
     assert (shown.json["games"], shown.json["skipped_lines"]) == (3, 1)
     assert "line 2" in shown.err

@@ -1,16 +1,14 @@
 """Undo, head starts, series and leaving."""
 
 import json
-import tempfile
 from collections import Counter
-from contextlib import contextmanager
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.games.tuple_out.strategies import rules_of
-from tests.harness import home, logged, run, saves, timeless
+from tests.harness import home, logged, new_home, run, saves, timeless
 from tuple_out_cli import api
 from tuple_out_cli.core.match import CHANCE, NOBODY
 from tuple_out_cli.games.tuple_out.bots import make_bot
@@ -19,13 +17,6 @@ from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.saves import Save
 
 TABLE = "play --players ana,bot:random,bo --target 25"
-
-
-@contextmanager
-def new_home():
-    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TUPLE_OUT_HOME", folder)
-        yield
 
 
 def lines(words):

@@ -30,7 +30,7 @@ from tuple_out_cli.games.tuple_out.coaching.position_input import (
     seat_names,
 )
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.records.reader import UNDECODABLE, LogReader
+from tuple_out_cli.records.parsing import UNDECODABLE, Parser
 from tuple_out_cli.records.record import new_id
 from tuple_out_cli.records.replay import replay
 from tuple_out_cli.records.stats.questions import answer, select
@@ -156,13 +156,14 @@ def review(record: Mapping[str, object]) -> Json:
         line = msgspec.json.encode(record)
     except (TypeError, ValueError, RecursionError):
         refuse("record", "a game's record", record)
-    recorded = LogReader().read_one(line)
+    recorded = Parser().read_one(line)
     return _object(review_record(recorded, replay(recorded)))
 
 
 def stats(
     *,
-    player: str | None = None,
+    player: str | Sequence[str] | None = None,
+    skill: bool = False,
     last: int | None = None,
     game: str | None = None,
     variant: str | None = None,
@@ -180,7 +181,9 @@ def stats(
         since.isoformat() if isinstance(since, date) else optional_text("since", since),
         bool(humans),
     )
-    return as_json(answer(selection, optional_text("player", player), last))
+    named = player if isinstance(player, list | tuple) else [player]
+    names = [name for each in named if (name := optional_text("player", each)) is not None]
+    return as_json(answer(selection, names, last, bool(skill)))
 
 
 def read_records(path: PathText | Sequence[PathText] | None = None) -> Iterator[Json]:

@@ -27,6 +27,7 @@ class _Commands(LazyGroup):
         "advise": "advise",
         "replay": "replay",
         "simulate": "simulate",
+        "records": "records.overview",
         "arcade": "arcade.menu",
     }
 

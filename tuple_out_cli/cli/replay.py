@@ -14,14 +14,16 @@ from tuple_out_cli.cli.options.common import (
     new_app,
 )
 from tuple_out_cli.cli.options.completion import game_ids
+from tuple_out_cli.cli.options.filters import notices_told
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import AnyStep
 from tuple_out_cli.core.presets import DEFAULT_GAME
 from tuple_out_cli.core.seats import Player
-from tuple_out_cli.records.reader import Recorded, reader_of
+from tuple_out_cli.records.parsing import Recorded
+from tuple_out_cli.records.reader import reader_of
 from tuple_out_cli.records.replay import own_rules
 from tuple_out_cli.records.replay import replay as retrace
-from tuple_out_cli.records.stats.selection import find_game
+from tuple_out_cli.records.stats.recent import find_game
 from tuple_out_cli.runs.review import review_record
 from tuple_out_cli.screens.formats import Format, emit, safe_json, write_data
 from tuple_out_cli.screens.game_screen import Stage, open_screen
@@ -57,11 +59,11 @@ def replay(
 ) -> None:
     """Watch a recorded game again."""
     reader, page = reader_of(records or ()), page_for(plot)
-    try:
-        header, rule_set, line = recorded = find_game(reader, game_id)
-    finally:
-        for notice in reader.notices():
-            warn(notice)
+    with notices_told(reader):
+        recorded, is_void = find_game(reader, game_id)
+    header, rule_set, line = recorded
+    if is_void:
+        warn("This game is void, so no figure counts it.")
     steps = retrace(recorded)
     terminal = Terminal(plain=plain or None)
     players = [Player(entry.name, entry.agent) for entry in header.players]

@@ -5,121 +5,137 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.options.common import FormatOption, PlainOption, RecordFilesOption, new_app
-from tuple_out_cli.cli.options.completion import game_names, player_names, preset_names
+from tuple_out_cli.cli.options.common import (
+    FormatOption,
+    PlainOption,
+    PlotOption,
+    new_app,
+    with_option_groups,
+)
+from tuple_out_cli.cli.options.completion import player_names
+from tuple_out_cli.cli.options.filters import Filters, LastOption, notices_told
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.presets import DEFAULT_GAME
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.standings import Counts
 from tuple_out_cli.core.text import listed, visible
 from tuple_out_cli.games import load_game
-from tuple_out_cli.records.reader import reader_of
+from tuple_out_cli.records.stats.census import games_by_kind
 from tuple_out_cli.records.stats.leaderboard import Leaderboard
 from tuple_out_cli.records.stats.profile import Profile
-from tuple_out_cli.records.stats.questions import answer, select
+from tuple_out_cli.records.stats.questions import Answer, answer
 from tuple_out_cli.records.stats.recent import GameListing
 from tuple_out_cli.records.stats.selection import Selection
+from tuple_out_cli.records.stats.skill import PlayerSkill, Skills
 from tuple_out_cli.screens import stats as screen
 from tuple_out_cli.screens.formats import Format, write_data
+from tuple_out_cli.screens.plots.page import page_for
+from tuple_out_cli.screens.profile import show_comparison, show_profile, show_skills
 from tuple_out_cli.screens.terminal import Terminal, warn
 
-_STANDING_KEYS = ("name", *Counts.__struct_fields__, "best", "average", "person")
-_FILTERS = "Filters"
+_STANDING_KEYS = (
+    "name",
+    *Counts.__struct_fields__,
+    "best",
+    "average",
+    "person",
+    "as_person",
+    "as_bot",
+)
 app = new_app()
 
 
 @app.command(epilog="Example: tuple-out stats --player ana")
+@with_option_groups
 def stats(
+    *,
     player: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="One player in depth.", autocompletion=player_names),
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="One player in depth. Repeat it to compare.",
+            autocompletion=player_names,
+        ),
     ] = None,
-    last: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="List the latest games, with their ids.")
-    ] = None,
+    skill: Annotated[bool, typer.Option("--skill", help="Who is really best, luck aside.")] = False,
+    last: LastOption = None,
     unfinished: Annotated[bool, typer.Option("--unfinished", help="List the saved games.")] = False,
-    game: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="A game other than tuple-out.",
-            autocompletion=game_names,
-            rich_help_panel=_FILTERS,
-        ),
-    ] = None,
-    variant: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="Only this variant.",
-            autocompletion=preset_names,
-            rich_help_panel=_FILTERS,
-        ),
-    ] = None,
-    since: Annotated[
-        str | None,
-        typer.Option(metavar="DATE", help="Only from this day on.", rich_help_panel=_FILTERS),
-    ] = None,
-    humans: Annotated[
-        bool, typer.Option("--humans", help="Only seats a person played.", rich_help_panel=_FILTERS)
-    ] = False,
-    records: RecordFilesOption = None,
+    filters: Filters,
+    plot: PlotOption = None,
     output: FormatOption = Format.TEXT,
     plain: PlainOption = False,
 ) -> None:
     """Show the leaderboard, high scores, or one player in depth."""
-    terminal = Terminal(plain=plain or None)
-    reader = reader_of(records or ())
-    selection = select(reader, game, variant, since, humans)
+    terminal, selection, names = Terminal(plain=plain or None), filters.selection(), player or []
+    if plot and (not names or last or unfinished or skill):
+        raise UsageError("--plot draws players' histories, so it goes with --player alone.")
     if unfinished:
-        _list_unfinished(terminal, output, game and selection.game, player)
+        _list_unfinished(terminal, output, filters.game and selection.game, names)
         return
-    try:
-        result = answer(selection, player, last)
-    finally:
-        for notice in reader.notices():
-            warn(notice)
+    page = page_for(plot)
+    with notices_told(selection.reader):
+        result = answer(selection, names, last, skill)
+    profiles = [
+        each
+        for each in (result if isinstance(result, list) else [result])
+        if isinstance(each, Profile)
+    ]
     if output is not Format.TEXT:
-        _write(result, output)
-        return
-    if not _show(terminal, selection, result):
-        _explain_nothing(terminal, selection, player, records)
-    screen.show_other_games(terminal, selection.other_games)
+        _write(result, output, last is not None)
+    else:
+        if not _show(terminal, selection, result, profiles):
+            _explain_nothing(terminal, selection, names, filters.records)
+        others = games_by_kind(selection.reader)
+        screen.show_other_games(
+            terminal, {kind: others[kind] for kind in others if kind != selection.game}
+        )
+    if page and any(each.counts.games for each in profiles):
+        from tuple_out_cli.screens.plots.history import draw_history
+
+        page.draw(lambda figure: draw_history(figure, profiles))
+        page.announce()
 
 
-def _write(result: Leaderboard | Profile | list[GameListing], output: Format) -> None:
+def _write(result: Answer, output: Format, is_listing: bool) -> None:
     if isinstance(result, Leaderboard):
         write_data(result, output, result.players, _STANDING_KEYS)
-    elif isinstance(result, Profile):
-        write_data(result, output)
+    elif isinstance(result, Skills):
+        write_data(result, output, result.players, PlayerSkill.keys())
     else:
-        write_data(result, output, columns=GameListing.keys())
+        write_data(result, output, columns=GameListing.keys() if is_listing else ())
 
 
 def _show(
-    terminal: Terminal, selection: Selection, result: Leaderboard | Profile | list[GameListing]
+    terminal: Terminal, selection: Selection, result: Answer, profiles: list[Profile]
 ) -> bool:
     """Says whether there was any game to show."""
-    game = load_game(selection.game)
-    if isinstance(result, Leaderboard) and result.games:
+    game = load_game(selection.game or DEFAULT_GAME)
+    if isinstance(result, Skills):
+        show_skills(terminal, result)
+    elif isinstance(result, Leaderboard) and result.games:
         screen.show_leaderboard(terminal, game, result)
-    elif isinstance(result, Profile) and result.counts.games:
-        screen.show_profile(terminal, game, result)
-    elif isinstance(result, list) and result:
+    elif any(each.counts.games for each in profiles):
+        (show_comparison if profiles[1:] else show_profile)(terminal, game, profiles)
+    elif isinstance(result, list) and (
+        games := [each for each in result if isinstance(each, GameListing)]
+    ):
         from tuple_out_cli.runs.commands import replay_command
 
-        screen.show_recent(terminal, result, replay_command(selection.reader.paths, result[0].id))
+        screen.show_recent(terminal, games, replay_command(selection.reader.paths, games[0].id))
     else:
         return False
     return True
 
 
 def _explain_nothing(
-    terminal: Terminal, selection: Selection, player: str | None, records: list[Path] | None
+    terminal: Terminal, selection: Selection, names: list[str], records: list[Path] | None
 ) -> None:
-    game = load_game(selection.game)
-    if selection.practice and not selection.left_out:
+    game, reader = load_game(selection.game or DEFAULT_GAME), selection.reader
+    on_record = games_by_kind(reader)
+    if on_record[game.name] and not Selection(reader, game.name).parts():
         terminal.say("Practice is left out of the statistics. List it with --last 10.")
-    elif selection.left_out or (player and selection.names_left_out):
-        whose = f" for {player}" if player else ""
+    elif on_record[game.name] or (names and on_record):
+        whose = f" for {listed(names, 'or')}" if names else ""
         terminal.say(f"No games of {game.title} match{whose}. Try other filters.")
     else:
         place = f" in {listed(map(visible, records))}" if records else ""
@@ -128,7 +144,7 @@ def _explain_nothing(
 
 
 def _list_unfinished(
-    terminal: Terminal, output: Format, game: str | None, name: str | None
+    terminal: Terminal, output: Format, game: str | None, names: list[str]
 ) -> None:
     from tuple_out_cli.records.saves import unfinished_games
     from tuple_out_cli.runs.hosting.resume import Unfinished, list_unfinished
@@ -136,7 +152,7 @@ def _list_unfinished(
     saves, problems = unfinished_games()
     for problem in problems:
         warn(problem)
-    games = list_unfinished(saves, game, name)
+    games = list_unfinished(saves, game, names)
     if output is Format.TEXT:
         if games or not problems:
             screen.show_unfinished(terminal, games)

@@ -11,8 +11,6 @@ from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.names import name_key
 from tuple_out_cli.core.seats import Player, read_players, seat_for_file
 from tuple_out_cli.core.text import nearest, quote, spelled
-from tuple_out_cli.records.reader import reader_of
-from tuple_out_cli.records.stats.selection import people_on_record
 from tuple_out_cli.runs.hosting.last_table import last_table
 from tuple_out_cli.screens.keyboard import Keyboard
 from tuple_out_cli.screens.terminal import warn
@@ -90,6 +88,9 @@ def _as_meant(
 
     if not new_people():
         return players
+    from tuple_out_cli.records.reader import reader_of
+    from tuple_out_cli.records.stats.census import people_on_record
+
     with suppress(TupleOutError):  # the game itself says what is wrong with the log
         known += people_on_record(reader_of([options.records] if options.records else []))
     words = [word for word in players[0].name.split() if word.lower() not in _JOINING_WORDS]

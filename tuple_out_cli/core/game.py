@@ -1,6 +1,7 @@
 """How a game describes itself, so that presets, saves, records and statistics can serve it."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -20,8 +21,19 @@ if TYPE_CHECKING:
 Rules = TypeVar("Rules")
 
 
+class FigureCounts(msgspec.Struct):
+    """Sums and maxima, so that the figures of any two sets of games can be joined."""
+
+    sums: dict[str, int] = {}
+    bests: dict[str, int] = {}
+
+
 class Figures(ABC, Generic[Rules]):
-    """A game's own statistics for one player, gathered record by record."""
+    """A game's own statistics for one player, gathered record by record into `sums` and `bests`."""
+
+    def __init__(self) -> None:
+        self.sums: Counter[str] = Counter()
+        self.bests: Counter[str] = Counter()
 
     @abstractmethod
     def add(self, line: bytes, seat: int, rules: Rules, /) -> None:
@@ -30,6 +42,13 @@ class Figures(ABC, Generic[Rules]):
     @abstractmethod
     def result(self) -> msgspec.Struct:
         """The figures. A number whose name ends in `_rate` is shown as a percentage."""
+
+    def counts(self) -> FigureCounts:
+        return FigureCounts(dict(self.sums), dict(self.bests))
+
+    def merge(self, other: FigureCounts) -> None:
+        self.sums.update(other.sums)
+        self.bests |= Counter(other.bests)
 
 
 class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
@@ -138,6 +157,18 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     def analyze(self, rules: Rules, seats: int = 2) -> msgspec.Struct:
         """Exact figures about the rules, for `variants analyze`."""
         raise UsageError(f"There is no exact analysis of {self.title}.")
+
+    def is_race(self, rules: Rules) -> bool:
+        """Whether a win is the better for taking fewer turns. Such a game answers the next two."""
+        return False
+
+    def rounds_played(self, lines: Sequence[bytes], players: int) -> list[int]:
+        """For each record, found in haste."""
+        return []
+
+    def rounds_to_win(self, line: bytes, rules: Rules, seat: int) -> int | None:
+        """The turns in which a seat reached the target, if it did."""
+        return None
 
     def counts(self, rules: Rules) -> bool:
         """Whether games under these rules belong in the statistics."""

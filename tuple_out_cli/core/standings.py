@@ -1,5 +1,6 @@
 """Wins, ties and losses, and how sure a win rate is."""
 
+from collections.abc import Sequence
 from math import sqrt
 
 import msgspec
@@ -7,6 +8,7 @@ import msgspec
 from tuple_out_cli.core.match import Outcome, Result
 
 Z_95 = 1.959963984540054
+_FIRST_T_95 = (12.706205, 4.302653, 3.182446)
 
 
 class Counts(msgspec.Struct):
@@ -26,15 +28,15 @@ class Tally(msgspec.Struct):
     losses: int = 0
     points: int = 0
 
-    def add(self, result: Result, score: int) -> None:
-        self.games += 1
-        self.points += score
+    def add(self, result: Result, points: int, games: int = 1) -> None:
+        self.games += games
+        self.points += points
         if result == "win":
-            self.wins += 1
+            self.wins += games
         elif result == "loss":
-            self.losses += 1
+            self.losses += games
         elif result == "tie":
-            self.ties += 1
+            self.ties += games
 
     def merge(self, other: "Tally") -> None:
         self.games += other.games
@@ -88,6 +90,55 @@ class Standings(msgspec.Struct):
         self.first_player_wins += other.first_player_wins
         for mine, theirs in zip(self.tallies, other.tallies, strict=True):
             mine.merge(theirs)
+
+
+class Sample(msgspec.Struct):
+    """Enough about some numbers to say how sure their mean is."""
+
+    count: int = 0
+    total: float = 0.0
+    squares: float = 0.0
+
+    @classmethod
+    def of(cls, values: Sequence[float]) -> "Sample":
+        return cls(len(values), sum(values), sum(value * value for value in values))
+
+    def merge(self, other: "Sample") -> None:
+        self.count += other.count
+        self.total += other.total
+        self.squares += other.squares
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.count
+
+    @property
+    def variance_of_mean(self) -> float:
+        """It takes two numbers or more."""
+        return max(self.squares - self.total * self.mean, 0) / (self.count - 1) / self.count
+
+    @property
+    def reach(self) -> float:
+        """Half the width of Student's 95% interval."""
+        return t_95(self.count - 1) * sqrt(self.variance_of_mean)
+
+    def is_clearly_below(self, other: "Sample") -> bool:
+        """Welch's test at 95%, with the smaller sample's freedom, which errs toward doubt."""
+        spread = sqrt(self.variance_of_mean + other.variance_of_mean)
+        return other.mean - self.mean > t_95(min(self.count, other.count) - 1) * spread + 1e-12
+
+
+def t_95(freedom: int) -> float:
+    """Student's factor. From four degrees on, Fisher's series in 1/n is within 0.1%."""
+    if freedom <= len(_FIRST_T_95):
+        return _FIRST_T_95[freedom - 1]
+    return (
+        Z_95
+        + 2.372272 / freedom
+        + 2.822499 / freedom**2
+        + 2.555850 / freedom**3
+        + 1.589534 / freedom**4
+    )
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:

@@ -2,16 +2,23 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError, reason
 from tuple_out_cli.core.files import sync_file, sync_folder
 from tuple_out_cli.core.text import visible
-from tuple_out_cli.records.log_files import why_unwritable
-from tuple_out_cli.records.reader import LogReader
+from tuple_out_cli.records.index.stamps import note_append, stamp_of
+from tuple_out_cli.records.log_files import CORRECTIONS_SUFFIX, corrections_path, why_unwritable
+
+if TYPE_CHECKING:
+    from tuple_out_cli.records.corrections import Correction
+    from tuple_out_cli.records.reader import LogReader
 from tuple_out_cli.records.record import RecordHeader
 
 LOCK_SECONDS = 10
@@ -30,45 +37,90 @@ class Log:
 
     def append(self, lines: Sequence[bytes]) -> None:
         with self._opened() as file:
-            _write(file, lines)
+            self._add(file, lines)
 
     def append_once(self, game_id: str, line: bytes) -> bool:
         """Append a game unless it is there already, as after a crash or from another terminal."""
-        with self._opened() as file:
-            if self.holds(game_id):
-                sync_file(file.fileno())
-                return False
-            _write(file, [line])
-            return True
+        return bool(self.append_if(lambda: [] if self.find(game_id) else [line]))
 
-    def holds(self, game_id: str) -> bool:
-        return self.find(game_id) is not None
+    def append_if(self, choose: Callable[[], Sequence[bytes]]) -> Sequence[bytes]:
+        """Append what is chosen while no other program can write, and give it."""
+        self.index()
+        with self._opened() as file:
+            if lines := choose():
+                self._add(file, lines)
+            else:
+                sync_file(file.fileno())
+            return lines
+
+    def correct(self, choose: "Callable[[], Sequence[Correction]]") -> "Sequence[Correction]":
+        """The same for the file of corrections, which shares the log's lock."""
+        self.index()
+        path = corrections_path(self.path)
+        with self._locked(path):
+            if made := choose():
+                with self._appending(path) as file:
+                    _write(file, list(map(msgspec.json.encode, made)))
+            return made
+
+    def as_written(self) -> "LogReader":
+        from tuple_out_cli.records.reader import LogReader  # a game's start need not wait for it
+
+        return LogReader(self.path, corrected=False)
+
+    def index(self) -> None:
+        """Do any long reading now, so that the lock is never held for it."""
+        with suppress(TupleOutError):
+            _ = self.as_written().parts
 
     def find(self, game_id: str) -> RecordHeader | None:
-        games = LogReader(self.path).games(containing=game_id.encode())
-        return next((header for header, _, _ in games if header.id == game_id), None)
+        """Void games too."""
+        found = self.as_written().find(game_id)
+        return found and found[0]
+
+    def _add(self, file: FileIO, lines: Sequence[bytes]) -> None:
+        before = stamp_of(os.fstat(file.fileno()))
+        note_append(self.path, before, stamp_of(_write(file, lines)))
 
     @contextmanager
     def _opened(self) -> Iterator[FileIO]:
+        way_out = " Name another file with --records, or play with --no-record."
+        if kind := self._why_unwritable():
+            raise TupleOutError(
+                f"Games cannot be added to {visible(self._named)}: it is {kind}. It was left "
+                f"alone.{way_out}"
+            )
+        with self._locked(self.path, way_out), self._appending(self.path) as file:
+            yield file
+
+    def _why_unwritable(self) -> str | None:
+        if self._named.name.endswith(CORRECTIONS_SUFFIX):
+            return "named as a log's corrections are"
+        with suppress(OSError):  # opening it will say so
+            return why_unwritable(self._named)
+        return None
+
+    @contextmanager
+    def _appending(self, path: Path) -> Iterator[FileIO]:
+        is_new = not path.exists()
+        with FileIO(path, "a+") as file:
+            if is_new:
+                sync_folder(path.parent)
+            # Whoever may write a shared log must be able to lock and correct it.
+            for other in {path, Path(f"{self.path}.lock")} - {self.path}:
+                with suppress(OSError):
+                    shutil.copymode(self.path, other)
+            yield file
+
+    @contextmanager
+    def _locked(self, written: Path, way_out: str = "") -> Iterator[None]:
         from filelock import FileLock, Timeout
 
-        name, lock_path = visible(self.path), f"{self.path}.lock"
-        way_out = "Name another file with --records, or play with --no-record."
+        name, lock_path = visible(written), f"{self.path}.lock"
         try:
-            if kind := why_unwritable(self._named):
-                raise TupleOutError(
-                    f"Games cannot be added to {visible(self._named)}: it is {kind}. It was left "
-                    f"alone. {way_out}"
-                )
-            is_new = not self.path.exists()
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(lock_path, LOCK_SECONDS, preserve_lock_file=True)
-            with lock, FileIO(self.path, "a+") as file:
-                if is_new:
-                    sync_folder(self.path.parent)
-                with suppress(OSError):  # whoever may write a shared log must be able to lock it
-                    shutil.copymode(self.path, lock_path)
-                yield file
+            with FileLock(lock_path, LOCK_SECONDS, preserve_lock_file=True):
+                yield
         except Timeout as error:
             raise TupleOutError(
                 f"Another program has kept {name} locked for {LOCK_SECONDS} seconds. "
@@ -80,10 +132,11 @@ class Log:
                     f"Cannot use the lock file {visible(lock_path)}: {reason(error)}. If another "
                     "user made it, they can let you write to it, or delete it while nobody plays."
                 ) from error
-            raise TupleOutError(f"Cannot write to {name}: {reason(error)}. {way_out}") from error
+            raise TupleOutError(f"Cannot write to {name}: {reason(error)}.{way_out}") from error
 
 
-def _write(file: FileIO, lines: Sequence[bytes]) -> None:
+def _write(file: FileIO, lines: Sequence[bytes]) -> os.stat_result:
+    """Gives the file's status just after the write."""
     data = b"\n".join(lines) + b"\n"
     if size := file.seek(0, os.SEEK_END):
         file.seek(size - 1)
@@ -92,4 +145,6 @@ def _write(file: FileIO, lines: Sequence[bytes]) -> None:
     unwritten = memoryview(data)
     while unwritten:
         unwritten = unwritten[file.write(unwritten) :]
+    status = os.fstat(file.fileno())
     sync_file(file.fileno())
+    return status

@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError
-from tuple_out_cli.core.files import wide_encoding
+from tuple_out_cli.core.files import home, wide_encoding
 from tuple_out_cli.core.progress import Report
 from tuple_out_cli.core.text import visible
 
+CORRECTIONS_SUFFIX = ".corrections"
 STANDARD_INPUT = Path("-")
 MAX_LINE_BYTES = 32 * 2**20  # well above the record of a game at the move limit
 _CHUNK_BYTES = 2**16
@@ -31,6 +32,14 @@ _PACKED = {
 _PACKED_SUFFIXES = (".gz", ".zip", ".bz2", ".xz", ".zst")
 _VERSION, _TIME = re.compile(rb'"v" ?: ?"?[0-9]'), re.compile(rb'"time" ?:')
 _TORN_OPENING = re.compile(rb'\{("(v(".*)?)?)?')
+
+
+def default_log() -> Path:
+    return home() / "records.jsonl"
+
+
+def corrections_path(log: Path) -> Path:
+    return Path(os.path.realpath(log) + CORRECTIONS_SUFFIX)
 
 
 def other_kind(file: BinaryIO) -> str | None:
@@ -91,15 +100,15 @@ class LogSource(io.RawIOBase):
         self._size, self._done = 0 if path == STANDARD_INPUT else path.stat().st_size, 0
         chunks = self._read_chunks()
         first = next(chunks, b"")
-        self._is_plain = not (first.startswith(_GZIP_MARK) or wide_encoding(first))
+        self.is_plain = not (first.startswith(_GZIP_MARK) or wide_encoding(first))
         self._chunks = _as_utf8(self._unpacked(chain([first], chunks)))
-        self._ready = memoryview(first if self._is_plain else b"")
+        self._ready = memoryview(first if self.is_plain else b"")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        if self._is_plain and not self._ready:  # the usual case, without a copy
+        if self.is_plain and not self._ready:  # the usual case, without a copy
             return self._counted(cast(io.BufferedReader, self._file).readinto(buffer))
         while not self._ready:
             if (chunk := next(self._chunks, None)) is None:

@@ -18,6 +18,9 @@ from tuple_out_cli.core.seats import HUMAN, MAX_SEATS, Player
 VERSION = 2  # the newest. A game is written in the oldest version that can hold it.
 HEAD_START_VERSION = 2
 ID_SHOWN = 8
+Row = tuple[object, ...]
+WHO_COLUMNS = ("id", "time", "game", "variant", "seed", "number", "seat", "name", "agent")
+SEAT_COLUMNS = (*WHO_COLUMNS, "score", "result")
 _MAX_SCORE = 2**63 - 1
 
 
@@ -86,6 +89,18 @@ read_header = msgspec.json.Decoder(RecordHeader).decode
 
 def winners_among(entries: list[Entry]) -> list[str]:
     return [entry.name for entry in entries if entry.result in ("win", "tie")]
+
+
+def who_row(header: RecordHeader, seat: int) -> Row:
+    game, entry = (header.id, header.timestamp, header.game, header.variant), header.players[seat]
+    return (*game, header.seed, header.number, seat + 1, entry.name, entry.agent)
+
+
+def seat_rows(header: RecordHeader) -> list[Row]:
+    return [
+        (*who_row(header, seat), each.score, each.result)
+        for seat, each in enumerate(header.players)
+    ]
 
 
 def new_id() -> str:

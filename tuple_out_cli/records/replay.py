@@ -6,7 +6,7 @@ from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.game import WrittenMoves
 from tuple_out_cli.core.match import AnyStep, Match
 from tuple_out_cli.core.text import quote, visible
-from tuple_out_cli.records.reader import UNDECODABLE, Recorded
+from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
 
 
 def own_rules(recorded: Recorded) -> object:

@@ -4,10 +4,12 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.standings import Standings
+from tuple_out_cli.games.tuple_out.history import played_turns
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.record import read_header
 from tuple_out_cli.runs.jobs import run_groups
@@ -40,14 +42,15 @@ class Batch:
         if len(run.players) != 2 or not turn_is_solvable(run.rules):
             return
         from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
-        from tuple_out_cli.games.tuple_out.coaching.habits import HabitAudit
+        from tuple_out_cli.games.tuple_out.coaching.habits import HabitAudit, Judge
         from tuple_out_cli.games.tuple_out.engine import starting_on
 
         advisor = advisor_for(run.rules, len(run.players), starting_on([run.largest_head_start]))
         if not (however_slow or advisor.valuation.is_quick(_AUDIT_SECONDS)):
             self.audit_is_too_slow = True
         elif advisor.valuation.exact:
-            self.audits = {each.name: HabitAudit(advisor) for each in run.players if each.runs_code}
+            self._judge = Judge(advisor)
+            self.audits = {each.name: HabitAudit() for each in run.players if each.runs_code}
 
     def play(
         self,
@@ -71,7 +74,8 @@ class Batch:
         for line in lines if self.audits else ():
             for seat, entry in enumerate(read_header(line).players):
                 if entry.name in self.audits:
-                    self.audits[entry.name].add(line, seat)
+                    turns = played_turns(line, self.run.rules)[seat::2]
+                    self.audits[entry.name].add(chain(*self._judge.faults(turns)))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.games import load_game
-from tuple_out_cli.records.reader import default_log
+from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.records.record import ID_SHOWN
 from tuple_out_cli.records.saves import Save
 from tuple_out_cli.runs.run import AnyRun

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import AnyStep
 from tuple_out_cli.core.presets import DEFAULT_GAME
-from tuple_out_cli.records.reader import Recorded
+from tuple_out_cli.records.parsing import Recorded
 
 if TYPE_CHECKING:
     from tuple_out_cli.games.tuple_out.coaching.review import Review

@@ -55,6 +55,29 @@ def write_data(
             emit(csv_text(([row.get(key) for key in columns] for row in whole), output))
 
 
+def write_rows(
+    columns: Sequence[str], batches: Iterable[Sequence[Sequence[object]]], output: Format
+) -> None:
+    """Flat rows as they come. As text they are parted by tabs."""
+    if output.is_table:
+        emit(csv_header(columns, output))
+    elif output is Format.TEXT:
+        emit("\t".join(columns) + "\n")
+    opening = "[\n"
+    for rows in filter(None, batches):
+        if output.is_table:
+            emit(csv_text(rows, output))
+        elif output is Format.TEXT:
+            cells = (["" if cell is None else str(_cell(cell)) for cell in row] for row in rows)
+            emit("".join("\t".join(row) + "\n" for row in cells))
+        else:
+            lines = [json_text(dict(zip(columns, row, strict=True))) for row in rows]
+            emit("\n".join(lines) + "\n" if output is Format.JSONL else opening + ",\n".join(lines))
+            opening = ",\n"
+    if output is Format.JSON:
+        emit("[]\n" if opening == "[\n" else "\n]\n")
+
+
 def _parts(key: str, value: object) -> Iterator[tuple[str, object]]:
     """A column for each plain value within a list or a table: rules.dice, or interval.1."""
     parts: Iterable[tuple[object, object]] = ()

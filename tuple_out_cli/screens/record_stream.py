@@ -1,24 +1,10 @@
 """Finished games on standard output, as they come."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Self
 
-from tuple_out_cli.records.record import read_header
+from tuple_out_cli.records.record import SEAT_COLUMNS, read_header, seat_rows
 from tuple_out_cli.screens.formats import Format, csv_header, csv_text, emit, safe_json
-
-_COLUMNS = (
-    "id",
-    "time",
-    "game",
-    "variant",
-    "seed",
-    "number",
-    "seat",
-    "name",
-    "agent",
-    "score",
-    "result",
-)
 
 
 class RecordStream:
@@ -30,7 +16,7 @@ class RecordStream:
 
     def __enter__(self) -> Self:
         if self._output.is_table:
-            emit(csv_header(_COLUMNS, self._output))
+            emit(csv_header(SEAT_COLUMNS, self._output))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -46,11 +32,8 @@ class RecordStream:
             opening, self._started = ",\n" if self._started else "[\n", True
             emit(opening + safe_json(b",\n".join(lines).decode(errors="replace")))
         elif self._output.is_table:
-            emit(csv_text((row for line in lines for row in _rows(line)), self._output))
-
-
-def _rows(line: bytes) -> Iterator[tuple[object, ...]]:
-    header = read_header(line)
-    game = (header.id, header.timestamp, header.game, header.variant, header.seed, header.number)
-    for seat, entry in enumerate(header.players, 1):
-        yield (*game, seat, entry.name, entry.agent, entry.score, entry.result)
+            emit(
+                csv_text(
+                    (row for line in lines for row in seat_rows(read_header(line))), self._output
+                )
+            )

@@ -4,53 +4,49 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from rich.text import Text
+
 from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.standings import Counts
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.records.record import ID_SHOWN
-from tuple_out_cli.records.stats.leaderboard import HighScores, Leaderboard
-from tuple_out_cli.records.stats.profile import Profile
+from tuple_out_cli.records.stats.leaderboard import Feats, Leaderboard
 from tuple_out_cli.records.stats.recent import GameListing
 from tuple_out_cli.screens.tables import show_table
-from tuple_out_cli.screens.terminal import CAUTION, Part, Terminal, percent, text
+from tuple_out_cli.screens.terminal import Part, Terminal, percent, text
 
 if TYPE_CHECKING:
     from tuple_out_cli.runs.hosting.resume import Unfinished
 
 _RULES_SHOWN = 4
 _SCORES_SHOWN = 3
-_ROWS_SHOWN = 10
-_RESULT_HEADERS = ("Games", "Wins", "Ties", "Losses", "Win rate")
-_RESULT_MARKS = {
-    "win": ("W", "bold green"),
-    "tie": ("T", CAUTION),
-    "loss": ("L", "red"),
-    "solo": ("-", "dim"),
-}
-_STREAK_WORDS = {"win": ("win", "wins"), "tie": ("tie", "ties"), "loss": ("loss", "losses")}
+RESULT_HEADERS = ("Games", "Wins", "Ties", "Losses", "Win rate")
 
 
-def _results(counts: Counts) -> list[Part]:
+def result_cells(counts: Counts) -> list[Part]:
     numbers = (f"{count:,}" for count in (counts.games, counts.wins, counts.ties, counts.losses))
     return [*numbers, percent(counts.win_rate)]
 
 
 def show_leaderboard(terminal: Terminal, game: AnyGame, board: Leaderboard) -> None:
     terminal.heading(f"{game.title} leaderboard", note=counted(board.games, "game"))
-    mixed = board.players[0].person and not board.players[-1].person
-    rows: list[list[Part]] = []
-    for player in board.players:
-        name = text((player.name, "bold" if player.person else ""))
-        if mixed and not player.person and not player.name.startswith("bot:"):
-            name = text(name, (" (bot)", "dim"))
-        rows.append([name, *_results(player.counts), f"{player.best:,}", f"{player.average:,.1f}"])
-    show_table(terminal, ["Player", *_RESULT_HEADERS, "Best", "Average"], rows)
-    if scored := [highs for highs in board.by_rules if highs.scores]:
+    has_people = board.apart[0].person
+    rows: list[list[Part]] = [
+        [
+            _name(each.name, each.person, has_people),
+            *result_cells(each.counts),
+            f"{each.best:,}",
+            f"{each.average:,.1f}",
+        ]
+        for each in board.apart
+    ]
+    show_table(terminal, ["Player", *RESULT_HEADERS, "Best", "Average"], rows)
+    scored = [feats for feats in board.by_rules if feats.high_scores(True, False)]
+    scored.sort(key=lambda feats: not feats.high_scores(True))
+    if scored:
         terminal.heading("Best scores" if game.low_score_wins else "High scores")
-    for highs in scored[:_RULES_SHOWN]:
-        _show_high_scores(terminal, highs)
+    for feats in scored[:_RULES_SHOWN]:
+        _show_feats(terminal, feats, has_people)
     if (hidden := len(scored) - _RULES_SHOWN) > 0:
         more = counted(hidden, "more set of rules", "more sets of rules")
         terminal.say(
@@ -58,86 +54,33 @@ def show_leaderboard(terminal: Terminal, game: AnyGame, board: Leaderboard) -> N
         )
 
 
-def _show_high_scores(terminal: Terminal, highs: HighScores) -> None:
-    rules = highs.rule_set.game.summarize(highs.rule_set.rules)
-    label = highs.rule_set.label(highs.scores[0].variant)
+def _name(name: str, is_person: bool, has_people: bool) -> Text:
+    is_disguised = has_people and not (is_person or name.startswith(("bot:", "py:", "exec:")))
+    return text((name, "bold" if is_person else ""), (" (bot)" if is_disguised else "", "dim"))
+
+
+def _show_feats(terminal: Terminal, feats: Feats, has_people: bool) -> None:
+    """People's, or bots' only where no person has played."""
+    of_people = bool(feats.high_scores(True))
+    scores, wins = feats.high_scores(of_people), feats.quickest_wins(of_people)
+    rules = feats.rule_set.game.summarize(feats.rule_set.rules)
+    label = feats.rule_set.label(scores[0].variant)
     terminal.say((label, "bold"), "" if label == rules else f": {rules}", indent=2)
-    rows: list[list[Part]] = [
-        [f"{place}.", high.name, f"{high.score:,}", (high.id[:ID_SHOWN], "dim")]
-        for place, high in enumerate(highs.scores[:_SCORES_SHOWN], 1)
-    ]
-    show_table(terminal, [""] * 4, rows, left=(1,), indent=4)
-
-
-def show_profile(terminal: Terminal, game: AnyGame, profile: Profile) -> None:
-    from tuple_out_cli.screens.game_screen import screens_of
-
-    terminal.heading(profile.name, note=f"{counted(profile.counts.games, 'game')} of {game.title}")
-    rows = [*_result_rows(profile), *_own_rows(profile), *_form_rows(terminal, profile)]
-    show_table(terminal, ["", ""], [[(label, "dim"), value] for label, value in rows], left=(0, 1))
-    if rivals := profile.head_to_head[:_ROWS_SHOWN]:
-        terminal.heading("Head to head")
-        versus: list[list[Part]] = [[rival.name, *_results(rival.counts)] for rival in rivals]
-        show_table(terminal, ["Against", *_RESULT_HEADERS], versus)
-    terminal.heading("By variant")
-    by_variant: list[list[Part]] = [
-        [each.variant, *_results(each.counts), f"{each.average:,.1f}"]
-        for each in profile.by_label[:_ROWS_SHOWN]
-    ]
-    show_table(terminal, ["Variant", *_RESULT_HEADERS, "Average"], by_variant)
-    if show_figures := getattr(screens_of(game), "show_figures", None):
-        show_figures(terminal, profile.own)
-
-
-def _result_rows(profile: Profile) -> list[tuple[str, Part]]:
-    scores = ("Score", f"best {profile.best:,}, average {profile.average:,.1f}")
-    counts, form, streak = profile.counts, profile.form, profile.form.current_streak
-    if profile.interval is None or streak is None:
-        return [scores]
-    low, high = map(percent, profile.interval)
-    tally = [("win", counts.wins), ("tie", counts.ties), ("loss", counts.losses)]
-    return [
-        ("Results", ", ".join(counted(count, *_STREAK_WORDS[kind]) for kind, count in tally)),
-        ("Win rate", text((percent(counts.win_rate), "bold"), f" (95% interval: {low} to {high})")),
-        (
-            "Streaks",
-            f"now {counted(streak.length, *_STREAK_WORDS[streak.result])}; longest "
-            f"{counted(form.longest_win_streak, 'win')}, "
-            f"{counted(form.longest_losing_streak, 'loss', 'losses')}",
-        ),
-        scores,
-    ]
-
-
-def _own_rows(profile: Profile) -> list[tuple[str, Part]]:
-    figures: Json = as_json(profile.own) or {}
-    return [
-        (key.replace("_", " ").capitalize(), _figure(key, value))
-        for key, value in figures.items()
-        if isinstance(value, int | float)
-    ]
-
-
-def _figure(key: str, value: float) -> str:
-    if key.endswith("_rate"):
-        return percent(value, 1)
-    return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
-
-
-def _form_rows(terminal: Terminal, profile: Profile) -> list[tuple[str, Part]]:
-    recent = profile.form.recent
-    scores = [game.score for game in recent]
-    rows: list[tuple[str, Part]] = []
-    if profile.counts.win_rate is not None:
-        marks = text(*(_RESULT_MARKS[game.result] for game in recent))
-        rows.append(("Recent form", text(marks, ("  newest last", "dim"))))
-    if terminal.plain:
-        return [*rows, ("Recent scores", " ".join(map(str, scores)))]
-    chart = terminal.sparkline(scores, min(0, *scores), max(scores))
-    return [
-        *rows,
-        ("Recent scores", text((chart, "cyan"), (f"  {min(scores):,} to {max(scores):,}", "dim"))),
-    ]
+    rows: list[list[Part]] = []
+    for place, high in enumerate(scores[:_SCORES_SHOWN]):
+        name = _name(high.name, of_people, has_people)
+        rows.append([f"{place + 1}.", name, f"{high.score:,}", (high.id[:ID_SHOWN], "dim")])
+        for win in wins[place : place + 1]:
+            name = text("   ", _name(win.name, of_people, has_people))
+            rows[-1] += [name, f"won in {counted(win.turns, 'turn')}", (win.id[:ID_SHOWN], "dim")]
+    width = len(rows[0])
+    show_table(
+        terminal,
+        [""] * width,
+        [[*row, "", "", ""][:width] for row in rows],
+        left=(1, 4)[: 1 + bool(wins)],
+        indent=4,
+    )
 
 
 def local_time(timestamp: str) -> str:

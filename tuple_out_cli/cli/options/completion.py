@@ -1,6 +1,7 @@
 """What the shell offers on Tab. It may find nothing, but must never fail or be slow to load."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -60,7 +61,7 @@ def game_names(incomplete: str) -> list[str]:
 
 
 def _people(ctx: typer.Context) -> list[str]:
-    from tuple_out_cli.records.stats.selection import people_on_record
+    from tuple_out_cli.records.stats.census import people_on_record
     from tuple_out_cli.runs.hosting.last_table import last_table
 
     table = last_table()
@@ -92,11 +93,15 @@ def seats(ctx: typer.Context, incomplete: str) -> list[str]:
 
 
 def game_ids(ctx: typer.Context, incomplete: str) -> list[str]:
-    from tuple_out_cli.records.stats.selection import latest
-
     def ids() -> list[str]:
-        games = (game for game in _reader(ctx).games() if game[0].id.startswith(incomplete))
-        return [header.id for header, _, _ in latest(games, _IDS_OFFERED)]
+        reader = _reader(ctx)
+        void = [each.game for each in reader.corrections.voids]
+        if ctx.info_name == "restore":
+            return void
+        found = deque(
+            (each for each, _ in reader.starting_with(incomplete) if each not in void), _IDS_OFFERED
+        )
+        return list(reversed(found))
 
     return _offers(ids, incomplete)
 

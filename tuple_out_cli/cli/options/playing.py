@@ -19,7 +19,7 @@ from tuple_out_cli.cli.options.completion import save_ids, seats
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.records.log import Log
-from tuple_out_cli.records.reader import default_log
+from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.runs.run import game_numbers
 from tuple_out_cli.screens.formats import Format
 from tuple_out_cli.screens.terminal import Terminal

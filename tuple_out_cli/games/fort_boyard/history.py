@@ -1,6 +1,5 @@
 """An adventure as its record keeps it, and the figures that statistics draw from it."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import msgspec
@@ -92,26 +91,23 @@ class ChallengeStatistics(msgspec.Struct):
 class ChallengeFigures(Figures[Rules]):
     """How one player has done at each challenge."""
 
-    def __init__(self) -> None:
-        self._attempted: Counter[str] = Counter()
-        self._won: Counter[str] = Counter()
-        self._led = 0
-
     def add(self, line: bytes, seat: int, rules: Rules) -> None:
         history = _DECODER.decode(line)
-        self._led += history.team.leader == seat
+        self.sums["led"] += history.team.leader == seat
         for attempt in history.challenges:
             if attempt.player == seat and attempt.challenge in CHALLENGES:
-                self._attempted[attempt.challenge] += 1
-                self._won[attempt.challenge] += attempt.won
+                self.sums[f"attempted {attempt.challenge}"] += 1
+                self.sums[f"won {attempt.challenge}"] += attempt.won
 
     def result(self) -> ChallengeStatistics:
-        attempted, won = self._attempted.total(), self._won.total()
         counts = [
-            ChallengeCount(name, self._attempted[name], self._won[name])
+            ChallengeCount(name, self.sums[f"attempted {name}"], self.sums[f"won {name}"])
             for name in CHALLENGES
-            if self._attempted[name]
+            if self.sums[f"attempted {name}"]
         ]
+        attempted, won = (
+            sum(self.sums[f"{what} {name}"] for name in CHALLENGES) for what in ("attempted", "won")
+        )
         return ChallengeStatistics(
-            self._led, attempted, won, won / attempted if attempted else None, counts
+            self.sums["led"], attempted, won, won / attempted if attempted else None, counts
         )

@@ -1,6 +1,5 @@
 """A game's hands as its record keeps them, and the figures that statistics draw from them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -76,23 +75,16 @@ class HandStatistics(msgspec.Struct):
 class HandFigures(Figures[Rules]):
     """What one player has bet and been paid, and how often each hand came."""
 
-    def __init__(self) -> None:
-        self._made: Counter[Hand] = Counter()
-        self._bet = self._paid = self._biggest = 0
-
     def add(self, line: bytes, seat: int, rules: Rules) -> None:
         for played in _DECODER.decode(line).hands:
-            self._made[played.hand] += 1
-            self._bet += played.bet
-            self._paid += played.paid
-            self._biggest = max(self._biggest, played.paid)
+            self.sums.update(
+                {"hands": 1, played.hand.value: 1, "bet": played.bet, "paid": played.paid}
+            )
+            self.bests["paid"] = max(self.bests["paid"], played.paid)
 
     def result(self) -> HandStatistics:
+        bet, paid = self.sums["bet"], self.sums["paid"]
+        made = {hand.value: self.sums[hand.value] for hand in HANDS}
         return HandStatistics(
-            self._made.total(),
-            self._bet,
-            self._paid,
-            self._paid / self._bet if self._bet else None,
-            self._biggest,
-            {hand.value: self._made[hand] for hand in HANDS},
+            self.sums["hands"], bet, paid, paid / bet if bet else None, self.bests["paid"], made
         )

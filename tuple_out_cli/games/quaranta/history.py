@@ -88,29 +88,11 @@ class HandStatistics(Published):
     contracts: list[ContractRates]
 
 
-class _Tally(msgspec.Struct):
-    hands: int = 0
-    opened: int = 0
-    out: int = 0
-    points: int = 0
-
-    def add(self, hand: _Scored, seat: int) -> None:
-        self.hands += 1
-        self.opened += hand.opened[seat]
-        self.out += hand.out == seat
-        self.points += hand.points[seat]
-
-    def rates(self) -> Rates:
-        sums = (self.opened, self.out, self.points)
-        return Rates(self.hands, *(total / self.hands if self.hands else None for total in sums))
+_COUNTED = ("hands", "opened", "out", "points")
 
 
 class HandFigures(Figures[Rules]):
     """How often one player opens and goes out, in all and under each contract."""
-
-    def __init__(self) -> None:
-        self._all = _Tally()
-        self._by_contract = {terms.number: _Tally() for terms in CONTRACTS}
 
     def add(self, line: bytes, seat: int, rules: Rules) -> None:
         hands = msgspec.json.decode(line, type=_Sheet).hands
@@ -118,13 +100,20 @@ class HandFigures(Figures[Rules]):
             if min(len(hand.contracts), len(hand.points), len(hand.opened)) <= seat:
                 raise msgspec.DecodeError("A hand leaves out a player")
         for hand in hands:
-            self._all.add(hand, seat)
-            self._by_contract[hand.contracts[seat]].add(hand, seat)
+            counted = (1, hand.opened[seat], hand.out == seat, hand.points[seat])
+            for part in ("all", hand.contracts[seat]):
+                for what, count in zip(_COUNTED, counted, strict=True):
+                    self.sums[f"{what} {part}"] += count
 
     def result(self) -> HandStatistics:
         contracts = [
-            ContractRates(terms.number, terms.name, tally.rates())
+            ContractRates(terms.number, terms.name, self._rates(terms.number))
             for terms in CONTRACTS
-            if (tally := self._by_contract[terms.number]).hands
         ]
-        return HandStatistics(self._all.rates(), contracts)
+        return HandStatistics(
+            self._rates("all"), [each for each in contracts if self.sums[f"hands {each.contract}"]]
+        )
+
+    def _rates(self, part: object) -> Rates:
+        hands, *sums = (self.sums[f"{what} {part}"] for what in _COUNTED)
+        return Rates(hands, *(total / hands if hands else None for total in sums))

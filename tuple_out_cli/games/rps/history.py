@@ -1,13 +1,11 @@
 """A game's rounds as its record keeps them, and the figures that statistics draw from them."""
 
-from collections import Counter
-
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.game import Figures
 from tuple_out_cli.games.rps.engine import Round
-from tuple_out_cli.games.rps.rules import THROWS, Rules, Throw, Verdict, judge
+from tuple_out_cli.games.rps.rules import THROWS, Rules, Throw, judge
 
 
 class _History(msgspec.Struct):
@@ -46,21 +44,14 @@ class ThrowStatistics(msgspec.Struct):
 class ThrowFigures(Figures[Rules]):
     """How often one player makes each throw, and how it fares."""
 
-    def __init__(self) -> None:
-        self._seen: Counter[tuple[Throw, Verdict]] = Counter()
-
     def add(self, line: bytes, seat: int, rules: Rules) -> None:
         rounds = _DECODER.decode(line).rounds
-        self._seen.update((each.throw, each.result) for each in rounds if each.player == seat)
+        self.sums.update(f"{each.throw} {each.result}" for each in rounds if each.player == seat)
 
     def result(self) -> ThrowStatistics:
-        rounds, throws = self._seen.total(), []
+        rounds, throws = self.sums.total(), []
         for throw in THROWS:
-            won, drawn, lost = (
-                self._seen[throw, "win"],
-                self._seen[throw, "draw"],
-                self._seen[throw, "loss"],
-            )
+            won, drawn, lost = (self.sums[f"{throw} {end}"] for end in ("win", "draw", "loss"))
             throws.append(ThrowCount(throw, won + drawn + lost, won, drawn, lost))
         won = sum(count.won for count in throws)
         return ThrowStatistics(rounds, won, won / rounds if rounds else None, throws)

@@ -11,6 +11,7 @@ from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.games.tuple_out import bots, dice, history, moves, preset, wording
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State
+from tuple_out_cli.games.tuple_out.figures import TurnFigures
 from tuple_out_cli.games.tuple_out.playability import idle_bonuses, why_no_start
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, has_house_rules
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
@@ -30,7 +31,7 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         f"{name}:12" if kind.takes_points else name for name, kind in bots.BOTS.items()
     )
     stand_in = "bot:greedy"
-    figures = history.TurnFigures
+    figures = TurnFigures
 
     def read_rules(self, fields: Fields) -> Rules:
         return preset.read_rules(fields)
@@ -99,6 +100,15 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         from tuple_out_cli.games.tuple_out.solver.analysis import analyze
 
         return analyze(rules, seats)
+
+    def is_race(self, rules: Rules) -> bool:
+        return rules.target is not None
+
+    def rounds_played(self, lines: Sequence[bytes], players: int) -> list[int]:
+        return history.rounds_played(lines, players)
+
+    def rounds_to_win(self, line: bytes, rules: Rules, seat: int) -> int | None:
+        return history.rounds_to_win(line, rules, seat)
 
     def history(self, events: Sequence[Event]) -> Json:
         return {"turns": history.turns_of(events)}

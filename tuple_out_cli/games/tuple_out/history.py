@@ -1,15 +1,16 @@
-"""A game's turns as its record keeps them, and the figures that statistics draw from them."""
+"""A game's turns as its record keeps them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Annotated, NamedTuple
+from itertools import repeat
+from typing import Annotated
 
 import msgspec
 from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.errors import MoveError
-from tuple_out_cli.core.game import Figures
+from tuple_out_cli.core.match import MAX_MOVES
 from tuple_out_cli.games.tuple_out.dice import check_faces
 from tuple_out_cli.games.tuple_out.engine import Event, Position, Rerolled, Rolled, Step, TurnEnded
 from tuple_out_cli.games.tuple_out.moves import write_move
@@ -68,59 +69,64 @@ def score_history(steps: Sequence[Step]) -> list[tuple[int, ...]]:
     return [steps[0].before.scores, *ends]
 
 
-class _Checked(NamedTuple):
-    throws: list[Dice]  # what fell at each roll: its dice without those that were kept
-    hands: list[Hand]
+_Roll = Callable[[Dice, Move, Dice, int], tuple[Dice, Hand]]
 
 
-@lru_cache(50_000)
-def _check(rolls: tuple[Dice, ...], rerolled: tuple[Dice, ...], rules: Rules) -> _Checked:
-    """A turn's rolls, or a ValueError if they could not have happened."""
-    if len(rerolled) != len(rolls) - 1:
-        raise ValueError("A turn's rolls and re-rolls do not match")
-    throws: list[Dice] = []
-    hands: list[Hand] = []
-    kept = Counter[int]()
-    try:
-        for dice, move in zip(rolls, [*rerolled, STOP], strict=True):
-            thrown = tuple(sorted((Counter(dice) - kept).elements()))
-            if len(dice) != rules.dice or not 0 < len(thrown) == rules.dice - kept.total():
+@lru_cache(16)
+def _roll_checker(rules: Rules) -> _Roll:
+    @lru_cache(20_000)
+    def check(earlier: Dice, move: Move, dice: Dice, roll: int) -> tuple[Dice, Hand]:
+        """What was thrown and the hand that it made, or a ValueError if that could not be."""
+        try:
+            kept = (
+                kept_dice(judge(tuple(sorted(earlier)), rules, roll - 1), move, rules)
+                if earlier
+                else ()
+            )
+            thrown = tuple(sorted((Counter(dice) - Counter(kept)).elements()))
+            if len(dice) != rules.dice or not 0 < len(thrown) == rules.dice - len(kept):
                 raise ValueError("A roll does not follow from the one before it")
             check_faces(thrown, rules)
-            throws.append(thrown)
-            hands.append(judge(tuple(sorted(dice)), rules, len(throws)))
-            kept = Counter(kept_dice(hands[-1], move, rules))
-    except MoveError as error:
-        raise ValueError(f"A turn breaks the rules. {error}") from error
-    return _Checked(throws, hands)
+        except MoveError as error:
+            raise ValueError(f"A turn breaks the rules. {error}") from error
+        return thrown, judge(tuple(sorted(dice)), rules, roll)
+
+    return check
 
 
-class PlayedTurn(NamedTuple):
-    position: Position
+class PlayedTurn(msgspec.Struct, gc=False):
+    round: int
+    scores: tuple[int, ...]  # as it began
     turn: Turn
-    throws: list[Dice]
-    hands: list[Hand]
+    throws: tuple[Dice, ...]  # what fell at each roll: its dice without those that were kept
+    hands: tuple[Hand, ...]
+
+    @property
+    def position(self) -> Position:
+        return Position(self.turn.player, self.round, self.scores)
 
     @property
     def decisions(self) -> list[tuple[Hand, Move]]:
         """Each roll that offered a choice, with the move that followed it."""
-        made = zip(self.hands, [*self.turn.rerolled, STOP], strict=True)
+        made = zip(self.hands, (*self.turn.rerolled, STOP), strict=True)
         return [(hand, move) for hand, move in made if hand.free]
 
 
 def played_turns(line: bytes, rules: Rules) -> list[PlayedTurn]:
     """A record's turns, or a ValueError if they could not have happened."""
-    history, played = _DECODER.decode(line), []
+    history, check, played = _DECODER.decode(line), _roll_checker(rules), []
     scores = [seat.head_start for seat in history.players]
+    numbers = range(1, MAX_MOVES) if rules.max_rolls else repeat(1)
     for earlier, turn in enumerate(history.turns):
         rounds, seat = divmod(earlier, len(scores))
-        if turn.player != seat:
-            raise ValueError("Its turns are out of order")
-        throws, hands = _check(turn.rolls, turn.rerolled, rules)
+        rolls = turn.rolls
+        if turn.player != seat or len(turn.rerolled) != len(rolls) - 1:
+            raise ValueError("A turn is out of order, or its rolls and re-rolls do not match")
+        throws, hands = zip(*map(check, ((), *rolls), (STOP, *turn.rerolled), rolls, numbers))  # noqa: B905
         taken, added = turn_effect(scores[seat], hands[-1].points, hands[-1].penalty, rules)
-        if (turn.penalty or 0, turn.points) != (taken, added):
+        if turn.points != added or (turn.penalty or 0) != taken:
             raise ValueError("A turn's points disagree with its dice")
-        played.append(PlayedTurn(Position(seat, rounds + 1, tuple(scores)), turn, throws, hands))
+        played.append(PlayedTurn(rounds + 1, tuple(scores), turn, throws, hands))
         scores[seat] += added - taken
     return played
 
@@ -132,51 +138,14 @@ def retrace(line: bytes, rules: Rules) -> tuple[list[Dice], list[str]]:
     return [thrown for played in turns for thrown in played.throws], moves
 
 
-class FaceCount(msgspec.Struct):
-    face: int
-    rolled: int
-    expected: float
+def rounds_played(lines: Sequence[bytes], players: int) -> list[int]:
+    counts = [line.count(b'"rolls":') or line.count(b'"rolls"') for line in lines]
+    return [(turns - 1) // players + 1 for turns in counts]
 
 
-class TurnStatistics(msgspec.Struct):
-    turns: int
-    best_turn: int | None
-    tuple_outs: int
-    tuple_out_rate: float | None
-    faces: list[FaceCount]
-
-
-class TurnFigures(Figures[Rules]):
-    """One player's best turn, tuple outs, and faces rolled beside what fair dice would give."""
-
-    def __init__(self) -> None:
-        self._turns = self._tuple_outs = self._best = 0
-        self._rolled: dict[Dice, Counter[int]] = {}
-
-    def add(self, line: bytes, seat: int, rules: Rules) -> None:
-        faces: list[int] = []
-        for _, turn, throws, hands in played_turns(line, rules):
-            if turn.player == seat:
-                self._turns += 1
-                self._best = max(self._best, turn.points)
-                if hands[-1].tupled_out:
-                    self._tuple_outs += 1
-                for thrown in throws:
-                    faces += thrown
-        self._rolled.setdefault(rules.faces, Counter()).update(faces)
-
-    def result(self) -> TurnStatistics:
-        rolled: Counter[int] = Counter()
-        expected: dict[int, float] = {}
-        for die, counts in self._rolled.items():
-            rolled += counts
-            share = counts.total() / len(die)
-            for face in die:
-                expected[face] = expected.get(face, 0) + share
-        return TurnStatistics(
-            self._turns,
-            self._best if self._turns else None,
-            self._tuple_outs,
-            self._tuple_outs / self._turns if self._turns else None,
-            [FaceCount(face, rolled[face], expected[face]) for face in sorted(expected)],
-        )
+def rounds_to_win(line: bytes, rules: Rules, seat: int) -> int | None:
+    for played in played_turns(line, rules):
+        after = played.scores[seat] - (played.turn.penalty or 0) + played.turn.points
+        if played.turn.player == seat and rules.target and after >= rules.target:
+            return played.round
+    return None

@@ -204,6 +204,14 @@ def ends_with_turn(scores: Sequence[int], seat: int, round_number: int, rules: R
     return bool(is_over(max(scores), seat == len(scores) - 1, round_number, rules))
 
 
+def stopping_wins(
+    scores: Sequence[int], seat: int, round_number: int, hand: Hand, rules: Rules
+) -> bool:
+    after = scores_after(scores, seat, hand, rules)
+    is_ahead = all(after[seat] > score for place, score in enumerate(after) if place != seat)
+    return is_ahead and ends_with_turn(after, seat, round_number, rules)
+
+
 def different_rolls(rules: Rules) -> int:
     """How many ways the dice can lie, their order aside."""
     return comb(len(set(rules.faces)) + rules.dice - 1, rules.dice)

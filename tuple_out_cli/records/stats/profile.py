@@ -1,44 +1,25 @@
 """One player in depth."""
 
-from array import array
-from collections.abc import Mapping, Sequence
-from itertools import groupby, pairwise
-from typing import get_args
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import TypeVar
 
 import msgspec
 
-from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.game import AnyGame, FigureCounts
 from tuple_out_cli.core.match import Result
 from tuple_out_cli.core.names import name_key
+from tuple_out_cli.core.presets import DEFAULT_GAME
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
-from tuple_out_cli.core.text import listed, nearest, quote
 from tuple_out_cli.games import load_game
-from tuple_out_cli.records.reader import UNDECODABLE
+from tuple_out_cli.records.parsing import UNDECODABLE, LineCount
 from tuple_out_cli.records.record import Entry
-from tuple_out_cli.records.stats.leaderboard import Career
-from tuple_out_cli.records.stats.selection import Clock, Selection
-
-RECENT_GAMES = 20
-_NAMES_OFFERED = 8
-_RESULTS: tuple[Result, ...] = get_args(Result)
-
-
-class Streak(msgspec.Struct):
-    result: Result
-    length: int
-
-
-class RecentGame(msgspec.Struct):
-    result: Result
-    score: int
-
-
-class Form(msgspec.Struct):
-    longest_win_streak: int
-    longest_losing_streak: int
-    current_streak: Streak | None
-    recent: list[RecentGame]
+from tuple_out_cli.records.stats.census import refuse_unknown
+from tuple_out_cli.records.stats.selection import Selection, Timed
+from tuple_out_cli.records.stats.skill import PlayerSkill
+from tuple_out_cli.records.stats.timeline import Form, Stretch, form_of, in_order
 
 
 class Rivalry(Published):
@@ -56,9 +37,14 @@ class VariantResults(Published):
     average: float | None
 
 
+class SeriesResults(msgspec.Struct):
+    played: int  # to their end
+    won: int
+
+
 class Profile(Published):
     inlined = ("counts", "form", "own")
-    unpublished = ("by_label",)
+    unpublished = ("by_label", "results", "in_person")
 
     name: str
     counts: Counts
@@ -71,85 +57,135 @@ class Profile(Published):
     variants: list[VariantResults]
     by_label: list[VariantResults]  # with games that flags changed set apart from their presets
     skipped_lines: int
+    as_person: Counts
+    as_bot: Counts
+    starting: Counts
+    not_starting: Counts
+    series: SeriesResults
+    results: bytes  # in order, by their first letters
+    skill: PlayerSkill | None = None
+    in_person: "Profile | None" = None  # without the games of a bot under this name, if it had any
 
 
-class _Timeline:
-    """Results in compact arrays, because a million games must fit in little memory."""
+class _Rows(msgspec.Struct, array_like=True):
+    """A player's games under one variant and set of rules, from one kind of seat."""
 
-    def __init__(self) -> None:
-        self._times = array("d")
-        self._results = bytearray()
-        self.scores = array("q")
-
-    def add(self, time: float, entry: Entry) -> None:
-        self._times.append(time)
-        self._results.append(_RESULTS.index(entry.result))
-        self.scores.append(entry.score)
-
-    def form(self) -> Form:
-        order: Sequence[int] = range(len(self._times))
-        if any(earlier > later for earlier, later in pairwise(self._times)):
-            order = sorted(order, key=self._times.__getitem__)
-        results = (_RESULTS[self._results[place]] for place in order)
-        longest = {"win": 0, "tie": 0, "loss": 0}
-        current = None
-        for result, streak in groupby(result for result in results if result != "solo"):
-            length = sum(1 for _ in streak)
-            longest[result] = max(longest[result], length)
-            current = Streak(result, length)
-        recent = [
-            RecentGame(_RESULTS[self._results[place]], self.scores[place])
-            for place in order[-RECENT_GAMES:]
-        ]
-        return Form(longest["win"], longest["loss"], current, recent)
+    variant: str
+    rules: bytes
+    is_person: bool
+    starts: bool
+    tally: Tally
 
 
-def profile(selection: Selection, name: str) -> Profile:
-    game, key = load_game(selection.game), name_key(name)
-    career, timeline = Career(name=name.strip()), _Timeline()
-    own_figures = game.figures() if game.figures else None
-    clock = Clock()
-    by_label: dict[str, Tally] = {}
-    rivals: dict[str, Career] = {}
-    variants: dict[str, Tally] = {}
-    for header, rule_set, line in selection.games():
+class _Piece(msgspec.Struct):
+    """What one part of the log says of a player."""
+
+    name: str = ""
+    best: int | None = None
+    rows: list[_Rows] = []
+    rivals: dict[str, tuple[str, Tally]] = {}
+    series: dict[str, tuple[int, dict[str, int]]] = {}  # by id: the wins needed, and each key's
+    stretch: Stretch | None = None
+    figures: FigureCounts | None = None
+    damaged: LineCount = msgspec.field(default_factory=LineCount)
+
+
+def _piece_of(selection: Selection, game: AnyGame, key: str, games: list[Timed]) -> _Piece:
+    piece, figures = _Piece(), game.figures() if game.figures else None
+    rows: dict[object, _Rows] = {}
+    timeline: list[tuple[float, Result, int]] = []
+    for moment, number, (header, rule_set, line) in games:
         if (seat := selection.seat_of(key, header)) is None:
             continue
         try:
-            if own_figures:
-                own_figures.add(line, seat, rule_set.rules)
+            if figures:
+                figures.add(line, seat, rule_set.rules)
         except UNDECODABLE as error:
-            selection.reader.reject(error)
+            piece.damaged.add(number, error)
             continue
         entry = header.players[seat]
-        if not career.games:
-            career.name = entry.name
-        career.add(entry.result, entry.score)
-        timeline.add(clock.place(header), entry)
-        variants.setdefault(header.variant, Tally()).add(entry.result, entry.score)
-        by_label.setdefault(rule_set.label(header.variant), Tally()).add(entry.result, entry.score)
+        piece.name = piece.name or entry.name
+        timeline.append((moment, entry.result, entry.score))
+        if (kind := (header.variant, rule_set, entry.is_person, seat == 0)) not in rows:
+            rows[kind] = _Rows(header.variant, bytes(header.rules), *kind[2:], Tally())
+        rows[kind].tally.add(entry.result, entry.score)
         for rival_key, rival in zip(header.seat_keys, header.players, strict=True):
             if rival is not entry and (result := _against(entry, rival)):
-                versus = rivals.setdefault(rival_key, Career(name=rival.name))
-                versus.add(result, entry.score)
-    if not career.games:
-        refuse_unknown(name, selection)
-    return Profile(
-        career.name,
-        career.counts(),
-        (min if game.low_score_wins else max)(timeline.scores, default=None),
-        career.average,
-        career.interval,
-        timeline.form(),
-        own_figures.result() if own_figures else None,
-        [
-            Rivalry(rival.name, rival.counts())
-            for rival in sorted(rivals.values(), key=lambda rival: -rival.games)
-        ],
-        _most_played_first(variants),
-        _most_played_first(by_label),
-        selection.reader.skipped_lines,
+                piece.rivals.setdefault(rival_key, (rival.name, Tally()))[1].add(
+                    result, entry.score
+                )
+            if header.match and rival.result == "win":
+                wins = piece.series.setdefault(header.match.id, (header.match.wins_needed, {}))[1]
+                wins[rival_key] = wins.get(rival_key, 0) + 1
+    if timeline:
+        piece.best = (min if game.low_score_wins else max)(score for _, _, score in timeline)
+        piece.rows, piece.stretch = list(rows.values()), Stretch.of(timeline)
+    piece.figures = figures.counts() if figures else None
+    return piece
+
+
+def profile(selection: Selection, name: str) -> Profile:
+    whole = _profile(selection, name, notes_damage=True)
+    if not whole.counts.games:
+        refuse_unknown(name, selection.reader)
+    if whole.as_person.games and whole.as_bot.games:
+        whole.in_person = _profile(selection.but(humans=True), name, notes_damage=False)
+    return whole
+
+
+def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
+    game, key = load_game(selection.game or DEFAULT_GAME), name_key(name)
+    figures, pieces = game.figures() if game.figures else None, []
+    for part in selection.reader.each_part(selection.parts([key])):
+        piece = selection.answer(
+            part, ("player", key), _Piece, partial(_piece_of, selection, game, key)
+        )
+        pieces.append(piece)
+        if notes_damage and piece.damaged.count:
+            part.file.damaged.merge(piece.damaged, part.lines_before)
+        if figures and piece.figures:
+            figures.merge(piece.figures)
+    rows = [row for piece in pieces for row in piece.rows]
+    stretches = [piece.stretch for piece in pieces if piece.stretch]
+    results, total = in_order(stretches), _tally_by(rows, lambda row: "")[""]
+    by_person, by_start = (
+        _tally_by(rows, lambda row: row.is_person),
+        _tally_by(rows, lambda row: row.starts),
     )
+    parser = selection.reader.parser
+    return Profile(
+        next((piece.name for piece in pieces if piece.name), name.strip()),
+        total.counts(),
+        (min if game.low_score_wins else max)(
+            (each.best for each in pieces if each.best is not None), default=None
+        ),
+        total.average,
+        total.interval,
+        form_of(stretches, results),
+        figures.result() if figures else None,
+        _rivalries(pieces),
+        _most_played_first(_tally_by(rows, lambda row: row.variant)),
+        _most_played_first(
+            _tally_by(rows, lambda row: parser.rule_set(game.name, row.rules).label(row.variant))
+        ),
+        selection.reader.skipped_lines,
+        by_person[True].counts(),
+        by_person[False].counts(),
+        by_start[True].counts(),
+        by_start[False].counts(),
+        _series_results(pieces, key),
+        results,
+    )
+
+
+Kind = TypeVar("Kind")
+
+
+def _tally_by(rows: Iterable[_Rows], kind_of: Callable[[_Rows], Kind]) -> defaultdict[Kind, Tally]:
+    tallies: defaultdict[Kind, Tally] = defaultdict(Tally)
+    for row in rows:
+        tallies[kind_of(row)].merge(row.tally)
+    return tallies
 
 
 def _most_played_first(tallies: Mapping[str, Tally]) -> list[VariantResults]:
@@ -157,19 +193,28 @@ def _most_played_first(tallies: Mapping[str, Tally]) -> list[VariantResults]:
     return [VariantResults(name, tally.counts(), tally.average) for name, tally in ranked]
 
 
+def _rivalries(pieces: Iterable[_Piece]) -> list[Rivalry]:
+    rivals: dict[str, tuple[str, Tally]] = {}
+    for piece in pieces:
+        for key, (name, tally) in piece.rivals.items():
+            rivals.setdefault(key, (name, Tally()))[1].merge(tally)
+    ranked = sorted(rivals.values(), key=lambda rival: -rival[1].games)
+    return [Rivalry(name, tally.counts()) for name, tally in ranked]
+
+
+def _series_results(pieces: Iterable[_Piece], key: str) -> SeriesResults:
+    series: dict[str, tuple[int, Counter[str]]] = {}
+    for piece in pieces:
+        for series_id, (needed, wins) in piece.series.items():
+            series.setdefault(series_id, (needed, Counter()))[1].update(wins)
+    decided = [
+        wins[key] >= needed for needed, wins in series.values() if max(wins.values()) >= needed
+    ]
+    return SeriesResults(len(decided), sum(decided))
+
+
 def _against(entry: Entry, rival: Entry) -> Result | None:
     """How a game went between two of its players. None if it did not set them apart or level."""
     if entry.result == rival.result:
         return "tie" if entry.result == "tie" else None  # both lost, or they won as a team
     return "loss" if entry.result == "loss" else "win"
-
-
-def refuse_unknown(name: str, selection: Selection) -> None:
-    """Having found no game of a player's, refuse the name unless it is elsewhere on record."""
-    known = sorted(selection.names_left_out)
-    if known and name_key(name) not in map(name_key, known):
-        if close := nearest(name, known, most=3, cutoff=0.6):
-            advice = f"Did you mean {listed(map(quote, close), 'or')}?"
-        else:
-            advice = f"Those who are include {listed(map(quote, known[:_NAMES_OFFERED]))}."
-        raise UsageError(f"Nobody called {quote(name)} is on record. {advice}")

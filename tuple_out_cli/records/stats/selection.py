@@ -1,61 +1,111 @@
 """Choosing which recorded games a question is about."""
 
-import heapq
 import time
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import takewhile
+from typing import NamedTuple, TypeVar
 
 from tuple_out_cli.core.dates import CLOCK_SLACK_SECONDS
-from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
-from tuple_out_cli.core.seats import HUMAN
-from tuple_out_cli.core.text import listed, quote
-from tuple_out_cli.records.reader import LogReader, Recorded
+from tuple_out_cli.records.index.summary import Context, sum_up
+from tuple_out_cli.records.parsing import Recorded, RuleSet
+from tuple_out_cli.records.reader import LogReader, Part
 from tuple_out_cli.records.record import RecordHeader
 
+Answer = TypeVar("Answer")
 _variant_key = lru_cache(256)(plain_key)
+_HOUR = 3600
+
+
+class Timed(NamedTuple):
+    time: float
+    line: int  # within its block
+    game: Recorded
 
 
 class Selection:
-    """The games of one kind that pass the filters. It notes what it left out on the way."""
+    """The games that pass the filters."""
 
     def __init__(
         self,
         reader: LogReader,
-        game: str,
+        game: str | None,
         variant: str | None = None,
         since: datetime | None = None,
         humans: bool = False,
+        uncounted_too: bool = False,
     ) -> None:
-        self.reader = reader
-        self.game = game
-        self.humans = humans
+        self.reader, self.game, self.humans = reader, game, humans
         self._variant = None if variant is None else plain_key(variant)
-        self._since = since
-        self.other_games: Counter[str] = Counter()
-        self.left_out = self.practice = 0
-        self.names_left_out: set[str] = set()
+        self._since, self._uncounted_too = since, uncounted_too
+        self._soon = time.time() + CLOCK_SLACK_SECONDS
 
-    def games(self, uncounted_too: bool = False) -> Iterator[Recorded]:
-        game, variant, since, humans = self.game, self._variant, self._since, self.humans
-        for recorded in self.reader.games():
-            header = recorded[0]
-            if header.game != game:
-                self.other_games[header.game] += 1
-            elif not (recorded[1].counts or uncounted_too):
-                self.practice += 1
-            elif (
-                (variant is not None and _variant_key(header.variant) != variant)
-                or (since is not None and header.time < since)
-                or (humans and not any(entry.is_person for entry in header.players))
-            ):
-                self.left_out += 1
-            else:
-                yield recorded
-                continue
-            self.names_left_out.update([entry.name for entry in header.players])
+    def but(self, humans: bool = False, uncounted_too: bool = False) -> "Selection":
+        humans, uncounted_too = humans or self.humans, uncounted_too or self._uncounted_too
+        return Selection(self.reader, self.game, self._variant, self._since, humans, uncounted_too)
+
+    def rule_set(self, context: Context) -> RuleSet:
+        return self.reader.parser.rule_set(context.game, context.rules)
+
+    def contexts(self, part: Part) -> list[Context]:
+        """A part's games that pass, summed up."""
+        if self._is_too_old(part):
+            return []
+        found = [each for each in part.contexts if self._admits(each)]
+        if found and self._is_cut(part):
+            return self.answer(
+                part, "summary", list[Context], lambda games: sum_up([each.game for each in games])
+            )
+        return found
+
+    def parts(self, keys: Collection[str] = ()) -> list[Part]:
+        """The parts that may have a game that passes, and that seats one of these players."""
+
+        def has_game(part: Part) -> bool:
+            players = (
+                seat for each in part.contexts if self._admits(each) for seat in each.players
+            )
+            return any(
+                not keys or (seat.key in keys and (seat.is_person or not self.humans))
+                for seat in players
+            )
+
+        return [part for part in self.reader.parts if not self._is_too_old(part) and has_game(part)]
+
+    def answer(
+        self,
+        part: Part,
+        question: object,
+        kind: type[Answer],
+        work_out: Callable[[list[Timed]], Answer],
+    ) -> Answer:
+        """One part's answer, worked out only if it was not kept."""
+        clock = (
+            (self._soon // _HOUR, self._latest_before(part))
+            if part.block.latest > self._soon
+            else None
+        )
+        since = self._since.timestamp() if self._since and self._is_cut(part) else None
+        filters = (self.game, self._variant, since, self.humans, self._uncounted_too, clock)
+        return part.answer((question, filters), kind, lambda: work_out(self.games(part)))
+
+    def games(self, part: Part) -> list[Timed]:
+        """Those that pass, in the file's order, with when each was played.
+
+        A time in the future comes from a wrong clock, so that game goes by its place in the file.
+        """
+        latest = self._latest_before(part) if part.block.latest > self._soon else 0
+        found = []
+        for line, game in part.numbered():
+            header = game[0]
+            if (moment := header.time.timestamp()) > self._soon:
+                moment = latest
+            latest = max(latest, moment)
+            if self._passes(header, game[1]):
+                found.append(Timed(moment, line, game))
+        return found
 
     def seat_of(self, key: str, header: RecordHeader) -> int | None:
         """Where the player with this name key sat, if they played and their seat counts."""
@@ -63,61 +113,45 @@ class Selection:
             seat = keys.index(key)
             if header.players[seat].is_person or not self.humans:
                 return seat
-        self.names_left_out.update([entry.name for entry in header.players])
         return None
 
+    def latest_possible(self, part: Part) -> float:
+        return min(part.block.latest, self._soon)
 
-class Clock:
-    """When each game of a file was played. Merged logs are not in order of time.
+    def _latest_before(self, part: Part) -> float:
+        def latest_in(earlier: Part) -> float:
+            times = (header.time.timestamp() for header, _, _ in earlier.games())
+            return max((moment for moment in times if moment <= self._soon), default=0.0)
 
-    A time in the future comes from a wrong clock, so that game goes by its place in the file.
-    """
+        latest = 0.0
+        for earlier in takewhile(lambda each: each is not part, self.reader.parts):
+            moment = earlier.block.latest
+            if moment > self._soon:
+                moment = earlier.answer(
+                    ("latest", self._soon // _HOUR), float, partial(latest_in, earlier)
+                )
+            latest = max(latest, moment)
+        return latest
 
-    def __init__(self) -> None:
-        self._soon = time.time() + CLOCK_SLACK_SECONDS
-        self._latest = float("-inf")
+    def _is_too_old(self, part: Part) -> bool:
+        return self._since is not None and part.block.latest < self._since.timestamp()
 
-    def place(self, header: RecordHeader) -> float:
-        """To be asked of each game in the file's order. Of equal times, the later line is later."""
-        if (moment := header.time.timestamp()) > self._soon:
-            return self._latest
-        self._latest = max(self._latest, moment)
-        return moment
+    def _is_cut(self, part: Part) -> bool:
+        return self._since is not None and part.block.earliest < self._since.timestamp()
 
-
-def latest(games: Iterable[Recorded], count: int) -> list[Recorded]:
-    """The most recent games, newest first."""
-    clock = Clock()
-    placed = ((clock.place(game[0]), line, game) for line, game in enumerate(games))
-    return [game for _, _, game in heapq.nlargest(count, placed)]
-
-
-def find_game(reader: LogReader, id_start: str | None) -> Recorded:
-    """The game whose id starts so or, without an id, the last one played."""
-    if id_start is None:
-        if found := latest(reader.games(), 1):
-            return found[0]
-        raise UsageError("No games are on record yet. Play one with: tuple-out play")
-    wanted = id_start.strip().lower()
-    matches: list[Recorded] = []
-    for recorded in reader.games():
-        if recorded[0].id.lower() == wanted:
-            return recorded
-        if len(matches) < 3 and recorded[0].id.lower().startswith(wanted):
-            matches.append(recorded)
-    if not matches:
-        raise UsageError(
-            f"No game's id starts with {quote(id_start)}. List ids with: tuple-out stats --last 10"
+    def _admits(self, context: Context) -> bool:
+        return (
+            self.game in (None, context.game)
+            and self._variant in (None, _variant_key(context.variant))
+            and (context.has_person or not self.humans)
+            and (self._uncounted_too or self.rule_set(context).counts)
         )
-    if len(matches) > 1:
-        examples = listed(quote(header.id) for header, _, _ in matches)
-        raise UsageError(
-            f"Several ids start with {quote(id_start)}, such as {examples}. Give more."
+
+    def _passes(self, header: RecordHeader, rule_set: RuleSet) -> bool:
+        return (
+            self.game in (None, header.game)
+            and (self._variant is None or _variant_key(header.variant) == self._variant)
+            and (self._since is None or header.time >= self._since)
+            and (not self.humans or any(entry.is_person for entry in header.players))
+            and (self._uncounted_too or rule_set.counts)
         )
-    return matches[0]
-
-
-def people_on_record(reader: LogReader) -> list[str]:
-    games = reader.games(containing=f'"{HUMAN}"'.encode())
-    names = (entry.name for header, _, _ in games for entry in header.players if entry.is_person)
-    return list(dict.fromkeys(names))

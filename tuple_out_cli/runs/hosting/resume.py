@@ -77,7 +77,11 @@ def find_save(
     game: AnyGame, id_start: str | None, named: Sequence[Player], warn: Callable[[str], None]
 ) -> Save:
     """The save with that id, or the game's latest. Players, if any are named, must be its own."""
-    save = _latest_save(game, named, warn) if id_start is None else _save_by_id(id_start)
+    save = (
+        _latest_save(game, named, warn)
+        if id_start is None
+        else read_save(save_path_by_id(id_start))
+    )
     if save.game != game.name:
         problem = f"That is a game of {load_game(save.game).title}."
     elif named and not _same_players(named, save):
@@ -119,7 +123,7 @@ def _latest_save(game: AnyGame, named: Sequence[Player], warn: Callable[[str], N
     return next((save for save in saves if _same_players(named, save)), saves[0])
 
 
-def _save_by_id(id_start: str) -> Save:
+def save_path_by_id(id_start: str) -> Path:
     try:
         paths = [path for path in save_paths() if path.stem.startswith(id_start.strip().lower())]
     except TupleOutError as error:
@@ -129,7 +133,7 @@ def _save_by_id(id_start: str) -> Save:
         raise UsageError(
             f"{how_many} unfinished game has an id like {quote(id_start)}. {_LIST_THEM}"
         )
-    return read_save(paths[0])
+    return paths[0]
 
 
 class Unfinished(Published):
@@ -145,8 +149,10 @@ class Unfinished(Published):
     label: str
 
 
-def list_unfinished(saves: Iterable[Save], game: str | None, name: str | None) -> list[Unfinished]:
-    """The saves of one game, or of one player, or else all."""
+def list_unfinished(
+    saves: Iterable[Save], game: str | None, names: Sequence[str]
+) -> list[Unfinished]:
+    """The saves of one game, or of some players, or else all."""
     return [
         Unfinished(
             save.id,
@@ -160,5 +166,5 @@ def list_unfinished(saves: Iterable[Save], game: str | None, name: str | None) -
         )
         for save in saves
         if game in (None, save.game)
-        and (name is None or name_key(name) in (name_key(seat.name) for seat in save.players))
+        and (not names or {*map(name_key, names)} & {name_key(seat.name) for seat in save.players})
     ]

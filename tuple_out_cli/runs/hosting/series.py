@@ -19,7 +19,6 @@ from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.record import RecordHeader, SeriesMark, new_id, read_header
 from tuple_out_cli.records.saves import Save, Sitting, read_save, saves_folder
-from tuple_out_cli.records.stats.personal_bests import new_bests
 from tuple_out_cli.runs.hosting.display import Display
 from tuple_out_cli.runs.hosting.hosted_game import HostedGame
 from tuple_out_cli.runs.hosting.resume import run_of, save_of
@@ -65,7 +64,7 @@ def play_series(
         if is_hosted:
             _pass_on(save, following if is_planned else None)
         yield line
-        display.finish(header, new_bests(log.path, run.game, run.rules, header) if log else [])
+        display.finish(header, _news(log, run, header))
         sitting = following.sitting
         assert sitting is not UNSET
         if not is_planned:
@@ -73,6 +72,14 @@ def play_series(
             if sitting.match or not _wants_rematch(run, display, following.number):
                 return
         save = following
+
+
+def _news(log: Log | None, run: AnyRun, header: RecordHeader) -> list[str]:
+    from tuple_out_cli.records.stats.personal_bests import new_bests  # a game's start need not wait
+
+    with suppress(TupleOutError):  # the game is on record, whatever else is wrong
+        return new_bests(log.path, run.game, run.rules, header) if log else []
+    return []
 
 
 def skip_finished(save: Save, log: Log | None) -> Save | None:

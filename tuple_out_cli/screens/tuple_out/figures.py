@@ -1,6 +1,6 @@
 """The faces that a player rolled, beside what fair dice would give."""
 
-from tuple_out_cli.games.tuple_out.history import TurnStatistics
+from tuple_out_cli.games.tuple_out.figures import TurnStatistics
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part, Terminal
 

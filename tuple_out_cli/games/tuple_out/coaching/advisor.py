@@ -1,6 +1,8 @@
 """Every move of a position, valued and ranked."""
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache, partial
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +11,11 @@ from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
 from tuple_out_cli.games.tuple_out.solver.win_chances import surplus_of, valuation_for
 
-_REMEMBERED_CELLS = 2_000_000
+_REMEMBERED_CELLS = 4_000_000
 
 
 class Choice(NamedTuple):
@@ -27,7 +29,7 @@ class Choice(NamedTuple):
 
 class _Plan(NamedTuple):
     worth: Floats
-    policy: Ints
+    policy: list[int]
     keep_values: Floats
 
 
@@ -36,21 +38,62 @@ class Advisor:
         self.valuation = valuation
         self.graph = valuation.graph
         self._gains = lru_cache(1024)(partial(self.graph.gains, rules=valuation.rules))
-        self._plan = lru_cache(_REMEMBERED_CELLS // (len(self.graph.hands) + 200))(self._make_plan)
+        self._plans: dict[Position, _Plan] = {}
+        self._room = _REMEMBERED_CELLS // (len(self.graph.hands) + 200)
 
-    def _make_plan(self, position: Position) -> _Plan:
-        worth = self.valuation.worth(position.seat, position.round, np.array([position.scores]))
-        policy, keep_values = turn.best_play(self.graph, worth)
-        return _Plan(worth[0], policy[0], keep_values[0])
+    def _shared(self, position: Position) -> Position:
+        """Without a turn limit one round is like another, so they share their plans."""
+        return position if self.valuation.rules.turns else Position(position[0], 1, position[2])
+
+    def plan_ahead(self, positions: Iterable[Position]) -> None:
+        """Solve these turns together, which is far quicker than one by one."""
+        wanted = list(dict.fromkeys(map(self._shared, positions)))[: self._room]
+        if len(self._plans) + sum(each not in self._plans for each in wanted) > self._room:
+            self._plans.clear()
+        new = sorted(each for each in wanted if each not in self._plans)
+        for (seat, round_number), group in groupby(new, key=lambda position: position[:2]):
+            alike = list(group)
+            for batch in self.graph.batches(len(alike)):
+                scores = np.array([position.scores for position in alike[batch]])
+                worth = self.valuation.worth(seat, round_number, scores)
+                policies, keep_values = turn.best_play(self.graph, worth)
+                plans = map(_Plan, worth, policies.tolist(), keep_values)
+                self._plans.update(zip(alike[batch], plans, strict=True))
 
     def _planned(self, position: Position) -> _Plan:
-        # Without a turn limit one round is like another, so they share their plans.
-        return self._plan(position if self.valuation.rules.turns else position._replace(round=1))
+        if (shared := self._shared(position)) not in self._plans:
+            self.plan_ahead([shared])
+        return self._plans[shared]
 
     def best_move(self, position: Position, held: Hand) -> Move:
         hand = self.graph.place(held)
         best: Move = self.graph.moves[hand][self._planned(position).policy[hand]]
         return best
+
+    def cost(self, position: Position, held: Hand, move: Move) -> float:
+        """What a move gives away against the best."""
+        graph, plan, hand = self.graph, self._planned(position), self.graph.place(held)
+        moves = graph.moves[hand]
+        if move == moves[plan.policy[hand]]:
+            return 0.0
+        values = self._values(plan, hand)
+        cost = max(values) - values[moves.index(move)]
+        return cost if cost > turn.TIE else 0.0
+
+    def expected_points(self, position: Position, held: Hand, move: Move) -> float:
+        graph, hand = self.graph, self.graph.place(held)
+        gains = self._gains(position.scores[position.seat])
+        if not move:
+            return float(gains[graph.ending_of[hand]])
+        keep = graph.options[hand, graph.moves[hand].index(move)]
+        return float(turn.greedy_play(graph, gains).keep_values[0, keep])
+
+    def _values(self, plan: _Plan, hand: int) -> list[float]:
+        keeps = self.graph.options[hand, 1 : len(self.graph.moves[hand])]
+        values = [float(plan.worth[self.graph.ending_of[hand]]), *plan.keep_values[keeps].tolist()]
+        if self.valuation.unit == "chance" and not 0 <= min(values) <= max(values) <= 1:
+            return [min(max(value, 0.0), 1.0) for value in values]
+        return values
 
     def turn_value(self, position: Position) -> float:
         """The value before the turn's first roll."""
@@ -61,13 +104,9 @@ class Advisor:
         graph, plan, hand = self.graph, self._planned(position), self.graph.place(held)
         moves = graph.moves[hand]
         keeps = graph.options[hand, 1 : len(moves)]
-        values = [float(plan.worth[graph.ending_of[hand]]), *plan.keep_values[keeps].tolist()]
-        gains = self._gains(position.scores[position.seat])
-        onward = turn.greedy_play(graph, gains).keep_values[0, keeps].tolist()
-        points = [float(gains[graph.ending_of[hand]]), *onward]
+        values = self._values(plan, hand)
+        points = [self.expected_points(position, held, move) for move in moves]
         risks = [(0.0, 0.0), *self._risks[keeps].tolist()]
-        if self.valuation.unit == "chance":
-            values = [min(max(value, 0.0), 1.0) for value in values]
         top = max(values)
         choices = [
             Choice(move, value, top - value if top - value > turn.TIE else 0.0, expected, *risk)

@@ -1,0 +1,1 @@
+"""`tuple-out records`, with a file for each of its commands."""

@@ -1,0 +1,241 @@
+"""One file's blocks, brought up to date with it."""
+
+import os
+import time
+import weakref
+import zlib
+from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from itertools import takewhile
+from pathlib import Path
+from typing import IO
+
+import msgspec
+
+from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.files import NoHomeError
+from tuple_out_cli.core.progress import Report
+from tuple_out_cli.core.text import visible
+from tuple_out_cli.records.index.stamps import cache_path, read_note, stamp_of, write_note
+from tuple_out_cli.records.index.store import LASTING, Store
+from tuple_out_cli.records.index.summary import Context, sum_up
+from tuple_out_cli.records.log_files import MAX_LINE_BYTES, STANDARD_INPUT, LogSource
+from tuple_out_cli.records.parsing import LineCount, Parsed, Parser
+
+BLOCK_BYTES = 2 * 2**20
+ALWAYS_CHECKED_BYTES = 16 * 2**20  # so little is quicker to check than to doubt
+_MOST_SMALL_BLOCKS = 24
+_FEW_IDS = 8
+_CLOCK_TICK_NS = 20_000_000
+
+
+class Block(msgspec.Struct, array_like=True, gc=False):
+    """Some whole lines of the file, and the games on them that no earlier line has."""
+
+    start: int
+    length: int
+    checksum: int
+    lines: int
+    is_open: bool  # its last line has no end yet
+    games: int
+    repeats: list[int]  # the rows of its games that came earlier too
+    earliest: float
+    latest: float
+    damaged: LineCount
+    newer: LineCount
+    contexts: list[Context]
+
+    @property
+    def name(self) -> str:
+        """All that its games depend on."""
+        return (
+            f"{self.start} {self.length} {self.checksum} {zlib.crc32(str(self.repeats).encode())}"
+        )
+
+
+class _Head(msgspec.Struct):
+    token: str = ""
+    stamp: str = ""
+    blocks: list[Block] = []
+
+
+class LogIndex:
+    def __init__(self, path: Path, parser: Parser, report: Report) -> None:
+        """A file that is packed, recoded or piped is read into a temporary one, and not kept."""
+        self.path, self._parser = path, parser
+        self.blocks: list[Block] = []
+        self._copy: IO[bytes] | None = None
+        self._last_read: tuple[Block, Parsed] | None = None
+        self._seen: set[str] | None = None
+        with LogSource(path, report) as source:
+            if not (source.is_plain and path != STANDARD_INPUT and path.is_file()):
+                self._copy = _copy_of(source)
+                weakref.finalize(self, self._copy.close)
+            self.fault = source.fault
+        try:
+            self.store = Store(None if self._copy else cache_path(path, ".sqlite"))
+        except NoHomeError:
+            self.store = Store(None)
+        with self._opened() as file:
+            if self._copy:
+                self._extend(file, file.seek(0, os.SEEK_END), report)
+            else:
+                self._update(file, report)
+        self._seen = None
+
+    def start_of_file(self) -> bytes:
+        with self._opened() as file:
+            file.seek(0)
+            return file.read(2**16)
+
+    def read(self, block: Block) -> Parsed:
+        if self._last_read and self._last_read[0] is block:
+            (_, parsed), self._last_read = self._last_read, None  # its reader may change it
+            return parsed
+        with self._opened() as file:
+            file.seek(block.start)
+            data = file.read(block.length)
+        if zlib.crc32(data) != block.checksum:
+            self.store.put(LASTING, "head", _Head())
+            self.store.flush()
+            raise TupleOutError(f"{visible(self.path)} was changed while it was read. Try again.")
+        return _without(self._parser.parse(data), block.repeats)
+
+    def ids(self, block: Block) -> bytes:
+        """As a JSON list, which can be searched without being decoded."""
+        if not block.games:
+            return b"[]"
+        if (kept := self.store.get(block.name, "ids", msgspec.Raw)) is not None:
+            return bytes(kept)
+        ids = [header.id for header, _, _ in self.read(block).games]
+        self.store.put(block.name, "ids", ids)
+        return msgspec.json.encode(ids)
+
+    def among(self, block: Block, wanted: Collection[str]) -> set[str]:
+        """Which of these ids a block has."""
+        ids = self.ids(block) if wanted else b""
+        if len(wanted) <= _FEW_IDS and not any(msgspec.json.encode(each) in ids for each in wanted):
+            return set()
+        return set(filter(wanted.__contains__, msgspec.json.decode(ids)))
+
+    def _opened(self) -> AbstractContextManager[IO[bytes]]:
+        return nullcontext(self._copy) if self._copy else self.path.open("rb")
+
+    def _update(self, file: IO[bytes], report: Report) -> None:
+        status = os.fstat(file.fileno())
+        stamp, is_large = stamp_of(status), status.st_size > ALWAYS_CHECKED_BYTES
+        head = self.store.get(LASTING, "head", _Head) or _Head()
+        token, noted = read_note(self.path)
+        is_noted = (token, noted) == (head.token, stamp)
+        if is_large and (is_noted or head.stamp == stamp):
+            self.blocks = list(head.blocks)
+        else:
+            # A change within one tick of the file system's clock would leave the same stamp.
+            if is_large and 0 <= time.time_ns() - status.st_ctime_ns < _CLOCK_TICK_NS:
+                time.sleep(_CLOCK_TICK_NS / 1e9)
+            self._keep_unchanged(file, head.blocks, status.st_size, report)
+        self._extend(file, status.st_size, report)
+        if self.blocks == head.blocks and head.stamp == stamp:
+            return
+        token = token if is_noted and token else os.urandom(8).hex()
+        self.store.forget({each.name for each in head.blocks} - {each.name for each in self.blocks})
+        self.store.put(LASTING, "head", _Head(token, stamp, self.blocks))
+        self.store.flush()
+        if token != head.token:
+            write_note(self.path, token, stamp)
+
+    def _keep_unchanged(
+        self, file: IO[bytes], blocks: list[Block], size: int, report: Report
+    ) -> None:
+        for block in blocks:
+            end = block.start + block.length
+            if end > size or zlib.crc32(file.read(block.length)) != block.checksum:
+                return
+            self.blocks.append(block)
+            report(end / size)
+
+    def _extend(self, file: IO[bytes], size: int, report: Report) -> None:
+        blocks = self.blocks
+        if _end_of(blocks) < size:
+            small = len(
+                list(takewhile(lambda block: block.length < BLOCK_BYTES // 2, reversed(blocks)))
+            )
+            # Each evening's games make a block, and now and then those are joined.
+            del blocks[len(blocks) - (small if small > _MOST_SMALL_BLOCKS else 0) :]
+            while blocks and blocks[-1].is_open:
+                blocks.pop()
+        while (start := _end_of(blocks)) < size:
+            file.seek(start)
+            is_overlong = bool(blocks) and blocks[-1].is_open  # the rest of a line is passed over
+            data = b"" if is_overlong else file.read(min(BLOCK_BYTES, size - start))
+            if not data.endswith(b"\n"):
+                data += file.readline(min(MAX_LINE_BYTES, size - start - len(data)))
+            if not data:
+                raise TupleOutError(f"{visible(self.path)} was cut while it was read. Try again.")
+            lines = b"\n" * data.count(b"\n") if is_overlong else data
+            self._add_block(start, data, self._parser.parse(lines))
+            report(_end_of(blocks) / size)
+
+    def _add_block(self, start: int, data: bytes, parsed: Parsed) -> None:
+        ids = [header.id for header, _, _ in parsed.games]
+        earlier, repeats = self._among_earlier(set(ids)), []
+        if earlier or len(set(ids)) < len(ids):
+            for row, game_id in enumerate(ids):
+                if game_id in earlier:
+                    repeats.append(row)
+                earlier.add(game_id)
+            parsed = _without(parsed, repeats)
+            ids = [header.id for header, _, _ in parsed.games]
+        times = [header.time for header, _, _ in parsed.games]
+        block = Block(
+            start,
+            len(data),
+            zlib.crc32(data),
+            parsed.lines,
+            not data.endswith(b"\n"),
+            len(ids),
+            repeats,
+            min(times).timestamp() if times else 0,
+            max(times).timestamp() if times else 0,
+            parsed.damaged,
+            parsed.newer,
+            sum_up(parsed.games),
+        )
+        self.blocks.append(block)
+        self.store.put(block.name, "ids", ids)
+        self._last_read = block, parsed
+
+    def _among_earlier(self, ids: set[str]) -> set[str]:
+        """A few new games are looked up. For many, every id is gathered once."""
+        if self._seen is None and len(ids) > BLOCK_BYTES // 2000:
+            self._seen = {
+                each for block in self.blocks for each in msgspec.json.decode(self.ids(block))
+            }
+        if self._seen is None:
+            self.store.flush()
+            return {each for block in self.blocks for each in self.among(block, ids)}
+        found = self._seen & ids
+        self._seen |= ids
+        return found
+
+
+def _end_of(blocks: Sequence[Block]) -> int:
+    return blocks[-1].start + blocks[-1].length if blocks else 0
+
+
+def _without(parsed: Parsed, rows: Collection[int]) -> Parsed:
+    if not rows:
+        return parsed
+    kept = sorted(set(range(len(parsed.games))).difference(rows))
+    return parsed._replace(
+        games=[parsed.games[row] for row in kept], numbers=[parsed.numbers[row] for row in kept]
+    )
+
+
+def _copy_of(source: LogSource) -> IO[bytes]:
+    from shutil import copyfileobj
+    from tempfile import SpooledTemporaryFile
+
+    copy = SpooledTemporaryFile(ALWAYS_CHECKED_BYTES)  # noqa: SIM115 - its index closes it
+    copyfileobj(source, copy)
+    return copy

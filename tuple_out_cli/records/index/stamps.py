@@ -1,0 +1,41 @@
+"""Knowing that a log has only been appended to, without reading it.
+
+A stamp is all that the system says of a file's last change. Whoever checks the whole log leaves a
+note with a new token and the stamp. A writer who finds the log as the note says moves the note on.
+So while the token stands and the stamp matches, nothing but such appends has happened.
+"""
+
+import os
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from tuple_out_cli.core.files import NoHomeError, home
+
+
+def stamp_of(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def cache_path(log: Path, suffix: str) -> Path:
+    name = sha256(os.fsencode(os.path.realpath(log))).hexdigest()[:24]
+    return home() / "cache" / f"index-{name}{suffix}"
+
+
+def read_note(log: Path) -> tuple[str, str]:
+    """The token and the stamp."""
+    with suppress(OSError, NoHomeError, ValueError), cache_path(log, ".note").open("rb") as file:
+        token, _, stamp = file.read(200).decode().partition(" ")
+        return token, stamp
+    return "", ""
+
+
+def write_note(log: Path, token: str, stamp: str) -> None:
+    with suppress(OSError, NoHomeError):  # a torn or missing note costs only a check
+        cache_path(log, ".note").write_text(f"{token} {stamp}")
+
+
+def note_append(log: Path, before: str, after: str) -> None:
+    token, stamp = read_note(log)
+    if stamp == before:
+        write_note(log, token, after)
