@@ -1,11 +1,15 @@
 """The program's entry."""
 
+import gc
 import sys
 
 INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main() -> None:
+    # Little here makes cycles, and looking for them took a tenth of start-up.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         # Imported here, so that a Ctrl-C during start-up gives no traceback either.
         from tuple_out_cli.cli.app import run

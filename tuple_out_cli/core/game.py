@@ -158,16 +158,8 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
         """Exact figures about the rules, for `variants analyze`."""
         raise UsageError(f"There is no exact analysis of {self.title}.")
 
-    def is_race(self, rules: Rules) -> bool:
-        """Whether a win is the better for taking fewer turns. Such a game answers the next two."""
-        return False
-
-    def rounds_played(self, lines: Sequence[bytes], players: int) -> list[int]:
-        """For each record, found in haste."""
-        return []
-
-    def rounds_to_win(self, line: bytes, rules: Rules, seat: int) -> int | None:
-        """The turns in which a seat reached the target, if it did."""
+    def target(self, rules: Rules) -> int | None:
+        """The score to race to, in a game whose record lists its `turns`."""
         return None
 
     def counts(self, rules: Rules) -> bool:

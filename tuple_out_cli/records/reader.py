@@ -20,7 +20,7 @@ from tuple_out_cli.records.corrections import (
     renamed,
 )
 from tuple_out_cli.records.index.log_index import Block, LogIndex
-from tuple_out_cli.records.index.summary import Context, sum_up
+from tuple_out_cli.records.index.summary import Context
 from tuple_out_cli.records.log_files import (
     STANDARD_INPUT,
     corrections_path,
@@ -124,7 +124,9 @@ class Part:
     def contexts(self) -> list[Context]:
         if not (self._hidden or self._renames):
             return self.block.contexts
-        return self.answer("summary", list[Context], lambda: sum_up(self.games()))
+        return self.answer(
+            "summary", list[Context], lambda: self.index.summarizer.of_games(self.games())
+        )
 
 
 class LogReader:

@@ -38,6 +38,9 @@ class Entry(msgspec.Struct, gc=False):
         return self.agent == HUMAN
 
 
+Entries = Annotated[list[Entry], msgspec.Meta(min_length=1, max_length=MAX_SEATS)]
+
+
 class SeriesMark(msgspec.Struct, frozen=True):
     """Which series a game belongs to."""
 
@@ -58,7 +61,7 @@ class RecordHeader(msgspec.Struct, gc=False):
     game: str
     variant: str
     rules: msgspec.Raw
-    players: Annotated[list[Entry], msgspec.Meta(min_length=1, max_length=MAX_SEATS)]
+    players: Entries
     seed: int | None = None
     number: int = 1
     undos: Annotated[int, msgspec.Meta(ge=0)] = 0
@@ -75,16 +78,16 @@ class RecordHeader(msgspec.Struct, gc=False):
         return [entry.head_start or 0 for entry in self.players]
 
     @property
-    def may_set_high_score(self) -> bool:
-        """Not with a head start, nor after a look at dice to come."""
-        return not (self.undos or any(entry.head_start for entry in self.players))
-
-    @property
     def winners(self) -> list[str]:
         return winners_among(self.players)
 
 
 read_header = msgspec.json.Decoder(RecordHeader).decode
+
+
+def may_set_high_score(undos: int, entries: list[Entry]) -> bool:
+    """Not with a head start, nor after a look at dice to come."""
+    return not (undos or any(entry.head_start for entry in entries))
 
 
 def winners_among(entries: list[Entry]) -> list[str]:

@@ -101,14 +101,8 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
 
         return analyze(rules, seats)
 
-    def is_race(self, rules: Rules) -> bool:
-        return rules.target is not None
-
-    def rounds_played(self, lines: Sequence[bytes], players: int) -> list[int]:
-        return history.rounds_played(lines, players)
-
-    def rounds_to_win(self, line: bytes, rules: Rules, seat: int) -> int | None:
-        return history.rounds_to_win(line, rules, seat)
+    def target(self, rules: Rules) -> int | None:
+        return rules.target
 
     def history(self, events: Sequence[Event]) -> Json:
         return {"turns": history.turns_of(events)}

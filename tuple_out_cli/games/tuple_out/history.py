@@ -136,16 +136,3 @@ def retrace(line: bytes, rules: Rules) -> tuple[list[Dice], list[str]]:
     turns = played_turns(line, rules)
     moves = [write_move(move) for played in turns for _, move in played.decisions]
     return [thrown for played in turns for thrown in played.throws], moves
-
-
-def rounds_played(lines: Sequence[bytes], players: int) -> list[int]:
-    counts = [line.count(b'"rolls":') or line.count(b'"rolls"') for line in lines]
-    return [(turns - 1) // players + 1 for turns in counts]
-
-
-def rounds_to_win(line: bytes, rules: Rules, seat: int) -> int | None:
-    for played in played_turns(line, rules):
-        after = played.scores[seat] - (played.turn.penalty or 0) + played.turn.points
-        if played.turn.player == seat and rules.target and after >= rules.target:
-            return played.round
-    return None

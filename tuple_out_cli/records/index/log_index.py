@@ -6,6 +6,7 @@ import weakref
 import zlib
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from io import BytesIO
 from itertools import takewhile
 from pathlib import Path
 from typing import IO
@@ -18,7 +19,7 @@ from tuple_out_cli.core.progress import Report
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.records.index.stamps import cache_path, read_note, stamp_of, write_note
 from tuple_out_cli.records.index.store import LASTING, Store
-from tuple_out_cli.records.index.summary import Context, sum_up
+from tuple_out_cli.records.index.summary import Context, Summarizer
 from tuple_out_cli.records.log_files import MAX_LINE_BYTES, STANDARD_INPUT, LogSource
 from tuple_out_cli.records.parsing import LineCount, Parsed, Parser
 
@@ -62,10 +63,9 @@ class _Head(msgspec.Struct):
 class LogIndex:
     def __init__(self, path: Path, parser: Parser, report: Report) -> None:
         """A file that is packed, recoded or piped is read into a temporary one, and not kept."""
-        self.path, self._parser = path, parser
+        self.path, self._parser, self.summarizer = path, parser, Summarizer(parser)
         self.blocks: list[Block] = []
         self._copy: IO[bytes] | None = None
-        self._last_read: tuple[Block, Parsed] | None = None
         self._seen: set[str] | None = None
         with LogSource(path, report) as source:
             if not (source.is_plain and path != STANDARD_INPUT and path.is_file()):
@@ -89,9 +89,6 @@ class LogIndex:
             return file.read(2**16)
 
     def read(self, block: Block) -> Parsed:
-        if self._last_read and self._last_read[0] is block:
-            (_, parsed), self._last_read = self._last_read, None  # its reader may change it
-            return parsed
         with self._opened() as file:
             file.seek(block.start)
             data = file.read(block.length)
@@ -173,37 +170,51 @@ class LogIndex:
             if not data:
                 raise TupleOutError(f"{visible(self.path)} was cut while it was read. Try again.")
             lines = b"\n" * data.count(b"\n") if is_overlong else data
-            self._add_block(start, data, self._parser.parse(lines))
+            self._add_block(start, data, lines)
             report(_end_of(blocks) / size)
 
-    def _add_block(self, start: int, data: bytes, parsed: Parsed) -> None:
-        ids = [header.id for header, _, _ in parsed.games]
-        earlier, repeats = self._among_earlier(set(ids)), []
-        if earlier or len(set(ids)) < len(ids):
-            for row, game_id in enumerate(ids):
-                if game_id in earlier:
-                    repeats.append(row)
-                earlier.add(game_id)
-            parsed = _without(parsed, repeats)
+    def _add_block(self, start: int, data: bytes, lines: bytes) -> None:
+        """`lines` is what of the data is to be read."""
+        pieces = BytesIO(lines).readlines()
+        count = len(pieces) - (bool(pieces) and not lines.endswith(b"\n"))
+        if clean := self.summarizer.of_clean_lines(pieces):
+            parsed = Parsed([], [], count, LineCount(), LineCount())
+            ids, times = [game.id for game in clean[0]], [game.time for game in clean[0]]
+        else:
+            parsed = self._parser.parse(lines)
             ids = [header.id for header, _, _ in parsed.games]
-        times = [header.time for header, _, _ in parsed.games]
+        repeats = self._repeats_among(ids)
+        if clean and not repeats:
+            contexts = clean[1]
+        else:
+            games = _without(self._parser.parse(lines) if clean else parsed, repeats).games
+            ids, times = [game[0].id for game in games], [game[0].time for game in games]
+            contexts = self.summarizer.of_games(games)
+        span = (min(times).timestamp(), max(times).timestamp()) if times else (0.0, 0.0)
+        is_open, faults = not data.endswith(b"\n"), (parsed.damaged, parsed.newer)
         block = Block(
             start,
             len(data),
             zlib.crc32(data),
-            parsed.lines,
-            not data.endswith(b"\n"),
+            count,
+            is_open,
             len(ids),
             repeats,
-            min(times).timestamp() if times else 0,
-            max(times).timestamp() if times else 0,
-            parsed.damaged,
-            parsed.newer,
-            sum_up(parsed.games),
+            *span,
+            *faults,
+            contexts,
         )
         self.blocks.append(block)
         self.store.put(block.name, "ids", ids)
-        self._last_read = block, parsed
+
+    def _repeats_among(self, ids: list[str]) -> list[int]:
+        different, repeats = set(ids), []
+        if (earlier := self._among_earlier(different)) or len(different) < len(ids):
+            for row, game_id in enumerate(ids):
+                if game_id in earlier:
+                    repeats.append(row)
+                earlier.add(game_id)
+        return repeats
 
     def _among_earlier(self, ids: set[str]) -> set[str]:
         """A few new games are looked up. For many, every id is gathered once."""

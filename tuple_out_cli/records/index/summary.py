@@ -1,18 +1,18 @@
 """Some games, reduced to what the leaderboard needs under any filter."""
 
-import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from operator import attrgetter
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.names import seat_keys
 from tuple_out_cli.core.standings import Tally
-from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
+from tuple_out_cli.records.parsing import UNDECODABLE, Parser, Recorded, RuleSet
+from tuple_out_cli.records.record import Entries, Entry, RecordHeader, may_set_high_score
 
 FEATS_KEPT = 5
-_SEAT = attrgetter("name", "agent", "result")
+_REMEMBERED = 50_000
 
 
 class Feat(msgspec.Struct, array_like=True, gc=False):
@@ -47,66 +47,134 @@ class Context(msgspec.Struct, array_like=True, gc=False):
     players: list[Seated]
 
 
-def sum_up(games: Sequence[Recorded]) -> list[Context]:
-    """Games with the same seats and results are gathered first, so that builtins do the sums."""
-    alike: defaultdict[tuple[object, ...], list[int]] = defaultdict(list)
-    for row, (header, rule_set, _) in enumerate(games):
-        alike[rule_set, header.variant, *map(_SEAT, header.players)].append(row)
-    contexts: dict[object, tuple[Context, dict[object, Seated]]] = {}
-    for rows in alike.values():
-        header, rule_set, _ = games[rows[0]]
-        has_person = any(entry.is_person for entry in header.players)
-        if (key := (rule_set, header.variant, has_person)) not in contexts:
-            contexts[key] = (
-                Context(header.game, header.variant, bytes(header.rules), has_person, 0, []),
-                {},
+class _Skipped(msgspec.Struct, gc=False):
+    pass
+
+
+class _Bare(RecordHeader, gc=False):
+    """Seats and scores repeat so often that they are decoded once for each different text."""
+
+    players: msgspec.Raw  # type: ignore[assignment]
+
+
+class Outline(_Bare, gc=False):
+    turns: tuple[_Skipped, ...] = ()  # of a race, only to be counted
+
+
+_read_outline = msgspec.json.Decoder(Outline).decode
+_read_bare = msgspec.json.Decoder(_Bare).decode
+_read_entries = msgspec.json.Decoder(Entries).decode
+
+
+def _outline_despite_its_turns(line: bytes) -> Outline:
+    try:
+        return _read_outline(line)
+    except UNDECODABLE:
+        return Outline(*msgspec.structs.astuple(_read_bare(line)))
+
+
+class _Table:
+    """All that some games share but their scores."""
+
+    def __init__(self, outline: Outline, rule_set: RuleSet, entries: list[Entry]) -> None:
+        self.variant, self.rules = outline.variant, bytes(outline.rules)
+        self.rule_set, self.entries = rule_set, entries
+        self.keys = seat_keys(tuple(entry.name for entry in entries))
+        self.has_person = any(entry.is_person for entry in entries)
+        self.may_set_high_score = may_set_high_score(outline.undos, entries)
+
+
+class Summarizer:
+    """A first look at a long log lives here: like games are gathered, and builtins do the sums."""
+
+    def __init__(self, parser: Parser) -> None:
+        self._parser = parser
+        self._tables: dict[object, _Table] = {}
+        self._seatings: dict[object, tuple[_Table, list[int]]] = {}
+
+    def of_games(self, games: Iterable[Recorded]) -> list[Context]:
+        return self.of_outlines([_outline_despite_its_turns(line) for _, _, line in games])
+
+    def of_clean_lines(self, lines: Sequence[bytes]) -> tuple[list[Outline], list[Context]] | None:
+        """None unless every line is simply a sound record."""
+        try:
+            outlines = list(map(_read_outline, lines))
+            return outlines, self.of_outlines(outlines)
+        except (*UNDECODABLE, UsageError):
+            return None
+
+    def of_outlines(self, games: list[Outline]) -> list[Context]:
+        if len(known := self._seatings) > _REMEMBERED:
+            known.clear()
+            self._tables.clear()
+        alike: defaultdict[_Table, list[tuple[int, list[int]]]] = defaultdict(list)
+        for row, game in enumerate(games):
+            key = (game.game, game.variant, game.undos, bytes(game.rules), bytes(game.players))
+            table, scores = known.get(key) or known.setdefault(key, self._seating(game))
+            alike[table].append((row, scores))
+        contexts: dict[object, tuple[Context, dict[object, Seated]]] = {}
+        for table, members in alike.items():
+            fresh = Context(
+                table.rule_set.game.name, table.variant, table.rules, table.has_person, 0, []
             )
-        context, players = contexts[key]
-        context.games += len(rows)
-        for seat in range(len(header.players)):
-            _add_seat(games, rows, seat, players)
-    for context, players in contexts.values():
-        context.players = list(players.values())
-    return [context for context, _ in contexts.values()]
+            context, players = contexts.setdefault(
+                (table.rule_set, table.variant, table.has_person), (fresh, {})
+            )
+            rows = [row for row, _ in members]
+            context.games += len(rows)
+            for seat in range(len(table.entries)):
+                _add_seat(
+                    games, table, seat, rows, [scores[seat] for _, scores in members], players
+                )
+        for context, players in contexts.values():
+            context.players = list(players.values())
+        return [context for context, _ in contexts.values()]
+
+    def _seating(self, game: Outline) -> tuple[_Table, list[int]]:
+        entries = _read_entries(game.players)
+        rule_set = self._parser.rule_set(game.game, bytes(game.rules))
+        seats = [(entry.name, entry.agent, entry.result) for entry in entries]
+        key = (rule_set, game.variant, may_set_high_score(game.undos, entries), *seats)
+        if key not in self._tables:
+            self._tables[key] = _Table(game, rule_set, entries)
+        return self._tables[key], [entry.score for entry in entries]
 
 
 def _add_seat(
-    games: Sequence[Recorded], rows: list[int], seat: int, players: dict[object, Seated]
+    games: list[Outline],
+    table: _Table,
+    seat: int,
+    rows: list[int],
+    scores: list[int],
+    players: dict[object, Seated],
 ) -> None:
-    header, rule_set, _ = games[rows[0]]
-    entry, key = header.players[seat], header.seat_keys[seat]
-    is_low = rule_set.game.low_score_wins
-    scores = [games[row][0].players[seat].score for row in rows]
-    best = min if is_low else max
+    entry, key, game = table.entries[seat], table.keys[seat], table.rule_set.game
+    best = min if game.low_score_wins else max
     fresh = Seated(key, entry.name, entry.is_person, (rows[0], seat), Tally(), scores[0], [], [])
     player = players.setdefault((key, entry.is_person), fresh)
     player.tally.add(entry.result, sum(scores), len(rows))
     player.best = best(player.best, best(scores))
+    if not table.may_set_high_score:
+        return
 
-    def feats(figures: Sequence[int], lowest_first: bool) -> Iterator[Feat]:
-        order = sorted(range(len(rows)), key=figures.__getitem__, reverse=not lowest_first)
-        for place in order:
-            if (found := games[rows[place]][0]).may_set_high_score:
-                yield Feat(figures[place], rows[place], seat, entry.name, found.id)
+    def with_best(
+        kept: list[Feat], figures: list[int], among: list[int], is_low: bool
+    ) -> list[Feat]:
+        order = sorted(range(len(among)), key=figures.__getitem__, reverse=not is_low)[:FEATS_KEPT]
+        new = [
+            Feat(figures[each], among[each], seat, entry.name, games[among[each]].id)
+            for each in order
+        ]
+        sign = 1 if is_low else -1
+        return sorted([*kept, *new], key=lambda feat: (sign * feat.figure, feat.row))[:FEATS_KEPT]
 
-    player.high_scores = _best_of(player.high_scores, feats(scores, is_low), is_low)
-    if entry.result in ("win", "solo") and rule_set.game.is_race(rule_set.rules):
-        lines, seats = [games[row][2] for row in rows], len(header.players)
-        rounds = rule_set.game.rounds_played(lines, seats)
-        wins = (feat for feat in feats(rounds, True) if _is_borne_out(games[feat.row], feat))
-        player.quickest_wins = _best_of(player.quickest_wins, wins, True)
-
-
-def _is_borne_out(recorded: Recorded, feat: Feat) -> bool:
-    """Rounds are counted hastily, so the few that would be shown are read with care."""
-    _, rule_set, line = recorded
-    try:
-        return rule_set.game.rounds_to_win(line, rule_set.rules, feat.seat) == feat.figure
-    except UNDECODABLE:
-        return False
-
-
-def _best_of(kept: list[Feat], more: Iterator[Feat], lowest_first: bool) -> list[Feat]:
-    sign = 1 if lowest_first else -1
-    everything = [*kept, *islice(more, FEATS_KEPT)]
-    return heapq.nsmallest(FEATS_KEPT, everything, lambda feat: (sign * feat.figure, feat.row))
+    player.high_scores = with_best(player.high_scores, scores, rows, game.low_score_wins)
+    if entry.result in ("win", "solo") and (target := game.target(table.rule_set.rules)):
+        seats = len(table.entries)
+        won = [
+            row
+            for row, score in zip(rows, scores, strict=True)
+            if score >= target and games[row].turns
+        ]
+        turns = [(len(games[row].turns) - 1) // seats + 1 for row in won]
+        player.quickest_wins = with_best(player.quickest_wins, turns, won, True)

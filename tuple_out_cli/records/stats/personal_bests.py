@@ -7,7 +7,7 @@ from tuple_out_cli.core.names import name_key
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.records.index.summary import Feat
 from tuple_out_cli.records.reader import LogReader
-from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.records.record import RecordHeader, may_set_high_score
 from tuple_out_cli.records.stats.selection import Selection
 
 
@@ -16,7 +16,12 @@ def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -
     sign = -1 if game.low_score_wins else 1
     people = [entry for entry in finished.players if entry.is_person]
     is_feat = game.low_score_wins or any(entry.score for entry in people)
-    if not (people and is_feat and game.announces_records and finished.may_set_high_score):
+    if not (
+        people
+        and is_feat
+        and game.announces_records
+        and may_set_high_score(finished.undos, finished.players)
+    ):
         return []
     bests: dict[str, Feat] = {}
     selection = Selection(LogReader(log), game.name, humans=True, uncounted_too=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from tuple_out_cli.core.dates import CLOCK_SLACK_SECONDS
 from tuple_out_cli.core.fields import plain_key
-from tuple_out_cli.records.index.summary import Context, sum_up
+from tuple_out_cli.records.index.summary import Context
 from tuple_out_cli.records.parsing import Recorded, RuleSet
 from tuple_out_cli.records.reader import LogReader, Part
 from tuple_out_cli.records.record import RecordHeader
@@ -56,7 +56,10 @@ class Selection:
         found = [each for each in part.contexts if self._admits(each)]
         if found and self._is_cut(part):
             return self.answer(
-                part, "summary", list[Context], lambda games: sum_up([each.game for each in games])
+                part,
+                "summary",
+                list[Context],
+                lambda games: part.index.summarizer.of_games(each.game for each in games),
             )
         return found
 
