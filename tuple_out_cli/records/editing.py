@@ -125,6 +125,7 @@ def _import_games(log: Log, source: LogReader, result: Imported) -> None:
                 here.update(part.ids())
         return [line.strip() for header, _, line in games if header.id not in here]
 
+    log.index()
     for part in source.each_part():
         if games := part.games():
             added = len(log.append_if(partial(choose, games)))

@@ -41,11 +41,15 @@ class Log:
 
     def append_once(self, game_id: str, line: bytes) -> bool:
         """Append a game unless it is there already, as after a crash or from another terminal."""
-        return bool(self.append_if(lambda: [] if self.find(game_id) else [line]))
+        before, found = self._stamp(), self.find(game_id)
+
+        def choose() -> list[bytes]:
+            return [] if found or (self._stamp() != before and self.find(game_id)) else [line]
+
+        return bool(self.append_if(choose))
 
     def append_if(self, choose: Callable[[], Sequence[bytes]]) -> Sequence[bytes]:
-        """Append what is chosen while no other program can write, and give it."""
-        self.index()
+        """Append what is chosen while no other program can write, and give it. See `index`."""
         with self._opened() as file:
             if lines := choose():
                 self._add(file, lines)
@@ -77,6 +81,11 @@ class Log:
         """Void games too."""
         found = self.as_written().find(game_id)
         return found and found[0]
+
+    def _stamp(self) -> str:
+        with suppress(OSError):
+            return stamp_of(self.path.stat())
+        return ""
 
     def _add(self, file: FileIO, lines: Sequence[bytes]) -> None:
         before = stamp_of(os.fstat(file.fileno()))

@@ -197,8 +197,8 @@ class LogReader:
                 yield from ((each, part) for each in part.ids() if each.lower().startswith(wanted))
 
     def find(self, game_id: str) -> Recorded | None:
-        for found, part in self.starting_with(game_id):
-            if found == game_id:
+        for part in self.each_part():
+            if part.index.among(part.block, [game_id]):
                 return part.game(game_id)
         return None
 

@@ -102,8 +102,8 @@ class LogIndex:
         """As a JSON list, which can be searched without being decoded."""
         if not block.games:
             return b"[]"
-        if (kept := self.store.get(block.name, "ids", msgspec.Raw)) is not None:
-            return bytes(kept)
+        if (kept := self.store.get_text(block.name, "ids")) is not None:
+            return kept
         ids = [header.id for header, _, _ in self.read(block).games]
         self.store.put(block.name, "ids", ids)
         return msgspec.json.encode(ids)

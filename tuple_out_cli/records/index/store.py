@@ -30,15 +30,22 @@ class Store:
         self._unwritten: list[tuple[bytes, str, bytes]] = []
 
     def get(self, block: str, question: object, kind: type[Kept]) -> Kept | None:
+        if (text := self.get_text(block, question)) is not None:
+            with suppress(msgspec.DecodeError):
+                return msgspec.json.decode(text, type=kind)
+        return None
+
+    def get_text(self, block: str, question: object) -> bytes | None:
         key, row = _key(block, question), None
         with self._forgiving():
             if database := self._opened():
                 row = database.execute("SELECT value FROM kept WHERE key = ?", (key,)).fetchone()
-        if row and isinstance(row[0], bytes):
-            value = memoryview(row[0])
-            if value[-4:] == _checksum(key, value[:-4]):
-                with suppress(msgspec.DecodeError):
-                    return msgspec.json.decode(value[:-4], type=kind)
+        if (
+            row
+            and isinstance(value := row[0], bytes)
+            and value[-4:] == _checksum(key, text := value[:-4])
+        ):
+            return text
         return None
 
     def put(self, block: str, question: object, answer: object) -> None:
@@ -94,7 +101,7 @@ def _key(block: str, question: object) -> bytes:
     return sha256(ascii((_LAYOUT, __version__, block, question)).encode()).digest()[:16]
 
 
-def _checksum(key: bytes, value: bytes | memoryview) -> bytes:
+def _checksum(key: bytes, value: bytes) -> bytes:
     return zlib.crc32(value, zlib.crc32(key)).to_bytes(4)
 
 
