@@ -63,6 +63,7 @@ def test_the_view():
     seat = python_bot("import json; json.dump(view, open('view.json', 'w')); return []")
     run("play --turns 1 --rolls 1,2,3,5,2,2 --players", f"bot:cautious,{seat}")
     assert json.loads(Path("view.json").read_text()) == {
+        "game": 1,
         **{"dice": [2, 2, 5], "free": [5], "points": 9, "scores": [6, 0], "seat": 1, "round": 1},
         "rules": logged()[0]["rules"],
     }

@@ -10,6 +10,7 @@ from tuple_out_cli.api.calls import (
     simulate,
     stats,
     sweep,
+    tournament,
 )
 from tuple_out_cli.api.stepped_game import SteppedGame
 from tuple_out_cli.core.errors import TupleOutError, UsageError
@@ -27,4 +28,5 @@ __all__ = [
     "simulate",
     "stats",
     "sweep",
+    "tournament",
 ]

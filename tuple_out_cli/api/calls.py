@@ -18,6 +18,7 @@ from tuple_out_cli.api.arguments import (
     wholes,
 )
 from tuple_out_cli.api.stepped_game import SteppedGame
+from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import as_argument
 from tuple_out_cli.core.fields import Fields, as_text
 from tuple_out_cli.core.json_type import Json
@@ -74,7 +75,8 @@ def play(
     def records() -> Iterator[Json]:
         with Seating(run) as seating:
             for number in run.numbers:
-                yield msgspec.json.decode(seating.record(new_id(), number, seating.play(number)))
+                seating.tell(line := seating.record(new_id(), number, seating.play(number)))
+                yield msgspec.json.decode(line)
 
     return records()
 
@@ -97,6 +99,48 @@ def simulate(
         batch = Batch(seating, audited=True, however_slow=bool(mistakes))
         batch.play(quickest_runner(batch))
         return _object(summarize(batch))
+
+
+def tournament(
+    entrants: Sequence[Seated | PathText],
+    *,
+    games: int = 1000,
+    against: Seated | PathText | None = None,
+    until_decided: bool = False,
+    bot_timeout: float | None = None,
+    seed: int | None = None,
+    variant: PathText | None = None,
+    **rules: object,
+) -> Json:
+    """A ranking of bots, with the luck taken out."""
+    from tuple_out_cli.runs.tournament.contest import Contest, contest_run
+    from tuple_out_cli.runs.tournament.entrants import read_field
+    from tuple_out_cli.runs.tournament.ranking import ranking
+
+    def entrant(name: str, value: Any) -> Seated:
+        return value if callable(value) else optional_text(name, value) or ""
+
+    if bot_timeout is not None and not (isinstance(bot_timeout, int | float) and bot_timeout > 0):
+        refuse("bot_timeout", "a number of seconds above 0", bot_timeout)
+    named = entrants if isinstance(entrants, list | tuple) else [entrants]
+    field = read_field(
+        [entrant("Each of entrants", each) for each in named],
+        None if against is None else entrant("against", against),
+    )
+    seed = choose_seed(None if seed is None else whole("seed", seed), as_argument)
+    run = contest_run(
+        field,
+        preset_with(variant, rules),
+        seed,
+        whole("games", games),
+        bot_timeout,
+        1,
+        spell=as_argument,
+    )
+    with Seating(run) as seating:
+        contest = Contest(run, field.yardstick, bool(until_decided))
+        contest.play(seating, None, lambda: None)
+    return _object(ranking(contest))
 
 
 def advise(

@@ -42,7 +42,7 @@ class SteppedGame:
     @property
     def view(self) -> Json:
         """What an own bot would be shown. At the end it has the final scores, and no dice."""
-        return view_for_bots(self._match.state, self._rules, write_rules(self._rules))
+        return view_for_bots(self._match.state, self._rules, write_rules(self._rules), self._number)
 
     def legal_moves(self) -> list[list[int]]:
         """Each list of values that may be re-rolled. The first is empty, and stops."""
@@ -76,7 +76,9 @@ class SteppedGame:
         """The finished game's record. Nothing goes to the records file."""
         if not self.is_over:
             raise TupleOutError("The game is not over yet, so it has no record.")
-        self._record = self._record or self._seating.record(new_id(), self._number, self._match)
+        if self._record is None:
+            self._record = self._seating.record(new_id(), self._number, self._match)
+            self._seating.tell(self._record)
         keys: Json = msgspec.json.decode(self._record)
         return keys
 

@@ -27,6 +27,7 @@ class _Commands(LazyGroup):
         "advise": "advise",
         "replay": "replay",
         "simulate": "simulate",
+        "tournament": "tournament",
         "records": "records.overview",
         "arcade": "arcade.menu",
     }

@@ -73,6 +73,9 @@ class Seat(ABC, Generic[View, Move]):
     def choose(self, view: View) -> Move:
         """The move to make, given all that this seat may see."""
 
+    def hear(self, record: bytes) -> None:
+        """The game is over, and this is its record."""
+
     def leave(self) -> None:
         """The run is over: let go of anything held."""
 

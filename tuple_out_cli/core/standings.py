@@ -103,6 +103,11 @@ class Sample(msgspec.Struct):
     def of(cls, values: Sequence[float]) -> "Sample":
         return cls(len(values), sum(values), sum(value * value for value in values))
 
+    def add(self, value: float) -> None:
+        self.count += 1
+        self.total += value
+        self.squares += value * value
+
     def merge(self, other: "Sample") -> None:
         self.count += other.count
         self.total += other.total

@@ -1,5 +1,6 @@
 """Cutting a run into pieces by how long they take, since a game may take 100 ns or a minute."""
 
+from collections.abc import Iterator
 from math import inf
 
 _PIECE_SECONDS = 0.2
@@ -11,6 +12,11 @@ class Pacer:
         self.size = 1
         self._most, self._seconds = most, seconds
         self._quickest = inf
+
+    def pieces(self, numbers: range) -> Iterator[range]:
+        while piece := numbers[: self.size]:
+            numbers = numbers[len(piece) :]
+            yield piece
 
     def learn(self, games: int, seconds: float) -> None:
         """A piece may take a few times the quickest, or its fixed cost would be most of it."""

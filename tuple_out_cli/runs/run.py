@@ -46,6 +46,7 @@ class Run(Generic[Rules]):
     preset: Preset | None = None  # where the rules came from, if that is still at hand
     functions: Mapping[Player, Callable[[Json], object]] = field(default_factory=dict)
     head_starts: HeadStarts = _NO_HEAD_STARTS
+    bench: tuple[Player, ...] = ()  # a tournament's entrants, who take turns as the players
 
     def __post_init__(self) -> None:
         self.game.check_seats(len(self.players))
@@ -67,7 +68,7 @@ class Run(Generic[Rules]):
 
     @property
     def has_own_bots(self) -> bool:
-        return any(player.runs_code for player in self.players)
+        return any(player.runs_code for player in self.bench or self.players)
 
     @property
     def asks_for_chance(self) -> bool:

@@ -56,16 +56,18 @@ class EngineRunner:
 
     def _play(self, seating: Seating, numbers: range) -> Iterator[Group]:
         """Finished games in order. After a failure or Ctrl-C, they come before the error."""
-        run = seating.run
+        run, has_own_bots = seating.run, seating.run.has_own_bots
         lines: list[bytes] = []
         standings = Standings.empty(len(run.players))
         due = time.monotonic() + _GROUP_SECONDS
         for number in numbers:
             try:
                 match = seating.play(number)
-                if self._keep_lines:
+                if self._keep_lines or has_own_bots:
                     lines.append(seating.record(new_id(), number, match))
                 standings.add(match.outcome(), run.starter(number))
+                if has_own_bots:
+                    seating.tell(lines[-1])
             except KeyboardInterrupt:
                 yield Group(lines[: standings.games], standings)
                 raise

@@ -31,7 +31,7 @@ class Seating:
             self.private_random = PrivateRandom()
         programs = _programs(run) if run.has_own_bots and run.game.takes_own_bots else {}
         with ExitStack() as stack:
-            for player in run.players:
+            for player in run.bench or run.players:
                 if not player.is_person:
                     self.bots[player] = (
                         run.game.own_bot(player.agent, programs[player], run.rules)
@@ -43,6 +43,16 @@ class Seating:
                 bot.largest_head_start = run.largest_head_start
                 bot.prepare()
             self.close = stack.pop_all().close
+        self._seat(run)
+
+    def _seat(self, run: AnyRun) -> None:
+        self.run = run
+        self._playing = [self.bots[player] for player in run.players if player in self.bots]
+        self._orders.clear()
+
+    def call_up(self, players: tuple[Player, ...]) -> None:
+        """Let these, from the bench, play the next games."""
+        self._seat(dataclasses.replace(self.run, players=players))
 
     def __enter__(self) -> Self:
         return self
@@ -57,7 +67,7 @@ class Seating:
     def start(self, number: int, ask: Chance[Any, object] | None = None) -> AnyMatch:
         """Game `number`, before its first step. `ask` finds out what fell on a real table."""
         run = self.run
-        for bot in self.bots.values():
+        for bot in self._playing:
             bot.sit(run.seed, number)
         if run.script is None:
             deal = partial(run.game.seeded_chance, run.rules, run.seed, number, run.setup)
@@ -76,11 +86,9 @@ class Seating:
         bot = run.game.bot(heir.agent, run.rules, len(run.players))
         bot.prepare()
         bot.sit(run.seed, number)
-        self.run = dataclasses.replace(
-            run, players=tuple(heir if each == player else each for each in run.players)
-        )
         self.bots[heir] = bot
-        self._orders.clear()
+        players = tuple(heir if each == player else each for each in run.players)
+        self._seat(dataclasses.replace(run, players=players))
         return heir
 
     def seats(self, number: int, person: AnySeat | None = None) -> list[AnySeat]:
@@ -100,6 +108,12 @@ class Seating:
             match = self.start(number)
             match.play(self.seats(number))
         return match
+
+    def tell(self, record: bytes) -> None:
+        """Let the bots that ask for it have a finished game's record."""
+        with self.private_random:
+            for bot in self._playing:
+                bot.hear(record)
 
     def rewind(self, match: AnyMatch, number: int, moves: int) -> None:
         """Go back to just after so many moves. Own bots see them again, to draw the same lots."""
@@ -133,12 +147,12 @@ def _programs(run: AnyRun) -> "dict[Player, Program]":
 
     programs: dict[Player, Program] = {}
     shared = SharedRandom()
-    for player in run.players:
+    for player in run.bench or run.players:
         kind, _, rest = player.agent.partition(":")
         if player in run.functions:
             programs[player] = FunctionProgram(run.functions[player])
         elif kind == "py":
-            programs[player] = PythonProgram(rest, run.bot_timeout, shared)
+            programs[player] = PythonProgram(rest, run.bot_timeout, shared, bool(run.bench))
         elif kind == "exec":
-            programs[player] = CommandProgram(rest, run.bot_timeout)
+            programs[player] = CommandProgram(rest, run.bot_timeout, bool(run.bench))
     return programs

@@ -31,8 +31,8 @@ class SimulatorRunner:
         pacer = Pacer(_BLOCK_GAMES, _BLOCK_SECONDS)
 
         def play(numbers: range) -> Iterator[Group]:
-            while block := numbers[: pacer.size]:
-                numbers, start = numbers[len(block) :], time.monotonic()
+            for block in pacer.pieces(numbers):
+                start = time.monotonic()
                 try:
                     standings = simulator.standings(block)
                 except EndlessNumberError as error:

@@ -11,22 +11,26 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
 from multiprocessing.util import Finalize
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.progress import watched_by
 from tuple_out_cli.core.signals import stop_signals
-from tuple_out_cli.runs.pacing import Pacer
 from tuple_out_cli.runs.run import AnyRun
-from tuple_out_cli.runs.runners import Group, Runner
 from tuple_out_cli.runs.seating import Seating
 
 _WAIT_SECONDS = 0.1  # Windows cannot interrupt a wait, so none may be long
 
 
+Task = TypeVar("Task")
+Piece = TypeVar("Piece")
+Starter = Callable[[Seating], Callable[[Task], Iterator[Piece]]]  # gets ready, and gives the player
+
+
 class _Done(NamedTuple):
-    groups: list[Group]
+    pieces: list[Any]
     error: TupleOutError | None
     seconds: float
 
@@ -36,10 +40,10 @@ class _Worker:
 
     current: "_Worker"
 
-    def __init__(self, run: AnyRun, runner: Runner) -> None:
+    def __init__(self, run: AnyRun, start: Starter[Any, Any]) -> None:
         _Worker.current = self
-        self._run, self._runner = run, runner
-        self._play: Callable[[range], Iterator[Group]] | None = None
+        self._run, self._start = run, start
+        self._play: Callable[[Any], Iterator[Any]] | None = None
         self._bots = ExitStack()
         self._busy = self._stopping = False
         os.dup2(2, 1)  # only the parent writes data, whatever a bot may print
@@ -62,8 +66,8 @@ class _Worker:
             self._bots.close()
             os._exit(1)
 
-    def work(self, numbers: range) -> _Done:
-        groups: list[Group] = []
+    def work(self, task: object) -> _Done:
+        pieces: list[Any] = []
         failure, start = None, time.monotonic()
         with suppress(KeyboardInterrupt):
             try:
@@ -71,22 +75,22 @@ class _Worker:
                 if not self._stopping:
                     if self._play is None:
                         seating = self._bots.enter_context(Seating(self._run))
-                        self._play = self._runner.start(seating)
+                        self._play = self._start(seating)
                         start = time.monotonic()
-                    for group in self._play(numbers):
-                        groups.append(group)  # one by one, to keep those before a failure
+                    for piece in self._play(task):
+                        pieces.append(piece)  # one by one, to keep those before a failure
             except TupleOutError as error:
                 failure, self._stopping = error, True
             finally:
                 self._busy = False
         if self._stopping:
             self._bots.close()
-        return _Done(groups, failure, time.monotonic() - start)
+        return _Done(pieces, failure, time.monotonic() - start)
 
 
-def _work(numbers: range) -> _Done:
+def _work(task: object) -> _Done:
     with watched_by(None):  # only the parent shows progress
-        return _Worker.current.work(numbers)
+        return _Worker.current.work(task)
 
 
 @contextmanager
@@ -108,25 +112,32 @@ def _ctrl_c_held_back() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
-def pooled_groups(run: AnyRun, runner: Runner, jobs: int) -> Generator[Group, None, None]:
+def pooled(
+    run: AnyRun,
+    start: Starter[Task, Piece],
+    tasks: Iterator[Task],
+    jobs: int,
+    timed: Callable[[Task, float], None],
+) -> Generator[Piece, None, None]:
+    """What the tasks give, in order. They are drawn only a few ahead, and `timed` as they end."""
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, initializer=_Worker, initargs=(run, runner))
-    pending: deque[tuple[int, Future[_Done]]] = deque()
-    left, pacer = run.numbers, Pacer(runner.largest_task)
+    pool = ProcessPoolExecutor(jobs, initializer=_Worker, initargs=(run, start))
+    pending: deque[tuple[Task, Future[_Done]]] = deque()
     try:
-        while left or pending:
-            while left and len(pending) < 2 * jobs:
+        while True:
+            for task in islice(tasks, 2 * jobs - len(pending)):
                 with _ctrl_c_held_back():
-                    pending.append((pacer.size, pool.submit(_work, left[: pacer.size])))
-                left = left[pacer.size :]
-            games, task = pending.popleft()
-            while not wait([task], _WAIT_SECONDS).done:
+                    pending.append((task, pool.submit(_work, task)))
+            if not pending:
+                return
+            task, future = pending.popleft()
+            while not wait([future], _WAIT_SECONDS).done:
                 pass
-            done = task.result()
-            yield from done.groups
+            done = future.result()
+            yield from done.pieces
             if done.error:
                 raise done.error
-            pacer.learn(games, done.seconds)
+            timed(task, done.seconds)
     except BaseException as error:
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()

@@ -25,20 +25,26 @@ def show_summary(terminal: Terminal, run: AnyRun, summary: Summary) -> None:
         start = f", from game {run.numbers.start}" if run.numbers.start > 1 else ""
         terminal.say((f"Seed {run.seed}{start}.", "dim"), indent=2)
     for player in summary.players:
+        if player.score is not UNSET and player.score_interval is not UNSET:
+            figure = f"{percent(player.score, 1)} ({interval_text(player.score_interval)})"
+            terminal.say(f"With the luck taken out, {player.name} scores {figure}.", indent=2)
+    for player in summary.players:
         if player.mistakes is not UNSET:
             show_habits(terminal, player.name, player.mistakes)
+
+
+def interval_text(interval: tuple[float, float] | None, places: int = 1) -> str:
+    return "-".join(f"{end * 100:.{places}f}" for end in interval) + "%" if interval else ""
 
 
 def _show_results(terminal: Terminal, summary: Summary) -> None:
     places = 1 if summary.games < 100_000 else 2
     rows = []
     for player in summary.players:
-        interval = "-".join(f"{end * 100:.{places}f}" for end in player.interval or ())
+        interval = interval_text(player.interval, places)
         counts = (f"{count:,}" for count in (player.counts.wins, player.counts.ties))
         rate = percent(player.counts.win_rate, places)
-        rows.append(
-            [player.name, *counts, rate, interval and f"{interval}%", f"{player.average:,.1f}"]
-        )
+        rows.append([player.name, *counts, rate, interval, f"{player.average:,.1f}"])
     terminal.line()
     show_table(terminal, ["Player", "Wins", "Ties", "Win rate", "95% interval", "Average"], rows)
     terminal.line()

@@ -45,6 +45,10 @@ BotTimeoutOption = Annotated[
     float | None,
     typer.Option(metavar="SECONDS", help="How long your own bot may think.", rich_help_panel=RUN),
 ]
+JobsOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="Worker processes for bots' games.", rich_help_panel=RUN),
+]
 MistakesOption = Annotated[
     bool,
     typer.Option(
@@ -117,13 +121,7 @@ class BatchOptions:
         bool,
         typer.Option("--no-rotate", help="The first player always starts.", rich_help_panel=RUN),
     ] = False
-
-    jobs: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", min=1, help="Worker processes for bots' games.", rich_help_panel=RUN
-        ),
-    ] = None
+    jobs: JobsOption = None
 
     def numbers(self, usual_games: int = 1) -> range:
         return game_numbers(self.first_game, usual_games if self.games is None else self.games)

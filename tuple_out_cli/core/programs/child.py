@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from math import inf
 from typing import IO
@@ -15,13 +15,14 @@ from typing import IO
 from tuple_out_cli.core.errors import reason
 from tuple_out_cli.core.programs.family import Family
 from tuple_out_cli.core.programs.pipes import PolledPipes, ThreadedPipes
-from tuple_out_cli.core.programs.program import ProgramError
+from tuple_out_cli.core.programs.program import CannotStartError, ProgramError, SilenceError
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.text import visible
 
 _TICK_SECONDS = 0.05
 _SILENCE_SHOWN_SECONDS = 1.0
 _LAST_WORDS_SECONDS = 0.5
+_LAST_LINES, _LAST_LETTERS = 3, 1000
 
 
 class Child:
@@ -31,18 +32,23 @@ class Child:
         words: Sequence[str],
         longest_line: int,
         environment: Mapping[str, str] | None = None,
+        is_quiet: bool = False,
     ) -> None:
+        """A quiet one's standard error is not passed on, but its last lines tell why it ended."""
         self._name, self._longest = name, longest_line
+        self._last_words = ""
         try:
             self._family = Family(words, environment)
         except OSError as error:
-            raise ProgramError(f"cannot be started: {reason(error)}") from error
+            raise CannotStartError(f"cannot be started: {reason(error)}") from error
         process = self._family.head
         assert process.stdin and process.stdout
         kind = ThreadedPipes if os.name == "nt" else PolledPipes
         self._pipes = kind(process.stdin, process.stdout, longest_line)
         self._is_thinking = False
-        self._relay = threading.Thread(target=_pass_on, args=(process.stderr,), daemon=True)
+        self._relay = threading.Thread(
+            target=_relay, args=(process.stderr, self._keep if is_quiet else _pass_on), daemon=True
+        )
         self._relay.start()
 
     def exchange(self, line: bytes, patience: float | None) -> bytes:
@@ -54,10 +60,16 @@ class Child:
         if not answer:
             self.stop(_LAST_WORDS_SECONDS)
             code = self._family.head.returncode
-            raise ProgramError(f"ended without answering (exit code {code})")
+            raise ProgramError(
+                f"ended without answering (exit code {code})",
+                "\n".join(self._last_words.splitlines()[-_LAST_LINES:]),
+            )
         if len(answer) > self._longest:
             raise ProgramError(f"wrote a line of more than {self._longest:,} bytes")
         return answer
+
+    def _keep(self, words: str) -> None:
+        self._last_words = (self._last_words + words)[-_LAST_LETTERS:]
 
     def _wait(self, patience: float | None) -> bytes:
         waited, is_shown = _TICK_SECONDS, False
@@ -87,18 +99,17 @@ class Child:
         self._relay.join(_LAST_WORDS_SECONDS)
 
 
-class SilenceError(ProgramError):
-    def __init__(self, patience: float) -> None:
-        super().__init__(f"gave no answer in {patience:g} s", tip="--bot-timeout allows it longer.")
-
-
-def _pass_on(errors: IO[bytes]) -> None:
-    """Copy a child's standard error to ours, less anything that could steer the terminal."""
+def _relay(errors: IO[bytes], take: Callable[[str], None]) -> None:
+    """Read a child's standard error, less anything that could steer the terminal."""
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     with errors:
         while chunk := errors.read(65536):
             pieces = re.split(r"(\r?\n|\t)", decoder.decode(chunk))
             pieces[::2] = map(visible, pieces[::2])
-            with suppress(OSError, ValueError):
-                sys.stderr.write("".join(pieces).replace("\r\n", "\n"))
-                sys.stderr.flush()
+            take("".join(pieces).replace("\r\n", "\n"))
+
+
+def _pass_on(words: str) -> None:
+    with suppress(OSError, ValueError):
+        sys.stderr.write(words)
+        sys.stderr.flush()

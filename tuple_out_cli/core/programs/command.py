@@ -10,8 +10,8 @@ import msgspec
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.programs.child import Child, SilenceError
-from tuple_out_cli.core.programs.program import Program, ProgramError
+from tuple_out_cli.core.programs.child import Child
+from tuple_out_cli.core.programs.program import Program, ProgramError, SilenceError
 from tuple_out_cli.core.text import quote, visible
 
 MAX_ANSWER_BYTES = 4096
@@ -20,22 +20,22 @@ _PARTING_SECONDS = 0.5
 
 
 class CommandProgram(Program):
-    def __init__(self, command: str, patience: float | None) -> None:
-        self._command, self._words = command, _words_of(command)
+    def __init__(self, command: str, patience: float | None, is_quiet: bool) -> None:
+        self._command, self._words, self._is_quiet = command, _words_of(command), is_quiet
         self._patience = USUAL_TIMEOUT if patience is None else patience
         self._child: Child | None = None
 
     def start_game(self, key: int) -> None:
         if self._child is None:
-            self._child = Child(self._command, self._words, MAX_ANSWER_BYTES)
+            self._child = Child(self._command, self._words, MAX_ANSWER_BYTES, None, self._is_quiet)
 
     def ask(self, question: Json) -> object:
         assert self._child is not None
         try:
             line = self._child.exchange(msgspec.json.encode(question), self._patience)
         except SilenceError as error:
-            how = "it must read a line, then write and flush one"
-            raise ProgramError(f"{error} ({how})", tip=error.tip) from None
+            error.args = (f"{error} (it must read a line, then write and flush one)",)
+            raise
         try:
             return json.loads(line)
         except (ValueError, RecursionError):

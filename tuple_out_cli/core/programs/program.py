@@ -4,6 +4,8 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
+import msgspec
+
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import visible
@@ -17,6 +19,19 @@ class ProgramError(TupleOutError):
         self.details = details  # such as the lines that led to a crash
 
 
+class SilenceError(ProgramError):
+    def __init__(self, patience: float) -> None:
+        super().__init__(f"gave no answer in {patience:g} s", tip="--bot-timeout allows it longer.")
+
+
+class AnsweredFaultError(ProgramError):
+    """It went wrong, but answered, and can be asked again without a new start."""
+
+
+class CannotStartError(ProgramError):
+    """It failed before it could be asked anything."""
+
+
 class Program(ABC):
     @abstractmethod
     def start_game(self, key: int) -> None:
@@ -24,6 +39,9 @@ class Program(ABC):
 
     @abstractmethod
     def ask(self, question: Json) -> object: ...
+
+    def end_game(self, record: bytes) -> None:  # noqa: B027 - not every program asks to be told
+        """The game is over, and this is its record."""
 
     def stop(self) -> None:  # noqa: B027 - not every program holds anything
         """The run is over. A later `start_game` starts the program again."""
@@ -35,10 +53,20 @@ class FunctionProgram(Program):
 
     def start_game(self, key: int) -> None:
         random.seed(key)
+        if hook := getattr(self._function, "start_game", None):
+            self._call(hook)
 
     def ask(self, question: Json) -> object:
+        # A copy that the function may spoil, with any part that was encoded beforehand decoded.
+        return self._call(self._function, msgspec.json.decode(msgspec.json.encode(question)))
+
+    def end_game(self, record: bytes) -> None:
+        if hook := getattr(self._function, "end_game", None):
+            self._call(hook, msgspec.json.decode(record))
+
+    def _call(self, function: Callable[..., object], *arguments: object) -> object:
         try:
-            return self._function(question)
+            return function(*arguments)
         except Exception as error:
             raise ProgramError(f"crashed with {visible(repr(error))}") from error
 

@@ -11,7 +11,12 @@ from tuple_out_cli.core.errors import UsageError, reason
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.programs.child import Child
-from tuple_out_cli.core.programs.program import Program, ProgramError
+from tuple_out_cli.core.programs.program import (
+    AnsweredFaultError,
+    CannotStartError,
+    Program,
+    ProgramError,
+)
 from tuple_out_cli.core.text import quote
 
 _HOST = Path(__file__).with_name("python_host.py")
@@ -35,6 +40,7 @@ class _Reply(msgspec.Struct):
     fault: str = ""
     details: str = ""
     random: object = None
+    hooks: list[str] = []
 
 
 class _Cited:
@@ -45,12 +51,16 @@ class _Cited:
         return self._text
 
 
+_encode = msgspec.json.Encoder().encode
 _read_reply = msgspec.json.Decoder(_Reply).decode
 
 
 class PythonProgram(Program):
-    def __init__(self, file: str, patience: float | None, shared: SharedRandom) -> None:
-        self._file, self._path = file, user_path(file)
+    def __init__(
+        self, file: str, patience: float | None, shared: SharedRandom, is_quiet: bool
+    ) -> None:
+        self._file, self._path, self._is_quiet = file, user_path(file), is_quiet
+        self._hooks: list[str] = []
         try:
             if not self._path.is_file():
                 raise FileNotFoundError(0, "no such file")
@@ -67,23 +77,35 @@ class PythonProgram(Program):
             # A fixed hash seed keeps the order of a bot's sets, and so its games, the same.
             settings = {"PYTHONHASHSEED": "0", **os.environ, "PYTHONIOENCODING": "utf-8:replace"}
             words = [sys.executable, "-P", str(_HOST), str(self._path)]
-            self._child = Child(self._file, words, _LONGEST_REPLY, settings)
+            self._child = Child(self._file, words, _LONGEST_REPLY, settings, self._is_quiet)
             load = {"paths": list(map(str, sys.path)), "shares": self._shared.members > 1}
-            self._exchange(
-                json.dumps(load).encode(), self._patience and self._patience + _LOADING_SECONDS
-            )
+            patience = self._patience and self._patience + _LOADING_SECONDS
+            try:
+                self._hooks = self._exchange(json.dumps(load).encode(), patience).hooks
+            except ProgramError as error:
+                raise CannotStartError(str(error), error.details, error.tip) from None
         self._shared.state = self._shared.holder = None
         self._news = {"key": key}
+        if "start_game" in self._hooks:
+            self._call("start_game", [])
 
     def ask(self, question: Json) -> object:
+        reply = self._call("choose", [question])
+        return _Cited(reply.other) if reply.move is None else reply.move
+
+    def end_game(self, record: bytes) -> None:
+        if "end_game" in self._hooks:
+            self._call("end_game", [msgspec.Raw(record)])
+
+    def _call(self, function: str, arguments: list[object]) -> _Reply:
         shared, message, self._news = self._shared, self._news, {}
-        message["view"] = question
+        message[function] = arguments
         if shared.holder not in (None, self):
             message["random"] = shared.state
-        reply = self._exchange(msgspec.json.encode(message), self._patience)
+        reply = self._exchange(_encode(message), self._patience)
         if reply.random is not None:
             shared.state, shared.holder = reply.random, self
-        return _Cited(reply.other) if reply.move is None else reply.move
+        return reply
 
     def _exchange(self, line: bytes, patience: float | None) -> _Reply:
         assert self._child is not None
@@ -92,7 +114,7 @@ class PythonProgram(Program):
         except msgspec.DecodeError:
             raise ProgramError("wrote into the pipe that carries its moves") from None
         if reply.fault:
-            raise ProgramError(reply.fault, reply.details)
+            raise AnsweredFaultError(reply.fault, reply.details)
         return reply
 
     def stop(self) -> None:

@@ -24,6 +24,7 @@ from types import ModuleType
 from typing import Any
 
 Json = dict[str, Any]
+_HOOKS = {"start_game": 0, "end_game": 1}  # with the number of their arguments
 _LINES_SHOWN = 3
 _LONGEST_TEXT = 2000
 
@@ -80,6 +81,7 @@ class Host:
         self._path, self._lots = path, Lots()
         self._choose: Callable[[object], object] | None = None
         self._shares = False
+        self._hooks: dict[str, Any] = {}
 
     def reply(self, message: Json) -> Json:
         try:
@@ -97,7 +99,12 @@ class Host:
         sys.modules[module.__name__] = module  # dataclasses look their module up
         exec(compile(self._path.read_bytes(), self._path, "exec"), vars(module))
         self._choose = getattr(module, "choose", None)
-        return {} if callable(self._choose) else {"fault": "has no function choose(view)"}
+        if not callable(self._choose):
+            return {"fault": "has no function choose(view)"}
+        for name, arguments in _HOOKS.items():
+            if _takes(hook := getattr(module, name, None), arguments):
+                self._hooks[name] = hook
+        return {"hooks": list(self._hooks)}
 
     def _ask(self, message: Json) -> Json:
         assert self._choose is not None
@@ -107,10 +114,25 @@ class Host:
             version, words, spare = message["random"]
             random.setstate((version, tuple(words), spare))
         before = random.getstate() if self._shares else None
-        reply = _plain(self._choose(message["view"]))
+        reply = _plain(self._choose(*message["choose"])) if "choose" in message else {}
+        for name in self._hooks.keys() & message.keys() if not reply else ():
+            self._hooks[name](*message[name])
         if self._shares and (after := random.getstate()) != before:
             reply["random"] = after
         return reply
+
+
+def _takes(function: Any, arguments: int) -> bool:
+    """A helper of the bot's own that merely has a hook's name is left alone."""
+    if not callable(function):
+        return False
+    import inspect
+
+    try:
+        inspect.signature(function).bind(*[None] * arguments)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _plain(answer: object) -> Json:

@@ -108,7 +108,7 @@ class PlayedTurn(msgspec.Struct, gc=False):
     @property
     def decisions(self) -> list[tuple[Hand, Move]]:
         """Each roll that offered a choice, with the move that followed it."""
-        made = zip(self.hands, (*self.turn.rerolled, STOP), strict=True)
+        made = zip(self.hands, (*self.turn.rerolled, STOP), strict=False)
         return [(hand, move) for hand, move in made if hand.free]
 
 
@@ -128,6 +128,36 @@ def played_turns(line: bytes, rules: Rules) -> list[PlayedTurn]:
             raise ValueError("A turn's points disagree with its dice")
         played.append(PlayedTurn(rounds + 1, tuple(scores), turn, throws, hands))
         scores[seat] += added - taken
+    return played
+
+
+def turns_in(events: Sequence[Event], starts: Sequence[int]) -> list[PlayedTurn]:
+    """The same from a game's own events. A turn that was broken off has only its moves made."""
+    scores, played = list(starts), list[PlayedTurn]()
+    rolled: list[Rolled] = []
+    moves: list[Move] = []
+
+    def close(seat: int, added: int) -> None:
+        hands = tuple([each.hand for each in rolled])
+        turn = Turn(seat, tuple([hand.dice for hand in hands]), tuple(moves), added)
+        throws = tuple([each.thrown for each in rolled])
+        played.append(
+            PlayedTurn(len(played) // len(scores) + 1, tuple(scores), turn, throws, hands)
+        )
+        del rolled[:], moves[:]
+
+    for event in events:
+        if isinstance(event, Rolled):
+            rolled.append(event)
+        elif isinstance(event, Rerolled):
+            moves.append(event.dice)
+        else:
+            close(event.seat, event.added)
+            scores[event.seat] += event.added - (event.taken or 0)
+    if rolled:
+        seat = rolled[0].seat
+        del rolled[len(moves) :]
+        close(seat, 0)
     return played
 
 

@@ -64,6 +64,7 @@ def play_series(
         if is_hosted:
             _pass_on(save, following if is_planned else None)
         yield line
+        seating.tell(line)
         display.finish(header, _news(log, run, header))
         sitting = following.sitting
         assert sitting is not UNSET

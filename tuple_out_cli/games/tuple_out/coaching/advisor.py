@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache, partial
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,8 @@ from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
 from tuple_out_cli.games.tuple_out.solver.win_chances import surplus_of, valuation_for
 
-_REMEMBERED_CELLS = 4_000_000
+_REMEMBERED_CELLS = 5_000_000
+_MANY_ASKED = 150
 
 
 class Choice(NamedTuple):
@@ -28,9 +29,9 @@ class Choice(NamedTuple):
 
 
 class _Plan(NamedTuple):
-    worth: Floats
+    worth: list[float]
     policy: list[int]
-    keep_values: Floats
+    keep_values: list[float]
 
 
 class Advisor:
@@ -39,7 +40,16 @@ class Advisor:
         self.graph = valuation.graph
         self._gains = lru_cache(1024)(partial(self.graph.gains, rules=valuation.rules))
         self._plans: dict[Position, _Plan] = {}
-        self._room = _REMEMBERED_CELLS // (len(self.graph.hands) + 200)
+        graph = self.graph
+        size = len(graph.hands) + 4 * (graph.stop + len(graph.ending_points)) + 50
+        self._room, self._lone_plans = _REMEMBERED_CELLS // size, 0
+        self._outcomes = [  # by hand: its ending, and the keeps that its re-rolls lead to
+            (ending, keeps[1 : len(moves)])
+            for ending, keeps, moves in zip(
+                graph.ending_of.tolist(), graph.options.tolist(), graph.moves, strict=True
+            )
+        ]
+        self._greedy = lru_cache(1024)(self._greedy_points)
 
     def _shared(self, position: Position) -> Position:
         """Without a turn limit one round is like another, so they share their plans."""
@@ -57,13 +67,25 @@ class Advisor:
                 scores = np.array([position.scores for position in alike[batch]])
                 worth = self.valuation.worth(seat, round_number, scores)
                 policies, keep_values = turn.best_play(self.graph, worth)
-                plans = map(_Plan, worth, policies.tolist(), keep_values)
+                plans = map(_Plan, worth.tolist(), policies.tolist(), keep_values.tolist())
                 self._plans.update(zip(alike[batch], plans, strict=True))
 
     def _planned(self, position: Position) -> _Plan:
-        if (shared := self._shared(position)) not in self._plans:
-            self.plan_ahead([shared])
-        return self._plans[shared]
+        if (plan := self._plans.get(shared := self._shared(position))) is None:
+            self._lone_plans += 1
+            self.plan_ahead(
+                [shared, *(self._all_positions(shared) if self._lone_plans == _MANY_ASKED else ())]
+            )
+            plan = self._plans[shared]
+        return plan
+
+    def _all_positions(self, like: Position) -> list[Position]:
+        """Those of a small duel, most of which a long run will come to."""
+        rules = self.valuation.rules
+        if len(like.scores) != 2 or rules.turns or 2 * (rules.target or 0) ** 2 > self._room // 2:
+            return []
+        pairs = list(product(range(rules.target or 0), repeat=2))
+        return [Position(seat, 1, scores) for seat in (0, 1) for scores in pairs]
 
     def best_move(self, position: Position, held: Hand) -> Move:
         hand = self.graph.place(held)
@@ -72,25 +94,38 @@ class Advisor:
 
     def cost(self, position: Position, held: Hand, move: Move) -> float:
         """What a move gives away against the best."""
-        graph, plan, hand = self.graph, self._planned(position), self.graph.place(held)
-        moves = graph.moves[hand]
-        if move == moves[plan.policy[hand]]:
-            return 0.0
-        values = self._values(plan, hand)
-        cost = max(values) - values[moves.index(move)]
-        return cost if cost > turn.TIE else 0.0
+        return self.costs(position, [(held, move)])[0]
+
+    def costs(self, position: Position, decisions: Iterable[tuple[Hand, Move]]) -> list[float]:
+        """The same for each move of one turn."""
+        graph, plan, costs = self.graph, self._planned(position), []
+        for held, move in decisions:
+            moves, cost = graph.moves[hand := graph.place(held)], 0.0
+            if move != moves[plan.policy[hand]]:
+                values = self._values(plan, hand)
+                cost = max(values) - values[moves.index(move)]
+            costs.append(cost if cost > turn.TIE else 0.0)
+        return costs
+
+    def value(self, position: Position, held: Hand) -> float:
+        """With this hand, and the best move to follow."""
+        return max(self._values(self._planned(position), self.graph.place(held)))
 
     def expected_points(self, position: Position, held: Hand, move: Move) -> float:
-        graph, hand = self.graph, self.graph.place(held)
-        gains = self._gains(position.scores[position.seat])
-        if not move:
-            return float(gains[graph.ending_of[hand]])
-        keep = graph.options[hand, graph.moves[hand].index(move)]
-        return float(turn.greedy_play(graph, gains).keep_values[0, keep])
+        hand = self.graph.place(held)
+        gains, onward = self._greedy(position.scores[position.seat])
+        ending, keeps = self._outcomes[hand]
+        return (
+            onward[keeps[self.graph.moves[hand].index(move) - 1]] if move else float(gains[ending])
+        )
+
+    def _greedy_points(self, score: int) -> tuple[tuple[int, ...], list[float]]:
+        gains = self._gains(score)
+        return gains, turn.greedy_play(self.graph, gains).keep_values[0].tolist()
 
     def _values(self, plan: _Plan, hand: int) -> list[float]:
-        keeps = self.graph.options[hand, 1 : len(self.graph.moves[hand])]
-        values = [float(plan.worth[self.graph.ending_of[hand]]), *plan.keep_values[keeps].tolist()]
+        ending, keeps = self._outcomes[hand]
+        values = [plan.worth[ending], *map(plan.keep_values.__getitem__, keeps)]
         if self.valuation.unit == "chance" and not 0 <= min(values) <= max(values) <= 1:
             return [min(max(value, 0.0), 1.0) for value in values]
         return values

@@ -1,6 +1,7 @@
 """Moves judged in bulk, and the kinds of mistake that cost a player most over many games."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 import msgspec
@@ -13,7 +14,6 @@ from tuple_out_cli.games.tuple_out.rules import Hand, Move, stopping_wins
 from tuple_out_cli.games.tuple_out.wording import name_move
 
 KINDS_LISTED = 5
-_REMEMBERED = 200_000
 # A deed as it is said of a bot, and as it is said to a person.
 _WIN_REFUSED = ("Re-rolls when stopping wins the game", "Rolling on when stopping would win")
 _PUSHED = ("Re-rolls when it should stop", "Rolling on when it is time to stop")
@@ -42,6 +42,10 @@ class Fault(NamedTuple):
     slip: Slip
 
 
+def given_away(faults: Iterable[Fault]) -> float:
+    return sum([fault.slip.cost for fault in faults])
+
+
 class Habit(msgspec.Struct):
     kind: str
     count: int
@@ -53,28 +57,30 @@ class Habit(msgspec.Struct):
 class Judge:
     def __init__(self, advisor: Advisor) -> None:
         self.advisor = advisor
-        self._faults: dict[object, Fault | None] = {}
 
     def faults(self, turns: Sequence[PlayedTurn]) -> list[list[Fault]]:
-        """Each turn's mistakes. Give many turns at once."""
-        found, known = [], self._faults
-        if len(known) > _REMEMBERED:
-            known.clear()
-        self.advisor.plan_ahead([played.position for played in turns])
-        for played in turns:
-            position, faults = played.position, []
-            for hand, move in played.decisions:
-                if (key := (position, hand.dice, hand.roll, move)) not in known:
-                    known[key] = self._judge(position, hand, move)
-                if fault := known[key]:
-                    faults.append(fault)
-            found.append(faults)
+        """Each turn's mistakes. Many turns at once are judged faster than one by one."""
+        positions = [played.position for played in turns]
+        self.advisor.plan_ahead(positions)
+        found = []
+        for played, position in zip(turns, positions, strict=True):
+            decisions = played.decisions
+            judged = zip(decisions, self.advisor.costs(position, decisions), strict=True)
+            found.append([self._fault(position, *made, cost) for made, cost in judged if cost])
         return found
 
-    def _judge(self, position: Position, hand: Hand, move: Move) -> Fault | None:
+    def by_seat(
+        self, games: Sequence[Sequence[PlayedTurn]]
+    ) -> list[tuple[list[Fault], list[Fault]]]:
+        """The mistakes of each of two players, game by game."""
+        faults, found = iter(self.faults([played for turns in games for played in turns])), []
+        for turns in games:
+            own = list(islice(faults, len(turns)))
+            found.append(([*chain(*own[::2])], [*chain(*own[1::2])]))
+        return found
+
+    def _fault(self, position: Position, hand: Hand, move: Move, cost: float) -> Fault:
         advisor = self.advisor
-        if not (cost := advisor.cost(position, hand, move)):
-            return None
         best, rules = advisor.best_move(position, hand), advisor.valuation.rules
         seat, round_number, scores = position
         slip = Slip(seat + 1, round_number, scores, hand.dice, move, best, cost)
@@ -115,19 +121,24 @@ class HabitAudit(msgspec.Struct):
         """Count one game."""
         self.games += 1
         for kind, _, slip in faults:
-            self._count(kind, _Tally(slip, 1, slip.cost))
+            self._count(kind, slip, 1, slip.cost)
 
     def merge(self, other: "HabitAudit") -> None:
         self.games += other.games
         for kind, tally in other.tallies.items():
-            self._count(kind, tally)
+            self._count(kind, tally.worst, tally.count, tally.cost)
 
-    def _count(self, kind: str, more: _Tally) -> None:
-        tally = self.tallies.setdefault(kind, _Tally(more.worst))
-        tally.count += more.count
-        tally.cost += more.cost
-        if more.worst.cost > tally.worst.cost:
-            tally.worst = more.worst
+    def _count(self, kind: str, worst: Slip, count: int, cost: float) -> None:
+        if (tally := self.tallies.get(kind)) is None:
+            tally = self.tallies[kind] = _Tally(worst)
+        tally.count += count
+        tally.cost += cost
+        if worst.cost > tally.worst.cost:
+            tally.worst = worst
+
+    @property
+    def per_game(self) -> float:
+        return sum(tally.cost for tally in self.tallies.values()) / self.games
 
     def costliest(self) -> list[Habit]:
         ranked = sorted(self.tallies.items(), key=lambda item: -item[1].cost)[:KINDS_LISTED]

@@ -1,0 +1,32 @@
+"""Own bots: one with its mistakes, and a class of them."""
+
+from statistics import median
+
+from tests.benchmarks.baseline import seconds_per_game
+from tests.benchmarks.measure import cost, fresh_home, report
+
+BOT = """
+def choose(view):
+    return [] if view["points"] >= {} else [die for die in view["free"] if die <= {}]
+"""
+
+
+def main():
+    with fresh_home() as home:
+        for size in (3, 30):
+            (home / str(size)).mkdir()
+            for number in range(size):
+                (home / f"{size}/bot{number}.py").write_text(
+                    BOT.format(13 + number % 5, 3 - number % 3)
+                )
+        command = f"simulate --players py:{home}/3/bot0.py,bot:greedy --games 20000 --seed 1"
+        ratio = median(cost(command).cpu / 20_000 / seconds_per_game() for _ in range(3))
+        report("a game of a py: bot, with its mistakes, against the plain loop", ratio, at_most=18)
+        few, many = (
+            cost(f"tournament {home}/{size} --games 200 --seed 1 --jobs 1") for size in (3, 30)
+        )
+        report("30 bots, 87,000 games", many.cpu, " s")
+        report("  its memory", many.megabytes, " MB")
+        report(
+            "  its time against 3 bots, for 145 times the games", many.cpu / few.cpu, at_most=145
+        )

@@ -1,0 +1,218 @@
+"""`tuple-out tournament`."""
+
+import json
+import random
+import shlex
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.harness import logged, run, run_process, start_process, wait_until
+from tuple_out_cli import api
+
+LOW = "def choose(view):\n    return [die for die in view['free'] if die <= {}]\n"
+
+NOTE_PID = "import os\nopen('pids', 'a').write(f'{os.getpid()} ')\n"
+
+
+def folder(**bots):
+    Path("class").mkdir()
+    for name, code in bots.items():
+        Path(f"class/{name}.py").write_text(code)
+
+
+def by_name(report):
+    return {player["name"]: player for player in report["players"]}
+
+
+def test_a_folder_is_ranked_and_any_number_of_workers_agree():
+    lots = "import random\ndef choose(view):\n    return view['free'][: random.randint(0, 1)]"
+    flaky = "def choose(view):\n    return [1 // (view['game'] % 7)] * 0"
+    folder(amy=LOW.format(2), lots=lots, flaky=flaky, broken="def choose(:", _helper="")
+    Path("class/team").mkdir()
+    Path("class/team/bot.py").write_text(LOW.format(1))
+    Path("class/notes.txt").write_text("not a bot")
+    Path("class/a sh").write_text("#!/bin/sh\nwhile read line; do echo []; done")
+    Path("class/a sh").chmod(0o755)
+    command = "tournament class bot:optimal --games 40 --seed 1 --target 25 --until-decided"
+    alone, shared = (run_process(f"{command} --format json --jobs {jobs}") for jobs in (1, 2))
+    assert alone.json == shared.json
+    players = alone.json["players"]
+    assert {player["name"] for player in players} == {
+        "amy",
+        "lots",
+        "flaky",
+        "broken",
+        "team",
+        "a sh",
+        "bot:optimal",
+    }
+    assert (players[0]["name"], players[0]["gives_away"]) == ("bot:optimal", 0)
+    assert (players[-1]["name"], players[-1]["withdrawn"]) == ("broken", "it cannot start")
+    assert sum(each["wins"] - each["losses"] for each in players[:-1]) == 0
+    assert len(alone.json["pairs"]) == 15
+    failed = by_name(alone.json)["flaky"]
+    assert (failed["forfeits"] > 0, failed["withdrawn"]) == (True, None)
+    again = run("", *shlex.split(failed["again"])[1:])
+    assert (again.code, "ZeroDivisionError" in again.err, logged()) == (1, True, [])
+
+
+def test_a_withdrawn_bot_tilts_nobodys_rank():
+    def late(view):
+        return [] if view["game"] < 3 else [9]
+
+    field = ["bot:greedy", "bot:cautious", "bot:threshold:12"]
+    clean, mixed = (
+        api.tournament(entrants, games=60, seed=2) for entrants in (field, [late, *field])
+    )
+    assert (mixed["players"][:3], mixed["pairs"]) == (clean["players"], clean["pairs"])
+    assert mixed["players"][3]["withdrawn"] == "it keeps failing"
+
+
+def test_bots_that_hang_or_get_nowhere_cost_little_and_leave_no_process():
+    stuck = f"{NOTE_PID}def choose(view):\n    while True: pass"
+    folder(stuck=stuck, one=LOW.format(6), two=LOW.format(6))
+    report = run(
+        "tournament class --games 1000 --target 5 --bot-timeout 0.3 --jobs 1 --format json"
+    ).json
+    assert by_name(report)["stuck"]["withdrawn"] == "it keeps running out of time"
+    assert [(pair["games"], pair["stalled"]) for pair in report["pairs"]] == [(6, 6)]
+    assert 3 <= len(pids := Path("pids").read_text().split()) <= 6
+    assert not any(Path(f"/proc/{pid}").exists() for pid in pids)
+
+
+def test_a_turn_without_end_is_a_forfeit():
+    def circles(view):
+        return (
+            view["free"][:1]
+            if len(set(view["dice"])) != 2
+            else [max(view["dice"], key=view["dice"].count)]
+        )
+
+    report = api.tournament([circles, "bot:cautious"], games=2, fix_at=3, target=9, seed=1)
+    assert "never stops" in by_name(report)["circles"]["failure"]
+
+
+def test_ctrl_c_reports_what_was_finished():
+    folder(amy=NOTE_PID + LOW.format(2))
+    program = start_process(
+        "tournament class bot:greedy --games 9000000 --jobs 2 --records log --format json"
+    )
+    wait_until(lambda: Path("log").exists() and Path("log").stat().st_size > 20_000)
+    program.send_signal(signal.SIGINT)
+    out, _ = program.communicate()
+    assert (program.returncode, json.loads(out)["games"]) == (
+        130,
+        len(Path("log").read_text().splitlines()),
+    )
+    assert not any(Path(f"/proc/{pid}").exists() for pid in Path("pids").read_text().split())
+
+
+SMALL = {"faces": 4, "target": 20}
+
+
+def true_rate(players):
+    first = api.simulate(players, games=2_000_000, seed=0, **SMALL)["players"][0]
+    return (first["wins"] + first["ties"] / 2) / first["games"]
+
+
+def test_about_95_in_100_intervals_hold_the_true_rate():
+    players = ["bot:greedy", "bot:threshold:8"]
+    truth = true_rate(players)
+    pairs = [
+        api.tournament(players, games=100, seed=seed, **SMALL)["pairs"][0] for seed in range(200)
+    ]
+    assert 182 <= sum(pair["interval"][0] <= truth <= pair["interval"][1] for pair in pairs) <= 198
+    assert np.mean([pair["score"] for pair in pairs]) == pytest.approx(truth, abs=0.004)
+
+
+def test_forfeits_leave_the_score_unbiased():
+    def brittle(view):
+        return [9] if view["points"] > 9 else []
+
+    report = api.tournament([brittle, "bot:cautious"], games=4000, seed=1, **SMALL | {"target": 12})
+    own = by_name(report)["brittle"]
+    assert (own["forfeits"] > 300, own["withdrawn"]) == (True, None)
+    assert own["score"] == pytest.approx(own["wins"] / own["games"], abs=0.02)
+
+
+def test_until_decided_seldom_parts_equals_and_soon_parts_unequals():
+    def whimsical(view):
+        return view["free"][:1] if random.random() < 0.5 else []
+
+    def mirrored(view):
+        random.random()
+        return view["free"][:1] if random.random() > 0.5 else []
+
+    def pair(players, seed):
+        return api.tournament(
+            players, games=120, until_decided=True, seed=seed, faces=4, target=10
+        )["pairs"][0]
+
+    assert sum(pair([whimsical, mirrored], seed)["better"] is not None for seed in range(200)) <= 10
+    clear = pair(["bot:random", "bot:optimal"], 1)
+    assert (clear["better"], clear["games"] < 100) == ("bot:optimal", True)
+
+
+def test_stopping_when_that_wins_is_shown_better_and_has_its_name():
+    def plain(view):
+        return [] if view["points"] >= 12 else view["free"]
+
+    def closer(view):
+        return [] if view["scores"][view["seat"]] + view["points"] >= 50 else plain(view)
+
+    report = api.tournament([plain, closer], games=1000, seed=1)
+    assert report["pairs"][0]["better"] == "closer"
+    habits = [[habit["kind"] for habit in player["mistakes"]] for player in report["players"]]
+    assert ["Re-rolls when stopping wins the game" in kinds for kinds in habits] == [False, True]
+    simulated = api.simulate([plain, closer], games=1000, seed=1)
+    assert simulated["players"][0]["score"] + simulated["players"][1]["score"] == pytest.approx(1)
+
+
+def test_greedy_against_optimal_is_47_percent_and_the_api_agrees_with_the_command():
+    report = run("tournament bot:greedy --against bot:optimal --seed 1 --format json").json
+    low, high = by_name(report)["bot:greedy"]["interval"]
+    assert 0.455 < low < high < 0.485
+    assert high - low < 0.015
+    assert report == api.tournament(["bot:greedy"], against="bot:optimal", seed=1)
+    simulated = api.simulate(["bot:greedy", "bot:cautious"], seed=1)
+    assert (simulated["better"], api.simulate(["bot:greedy"] * 2, seed=1)["better"]) == (
+        "bot:greedy",
+        None,
+    )
+
+
+def test_unsolved_rules_count_results_and_say_so():
+    ran = run("tournament bot:cautious bot:random --faces 100 --games 20 --plot ranks.svg")
+    assert "scores count results" in ran.out
+    assert "by results" in Path("ranks.svg").read_text()
+
+
+def test_a_python_bot_is_told_of_each_games_start_and_end():
+    told = "def note(what):\n    open('told', 'a').write(f'{what} ')\n"
+    hooks = (
+        "def start_game():\n    note('start')\ndef end_game(record):\n    note(record['number'])\n"
+    )
+    folder(
+        amy=told + hooks + LOW.format(2), ben="def start_game(a, b):\n    1 / 0\n" + LOW.format(2)
+    )
+    assert run("tournament class --games 4").code == 0
+    assert run("simulate --players py:class/amy.py --games 1 --first-game 7").code == 0
+    assert Path("told").read_text() == "start 1 start 1 start 2 start 2 start 7 "
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("bot:greedy", "2 to 64"),
+        ("ana bot:greedy", "no file, folder or bot"),
+        (". bot:greedy", "holds no bot"),
+        ("bot:greedy " * 65, "not 65"),
+        ("bot:easy bot:easy --games 0", "1 or more"),
+    ],
+)
+def test_what_is_no_tournament_is_refused(words, cause):
+    ran = run(f"tournament {words}")
+    assert (ran.code, cause in ran.err) == (2, True)
