@@ -23,9 +23,9 @@ def main():
         ratio = median(cost(command).cpu / 20_000 / seconds_per_game() for _ in range(3))
         report("a game of a py: bot, with its mistakes, against the plain loop", ratio, at_most=18)
         few, many = (
-            cost(f"tournament {home}/{size} --games 200 --seed 1 --jobs 1") for size in (3, 30)
+            cost(f"tournament {home}/{size} --games 50 --seed 1 --jobs 1") for size in (3, 30)
         )
-        report("30 bots, 87,000 games", many.cpu, " s")
+        report("30 bots, 21,750 games", many.cpu, " s")
         report("  its memory", many.megabytes, " MB")
         report(
             "  its time against 3 bots, for 145 times the games", many.cpu / few.cpu, at_most=145

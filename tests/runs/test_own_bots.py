@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness import logged, run, run_process, start_process, wait_until
+from tuple_out_cli.core.match import EndlessGameError
 from tuple_out_cli.core.programs import child, command
 
 LOOP = """import json, os, sys, time
@@ -142,11 +143,13 @@ def test_a_bot_that_cannot_start(seat, code, cause):
     assert cause in failed.err
 
 
-def test_a_bot_that_circles_on_safe_rerolls_is_stopped():
+def test_a_bot_that_circles_on_safe_rerolls_is_stopped(monkeypatch):
+    assert "200,000 moves" in str(EndlessGameError())
+    monkeypatch.setattr("tuple_out_cli.core.match.MAX_MOVES", 3000)
     seat = python_bot("dice = view['dice']; return [dice[1]]")
     failed = run(f"simulate --players {seat},bot:greedy --fix-at 3 --target 9 --seed 1")
     assert failed.code == 1
-    assert "200,000 moves" in failed.err
+    assert "3,000 moves" in failed.err
 
 
 def test_a_worker_that_dies_ends_the_run():

@@ -133,6 +133,11 @@ class Sample(msgspec.Struct):
         return other.mean - self.mean > t_95(min(self.count, other.count) - 1) * spread + 1e-12
 
 
+def steady(figure: float) -> float:
+    """Without the last bits, which depend on what was solved together, and so on the clock."""
+    return round(figure, 10)
+
+
 def t_95(freedom: int) -> float:
     """Student's factor. From four degrees on, Fisher's series in 1/n is within 0.1%."""
     if freedom <= len(_FIRST_T_95):

@@ -6,7 +6,7 @@ the change in that chance over every roll, which averages nothing. So the mean i
 
 from math import log, sqrt
 
-from tuple_out_cli.core.standings import Sample, t_95
+from tuple_out_cli.core.standings import Sample, steady, t_95
 
 # Mistakes that are rare may be missing from a sample altogether. Its spread is therefore widened
 # as though one more value of about this size had been seen.
@@ -37,7 +37,7 @@ def reach_of_sample(sample: Sample, any_time: bool = False) -> float:
 
 def as_share(value: float) -> float:
     """In a few games, errors can add up to more than a whole win."""
-    return min(max(value, 0.0), 1.0)
+    return steady(min(max(value, 0.0), 1.0))
 
 
 def around(mean: float, reach: float) -> Interval:

@@ -23,6 +23,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import msgspec
+
 Json = dict[str, Any]
 _HOOKS = {"start_game": 0, "end_game": 1}  # with the number of their arguments
 _LINES_SHOWN = 3
@@ -81,6 +83,7 @@ class Host:
         self._path, self._lots = path, Lots()
         self._choose: Callable[[object], object] | None = None
         self._shares = False
+        self._random: object = None
         self._hooks: dict[str, Any] = {}
 
     def reply(self, message: Json) -> Json:
@@ -113,12 +116,13 @@ class Host:
         if "random" in message:
             version, words, spare = message["random"]
             random.setstate((version, tuple(words), spare))
-        before = random.getstate() if self._shares else None
+        if self._shares and len(message) > 1:  # else it is as the last question left it
+            self._random = random.getstate()
         reply = _plain(self._choose(*message["choose"])) if "choose" in message else {}
         for name in self._hooks.keys() & message.keys() if not reply else ():
             self._hooks[name](*message[name])
-        if self._shares and (after := random.getstate()) != before:
-            reply["random"] = after
+        if self._shares and (after := random.getstate()) != self._random:
+            reply["random"] = self._random = after
         return reply
 
 
@@ -195,12 +199,13 @@ def main() -> None:
     threading.Thread(target=_follow_parent, daemon=True).start()
     sys.argv = sys.argv[1:]
     host, pid = Host(Path(sys.argv[0])), os.getpid()
-    decode, encode = json.JSONDecoder().raw_decode, json.JSONEncoder().encode
+    decode: Callable[[bytes], Json] = json.loads  # only it takes the odd bytes of a path
+    quick_decode, encode = msgspec.json.Decoder().decode, msgspec.json.Encoder().encode
     for line in questions:
-        reply = host.reply(decode(line.decode())[0])
+        reply, decode = host.reply(decode(line)), quick_decode
         if os.getpid() != pid:  # a copy that the bot forked has no say
             os._exit(0)
-        answers.write(encode(reply).encode() + b"\n")
+        answers.write(encode(reply) + b"\n")
         answers.flush()
     _leave()
 

@@ -23,6 +23,8 @@ from tuple_out_cli.games.tuple_out.rules import (
     turn_effect,
 )
 
+_LISTS = (list, tuple)
+
 
 def view_for_bots(state: State, rules: Rules, rule_keys: object, number: int) -> Json:
     hand = state.hand
@@ -51,7 +53,7 @@ def _is_face(face: Any) -> bool:
 
 def as_move(answer: object) -> Move | None:
     """The move, legal or not, in a list of face values."""
-    if isinstance(answer, list | tuple) and all(map(_is_face, answer)):
+    if isinstance(answer, _LISTS) and all(map(_is_face, answer)):
         return tuple(sorted(map(int, answer)))
     return None
 

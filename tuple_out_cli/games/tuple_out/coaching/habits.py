@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import msgspec
 
+from tuple_out_cli.core.standings import steady
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.conditions import Dice
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.history import PlayedTurn
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, stopping_wins
+from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
 from tuple_out_cli.games.tuple_out.wording import name_move
 
 KINDS_LISTED = 5
@@ -60,7 +62,7 @@ class Judge:
 
     def faults(self, turns: Sequence[PlayedTurn]) -> list[list[Fault]]:
         """Each turn's mistakes. Many turns at once are judged faster than one by one."""
-        positions = [played.position for played in turns]
+        positions = [Position(played.turn.player, played.round, played.scores) for played in turns]
         self.advisor.plan_ahead(positions)
         found = []
         for played, position in zip(turns, positions, strict=True):
@@ -133,17 +135,23 @@ class HabitAudit(msgspec.Struct):
             tally = self.tallies[kind] = _Tally(worst)
         tally.count += count
         tally.cost += cost
-        if worst.cost > tally.worst.cost:
+        if worst.cost > tally.worst.cost + TIE:
             tally.worst = worst
 
     @property
     def per_game(self) -> float:
-        return sum(tally.cost for tally in self.tallies.values()) / self.games
+        return steady(sum(tally.cost for tally in self.tallies.values()) / self.games)
 
     def costliest(self) -> list[Habit]:
-        ranked = sorted(self.tallies.items(), key=lambda item: -item[1].cost)[:KINDS_LISTED]
+        ranked = sorted(self.tallies.items(), key=lambda item: -steady(item[1].cost))[:KINDS_LISTED]
         return [
-            Habit(kind, tally.count, tally.cost / self.games, tally.worst, _example(tally.worst))
+            Habit(
+                kind,
+                tally.count,
+                steady(tally.cost / self.games),
+                msgspec.structs.replace(tally.worst, cost=steady(tally.worst.cost)),
+                _example(tally.worst),
+            )
             for kind, tally in ranked
         ]
 
