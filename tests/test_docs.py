@@ -114,3 +114,9 @@ def test_every_recipe_is_a_sound_preset():
         Path(f"{number}.toml").write_text(code)
     verdicts = run("variants check --format json", *Path().glob("*.toml")).json
     assert [verdict["warnings"] for verdict in verdicts] == [[]] * 10
+
+
+def test_every_command_takes_format_and_plain():
+    for words, command in commands():
+        flags = {flag for parameter in command.params for flag in parameter.opts}
+        assert not words or {"--format", "--plain"} <= flags, words

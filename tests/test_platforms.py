@@ -13,7 +13,8 @@ import pytest
 
 from tests.harness import ROOT, run
 from tuple_out_cli.cli import app
-from tuple_out_cli.core import dates, files, shell
+from tuple_out_cli.core import files, shell
+from tuple_out_cli.records import dates
 from tuple_out_cli.screens import terminal
 
 

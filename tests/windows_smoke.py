@@ -72,6 +72,33 @@ def a_log_merged_by_powershell_is_read():
     run("variants", "new", "COM\xb9", code=2)
 
 
+def the_records_are_indexed_and_corrected():
+    games = data("stats")["games"]
+    run("play", "--players", "anna,bo", "--best-of", "1", typed="s\nundo\n" + "s\n" * 40)
+    run("records", "rename", "anna", "ana maria")
+    assert data("stats", "--player", "ana maria")["skill"]["games"] == 1
+    run("records", "void", data("replay")["id"])
+    assert data("stats")["games"] == games
+    assert list(Path("home", "cache").glob("index-*.sqlite"))
+
+
+def a_tournament_outlasts_its_bad_bots():
+    Path("my class").mkdir()
+    Path("my class", "amy.py").write_text(f"def choose(view):\n    return {ANSWER}\n")
+    Path("my class", "bad.py").write_text("def choose(:")
+    Path("my class", "calm.cmd").write_text(
+        f'@"{sys.executable}" -c "import sys; [print([], flush=True) for _ in sys.stdin]"'
+    )
+    ranked = data(
+        "tournament", "my class", "bot:optimal", "--games", "20", "--seed", "1", "--jobs", "2"
+    )
+    assert [(each["name"], each["forfeits"]) for each in ranked["players"]][:3] == [
+        ("bot:optimal", 0),
+        ("amy", 0),
+        ("calm", 0),
+    ]
+
+
 def workers():
     match = ["play", "--players", "a,b", "--auto", "--seed", "1", "--games", "50", "--jobs"]
     alone, shared = ([game["turns"] for game in data(*match, jobs)] for jobs in "12")
@@ -108,6 +135,8 @@ CHECKS = (
     a_printed_command_can_be_pasted,
     a_save_outlasts_a_program_that_holds_it_open,
     a_log_merged_by_powershell_is_read,
+    the_records_are_indexed_and_corrected,
+    a_tournament_outlasts_its_bad_bots,
     workers,
     both_kinds_of_own_bot,
     a_stuck_bot_is_timed_out_with_its_children,

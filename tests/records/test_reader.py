@@ -197,6 +197,10 @@ def test_files_of_every_released_format_open_whole(sample):
     data = sample.read_bytes()
     if sample.suffix == ".toml":
         assert run("variants check", sample).err == ""
+    elif sample.suffix == ".corrections":
+        board = run("stats --format json --records", sample.with_suffix(""))
+        assert (board.err, board.json["games"]) == ("", 2)
+        assert {player["name"] for player in board.json["players"]} == {"ana", "Kitty"}
     elif sample.suffix == ".jsonl":
         records = [json.loads(line) for line in data.splitlines()]
         assert stats_of(data, f"--game {records[0]['game']}").err == ""

@@ -64,7 +64,7 @@ def advise(
     own_score = position.scores[position.seat]
     if held.tupled_out:
         effect = what_stopping_does(own_score, held, rules)
-        terminal.say(f"That is a tuple out: the turn is over, and {effect}.")
+        terminal.say(f"That is a tuple out, so the turn is over. It {effect}.")
     else:
         coach.advise(position, held)
     if known is None and not simply_adds(rules):

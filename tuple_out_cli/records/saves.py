@@ -11,7 +11,6 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.chance import MAX_SEED, Script
-from tuple_out_cli.core.dates import CLOCK_SLACK_SECONDS
 from tuple_out_cli.core.errors import TupleOutError, reason
 from tuple_out_cli.core.files import home, read_text, replace_file
 from tuple_out_cli.core.json_type import Json
@@ -19,6 +18,7 @@ from tuple_out_cli.core.names import refuse_unsafe, seat_keys
 from tuple_out_cli.core.seats import HUMAN, HeadStarts, Player
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games import load_game
+from tuple_out_cli.records.dates import CLOCK_SLACK_SECONDS
 from tuple_out_cli.records.record import VERSION, SeriesMark
 
 MOST_TIES = 100

@@ -66,9 +66,12 @@ def new_app(**settings: Any) -> typer.Typer:
     return typer.Typer(add_completion=False, **settings)
 
 
-def hand_down_format(ctx: typer.Context, output: Format) -> None:
-    """Let a `--format` typed before a subcommand's name count for that subcommand."""
-    ctx.default_map = {ctx.invoked_subcommand or "": {"output": output.value}}
+def hand_down(ctx: typer.Context, output: Format, plain: bool, **more: object) -> None:
+    """Let options typed before a subcommand's name count for that subcommand."""
+    given = {"output": output is not Format.TEXT and output.value, "plain": plain, **more}
+    ctx.default_map = {
+        ctx.invoked_subcommand or "": {key: value for key, value in given.items() if value}
+    }
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -26,9 +26,9 @@ def log_at(records: Path | None) -> Log:
     return Log(user_path(records) if records else default_log())
 
 
-def tell(sentence: str, records: Path | None, *reversal: str) -> None:
+def tell(plain: bool, sentence: str, records: Path | None, *reversal: str) -> None:
     """Say what changed, and give the command that takes it back."""
-    terminal = Terminal()
+    terminal = Terminal(plain=plain or None)
     terminal.say(sentence)
     if reversal:
         command, *words = reversal
@@ -38,7 +38,7 @@ def tell(sentence: str, records: Path | None, *reversal: str) -> None:
         terminal.line(("To take that back: ", "dim"), line)
 
 
-def mark(game_id: str, is_void: bool, records: Path | None, output: Format) -> None:
+def mark(game_id: str, is_void: bool, records: Path | None, output: Format, plain: bool) -> None:
     if not game_id.strip():
         raise UsageError("The id is empty. List ids with: tuple-out stats --last 10")
     recorded, changed = set_void(log_at(records), game_id, is_void)
@@ -50,9 +50,11 @@ def mark(game_id: str, is_void: bool, records: Path | None, output: Format) -> N
     game = f"Game {header.id[:ID_SHOWN]} ({scores}; {local_time(header.timestamp)})"
     if not changed:
         tell(
-            f"{game} {'was void already' if is_void else 'is not void'}. Nothing changed.", records
+            plain,
+            f"{game} {'was void already' if is_void else 'is not void'}. Nothing changed.",
+            records,
         )
     elif is_void:
-        tell(f"{game} is void: no figure counts it.", records, "restore", header.id)
+        tell(plain, f"{game} is void: no figure counts it.", records, "restore", header.id)
     else:
-        tell(f"{game} counts again.", records, "void", header.id)
+        tell(plain, f"{game} counts again.", records, "void", header.id)

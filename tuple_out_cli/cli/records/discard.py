@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.options.common import FormatOption, new_app
+from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app
 from tuple_out_cli.cli.options.completion import save_ids
 from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.text import listed, visible
@@ -27,6 +27,7 @@ def discard(
         ),
     ],
     output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
 ) -> None:
     """Remove an unfinished game."""
     if not save_id.strip():
@@ -37,6 +38,8 @@ def discard(
     path.unlink()
     if output is Format.TEXT:
         whose = f" of {listed(players)}" if players else ""
-        Terminal().say(f"The unfinished game {path.stem[:ID_SHOWN]}{whose} is discarded.")
+        Terminal(plain=plain or None).say(
+            f"The unfinished game {path.stem[:ID_SHOWN]}{whose} is discarded."
+        )
     else:
         write_data({"id": visible(path.stem), "players": players}, output)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.options.common import FormatOption, RecordsOption, new_app
+from tuple_out_cli.cli.options.common import FormatOption, PlainOption, RecordsOption, new_app
 from tuple_out_cli.cli.records.common import log_at
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.files import user_path
@@ -26,6 +26,7 @@ def import_files(
     ],
     records: RecordsOption = None,
     output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
 ) -> None:
     """Bring in another machine's games and corrections."""
     log, results = log_at(records), []
@@ -44,6 +45,6 @@ def import_files(
             new = listed(
                 [counted(result.games, "new game"), counted(result.corrections, "correction")]
             )
-            Terminal().say(f"{result.file}: {new}.{known}")
+            Terminal(plain=plain or None).say(f"{result.file}: {new}.{known}")
     if output is not Format.TEXT:
         write_data(results, output)

@@ -6,7 +6,13 @@ import msgspec
 import typer
 
 from tuple_out_cli.cli.lazy_group import LazyGroup
-from tuple_out_cli.cli.options.common import FormatOption, PlainOption, RecordsOption, new_app
+from tuple_out_cli.cli.options.common import (
+    FormatOption,
+    PlainOption,
+    RecordsOption,
+    hand_down,
+    new_app,
+)
 from tuple_out_cli.cli.options.filters import notices_told
 from tuple_out_cli.core.files import home
 from tuple_out_cli.core.presets import own_folder, presets_in
@@ -57,10 +63,8 @@ def records(
 ) -> None:
     """Put the records right, merge them or export them."""
     if ctx.invoked_subcommand is not None:
-        handed: dict[str, object] = {} if output is Format.TEXT else {"output": output.value}
-        if records:
-            handed["records"] = [records] if ctx.invoked_subcommand == "export" else records
-        ctx.default_map = {ctx.invoked_subcommand: handed}
+        is_listed = records and ctx.invoked_subcommand == "export"
+        hand_down(ctx, output, plain, records=[records] if is_listed else records)
         return
     reader = reader_of([records] if records else [])
     with notices_told(reader):

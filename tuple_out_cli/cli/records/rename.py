@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.options.common import FormatOption, RecordsOption, new_app
+from tuple_out_cli.cli.options.common import FormatOption, PlainOption, RecordsOption, new_app
 from tuple_out_cli.cli.options.completion import player_names
 from tuple_out_cli.cli.records.common import log_at, tell
 from tuple_out_cli.core.text import counted
@@ -24,6 +24,7 @@ def rename(
     ],
     records: RecordsOption = None,
     output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
 ) -> None:
     """Count one name's games as another's."""
     result = editing.rename(log_at(records), old, new)
@@ -36,4 +37,4 @@ def rename(
     else:
         sentence = f"{result.old} is now {result.new}, in {games}"
         sentence += f", beside those that {result.new} had." if result.merged else "."
-    tell(sentence, records, "rename", result.new, result.old)
+    tell(plain, sentence, records, "rename", result.new, result.old)

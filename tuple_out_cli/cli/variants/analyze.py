@@ -14,7 +14,7 @@ from tuple_out_cli.cli.options.common import (
     with_option_groups,
 )
 from tuple_out_cli.cli.options.completion import preset_names
-from tuple_out_cli.cli.options.rules import RuleFlags, SeatsOption
+from tuple_out_cli.cli.options.rules import RuleFlags, SeatsOption, rule_option
 from tuple_out_cli.cli.variants.results import gather
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.presets import DEFAULT_GAME, find_preset
@@ -41,6 +41,10 @@ def analyze(
             autocompletion=preset_names,
         ),
     ] = None,
+    variant: Annotated[
+        list[str] | None,
+        rule_option("The same as naming it.", "NAME|FILE", autocompletion=preset_names),
+    ] = None,
     strategy: Annotated[bool, typer.Option("--strategy", help="Add a strategy card.")] = False,
     seats: SeatsOption = 2,
     plot: PlotOption = None,
@@ -49,7 +53,7 @@ def analyze(
     plain: PlainOption = False,
 ) -> None:
     """Work out exactly how fair, skilful, long and risky variants are."""
-    names = variants or [load_game(DEFAULT_GAME).default_variant]
+    names = [*(variants or ()), *(variant or ())] or [load_game(DEFAULT_GAME).default_variant]
     presets = [flags.apply(find_preset(name)) for name in names]
     game = game_of(presets[0])
     if strategy and game.name != DEFAULT_GAME:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.options.common import FormatOption, new_app
+from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import find_preset
@@ -20,6 +20,7 @@ app = new_app()
 def check(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Preset files or names.")],
     output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
 ) -> None:
     """Say what is wrong with each preset, or that it is fine."""
     verdicts = [_judge(file) for file in files]
@@ -27,7 +28,9 @@ def check(
         if not verdict["ok"]:
             warn(verdict["error"], "Error")
         elif output is Format.TEXT:
-            Terminal().say(f"{verdict['file']} is ", ("fine", "green"), f": {verdict['rules']}.")
+            Terminal(plain=plain or None).say(
+                f"{verdict['file']} is ", ("fine", "green"), f": {verdict['rules']}."
+            )
         for doubt in verdict["warnings"]:
             warn(f"{verdict['file']}: {doubt}")
     if output is not Format.TEXT:

@@ -5,7 +5,7 @@ from typing import ClassVar
 import typer
 
 from tuple_out_cli.cli.lazy_group import LazyGroup
-from tuple_out_cli.cli.options.common import FormatOption, hand_down_format, new_app
+from tuple_out_cli.cli.options.common import FormatOption, PlainOption, hand_down, new_app
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
 from tuple_out_cli.core.json_type import Json
@@ -36,16 +36,18 @@ app = new_app(cls=_Commands)
 
 
 @app.callback(invoke_without_command=True, epilog="Example: tuple-out variants show fair")
-def variants(ctx: typer.Context, output: FormatOption = Format.TEXT) -> None:
+def variants(
+    ctx: typer.Context, output: FormatOption = Format.TEXT, plain: PlainOption = False
+) -> None:
     """List, make and compare sets of rules."""
     if ctx.invoked_subcommand is None:
-        list_variants(output)
+        list_variants(output, plain)
     else:
-        hand_down_format(ctx, output)
+        hand_down(ctx, output, plain)
 
 
 @app.command("list", epilog="Example: tuple-out variants list --format json")
-def list_variants(output: FormatOption = Format.TEXT) -> None:
+def list_variants(output: FormatOption = Format.TEXT, plain: PlainOption = False) -> None:
     """List the built-in presets and your own."""
     found: dict[str, Json] = {}
     for built_in, folder in ((True, built_in_folder), (False, own_folder)):
@@ -74,7 +76,7 @@ def list_variants(output: FormatOption = Format.TEXT) -> None:
         key=lambda preset: (GAMES.index(preset["game"]), preset["name"] not in _DEFAULTS_FIRST),
     )
     if output is Format.TEXT:
-        show_list(Terminal(), presets)
+        show_list(Terminal(plain=plain or None), presets)
     else:
         write_data(presets, output)
 

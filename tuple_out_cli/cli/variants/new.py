@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.options.common import FormatOption, new_app, with_option_groups
+from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app, with_option_groups
 from tuple_out_cli.cli.options.completion import preset_names
 from tuple_out_cli.cli.options.rules import RuleFlags, warn_of_doubts
 from tuple_out_cli.core.errors import PlayerQuit, UsageError
@@ -43,9 +43,10 @@ def new(
     ] = False,
     flags: RuleFlags,
     output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
 ) -> None:
     """Write a preset of your own. With no flags, it asks."""
-    terminal = Terminal()
+    terminal = Terminal(plain=plain or None)
     keyboard = Keyboard(terminal)
     has_flags = flags.given or force or (base, description, output) != (None, None, Format.TEXT)
     asks = keyboard.is_live and terminal.is_tty and not has_flags

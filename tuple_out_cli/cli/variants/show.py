@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.options.common import FormatOption, new_app
+from tuple_out_cli.cli.options.common import FormatOption, PlainOption, new_app
 from tuple_out_cli.cli.options.completion import preset_names
 from tuple_out_cli.cli.options.rules import warn_of_doubts
 from tuple_out_cli.core.presets import find_preset
@@ -26,6 +26,7 @@ def show(
         ),
     ],
     output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
 ) -> None:
     """Give a variant's rules in plain words."""
     preset = find_preset(variant)
@@ -33,7 +34,13 @@ def show(
     warn_of_doubts(game, rules)
     if output is Format.TEXT:
         command = command_line(game.command, "--variant", variant)
-        show_rules(Terminal(), preset.name, preset.description, game.explain(rules), command)
+        show_rules(
+            Terminal(plain=plain or None),
+            preset.name,
+            preset.description,
+            game.explain(rules),
+            command,
+        )
     else:
         keys = {"description": preset.description, "game": game.name, **game.write_rules(rules)}
         write_data(keys, output)

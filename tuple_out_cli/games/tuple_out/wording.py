@@ -78,7 +78,11 @@ def summarize(rules: Rules) -> str:
         parts.append(goal + (", round finished" if rules.finish_round else ""))
     if rules.turns is not None:
         parts.append(counted(rules.turns, "turn"))
-    if len(rules.bonus) == 1:
+    if any(bonus.is_house_rule for bonus in rules.bonus):
+        only, *more = rules.bonus
+        told = f"{len(rules.bonus)} house rules" if more else f"{only.words}: {bonus_effect(only)}"
+        parts[-1] += f" ({told})"
+    elif len(rules.bonus) == 1:
         parts.append(f"{rules.bonus[0].words} {bonus_effect(rules.bonus[0])}")
     elif rules.bonus:
         parts.append(f"{len(rules.bonus)} bonuses")

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tuple_out_cli.core.dates import read_moment
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_name
 from tuple_out_cli.core.names import name_key
 from tuple_out_cli.core.presets import DEFAULT_GAME
 from tuple_out_cli.games import load_game
+from tuple_out_cli.records.dates import read_moment
 from tuple_out_cli.records.reader import LogReader
 from tuple_out_cli.records.stats.census import refuse_unknown
 from tuple_out_cli.records.stats.leaderboard import Leaderboard, leaderboard

@@ -7,8 +7,8 @@ from functools import lru_cache, partial
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
-from tuple_out_cli.core.dates import CLOCK_SLACK_SECONDS
 from tuple_out_cli.core.fields import plain_key
+from tuple_out_cli.records.dates import CLOCK_SLACK_SECONDS
 from tuple_out_cli.records.index.summary import Context
 from tuple_out_cli.records.parsing import Recorded, RuleSet
 from tuple_out_cli.records.reader import LogReader, Part

@@ -1,21 +1,15 @@
-"""What the picture screen and the plain one share: the order of telling, the prompt and help."""
+"""What the picture screen and the plain one share: what is told, and in which order."""
 
-import re
 from abc import abstractmethod
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from tuple_out_cli.core.errors import InputEndedError, UnreadableMoveError
 from tuple_out_cli.core.match import CHANCE, NOBODY
-from tuple_out_cli.core.names import name_key
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import counted, listed
-from tuple_out_cli.games.tuple_out.dice import read_dice
 from tuple_out_cli.games.tuple_out.engine import (
-    Event,
     Rerolled,
     Rolled,
     State,
@@ -24,17 +18,14 @@ from tuple_out_cli.games.tuple_out.engine import (
     starting_on,
 )
 from tuple_out_cli.games.tuple_out.history import score_history
-from tuple_out_cli.games.tuple_out.moves import read_numbers
 from tuple_out_cli.games.tuple_out.rules import (
     STOP,
-    Dice,
     Hand,
     Move,
     Rules,
     is_over,
     name_dice,
     rolls_left,
-    turn_effect,
 )
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn, turn_is_solvable
 from tuple_out_cli.games.tuple_out.wording import (
@@ -45,27 +36,18 @@ from tuple_out_cli.games.tuple_out.wording import (
 )
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.records.saves import Sitting
-from tuple_out_cli.runs.hosting.display import LeaveAsked, UndoAsked
-from tuple_out_cli.screens.game_screen import GameScreen, Stage
-from tuple_out_cli.screens.prompts import COMMAND_TOPICS, show_choices, show_topics
-from tuple_out_cli.screens.terminal import CAUTION, NOTICE, text
+from tuple_out_cli.screens.game_screen import Stage
+from tuple_out_cli.screens.terminal import CAUTION, NOTICE
 from tuple_out_cli.screens.tuple_out.finish import kind_sentence, show_score_chart, tally_sentence
-from tuple_out_cli.screens.typing_line import piped_line_waiting
+from tuple_out_cli.screens.tuple_out.prompts import Prompts
 
 if TYPE_CHECKING:
     from tuple_out_cli.screens.tuple_out.coach import Coach
 
 _BEATS_TO_READ = 7
-_UNDO = ("u", "undo")
-_TABLE_TOPICS = {
-    "u, undo": "take back the last thing typed",
-    "leave": "let a bot play on for you",
-    **COMMAND_TOPICS,
-}
-_LAST_CHANCE = "Press Enter if the dice were typed right, or type undo to take the last thing back."
 
 
-class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
+class TupleOutScreen(Prompts):
     def __init__(self, stage: Stage[Rules]) -> None:
         super().__init__(stage)
         self._turn_shown: tuple[int, int] | None = None
@@ -193,58 +175,7 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
     def offer(self, view: State) -> Text:
         if reminder := self._reminders.pop(view.seat, None):
             self.say((reminder, CAUTION))
-        free = view.hand.free
-        everything = "them all" if len(free) == self.rules.dice else name_dice(free)
-        taken, added = turn_effect(view.own_score, view.hand.points, view.hand.penalty, self.rules)
-        effect = f"lose {taken:,}, then score {added:,}" if taken else f"score {added:,}"
-        if left := rolls_left(view.hand, self.rules):
-            everything += f" ({counted(left, 'roll')} left)"
-        choices = [("s", f"stop and {effect}"), ("r", f"re-roll {everything}")]
-        if self.rules.reroll == "any" and len(free) > 1:
-            some = [f"r {free[0]}", f"r {free[0]} {free[1]}"][: len(free) - 1]
-            choices.append(
-                (" or ".join(some), f"re-roll just {'those' if some[1:] else 'that one'}")
-            )
-        show_choices(self.terminal, choices)
-        return text(self.name(view.seat), "> ")
-
-    def help(self, view: State) -> None:
-        self.explain_rules()
-        some = (
-            {"r 1 3, 1 3": "re-roll the dice showing 1 and 3"} if self.rules.reroll == "any" else {}
-        )
-        moves = {"s, stop": "score the dice", "r, roll": "re-roll every free die", **some}
-        show_topics(self.terminal, moves | {"h, hint": "what each move is worth"} | _TABLE_TOPICS)
-
-    def read_answer(self, typed: str, view: State) -> Move | None:
-        if self._obey(typed, view):
-            return None
-        if self.stage.real_dice and self.keyboard.is_live and read_numbers(typed, self.rules.faces):
-            raise UnreadableMoveError(
-                f"To re-roll, type r {typed}. What the dice then show is asked for next."
-            )
-        return super().read_answer(typed, view)
-
-    def _obey(self, typed: str, state: State) -> bool:
-        """Undo and leave, which work at every prompt. Says whether the line was one of those."""
-        word, _, name = typed.removeprefix("/").partition(" ")
-        if word.lower() in _UNDO and not name:
-            raise UndoAsked
-        if word.lower() != "leave":
-            return False
-        people = {
-            name_key(each.name): seat for seat, each in enumerate(self.players) if each.is_person
-        }
-        seat = people.get(name_key(name or self.players[state.seat].name))
-        if seat is None:
-            raise UnreadableMoveError(
-                "Only a person at the table can leave: type leave and their name."
-            )
-        require_solvable_turn(self.rules)
-        question = f"Let {self.stage.game.stand_in} play on for {self.players[seat].name}?"
-        if not self.keyboard.is_live or self.keyboard.confirm(question):
-            raise LeaveAsked(seat)
-        return True
+        return super().offer(view)
 
     def take_back(self, undone: Step | None, kept: Sequence[Step]) -> None:
         if undone is None:
@@ -268,20 +199,6 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
             self.show_roll(kept[-1].before, state.hand)
         elif state.kept:
             self.say(self.name(state.seat), f" kept {name_dice(state.kept)}.")
-
-    def confirm_ending(self) -> None:
-        def read(typed: str) -> bool:
-            if typed.lower() in _UNDO:
-                raise UndoAsked
-            if typed.lower() not in ("", "y", "yes", "ok"):
-                raise UnreadableMoveError(_LAST_CHANCE)
-            return True
-
-        if self.keyboard.is_live or piped_line_waiting().strip().lower() in _UNDO:
-            self.keyboard.drop_typed_keys()
-            with suppress(InputEndedError):
-                prompt = "That ends the game. Press Enter, or type undo: "
-                self.keyboard.ask_aside(prompt, read, lambda: self.say(_LAST_CHANCE))
 
     def show_starts(self) -> None:
         self._has_begun = True
@@ -312,27 +229,6 @@ class TupleOutScreen(GameScreen[Rules, State, State, Move, Event]):
             [player.name for player in self.players],
             starting_on(self.stage.starts),
         )
-
-    def ask_chance(self, state: State) -> Dice:
-        self._start_turn(state)
-        needed = self.rules.dice - len(state.kept)
-
-        dice = counted(needed, "die", "dice")
-        prompt = text(f"Roll {dice} for ", self.name(state.seat), " and type what fell: ")
-
-        def explain() -> None:
-            self.explain_rules()
-            self.say("Type what the dice show.")
-            show_topics(self.terminal, _TABLE_TOPICS)
-
-        def read(typed: str) -> Dice | None:
-            if self._obey(typed, state):
-                return None
-            if re.match(r"(?i)(r|s|re-?roll|roll|stop)(?![a-z])", typed):
-                raise UnreadableMoveError("That is a move. Type what the dice show, or undo.")
-            return read_dice(typed, needed, self.rules)
-
-        return self.keyboard.ask_aside(prompt, read, explain)
 
     def announce(self, header: RecordHeader) -> None:
         super().announce(header)

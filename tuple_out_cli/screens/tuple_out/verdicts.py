@@ -65,6 +65,7 @@ def verdict(name: str, figures: Analysis) -> str:
         if edge >= 0.2
         else "is mostly luck"
     )
+    kind += "" if figures.exact else ", by estimate"
     last = f" and the last seat {seat_shares(figures)[-1]}" if seats > 2 else ""
     return (
         f"{name} is {fairness} and {kind}: whoever starts wins "

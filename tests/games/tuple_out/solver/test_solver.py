@@ -87,7 +87,8 @@ def assert_matches_slow_solver(rules, slow, seat, round_number, scores):
     advisor = Advisor(solved(rules, surplus=max(scores)))
     keeps = slow.keep_values(lambda gained: slow.after(seat, round_number, scores, gained))
     position = Position(seat, round_number, scores)
-    assert advisor.turn_value(position) == pytest.approx(keeps[()], abs=1e-8)
+    before = advisor.valuation.standing(1 - seat, round_number - (seat == 0), scores)
+    assert before[seat] == pytest.approx(keeps[()], abs=1e-8)
     for dice, points in zip(slow.rolls, slow.points, strict=True):
         expected = {move: keeps[keep] for move, keep in rerolls(dice, rules).items()}
         expected[()] = slow.after(seat, round_number, scores, points)

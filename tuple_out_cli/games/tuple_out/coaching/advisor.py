@@ -130,10 +130,6 @@ class Advisor:
             return [min(max(value, 0.0), 1.0) for value in values]
         return values
 
-    def turn_value(self, position: Position) -> float:
-        """The value before the turn's first roll."""
-        return float(self._planned(position).keep_values[0])
-
     def choices(self, position: Position, held: Hand) -> list[Choice]:
         """Best first. Of equally good moves, the first is the one that bot:optimal makes."""
         graph, plan, hand = self.graph, self._planned(position), self.graph.place(held)

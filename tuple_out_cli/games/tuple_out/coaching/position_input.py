@@ -8,7 +8,7 @@ from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.tuple_out.dice import read_dice
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.preset import MAX_TURNS
-from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Hand, Rules, judge
+from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Hand, Rules, can_finish_from, judge
 
 
 def read_roll(text: str, rules: Rules, rolls_made: int) -> Hand:
@@ -47,6 +47,11 @@ def read_position(
             raise UsageError(f"No game has a score of {score:,}.")
         if rules.exact_finish and score > (rules.target or 0):
             raise UsageError(f"No score passes an exact target, and {score:,} does.")
+        is_stuck = rules.exact_finish and not can_finish_from(score, rules)
+        if is_stuck and not any(bonus.penalty for bonus in rules.bonus):
+            raise UsageError(
+                f"No game has a score of {score:,}: no turns could fill the gap that it leaves."
+            )
         # In a finished round, only those who have had their turn can be at the target.
         if rules.target and score >= rules.target and not (rules.finish_round and place < seat):
             raise UsageError(

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from tuple_out_cli.core.cache import cached_values
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules, simply_adds
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
+from tuple_out_cli.games.tuple_out.solver.cache import cached_values
 from tuple_out_cli.games.tuple_out.solver.grid_solver import SETTLED, solve_grid
 from tuple_out_cli.games.tuple_out.solver.positions import ending_that_matters
 from tuple_out_cli.games.tuple_out.solver.score_grid import Turns

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tuple_out_cli.core.cache import cached_values
 from tuple_out_cli.core.chance import GAMMA
 from tuple_out_cli.core.match import MAX_MOVES
 from tuple_out_cli.core.progress import Report, long_task
 from tuple_out_cli.games.tuple_out.rules import Rules, is_over, score_after, simply_adds
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import mixed
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
+from tuple_out_cli.games.tuple_out.solver.cache import cached_values
 from tuple_out_cli.games.tuple_out.solver.game_solver import batches, pair_values
 from tuple_out_cli.games.tuple_out.solver.limits import NeverEndingError, TooLargeError, never_ends
 from tuple_out_cli.games.tuple_out.solver.positions import FINISHED

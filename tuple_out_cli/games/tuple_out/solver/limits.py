@@ -39,8 +39,8 @@ def require_solvable_turn(rules: Rules) -> None:
             when = f" over {rules.max_rolls} rolls"
         raise TooLargeError(
             f"These dice can fall in {ways:,} different ways{when}, past the solver's limit of "
-            f"{limit:,}. Use fewer {fewer}. People, bot:random, bot:cautious and bot:threshold can "
-            "still play them."
+            f"{limit:,}. Use fewer {fewer}. People can still play them, and so can every bot but "
+            "bot:greedy and bot:optimal."
         )
 
 

@@ -9,9 +9,9 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from tuple_out_cli.core.cache import cached_values, stored_values
 from tuple_out_cli.core.progress import Report, long_task
 from tuple_out_cli.games.tuple_out.rules import Numbers, Rules
+from tuple_out_cli.games.tuple_out.solver.cache import cached_values, stored_values
 from tuple_out_cli.games.tuple_out.solver.limits import (
     MAX_SOLO_FALLING,
     PAST_THE_LIMIT,

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tuple_out_cli.core.dates import read_moment
 from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.records.dates import read_moment
 
 
 @pytest.mark.parametrize(
