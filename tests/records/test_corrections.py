@@ -11,6 +11,7 @@ from tests.harness import home, logged, run, saves, start_process
 from tuple_out_cli import api
 from tuple_out_cli.records import log as logs
 from tuple_out_cli.records.editing import set_void
+from tuple_out_cli.runs.hosting.last_table import last_table
 
 CORRECTIONS = "records.jsonl.corrections"
 
@@ -166,3 +167,14 @@ def test_exported_rows_add_up_to_the_games():
     ]
     assert run("records export --since 2099-01-01 --format json").json == []
     assert run("records export --by turn --game poker").code == 2
+
+
+def test_a_name_that_was_put_right_is_not_offered_again():
+    run("play --players anna,bo --turns 1 --head-start anna=3", typed="s\ns\n")
+    run("records rename anna ana")
+    table = last_table()
+    assert (table.players, table.head_starts, table.known) == (
+        ["bo", "ana"],
+        ["ana=3"],
+        ["ana", "bo"],
+    )

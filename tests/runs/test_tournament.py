@@ -71,15 +71,23 @@ def test_a_withdrawn_bot_tilts_nobodys_rank():
     assert mixed["players"][3]["withdrawn"] == "it keeps failing"
 
 
+def test_one_odd_deal_costs_only_its_own_games_however_many_rivals_there_are():
+    def unlucky(view):
+        return [9] if view["game"] == 1 else []
+
+    own = by_name(api.tournament([unlucky, *["bot:cautious"] * 8], games=8, seed=2))["unlucky"]
+    assert (own["forfeits"], own["games"], own["withdrawn"]) == (16, 64, None)
+
+
 def test_bots_that_hang_or_get_nowhere_cost_little_and_leave_no_process():
     stuck = f"{NOTE_PID}def choose(view):\n    while True: pass"
     folder(stuck=stuck, one=LOW.format(6), two=LOW.format(6))
     report = run(
-        "tournament class --games 1000 --target 5 --bot-timeout 0.3 --jobs 1 --format json"
+        "tournament class --games 1000 --target 5 --bot-timeout 0.2 --jobs 1 --format json"
     ).json
     assert by_name(report)["stuck"]["withdrawn"] == "it keeps running out of time"
     assert [(pair["games"], pair["stalled"]) for pair in report["pairs"]] == [(6, 6)]
-    assert 3 <= len(pids := Path("pids").read_text().split()) <= 6
+    assert 3 <= len(pids := Path("pids").read_text().split()) <= 10
     assert not any(Path(f"/proc/{pid}").exists() for pid in pids)
 
 

@@ -130,6 +130,7 @@ class Fields:
 
     def choice(self, key: str, options: Sequence[str], default: str) -> str:
         value = self._values.get(key, default)
+        value = plain_typing(value) if isinstance(value, str) else value
         spellings = {plain_key(option): option for option in options}
         if not isinstance(value, str) or plain_key(value) not in spellings:
             self.refuse_value(key, listed(map(quote, options), "or"))

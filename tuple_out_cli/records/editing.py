@@ -24,7 +24,7 @@ class Renamed(msgspec.Struct):
     old: str
     new: str
     games: int = 0
-    merged: bool = False  # whether the new name had games already
+    merged: bool = False  # whether both names had games of their own
     reversed: bool = False  # whether this took back an earlier rename
 
 
@@ -66,7 +66,8 @@ def rename(log: Log, old: str, new: str) -> Renamed:
     _require(log)
     log.correct(choose)
     if result.reversed:
-        result.games = games_by_name(LogReader(log.path)).get(new_key, (new, 0))[1]
+        games = games_by_name(LogReader(log.path))
+        result.games, result.merged = games.get(new_key, (new, 0))[1], old_key in games
     return result
 
 

@@ -9,6 +9,7 @@ from tuple_out_cli.cli.options.completion import player_names
 from tuple_out_cli.cli.records.common import log_at, tell
 from tuple_out_cli.core.text import counted
 from tuple_out_cli.records import editing
+from tuple_out_cli.runs.hosting.last_table import rename_at_table
 from tuple_out_cli.screens.formats import Format, write_data
 
 app = new_app()
@@ -28,6 +29,8 @@ def rename(
 ) -> None:
     """Count one name's games as another's."""
     result = editing.rename(log_at(records), old, new)
+    if records is None and not (result.reversed and result.merged):
+        rename_at_table(result.old, result.new)
     games = counted(result.games, "game")
     if output is not Format.TEXT:
         write_data(result, output)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tuple_out_cli.core.fields import Fields, as_integer, plain_key
 from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.text import UNSAFE, listed, quote
+from tuple_out_cli.core.text import UNSAFE, listed, plain_typing, quote
 from tuple_out_cli.games.tuple_out.conditions import CONDITIONS, EVERYTHING, Bonus
 
 MAX_BONUS_POINTS = 1_000_000
@@ -67,7 +67,7 @@ def write_bonus_keys(bonus: Bonus) -> Json:
 
 def _read_penalty(fields: Fields) -> int:
     value = fields.raw("penalty", 0)
-    if isinstance(value, str) and plain_key(value) == "all":
+    if isinstance(value, str) and plain_key(plain_typing(value)) == "all":
         return EVERYTHING
     if (penalty := as_integer(value)) is None or not 0 <= penalty <= MAX_BONUS_POINTS:
         fields.refuse_value(

@@ -8,6 +8,7 @@ import msgspec
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.files import NoHomeError, home, read_text
 from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.names import name_key
 from tuple_out_cli.runs.run import AnyRun
 
 _MOST_BYTES = 2**20
@@ -46,5 +47,24 @@ def remember(run: AnyRun, number: int) -> None:
         run.head_start_words,
         list(dict.fromkeys([*people, *(earlier.known if earlier else ())]))[:_NAMES_KEPT],
     )
+    _write(table)
+
+
+def rename_at_table(old: str, new: str) -> None:
+    """A name that was put right must not be offered again."""
+    if (table := last_table()) is None:
+        return
+
+    def mended(word: str) -> str:
+        name, sign, rest = word.partition("=")
+        return new + sign + rest if name_key(name) == name_key(old) else word
+
+    for words in (table.players, table.head_starts, table.known):
+        words[:] = map(mended, words)
+    _write(table)
+
+
+def _write(table: LastTable) -> None:
     with suppress(OSError, NoHomeError, UnicodeEncodeError):
+        home().mkdir(parents=True, exist_ok=True)
         _path().write_bytes(msgspec.json.encode(table))  # a torn one is simply not offered

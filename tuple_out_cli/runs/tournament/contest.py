@@ -36,7 +36,8 @@ from tuple_out_cli.runs.tournament.entrants import Field
 USUAL_GAMES = 1000
 _WORTH_SHARING = 5000  # games
 _LARGEST_ROUND = 100  # deals for each pairing
-_FEWEST_FORFEITS = 10
+_FEWEST_FAILED_DEALS = 5
+_USUALLY = 0.75
 _STALLS = 3  # deals, after which two bots that get nowhere are not paired again
 
 
@@ -56,6 +57,7 @@ class Conduct:
 
     def __init__(self) -> None:
         self.games = self.forfeits = self.silences = 0
+        self.failed_deals: set[int] = set()  # every pairing has the same deals, and one may be odd
         self.first_failure: str | None = None
         self.again: str | None = None
         self.withdrawn: str | None = None  # why
@@ -176,14 +178,15 @@ class Contest:
                 )
         conduct.forfeits += is_forfeit
         conduct.silences += failure.trouble == "silence"
-        is_usual = 2 * conduct.forfeits > conduct.games
+        conduct.failed_deals.add(deal.number)
+        failed = len(conduct.failed_deals) if conduct.forfeits > _USUALLY * conduct.games else 0
         if failure.trouble == "start":
             conduct.withdrawn = "it cannot start"
         elif too_many_silences(conduct.silences, self.run.bot_timeout or 0) or (
-            is_usual and conduct.silences >= FEWEST_SILENCES
+            min(failed, conduct.silences) >= FEWEST_SILENCES
         ):
             conduct.withdrawn = "it keeps running out of time"
-        elif is_usual and conduct.forfeits >= _FEWEST_FORFEITS:
+        elif failed >= _FEWEST_FAILED_DEALS:
             conduct.withdrawn = "it keeps failing"
 
 
