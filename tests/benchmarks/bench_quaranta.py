@@ -1,5 +1,6 @@
-"""Quaranta: how well `bot:steady` plays, and how quickly."""
+"""Quaranta: how well the bots play, and how quickly."""
 
+import io
 import random
 import time
 from collections import Counter
@@ -10,8 +11,11 @@ from tuple_out_cli.games.quaranta.bots.steady import steady_move
 from tuple_out_cli.games.quaranta.contracts import CONTRACTS
 from tuple_out_cli.games.quaranta.pack import JOKER, PACK
 from tuple_out_cli.games.quaranta.state import view_of
+from tuple_out_cli.screens.quaranta.hints import Hint
+from tuple_out_cli.screens.terminal import Terminal
 
 GAMES = 200
+SHARP_GAMES = 100
 TIMED_GAMES = 20
 FOUR_BOTS = "arcade quaranta --players " + ",".join(["bot:steady"] * 4)
 
@@ -31,6 +35,24 @@ def against_random():
     report("steady's wins against two random bots", 100 * wins / GAMES, "%", at_least=95)
 
 
+def sharp_against_steady(games):
+    wins = 0
+    for seed in range(games):  # the weights were tuned on seeds from 1,000,000 up
+        seat = seed % 3
+        match, _ = play_game(["sharp" if each == seat else "steady" for each in range(3)], seed)
+        wins += match.engine.outcome(match.state).results[seat] == "win"
+    share = wins / games
+    report(f"sharp's wins in {games:,} games against two steady", 100 * share, "%", at_least=42)
+    report("give or take, at 95%", 196 * (share * (1 - share) / games) ** 0.5, "%")
+
+
+def seconds_for_hint(view):
+    hint = Hint(Terminal(io.StringIO()), view)
+    start = time.process_time()
+    hint.show()
+    return time.process_time() - start
+
+
 def among_themselves(bare):
     outs, times = Counter(), []
     for seed in range(GAMES):
@@ -38,7 +60,7 @@ def among_themselves(bare):
         outs.update(hand.contracts[0] for hand in match.state.sheet if hand.out is not None)
         if seed < TIMED_GAMES:
             states = [step.before for step in steps if step.before.actor >= 0]
-            times += [seconds_for(view_of(state, state.actor)) for state in states]
+            times += [seconds_for(view_of(state, state.actor, USUAL)) for state in states]
     for terms in CONTRACTS:
         share = 100 * outs[terms.number] / GAMES
         report(f"four steady bots, someone out: {terms.name}", share, "%", at_least=90)
@@ -55,8 +77,8 @@ def largest_hands():
         for terms in CONTRACTS
         for is_open in (False, True, False)
     ]
-    slowest = max(seconds_for(table.view) for table in tables)
-    report("the slowest hint for 26 cards with four jokers", 1000 * slowest, " ms")
+    slowest = max(seconds_for_hint(table.view) for table in tables)
+    report("the slowest hint for 26 cards with four jokers", 1000 * slowest, " ms", at_most=1000)
 
 
 def main():
@@ -64,5 +86,6 @@ def main():
     report("a four-bot game, shown and recorded, against a bare program", whole, at_most=10)
     report("its memory", cost(f"{FOUR_BOTS} --seed 1").megabytes, " MB")
     against_random()
+    sharp_against_steady(SHARP_GAMES)
     among_themselves(min(cost(BARE).cpu for _ in range(5)))
     largest_hands()

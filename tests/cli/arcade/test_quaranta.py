@@ -25,6 +25,7 @@ ODD_VALUES = (None, True, -1, 0, 9, 10**30, 1.5, "", "*", "Zz", "undo", "\x1b[2J
         ("--players a,b --hands 9", "--hands must be a whole number from 1 to 8"),
         ("--players a,b --hands 31 --variant quaranta-race", "from 1 to 30"),
         ("--players a,b --buy-penalty 6", "--buy-penalty must be a whole number from 0 to 5"),
+        ("--players a,b --first-hand 9", "--first-hand must be a whole number from 1 to 8"),
         ("--players a,b --variant classic", "not of Quaranta"),
         ("", "--players ana,bot:steady,bot:steady"),
     ],
@@ -50,6 +51,32 @@ def test_any_preset_value_is_read_or_refused_by_its_key(key):
         shown = run("variants show mine.toml")
         is_good = (key, value) in {("hands", "1"), ("buy_penalty", "1"), ("race", "true")}
         assert (shown.code, f'"{key}"' in shown.err) == ((0, False) if is_good else (2, True))
+
+
+@pytest.mark.parametrize(
+    ("flags", "more"),
+    [
+        ("--first-hand 1 --no-play-on-opening --no-jokers-in-openings", {}),
+        ("--first-hand 3", {"first_hand": 3}),
+        ("--play-on-opening", {"play_on_opening": True}),
+        ("--jokers-in-openings", {"jokers_in_openings": True}),
+    ],
+)
+def test_only_a_house_rule_makes_a_record_or_a_save_version_2(flags, more):
+    (record,) = run(f"{BOTS} --hands 1 {flags} --format jsonl").lines
+    run(f"{ANA} {flags}", typed="draw\n")
+    for kept in (record, json.loads(saves()[0].read_text())):
+        assert kept["rules"] == {"hands": 1, "buy_penalty": 0, "race": False} | more
+        assert kept["v"] == (2 if more else 1)
+    assert run("replay").code == run(f"{GAME} --resume", typed="q\n").code == 0
+
+
+def test_a_late_start_ends_at_all_down_and_a_flag_turns_a_key_off():
+    Path("mine.toml").write_text('game = "quaranta"\nfirst_hand = 7\nplay_on_opening = true\n')
+    (record,) = run(f"{BOTS} --variant mine.toml --no-play-on-opening --format jsonl").lines
+    assert record["rules"] == {"hands": 2, "buy_penalty": 0, "race": False, "first_hand": 7}
+    assert [hand["contracts"] for hand in record["hands"]] == [[7] * 3, [8] * 3]
+    assert "two hands: Straight Flush and All Down" in run("variants show mine.toml").out
 
 
 def test_a_batch_rotates_the_starter_and_any_game_can_be_played_alone():

@@ -91,12 +91,13 @@ def can_open(contract, hand):
 class Umpire:
     """Follows one recorded hand from its notation alone, and asserts every rule on the way."""
 
-    def __init__(self, hand, penalty):
+    def __init__(self, hand, penalty, play_on=False, jokers_open=False):
         deal = hand["deal"]
         self.hands = [list(cards) for cards in deal["hands"]]
         self.stock, self.discards = list(deal["stock"]), [deal["upcard"]]
         self.moves, self.reshuffles = list(hand["moves"]), list(hand["reshuffles"])
         self.contracts, self.penalty = hand["contracts"], penalty
+        self.play_on, self.jokers_open = play_on, jokers_open
         self.table, self.opened = [], [False] * len(self.hands)
 
     def follow(self, first):
@@ -152,8 +153,10 @@ class Umpire:
                     hand.remove(word.partition("=")[0])
                 if not self.opened[seat]:
                     assert meets(self.contracts[seat], list(map(_faces, melds)), held)
-                    assert "*" not in rest or self.contracts[seat] == 8
+                    assert "*" not in rest or self.contracts[seat] == 8 or self.jokers_open
                     self.opened[seat] = True
+                    if self.play_on:
+                        continue
                     break
                 assert min(map(len, melds)) >= 3
                 continue

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.games.quaranta.tables import Table
 from tuple_out_cli.core.errors import IllegalMoveError, MoveError, UnreadableMoveError
+from tuple_out_cli.games.quaranta.notation import read_moves
 from tuple_out_cli.games.quaranta.state import Phase
 
 HAND = "4c 5c 6c 7d Th Jh Qh 9s 3s * *"
@@ -27,6 +28,11 @@ def table(phase=Phase.PLAY):
         ("lay qh,10h,jh", "lay Th Jh Qh"),
         ("l Th Jh Qh/4c 5c * = 6c", "lay Th Jh Qh / 4c 5c *=6c"),
         ("lay 4c joker 6c", "lay 4c *=5c 6c"),
+        ("lay 4c 5c *", "lay 4c 5c *=6c"),
+        ("lay * 4c 5c", "lay *=3c 4c 5c"),
+        ("lay 5c 4c *", "lay *=3c 4c 5c"),
+        ("lay Th Jh Qh *", "lay Th Jh Qh *=Kh"),
+        ("lay 4c 6c *", "lay 4c *=5c 6c"),  # its one meaning, wherever the joker stands
         ("add 7d to 3", "add 7d 3"),
         ("a 7d [1]", "add 7d 1"),
         ("add * 1", "add *=7d 1"),
@@ -64,7 +70,7 @@ def test_short_answers(phase, typed, written):
         ("d 1s", "not a card"),
         ("lay", "Name the cards"),
         ("lay Th Jh Qh /", "Name the cards"),
-        ("lay 4c 5c *", r"\*=3c or \*=6c"),
+        ("lay 4c * 5c", r"\*=3c or \*=6c"),
         ("add 7d", "1 or 3"),
         ("add * 3", r"\*=7d or \*=Jd"),
     ],
@@ -88,6 +94,51 @@ def test_what_is_unclear_is_never_guessed(typed, advice):
 def test_short_cuts_that_break_a_rule_name_it(typed, rule):
     with pytest.raises(IllegalMoveError, match=rule):
         table().read(typed)
+
+
+def adding(typed, hand="3d 7d 8d 9d 2s 6c * *"):
+    position = Table(hand, melds="4d 5d 6d / 4c 5c *=6c / 7c 7h 7s", is_open=True)
+    moves = [str(move) for move in read_moves(typed, position.view)]
+    position.play(*moves)
+    return moves
+
+
+@pytest.mark.parametrize(
+    ("typed", "moves"),
+    [
+        ("add 7d 8d 1", ["add 7d 1", "add 8d 1"]),
+        ("a 8d,3d,7d", ["add 3d 1", "add 7d 1", "add 8d 1"]),
+        ("add 8d * to 1", ["add *=7d 1", "add 8d 1"]),
+        ("add 7d * 1", ["add 7d 1", "add *=8d 1"]),
+        ("add * 3d", ["add 3d 1", "add *=2d 1"]),
+        ("add 7d 3", ["add 7d 3"]),
+    ],
+)
+def test_several_cards_are_added_in_an_order_that_works(typed, moves):
+    assert adding(typed) == moves
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("add 7d 9d 1", "7d and 9d do not all fit meld 1"),
+        ("add 7d 2s", "No one meld has room for 7d and 2s"),
+        ("add 7d 7d 1", "only one 7d"),
+        ("add * * 1", "at most one joker"),
+        ("add 7d * 2", "meld 2 has one"),
+        ("add 6c 7d 2", "swap 6c 2"),
+        ("add 3d 7d * 1", r"\*=2d or \*=8d"),
+        ("add 7d 8d 9", "no meld 9"),
+    ],
+)
+def test_several_cards_are_refused_together(typed, cause):
+    with pytest.raises(MoveError, match=cause):
+        adding(typed)
+
+
+def test_several_cards_leave_one_to_discard():
+    with pytest.raises(IllegalMoveError, match="One card must remain"):
+        read_moves("add 7d 8d", Table("7d 8d", melds="4d 5d 6d", is_open=True).view)
 
 
 def test_only_the_top_discard_can_be_taken():

@@ -25,8 +25,11 @@ from tuple_out_cli.games.quaranta.referee import check
 from tuple_out_cli.games.quaranta.rules import Rules
 from tuple_out_cli.games.quaranta.state import Phase, view_of
 
-AGENTS = st.lists(st.sampled_from(["steady", "random"]), min_size=2, max_size=5)
-RULES = st.builds(Rules, st.integers(1, 8), st.sampled_from([0, 0, 1, 5]), st.booleans())
+AGENTS = st.lists(st.sampled_from(["steady", "random", "sharp"]), min_size=2, max_size=5)
+USUAL_RULES = st.builds(Rules, st.integers(1, 8), st.sampled_from([0, 0, 1, 5]), st.booleans())
+RULES = USUAL_RULES | st.builds(
+    Rules, st.just(1), st.just(0), st.booleans(), st.integers(1, 8), st.booleans(), st.booleans()
+)
 
 
 def with_hidden_cards_shuffled(state, seat, rng):
@@ -40,26 +43,33 @@ def with_hidden_cards_shuffled(state, seat, rng):
     return replace(state, hands=tuple(hands), fresh=tuple(fresh), stock=tuple(hidden))
 
 
-def check_position(state, rng):
+def check_position(state, rules, rng):
     held = [card for hand in state.hands for card in hand]
     everything = [*held, *state.stock, *state.discards, *cards_in(state.table)]
     assert Counter(everything) == oracle.ALL_CARDS
     for meld in state.table:
         assert oracle.is_set(meld.faces) or oracle.is_run(meld.faces)
         assert meld.wild is None or meld.faces.count(meld.wild) == 1
+    for holder, hand in enumerate(state.hands):
+        assert Counter(card for seat, card in state.known if seat == holder) <= Counter(hand)
+    assert tuple(each.card for each in state.thrown if each.taker is None) == state.discards
     seat = rng.randrange(len(state.hands))
-    assert view_of(with_hidden_cards_shuffled(state, seat, rng), seat) == view_of(state, seat)
+    assert view_of(with_hidden_cards_shuffled(state, seat, rng), seat, rules) == view_of(
+        state, seat, rules
+    )
     if state.actor >= 0:
-        view = view_of(state, state.actor)
+        view = view_of(state, state.actor, rules)
         check(rng.choice(simple_moves(view)), view)
 
 
 def check_history(history, rules, players):
     """The independent umpire follows the record, and must reach the same scores."""
-    contracts, totals = [1] * players, [0] * players
+    contracts, totals = [rules.first_hand] * players, [0] * players
     for number, hand in enumerate(history["hands"]):
         assert (hand["contracts"], hand["dealer"]) == (contracts, (number - 1) % players)
-        umpire = oracle.Umpire(hand, rules.buy_penalty)
+        umpire = oracle.Umpire(
+            hand, rules.buy_penalty, rules.play_on_opening, rules.jokers_in_openings
+        )
         assert umpire.follow(number % players) == hand["out"]
         assert (umpire.moves, umpire.reshuffles, umpire.opened) == ([], [], hand["opened"])
         assert hand["points"] == list(map(oracle.points, umpire.hands))
@@ -76,11 +86,12 @@ def check_history(history, rules, players):
 @example(["steady"] * 3, Rules(30, 1, True), 2)
 @example(["random"] * 5, Rules(3, 5), 3)
 @example(["random"] * 3, Rules(7), 4)
+@example(["sharp", "steady", "sharp"], Rules(5, 1, False, 4, True, True), 5)
 def test_every_game_keeps_the_rules_ends_and_replays(agents, rules, seed):
     match, steps = play_game(agents, seed, rules)
     rng = random.Random(seed)
     for step in steps:
-        check_position(step.after, rng)
+        check_position(step.after, rules, rng)
     assert match.state.actor == NOBODY
     line = msgspec.json.encode(GAME.history(match.events))
     scores = check_history(json.loads(line), rules, len(agents))

@@ -4,6 +4,7 @@ import io
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from tests.games.quaranta.tables import Table, play_game
 from tests.harness import Pty, logged, run
@@ -11,7 +12,7 @@ from tuple_out_cli.core.seats import Player
 from tuple_out_cli.games.quaranta.game import GAME
 from tuple_out_cli.games.quaranta.pack import PACK
 from tuple_out_cli.games.quaranta.rules import Rules
-from tuple_out_cli.games.quaranta.state import Phase
+from tuple_out_cli.games.quaranta.state import HandResult, Phase
 from tuple_out_cli.screens.game_screen import Stage, open_screen
 from tuple_out_cli.screens.terminal import Terminal
 
@@ -159,11 +160,19 @@ def test_every_card_fits_the_window(monkeypatch, columns, encoding, held):
 @pytest.mark.parametrize(
     ("hand", "fields", "words"),
     [
-        ("9c 9d 2s", {"phase": Phase.DRAW}, "9h completes your Three of a Kind. Type: take"),
-        ("9c 9d 2s", {}, "Build on 9c 9d. 2s is of least use. Type: discard 2s"),
+        ("9c 9d 2s", {"phase": Phase.DRAW}, "9h completes your Three of a Kind. Your opening: "),
+        ("4c 4d Ks", {"phase": Phase.DRAW}, "9h is in none of the melds that you are building."),
+        ("4c 4d Ks", {"phase": Phase.BUY, "discards": ("4h", "Qd", "Qd", "4h", "9h")}, "for 4s."),
+        ("2c 2d 7h 8h Ks", {"phase": Phase.BUY, "is_open": True}, "9h makes 7h 8h 9h."),
+        ("2c 2d 5s 6s Kd", {}, "5s 6s wait for 4s or 7s."),
+        ("9c 9d 2s", {}, "Build on 9c 9d. To open, wait for 9h or 9s. Type: discard 2s"),
         ("9c Tc Jc 2s", {"contract": 5}, "your best melds are worth 29"),
-        ("2c 3c * 9c 9d 9s Kd", {"contract": 8}, "You can open. Type: lay "),
-        ("7s 2c", {"melds": "7c 7d 7h", "is_open": True}, "You can play. Type: add 7s 1"),
+        ("2c 3c * 9c 9d 9s Kd", {"contract": 8}, "these cards make your All Down. Type: lay "),
+        (
+            "7s 2c",
+            {"melds": "7c 7d 7h", "is_open": True},
+            "You can go out this turn. Type: add 7s 1",
+        ),
         ("2c", {"is_open": True}, "takes you out"),
     ],
 )
@@ -171,3 +180,47 @@ def test_hints_give_a_reason_and_what_to_type(hand, fields, words):
     screen, output = screen_for(seats(3), plain=True)
     screen.hint(Table(hand, **fields).view)
     assert words in output()
+
+
+def answered(monkeypatch, position, typed, asks=1, plain=True):
+    """The moves that a screen gives for typed lines, and what it shows."""
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    screen, output = screen_for(seats(3), plain=plain)
+    for _ in range(asks):
+        position.play(str(screen.ask_move(position.view)))
+    return [str(event.move) for event in position.events], output()
+
+
+def test_one_line_adds_several_cards_and_undo_takes_back_one(monkeypatch):
+    position = Table("4d 5d 9s Kc", melds="6d 7d 8d", is_open=True)
+    moves, out = answered(monkeypatch, position, "add 4d 5d 1\nundo\n", asks=3)
+    assert moves == ["add 5d 1", "add 4d 1", "undo"]
+    assert out.count("Hand: ") == 2
+
+
+def test_pass_all_lasts_for_the_hand_or_until_offers(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("pass all\nbuy\noffers\ndraw\nbuy\n"))
+    screen, _ = screen_for(seats(3), plain=True)
+    offer = Table("2c 9s", phase=Phase.BUY).view
+    next_hand = replace(offer, sheet=(HandResult((1,) * 3, (0,) * 3, (True,) * 3, 0),))
+    views = [offer, offer, next_hand, replace(offer, phase=Phase.DRAW), offer]
+    assert [screen.ask_move(view) for view in views] == ["pass", "pass", "buy", "draw", "buy"]
+
+
+def test_the_earlier_discards_say_who_threw_and_who_took(monkeypatch):
+    position = Table("2c 9s Kd", "3h 4h 5s", "6s 7s Qc", discards=("8h",))
+    position.play("d 2c", "take", "d 5s", "draw", "pass", "d Qc")
+    _, out = answered(monkeypatch, position, "discards\ndraw\n")
+    assert (
+        "Pile, top first: Qc 5s 8h\n[b]ana discarded 2c (to hal1).\n"
+        "hal1 discarded 5s; picked up and holds 2c.\nhal2 discarded Qc.\n"
+    ) in out
+
+
+@pytest.mark.parametrize(("plain", "written", "other"), [(True, "T", "10"), (False, "10", "T")])
+def test_tens_are_written_one_way(monkeypatch, plain, written, other):
+    position = Table("Td Th", melds="7d 8d 9d", is_open=True)
+    _, out = answered(monkeypatch, position, "?\nrules\nh\nd td\nd ts\nd th\n", plain=plain)
+    assert f"Type: add {written}d 1" in out
+    assert f"You cannot discard {written}d" in out
+    assert not re.search(rf"\b{other}[cdhs♣♦♥♠]\b", out)

@@ -40,16 +40,16 @@ def contract(number: int) -> Contract:
     return CONTRACTS[number - 1]
 
 
-def check_opening(melds: Sequence[Meld], terms: Contract, held: int) -> None:
+def check_opening(melds: Sequence[Meld], terms: Contract, held: int, jokers: bool = False) -> None:
     """Refuse melds that are not exactly the contract, for a player who holds so many cards."""
-    if problem := _shortfall(melds, terms, held):
+    if problem := _shortfall(melds, terms, held, jokers):
         raise IllegalMoveError(f"{terms.name} opens with {terms.demand}. {problem}.")
 
 
-def _shortfall(melds: Sequence[Meld], terms: Contract, held: int) -> str | None:
+def _shortfall(melds: Sequence[Meld], terms: Contract, held: int, jokers: bool) -> str | None:
     sizes = tuple(sorted((len(meld.faces) for meld in melds), reverse=True))
     inexact = f"Lay exactly that, as in: lay {terms.example}"
-    if terms is not ALL_DOWN and any(meld.wild for meld in melds):
+    if not (jokers or terms is ALL_DOWN) and any(meld.wild for meld in melds):
         return "This opening may hold no joker"
     if terms.sets:
         if sizes != terms.sets or not all(meld.is_set for meld in melds):

@@ -14,7 +14,15 @@ from tuple_out_cli.games.quaranta.moves import Add, Discard, Lay, Move, Swap, Ta
 from tuple_out_cli.games.quaranta.pack import JOKER, MOST_POINTS, Cards, hand_points, without
 from tuple_out_cli.games.quaranta.referee import check
 from tuple_out_cli.games.quaranta.rules import RACE_HANDS, TOO_MANY_TO_BUY, TURNS_EACH, Rules
-from tuple_out_cli.games.quaranta.state import HandResult, Phase, State, View, totals, view_of
+from tuple_out_cli.games.quaranta.state import (
+    HandResult,
+    Phase,
+    State,
+    Thrown,
+    View,
+    totals,
+    view_of,
+)
 
 Item = TypeVar("Item")
 Ending = Literal["out", "stock", "turns"]
@@ -60,7 +68,7 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
         self.players = players
 
     def start(self) -> State:
-        return State(CHANCE, Phase.DEAL, (1,) * self.players)
+        return State(CHANCE, Phase.DEAL, (self.rules.first_hand,) * self.players)
 
     def resolve(self, state: State, fallen: Fallen) -> Stepped:
         if state.phase is Phase.DEAL:
@@ -70,24 +78,28 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
         if isinstance(fallen, Deal) or sorted(fallen) != sorted(state.discards[:-1]):
             raise TupleOutError("A reshuffle is not made of the discards.")
         state = replace(
-            state, stock=fallen, discards=state.discards[-1:], reshuffles=state.reshuffles + 1
+            state,
+            stock=fallen,
+            discards=state.discards[-1:],
+            thrown=tuple(each for each in state.thrown if each.taker is None)[-1:],
+            reshuffles=state.reshuffles + 1,
         )
         after, events = self._collect_debt(state) if state.debt else self._start_turn(state)
         return after, (Reshuffled(fallen), *events)
 
     def view(self, state: State, seat: int) -> View:
-        return view_of(state, seat)
+        return view_of(state, seat, self.rules)
 
     def legal_moves(self, state: State) -> list[Move]:
         """Less those that others add up to, such as laying two melds at once."""
         # The search builds tables as it loads, which `variants` and `stats` should not pay for.
         from tuple_out_cli.games.quaranta.legal_moves import simple_moves
 
-        moves = simple_moves(view_of(state, state.actor))
+        moves = simple_moves(self.view(state, state.actor))
         return moves if state.earlier is None else [*moves, Word.UNDO]
 
     def apply(self, state: State, move: Move) -> Stepped:
-        check(move, view_of(state, state.actor))
+        check(move, self.view(state, state.actor))
         after, events = self._make(state, move)
         return after, (Moved(state.actor, move), *events)
 
@@ -110,6 +122,7 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
             opened=(False,) * self.players,
             stock=deal.stock,
             discards=(deal.upcard,),
+            thrown=(Thrown(deal.upcard, None),),
             turn=first,
         )
         return dealt, (Dealt(deal, (first - 1) % self.players),)
@@ -129,10 +142,10 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
             case Word.UNDO:
                 return state.earlier or state, ()
             case Discard(card):
-                thrown = replace(_lose(state, (card,)), discards=(*state.discards, card))
-                return self._end_turn(thrown)
+                pile, thrown = (*state.discards, card), (*state.thrown, Thrown(card, seat))
+                return self._end_turn(replace(_lose(state, (card,)), discards=pile, thrown=thrown))
             case _:
-                return _play(state, move), ()
+                return _play(state, move, self.rules), ()
 
     def _offer(self, state: State, after_seat: int) -> State:
         """Ask the next who may buy the top discard. After the last, the turn goes on."""
@@ -199,7 +212,7 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
         return after, (HandEnded(result, ending),)
 
 
-def _play(state: State, move: TablePlay) -> State:
+def _play(state: State, move: TablePlay, rules: Rules) -> State:
     seat, table = state.turn, state.table
     match move:
         case Lay(melds):
@@ -210,9 +223,11 @@ def _play(state: State, move: TablePlay) -> State:
         case Swap(card, number):
             meld = Meld(table[number - 1].faces)
             after = _receive(_lose(state, (card,)), seat, (JOKER,))
-            after = replace(after, table=_with(table, number - 1, meld))
+            known = (*after.known, (seat, JOKER))
+            after = replace(after, table=_with(table, number - 1, meld), known=known)
     opened = _with(state.opened, seat, True)
-    return replace(after, opened=opened, just_opened=not state.opened[seat], earlier=state)
+    must_stop = not (state.opened[seat] or rules.play_on_opening)
+    return replace(after, opened=opened, just_opened=must_stop, earlier=state)
 
 
 def _gain(state: State, seat: int, from_stock: int = 0) -> State:
@@ -220,7 +235,11 @@ def _gain(state: State, seat: int, from_stock: int = 0) -> State:
     if from_stock:
         cards = state.stock[:from_stock]
         return _receive(replace(state, stock=state.stock[from_stock:]), seat, cards)
-    return _receive(replace(state, discards=state.discards[:-1]), seat, state.discards[-1:])
+    top = state.discards[-1]
+    thrown = (*state.thrown[:-1], *(replace(last, taker=seat) for last in state.thrown[-1:]))
+    known = (*state.known, (seat, top))
+    state = replace(state, discards=state.discards[:-1], thrown=thrown, known=known)
+    return _receive(state, seat, (top,))
 
 
 def _receive(state: State, seat: int, cards: Cards) -> State:
@@ -233,14 +252,17 @@ def _receive(state: State, seat: int, cards: Cards) -> State:
 
 def _lose(state: State, cards: Cards) -> State:
     seat = state.turn
-    fresh = list(state.fresh[seat])
+    fresh, known = list(state.fresh[seat]), list(state.known)
     for card in cards:
         if card in fresh:
             fresh.remove(card)
+        if (seat, card) in known:  # even if its twin stays, which the others cannot tell
+            known.remove((seat, card))
     return replace(
         state,
         hands=_with(state.hands, seat, without(state.hands[seat], cards)),
         fresh=_with(state.fresh, seat, tuple(fresh)),
+        known=tuple(known),
     )
 
 

@@ -14,7 +14,7 @@ from tuple_out_cli.games.quaranta.deals import Deal, seeded_cards
 from tuple_out_cli.games.quaranta.engine import Engine, Event, Fallen
 from tuple_out_cli.games.quaranta.moves import Move
 from tuple_out_cli.games.quaranta.pack import Cards
-from tuple_out_cli.games.quaranta.rules import Rules, read_rules
+from tuple_out_cli.games.quaranta.rules import Rules, house_rules, read_rules, write_rules
 from tuple_out_cli.games.quaranta.state import State, View
 
 
@@ -22,7 +22,7 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
     name = "quaranta"
     title = "Quaranta"
     command = "arcade quaranta"
-    bot_names = ("bot:steady", "bot:random")
+    bot_names = ("bot:sharp", "bot:steady", "bot:random")
     default_variant = "quaranta"
     fewest_seats = 2
     most_seats = 5
@@ -34,6 +34,12 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
         return read_rules(fields)
 
     def write_rules(self, rules: Rules) -> Json:
+        return write_rules(rules)
+
+    def format_version(self, rules: Rules) -> int:
+        return 2 if house_rules(rules) else 1
+
+    def preset_keys(self, rules: Rules) -> Json:
         return msgspec.structs.asdict(rules)
 
     def explain(self, rules: Rules) -> list[str]:

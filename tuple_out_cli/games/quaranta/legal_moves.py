@@ -16,7 +16,7 @@ def simple_moves(view: View) -> list[Move]:
         return [Word.BUY, Word.PASS]
     moves: list[Move] = [Discard(card) for card in discardable(view)]
     if not view.is_open:
-        moves += map(Lay, openings(view.hand, view.contract))
+        moves += map(Lay, openings(view.hand, view.contract, view.jokers_open))
     elif not view.just_opened:
         moves += (Lay((meld,)) for meld in melds_in(view.hand) if len(meld.faces) < len(view.hand))
         moves += (*adds(view), *swaps(view))

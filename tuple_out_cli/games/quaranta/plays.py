@@ -44,10 +44,28 @@ def lay_offs(hand: Cards, table: Sequence[Meld]) -> Iterator[tuple[Add, ...]]:
                 face = further[0]
 
 
-def best_play(view: View) -> TablePlay | None:
+def best_play(view: View, new_melds: bool = True) -> TablePlay | None:
     """The next play toward being rid of the most cards."""
     if swap := next(swaps(view), None):
         return swap
+    chains, plan, left = _plan(view)
+    if new_melds and (melds := melds_among(plan)):
+        return Lay(melds)
+    # A joker that only pads a meld is better kept for a meld to come, until the end is near.
+    end_is_near = left < _CARD_LEFT or min(view.held) <= _NEARLY_OUT
+    planned = [chains[group.cards] for group in plan if group.cards in chains]
+    for chain in sorted(planned, key=len, reverse=True):
+        if end_is_near or chain[1:] or not chain[0].as_joker:
+            return chain[0]
+    return next((add for add in adds(view) if not add.as_joker), None) if new_melds else None
+
+
+def can_go_out(view: View) -> bool:
+    return _plan(view)[2] < _CARD_LEFT
+
+
+def _plan(view: View) -> tuple[dict[Cards, tuple[Add, ...]], list[Group], int]:
+    """The lay-offs by their cards, the best split of all but a discard, and what that leaves."""
     hand = view.hand
     chains = {tuple(add.card for add in chain): chain for chain in lay_offs(hand, view.table)}
     groups = [Group(meld.cards, 0, meld) for meld in melds_in(hand)]
@@ -57,13 +75,4 @@ def best_play(view: View) -> TablePlay | None:
     splitter = Splitter(groups, loose)
     left = splitter.cost_without(hand, hand)
     spare = min(hand, key=left.__getitem__)
-    plan = splitter.split(without(hand, [spare]))
-    if melds := melds_among(plan):
-        return Lay(melds)
-    # A joker that only pads a meld is better kept for a meld to come, until the end is near.
-    end_is_near = left[spare] < _CARD_LEFT or min(view.held) <= _NEARLY_OUT
-    planned = [chains[group.cards] for group in plan if group.cards in chains]
-    for chain in sorted(planned, key=len, reverse=True):
-        if end_is_near or chain[1:] or not chain[0].as_joker:
-            return chain[0]
-    return next((add for add in adds(view) if not add.as_joker), None)
+    return chains, splitter.split(without(hand, [spare])), left[spare]

@@ -76,7 +76,7 @@ def table_meld(number: int, view: View) -> Meld:
     return view.table[number - 1]
 
 
-def _check_spare(played: int, view: View) -> None:
+def check_spare(played: int, view: View) -> None:
     if played >= len(view.hand):
         raise IllegalMoveError("One card must remain in your hand to discard.")
 
@@ -85,10 +85,10 @@ def _check_lay(melds: Sequence[Meld], view: View) -> None:
     cards = cards_in(melds)
     check_held(cards, view)
     if not view.is_open:
-        check_opening(melds, view.contract, len(view.hand))
+        check_opening(melds, view.contract, len(view.hand), view.jokers_open)
     elif any(len(meld.faces) < SMALLEST_MELD for meld in melds):
         raise IllegalMoveError("A new meld needs three cards or more: pairs are for opening only.")
-    _check_spare(len(cards), view)
+    check_spare(len(cards), view)
 
 
 def _check_add(move: Add, view: View) -> None:
@@ -104,7 +104,7 @@ def _check_add(move: Add, view: View) -> None:
     if move.face not in room(meld):
         wanted = f"takes only {listed(room(meld), 'or')}" if room(meld) else "is complete"
         raise IllegalMoveError(f"{move.face} does not fit: meld {move.number}, {meld}, {wanted}.")
-    _check_spare(1, view)
+    check_spare(1, view)
 
 
 def _check_swap(move: Swap, view: View) -> None:

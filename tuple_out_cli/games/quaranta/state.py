@@ -5,9 +5,10 @@ from enum import Enum, auto
 import msgspec
 
 from tuple_out_cli.games.cards import Card
-from tuple_out_cli.games.quaranta.contracts import Contract, contract
+from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, Contract, contract
 from tuple_out_cli.games.quaranta.melds import Meld
 from tuple_out_cli.games.quaranta.pack import Cards
+from tuple_out_cli.games.quaranta.rules import Rules
 
 
 class Phase(Enum):
@@ -31,6 +32,17 @@ class HandResult(msgspec.Struct, frozen=True):
 Sheet = tuple[HandResult, ...]
 
 
+class Thrown(msgspec.Struct, frozen=True, gc=False):
+    """A card that has been on top of the discards."""
+
+    card: Card
+    seat: int | None  # None for the card that the dealer turned up
+    taker: int | None = None
+
+
+Known = tuple[tuple[int, Card], ...]  # cards that all saw go into a seat's hand, and not leave it
+
+
 class State(msgspec.Struct, frozen=True):
     actor: int
     phase: Phase
@@ -46,7 +58,9 @@ class State(msgspec.Struct, frozen=True):
     turns: int = 0  # finished in this hand, by all players together
     reshuffles: int = 0  # in this hand
     taken: Card | None = None  # from the discards, this turn
-    just_opened: bool = False
+    just_opened: bool = False  # and so may play no more in this turn
+    thrown: tuple[Thrown, ...] = ()  # since the stock was last made, oldest first
+    known: Known = ()
     debt: tuple[int, int] | None = None  # a buyer, and the stock cards that they have yet to take
     earlier: "State | None" = None  # before this turn's latest table play
 
@@ -70,6 +84,9 @@ class View(msgspec.Struct, frozen=True):
     just_opened: bool
     can_undo: bool
     sheet: Sheet
+    thrown: tuple[Thrown, ...]
+    known: Known
+    rules: Rules
 
     @property
     def contract(self) -> Contract:
@@ -79,8 +96,13 @@ class View(msgspec.Struct, frozen=True):
     def is_open(self) -> bool:
         return self.opened[self.seat]
 
+    @property
+    def jokers_open(self) -> bool:
+        """Whether this seat's opening may hold jokers."""
+        return self.rules.jokers_in_openings or self.contract is ALL_DOWN
 
-def view_of(state: State, seat: int) -> View:
+
+def view_of(state: State, seat: int, rules: Rules) -> View:
     return View(
         seat,
         state.phase,
@@ -98,6 +120,9 @@ def view_of(state: State, seat: int) -> View:
         state.just_opened,
         state.earlier is not None and seat == state.turn,
         state.sheet,
+        state.thrown,
+        state.known,
+        rules,
     )
 
 

@@ -1,5 +1,6 @@
 """Cards with jokers among them: in a line of text, and as a hand of small pictures."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 
 from rich.text import Text
@@ -22,6 +23,11 @@ def label(terminal: Terminal, card: Card) -> Text:
     if card == JOKER:
         return text((JOKER, _JOKER_STYLE))
     return text(card) if terminal.plain else card_label(terminal, card)
+
+
+def as_shown(terminal: Terminal, words: str) -> str:
+    """Words that name cards in the notation, with their tens written as `label` writes them."""
+    return words if terminal.plain else re.sub(r'(?<!")\bT(?=[cdhs]s?\b)', "10", words)
 
 
 def labels(terminal: Terminal, cards: Iterable[Card]) -> Text:

@@ -10,12 +10,13 @@ from tuple_out_cli.games.cards import Card
 from tuple_out_cli.games.quaranta.contracts import contract
 from tuple_out_cli.games.quaranta.pack import Cards, by_rank, by_suit
 from tuple_out_cli.games.quaranta.referee import discardable
-from tuple_out_cli.games.quaranta.state import Phase, View
+from tuple_out_cli.games.quaranta.state import Phase, Thrown, View
 from tuple_out_cli.screens.quaranta.cards import BARRED, label, labels, meld_label, show_hand
 from tuple_out_cli.screens.terminal import NOTICE, Terminal, text
 
 _MARGIN = 12  # the indent and the widest caption
 _GAP = 3
+_UNDER_SHOWN = 6
 
 
 class Position:
@@ -40,7 +41,33 @@ class Position:
 
     def show_piles(self, view: View) -> None:
         top = labels(self._terminal, view.discards[-1:]) or text("none")
-        self._row("Discard", [top, text((f"{counted(view.stock, 'card')} in the stock", "dim"))])
+        items = [top, text((f"{counted(view.stock, 'card')} in the stock", "dim"))]
+        if not self._terminal.plain and (under := view.discards[-2::-1]):
+            more = " ..." if under[_UNDER_SHOWN:] else ""
+            shown = labels(self._terminal, under[:_UNDER_SHOWN])
+            items.insert(1, text(("under it: ", "dim"), shown, (more, "dim")))
+        self._row("Discard", items)
+
+    def show_discards(self, view: View) -> None:
+        """The pile, and what each player was seen to throw and still holds."""
+        terminal = self._terminal
+        pile = [label(terminal, card) for card in reversed(view.discards)]
+        if terminal.plain:
+            self._row("Pile, top first", [text(" ").join(pile) or text("none")])
+        else:
+            self._row("Pile", [*pile, text(("(top first)" if pile else "none", "dim"))], gap=1)
+        for seat in range(len(view.held)):
+            thrown = [self._thrown(each) for each in view.thrown if each.seat == seat]
+            held = by_rank(card for holder, card in view.known if holder == seat)
+            deeds = [text("discarded ", text(" ").join(thrown))] if thrown else []
+            if held:
+                deeds.append(text("picked up and holds ", labels(terminal, held)))
+            if deeds:
+                terminal.say_indented(self._name(seat), " ", text("; ").join(deeds), ".")
+
+    def _thrown(self, thrown: Thrown) -> Text:
+        card = label(self._terminal, thrown.card)
+        return card if thrown.taker is None else text(card, " (to ", self._name(thrown.taker), ")")
 
     def show_hand(self, view: View, in_suits: bool) -> None:
         terminal = self._terminal

@@ -4,17 +4,20 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from tuple_out_cli.core.errors import UnreadableMoveError
+from tuple_out_cli.core.errors import MoveError, UnreadableMoveError
 from tuple_out_cli.games.quaranta.moves import Discard, Move, Word
+from tuple_out_cli.games.quaranta.notation import read_moves
 from tuple_out_cli.games.quaranta.rules import Rules
 from tuple_out_cli.games.quaranta.state import Phase, View
 from tuple_out_cli.games.quaranta.wording import topics
 from tuple_out_cli.screens.game_screen import Stage
+from tuple_out_cli.screens.keyboard import command_in
 from tuple_out_cli.screens.prompts import HELP, HINT, QUIT, Choice, show_choices, show_topics
 from tuple_out_cli.screens.quaranta import advice
-from tuple_out_cli.screens.quaranta.cards import label
+from tuple_out_cli.screens.quaranta.cards import as_shown, label
 from tuple_out_cli.screens.quaranta.curtain import Curtain
 from tuple_out_cli.screens.quaranta.hands import HandsScreen
+from tuple_out_cli.screens.quaranta.hints import Hint
 from tuple_out_cli.screens.quaranta.position import Position
 from tuple_out_cli.screens.terminal import text
 
@@ -30,12 +33,18 @@ class QuarantaScreen(HandsScreen):
         self._looking: int | None = None  # who has typed `show`, at a shared keyboard
         self._in_suits: dict[int, bool] = {}  # for those who have chosen how to sort
         self._asked: View | None = None
+        self._queued: list[Move] = []  # the rest of a line that adds several cards
+        self._not_buying: set[tuple[int, int]] = set()  # each a hand and a seat
 
     def explain_rules(self) -> None:
-        typing = {"Typing": advice.CARD_NAMES} if self.stage.live else {}
+        typing = {"Typing": as_shown(self.terminal, advice.CARD_NAMES)} if self.stage.live else {}
         show_topics(self.terminal, topics(self.rules) | typing)
 
     def ask_move(self, view: View) -> Move:
+        if self._queued:
+            return self._queued.pop(0)
+        if view.phase is Phase.BUY and _buyer(view) in self._not_buying:
+            return Word.PASS
         self.tell_all()
         if self._looking != view.seat:
             self._looking = None
@@ -69,15 +78,34 @@ class QuarantaScreen(HandsScreen):
                     self.show_scores(view.sheet, view.contracts)
                 else:
                     self.say("Nobody has scored yet.")
-            case _:
+            case ["discards" | "pile"]:
+                self._position.show_discards(view)
+            case ["pass" | "p", "all"]:
+                self._not_buying.add(_buyer(view))
+                self.say("No more offers in this hand. Type offers to have them again.")
+                return Word.PASS if view.phase is Phase.BUY else None
+            case ["offers"]:
+                self._not_buying.discard(_buyer(view))
+                self.say("You will be asked about each card for sale.")
+            case _ if command_in(typed):
                 return super().read_answer(typed, view)
+            case _:
+                return self._read_moves(typed, view)
         return None
+
+    def _read_moves(self, typed: str, view: View) -> Move:
+        try:
+            move, *self._queued = read_moves(typed, view)
+        except MoveError as problem:
+            raise type(problem)(as_shown(self.terminal, str(problem))) from None
+        return move
 
     def help(self, view: View) -> None:
         # A screen of 24 rows holds the moves or the rules, but not both.
         if self.terminal.plain:
             self.explain_rules()
-        self._show_page(lambda: show_topics(self.terminal, advice.MOVES))
+        moves = {move: as_shown(self.terminal, does) for move, does in advice.MOVES.items()}
+        self._show_page(lambda: show_topics(self.terminal, moves))
 
     def _show_page(self, show: Callable[[], None]) -> None:
         """A page is too tall for a hand's own screen, which cannot be scrolled."""
@@ -92,7 +120,7 @@ class QuarantaScreen(HandsScreen):
         if self._is_hidden(view):
             self.say("A hint would give your cards away. Type show first.")
         else:
-            advice.show_hint(self.terminal, view, self.rules)
+            Hint(self.terminal, view).show()
 
     def _hide(self) -> None:
         self._looking = None
@@ -147,12 +175,15 @@ class QuarantaScreen(HandsScreen):
             name = self.name(view.seat)
             offered: list[Choice] = [("show", text("see your cards, when only ", name, " looks"))]
             if view.phase is not Phase.PLAY:
-                offered += advice.choices(self.terminal, view, self.rules)
+                offered += advice.choices(self.terminal, view)
         else:
-            offered = advice.choices(self.terminal, view, self.rules)
-            order = "rank" if self._sorts_in_suits(view) else "suit"
-            commands[:0] = [HINT, ("sort", f"by {order}"), ("scores", "")]
+            offered = advice.choices(self.terminal, view)
+            commands[:0] = [HINT, ("sort", ""), ("scores", ""), ("discards", "")]
         show_choices(self.terminal, offered, commands)
+
+
+def _buyer(view: View) -> tuple[int, int]:
+    return len(view.sheet), view.seat
 
 
 def _moment(view: View) -> tuple[int, int, int]:

@@ -8,7 +8,7 @@ from tuple_out_cli.core.text import counted
 from tuple_out_cli.games.quaranta.engine import Moved, Penalized, Reshuffled, Step
 from tuple_out_cli.games.quaranta.moves import Add, Discard, Lay, Move, Swap, Word
 from tuple_out_cli.games.quaranta.state import State
-from tuple_out_cli.screens.quaranta.cards import label, labels, meld_label, wild_label
+from tuple_out_cli.screens.quaranta.cards import as_shown, label, labels, meld_label, wild_label
 from tuple_out_cli.screens.terminal import Terminal, text
 
 
@@ -30,6 +30,7 @@ class Story:
                 case Penalized(seat, cards):
                     price = counted(len(cards), "stock card")
                     shown = "" if self._live else f" ({' '.join(cards)})"
+                    shown = as_shown(self._terminal, shown)
                     self._add_deed(seat, text(f"takes {price} for it{shown}"))
                 case Reshuffled(stock):
                     self.end_line()
@@ -58,7 +59,8 @@ class Story:
         if move is Word.PASS and not self._terminal.plain:
             return  # it would break nearly every turn into three lines or more
         if self._in_notation:
-            self._add_deed(seat, text(str(move), (self._note(seat, move, before), "dim")))
+            note = as_shown(self._terminal, self._note(seat, move, before))
+            self._add_deed(seat, text(as_shown(self._terminal, str(move)), (note, "dim")))
         else:
             self._add_deed(seat, self._phrase(seat, move, before))
         if isinstance(move, Discard):

@@ -36,7 +36,7 @@ def _thirds() -> dict[tuple[Card, Card], list[Card]]:
     return thirds
 
 
-_THIRDS = _thirds()
+THIRDS = _thirds()
 
 
 class Outlook:
@@ -44,11 +44,11 @@ class Outlook:
 
     def __init__(self, view: View, hand: Cards) -> None:
         self._view, self.hand = view, hand
-        seen = Counter((*hand, *cards_in(view.table)))
-        self._in_play = {card: COPIES - seen.get(card, 0) for card in DECK}
+        seen = Counter((*hand, *self._out_of_play()))
+        self.in_play = {card: COPIES - seen.get(card, 0) for card in DECK}
         self._lack, self.kept = min(self._aims(hand), default=(0, ()))
         self._rest = without(hand, self.kept)
-        loose = {card: 0 if card == JOKER else LOOSE + POINTS[card] for card in hand}
+        loose = {card: self._loose(card) for card in set(hand)}
         self._splitter = Splitter(self._groups(), loose)
 
     def cost(self, gone: Iterable[Card] = ()) -> int:
@@ -68,22 +68,30 @@ class Outlook:
         tied = [card for card in choices if costs.get(card) == least]
         return self._lack + least, min(tied, key=self._neighbours)
 
+    def _out_of_play(self) -> Cards:
+        return cards_in(self._view.table)
+
+    def _loose(self, card: Card) -> int:
+        return 0 if card == JOKER else LOOSE + POINTS[card]
+
+    def _near(self, pair: Cards, outs: int) -> int:
+        return _NEAR_MELD - _EACH_OUT * outs + POINTS[pair[0]] + POINTS[pair[1]]
+
     def _neighbours(self, card: Card) -> int:
-        return len(self.hand) if card == JOKER else sum((card, c) in _THIRDS for c in self.hand)
+        return len(self.hand) if card == JOKER else sum((card, c) in THIRDS for c in self.hand)
 
     def _groups(self) -> Iterator[Group]:
         view, hand = self._view, self.hand
         for meld in melds_in(hand):
-            yield Group(meld.cards, 0 if meld.wild is None else _LAY_OFF)
+            yield Group(meld.cards, 0 if meld.wild is None else _LAY_OFF, meld)
         if view.contract is not ALL_DOWN:
             for chain in lay_offs(hand, view.table):
                 yield Group(tuple(add.card for add in chain), _LAY_OFF * len(chain))
         # A meld of three takes a hand of four, since one card must remain to discard.
         if len(hand) > SMALLEST_MELD:
             for pair in combinations(by_suit(set(hand)), 2):
-                if outs := sum(self._in_play[third] for third in _THIRDS.get(pair, ())):
-                    points = POINTS[pair[0]] + POINTS[pair[1]]
-                    yield Group(pair, _NEAR_MELD - _EACH_OUT * outs + points)
+                if outs := sum(self.in_play[third] for third in THIRDS.get(pair, ())):
+                    yield Group(pair, self._near(pair, outs))
 
     def _aims(self, hand: Cards) -> Iterator[tuple[int, Cards]]:
         """Ways toward the contract: the cost of what each lacks, and the cards to keep for it."""
@@ -98,7 +106,7 @@ class Outlook:
 
     def _aim_at(self, faces: Cards, size: int, hand: Cards) -> tuple[int, Cards]:
         held = tuple(face for face in faces if face in hand)[:size]
-        wanted = sorted(_MISSING[self._in_play[face]] for face in faces if face not in hand)
+        wanted = sorted(_MISSING[self.in_play[face]] for face in faces if face not in hand)
         return sum(wanted[: size - len(held)]), held
 
     def _set_aims(self, hand: Cards, terms: Contract) -> Iterator[tuple[int, Cards]]:

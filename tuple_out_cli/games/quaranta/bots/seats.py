@@ -1,16 +1,17 @@
-"""The built-in bots. Neither remembers anything, so a resumed game goes on as it would have."""
+"""The built-in bots. Each needs only its view, so a resumed game goes on as it would have."""
 
 from tuple_out_cli.core.chance import Purpose, game_key, splitmix
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.core.text import listed, quote
+from tuple_out_cli.games.quaranta.bots.sharp import sharp_move
 from tuple_out_cli.games.quaranta.bots.steady import steady_move
 from tuple_out_cli.games.quaranta.legal_moves import simple_moves
 from tuple_out_cli.games.quaranta.moves import Move
 from tuple_out_cli.games.quaranta.rules import Rules
 from tuple_out_cli.games.quaranta.state import View
 
-BOTS = ("bot:random", "bot:steady")
+BOTS = ("bot:sharp", "bot:random", "bot:steady")
 
 
 class RandomBot(Seat[View, Move]):
@@ -39,7 +40,16 @@ class SteadyBot(Seat[View, Move]):
         return steady_move(view, self._rules)
 
 
+class SharpBot(Seat[View, Move]):
+    """Counts the cards that are gone, and minds what the others collect."""
+
+    def choose(self, view: View) -> Move:
+        return sharp_move(view)
+
+
 def make_bot(agent: str, rules: Rules) -> Seat[View, Move]:
     if agent not in BOTS:
         raise UsageError(f"Quaranta has no bot {quote(agent)}. Choose {listed(BOTS, 'or')}.")
+    if agent == "bot:sharp":
+        return SharpBot()
     return SteadyBot(rules) if agent == "bot:steady" else RandomBot()

@@ -1,4 +1,4 @@
-"""The judgement behind `bot:steady` and the hint. It needs only a view, and remembers nothing."""
+"""The judgement behind `bot:steady`. It needs only a view, and remembers nothing."""
 
 from msgspec.structs import replace
 
@@ -24,7 +24,7 @@ def steady_move(view: View, rules: Rules) -> Move:
         return Word.TAKE if _should_take(view) else Word.DRAW
     if view.phase is Phase.BUY:
         return Word.BUY if _should_buy(view, rules) else Word.PASS
-    if not view.just_opened and (play := best_play(view) if view.is_open else _opening(view)):
+    if not view.just_opened and (play := best_play(view) if view.is_open else best_opening(view)):
         return play
     return Discard(Outlook(view, view.hand).best_discard(discardable(view))[1])
 
@@ -32,7 +32,7 @@ def steady_move(view: View, rules: Rules) -> Move:
 def _should_take(view: View) -> bool:
     top = view.discards[-1]
     hand = (*view.hand, top)
-    if top == JOKER or _opens_with_top(view):
+    if top == JOKER or opens_with_top(view):
         return True
     outlook = Outlook(view, hand)
     after, _ = outlook.best_discard(discardable(replace(view, hand=hand, taken=top)))
@@ -45,18 +45,20 @@ def _should_buy(view: View, rules: Rules) -> bool:
     return outlook.cost([top]) - outlook.cost() >= _WORTH_BUYING + LOOSE * rules.buy_penalty
 
 
-def _opens_with_top(view: View) -> bool:
+def opens_with_top(view: View) -> bool:
     """Whether the top discard completes the contract, which it is never right to miss."""
     hand = (*view.hand, view.discards[-1])
-    if view.is_open or not openings(hand, view.contract):
+    if view.is_open or not openings(hand, view.contract, view.jokers_open):
         return False
-    # A joker opens nothing but All Down, so it stands in for a stock card that is no help.
-    return not openings((*view.hand, JOKER), view.contract) or view.contract is ALL_DOWN
+    if view.jokers_open:
+        return view.contract is ALL_DOWN or not openings(view.hand, view.contract, jokers=True)
+    # Here a joker opens nothing, so it stands in for a stock card that is no help.
+    return not openings((*view.hand, JOKER), view.contract)
 
 
-def _opening(view: View) -> Lay | None:
+def best_opening(view: View) -> Lay | None:
     """The opening that leaves the best hand."""
-    choices = openings(view.hand, view.contract)
+    choices = openings(view.hand, view.contract, view.jokers_open)
     if len(choices) < 2:
         return Lay(choices[0]) if choices else None
     opened = (True,) * len(view.opened)

@@ -4,13 +4,14 @@ import contextlib
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from tuple_out_cli.core.errors import IllegalMoveError, UnreadableMoveError
-from tuple_out_cli.core.text import listed, nearest, quote
-from tuple_out_cli.games.cards import DECK, Card, read_card
+from tuple_out_cli.core.text import nearest, quote
+from tuple_out_cli.games.cards import DECK, read_card
 from tuple_out_cli.games.quaranta.melds import Meld, make_meld, room
 from tuple_out_cli.games.quaranta.moves import Add, Discard, Lay, Move, Swap, Word
+from tuple_out_cli.games.quaranta.notation.adding import several_adds
+from tuple_out_cli.games.quaranta.notation.meanings import Typed, joker_face, only_number
 from tuple_out_cli.games.quaranta.pack import JOKER
 from tuple_out_cli.games.quaranta.referee import check, check_held, check_moment, table_meld
 from tuple_out_cli.games.quaranta.state import Phase, View
@@ -33,19 +34,9 @@ _ADVICE = {
 _FILLERS = ("to", "on", "in", "meld")
 
 
-class _Typed(NamedTuple):
-    """A card as it was typed."""
-
-    card: Card
-    face: Card | None  # None for a joker that has not been declared
-
-
 def read_move(text: str, view: View) -> Move:
     """The legal move that the text means."""
-    typed = unicodedata.normalize("NFKC", text).replace(",", " ").replace("/", " / ")
-    verb, *words = " ".join(typed.split()).replace(" =", "=").replace("= ", "=").split(" ")
-    kind = _read_verb(verb.lower(), words, text, view)
-    check_moment(kind, view)
+    kind, words = _read_line(text, view)
     move: Move
     if isinstance(kind, Word):
         move = _read_word(kind, words, view)
@@ -57,6 +48,24 @@ def read_move(text: str, view: View) -> Move:
         move = _read_add(words, view) if kind is Add else _read_swap(words, view)
     check(move, view)
     return move
+
+
+def read_moves(text: str, view: View) -> list[Move]:
+    """The moves of a line. Adding several cards is a move for each, and all or none are legal."""
+    kind, words = _read_line(text, view)
+    if kind is Add:
+        words, number = _split_number(words)
+        if len(words) > 1:
+            return [*several_adds([_read_typed(word) for word in words], number, view)]
+    return [read_move(text, view)]
+
+
+def _read_line(text: str, view: View) -> tuple[_Kind, list[str]]:
+    typed = unicodedata.normalize("NFKC", text).replace(",", " ").replace("/", " / ")
+    verb, *words = " ".join(typed.split()).replace(" =", "=").replace("= ", "=").split(" ")
+    kind = _read_verb(verb.lower(), words, text, view)
+    check_moment(kind, view)
+    return kind, words
 
 
 def _read_verb(verb: str, words: Sequence[str], text: str, view: View) -> _Kind:
@@ -79,15 +88,15 @@ def _read_word(word: Word, words: Sequence[str], view: View) -> Word:
     return word
 
 
-def _read_typed(word: str) -> _Typed:
+def _read_typed(word: str) -> Typed:
     joker = re.fullmatch(r"(?:\*|joker|jk)(?:=(.*))?", word, re.I)
     if joker is None:
         card = read_card(word)
-        return _Typed(card, card)
-    return _Typed(JOKER, None if joker[1] is None else read_card(joker[1]))
+        return Typed(card, card)
+    return Typed(JOKER, None if joker[1] is None else read_card(joker[1]))
 
 
-def _read_one(words: Sequence[str], example: str) -> _Typed:
+def _read_one(words: Sequence[str], example: str) -> Typed:
     cards = [_read_typed(word) for word in words]
     if len(cards) != 1:
         raise UnreadableMoveError(f"Name one card{' at a time' if cards else ''}, as in: {example}")
@@ -115,31 +124,21 @@ def _read_meld(words: Sequence[str], view: View) -> Meld:
             melds[face] = make_meld([*plain, face], face)
     if not melds:
         raise IllegalMoveError(f"No joker makes a set or a run of {' '.join([*plain, JOKER])}.")
-    return melds[_only_face(list(melds))]
+    return melds[joker_face(list(melds), typed)]
 
 
-def _only_face(faces: Sequence[Card]) -> Card:
-    if len(faces) > 1:
-        choices = listed((f"{JOKER}={face}" for face in faces), "or")
-        raise UnreadableMoveError(f"Say which card the joker stands for: write {choices}.")
-    return faces[0]
-
-
-def _read_target(words: Sequence[str], example: str, view: View) -> tuple[_Typed, int | None]:
-    """The card of an add or a swap, and the number of its meld if that was given."""
+def _split_number(words: Sequence[str]) -> tuple[list[str], int | None]:
     words = [word for word in words if word.lower() not in _FILLERS]
     number = re.fullmatch(r"[#\[]?([0-9]{1,4})\]?", words[-1]) if words else None
-    typed = _read_one(words[:-1] if number else words, example)
+    return (words[:-1], int(number[1])) if number else (words, None)
+
+
+def _read_target(words: Sequence[str], example: str, view: View) -> tuple[Typed, int | None]:
+    """The card of an add or a swap, and the number of its meld if that was given."""
+    words, number = _split_number(words)
+    typed = _read_one(words, example)
     check_held([typed.card], view)
-    return typed, int(number[1]) if number else None
-
-
-def _only_number(numbers: Sequence[int], when_none: str) -> int:
-    if not numbers:
-        raise IllegalMoveError(when_none)
-    if len(numbers) > 1:
-        raise UnreadableMoveError(f"End with the number of the meld: {listed(numbers, 'or')}.")
-    return numbers[0]
+    return typed, number
 
 
 def _read_add(words: Sequence[str], view: View) -> Add:
@@ -151,13 +150,13 @@ def _read_add(words: Sequence[str], view: View) -> Add:
             if (face in room(meld) if face else room(meld)) and not (card == JOKER and meld.wild)
         ]
         swaps = [place for place, meld in enumerate(view.table, 1) if meld.wild == card]
-        number = _only_number(fitting or swaps[:1], f"No meld has room for {face or 'a joker'}.")
+        number = only_number(fitting or swaps[:1], f"No meld has room for {face or 'a joker'}.")
     if face is None:
         meld = table_meld(number, view)
         if not room(meld):
             raise IllegalMoveError(f"Meld {number}, {meld}, is complete.")
         # Beside another joker no face will do, and the referee says so.
-        face = room(meld)[0] if meld.wild else _only_face(room(meld))
+        face = room(meld)[0] if meld.wild else joker_face(room(meld))
     return Add(face, number, card == JOKER)
 
 
@@ -165,5 +164,5 @@ def _read_swap(words: Sequence[str], view: View) -> Swap:
     (card, _), number = _read_target(words, "swap 6c 2", view)
     if number is None:
         fitting = [place for place, meld in enumerate(view.table, 1) if meld.wild == card]
-        number = _only_number(fitting, f"No joker on the table stands for {card}.")
+        number = only_number(fitting, f"No joker on the table stands for {card}.")
     return Swap(card, number)

@@ -1,0 +1,113 @@
+"""A hand as `bot:sharp` reckons it, knowing what was discarded, taken and bought."""
+
+from collections import Counter
+from functools import cached_property
+
+from tuple_out_cli.games.cards import SUITS, Card
+from tuple_out_cli.games.quaranta.bots.danger import Danger
+from tuple_out_cli.games.quaranta.bots.hand_cost import LOOSE, Outlook
+from tuple_out_cli.games.quaranta.bots.weights import WEIGHTS
+from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, FORTY, STRAIGHT_FLUSH
+from tuple_out_cli.games.quaranta.melds import cards_in, grown, room
+from tuple_out_cli.games.quaranta.openings import FLUSHES
+from tuple_out_cli.games.quaranta.pack import JOKER, POINTS, Cards, without
+from tuple_out_cli.games.quaranta.search import Group
+from tuple_out_cli.games.quaranta.state import View
+
+_NEARLY_OUT = 4
+_MIDDLING = 7  # the points of an average card
+
+
+def nearly_out(view: View) -> bool:
+    """Whether another player may well be out within a turn or two."""
+    return any(
+        view.opened[seat] and held <= _NEARLY_OUT
+        for seat, held in enumerate(view.held)
+        if seat != view.seat
+    )
+
+
+class Prospects(Outlook):
+    """`hand` is the view's own, or that with the top discard after it."""
+
+    def choose_discard(self, choices: Cards) -> tuple[int, Card]:
+        """The cost after the best discard, which also minds what the others collect."""
+        spare = [card for card in choices if card in self._rest]
+        costs = self._splitter.cost_without(self._rest, spare)
+        if not costs:
+            return self.best_discard(choices)
+        danger = Danger(self._view, self.in_play)
+
+        def loss(card: Card) -> tuple[float, int]:
+            risk = WEIGHTS.feeds_meld * danger.of_meld(card)
+            risk += WEIGHTS.feeds_opening * danger.of_opening(card)
+            return costs[card] + risk, self._neighbours(card)
+
+        card = min(spare, key=loss)
+        return self._lack + costs[card], card
+
+    def parts(self, hand: Cards) -> tuple[Cards, list[Group]]:
+        """Some of the hand as the cards kept for the contract, and the best split of the rest."""
+        _, kept = min(self._aims(hand), default=(0, ()))
+        return kept, self._splitter.split(without(hand, kept))
+
+    def _out_of_play(self) -> Cards:
+        view = self._view
+        pile = view.discards[:-1] if len(self.hand) > len(view.hand) else view.discards
+        held = (card for seat, card in view.known if seat != view.seat)
+        return (*cards_in(view.table), *pile, *held)
+
+    @cached_property
+    def _point_cost(self) -> int:
+        return WEIGHTS.points_late if nearly_out(self._view) else WEIGHTS.points_calm
+
+    def _points(self, card: Card) -> int:
+        is_lone_ace = card[0] == "A" and sum(each[0] == "A" for each in self.hand) == 1
+        points = 1 if is_lone_ace else POINTS[card]
+        return _MIDDLING + self._point_cost * (points - _MIDDLING)
+
+    def _loose(self, card: Card) -> int:
+        if card == JOKER:
+            return 0
+        hope = WEIGHTS.promise * self._bridges[card] + self._spare_aims[card]
+        return max(LOOSE + self._points(card) - hope, LOOSE // 5)
+
+    def _near(self, pair: Cards, outs: int) -> int:
+        cost = WEIGHTS.near_meld - WEIGHTS.each_out * outs + sum(map(self._points, pair))
+        if self._view.contract is FORTY and not self._view.is_open:
+            cost -= WEIGHTS.forty * (POINTS[pair[0]] + POINTS[pair[1]] - _MIDDLING)
+        return max(cost - sum(self._spare_aims[card] for card in pair), LOOSE // 5)
+
+    @cached_property
+    def _bridges(self) -> Counter[Card]:
+        """For a card one step from a run on the table, the live cards that would bridge the gap."""
+        bridges: Counter[Card] = Counter()
+        if self._view.contract is not ALL_DOWN:
+            for meld in self._view.table:
+                for face in () if meld.is_set else room(meld):
+                    for beyond in set(room(grown(meld, face, False))) - set(room(meld)):
+                        bridges[beyond] += 4 * self.in_play[face]
+        return bridges
+
+    @cached_property
+    def _spare_aims(self) -> Counter[Card]:
+        """What each card is worth to ways of opening other than the best."""
+        view, worth = self._view, Counter[Card]()
+        terms, held = view.contract, set(self.hand) - {JOKER}
+        if view.is_open or not self._lack or terms.high:
+            return worth
+        if terms is STRAIGHT_FLUSH:
+            ways, size = FLUSHES, len(FLUSHES[0])
+        elif terms.sets:
+            ways = [tuple(rank + suit for suit in SUITS) for rank in {card[0] for card in held}]
+            size = terms.sets[0]
+        else:
+            return worth
+        for faces in ways:
+            mine = [face for face in faces if face in held]
+            live = sum(self.in_play[face] > 0 for face in faces if face not in held)
+            lacking = max(size - len(mine), 1)
+            if len(mine) > 1 and live >= lacking:
+                for face in mine:
+                    worth[face] = max(worth[face], 2 * WEIGHTS.spare_aim // lacking**2)
+        return worth

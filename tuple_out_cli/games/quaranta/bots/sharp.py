@@ -1,0 +1,73 @@
+"""The judgement behind `bot:sharp` and the hint. All that it remembers is in the view."""
+
+from msgspec.structs import replace
+
+from tuple_out_cli.games.quaranta.bots.hand_cost import LOOSE
+from tuple_out_cli.games.quaranta.bots.prospects import Prospects
+from tuple_out_cli.games.quaranta.bots.steady import best_opening, opens_with_top
+from tuple_out_cli.games.quaranta.bots.weights import WEIGHTS
+from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, FORTY
+from tuple_out_cli.games.quaranta.moves import Discard, Lay, Move, TablePlay, Word
+from tuple_out_cli.games.quaranta.pack import JOKER
+from tuple_out_cli.games.quaranta.plays import best_play, can_go_out
+from tuple_out_cli.games.quaranta.referee import discardable
+from tuple_out_cli.games.quaranta.state import Phase, View
+
+
+def sharp_move(view: View) -> Move:
+    if view.phase is Phase.DRAW:
+        return Word.TAKE if _should_take(view) else Word.DRAW
+    if view.phase is Phase.BUY:
+        return Word.BUY if _should_buy(view) else Word.PASS
+    if not view.just_opened and (play := _play(view) if view.is_open else best_opening(view)):
+        return play
+    return Discard(Prospects(view, view.hand).choose_discard(discardable(view))[1])
+
+
+def _play(view: View) -> TablePlay | None:
+    play = best_play(view)
+    return best_play(view, new_melds=False) if isinstance(play, Lay) and _holds_back(view) else play
+
+
+def _holds_back(view: View) -> bool:
+    """Nobody can add to a meld kept in hand or win its joker, and what fits it is still discarded.
+
+    That is worth its points until someone else may be about to go out.
+    """
+    for seat, held in enumerate(view.held):
+        may_play = view.opened[seat] or view.rules.play_on_opening
+        is_close = view.contracts[seat] == ALL_DOWN.number or (
+            may_play and held <= WEIGHTS.hold_above
+        )
+        if is_close and seat != view.seat:
+            return False
+    if can_go_out(view):
+        return False
+    prospects = Prospects(view, view.hand)
+    return prospects.choose_discard(discardable(view))[0] < prospects.cost()
+
+
+def _should_take(view: View) -> bool:
+    top = view.discards[-1]
+    if top == JOKER or opens_with_top(view):
+        return True
+    hand = (*view.hand, top)
+    prospects = Prospects(view, hand)
+    after, _ = prospects.best_discard(discardable(replace(view, hand=hand, taken=top)))
+    if view.is_open:
+        enough = WEIGHTS.take_open
+    else:
+        enough = WEIGHTS.take_all_down if view.contract is ALL_DOWN else WEIGHTS.take_closed
+    return prospects.cost([top]) - after >= enough
+
+
+def _should_buy(view: View) -> bool:
+    top, terms = view.discards[-1], view.contract
+    if view.is_open:
+        enough = WEIGHTS.buy_open
+    elif terms is ALL_DOWN:
+        enough = WEIGHTS.buy_all_down
+    else:
+        enough = WEIGHTS.buy_hard if terms.number >= FORTY.number else WEIGHTS.buy_closed
+    prospects = Prospects(view, (*view.hand, top))
+    return prospects.cost([top]) - prospects.cost() >= enough + LOOSE * view.rules.buy_penalty
