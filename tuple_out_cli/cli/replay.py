@@ -1,7 +1,7 @@
 """`tuple-out replay`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -26,14 +26,11 @@ from tuple_out_cli.records.replay import replay as retrace
 from tuple_out_cli.records.stats.recent import find_game
 from tuple_out_cli.runs.review import review_record
 from tuple_out_cli.screens.formats import Format, emit, safe_json, write_data
-from tuple_out_cli.screens.game_screen import Stage, open_screen
+from tuple_out_cli.screens.game_screen import Stage, open_screen, review_screen_of
 from tuple_out_cli.screens.plots.page import Page, page_for
 from tuple_out_cli.screens.record_stream import RecordStream
 from tuple_out_cli.screens.stats import local_time
 from tuple_out_cli.screens.terminal import Terminal, warn
-
-if TYPE_CHECKING:
-    from tuple_out_cli.games.tuple_out.coaching.review import Review
 
 app = new_app()
 
@@ -90,9 +87,9 @@ def replay(
             screen.show(step)
         screen.finish(header, [])
         if reviewed:
-            _show_review(stage, reviewed)
+            review_screen_of(rule_set.game).show_review(stage, reviewed)
     elif reviewed:
-        write_data(reviewed, output, reviewed.players)
+        write_data(reviewed, output, getattr(reviewed, rule_set.game.review_rows))
     elif output is Format.JSON:
         emit(safe_json(line.strip().decode(errors="replace")) + "\n")
     else:
@@ -106,23 +103,11 @@ def _plot(page: Page, recorded: Recorded, steps: Sequence[AnyStep], label: str) 
     header, rule_set, _ = recorded
     if header.game != DEFAULT_GAME:
         raise UsageError(f"--plot is for Tuple Out, and this is a game of {rule_set.game.title}.")
+    from tuple_out_cli.games.tuple_out.game import GAME
     from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
     from tuple_out_cli.screens.plots.game import draw_game
 
     is_judged = len(header.players) > 1 and turn_is_solvable(rule_set.rules)
-    review = review_record(recorded, steps) if is_judged else None
+    names = [entry.name for entry in header.players]
+    review = GAME.review(rule_set.rules, steps, names, header.starts) if is_judged else None
     page.draw(lambda figure: draw_game(figure, header, label, rule_set.rules, steps, review))
-
-
-def _show_review(stage: Stage[Any], review: "Review") -> None:
-    from tuple_out_cli.games.tuple_out.engine import starting_on
-    from tuple_out_cli.screens.tuple_out.coach import Coach
-    from tuple_out_cli.screens.tuple_out.review import ReviewScreen
-
-    coach = Coach(
-        stage.terminal,
-        stage.rules,
-        [player.name for player in stage.players],
-        starting_on(stage.starts),
-    )
-    ReviewScreen(coach, review).show()

@@ -16,6 +16,7 @@ from tuple_out_cli.cli.options.completion import player_names
 from tuple_out_cli.cli.options.filters import Filters, LastOption, notices_told
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.presets import DEFAULT_GAME
+from tuple_out_cli.core.results import Published, as_json
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.standings import Counts
 from tuple_out_cli.core.text import listed, visible
@@ -81,7 +82,7 @@ def stats(
         if isinstance(each, Profile)
     ]
     if output is not Format.TEXT:
-        _write(result, output, last is not None)
+        _write(result, profiles, output, last is not None)
     else:
         if not _show(terminal, selection, result, profiles):
             _explain_nothing(terminal, selection, names, filters.records)
@@ -96,11 +97,15 @@ def stats(
         page.announce()
 
 
-def _write(result: Answer, output: Format, is_listing: bool) -> None:
+def _write(result: Answer, profiles: list[Profile], output: Format, is_listing: bool) -> None:
     if isinstance(result, Leaderboard):
         write_data(result, output, result.players, _STANDING_KEYS)
     elif isinstance(result, Skills):
         write_data(result, output, result.players, PlayerSkill.keys())
+    elif profiles and isinstance(own := profiles[0].own, Published):
+        # A game's newer figures follow all of a profile's, so that no CSV column moves.
+        keys = dict.fromkeys(key for each in profiles for key in as_json(each))
+        write_data(result, output, columns=sorted(keys, key=lambda key: key in own.newer))
     else:
         write_data(result, output, columns=GameListing.keys() if is_listing else ())
 
@@ -114,6 +119,9 @@ def _show(
         show_skills(terminal, result)
     elif isinstance(result, Leaderboard) and result.games:
         screen.show_leaderboard(terminal, game, result)
+        if game.figures_offer:
+            terminal.gap()
+            terminal.say_indented((f"Add --player NAME to see {game.figures_offer}.", "dim"))
     elif any(each.counts.games for each in profiles):
         (show_comparison if profiles[1:] else show_profile)(terminal, game, profiles)
     elif isinstance(result, list) and (

@@ -10,7 +10,7 @@ from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.names import name_key
 from tuple_out_cli.core.seats import Player, read_players, seat_for_file
-from tuple_out_cli.core.text import nearest, quote, spelled
+from tuple_out_cli.core.text import nearest, quote, spelled, whole_number
 from tuple_out_cli.runs.hosting.last_table import last_table
 from tuple_out_cli.screens.keyboard import Keyboard
 from tuple_out_cli.screens.terminal import warn
@@ -42,25 +42,57 @@ def seat_players(
     def read(typed: str) -> tuple[Player, ...]:
         if offer and not typed:
             return ()
-        players = read_players([typed])
+        if (count := whole_number(typed)) is not None:
+            game.check_seats(count)
+            players = _ask_names(game, rules, count, keyboard)
+        else:
+            players = read_players([typed])
         if checks_names:
-            players = _as_meant(game, players, keyboard, options)
+            players = _as_meant(game, players, keyboard, options, is_counted=count is not None)
         check_typed_players(game, rules, players)
         return players
 
-    keyboard.terminal.say(f"Who is playing? Type names, such as  {example}")
+    keyboard.terminal.say(f"Who is playing? Type how many, or names such as  {example}")
     if offer:
         keyboard.terminal.say("Or press Enter for ", (offer, "bold"), ".")
-    return keyboard.ask_setup("Players> ", read, f"Type names such as  {example}  or q to leave.")
+    how = f"Type how many play, names such as  {example}  or q to leave."
+    return keyboard.ask_setup("Players> ", read, how)
+
+
+def _ask_names(game: AnyGame, rules: object, count: int, keyboard: Keyboard) -> tuple[Player, ...]:
+    bot = f", a bot such as {game.bot_names[0]}" if game.bot_names else ""
+    how = f"Type a name{bot}, or q to leave."
+    answers: list[str] = []
+
+    def read(typed: str) -> tuple[Player, ...]:
+        if not typed:
+            raise UnreadableMoveError(how)
+        if whole_number(typed) is not None:
+            raise UnreadableMoveError(f"A number can be a name only with --players. {how}")
+        players = read_players([*answers, typed])
+        if len(players) > count:
+            raise UnreadableMoveError(f"That makes {len(players)} players, not {count}. {how}")
+        _check_bots(game, rules, players, count)
+        answers.append(typed)
+        return players
+
+    seated: tuple[Player, ...] = ()
+    while len(seated) < count:
+        seated = keyboard.ask_setup(f"Name of player {len(seated) + 1}> ", read, how)
+    return seated
 
 
 def check_typed_players(game: AnyGame, rules: object, players: Sequence[Player]) -> None:
     game.check_seats(len(players))
+    _check_bots(game, rules, players, len(players))
+
+
+def _check_bots(game: AnyGame, rules: object, players: Sequence[Player], seats: int) -> None:
     for player in players:
         if player.runs_code:
             raise UnreadableMoveError("Your own bots can be named only with --players.")
         if not player.is_person:
-            game.bot(player.agent, rules, len(players))
+            game.bot(player.agent, rules, seats)
 
 
 def read_named_players(named: Sequence[str]) -> tuple[Player, ...]:
@@ -76,7 +108,11 @@ def read_named_players(named: Sequence[str]) -> tuple[Player, ...]:
 
 
 def _as_meant(
-    game: AnyGame, players: tuple[Player, ...], keyboard: Keyboard, options: PlayOptions
+    game: AnyGame,
+    players: tuple[Player, ...],
+    keyboard: Keyboard,
+    options: PlayOptions,
+    is_counted: bool = False,
 ) -> tuple[Player, ...]:
     """Ask about a new name that may be two, or a slip for a known one."""
     table = last_table()
@@ -95,7 +131,7 @@ def _as_meant(
         known += people_on_record(reader_of([options.records] if options.records else []))
     words = [word for word in players[0].name.split() if word.lower() not in _JOINING_WORDS]
     may_be_several = len(players) == len(new_people()) == 1 and 1 < len(words) <= game.most_seats
-    if may_be_several and _are_several(players[0].name, len(words), keyboard):
+    if may_be_several and not is_counted and _are_several(players[0].name, len(words), keyboard):
         players = read_players(words)
     for player in new_people():
         seated = {name_key(each.name) for each in players}

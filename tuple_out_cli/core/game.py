@@ -11,7 +11,7 @@ from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.match import Chance, Event, Fallen, GameEngine, State
+from tuple_out_cli.core.match import AnyStep, Chance, Event, Fallen, GameEngine, State
 from tuple_out_cli.core.seats import MAX_SEATS, Move, Seat, View
 from tuple_out_cli.core.text import quote
 
@@ -65,6 +65,8 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     announces_records = True  # not where every win brings the same score
     worth_sharing = 20_000  # from so many bot games on, workers gain more than they cost
     figures: Callable[[], Figures[Rules]] | None = None
+    figures_offer: str | None = None  # what the leaderboard says that `--player` would add
+    review_rows = "players"  # the field of a `review` that CSV lists
 
     @abstractmethod
     def read_rules(self, fields: Fields) -> Rules:
@@ -157,6 +159,12 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     def analyze(self, rules: Rules, seats: int = 2) -> msgspec.Struct:
         """Exact figures about the rules, for `variants analyze`."""
         raise UsageError(f"There is no exact analysis of {self.title}.")
+
+    def review(
+        self, rules: Rules, steps: Sequence[AnyStep], names: Sequence[str], starts: Sequence[int]
+    ) -> msgspec.Struct:
+        """What each choice of a finished game cost, and its luck apart from its skill."""
+        raise UsageError(f"There is no review of {self.title}: its moves have no exact price.")
 
     def target(self, rules: Rules) -> int | None:
         """The score to race to, in a game whose record lists its `turns`."""

@@ -211,6 +211,11 @@ def analysis_screen_of(game: AnyGame) -> ModuleType:
     return import_module(f"{screens_of(game).__name__}.analysis")
 
 
+def review_screen_of(game: AnyGame) -> ModuleType:
+    """The module with `show_review`, in a game that has a review."""
+    return import_module(f"{screens_of(game).__name__}.review")
+
+
 def open_screen(stage: Stage[Any]) -> GameScreen[Any, Any, Any, Any, Any]:
     screen: GameScreen[Any, Any, Any, Any, Any] = screens_of(stage.game).open_screen(stage)
     return screen

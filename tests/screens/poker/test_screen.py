@@ -94,9 +94,45 @@ def test_plain_play_and_its_replay_tell_each_event_in_a_line():
         assert [line for line in shown.splitlines() if line in events] == events
 
 
-def test_the_hint_is_the_advice_for_the_cards_on_the_table():
-    advice = run("arcade poker --advise 2c,3c,Ad,9s,Jc").out.split("\n", 1)[1]
-    assert run(CLASSROOM, typed="10\nhint\n124\nh\nn\n").out.count(advice) == 2
+def test_the_hint_is_the_best_of_the_advice_and_the_rule_to_remember():
+    _, best, header, *holds = run("arcade poker --advise 2c,3c,Ad,9s,Jc").out.splitlines()
+    rule = (
+        "Remember: A close call, which other cards can turn: here, prefer two unsuited high cards "
+        "to three to a flush with one high card."
+    )
+    hint = " ".join([best, header, *holds[:5], rule]).split()
+    shown = run(CLASSROOM, typed="10\nhint\n124\nh\nn\n").out.split()
+    assert " ".join(shown).count(" ".join(hint)) == 2
+
+
+def test_enter_repeats_a_bet_that_the_funds_cover_and_never_holds():
+    pty = Pty(CLASSROOM, "--plain")
+    for prompt, typed in [
+        ("Bet ($1 to $100)>", ""),
+        ("Bet ($1 to $100)>", "30"),
+        ("Hold>", ""),
+        ("Hold>", "all"),
+        ("Another hand?", ""),
+        ("Hold>", "0"),
+        ("Another hand?", "y"),
+        ("Enter for $30)>", ""),
+        ("Hold>", "all"),
+        ("Another hand?", "35"),
+        ("Hold>", "all"),
+        ("Another hand?", ""),
+        ("Another hand?", "n"),
+    ]:
+        pty.answer(prompt, typed)
+    assert pty.finish() == 0
+    assert [hand["bet"] for hand in logged()[0]["hands"]] == [30, 30, 30, 35]
+    assert pty.text.count("Nothing was typed") == 2
+    assert "You have only $5" in pty.text
+
+
+def test_an_empty_line_in_a_pipe_places_no_bet():
+    played = run(CLASSROOM, typed="10\n124\n\ny\n\nn\n")
+    assert len(logged()[0]["hands"]) == 1
+    assert "Enter" not in played.out
 
 
 def test_the_coach_names_the_better_hold_and_what_the_mistake_cost():
@@ -108,6 +144,7 @@ def test_the_coach_names_the_better_hold_and_what_the_mistake_cost():
     mistake, praise, summary = (line for line in shown.splitlines() if line.startswith("Coach"))
     assert "better to hold Ad Jc (24)" in mistake
     assert f"costs {cost}" in mistake
+    assert "Remember: Prefer two unsuited high cards to cards that do not" in shown
     assert praise == "Coach: that is the best hold."
     assert "best hold in 1 of 2 hands" in summary
     assert cost in summary

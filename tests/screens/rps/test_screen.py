@@ -148,6 +148,28 @@ def test_a_rout_without_a_nameable_cause_is_not_passed_off_as_nothing():
     assert told(rounds) == "The predictor beat 30 of ana's 30 throws, but cannot name the habit."
 
 
+def test_a_number_at_the_players_prompt_is_how_many_play():
+    terminal = Pty("arcade rps --rounds 1 --plain")
+    for typed in ("0", "33", "3"):
+        terminal.answer("Players>", typed)
+    for typed in ("", "2", "bot:easy", "a,b,c,d", "Mary Ann"):
+        terminal.answer("Name of player 1>", typed)
+    for typed in ("mary ann", "bo,cy"):
+        terminal.answer("Name of player 2>", typed)
+    for name in ("Mary Ann", "bo", "cy"):
+        terminal.answer(f"{name}>", "r")
+    terminal.answer("[y/N]", "n")
+    assert terminal.finish() == 0
+    assert [each["name"] for each in logged()[0]["players"]] == ["Mary Ann", "bo", "cy"]
+    for words in ("not 0", "not 33", "only with --players", "no seat", "4 players, not 3", "twice"):
+        assert words in terminal.text
+
+
+def test_a_person_called_by_a_number_is_named_with_the_flag():
+    run("arcade rps --players 2 --rounds 1", typed="r\n")
+    assert [each["name"] for each in logged()[0]["players"]] == ["2"]
+
+
 def test_a_newcomer_is_asked_for_what_is_missing_and_wins_on_a_terminal():
     run("arcade rps --players ana --seed 3", typed="r\nr\nr\n")
     winning = [BEATEN_BY[each["computer"]] for each in logged()[0]["rounds"]]

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.match import Chance
+from tuple_out_cli.core.match import AnyStep, Chance
 from tuple_out_cli.games.poker import deal, history, moves, wording
-from tuple_out_cli.games.poker.engine import Engine, Event, Move, State
+from tuple_out_cli.games.poker.engine import Engine, Event, Move, Settled, State
 from tuple_out_cli.games.poker.hands import Cards
+from tuple_out_cli.games.poker.review import Review, review_game
 from tuple_out_cli.games.poker.rules import Rules, doubts, read_rules, write_rules
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ class VideoPoker(Game[Rules, State, State, Move, Cards, Event]):
     default_variant = "poker"
     most_seats = 1
     figures = history.HandFigures
+    figures_offer = "accuracy over time"
+    review_rows = "hands"
 
     def read_rules(self, fields: Fields) -> Rules:
         return read_rules(fields)
@@ -58,6 +61,12 @@ class VideoPoker(Game[Rules, State, State, Move, Cards, Event]):
 
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Cards], list[str]]:
         return history.retrace(line, rules)
+
+    def review(
+        self, rules: Rules, steps: Sequence[AnyStep], names: Sequence[str], starts: Sequence[int]
+    ) -> Review:
+        events = (event for step in steps for event in step.events)
+        return review_game([each for each in events if isinstance(each, Settled)], names[0], rules)
 
     def analyze(self, rules: Rules, seats: int = 2) -> "Returns":
         from tuple_out_cli.games.poker.analysis import analyze  # it alone needs NumPy

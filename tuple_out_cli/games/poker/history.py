@@ -1,13 +1,16 @@
 """A game's hands as its record keeps them, and the figures that statistics draw from them."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Annotated
 
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.game import Figures
+from tuple_out_cli.core.results import Published
 from tuple_out_cli.games.cards import DECK
+from tuple_out_cli.games.poker.accuracy import Accuracy, accuracy_of, hold_sums
 from tuple_out_cli.games.poker.engine import Bet, Event, Keep, Leave, Move, Settled
 from tuple_out_cli.games.poker.hands import HAND_SIZE, HANDS, Cards, Hand, held_cards, judge
 from tuple_out_cli.games.poker.moves import write_move
@@ -30,7 +33,12 @@ class _History(msgspec.Struct):
     hands: Annotated[list[Played], msgspec.Meta(max_length=MAX_HANDS)]
 
 
+class _TimedHistory(_History):
+    time: datetime
+
+
 _DECODER = msgspec.json.Decoder(_History)
+_TIMED_DECODER = msgspec.json.Decoder(_TimedHistory)
 
 
 def hands_of(events: Sequence[Event]) -> list[Played]:
@@ -63,20 +71,26 @@ def retrace(line: bytes, rules: Rules) -> tuple[list[Cards], list[str]]:
     return fallen, [write_move(move) for move in moves]
 
 
-class HandStatistics(msgspec.Struct):
+class HandStatistics(Published):
+    newer = ("accuracy",)
+
     hands: int
     total_bet: int
     total_paid: int
     return_rate: float | None
     biggest_payout: int
     hands_made: dict[str, int]
+    accuracy: Accuracy | None
 
 
 class HandFigures(Figures[Rules]):
-    """What one player has bet and been paid, and how often each hand came."""
+    """What one player has bet and been paid, how often each hand came, and how well they held."""
 
     def add(self, line: bytes, seat: int, rules: Rules) -> None:
-        for played in _DECODER.decode(line).hands:
+        game = _TIMED_DECODER.decode(line)
+        for place, played in enumerate(game.hands):
+            if _can_be_judged(played):
+                self.sums.update(hold_sums(game.time, place, played.dealt, played.held, rules))
             self.sums.update(
                 {"hands": 1, played.hand.value: 1, "bet": played.bet, "paid": played.paid}
             )
@@ -85,6 +99,12 @@ class HandFigures(Figures[Rules]):
     def result(self) -> HandStatistics:
         bet, paid = self.sums["bet"], self.sums["paid"]
         made = {hand.value: self.sums[hand.value] for hand in HANDS}
+        rate, accuracy = paid / bet if bet else None, accuracy_of(self.sums)
         return HandStatistics(
-            self.sums["hands"], bet, paid, paid / bet if bet else None, self.bests["paid"], made
+            self.sums["hands"], bet, paid, rate, self.bests["paid"], made, accuracy
         )
+
+
+def _can_be_judged(played: Played) -> bool:
+    dealt = _KNOWN_CARDS.intersection(played.dealt)
+    return len(dealt) == HAND_SIZE and len(dealt.intersection(played.held)) == len(played.held)

@@ -1,10 +1,20 @@
 """The rules in words."""
 
+from tuple_out_cli.games.poker.hands import Hand
 from tuple_out_cli.games.poker.rules import Rules
+
+_TAKES_NO_ARTICLE = (Hand.FOUR_OF_A_KIND, Hand.THREE_OF_A_KIND, Hand.TWO_PAIR, Hand.JACKS_OR_BETTER)
 
 
 def money(dollars: int) -> str:
     return f"${dollars:,}"
+
+
+def name_hand(hand: Hand) -> str:
+    """A class as a sentence names it."""
+    if hand is Hand.ONE_PAIR:
+        return "a low pair"
+    return hand.words if hand in _TAKES_NO_ARTICLE else f"a {hand.words}"
 
 
 def how_to_play(rules: Rules) -> list[str]:

@@ -8,9 +8,10 @@ from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.match import AnyStep
 from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.games.tuple_out import bots, dice, history, moves, preset, wording
-from tuple_out_cli.games.tuple_out.engine import Engine, Event, State
+from tuple_out_cli.games.tuple_out.engine import Engine, Event, State, starting_on
 from tuple_out_cli.games.tuple_out.figures import TurnFigures
 from tuple_out_cli.games.tuple_out.playability import idle_bonuses, why_no_start
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, has_house_rules
@@ -18,6 +19,7 @@ from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 if TYPE_CHECKING:
     from tuple_out_cli.core.programs.program import Program
+    from tuple_out_cli.games.tuple_out.coaching.review import Review
     from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
 
 
@@ -100,6 +102,14 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         from tuple_out_cli.games.tuple_out.solver.analysis import analyze
 
         return analyze(rules, seats)
+
+    def review(
+        self, rules: Rules, steps: Sequence[AnyStep], names: Sequence[str], starts: Sequence[int]
+    ) -> "Review":
+        from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+        from tuple_out_cli.games.tuple_out.coaching.review import review_game
+
+        return review_game(advisor_for(rules, len(names), starting_on(starts)), steps, names)
 
     def target(self, rules: Rules) -> int | None:
         return rules.target

@@ -7,9 +7,11 @@ from rich.text import Text
 
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.poker.advice import Option
-from tuple_out_cli.games.poker.hands import HAND_SIZE, Cards, Hand
+from tuple_out_cli.games.poker.hands import HAND_SIZE, Cards
+from tuple_out_cli.games.poker.lessons import rule_to_remember
 from tuple_out_cli.games.poker.moves import write_hold
 from tuple_out_cli.games.poker.rules import Rules
+from tuple_out_cli.games.poker.wording import name_hand
 from tuple_out_cli.screens.card_art import card_label
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import NOTICE, Part, Terminal, percent, text
@@ -17,18 +19,10 @@ from tuple_out_cli.screens.terminal import NOTICE, Part, Terminal, percent, text
 HINT_ROWS = 5
 _REASONS = 2
 _WIDE_ENOUGH = 50  # columns, for the table with its chance of being paid
-_TAKES_NO_ARTICLE = (Hand.FOUR_OF_A_KIND, Hand.THREE_OF_A_KIND, Hand.TWO_PAIR, Hand.JACKS_OR_BETTER)
 
 
 def card_list(terminal: Terminal, cards: Cards) -> Text:
     return text(" ").join(card_label(terminal, card) for card in cards) or text("nothing")
-
-
-def name_hand(hand: Hand) -> str:
-    """A class as a sentence names it."""
-    if hand is Hand.ONE_PAIR:
-        return "a low pair"
-    return hand.words if hand in _TAKES_NO_ARTICLE else f"a {hand.words}"
 
 
 def one_in(chance: float) -> str:
@@ -38,7 +32,7 @@ def one_in(chance: float) -> str:
     return f"1 in {round(1 / chance):,}"
 
 
-def cents(dollars: Fraction) -> str:
+def cents(dollars: Fraction | float) -> str:
     return "less than a cent" if dollars < Fraction(1, 200) else f"${float(dollars):,.2f}"
 
 
@@ -57,9 +51,31 @@ def why(option: Option, rules: Rules) -> str:
     return f"{often}, and earns most from {listed(odds)}."
 
 
+def show_hint(terminal: Terminal, options: Sequence[Option], rules: Rules) -> None:
+    _show_best(terminal, options[:HINT_ROWS], rules)
+    terminal.say_indented(remember(options, rules))
+
+
 def show_advice(terminal: Terminal, options: Sequence[Option], rules: Rules) -> None:
-    """The best hold in words, the next in a table and, to fit one screen, the rest in brief."""
+    """Every hold. To fit one screen, all but the best few are in brief."""
     rows = len(options) if terminal.plain else HINT_ROWS
+    _show_best(terminal, options[:rows], rules)
+    terminal.flow(
+        (
+            text((f"{write_hold(each.hold):>4}", "cyan"), f" {float(each.expected_return):,.4f}")
+            for each in options[rows:]
+        ),
+        terminal.indent,
+        gap=2,
+    )
+
+
+def remember(options: Sequence[Option], rules: Rules, chosen: Option | None = None) -> Text:
+    return text(("Remember: ", "bold"), rule_to_remember(options, rules, chosen))
+
+
+def _show_best(terminal: Terminal, options: Sequence[Option], rules: Rules) -> None:
+    """The best hold in words, and all that are given in a table."""
     best = options[0]
     terminal.say(
         ("Best: hold ", "bold green"),
@@ -76,19 +92,11 @@ def show_advice(terminal: Terminal, options: Sequence[Option], rules: Rules) -> 
             f"{float(option.expected_return):,.4f}",
             percent(float(option.paying_chance), 1),
         ]
-        for option in options[:rows]
+        for option in options
     ]
     headers = ["Type", "Hold", "Return", "Pays"][:columns]
     show_table(
         terminal, headers, [row[:columns] for row in table], left=(0, 1), indent=terminal.indent
-    )
-    terminal.flow(
-        (
-            text((f"{write_hold(each.hold):>4}", "cyan"), f" {float(each.expected_return):,.4f}")
-            for each in options[rows:]
-        ),
-        terminal.indent,
-        gap=2,
     )
 
 

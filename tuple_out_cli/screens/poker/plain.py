@@ -2,9 +2,9 @@
 
 from tuple_out_cli.games.poker.engine import Settled, State
 from tuple_out_cli.games.poker.hands import held_cards, judge
-from tuple_out_cli.games.poker.wording import money
+from tuple_out_cli.games.poker.wording import money, name_hand
 from tuple_out_cli.screens.card_art import card_label
-from tuple_out_cli.screens.poker.advice import card_list, name_hand
+from tuple_out_cli.screens.poker.advice import card_list
 from tuple_out_cli.screens.poker.screen import MachineScreen
 from tuple_out_cli.screens.terminal import text
 

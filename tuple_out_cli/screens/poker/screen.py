@@ -25,7 +25,7 @@ _MOVES = {
     "124, 1 2 4": "hold cards 1, 2 and 4; names such as Jc Qd work too",
     "all, none": "hold all five cards, or draw five new ones",
     "y, n": "play another hand, or leave with your money",
-    "h, hint": "what each hold is worth",
+    "h, hint": "the best holds, and the rule to remember",
     "?, help": "this help",
     "q, quit": "between hands, leave with your money; within one, save the game",
 }
@@ -93,6 +93,8 @@ class MachineScreen(GameScreen[Rules, State, State, Move, Event]):
         loss = options[0].expected_return - chosen.expected_return
         self._coached_costs.append(settled.bet * loss)
         self.say(advice.coach_remark(self.terminal, options, chosen, settled.bet, self.rules))
+        if loss:
+            self.say(advice.remember(options, self.rules, chosen))
 
     def offer(self, view: State) -> Text:
         if view.phase is Phase.HOLD:
@@ -105,18 +107,27 @@ class MachineScreen(GameScreen[Rules, State, State, Move, Event]):
             self.show_idle()
         if view.phase is Phase.BET:
             limits = f"$1 to {money(view.funds)}" if view.funds > 1 else "$1"
-            return text((f"Bet ({limits})> ", "bold"))
+            repeat = f", Enter for {money(view.bet)}" if self._can_repeat(view) else ""
+            return text((f"Bet ({limits}{repeat})> ", "bold"))
         same = min(view.bet, view.funds)
+        bets = [("y", "play another"), (str(same), f"bet {money(same)} at once")]
+        if self._can_repeat(view):
+            bets = [("Enter", f"bet {money(same)} again"), ("y", "change the bet")]
         show_choices(
             self.terminal,
-            [
-                ("y", "play another"),
-                (str(same), f"bet {money(same)} at once"),
-                ("n", f"leave with {money(view.funds)}"),
-            ],
+            [*bets, ("n", f"leave with {money(view.funds)}")],
             [("h", "review that hand"), HELP],
         )
         return text(("Another hand? ", "bold"))
+
+    def _can_repeat(self, view: State) -> bool:
+        return self.keyboard.is_live and 0 < view.bet <= view.funds
+
+    def read_answer(self, typed: str, view: State) -> Move | None:
+        """Enter repeats the bet, but a stray empty line in a pipe must not spend money."""
+        if not typed and self.keyboard.is_live and view.played and view.phase is not Phase.HOLD:
+            typed = str(view.bet)
+        return super().read_answer(typed, view)
 
     def quit(self, view: State) -> Leave:
         """Between hands this ends the game. Before the first there is no score to record yet."""
@@ -126,7 +137,8 @@ class MachineScreen(GameScreen[Rules, State, State, Move, Event]):
 
     def help(self, view: State) -> None:
         self.explain_rules()
-        show_topics(self.terminal, _MOVES)
+        repeat = {"Enter": "repeat the last bet"} if self.keyboard.is_live else {}
+        show_topics(self.terminal, repeat | _MOVES)
 
     def hint(self, view: State) -> None:
         if not view.dealt:
@@ -135,7 +147,7 @@ class MachineScreen(GameScreen[Rules, State, State, Move, Event]):
         if view.phase is not Phase.HOLD:
             self.say("You were dealt ", advice.card_list(self.terminal, view.dealt), ".")
         options = rank_holds(view.dealt, self.rules)
-        advice.show_advice(self.terminal, options, self.rules)
+        advice.show_hint(self.terminal, options, self.rules)
 
     def announce(self, header: RecordHeader) -> None:
         name, funds = header.players[0].name, self._funds

@@ -1,13 +1,22 @@
 """A game's review: the win chance turn by turn, each mistake, and luck apart from skill."""
 
 from tuple_out_cli.games.tuple_out.coaching.review import Review
+from tuple_out_cli.games.tuple_out.engine import starting_on
+from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.games.tuple_out.wording import name_move
+from tuple_out_cli.screens.game_screen import Stage
 from tuple_out_cli.screens.tables import show_table
 from tuple_out_cli.screens.terminal import Part
 from tuple_out_cli.screens.tuple_out.coach import Coach
 
 _CHART_ROWS = 30
 _CHART_TITLES = {"turns": "Turns still to play", "points": "Final score to expect"}
+
+
+def show_review(stage: Stage[Rules], review: Review) -> None:
+    names = [player.name for player in stage.players]
+    coach = Coach(stage.terminal, stage.rules, names, starting_on(stage.starts))
+    ReviewScreen(coach, review).show()
 
 
 class ReviewScreen:

@@ -1,0 +1,59 @@
+"""The rule to remember, and the quick price of a hold."""
+
+import random
+import re
+
+import pytest
+
+from tuple_out_cli.games.cards import DECK
+from tuple_out_cli.games.poker.advice import rank_holds
+from tuple_out_cli.games.poker.lessons import kind_of, rule_to_remember
+from tuple_out_cli.games.poker.rules import Rules
+from tuple_out_cli.games.poker.worth import loss_of
+
+USUAL = Rules()
+RICH_STRAIGHTS = Rules(pays=(250, 50, 25, 9, 6, 12, 3, 2, 1, 0, 0))
+ONLY_JUNK = Rules(pays=(0,) * 10 + (1,))
+CLOSE_CALL = "A close call, which other cards can turn: here, prefer"
+OPEN_STRAIGHT = "four to an open straight with no high card"
+
+
+@pytest.mark.parametrize(
+    ("cards", "rules", "rule"),
+    [
+        ("5c 5d 6h 7s 8c", USUAL, f"Prefer a low pair to {OPEN_STRAIGHT}."),
+        ("5c 5d 6h 7s 8c", RICH_STRAIGHTS, f"Prefer {OPEN_STRAIGHT} to a low pair."),
+        ("5c 5d 2c 9c Kc", USUAL, "Prefer four to a flush to a low pair."),
+        ("Kd 5c 2c 9c Kc", USUAL, "Prefer a high pair to four to a flush."),
+        ("Ah Kh Qh Jh 2h", USUAL, "Prefer four to a royal flush to a made flush."),
+        ("6h 4s Kd Ks 2d", USUAL, "Keep no kicker beside a high pair."),
+        ("2c 4d 7h 9s Tc", USUAL, f"{CLOSE_CALL} five new cards to one low card."),
+        (
+            "2c 4d 7h 9s Kc",
+            ONLY_JUNK,
+            "No usual hold is best here: this pay table rewards a high card.",
+        ),
+    ],
+)
+def test_the_rule_follows_the_pay_table(cards, rules, rule):
+    assert rule_to_remember(rank_holds(tuple(cards.split()), rules), rules) == rule
+
+
+def test_a_mistake_of_the_right_kind_is_told_what_it_misses():
+    options = rank_holds(("Ah", "Qs", "Jd", "7h", "5c"), USUAL)
+    chosen = next(option for option in options if option.cards == ("Ah", "Qs"))
+    assert rule_to_remember(options, USUAL, chosen).endswith("more ways to make a straight.")
+
+
+@pytest.mark.parametrize("rules", [USUAL, RICH_STRAIGHTS, ONLY_JUNK])
+def test_every_hold_is_priced_as_it_is_ranked_and_no_rule_goes_against_the_best(rules):
+    shuffler = random.Random(5)
+    for _ in range(6):
+        dealt = tuple(shuffler.sample(DECK, 5))
+        best, *_ = options = rank_holds(dealt, rules)
+        for option in options:
+            loss = best.expected_return - option.expected_return
+            assert loss_of(dealt, option.cards, rules) == loss
+            if re.search("[Pp]refer", rule := rule_to_remember(options, rules, option)):
+                assert loss > 0
+                assert rule.endswith(f"refer {kind_of(best.cards)} to {kind_of(option.cards)}.")
