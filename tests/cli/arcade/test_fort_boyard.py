@@ -3,11 +3,12 @@ import json
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.games.fort_boyard.players import Tourist, rehearse, right_answer, wrong_answer
-from tests.harness import home, logged, run, run_process, saves
+from tests.harness import Pty, home, logged, run, run_process, saves
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
 from tuple_out_cli.games.fort_boyard.rules import Rules
 
@@ -34,6 +35,7 @@ def test_a_whole_adventure_from_a_pipe(wins, result):
     (record,) = logged()
     assert (ran.code, ran.err) == (0, "")
     assert f"Adventure {result}: ana and bo" in ran.out
+    assert f"You {result}!" in ran.out
     assert ran.out.isascii()
     assert record["winners"] == ["ana", "bo"] * wins
     assert record["team"] == {"professions": ["pilot", "cook"], "leader": 1}
@@ -69,11 +71,57 @@ def test_a_team_says_who_practises_by_name_and_mistakes_cost_nothing():
     assert "Practice won by bo" in run("replay").out
 
 
-def test_where_any_word_may_be_the_answer_commands_need_a_slash():
-    ran = run(f"{FORT} --players ana --challenge riddle", typed="quit\n/hint\n/help\n/quit\n")
-    assert ran.code == 0
-    assert json.loads(saves()[0].read_text())["moves"] == ["quit"]
+def riddle_of(answer):
+    write(Path("r.json"), [{"question": "What am I?", "answers": [answer]}])
+    return f"{FORT} --players ana --challenge riddle --riddles r.json --forgive"
+
+
+def test_commands_slips_and_lists_cost_no_try_and_a_miss_brings_a_hint():
+    typed = "help\nhint\n/help\ncadle\nlamp or candle\nlamp\nquit\n"
+    ran = run(riddle_of("a candle"), typed=typed)
+    assert (ran.code, json.loads(saves()[0].read_text())["moves"]) == (0, ["lamp"])
+    for words in ("has 6 letters.", "nearly", "One guess", "starts with C"):
+        assert words in ran.out
+    resumed = run(f"{FORT} --resume", typed="I think it is candles\n")
+    assert "Tried so far: lamp" in resumed.out
+    assert "starts with C" in resumed.out
+    (record,) = logged()
+    assert (record["v"], record["challenges"][0]["answers"]) == (1, ["lamp", "a candle"])
+    assert "You won!" in run("replay").out
+
+
+@pytest.mark.parametrize("word", ["help", "hint", "q", "quit"])
+def test_a_command_that_is_the_answer_wins(word):
+    run(riddle_of(word), typed=f"/help\n{word}\n")
+    assert logged()[0]["winners"] == ["ana"]
+
+
+def test_piped_guesses_are_each_a_try_and_commands_need_a_slash():
+    command = riddle_of("a candle").removesuffix("--forgive")
+    assert run(command, typed="quit\n/hint\n/help\ncandles\n/quit\n").code == 0
+    assert json.loads(saves()[0].read_text())["moves"] == ["quit", "candles"]
     assert "Tried so far: quit" in run(f"{FORT} --resume", typed="/q\n").out
+
+
+@pytest.mark.parametrize(("flag", "news"), [("", "is right"), ("--no-forgive", "is not it")])
+def test_a_terminal_forgives_unless_told_not_to(flag, news):
+    game = Pty(riddle_of("scissors").replace("--forgive", f"--pace 0 {flag}"))
+    game.answer("ana>", "sissors")
+    game.wait_for("ana>", "[y/N]")
+    game.child.close(force=True)
+    assert news in game.text
+
+
+def test_an_older_save_and_its_record_are_judged_to_the_letter():
+    run(riddle_of("scissors"), typed="q\n")
+    save = json.loads(saves()[0].read_text())
+    del save["setup"]["forgiving"]
+    saves()[0].write_text(json.dumps(save | {"moves": ["sissors"]}))
+    resumed = run(f"{FORT} --resume", typed="/help\nhelp\nscissor\n")
+    (attempt,) = logged()[0]["challenges"]
+    assert (attempt["answers"], attempt["won"]) == (["sissors", "help", "scissor"], False)
+    assert "Hint" not in resumed.out
+    assert '"sissors" is not it' in run("replay").out
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -98,7 +146,7 @@ def test_own_files_are_needed_only_to_start(tmp_path, encoding):
         ("riddles", RIDDLE, "a list of one riddle or more"),
         ("riddles", [RIDDLE, "why?"], "riddle 2: write it as"),
         ("riddles", [RIDDLE, {"question": "Why?"}], 'riddle 2: "answers" is missing'),
-        ("riddles", [{"question": "Why?", "answer": "x"}], 'Did you mean "answers"'),
+        ("riddles", [{"question": "Why?", "ansers": "x"}], 'Did you mean "answers"'),
         ("riddles", [RIDDLE, RIDDLE], "riddle 2: it asks the same as riddle 1"),
         ("riddles", [RIDDLE | {"answers": []}], 'riddle 1: "answers" is empty'),
         ("riddles", [RIDDLE | {"answers": ["x", "?"]}], 'answer 2, "?", could not be typed'),

@@ -14,7 +14,7 @@ from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.team import Team
 from tuple_out_cli.screens.fort_boyard.window.cell import CellScene
 from tuple_out_cli.screens.fort_boyard.window.courtyard import CourtyardScene
-from tuple_out_cli.screens.fort_boyard.window.form import FormScene
+from tuple_out_cli.screens.fort_boyard.window.form import FormScene, SizeScene
 from tuple_out_cli.screens.fort_boyard.window.outdoors import (
     FinalScene,
     HelpScene,
@@ -59,7 +59,8 @@ def every_scene():
     scenes = {
         "title": TitleScene(),
         "story": StoryScene(STORY[1], (130, 270)),
-        "form": FormScene(),
+        "size": SizeScene(),
+        "form": FormScene(3),
         "doors": CourtyardScene(VIEW, RULES),
         "who": CourtyardScene(replace(VIEW, phase=Phase.WHO, kind=Kind.LOGIC), RULES),
     }
@@ -70,7 +71,7 @@ def every_scene():
             scenes[f"{name}-midway"] = lost[1]
     scenes["help"] = HelpScene(scenes["treasure"])
     view = replace(VIEW, keys=(2, 0, 1))
-    for won, title in ((True, "The treasure is yours!"), (False, "The fort keeps its gold")):
+    for won in (True, False):
         lines = [ending(view, view.names, won, RULES), *["Personal best for cy: 1."] * won]
-        scenes["won" if won else "lost"] = FinalScene(view, view.names, won, title, lines)
+        scenes["won" if won else "lost"] = FinalScene(view, view.names, won, lines)
     return scenes

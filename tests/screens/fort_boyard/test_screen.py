@@ -48,14 +48,23 @@ def paper(monkeypatch):
 def test_a_newcomer_fills_in_the_form_and_plays_to_the_end(wins, ending):
     _, typed = rehearse(Tourist(wins), 1)
     pty = Pty("arcade fort-boyard --seed 1 --pace 0")
-    for line in ("", "/help", "ana", "pilot", "ANA", "bot:random", "[/]", "", "", "cy", "[/]"):
+    for line in ("ana", "4", "2"):
+        pty.answer("How many play? (1 to 3):", line)
+    for line in ("", "/help", "ana", "pilot", "ANA", "bot:random", "[/]", "", "cy", "[/]"):
         pty.answer(":", line)
     for line in typed.splitlines():
         pty.wait_for(*PROMPTS)
         pty.child.sendline(line)
     pty.answer("[y/N]", "n")
     assert pty.finish() == 0
-    for words in ("at least one name", "same player", "names a bot", "not in the team", ending):
+    for words in (
+        "1 to 3 players",
+        "needs a name",
+        "same player",
+        "names a bot",
+        "not in the team",
+        ending,
+    ):
         assert words in pty.text
     assert pty.text.count("F O R T   B O Y A R D") == pty.text.count("An hour's row") == 1
     (record,) = logged()

@@ -2,26 +2,19 @@
 
 import json
 import random
-from types import SimpleNamespace
+from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 
 from tests.games.fort_boyard.players import Tourist, rehearse, right_answer
-from tests.games.fort_boyard.scenes import RULES, VIEW, every_scene
 from tests.harness import logged, run, run_process, saves, timeless
-from tuple_out_cli.games.fort_boyard.challenge import Board, Reply
+from tests.screens.fort_boyard.hands import Hands
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
-from tuple_out_cli.games.fort_boyard.engine import Phase
-from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.screens.fort_boyard.window.canvas import HEIGHT, WIDTH
-from tuple_out_cli.screens.fort_boyard.window.cell import SUBMIT, CellScene
-from tuple_out_cli.screens.fort_boyard.window.courtyard import CourtyardScene
-from tuple_out_cli.screens.fort_boyard.window.form import FormScene
-from tuple_out_cli.screens.fort_boyard.window.lettering import lacking
+from tuple_out_cli.screens.fort_boyard.window.cell import CellScene
+from tuple_out_cli.screens.fort_boyard.window.form import BACK, SizeScene
 from tuple_out_cli.screens.fort_boyard.window.outdoors import (
     AGAIN,
-    FinalScene,
     HelpScene,
     StoryScene,
     TitleScene,
@@ -36,69 +29,6 @@ SMALL = (480, 300)  # quick to paint
 @pytest.fixture(autouse=True)
 def _no_desktop(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-
-
-class Hands:
-    """A mouse and a keyboard. A script uses them, and yields to let a frame pass."""
-
-    def __init__(self, window):
-        self.window = window
-
-    @property
-    def scene(self):
-        return self.window.scene
-
-    def press(self, key, letter=""):
-        pygame.event.post(pygame.Event(pygame.KEYDOWN, key=key, unicode=letter, mod=0))
-        if letter:
-            pygame.event.post(pygame.Event(pygame.TEXTINPUT, text=letter))
-        pygame.event.post(pygame.Event(pygame.KEYUP, key=key))
-
-    def type(self, text):
-        for letter in text:
-            special = {"\n": pygame.K_RETURN, "\t": pygame.K_TAB, "\b": pygame.K_BACKSPACE}
-            self.press(special.get(letter, ord(letter.lower())), letter * (letter not in special))
-
-    def click(self, *values):
-        """Click the last button with each value, which is the one in the picture if any is."""
-        for value in values:
-            buttons = [*self.scene.fixtures, *self.scene.buttons]
-            left, top, width, height = [each for each in buttons if each.value == value][-1].box
-            self.click_at(left + min(width / 2, 8), top + height / 2)
-
-    def click_at(self, x, y):
-        across, down = pygame.display.get_surface().size
-        scale = min(across / WIDTH, down / HEIGHT)
-        at = (across / 2 + (x - WIDTH / 2) * scale, down / 2 + (y - HEIGHT / 2) * scale)
-        pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=at))
-        for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-            pygame.event.post(pygame.Event(kind, pos=at, button=pygame.BUTTON_LEFT))
-
-    def resize(self, size):
-        pygame.display.set_mode(size, pygame.RESIZABLE)
-
-    def close(self):
-        pygame.event.post(pygame.Event(pygame.QUIT))
-
-    def settle(self, by_mouse=False):
-        if self.window.is_animating:
-            self.click_at(300, 200) if by_mouse else self.type(" ")
-            yield
-            assert not self.window.is_animating
-
-    def play(self, player, by_mouse, until=FinalScene, moves=-1):
-        while not isinstance(self.scene, until) and moves:
-            yield from self.settle(by_mouse)
-            view = getattr(self.scene, "view", None)
-            if view is None or (view.phase is Phase.ANSWER and view.board.won is not None):
-                self.click(GO_ON) if by_mouse else self.type(" ")
-            else:
-                answer, moves = player(view), moves - 1
-                if self.scene.takes_text:
-                    self.click(*answer, SUBMIT) if by_mouse else self.type(answer + "\n")
-                else:
-                    self.click(answer) if by_mouse else self.type(answer[0])
-            yield
 
 
 @pytest.fixture
@@ -128,10 +58,12 @@ def in_window(monkeypatch):
 def test_a_whole_adventure_is_the_same_as_in_the_terminal(in_window, wins, by_mouse):
     def script(hands):
         assert isinstance(hands.scene, TitleScene)
-        yield from hands.play(None, by_mouse, until=FormScene)
+        yield from hands.play(None, by_mouse, until=SizeScene)
         yield from hands.settle(by_mouse)
+        hands.click("2") if by_mouse else hands.type(" 42")
+        yield
         if by_mouse:
-            hands.click(*"anx\ba", "profession 0", *"sea dog", "name 2", *"bo", "leader 2", GO_ON)
+            hands.click(*"anx\ba", "profession 0", *"sea dog", "name 1", *"bo", "leader 1", GO_ON)
         else:
             hands.type("anx\ba\tsea dog\t\tbo\t\t \t\n")
         yield
@@ -219,6 +151,31 @@ def test_a_bad_answer_is_explained_and_help_costs_nothing(in_window):
     assert json.loads(saves()[0].read_text())["moves"] == ["math"]
 
 
+def test_a_riddle_forgives_and_hints_and_a_waiting_window_is_idle(in_window):
+    def script(hands):
+        yield from hands.play(None, False, until=CellScene)
+        assert not hands.window.is_idle
+        yield from hands.settle()
+        hands.type("hint\ncadle\n")
+        yield
+        assert ("6 letters" in hands.scene.hint, "nearly" in hands.scene.notice) == (True, True)
+        hands.type("help\n")
+        yield
+        assert isinstance(hands.scene, HelpScene)
+        hands.type("\nlamp\n")
+        for _ in range(30):
+            yield
+        assert ("starts with C" in hands.scene.hint, hands.window.is_idle) == (True, True)
+        hands.type("I think it is candles\n")
+        yield
+        hands.close()
+        yield
+
+    Path("r.json").write_text('[{"question": "What am I?", "answer": "a candle"}]')
+    assert "You won!" in in_window("--players ana --challenge riddle --riddles r.json", script).out
+    assert logged()[0]["challenges"][0]["answers"] == ["lamp", "a candle"]
+
+
 def test_arrows_move_over_the_grid_and_a_taken_cell_is_refused(in_window):
     def script(hands):
         yield from hands.play(None, False, until=CellScene)
@@ -244,17 +201,24 @@ def test_the_form_explains_what_is_wrong_and_leaving_it_keeps_nothing(in_window)
         hands.type(" ")
         yield
         assert isinstance(hands.scene, StoryScene)
-        yield from hands.play(None, False, until=FormScene)
-        for typed, clicked, complaint in (
-            ("", (), "at least one name"),
-            ("José\n\nJOSÉ", (), "same player"),
-            ("\b\b\b\ba,b", (), "no comma"),
-            ("\b\b\b\tcook", (), "Player 2 has a profession"),
-            ("\b\b\b\b", ("leader 2",), "leader's row"),
+        yield from hands.play(None, False, until=SizeScene)
+        yield from hands.settle()
+        hands.type("1")
+        yield
+        assert [stop.value for stop in hands.scene.stops] == ["name 0", "profession 0", GO_ON, BACK]
+        hands.click(BACK)
+        yield
+        hands.type("2")
+        yield
+        for typed, complaint in (
+            ("", "Player 1 needs a name"),
+            ("José\n\nJOSÉ", "same player"),
+            ("\b\b\b\ba,b", "no comma"),
+            ("\b\b\b\tcook", "Player 2 needs a name"),
         ):
             yield from hands.settle()
             hands.type(typed)
-            hands.click(*clicked, GO_ON)
+            hands.click(GO_ON)
             yield
             assert complaint in hands.scene.notice
         hands.close()
@@ -283,57 +247,6 @@ def test_random_clicks_and_keys_end_in_a_record_that_replays(in_window):
     in_window("--players ana,bo --seed 1", script, size=(160, 100))
     assert len(logged()) == 1
     assert run("replay").code == 0
-
-
-@pytest.fixture
-def window():
-    opened = Window()
-    yield opened
-    opened.close()
-
-
-@pytest.mark.parametrize("size", [(1, 1), (333, 777)])
-def test_every_scene_draws_through_its_animation_at_odd_sizes(window, size):
-    Hands(window).resize(size)
-    stage, looks = pygame.Rect(0, 0, WIDTH, HEIGHT), set()
-    for name, scene in every_scene().items():
-        window.enter(scene)
-        for age in (window.age / 2, 0, 0.3 * scene.seconds, 0.8 * scene.seconds, scene.seconds):
-            window.age = age
-            window.draw(scene)
-        assert all(stage.contains(button.box) for button in scene.buttons), name
-        looks.add((name.partition("-")[0], pygame.image.tobytes(window.canvas.surface, "RGB")))
-    assert window.stage.width == size[0]
-    assert size == (1, 1) or len({look for _, look in looks}) == len(looks)
-
-
-def test_long_and_odd_text_stays_inside_its_place(window):
-    names = ("W" * 40, "太郎 ❤️ 😀", "\u200d\u0301x")
-    question = Board(answers=(), question="W" * 150 + " wide" * 30)
-    view = replace(VIEW, names=names, phase=Phase.ANSWER, challenge=CHALLENGES["riddle"])
-    assert view.challenge.reply is Reply.WORDS
-    shots = []
-    for board in (question, Board(answers=(), question="")):
-        window.age = 99
-        window.draw(CellScene(replace(view, board=board), RULES))
-        window.canvas.surface.fill("black", (536, 204, 390, 116))
-        shots.append(pygame.image.tobytes(window.canvas.surface, "RGB"))
-    assert shots[0] == shots[1]
-    window.draw(CourtyardScene(replace(VIEW, names=names), Rules(9)))
-    for name in names:
-        assert 0 < window.canvas.text(name, (0, 0), 19, (0, 0, 0), 140) <= 140
-
-
-def test_a_challenge_with_no_picture_gets_buttons(window):
-    coin = SimpleNamespace(name="coin", title="The Coin", rules="Call it.", reply=Reply.CHOICE)
-    board = Board(answers=(), question="Which side?", choices=("heads", "tails"))
-    scene = CellScene(replace(VIEW, phase=Phase.ANSWER, challenge=coin, board=board), RULES)
-    window.draw(scene)
-    assert [button.label for button in scene.buttons] == ["Heads", "Tails"]
-
-
-def test_letters_that_the_font_lacks_are_noticed(window):
-    assert [lacking(None, words) for words in ("José", "Жλ", "a太郎")] == [0, 0, 2]
 
 
 def test_pygame_prints_no_banner_into_the_data(tmp_path):

@@ -30,6 +30,7 @@ from tuple_out_cli.screens.fort_boyard import open_screen
 from tuple_out_cli.screens.fort_boyard.opening import ask_team, show_opening
 from tuple_out_cli.screens.fort_boyard.window import open_window
 from tuple_out_cli.screens.keyboard import Keyboard
+from tuple_out_cli.screens.terminal import warn
 
 Gathered = tuple[tuple[Player, ...], Team]
 Form = Callable[[Rules], Gathered]
@@ -51,6 +52,13 @@ class AdventureFlags:
     keys: Annotated[str | None, rule_option("The keys that open the treasure room.")] = None
     challenge: Annotated[
         str | None, rule_option("Practise one challenge, such as nim or riddle.", "NAME")
+    ] = None
+    forgive: Annotated[
+        bool | None,
+        typer.Option(
+            "--forgive/--no-forgive",
+            help="Take near spellings, and give hints. Default: yes, unless the answers are piped.",
+        ),
     ] = None
     first_game: FirstGameOption = 1
     riddles: Annotated[Path | None, rule_option("Your own riddles, in JSON.", "FILE")] = None
@@ -81,9 +89,12 @@ def fort_boyard(
     rules, seed = GAME.read_rules(preset.fields), choose_seed(options.seed)
     numbers = game_numbers(flags.first_game, 1)
     riddles = _own_entries(flags.riddles, library.read_riddles)
-    clues = _own_entries(flags.clues, library.read_codes)
+    clues = _own_entries(flags.clues, partial(library.read_codes, leave_out=warn))
     gathered = None
-    if players or not (gui or Keyboard(options.terminal()).is_live):
+    is_live = gui or Keyboard(options.terminal()).is_live
+    # A script counts on each of its lines to be one try.
+    forgiving = is_live if flags.forgive is None else flags.forgive
+    if players or not is_live:
         gathered = _named_team(seat_players(GAME, rules, players, options, "ana,bo"), rules, flags)
     elif flags.professions is not None or flags.leader is not None:
         raise UsageError("--professions and --leader need --players, as in --players ana,bo.")
@@ -91,7 +102,7 @@ def fort_boyard(
         options.new_log()  # a log that cannot be written should not cost a filled-in form
     with _front_end(gui, options, story_told=gathered is None) as (form, opener):
         seated, team = gathered or form(rules)
-        setup = Setup(team, riddles, clues).as_json()
+        setup = Setup(team, riddles, clues, forgiving).as_json()
         run = Run(
             GAME,
             preset.name,

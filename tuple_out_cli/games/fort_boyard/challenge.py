@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from tuple_out_cli.core.chance import Stream
 from tuple_out_cli.core.errors import IllegalMoveError
@@ -32,13 +32,27 @@ class Reply(Enum):
     WORDS = auto()
 
 
+class Level(NamedTuple):
+    """The rules that change what is dealt."""
+
+    small_sums: bool = False
+    varied_sticks: bool = False
+
+
+USUAL_LEVEL = Level()
+
+
 class Dealer:
     """All that one adventure's challenges are dealt from."""
 
     def __init__(
-        self, stream: Stream, riddles: Sequence[RiddleEntry], codes: Sequence[CodeEntry]
+        self,
+        stream: Stream,
+        riddles: Sequence[RiddleEntry],
+        codes: Sequence[CodeEntry],
+        level: Level = USUAL_LEVEL,
     ) -> None:
-        self.stream = stream
+        self.stream, self.level = stream, level
         self.code = stream.choice(codes)
         self.riddles = stream.shuffled(riddles)  # those not yet asked
 
@@ -62,7 +76,10 @@ Shown = TypeVar("Shown", bound=Board)
 
 
 class Challenge(ABC, Generic[Shown]):
-    """A subclass is a frozen dataclass of all that chance decides, and is recorded as it is."""
+    """A subclass is a frozen dataclass of all that chance decides, and is recorded as it is.
+
+    A field that is None is left out of the record.
+    """
 
     name: ClassVar[str]
     kind: ClassVar[Kind]
@@ -82,6 +99,10 @@ class Challenge(ABC, Generic[Shown]):
     @abstractmethod
     def board(self, answers: Answers) -> Shown:
         """How things stand after these answers."""
+
+    def fits(self, level: Level) -> bool:
+        """Whether this could have been dealt at that level."""
+        return True
 
     def is_last(self) -> bool:
         """Whether this challenge cannot be dealt again in the same adventure."""
@@ -138,6 +159,11 @@ class Guess(Challenge[Shown]):
 
     reply = Reply.WORDS
     tries: ClassVar[int] = 3
+    hints_after_a_miss: ClassVar[bool] = True
+
+    @abstractmethod
+    def right(self) -> tuple[str, ...]:
+        """All that passes. The first is the one that is hinted at and told."""
 
     @classmethod
     def read(cls, text: str, board: Shown) -> str:
@@ -146,8 +172,9 @@ class Guess(Challenge[Shown]):
             raise IllegalMoveError(f"You have tried {quote(guess)} already. Try something else.")
         return guess
 
-    def judge(self, guesses: Answers, right: Sequence[str]) -> tuple[bool | None, str]:
+    def judge(self, guesses: Answers) -> tuple[bool | None, str]:
         """Whether the guesses have won, and the news of the latest."""
+        right = self.right()
         if not guesses:
             return None, ""
         if is_among(guesses[-1], right):

@@ -10,7 +10,7 @@ from tuple_out_cli.core.text import visible
 from tuple_out_cli.games.fort_boyard import library
 from tuple_out_cli.games.fort_boyard.challenge import Dealer
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
-from tuple_out_cli.games.fort_boyard.engine import Fallen, Phase, State, drawable
+from tuple_out_cli.games.fort_boyard.engine import Fallen, Landing, Phase, State, drawable
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.team import Team
 
@@ -21,6 +21,7 @@ class Setup(msgspec.Struct, omit_defaults=True):
     team: Team
     riddles: object = None
     clues: object = None
+    forgiving: bool = False  # off unless said, since older saves had no referee
 
     def as_json(self) -> Json:
         keys: Json = msgspec.json.decode(msgspec.json.encode(self))
@@ -38,11 +39,11 @@ def seeded_deal(rules: Rules, seed: int, number: int, keys: Json) -> Chance[Stat
     except (msgspec.ValidationError, UnicodeError, UsageError) as error:
         cause = visible(error).removesuffix(".")
         raise TupleOutError(f"The game's setup cannot be used: {cause}.") from error
-    dealer = Dealer(Stream(game_key(seed, number, Purpose.DEAL)), riddles, codes)
+    dealer = Dealer(Stream(game_key(seed, number, Purpose.DEAL)), riddles, codes, rules.level)
 
     def chance(state: State) -> Fallen:
         if state.view.phase is Phase.TEAM:
-            return setup.team
+            return Landing(setup.team, setup.forgiving)
         name = dealer.stream.choice(drawable(state, state.view.kind, rules))
         return CHALLENGES[name].deal(dealer)
 

@@ -51,6 +51,7 @@ class State(msgspec.Struct, frozen=True):
     view: View
     deal: AnyChallenge | None = None  # with its secrets
     spent: frozenset[str] = frozenset()  # challenges that cannot be drawn again
+    forgiving: bool = False  # whether guesses go through the referee
 
     @property
     def actor(self) -> int:
@@ -97,7 +98,14 @@ def drawable(state: State, kind: Kind, rules: Rules) -> list[str]:
     return [name for name in rules.challenges_of(kind) if name not in state.spent]
 
 
-Fallen = Team | AnyChallenge
+class Landing(msgspec.Struct, frozen=True):
+    """How an adventure was set up."""
+
+    team: Team
+    forgiving: bool = False
+
+
+Fallen = Landing | AnyChallenge
 Step = GameStep[State, str, Event]
 
 
@@ -122,17 +130,19 @@ class Engine(GameEngine[State, View, str, Fallen, Event]):
     def resolve(self, state: State, fallen: Fallen) -> Stepped:
         view = state.view
         if view.phase is Phase.TEAM:
-            if not isinstance(fallen, Team) or len(fallen.professions) != self._players:
+            if not isinstance(fallen, Landing) or len(fallen.team.professions) != self._players:
                 raise TupleOutError("Its team does not match its players.")
-            gathered = _changed(state, team=fallen)
+            gathered = replace(_changed(state, team=fallen.team), forgiving=fallen.forgiving)
             if (practised := self.rules.challenge) is None:
-                return self._to_courtyard(gathered), (fallen,)
-            return self._through_door(gathered, CHALLENGES[practised].kind), (fallen,)
-        if isinstance(fallen, Team) or fallen.name not in drawable(state, view.kind, self.rules):
+                return self._to_courtyard(gathered), (fallen.team,)
+            return self._through_door(gathered, CHALLENGES[practised].kind), (fallen.team,)
+        if isinstance(fallen, Landing) or fallen.name not in drawable(state, view.kind, self.rules):
             raise TupleOutError(f"That challenge is not behind the {view.kind} door.")
+        if not fallen.fits(self.rules.level):
+            raise TupleOutError(f"Its rules could not have dealt that {fallen.name}.")
         view = replace(view, phase=Phase.ANSWER, challenge=type(fallen), board=fallen.board(()))
         spent = state.spent | {fallen.name} if fallen.is_last() else state.spent
-        return State(view, fallen, spent), (Began(fallen, view),)
+        return replace(state, view=view, deal=fallen, spent=spent), (Began(fallen, view),)
 
     def apply(self, state: State, move: str) -> Stepped:
         view = state.view

@@ -13,6 +13,12 @@ from tuple_out_cli.games.fort_boyard.engine import Engine, Event, Fallen, State,
 from tuple_out_cli.games.fort_boyard.rules import KEY_CHALLENGES, Rules, read_rules, write_rules
 from tuple_out_cli.games.fort_boyard.team import MAX_TEAM
 
+_AID_WORDS = {
+    "small_sums": "the sums are small",
+    "varied_sticks": "the number of sticks varies",
+    "master_explains": "the master explains a lost Nim",
+}
+
 
 class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
     name = "fort-boyard"
@@ -29,11 +35,16 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
     def write_rules(self, rules: Rules) -> Json:
         return write_rules(rules)
 
+    def format_version(self, rules: Rules) -> int:
+        return 2 if rules.aids() else 1
+
     def explain(self, rules: Rules) -> list[str]:
+        aids = [f"Here {listed(_AID_WORDS[key] for key in rules.aids())}."] if rules.aids() else []
         if rules.challenge is not None:
             return [
                 f"This is practice at one challenge, {rules.challenge}. It is recorded, but left "
-                "out of the statistics."
+                "out of the statistics.",
+                *aids,
             ]
         keys = "one key" if rules.keys == 1 else f"{spelled(rules.keys)} keys"
         sentences = [
@@ -44,13 +55,14 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
         ]
         if rules.challenges != KEY_CHALLENGES:
             sentences.append(f"This fort holds only {listed(rules.challenges)}.")
-        return sentences
+        return sentences + aids
 
     def summarize(self, rules: Rules) -> str:
+        aids = "".join(f", {key.replace('_', ' ')}" for key in rules.aids())
         if rules.challenge is not None:
-            return f"practice: {rules.challenge}"
+            return f"practice: {rules.challenge}{aids}"
         some = f" from {listed(rules.challenges)}" if rules.challenges != KEY_CHALLENGES else ""
-        return f"{counted(rules.keys, 'key')}{some}, then the treasure room"
+        return f"{counted(rules.keys, 'key')}{some}, then the treasure room{aids}"
 
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules, players)

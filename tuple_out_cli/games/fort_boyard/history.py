@@ -10,7 +10,7 @@ from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.fort_boyard.challenge import AnyChallenge, Kind
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
-from tuple_out_cli.games.fort_boyard.engine import Answered, Began, Event, Fallen
+from tuple_out_cli.games.fort_boyard.engine import Answered, Began, Event, Fallen, Landing
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.team import Team
 
@@ -35,7 +35,8 @@ def history_of(events: Sequence[Event]) -> Json:
     attempts = []
     for event in events:
         if isinstance(event, Began):
-            deal = msgspec.to_builtins(event.deal)
+            fields = msgspec.to_builtins(event.deal)
+            deal = {key: value for key, value in fields.items() if value is not None}
             attempts.append(Attempt(event.deal.name, event.view.seat, deal, [], False))
         elif isinstance(event, Answered):
             attempts[-1].answers = list(event.view.board.answers)
@@ -46,7 +47,7 @@ def history_of(events: Sequence[Event]) -> Json:
 def retrace(line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
     """The team and the deals of a recorded adventure, and its moves."""
     history = _DECODER.decode(line)
-    fallen: list[Fallen] = [history.team]
+    fallen: list[Fallen] = [Landing(history.team)]
     moves: list[str] = []
     is_practice = rules.challenge is not None
     for attempt in history.challenges:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -13,18 +12,17 @@ from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.files import read_text
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import UNSAFE, nearest, quote, visible
+from tuple_out_cli.games.fort_boyard.shapes import CODES, RIDDLES, find_entries
 from tuple_out_cli.games.fort_boyard.words import MAX_ANSWER_LENGTH, spellings, tidy, unaccented
 
 MAX_FILE_BYTES = 512 * 1024
 MAX_QUESTION_LENGTH = 300
 MAX_CLUE_LENGTH = 60
 CLUES_NEEDED = 5
-_RIDDLE_EXAMPLE = '{"question": "...", "answers": ["..."]}'
-_CODE_EXAMPLE = '{"word": "...", "clues": ["...", "...", "...", "...", "..."]}'
 
 
 class RiddleEntry(msgspec.Struct, frozen=True):
-    question: str
+    question: str  # with the line breaks of a verse
     answers: tuple[str, ...]
 
 
@@ -34,57 +32,60 @@ class CodeEntry(msgspec.Struct, frozen=True):
     answers: tuple[str, ...]  # what else passes for the word
 
 
-Entry = TypeVar("Entry")
-
-
 def read_riddles(entries: object, source: str) -> list[RiddleEntry]:
+    riddles: list[RiddleEntry] = []
     asked: dict[str, int] = {}
-
-    def read(fields: Fields) -> RiddleEntry:
-        _require(fields, ("question", "answers"), _RIDDLE_EXAMPLE)
-        question = _line(fields, "the question", fields.text("question"), MAX_QUESTION_LENGTH)
-        if twin := asked.get(unaccented(question)):
+    for place, found in enumerate(find_entries(entries, source, RIDDLES), 1):
+        fields = Fields(found.keys, found.where)
+        _require(fields, ("question", "answers"), RIDDLES.example)
+        written = fields.text("question")
+        question = _line(fields, "the question", written, MAX_QUESTION_LENGTH)
+        if (twin := asked.setdefault(unaccented(question), place)) != place:
+            if found.is_borrowed:  # a file that lists the shows repeats what they repeated
+                continue
             fields.refuse(f"it asks the same as riddle {twin}. Remove one.")
-        asked[unaccented(question)] = len(asked) + 1
         if not (answers := _answers(fields)):
             fields.refuse('"answers" is empty. Give at least one.')
-        return RiddleEntry(question, answers)
-
-    return _read_entries(entries, source, "riddle", _RIDDLE_EXAMPLE, read)
-
-
-def read_codes(entries: object, source: str) -> list[CodeEntry]:
-    def read(fields: Fields) -> CodeEntry:
-        _require(fields, ("word", "clues"), _CODE_EXAMPLE, "answers")
-        word = _answer(fields, "the word", fields.raw("word"))
-        if not isinstance(listed := fields.raw("clues"), list):
-            fields.refuse_value("clues", 'a list in brackets, as in ["sea", "salt"]')
-        clues = [
-            _line(fields, f"clue {place}", clue, MAX_CLUE_LENGTH)
-            for place, clue in enumerate(listed, 1)
-        ]
-        different = tuple({unaccented(clue): clue for clue in clues}.values())
-        if len(different) < CLUES_NEEDED:
-            fields.refuse(
-                f"{quote(word)} needs {CLUES_NEEDED} different clues or more, and has "
-                f"{len(different)}. Add some."
-            )
-        return CodeEntry(word, different, _answers(fields))
-
-    return _read_entries(entries, source, "code word", _CODE_EXAMPLE, read)
+        verse = "\n".join(filter(None, map(tidy, written.splitlines())))
+        riddles.append(RiddleEntry(verse, answers))
+    return riddles
 
 
-def _read_entries(
-    entries: object, source: str, noun: str, example: str, read: Callable[[Fields], Entry]
-) -> list[Entry]:
-    if not isinstance(entries, list) or not entries:
-        raise UsageError(f"{source}: this must be a list of one {noun} or more, as in [{example}].")
-    checked = []
-    for place, entry in enumerate(entries, 1):
-        if not isinstance(entry, dict):
-            raise UsageError(f"{source}, {noun} {place}: write it as {example}.")
-        checked.append(read(Fields(entry, f"{source}, {noun} {place}")))
-    return checked
+def read_codes(
+    entries: object, source: str, leave_out: Callable[[str], None] | None = None
+) -> list[CodeEntry]:
+    """`leave_out` is told of the code words from another version that have too few clues."""
+    codes, short = [], []
+    for found in find_entries(entries, source, CODES):
+        code = _read_code(Fields(found.keys, found.where))
+        if len(code.clues) >= CLUES_NEEDED:
+            codes.append(code)
+            continue
+        short.append(
+            f"{found.where}: {quote(code.word)} needs {CLUES_NEEDED} different clues or more, and "
+            f"has {len(code.clues)}."
+        )
+        if not (found.is_borrowed and leave_out):
+            raise UsageError(f"{short[-1]} Add some.")
+    if not codes:
+        raise UsageError(f"{short[0]} Add some.")
+    if short and leave_out:
+        others = f", with {len(short) - 1} more like it" if short[1:] else ""
+        leave_out(f"{short[0]} It is left out{others}.")
+    return codes
+
+
+def _read_code(fields: Fields) -> CodeEntry:
+    _require(fields, ("word", "clues"), CODES.example, "answers")
+    word = _answer(fields, "the word", fields.raw("word"))
+    if not isinstance(listed := fields.raw("clues"), list):
+        fields.refuse_value("clues", 'a list in brackets, as in ["sea", "salt"]')
+    clues = [
+        _line(fields, f"clue {place}", clue, MAX_CLUE_LENGTH)
+        for place, clue in enumerate(listed, 1)
+    ]
+    different = tuple({unaccented(clue): clue for clue in clues}.values())
+    return CodeEntry(word, different, _answers(fields))
 
 
 def _require(fields: Fields, keys: tuple[str, ...], example: str, *optional: str) -> None:
@@ -135,7 +136,9 @@ def read_json(path: Path) -> object:
 
     def table(pairs: list[tuple[str, object]]) -> Json:
         keys: Json = {}
-        for key, value in pairs:
+        for place, (key, value) in enumerate(pairs, 1):
+            if isinstance(value, dict) and isinstance(keys.get(key), dict):
+                key = f"{key} ({place})"  # two shows under one heading are still two shows
             if key in keys:
                 raise UsageError(
                     f"{source}: the entry that starts with {quote(pairs[0][1])} gives "
@@ -153,7 +156,7 @@ def read_json(path: Path) -> object:
             "double quotes, and commas between items but not after the last."
         ) from error
     except RecursionError:
-        raise UsageError(f"{source}: nested too deeply. It is a flat list of entries.") from None
+        raise UsageError(f"{source}: nested too deeply. Write it as a list of entries.") from None
     except ValueError as error:
         raise UsageError(f"{source}: a number is far too long. Shorten it.") from error
 

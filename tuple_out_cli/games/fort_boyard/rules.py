@@ -6,11 +6,12 @@ from tuple_out_cli.core.fields import Fields, plain_name
 from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import SHARED_KEYS
 from tuple_out_cli.core.text import quote, suggest
-from tuple_out_cli.games.fort_boyard.challenge import Kind
+from tuple_out_cli.games.fort_boyard.challenge import Kind, Level
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
 
 USUAL_KEYS = 3
 MAX_KEYS = 9
+_AIDS = ("small_sums", "varied_sticks", "master_explains")
 KEY_CHALLENGES = tuple(name for name, each in CHALLENGES.items() if each.kind is not Kind.FINAL)
 
 
@@ -19,6 +20,17 @@ class Rules(msgspec.Struct, frozen=True):
     # Saves list these, so that a release with one more challenge still deals them the same game.
     challenges: tuple[str, ...] = KEY_CHALLENGES
     challenge: str | None = None  # the one that is practised alone
+    small_sums: bool = False
+    varied_sticks: bool = False
+    master_explains: bool = False
+
+    @property
+    def level(self) -> Level:
+        return Level(self.small_sums, self.varied_sticks)
+
+    def aids(self) -> list[str]:
+        """The keys of the aids for children that are switched on."""
+        return [key for key in _AIDS if getattr(self, key)]
 
     def challenges_of(self, kind: Kind) -> list[str]:
         """What may be drawn when a kind is chosen."""
@@ -31,7 +43,9 @@ class Rules(msgspec.Struct, frozen=True):
 def read_rules(fields: Fields) -> Rules:
     fields.allow_only([*SHARED_KEYS, *Rules.__struct_fields__])
     practised = fields.choice("challenge", list(CHALLENGES), "") if "challenge" in fields else None
-    return Rules(fields.integer("keys", 1, MAX_KEYS, USUAL_KEYS), _read_cells(fields), practised)
+    keys = fields.integer("keys", 1, MAX_KEYS, USUAL_KEYS)
+    aids = {key: fields.boolean(key, False) for key in _AIDS}
+    return Rules(keys, _read_cells(fields), practised, **aids)
 
 
 def _read_cells(fields: Fields) -> tuple[str, ...]:
@@ -49,4 +63,6 @@ def _read_cells(fields: Fields) -> tuple[str, ...]:
 
 
 def write_rules(rules: Rules) -> Json:
-    return {"keys": rules.keys, "challenges": list(rules.challenges), "challenge": rules.challenge}
+    """An aid that is off is left out, so that the usual game is written as it always was."""
+    usual = {"keys": rules.keys, "challenges": list(rules.challenges), "challenge": rules.challenge}
+    return usual | dict.fromkeys(rules.aids(), True)

@@ -8,7 +8,7 @@ import msgspec
 from tuple_out_cli.core.errors import UnreadableMoveError, UsageError
 from tuple_out_cli.core.names import name_key
 from tuple_out_cli.core.seats import Player, read_players
-from tuple_out_cli.core.text import UNSAFE, listed, quote, whole_number
+from tuple_out_cli.core.text import UNSAFE, listed, quote, spelled, whole_number
 from tuple_out_cli.games.fort_boyard.words import tidy
 
 MAX_TEAM = 3
@@ -30,12 +30,20 @@ class Team(msgspec.Struct, frozen=True):
             raise ValueError("A profession holds a character that is not text")
 
 
+def read_size(text: str) -> int:
+    """How many play, in digits or as a word."""
+    for size in range(1, MAX_TEAM + 1):
+        if whole_number(text) == size or text.strip().lower() == spelled(size):
+            return size
+    raise UsageError(f"A team is 1 to {MAX_TEAM} players. Type how many; the names come next.")
+
+
 def add_member(members: Sequence[Player], name: str) -> tuple[Player, ...]:
     """The team with one more person in it."""
     if "," in name:
         raise UsageError("A name holds no comma. Give one name at a time.")
     if not name.strip():
-        raise UsageError("A team needs at least one name.")
+        raise UsageError("Each player needs a name.")
     players = read_players([*(member.name for member in members), name])
     if not players[-1].is_person:
         raise UsageError(f"Only people enter the fort, and {quote(name)} names a bot.")

@@ -41,6 +41,15 @@ def spellings(answer: str) -> set[str]:
     return {form for form in forms if any(letter.isalnum() for letter in form)}
 
 
+def bare_words(answer: str) -> list[str]:
+    """An answer's words, without punctuation or a leading article."""
+    whole = tidy(_QUOTES.sub("", unaccented(answer)))
+    for form in (_LEAD_IN.sub("", whole), whole):
+        if words := [bare for word in form.split() if (bare := _PUNCTUATION.sub("", word))]:
+            return words
+    return []
+
+
 def is_among(guess: str, answers: Iterable[str]) -> bool:
     forms = spellings(guess)
     return any(forms & spellings(answer) for answer in answers)

@@ -48,17 +48,14 @@ def ask_team(keyboard: Keyboard) -> tuple[tuple[Player, ...], team.Team]:
     def ask(prompt: str, read: Callable[[str], Answer]) -> Answer:
         return keyboard.ask_setup(prompt, read, _FORM_HELP, free_text=True)
 
-    def read_name(members: tuple[Player, ...], typed: str) -> tuple[Player, ...]:
-        return team.add_member(members, typed) if typed or not members else members
-
     keyboard.terminal.heading("Who is in the boat?", note="/help or /quit")
+    size = keyboard.ask_setup(
+        f"How many play? (1 to {team.MAX_TEAM}): ", team.read_size, _FORM_HELP
+    )
     members: tuple[Player, ...] = ()
     professions: list[str] = []
-    for place in range(1, team.MAX_TEAM + 1):
-        prompt = f"Name of player {place}{' (Enter if that is all)' if members else ''}: "
-        members = ask(prompt, partial(read_name, members))
-        if len(members) < place:
-            break
+    for place in range(1, size + 1):
+        members = ask(f"Name of player {place}: ", partial(team.add_member, members))
         prompt = f"Profession of {members[-1].name} (Enter for {team.USUAL_PROFESSION}): "
         professions.append(ask(prompt, team.read_profession))
     names, leader = [member.name for member in members], 0

@@ -10,11 +10,13 @@ from tuple_out_cli.core.seats import Player
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.fort_boyard.challenge import Board, Kind, Reply
 from tuple_out_cli.games.fort_boyard.engine import Answered, Began, Event, Phase, State, Step, View
+from tuple_out_cli.games.fort_boyard.referee import Referee
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.screens.fort_boyard import wording
 from tuple_out_cli.screens.fort_boyard.opening import show_opening
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
+from tuple_out_cli.screens.keyboard import command_in
 from tuple_out_cli.screens.prompts import HELP, QUIT, Choice, show_choices
 from tuple_out_cli.screens.terminal import NOTICE, text
 
@@ -25,6 +27,7 @@ class AdventureScreen(GameScreen[Rules, State, View, str, Event]):
         self._story_told = story_told
         self._names = tuple(player.name for player in stage.players)
         self._view: View = stage.game.engine(stage.rules, len(stage.players)).start().view
+        self._referee: Referee | None = None
 
     @abstractmethod
     def show_team(self, view: View) -> None:
@@ -52,13 +55,14 @@ class AdventureScreen(GameScreen[Rules, State, View, str, Event]):
 
     def catch_up(self, steps: Sequence[Step], state: State) -> None:
         self._view = view = state.view
+        self._referee = Referee.of(state)
         if steps:
             self._introduce_team(view)
         if view.phase is Phase.ANSWER:
             self._begin(view)
 
     def show(self, step: Step) -> None:
-        self._view = step.after.view
+        self._view, self._referee = step.after.view, Referee.of(step.after)
         for event in step.events:
             if isinstance(event, Began):
                 self._begin(event.view)
@@ -91,15 +95,31 @@ class AdventureScreen(GameScreen[Rules, State, View, str, Event]):
         if board.won is None:
             if not is_choice:
                 self.show_board(board)
-            tries = wording.tries_left(board)
-            self.say((board.question, "bold"), (f" ({tries})" if tries else "", "dim"))
+            if self._referee and (hint := self._referee.hint_for_a_miss()):
+                self.say((hint, NOTICE))
+            self._show_question(board, wording.tries_left(board))
             return
+        if lesson := wording.lesson(board, self.rules):
+            self.say((lesson, NOTICE))
         style = "bold green" if board.won else "bold red"
         self.say((wording.verdict(view, self._names[view.seat]), style))
         if self._view.phase is Phase.DRAW:
             keys = wording.key_count(sum(view.keys), self.rules)
             self.say((f"That makes {keys}: the treasure room opens!", NOTICE))
         self.pause()
+
+    def _show_question(self, board: Board, note: str = "") -> None:
+        *verse, last = board.question.split("\n")
+        for line in verse:
+            self.say((line, "bold"))
+        self.say((last, "bold"), (f" ({note})" if note else "", "dim"))
+
+    def read_answer(self, typed: str, view: View) -> str | None:
+        if self._referee is not None:
+            typed = self._referee.as_command(typed)
+            if command_in(typed, free_text=True) is None:
+                return self._referee.read(typed)
+        return super().read_answer(typed, view)
 
     def takes_free_text(self, view: View) -> bool:
         return view.phase is Phase.ANSWER and view.challenge.reply is Reply.WORDS
@@ -115,7 +135,8 @@ class AdventureScreen(GameScreen[Rules, State, View, str, Event]):
             self.show_choices([(str(seat + 1), name) for seat, name in enumerate(self._names)])
             return text("Who goes in? ")
         if self.takes_free_text(view) and not view.board.answers:
-            self.say(("Type your answer, /help or /quit.", "dim"))
+            commands = "hint, help or quit" if self._referee else "/help or /quit"
+            self.say((f"Type your answer, {commands}.", "dim"))
         elif len(choices := view.board.choices) == 1 and not choices[0].isdigit():
             self.show_choices([(choices[0][0], choices[0])])
         elif not view.board.answers and not self.terminal.plain:
@@ -131,22 +152,25 @@ class AdventureScreen(GameScreen[Rules, State, View, str, Event]):
         else:
             self.say(view.challenge.rules)
             self.show_board(view.board)
-            self.say((view.board.question, "bold"))
+            self._show_question(view.board)
             if view.board.choices:
                 self.say(f"Type {listed(view.board.choices, 'or')}.")
-        leave = "/quit" if self.takes_free_text(view) else "q"
+        leave = "/quit" if self.takes_free_text(view) and not self._referee else "q"
         self.say(f"An answer that cannot be read costs no try. Type {leave} to save and leave.")
 
     def hint(self, view: View) -> None:
-        self.say("The fort gives no hints. /help says what to type.")
+        if self._referee is None:
+            self.say("There is no hint here. /help says what to type.")
+        else:
+            self.say((self._referee.hint(), NOTICE))
 
     def announce(self, header: RecordHeader) -> None:
         won = header.players[0].result == "win"
-        sentence = wording.ending(self._view, self._names, won, self.rules)
         if won:
-            self.banner(sentence)
+            self.banner(wording.result(won))
         else:
-            self.quiet_ending((sentence, "bold red"))
+            self.quiet_ending((wording.result(won), "bold red"))
+        self.say(wording.ending(self._view, self._names, won, self.rules))
         if self.rules.challenge is None or self._view.kind is not Kind.FINAL:
             self.show_team(self._view)
 

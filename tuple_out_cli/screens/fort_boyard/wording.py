@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.fort_boyard.challenge import Board, Kind
+from tuple_out_cli.games.fort_boyard.challenges.nim import NimBoard
 from tuple_out_cli.games.fort_boyard.engine import View
 from tuple_out_cli.games.fort_boyard.rules import Rules
 
@@ -53,6 +54,16 @@ def verdict(view: View, name: str) -> str:
             "The gate rises, and the gold pours out!" if view.board.won else "The gate stays shut."
         )
     return f"{name} wins a key!" if view.board.won else "No key this time."
+
+
+def lesson(board: Board, rules: Rules) -> str:
+    """What the master explains after a loss, if anything."""
+    is_due = rules.master_explains and board.won is False
+    return board.lesson() if is_due and isinstance(board, NimBoard) else ""
+
+
+def result(won: bool) -> str:
+    return "You won!" if won else "You lost!"
 
 
 def ending(view: View, names: Sequence[str], won: bool, rules: Rules) -> str:

@@ -9,7 +9,7 @@ from msgspec import Meta
 from tuple_out_cli.games.fort_boyard.challenge import Dealer, Sum, SumBoard
 from tuple_out_cli.games.fort_boyard.numerals import read_number, repeats, stands_for
 
-_LARGEST = 10
+_LARGEST, _LARGEST_SMALL_FACTOR = 10, 3
 _Coefficient = Annotated[int, Meta(ge=-_LARGEST, le=_LARGEST)]
 
 
@@ -28,6 +28,9 @@ class Equation(Sum):
 
     @classmethod
     def deal(cls, dealer: Dealer) -> Self:
+        if dealer.level.small_sums:
+            a = dealer.between(1, _LARGEST_SMALL_FACTOR)
+            return cls(a, -a * dealer.between(1, _LARGEST // a))
         a = dealer.stream.choice([a for a in range(-_LARGEST, _LARGEST + 1) if a])
         return cls(a, dealer.between(-_LARGEST, _LARGEST))
 

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from tuple_out_cli.games.fort_boyard.challenge import Dealer, Sum
 
-_LARGEST = 10
+_LARGEST, _LARGEST_SMALL = 10, 4
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Factorial(Sum):
 
     @classmethod
     def deal(cls, dealer: Dealer) -> Self:
-        return cls(dealer.between(1, _LARGEST))
+        return cls(dealer.between(1, _LARGEST_SMALL if dealer.level.small_sums else _LARGEST))
 
     def formula(self) -> str:
         return f"{self.n}! = ?"

@@ -6,9 +6,10 @@ from typing import Annotated, Self
 from msgspec import Meta
 
 from tuple_out_cli.core.text import listed
-from tuple_out_cli.games.fort_boyard.challenge import Dealer, Sum
+from tuple_out_cli.games.fort_boyard.challenge import Dealer, Level, Sum
 
 _LOWEST, _HIGHEST = 10, 20
+_LOWEST_SMALL = 4
 _PRIMES = [n for n in range(2, 2 * _HIGHEST) if all(n % factor for factor in range(2, n))]
 
 
@@ -21,11 +22,16 @@ class Prime(Sum):
         "equally near, either will do."
     )
 
-    n: Annotated[int, Meta(ge=_LOWEST, le=_HIGHEST)]
+    n: Annotated[int, Meta(ge=_LOWEST_SMALL, le=_HIGHEST)]
 
     @classmethod
     def deal(cls, dealer: Dealer) -> Self:
+        if dealer.level.small_sums:
+            return cls(dealer.between(_LOWEST_SMALL, _LOWEST))
         return cls(dealer.between(_LOWEST, _HIGHEST))
+
+    def fits(self, level: Level) -> bool:
+        return level.small_sums or self.n >= _LOWEST
 
     def nearest(self) -> list[int]:
         gap = min(abs(prime - self.n) for prime in _PRIMES)

@@ -18,20 +18,31 @@ class Riddle(Guess[Board]):
     question: str
     answers: Annotated[tuple[str, ...], Meta(min_length=1)]
     last: bool  # whether he has none left to ask after it
+    # Apart from the question, in which an older release would show each line break as an escape.
+    verse: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.verse is not None and " ".join(self.verse) != self.question:
+            raise ValueError("A riddle's verse is not its question")
 
     @classmethod
     def deal(cls, dealer: Dealer) -> Self:
         entry = dealer.riddles.pop()
-        return cls(entry.question, entry.answers, last=not dealer.riddles)
+        lines = tuple(entry.question.split("\n"))
+        verse = lines if len(lines) > 1 else None
+        return cls(" ".join(lines), entry.answers, not dealer.riddles, verse)
 
     def is_last(self) -> bool:
         return self.last
 
+    def right(self) -> tuple[str, ...]:
+        return self.answers
+
     def board(self, answers: Answers) -> Board:
-        won, news = self.judge(answers, self.answers)
+        won, news = self.judge(answers)
         return Board(
             answers=answers,
-            question=self.question,
+            question="\n".join(self.verse) if self.verse else self.question,
             news=news,
             won=won,
             tries_left=self.tries - len(answers),

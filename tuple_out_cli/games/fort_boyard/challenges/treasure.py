@@ -22,6 +22,7 @@ class Treasure(Guess[ClueBoard]):
     kind = Kind.FINAL
     title = "The Treasure Room"
     rules = "One code word ties all the clues together. Each miss brings one more clue."
+    hints_after_a_miss = False
 
     word: str
     clues: Annotated[tuple[str, ...], Meta(min_length=CLUES_NEEDED, max_length=CLUES_NEEDED)]
@@ -34,8 +35,11 @@ class Treasure(Guess[ClueBoard]):
         places = sorted(dealer.stream.shuffled(range(len(code.clues)))[:CLUES_NEEDED])
         return cls(code.word, tuple(code.clues[place] for place in places), code.answers)
 
+    def right(self) -> tuple[str, ...]:
+        return (self.word, *self.answers)
+
     def board(self, answers: Answers) -> ClueBoard:
-        won, news = self.judge(answers, (self.word, *self.answers))
+        won, news = self.judge(answers)
         clues = self.clues[: FIRST_CLUES + len(answers) - (won is not None)]
         return ClueBoard(
             answers=answers,

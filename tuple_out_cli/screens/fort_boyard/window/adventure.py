@@ -11,12 +11,13 @@ from tuple_out_cli.core.errors import PlayerQuit
 from tuple_out_cli.core.seats import Player
 from tuple_out_cli.games.fort_boyard.engine import Answered, Event, Phase, State, Step, View
 from tuple_out_cli.games.fort_boyard.game import GAME
+from tuple_out_cli.games.fort_boyard.referee import Referee
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.team import Team
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.screens.fort_boyard.window.cell import CellScene
 from tuple_out_cli.screens.fort_boyard.window.courtyard import CourtyardScene
-from tuple_out_cli.screens.fort_boyard.window.form import FormScene
+from tuple_out_cli.screens.fort_boyard.window.form import BACK, FormScene, SizeScene
 from tuple_out_cli.screens.fort_boyard.window.outdoors import (
     AGAIN,
     FinalScene,
@@ -24,7 +25,7 @@ from tuple_out_cli.screens.fort_boyard.window.outdoors import (
     TitleScene,
 )
 from tuple_out_cli.screens.fort_boyard.window.window import Window
-from tuple_out_cli.screens.fort_boyard.wording import STORY, ending
+from tuple_out_cli.screens.fort_boyard.wording import STORY, ending, result
 from tuple_out_cli.screens.game_screen import GameScreen, Stage
 
 _VOYAGE = (-40, 190, 400, 400)  # where the boat is before and after each page
@@ -43,8 +44,10 @@ class FortWindow:
 
     def ask_team(self, rules: Rules) -> tuple[tuple[Player, ...], Team]:
         _tell_story(self.window, rules)
-        self.window.play(form := FormScene())
-        return form.gathered()
+        while True:
+            form = FormScene(int(self.window.play(SizeScene())))
+            if self.window.play(form) != BACK:
+                return form.gathered()
 
     def open_screen(self, stage: Stage[Rules], story_told: bool) -> "WindowScreen":
         return WindowScreen(stage, self.window, story_told)
@@ -67,6 +70,7 @@ class WindowScreen(GameScreen[Rules, State, View, str, Event]):
         self._names = tuple(player.name for player in stage.players)
         self._view: View = stage.game.engine(stage.rules, len(stage.players)).start().view
         self._ended: View | None = None  # a finished challenge that has not been shown yet
+        self._referee: Referee | None = None
         self._again = False
 
     def introduce(self) -> None:
@@ -74,11 +78,11 @@ class WindowScreen(GameScreen[Rules, State, View, str, Event]):
             _tell_story(self._window, self.rules)
 
     def catch_up(self, steps: Sequence[Step], state: State) -> None:
-        self._view = state.view
+        self._view, self._referee = state.view, Referee.of(state)
 
     def show(self, step: Step) -> None:
         """Only takes note. The last move is then on record before its animation starts."""
-        self._view = step.after.view
+        self._view, self._referee = step.after.view, Referee.of(step.after)
         for event in step.events:
             if isinstance(event, Answered) and event.view.board.won is not None:
                 self._ended = event.view
@@ -90,25 +94,23 @@ class WindowScreen(GameScreen[Rules, State, View, str, Event]):
 
     def ask_move(self, view: View) -> str:
         self._show_ended()
-        scene = CellScene if view.phase is Phase.ANSWER else CourtyardScene
-        return self._window.play(scene(replace(view, names=self._names), self.rules))
+        view = replace(view, names=self._names)
+        if view.phase is Phase.ANSWER:
+            return self._window.play(CellScene(view, self.rules, self._referee))
+        return self._window.play(CourtyardScene(view, self.rules))
 
     def _ending(self, header: RecordHeader) -> str:
         return ending(self._view, self._names, bool(header.winners), self.rules)
 
     def announce(self, header: RecordHeader) -> None:
-        self.say(self._ending(header))
+        self.say(f"{result(bool(header.winners))} {self._ending(header)}")
 
     def finish(self, header: RecordHeader, news: Sequence[str]) -> None:
         super().finish(header, news)
         won = bool(header.winners)
-        if self.rules.challenge is None:
-            title = "The treasure is yours!" if won else "The fort keeps its gold"
-        else:
-            title = "Well played!" if won else "Not this time"
         with suppress(PlayerQuit):
             self._show_ended()
-            table = FinalScene(self._view, self._names, won, title, [self._ending(header), *news])
+            table = FinalScene(self._view, self._names, won, [self._ending(header), *news])
             self._again = self._window.play(table) == AGAIN
 
     def offer_rematch(self, starter: Player) -> bool:

@@ -4,8 +4,10 @@ from math import sin
 
 import pygame
 
+from tuple_out_cli.core.errors import MoveError
 from tuple_out_cli.games.fort_boyard.challenge import Kind, Reply
 from tuple_out_cli.games.fort_boyard.engine import View
+from tuple_out_cli.games.fort_boyard.referee import Referee
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.words import MAX_ANSWER_LENGTH
 from tuple_out_cli.screens.fort_boyard import wording
@@ -35,6 +37,7 @@ from tuple_out_cli.screens.fort_boyard.window.typing_in import (
     Field,
     screen_keys,
 )
+from tuple_out_cli.screens.keyboard import command_in
 
 SUBMIT = "/submit"
 _LEFT, _ROOM, _MIDDLE = 538, 386, 731
@@ -43,8 +46,10 @@ _LEFT, _ROOM, _MIDDLE = 538, 386, 731
 class CellScene(IndoorScene):
     """One board of a challenge, animated from the board before it."""
 
-    def __init__(self, view: View, rules: Rules) -> None:
+    def __init__(self, view: View, rules: Rules, referee: Referee | None = None) -> None:
         super().__init__("cell", view, rules)
+        self._referee = referee
+        self.hint = referee.hint_for_a_miss() if referee else ""
         self._picture = picture_of(view.challenge.name, view.board)
         self._field = Field((_LEFT, 374, 284, 40), MAX_ANSWER_LENGTH, "your answer")
         self.seconds = self._picture.seconds
@@ -89,7 +94,23 @@ class CellScene(IndoorScene):
             self.write(value)
             return None
         typed, self._field.text = self._field.text.strip(), ""
-        return typed.lower() if typed.lower() in (HELP, QUIT) else super().act(typed)
+        return self._submit(typed)
+
+    def _submit(self, typed: str) -> str | None:
+        referee = self._referee
+        command = command_in(referee.as_command(typed) if referee else typed, free_text=True)
+        if command in ("help", "quit"):
+            return HELP if command == "help" else QUIT
+        if referee is None:
+            return super().act(typed)
+        if command == "hint":
+            self.hint, self.notice = referee.hint(), ""
+            return None
+        try:
+            return referee.read(typed)
+        except MoveError as problem:
+            self.notice = str(problem)
+            return None
 
     def press(self, key: int, letter: str, shift: bool) -> str | None:
         if self.takes_text and key in ENTER_KEYS:
@@ -132,8 +153,12 @@ class CellScene(IndoorScene):
             if board.won is None:
                 canvas.paragraph(board.question, question_box, 21, INK)
                 canvas.paragraph(self._picture.advice, (_LEFT, 516, _ROOM, 44), 15, FADED_INK)
+            elif lesson := wording.lesson(board, self.rules):
+                news_box = (_LEFT, 206, _ROOM, 44)
+                canvas.paragraph(lesson, (_LEFT, 256, _ROOM, 150), 19, INK)
         if is_told:
-            canvas.paragraph(self.notice or board.news, news_box, 18, RED if self.notice else BLUE)
+            news = self.notice or f"{board.news} {self.hint}".strip()
+            canvas.paragraph(news, news_box, 18, RED if self.notice else BLUE)
 
     def _draw_verdict(self, canvas: Canvas, now: Moment, wins_key: bool) -> None:
         view = self.view

@@ -118,11 +118,13 @@ class Lettering:
         self, words: str, room: tuple[float, float], size: float, colour: tuple[int, ...]
     ) -> tuple[list[pygame.Surface], float]:
         """The lines, and the pixels from each to the next."""
-        words = visible(words)
-        face, most = _face(words), max(1, round(room[0] * self._scale))
+        verse = [visible(line) for line in words.split("\n")]
+        if len(verse) * _SMALLEST * _SPACING > room[1]:
+            verse = [" / ".join(verse)]
+        face, most = _face(" ".join(verse)), max(1, round(room[0] * self._scale))
         while True:
             font = self._sized(face, size)
-            lines = _balanced(words, font, most * _ZOOM)
+            lines = [row for line in verse for row in _balanced(line, font, most * _ZOOM)]
             if len(lines) * size * _SPACING <= room[1] or size <= _SMALLEST:
                 images = [_image(line, font, colour, most) for line in lines]
                 return images, size * _SPACING * self._scale

@@ -17,7 +17,7 @@ from tuple_out_cli.screens.fort_boyard.window.palette import (
 )
 from tuple_out_cli.screens.fort_boyard.window.props import headline, key, parchment, rain_coins
 from tuple_out_cli.screens.fort_boyard.window.scene import GO_ON, Button, Look, Moment, Scene
-from tuple_out_cli.screens.fort_boyard.wording import role
+from tuple_out_cli.screens.fort_boyard.wording import result, role
 
 AGAIN = "/again"
 _LETTERS_A_SECOND = 55
@@ -39,7 +39,9 @@ class TitleScene(Scene):
         drop = phase(now.clock - self._shown_at, 0, 1.2)
         sea.seascape(canvas, sea.DAY, now.clock)
         headline(canvas, "FORT BOYARD", (WIDTH / 2, -50 + 122 * drop + 3 * sin(now.clock)), 78)
-        headline(canvas, "Press space", (WIDTH / 2, 520 + 4 * sin(now.clock * 3)), 30, CREAM)
+        headline(
+            canvas, "Press space to play", (WIDTH / 2, 520 + 4 * sin(now.clock * 3)), 30, CREAM
+        )
 
 
 class StoryScene(Scene):
@@ -81,13 +83,11 @@ class HelpScene(Scene):
 class FinalScene(Scene):
     seconds = 1.2
 
-    def __init__(
-        self, view: View, names: Sequence[str], won: bool, title: str, lines: Sequence[str]
-    ) -> None:
+    def __init__(self, view: View, names: Sequence[str], won: bool, lines: Sequence[str]) -> None:
         """`lines` are the ending in a sentence, and any records broken."""
         super().__init__("final")
         self._view, self._names, self._won = view, names, won
-        self._title, self._lines = title, lines
+        self._title, self._lines = result(won), lines
         self.offer(
             Button((490, 530, 160, 40), GO_ON, "Leave"),
             Button((310, 530, 160, 40), AGAIN, "Play again"),

@@ -10,6 +10,7 @@ from tuple_out_cli.core.text import visible
 from tuple_out_cli.screens.fort_boyard.window.canvas import HEIGHT, WIDTH, Canvas, phase
 from tuple_out_cli.screens.fort_boyard.window.lettering import forget_fonts
 from tuple_out_cli.screens.fort_boyard.window.outdoors import HelpScene
+from tuple_out_cli.screens.fort_boyard.window.pacing import Pacer
 from tuple_out_cli.screens.fort_boyard.window.palette import NIGHT
 from tuple_out_cli.screens.fort_boyard.window.props import cloud, key
 from tuple_out_cli.screens.fort_boyard.window.scene import (
@@ -22,8 +23,8 @@ from tuple_out_cli.screens.fort_boyard.window.scene import (
 )
 from tuple_out_cli.screens.fort_boyard.window.typing_in import ERASE
 
-FRAMES_A_SECOND = 60
 WIPE_SECONDS = 0.9
+_SETTLING_SECONDS = 1.2  # in which the title drops in
 _UNSEEN_DRIVERS = ("dummy", "offscreen", "evdev")  # what SDL falls back on, with no display
 _CLOUD = 340
 _REPEAT_AFTER, _REPEAT_EVERY = 0.4, 0.04
@@ -51,7 +52,7 @@ def _open_display() -> None:
 class Window:
     def __init__(self) -> None:
         _open_display()
-        self._timer = pygame.Clock()
+        self._pacer = Pacer(pygame.Clock().tick)
         self.clock = 0.0
         self.scene: Scene | None = None
         self.age = 0.0  # of the scene's animation, in seconds; negative while clouds pass
@@ -104,9 +105,15 @@ class Window:
                 elif result not in (None, HELP):
                     return str(result)
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether only the waves and the torches move."""
+        is_settled = self.scene is not None and self.age >= self.scene.seconds + _SETTLING_SECONDS
+        return is_settled and self._erase_at is None
+
     def wait_for_frame(self) -> float:
-        """The seconds since the last frame, but never so many that an animation is missed."""
-        return min(self._timer.tick(FRAMES_A_SECOND) / 1000, 0.1)
+        """The seconds since the last frame."""
+        return self._pacer.wait(self.is_idle)
 
     def draw(self, scene: Scene) -> None:
         display = pygame.display.get_surface()

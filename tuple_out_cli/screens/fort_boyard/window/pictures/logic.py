@@ -1,6 +1,6 @@
 """The sticks and the grid."""
 
-from tuple_out_cli.games.fort_boyard.challenges.nim import STICKS, NimBoard
+from tuple_out_cli.games.fort_boyard.challenges.nim import NimBoard
 from tuple_out_cli.games.fort_boyard.challenges.tic_tac_toe import CELLS, FREE, PLAYER, GridBoard
 from tuple_out_cli.screens.fort_boyard.window.canvas import Canvas, Point, phase, shade, sprite
 from tuple_out_cli.screens.fort_boyard.window.palette import (
@@ -51,7 +51,7 @@ class Sticks(Picture[NimBoard]):
     def draw_pieces(self, canvas: Canvas, now: Moment) -> None:
         board = self.board
         masters_end = board.sticks + board.master_took
-        laid = masters_end + board.taken if board.answers else round(STICKS * now.progress)
+        laid = masters_end + board.taken if board.answers else round(board.sticks * now.progress)
         for place in range(laid):
             away = 0.0
             if place >= masters_end:

@@ -105,7 +105,7 @@ class Wheel(Picture[SumBoard]):
             canvas.text(str(place + 1), around(centre, 78, place * _POCKET - turn), 13, CREAM)
         canvas.stamp(_pointer, (MIDDLE, 292))
         for place, number in enumerate(numbers[: int(spun + 0.2)]):
-            x = MIDDLE + 84 * (place - 2)
+            x = MIDDLE + 84 * (place - (len(numbers) - 1) / 2)
             canvas.stamp(_ball, (x, 524))
             canvas.text(str(number), (x - 1, 524), 21, INK)
             if place:
