@@ -92,11 +92,16 @@ def a_tournament_outlasts_its_bad_bots():
     ranked = data(
         "tournament", "my class", "bot:optimal", "--games", "20", "--seed", "1", "--jobs", "2"
     )
-    assert [(each["name"], each["forfeits"]) for each in ranked["players"]][:3] == [
-        ("bot:optimal", 0),
-        ("amy", 0),
-        ("calm", 0),
-    ]
+    first, *middle, last = ranked["players"]
+    assert (first["name"], last["name"], last["withdrawn"]) == (
+        "bot:optimal",
+        "bad",
+        "it cannot start",
+    )
+    assert {(each["name"], each["games"], each["forfeits"]) for each in middle} == {
+        ("amy", 40, 0),
+        ("calm", 40, 0),
+    }
 
 
 def workers():

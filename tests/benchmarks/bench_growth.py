@@ -10,7 +10,7 @@ def riddles(count, folder):
     (folder / "riddles.json").write_text(json.dumps(entries))
     return (
         f"arcade fort-boyard --players a --challenge riddle --riddles {folder}/riddles.json",
-        "q\nw\ne\n",
+        "w\ne\nr\n",
     )
 
 

@@ -173,6 +173,7 @@ def test_a_name_that_was_put_right_is_not_offered_again():
     run("play --players anna,bo --turns 1 --head-start anna=3", typed="s\ns\n")
     run("records rename anna ana")
     table = last_table()
+    assert 'counts for "ana"' in run("play --players anna,cy", typed="q\n").err
     assert (table.players, table.head_starts, table.known) == (
         ["bo", "ana"],
         ["ana=3"],

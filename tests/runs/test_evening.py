@@ -225,3 +225,11 @@ def test_the_easy_bot_wins_between_a_quarter_and_a_third_against_perfect_play():
         "interval"
     ]
     assert 0.25 < low < high < 0.33
+
+
+def test_undo_brings_back_whoever_has_just_left():
+    run("play --players ana,bo --seed 1", typed="s\nleave\nundo\n" + "s\n" * 30)
+    run("play --players ana,bo --seed 1", typed="s\nleave ana\nundo\n" + "s\n" * 30)
+    run("play --players ana,bo --seed 1", typed="s\n" * 30)
+    played_on, at_once, plain = map(timeless, logged())
+    assert (played_on.pop("undos"), played_on, at_once) == (1, plain, plain)

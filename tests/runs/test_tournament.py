@@ -224,3 +224,29 @@ def test_a_python_bot_is_told_of_each_games_start_and_end():
 def test_what_is_no_tournament_is_refused(words, cause):
     ran = run(f"tournament {words}")
     assert (ran.code, cause in ran.err) == (2, True)
+
+
+def test_results_are_counted_where_they_vary_less_than_the_errors():
+    def plain(view):
+        return [] if view["points"] >= 12 or sum(view["dice"]) > 13 else view["free"]
+
+    keys = {"games": 200, "seed": 3, "variant": "bullseye"}
+    report = api.tournament([plain, "bot:cautious"], **keys)
+    (pair,), own = report["pairs"], by_name(report)["plain"]
+    assert (pair["luck_free"], pair["better"]) == (False, "bot:cautious")
+    assert pair["score"] == pytest.approx((own["wins"] + own["ties"] / 2) / 200)
+
+
+def test_games_that_others_forfeit_do_not_keep_a_failing_bot_in():
+    def never(view):
+        return None
+
+    def absent(view):
+        return []
+
+    absent.start_game = lambda: 1 / 0
+    report = api.tournament([never, "bot:greedy", "bot:easy", absent, absent], games=10, seed=1)
+    assert [player["name"] for player in report["players"] if not player["withdrawn"]] == [
+        "bot:greedy",
+        "bot:easy",
+    ]

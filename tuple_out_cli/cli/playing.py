@@ -1,9 +1,10 @@
 """What every command that plays a game does, once it has read its own options."""
 
 import io
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,11 +13,15 @@ from typing import Any
 from tuple_out_cli.cli.options.playing import PlayOptions
 from tuple_out_cli.cli.options.rules import warn_of_doubts
 from tuple_out_cli.core.chance import Script
+from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.names import name_key
 from tuple_out_cli.core.presets import DEFAULT_GAME
 from tuple_out_cli.core.progress import watched_by
 from tuple_out_cli.core.seats import read_players
+from tuple_out_cli.core.text import quote
 from tuple_out_cli.records.log import Log
+from tuple_out_cli.records.log_files import corrections_path
 from tuple_out_cli.records.record import new_id
 from tuple_out_cli.records.saves import Save
 from tuple_out_cli.runs.batch import Batch
@@ -90,6 +95,8 @@ def play_run(
     sitting = new_sitting(len(run.players), best_of)
     with seated(run) as seating:
         log = options.new_log()
+        if log and run.has_people and os.path.lexists(corrections_path(log.path)):
+            _warn_of_renames(run, log)
         if run.has_people or best_of or (len(run.numbers) == 1 and options.output is Format.TEXT):
             save = save_of(
                 new_id(), run, run.numbers.start, log.path if log else None, coach, sitting
@@ -97,6 +104,18 @@ def play_run(
             _show_games(seating, options, log, opener, save, is_resumed=False)
         else:
             _play_batch(seating, options, log)
+
+
+def _warn_of_renames(run: AnyRun, log: Log) -> None:
+    from tuple_out_cli.records.corrections import Corrections, read_corrections
+
+    keys = {name_key(player.name) for player in run.players}
+    with suppress(TupleOutError):
+        for rename in Corrections(read_corrections(corrections_path(log.path))[0]).renames:
+            if name_key(rename.old) in keys and name_key(rename.new) not in keys:
+                warn(
+                    f"{quote(rename.old)} was renamed, so this game counts for {quote(rename.new)}."
+                )
 
 
 def resume_run(

@@ -137,7 +137,7 @@ def _as_meant(
         seated = {name_key(each.name) for each in players}
         absent = [name for name in known if name_key(name) not in seated and name.isprintable()]
         for close in nearest(player.name, absent, cutoff=_CLOSE):
-            if keyboard.confirm(f"{player.name} is new. Did you mean {close}?"):
+            if keyboard.confirm(f"{player.name} is new. Did you mean {close}?", may_quit=True):
                 players = tuple(Player(close) if each == player else each for each in players)
     return players
 

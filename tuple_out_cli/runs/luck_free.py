@@ -11,6 +11,8 @@ from tuple_out_cli.core.standings import Sample, steady, t_95
 # Mistakes that are rare may be missing from a sample altogether. Its spread is therefore widened
 # as though one more value of about this size had been seen.
 _UNSEEN = 0.2
+_LEAST_VARIANCE = 0.03
+_CLEARLY = 4  # to switch on a small difference would favour the samples with few errors
 _FEWEST_LOOKS = 15
 _TUNING = 1 / 25  # makes the bound tightest at about 200 deals
 _DOUBT = 0.05
@@ -33,6 +35,14 @@ def reach_of(variance_of_mean: float, count: int, any_time: bool = False) -> flo
 
 def reach_of_sample(sample: Sample, any_time: bool = False) -> float:
     return reach_of(sample.variance_of_mean if sample.count > 1 else 0, sample.count, any_time)
+
+
+def is_steadier(luck_free: Sample, results: Sample) -> bool:
+    """Not so where bots throw the game back and forth, as they can before an exact finish."""
+    if results.count < 2:
+        return True
+    floor = _LEAST_VARIANCE / results.count  # a few results may all be alike by chance
+    return luck_free.variance_of_mean <= _CLEARLY * max(results.variance_of_mean, floor)
 
 
 def as_share(value: float) -> float:

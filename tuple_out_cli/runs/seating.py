@@ -79,17 +79,15 @@ class Seating:
             self._engines[key] = run.game.engine_from(run.rules, run.starts(number))
         return Match(self._engines[key], deal)
 
-    def hand_over(self, player: Player, number: int) -> Player:
-        """Give a person's seat to the game's stand-in, from game `number` on."""
+    def hand_over(self, player: Player, heir: Player, number: int) -> None:
+        """Give a seat to a person or a built-in bot, from game `number` on."""
         run = self.run
-        heir = Player(player.name, run.game.stand_in or "")
-        bot = run.game.bot(heir.agent, run.rules, len(run.players))
-        bot.prepare()
-        bot.sit(run.seed, number)
-        self.bots[heir] = bot
+        if not heir.is_person:
+            self.bots[heir] = bot = run.game.bot(heir.agent, run.rules, len(run.players))
+            bot.prepare()
+            bot.sit(run.seed, number)
         players = tuple(heir if each == player else each for each in run.players)
         self._seat(dataclasses.replace(run, players=players))
-        return heir
 
     def seats(self, number: int, person: AnySeat | None = None) -> list[AnySeat]:
         """The seats in the order of play of game `number`. `person` moves for all the people."""

@@ -8,9 +8,9 @@ from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.seats import Player
-from tuple_out_cli.core.standings import Z_95, Counts, Standings
+from tuple_out_cli.core.standings import Z_95, Counts, Sample, Standings
 from tuple_out_cli.runs.batch import Batch
-from tuple_out_cli.runs.luck_free import Interval, around, as_share, reach_of_sample
+from tuple_out_cli.runs.luck_free import Interval, around, as_share, is_steadier, reach_of_sample
 from tuple_out_cli.runs.run import AnyRun
 
 if TYPE_CHECKING:
@@ -49,11 +49,16 @@ def summarize(batch: Batch) -> Summary:
     better, verdict = _by_wins(run, standings) if len(players) > 1 else (None, None)
     if (gaps := batch.skill_gaps).count:
         first, reach = batch.start_chances / gaps.count + gaps.mean, reach_of_sample(gaps)
+        tally = standings.tallies[0]
+        results = Sample(tally.games, tally.wins + tally.ties / 2, tally.wins + tally.ties / 4)
+        if is_steadier(gaps, results):
+            better, verdict = _by_score(run, first, reach)
+        else:
+            first, reach = results.mean, reach_of_sample(results)
         for player, score in zip(players, (first, 1 - first), strict=True):
             if audit := batch.audits.get(player.name):
                 player.score, player.score_interval = as_share(score), around(score, reach)
                 player.gives_away = audit.per_game
-        better, verdict = _by_score(run, first, reach)
     for player in players:
         if audit := batch.audits.get(player.name):
             player.mistakes = audit.costliest()

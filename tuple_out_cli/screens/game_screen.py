@@ -131,7 +131,10 @@ class GameScreen(ABC, Generic[Rules, State, View, Move, Event]):
 
     def reseat(self, seat: int, heir: Player) -> None:
         self.players[seat] = heir
-        self.say(f"{heir.agent} plays for ", self.name(seat), " from here on.")
+        if heir.is_person:
+            self.say(self.name(seat), " is back.")
+        else:
+            self.say(f"{heir.agent} plays for ", self.name(seat), " from here on.")
 
     def confirm_ending(self) -> None:
         """The last chance to take back real dice."""

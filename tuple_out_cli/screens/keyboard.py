@@ -75,10 +75,12 @@ class Keyboard:
         except InputEndedError:
             raise PlayerQuit from None
 
-    def confirm(self, question: str) -> bool:
-        """Yes or no. Leaving, in any way, is no."""
+    def confirm(self, question: str, may_quit: bool = False) -> bool:
+        """Yes or no. Leaving, in any way, is no, unless q may end the program here."""
 
         def read(typed: str) -> bool:
+            if may_quit and command_in(typed) == "quit":
+                raise PlayerQuit
             if typed.lower() not in ("y", "yes", "n", "no", "") and command_in(typed) != "quit":
                 raise UnreadableMoveError("Type y for yes or n for no.")
             return typed.lower().startswith("y")

@@ -27,7 +27,9 @@ def show_summary(terminal: Terminal, run: AnyRun, summary: Summary) -> None:
     for player in summary.players:
         if player.score is not UNSET and player.score_interval is not UNSET:
             figure = f"{percent(player.score, 1)} ({interval_text(player.score_interval)})"
-            terminal.say(f"With the luck taken out, {player.name} scores {figure}.", indent=2)
+            terminal.say(
+                f"With as little luck in it as can be, {player.name} scores {figure}.", indent=2
+            )
     for player in summary.players:
         if player.mistakes is not UNSET:
             show_habits(terminal, player.name, player.mistakes)

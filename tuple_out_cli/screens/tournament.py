@@ -118,6 +118,10 @@ def _show_ranking(terminal: Terminal, report: TournamentReport) -> None:
     notes = ["Score: the share of wins to expect, with the luck taken out."]
     if not report.exact:
         notes = ["These rules are not solved exactly, so scores count results, luck and all."]
+    elif counted_pairs := sum(not pair.luck_free for pair in report.pairs):
+        notes.append(
+            f"In {counted(counted_pairs, 'pairing')}, plain results were steadier, and were used."
+        )
     if any(player.too_close_to_next for player in report.players):
         notes.append("= marks a bot that is too close to call against the one above.")
     if stalled := sum(pair.stalled for pair in report.pairs):

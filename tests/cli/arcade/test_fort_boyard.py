@@ -73,7 +73,7 @@ def test_a_team_says_who_practises_by_name_and_mistakes_cost_nothing():
 
 def riddle_of(answer):
     write(Path("r.json"), [{"question": "What am I?", "answers": [answer]}])
-    return f"{FORT} --players ana --challenge riddle --riddles r.json --forgive"
+    return f"{FORT} --players ana --challenge riddle --riddles r.json"
 
 
 def test_commands_slips_and_lists_cost_no_try_and_a_miss_brings_a_hint():
@@ -96,8 +96,8 @@ def test_a_command_that_is_the_answer_wins(word):
     assert logged()[0]["winners"] == ["ana"]
 
 
-def test_piped_guesses_are_each_a_try_and_commands_need_a_slash():
-    command = riddle_of("a candle").removesuffix("--forgive")
+def test_unforgiven_guesses_are_each_a_try_and_commands_need_a_slash():
+    command = f"{riddle_of('a candle')} --no-forgive"
     assert run(command, typed="quit\n/hint\n/help\ncandles\n/quit\n").code == 0
     assert json.loads(saves()[0].read_text())["moves"] == ["quit", "candles"]
     assert "Tried so far: quit" in run(f"{FORT} --resume", typed="/q\n").out
@@ -105,7 +105,7 @@ def test_piped_guesses_are_each_a_try_and_commands_need_a_slash():
 
 @pytest.mark.parametrize(("flag", "news"), [("", "is right"), ("--no-forgive", "is not it")])
 def test_a_terminal_forgives_unless_told_not_to(flag, news):
-    game = Pty(riddle_of("scissors").replace("--forgive", f"--pace 0 {flag}"))
+    game = Pty(f"{riddle_of('scissors')} --pace 0 {flag}")
     game.answer("ana>", "sissors")
     game.wait_for("ana>", "[y/N]")
     game.child.close(force=True)

@@ -54,12 +54,12 @@ class AdventureFlags:
         str | None, rule_option("Practise one challenge, such as nim or riddle.", "NAME")
     ] = None
     forgive: Annotated[
-        bool | None,
+        bool,
         typer.Option(
             "--forgive/--no-forgive",
-            help="Take near spellings, and give hints. Default: yes, unless the answers are piped.",
+            help="Take near spellings, and give hints.",
         ),
-    ] = None
+    ] = True
     first_game: FirstGameOption = 1
     riddles: Annotated[Path | None, rule_option("Your own riddles, in JSON.", "FILE")] = None
     clues: Annotated[Path | None, rule_option("Your own code words, in JSON.", "FILE")] = None
@@ -92,8 +92,6 @@ def fort_boyard(
     clues = _own_entries(flags.clues, partial(library.read_codes, leave_out=warn))
     gathered = None
     is_live = gui or Keyboard(options.terminal()).is_live
-    # A script counts on each of its lines to be one try.
-    forgiving = is_live if flags.forgive is None else flags.forgive
     if players or not is_live:
         gathered = _named_team(seat_players(GAME, rules, players, options, "ana,bo"), rules, flags)
     elif flags.professions is not None or flags.leader is not None:
@@ -102,7 +100,7 @@ def fort_boyard(
         options.new_log()  # a log that cannot be written should not cost a filled-in form
     with _front_end(gui, options, story_told=gathered is None) as (form, opener):
         seated, team = gathered or form(rules)
-        setup = Setup(team, riddles, clues, forgiving).as_json()
+        setup = Setup(team, riddles, clues, flags.forgive).as_json()
         run = Run(
             GAME,
             preset.name,

@@ -44,7 +44,7 @@ class Display(Protocol):
         """Show where the game stands without that step. With None, nothing could be undone."""
 
     def reseat(self, seat: int, heir: Player, /) -> None:
-        """A bot plays this seat from now on."""
+        """A bot plays this seat from now on, or its person does again."""
 
     def confirm_ending(self) -> None:
         """The last chance to take back real dice."""

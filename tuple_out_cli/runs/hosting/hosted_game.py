@@ -27,6 +27,7 @@ class HostedGame:
         self._may_ask = False  # every roll before a saved move is saved too
         self._match = seating.start(save.number, self._ask_chance)
         self._taken: list[_Taken] = []
+        self._left: list[tuple[int, int, Player]] = []  # after how many steps, from where, and who
         self._script = script = seating.run.script or Script([])
         if seating.run.script:  # the two share one list, so typed dice are saved too
             save.rolls, save.ask_rolls = script.values, script.ask
@@ -100,24 +101,37 @@ class HostedGame:
         typed = [
             place for place, taken in enumerate(self._taken) if taken.step.before.actor in typists
         ]
-        undone = None
-        if typed:
-            undone, used = self._taken[typed[-1]]
-            del self._taken[typed[-1] :]
-            if self._script.ask:
-                del self._script.values[used:]
-            else:  # the same dice will fall again, and have now been seen
-                self._keeper.save.undos = (self._keeper.save.undos or 0) + 1
-            acts = [taken.step.before.actor for taken in self._taken]
-            self._seating.rewind(self._match, self._number, len(acts) - acts.count(CHANCE))
-            while acts and acts.pop() == CHANCE:
-                self._match.draw()
-            self._keeper.revise()
-            self._keep_or_warn()
+        if self._left and self._left[-1][0] > max(typed, default=-1):
+            place, seat, person = self._left.pop()
+            self._reseat(seat, person)
+            if place == len(self._taken):
+                return
+        elif typed:
+            place = typed[-1]
+        else:
+            self._display.take_back(None, [])
+            return
+        undone, used = self._taken[place]
+        del self._taken[place:]
+        if self._script.ask:
+            del self._script.values[used:]
+        else:  # the same dice will fall again, and have now been seen
+            self._keeper.save.undos = (self._keeper.save.undos or 0) + 1
+        acts = [taken.step.before.actor for taken in self._taken]
+        self._seating.rewind(self._match, self._number, len(acts) - acts.count(CHANCE))
+        while acts and acts.pop() == CHANCE:
+            self._match.draw()
+        self._keeper.revise()
+        self._keep_or_warn()
         self._display.take_back(undone, [taken.step for taken in self._taken])
 
     def _hand_over(self, seat: int) -> None:
-        heir = self._seating.hand_over(self._players[seat], self._number)
+        person = self._players[seat]
+        self._left.append((len(self._taken), seat, person))
+        self._reseat(seat, Player(person.name, self._seating.run.game.stand_in or ""))
+
+    def _reseat(self, seat: int, heir: Player) -> None:
+        self._seating.hand_over(self._players[seat], heir, self._number)
         self._keeper.save.players = list(self._seating.run.players)
         self._display.reseat(seat, heir)
 

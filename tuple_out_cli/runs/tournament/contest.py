@@ -18,7 +18,7 @@ from tuple_out_cli.records.log import Log
 from tuple_out_cli.runs.batch import uninterrupted
 from tuple_out_cli.runs.commands import again_command
 from tuple_out_cli.runs.jobs import jobs_for
-from tuple_out_cli.runs.luck_free import as_share, reach_of_sample
+from tuple_out_cli.runs.luck_free import as_share, is_steadier, reach_of_sample
 from tuple_out_cli.runs.pacing import Pacer
 from tuple_out_cli.runs.run import AnyRun, Run, game_numbers
 from tuple_out_cli.runs.seating import Seating
@@ -43,13 +43,33 @@ _STALLS = 3  # deals, after which two bots that get nowhere are not paired again
 
 class Pairing:
     def __init__(self) -> None:
-        self.values = array("d")  # for the first of the pair: each deal's two games, averaged
-        self.sample = Sample()
+        # For the first of the pair, each deal's two games averaged: as results, and without luck.
+        self._values = (array("d"), array("d"))
+        self._samples = (Sample(), Sample())
         self.results: Counter[float] = Counter()
         self.forfeits = [0, 0]
         self.audits = (HabitAudit(), HabitAudit())
         self.stalled = 0  # games
         self.is_over = False
+
+    def add(self, deal: Deal) -> None:
+        first, second = deal.games
+        means = ((first.result + second.result) / 2, (first.value + second.value) / 2)
+        for values, sample, mean in zip(self._values, self._samples, means, strict=True):
+            values.append(mean)
+            sample.add(mean)
+
+    @property
+    def is_luck_free(self) -> bool:
+        return is_steadier(*self._samples[::-1])
+
+    @property
+    def values(self) -> "array[float]":
+        return self._values[self.is_luck_free]
+
+    @property
+    def sample(self) -> Sample:
+        return self._samples[self.is_luck_free]
 
 
 class Conduct:
@@ -149,14 +169,15 @@ class Contest:
         if not self._is_wanted(deal.pair):
             return False
         pairing = self.pairings[deal.pair]
-        pairing.values.append(value := (deal.games[0].value + deal.games[1].value) / 2)
-        pairing.sample.add(value)
+        pairing.add(deal)
         for starter, game in enumerate(deal.games):
             pairing.results[game.result] += 1
             pairing.stalled += game.is_stalled
-            for place, audit, faults in zip(deal.pair, pairing.audits, game.faults, strict=True):
-                audit.add(faults)
-                self.conduct[place].games += 1
+            for side, place in enumerate(deal.pair):
+                pairing.audits[side].add(game.faults[side])
+                # A game that the other forfeited says nothing of how this one behaves.
+                if not (game.failure and game.is_forfeit and game.failure.side != side):
+                    self.conduct[place].games += 1
             if game.failure:
                 pairing.forfeits[game.failure.side] += game.is_forfeit
                 self._note(deal, starter, game.failure, game.is_forfeit)
@@ -172,7 +193,8 @@ class Contest:
         if conduct.first_failure is None:
             players = tuple(self.run.bench[deal.pair[side]] for side in (starter, 1 - starter))
             conduct.first_failure = failure.message
-            if not any(player in self.run.functions for player in players):
+            # --players can name neither a function nor a path with a comma.
+            if not any(each in self.run.functions or "," in each.agent for each in players):
                 conduct.again = again_command(
                     dataclasses.replace(self.run, players=players), deal.number
                 )

@@ -43,6 +43,7 @@ class Pair(msgspec.Struct):
     interval: Interval
     better: str | None
     stalled: int
+    luck_free: bool
 
 
 class TournamentReport(msgspec.Struct):
@@ -142,5 +143,12 @@ def _pair(contest: Contest, a: str, b: str, pairing: Pairing) -> Pair:
     mean, reach = pairing.sample.mean, reach_of_sample(pairing.sample, contest.until_decided)
     better = None if abs(as_share(mean) - 0.5) <= reach else a if mean > 0.5 else b
     return Pair(
-        a, b, 2 * pairing.sample.count, as_share(mean), around(mean, reach), better, pairing.stalled
+        a,
+        b,
+        2 * pairing.sample.count,
+        as_share(mean),
+        around(mean, reach),
+        better,
+        pairing.stalled,
+        contest.is_luck_free and pairing.is_luck_free,
     )
