@@ -37,7 +37,7 @@ def against_random():
 
 def sharp_against_steady(games):
     wins = 0
-    for seed in range(games):  # the weights were tuned on seeds from 1,000,000 up
+    for seed in range(10_000, 10_000 + games):  # the weights were tuned on seeds from 1,000,000 up
         seat = seed % 3
         match, _ = play_game(["sharp" if each == seat else "steady" for each in range(3)], seed)
         wins += match.engine.outcome(match.state).results[seat] == "win"

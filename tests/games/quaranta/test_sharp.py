@@ -26,11 +26,22 @@ def test_it_keeps_back_what_another_player_collects():
         assert move("4c 4d Kc Qd", known=known).startswith(f"discard {other}")
 
 
-def test_it_holds_a_meld_until_someone_is_nearly_out():
-    hand, opened = "4c 5c 6c 9d Kh 2s", (True, True, False)
+def test_it_holds_a_jokers_meld_until_someone_is_nearly_out():
+    hand, opened = "4c * 6c 9d Kh 2s", (True, True, False)
     assert move(hand, opened=opened).startswith("discard")
-    assert move(hand, "2h", MANY, opened=opened) == "lay 4c 5c 6c"
-    assert move("4c 5c 6c 9d", opened=opened) == "lay 4c 5c 6c"
+    assert move(hand, "2h", MANY, opened=opened) == "lay 4c *=5c 6c"
+    assert move("4c * 6c 9d", opened=opened) == "lay 4c *=5c 6c"
+    assert move("4c 5c 6c 9d Kh 2s", opened=opened) == "lay 4c 5c 6c"
+
+
+def test_it_holds_any_meld_while_nobody_else_can_play():
+    assert move("4c 5c 6c 9d Kh 2s", is_open=True).startswith("discard")
+    assert move("4c 5c 6c 9d Kh 2s", is_open=True, rules=Rules(play_on_opening=True))[:3] == "lay"
+
+
+def test_it_declares_a_joker_as_a_card_that_is_gone():
+    for dead in ("3c", "6c"):
+        assert f"*={dead}" in move("4c 5c * Kd", is_open=True, discards=(dead, dead))
 
 
 def test_its_moves_need_no_memory_of_its_own_and_no_hidden_card():

@@ -43,7 +43,8 @@ class Hint:
             with_top = plan_of(view, (*view.hand, top))
             if move in (Word.TAKE, Word.BUY):
                 return [self._why_wanted(top, with_top), *self._building(with_top)]
-            return [self._why_left(top, with_top, move), *self._building(plan_of(view, view.hand))]
+            now = plan_of(view, view.hand)
+            return [self._why_left(top, with_top, now, move), *self._building(now)]
         if not isinstance(move, Discard):
             return [self._why_played(move)]
         if len(view.hand) == 1:
@@ -60,12 +61,14 @@ class Hint:
             return text(self._card(top), f" completes your {view.contract.name}.")
         return text(self._card(top), " ", self._use(top, plan) or "may serve later", ".")
 
-    def _why_left(self, top: Card, plan: Plan, move: Word) -> Text:
+    def _why_left(self, top: Card, plan: Plan, now: Plan, move: Word) -> Text:
         view, card = self._view, self._card(top)
         if top in view.hand and top in plan.loose:
             return text("You hold ", card, " already, and a meld takes only one.")
         if top in plan.loose or not (use := self._use(top, plan)):
             return text(card, " is in none of the melds that you are building.")
+        if top in plan.contract.cards and len(plan.contract.cards) == len(now.contract.cards):
+            return text(card, f" brings your {view.contract.name} no nearer.")
         if move is Word.DRAW:
             return text(card, " ", use, ", but an unseen card promises more.")
         price = counted(1 + view.rules.buy_penalty, "more card")
@@ -106,7 +109,7 @@ class Hint:
         if view.just_opened:
             return "You play on next turn."
         if view.is_open and best_play(view):
-            return "Nobody is nearly out, so keep your melds where nobody can add to them."
+            return "Nobody is nearly out, so keep your melds back, where nobody can use them."
         if view.is_open:
             return "Nothing is worth playing."
         if view.contract is FORTY:

@@ -46,7 +46,8 @@ class Outlook:
         self._view, self.hand = view, hand
         seen = Counter((*hand, *self._out_of_play()))
         self.in_play = {card: COPIES - seen.get(card, 0) for card in DECK}
-        self._lack, self.kept = min(self._aims(hand), default=(0, ()))
+        self._ways = list(self._aims(hand))
+        self._lack, self.kept = min(self._ways, default=(0, ()))
         self._rest = without(hand, self.kept)
         loose = {card: self._loose(card) for card in set(hand)}
         self._splitter = Splitter(self._groups(), loose)

@@ -7,11 +7,15 @@ from tuple_out_cli.games.quaranta.bots.prospects import Prospects
 from tuple_out_cli.games.quaranta.bots.steady import best_opening, opens_with_top
 from tuple_out_cli.games.quaranta.bots.weights import WEIGHTS
 from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, FORTY
+from tuple_out_cli.games.quaranta.melds import Meld
 from tuple_out_cli.games.quaranta.moves import Discard, Lay, Move, TablePlay, Word
 from tuple_out_cli.games.quaranta.pack import JOKER
 from tuple_out_cli.games.quaranta.plays import best_play, can_go_out
 from tuple_out_cli.games.quaranta.referee import discardable
+from tuple_out_cli.games.quaranta.search import melds_in
 from tuple_out_cli.games.quaranta.state import Phase, View
+
+_SEEN = 3  # a card seen in another hand is as bad as so many unseen ones
 
 
 def sharp_move(view: View) -> Move:
@@ -26,14 +30,31 @@ def sharp_move(view: View) -> Move:
 
 def _play(view: View) -> TablePlay | None:
     play = best_play(view)
-    return best_play(view, new_melds=False) if isinstance(play, Lay) and _holds_back(view) else play
+    if not isinstance(play, Lay):
+        return play
+    prospects = Prospects(view, view.hand)
+    if not _may_wait(view, prospects):
+        return Lay(tuple(_safest(meld, view, prospects) for meld in play.melds))
+    # While nobody else can play, a meld costs nothing to keep, and what fits it is still discarded.
+    if sum(view.opened) == 1 and not view.rules.play_on_opening:
+        return best_play(view, new_melds=False)
+    # A joker on the table is soon won by somebody else.
+    plain = tuple(meld for meld in play.melds if meld.wild is None)
+    return Lay(plain) if plain else best_play(view, new_melds=False)
 
 
-def _holds_back(view: View) -> bool:
-    """Nobody can add to a meld kept in hand or win its joker, and what fits it is still discarded.
+def _safest(meld: Meld, view: View, prospects: Prospects) -> Meld:
+    """The same cards, with their joker declared as the card that others are least likely to get."""
+    if meld.wild is None:
+        return meld
+    held = [card for seat, card in view.known if seat != view.seat]
+    size = len(meld.faces)
+    ways = {way.wild: way for way in melds_in(meld.cards) if way.wild and len(way.faces) == size}
+    return ways[min(ways, key=lambda wild: prospects.in_play[wild] + _SEEN * held.count(wild))]
 
-    That is worth its points until someone else may be about to go out.
-    """
+
+def _may_wait(view: View, prospects: Prospects) -> bool:
+    """Whether melds can stay in hand: nobody is nearly out, and a loose card can be discarded."""
     for seat, held in enumerate(view.held):
         may_play = view.opened[seat] or view.rules.play_on_opening
         is_close = view.contracts[seat] == ALL_DOWN.number or (
@@ -43,7 +64,6 @@ def _holds_back(view: View) -> bool:
             return False
     if can_go_out(view):
         return False
-    prospects = Prospects(view, view.hand)
     return prospects.choose_discard(discardable(view))[0] < prospects.cost()
 
 
@@ -56,6 +76,8 @@ def _should_take(view: View) -> bool:
     after, _ = prospects.best_discard(discardable(replace(view, hand=hand, taken=top)))
     if view.is_open:
         enough = WEIGHTS.take_open
+    elif view.contract is FORTY:
+        enough = WEIGHTS.take_forty
     else:
         enough = WEIGHTS.take_all_down if view.contract is ALL_DOWN else WEIGHTS.take_closed
     return prospects.cost([top]) - after >= enough
