@@ -2,6 +2,7 @@
 
 import io
 import random
+import sys
 import time
 from collections import Counter
 
@@ -14,9 +15,9 @@ from tuple_out_cli.games.quaranta.state import view_of
 from tuple_out_cli.screens.quaranta.hints import Hint
 from tuple_out_cli.screens.terminal import Terminal
 
-GAMES = 200
+GAMES = 40
 SHARP_GAMES = 100
-TIMED_GAMES = 20
+TIMED_GAMES = 10
 FOUR_BOTS = "arcade quaranta --players " + ",".join(["bot:steady"] * 4)
 
 
@@ -89,3 +90,7 @@ def main():
     sharp_against_steady(SHARP_GAMES)
     among_themselves(min(cost(BARE).cpu for _ in range(5)))
     largest_hands()
+
+
+if __name__ == "__main__":  # a narrower interval than `main` has time for
+    sharp_against_steady(int(sys.argv[1]))

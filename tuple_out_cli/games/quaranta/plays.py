@@ -1,6 +1,7 @@
 """Planning an open player's table plays."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from tuple_out_cli.games.quaranta.melds import Meld, grown, room
 from tuple_out_cli.games.quaranta.moves import Add, Lay, Swap, TablePlay
@@ -48,7 +49,7 @@ def best_play(view: View, new_melds: bool = True) -> TablePlay | None:
     """The next play toward being rid of the most cards."""
     if swap := next(swaps(view), None):
         return swap
-    chains, plan, left = _plan(view)
+    chains, plan, left = _plan(view.hand, view.table)
     if new_melds and (melds := melds_among(plan)):
         return Lay(melds)
     # A joker that only pads a meld is better kept for a meld to come, until the end is near.
@@ -61,13 +62,15 @@ def best_play(view: View, new_melds: bool = True) -> TablePlay | None:
 
 
 def can_go_out(view: View) -> bool:
-    return _plan(view)[2] < _CARD_LEFT
+    return _plan(view.hand, view.table)[2] < _CARD_LEFT
 
 
-def _plan(view: View) -> tuple[dict[Cards, tuple[Add, ...]], list[Group], int]:
+@lru_cache(1)  # `bot:sharp` and the hint ask about one position several times
+def _plan(
+    hand: Cards, table: tuple[Meld, ...]
+) -> tuple[dict[Cards, tuple[Add, ...]], list[Group], int]:
     """The lay-offs by their cards, the best split of all but a discard, and what that leaves."""
-    hand = view.hand
-    chains = {tuple(add.card for add in chain): chain for chain in lay_offs(hand, view.table)}
+    chains = {tuple(add.card for add in chain): chain for chain in lay_offs(hand, table)}
     groups = [Group(meld.cards, 0, meld) for meld in melds_in(hand)]
     # Laying off costs a trifle, as two chains may want the same place and a new meld never does.
     groups += [Group(cards, len(cards)) for cards in chains]

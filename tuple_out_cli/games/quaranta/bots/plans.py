@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tuple_out_cli.games.cards import DECK, SUITS, Card
 from tuple_out_cli.games.quaranta.bots.hand_cost import THIRDS
-from tuple_out_cli.games.quaranta.bots.prospects import Prospects
+from tuple_out_cli.games.quaranta.bots.prospects import prospects_of
 from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, STRAIGHT_FLUSH
 from tuple_out_cli.games.quaranta.melds import Meld
 from tuple_out_cli.games.quaranta.openings import FLUSHES, openings
@@ -29,7 +29,7 @@ class Plan(NamedTuple):
 
 def plan_of(view: View, hand: Cards, discard: Card | None = None) -> Plan:
     """The plan for the view's hand, or that with the top discard, less a card that is to go."""
-    prospects = Prospects(view, hand)
+    prospects = prospects_of(view, hand)
     left = list(hand)
     if discard is not None:
         left.remove(discard)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import log, prod
 
 from tuple_out_cli.games.cards import Card
@@ -153,3 +153,9 @@ class Prospects(Outlook):
                 left = total - share * (1 - coming[card])
                 worth[card] = round(WEIGHTS.spare_aim * log(total / left))
         return worth
+
+
+@lru_cache(2)
+def prospects_of(view: View, hand: Cards) -> Prospects:
+    """A hint asks about one hand several times, and splitting a large one is slow."""
+    return Prospects(view, hand)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tuple_out_cli.games.quaranta.bots.hand_cost import LOOSE
-from tuple_out_cli.games.quaranta.bots.prospects import Prospects
+from tuple_out_cli.games.quaranta.bots.prospects import Prospects, prospects_of
 from tuple_out_cli.games.quaranta.bots.steady import best_opening, opens_with_top
 from tuple_out_cli.games.quaranta.bots.weights import WEIGHTS
 from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, FORTY
@@ -25,14 +25,14 @@ def sharp_move(view: View) -> Move:
         return Word.BUY if _should_buy(view) else Word.PASS
     if not view.just_opened and (play := _play(view) if view.is_open else best_opening(view)):
         return play
-    return Discard(Prospects(view, view.hand).choose_discard(discardable(view))[1])
+    return Discard(prospects_of(view, view.hand).choose_discard(discardable(view))[1])
 
 
 def _play(view: View) -> TablePlay | None:
     play = best_play(view)
     if not isinstance(play, Lay):
         return play
-    prospects = Prospects(view, view.hand)
+    prospects = prospects_of(view, view.hand)
     if not _may_wait(view, prospects):
         return Lay(tuple(_safest(meld, view, prospects) for meld in play.melds))
     # While nobody else can play, a meld costs nothing to keep, and what fits it is still discarded.
@@ -72,7 +72,7 @@ def _should_take(view: View) -> bool:
     if top == JOKER or opens_with_top(view):
         return True
     hand = (*view.hand, top)
-    prospects = Prospects(view, hand)
+    prospects = prospects_of(view, hand)
     after, _ = prospects.best_discard(discardable(replace(view, hand=hand, taken=top)))
     if view.is_open:
         enough = WEIGHTS.take_open
@@ -91,5 +91,5 @@ def _should_buy(view: View) -> bool:
         enough = WEIGHTS.buy_all_down
     else:
         enough = WEIGHTS.buy_hard if terms.number >= FORTY.number else WEIGHTS.buy_closed
-    prospects = Prospects(view, (*view.hand, top))
+    prospects = prospects_of(view, (*view.hand, top))
     return prospects.cost([top]) - prospects.cost() >= enough + LOOSE * view.rules.buy_penalty
