@@ -39,12 +39,16 @@ class Log:
         with self._opened() as file:
             self._add(file, lines)
 
-    def append_once(self, game_id: str, line: bytes) -> bool:
-        """Append a game unless it is there already, as after a crash or from another terminal."""
-        before, found = self._stamp(), self.find(game_id)
+    def append_once(self, game_id: str, line: bytes, absent_at: str | None = None) -> bool:
+        """Append a game unless it is there already, as after a crash or from another terminal.
+
+        `absent_at` is a stamp of the log from before the game began, which saves looking for it.
+        """
+        before = self.stamp()
+        found = before != absent_at and self.find(game_id)
 
         def choose() -> list[bytes]:
-            return [] if found or (self._stamp() != before and self.find(game_id)) else [line]
+            return [] if found or (self.stamp() != before and self.find(game_id)) else [line]
 
         return bool(self.append_if(choose))
 
@@ -82,7 +86,7 @@ class Log:
         found = self.as_written().find(game_id)
         return found and found[0]
 
-    def _stamp(self) -> str:
+    def stamp(self) -> str:
         with suppress(OSError):
             return stamp_of(self.path.stat())
         return ""

@@ -39,6 +39,7 @@ class HostedGame:
         `begin` shows what comes before the game, once that is known to be sound and saved.
         """
         keeper, display = self._keeper, self._display
+        absent_at = self._log.stamp() if self._log and not is_resumed else None
         self._catch_up(keeper.save)
         if not keeper.keep():
             raise TupleOutError(
@@ -61,7 +62,7 @@ class HostedGame:
             raise
         except TupleOutError as error:
             raise TupleOutError(f"{error}\n{keeper.advice()}", tip=error.tip) from error
-        return self._record()
+        return self._record(absent_at)
 
     @property
     def _players(self) -> list[Player]:
@@ -157,13 +158,13 @@ class HostedGame:
         except TupleOutError as error:
             raise DamagedSaveError(save.path, error) from error
 
-    def _record(self) -> bytes | None:
+    def _record(self, absent_at: str | None) -> bytes | None:
         keeper, save = self._keeper, self._keeper.save
         more = {"undos": save.undos, "match": save.sitting and save.sitting.match}
         more = {key: value for key, value in more.items() if value}
         line = self._seating.record(save.id, self._number, self._match, more)
         try:
-            is_new = self._log is None or self._log.append_once(save.id, line)
+            is_new = self._log is None or self._log.append_once(save.id, line, absent_at)
         except TupleOutError as error:
             if keeper.keep():
                 raise TupleOutError(f"{error}\n{keeper.advice()}") from error
