@@ -2,7 +2,6 @@
 
 import io
 import random
-import sys
 import time
 from collections import Counter
 
@@ -15,9 +14,9 @@ from tuple_out_cli.games.quaranta.state import view_of
 from tuple_out_cli.screens.quaranta.hints import Hint
 from tuple_out_cli.screens.terminal import Terminal
 
-GAMES = 40
-SHARP_GAMES = 100
-TIMED_GAMES = 10
+GAMES = 200
+SHARP_GAMES = 1000
+TIMED_GAMES = 20
 FOUR_BOTS = "arcade quaranta --players " + ",".join(["bot:steady"] * 4)
 
 
@@ -90,7 +89,3 @@ def main():
     sharp_against_steady(SHARP_GAMES)
     among_themselves(min(cost(BARE).cpu for _ in range(5)))
     largest_hands()
-
-
-if __name__ == "__main__":  # a narrower interval than `main` has time for
-    sharp_against_steady(int(sys.argv[1]))
