@@ -72,18 +72,16 @@ def test_analyze_compares_and_gives_a_verdict():
     assert len(classic["strategy"]) == 50
 
 
-def test_a_lead_too_small_to_show_earns_no_title():
-    shown = run("variants analyze classic balanced").out
-    assert shown.count("averages 7.5 turns") == 2
-    assert "Of these, balanced is the fairest and the most skilful.\n" in shown
-    assert "None of these stands out" in run("variants analyze classic classic").out
-
-
 def test_balanced_is_fairer_and_more_skilful_than_classic_at_about_its_length():
     classic, balanced = run("variants analyze classic balanced --format json").json
     assert abs(balanced["first_player_win_chance"] - 0.5) < 0.03
     assert balanced["skill"] > classic["skill"] + 0.03
     assert abs(balanced["expected_turns"] - classic["expected_turns"]) < 1
+    # A lead in length that is too small to show earns no title.
+    shown = run("variants analyze classic balanced").out
+    assert shown.count("averages 7.5 turns") == 2
+    assert "Of these, balanced is the fairest and the most skilful.\n" in shown
+    assert "None of these stands out" in run("variants analyze classic classic").out
 
 
 def test_rules_past_the_whole_game_limit_are_estimated():

@@ -12,6 +12,7 @@ from tuple_out_cli.games import GAMES
 from tuple_out_cli.screens.terminal import Terminal, warn
 
 _NARROWEST_PANELS = 80  # below this, Rich's columns would cut the names of flags
+_BESIDE_FLAGS = 45  # the columns that a panel wants for all else
 
 
 def _fit_help(command: Any, ctx: Any) -> None:
@@ -24,7 +25,9 @@ def _fit_help(command: Any, ctx: Any) -> None:
         from typer import rich_utils
 
         rich_utils.STYLE_USAGE, rich_utils.STYLE_TYPES = "", "dim"  # they were yellow
-        if Terminal().console.width < _NARROWEST_PANELS:
+        pairs = (each.opts + each.secondary_opts for each in command.get_params(ctx))
+        longest = max(len("".join(flags)) for flags in pairs)
+        if Terminal().console.width < max(_NARROWEST_PANELS, longest + _BESIDE_FLAGS):
             command.rich_markup_mode = None
         usual(ctx, formatter)
 

@@ -169,8 +169,8 @@ class LogIndex:
                 data += file.readline(min(MAX_LINE_BYTES, size - start - len(data)))
             if not data:
                 raise TupleOutError(f"{visible(self.path)} was cut while it was read. Try again.")
-            lines = b"\n" * data.count(b"\n") if is_overlong else data
-            self._add_block(start, data, lines)
+            ending = b"\n" if data.endswith(b"\n") else b""
+            self._add_block(start, data, ending if is_overlong else data)
             report(_end_of(blocks) / size)
 
     def _add_block(self, start: int, data: bytes, lines: bytes) -> None:
