@@ -31,7 +31,7 @@ def in_sittings(command, words):
             assert ran.code == 0, ran.err
 
 
-@settings(max_examples=25)
+@settings(max_examples=settings().max_examples // 2)
 @given(st.lists(st.sampled_from(["r", "s", "undo", "undo", "q"]), max_size=16), st.integers(0, 99))
 def test_moves_and_undos_give_the_game_of_the_surviving_moves(words, seed):
     game, surviving, undos, typed = (
@@ -59,7 +59,7 @@ def test_moves_and_undos_give_the_game_of_the_surviving_moves(words, seed):
     assert undone == plain
 
 
-@settings(max_examples=25)
+@settings(max_examples=settings().max_examples // 2)
 @given(st.data())
 def test_so_do_real_dice(data):
     rules, surviving, typed = rules_of(target=25), [], []
