@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from tests.games.fort_boyard.scenes import every_scene
-from tuple_out_cli.screens.fort_boyard.window.window import Window, pygame
+from tuple_out_cli.games.fort_boyard.screen.window.window import Window, pygame
 
 SHOWN = ("title", "doors", "tic-tac-toe-midway", "riddle")
 WIDTH, HEIGHT = 400, 250

@@ -1,8 +1,10 @@
 """Three ways to run the program: in this process, as a real process, and on a real terminal."""
 
+import gc
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -17,6 +19,7 @@ import pexpect
 import pyte
 
 from tuple_out_cli.__main__ import main
+from tuple_out_cli.core.signals import stop_signals
 
 PROGRAM = [sys.executable, "-m", "tuple_out_cli"]
 ROOT = Path(__file__).parent.parent
@@ -44,12 +47,26 @@ def _words(command, more):
     return [*command.split(), *map(str, more)]
 
 
+@contextmanager
+def _process_settings_kept():
+    """The program sets up a process that it takes for its own, and this one is the tests'."""
+    handlers = {number: signal.getsignal(number) for number in stop_signals()}
+    thresholds = gc.get_threshold()
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
 def run(command, *more, typed=""):
     """Run `tuple-out COMMAND MORE...` in this process. Only `command` is split at spaces."""
     data = typed if isinstance(typed, bytes) else typed.encode()
     stdin, stdout, stderr = (io.TextIOWrapper(io.BytesIO(d), "utf-8") for d in (data, b"", b""))
     argv = ["-m", *_words(command, more)]
-    with mock.patch.multiple(sys, argv=argv, stdin=stdin, stdout=stdout, stderr=stderr):
+    streams = {"stdin": stdin, "stdout": stdout, "stderr": stderr}
+    with mock.patch.multiple(sys, argv=argv, **streams), _process_settings_kept():
         try:
             main()
         except SystemExit as stop:

@@ -13,14 +13,14 @@ import typer
 from tests.harness import PATIENCE, ROOT, run
 from tuple_out_cli import api
 from tuple_out_cli.cli.app import app
-from tuple_out_cli.games import GAMES
+from tuple_out_cli.core.catalog import game_names
 
 PAGES = {
     path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 }
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
 WITH_EXAMPLES = [
-    path for path, text in PAGES.items() if "```sh\n" in text and path.stem not in GAMES
+    path for path, text in PAGES.items() if "```sh\n" in text and path.stem not in game_names()
 ]
 
 
@@ -39,7 +39,7 @@ def test_every_command_and_flag_is_documented_and_has_an_example():
     for words, command in found.items():
         game = words.removeprefix("arcade ")
         manual = "".join(
-            text for path, text in PAGES.items() if path.stem not in set(GAMES) - {game}
+            text for path, text in PAGES.items() if path.stem not in set(game_names()) - {game}
         )
         assert f"tuple-out {words}".strip() in manual
         for parameter in command.params:

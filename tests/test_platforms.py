@@ -14,8 +14,8 @@ import pytest
 from tests.harness import ROOT, run
 from tuple_out_cli.cli import app
 from tuple_out_cli.core import files, shell
-from tuple_out_cli.records import dates
-from tuple_out_cli.screens import terminal
+from tuple_out_cli.records.stats import selection as dates
+from tuple_out_cli.ui import terminal
 
 
 @pytest.fixture

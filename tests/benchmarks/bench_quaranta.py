@@ -10,9 +10,9 @@ from tests.games.quaranta.tables import USUAL, Table, play_game
 from tuple_out_cli.games.quaranta.bots.steady import steady_move
 from tuple_out_cli.games.quaranta.contracts import CONTRACTS
 from tuple_out_cli.games.quaranta.pack import JOKER, PACK
+from tuple_out_cli.games.quaranta.screen.hints import Hint
 from tuple_out_cli.games.quaranta.state import view_of
-from tuple_out_cli.screens.quaranta.hints import Hint
-from tuple_out_cli.screens.terminal import Terminal
+from tuple_out_cli.ui.terminal import Terminal
 
 GAMES = 200
 SHARP_GAMES = 1000

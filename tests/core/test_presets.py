@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.presets import built_in_folder, find_preset, presets_in
 from tuple_out_cli.core.text import UNSAFE
-from tuple_out_cli.games import game_of
+from tuple_out_cli.core.variant import game_of
 
 CLEAN = """# café
 dice = 4

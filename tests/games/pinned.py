@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.harness import run, timeless
 
 # In the games that people play, each of these lines is a move or is refused at no cost.
-TYPED = "r\n1\n1 2\np\nr\n2\ns\n3 4 5\n" * 40 + "q\n"
+TYPED = "r\n1\n1 2\np\nr\n2\ns\n3 4\n" * 40 + "q\n"
 
 
 def pinned_games():

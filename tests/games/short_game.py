@@ -4,12 +4,11 @@ import random
 from importlib import import_module
 
 from tests.harness import run, saves
-from tuple_out_cli.core.match import CHANCE
-from tuple_out_cli.core.seats import Seat
-from tuple_out_cli.games import load_game, package_name
-from tuple_out_cli.records.saves import read_save
-from tuple_out_cli.runs.hosting.resume import run_of
-from tuple_out_cli.runs.seating import Seating
+from tuple_out_cli.core.catalog import load_game
+from tuple_out_cli.core.match import CHANCE, Seat
+from tuple_out_cli.table.resume import run_of
+from tuple_out_cli.table.saves import read_save
+from tuple_out_cli.table.table import Table
 
 
 class Typist(Seat):
@@ -26,7 +25,7 @@ class ShortGame:
     """A game's command line, and answers that play it to the end."""
 
     def __init__(self, name, seed):
-        self.sample = sample = import_module(f"tests.games.{package_name(name)}.sample")
+        self.sample = sample = import_module(f"tests.games.{name.replace('-', '_')}.sample")
         self.game = load_game(name)
         self.command = (
             f"{self.game.command} --players {sample.PLAYERS} {sample.FLAGS} --seed {seed}"
@@ -36,10 +35,10 @@ class ShortGame:
         self.run = run_of(read_save(path))
         path.unlink()
         typist = Typist(sample, self.game, self.run.rules, seed)
-        with Seating(self.run) as seating:
-            self.match, seats = seating.start(1), seating.seats(1, typist)
+        with Table(self.run) as table:
+            self.match, seats = table.start(1), table.seats_with_people(1, lambda _: typist)
             self.steps = list(self.match.steps(seats))
-        actors = [step.before.actor for step in self.steps]
+        actors = [step.actor for step in self.steps]
         self._by_person = [seats[actor] is typist for actor in actors if actor != CHANCE]
         self.answers = [f"{line}\n" for line in typist.typed]
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tuple_out_cli.core.cards import DECK, SUIT_SIGNS, rank_of, rank_text, read_card, suit_of
 from tuple_out_cli.core.errors import UnreadableMoveError
-from tuple_out_cli.games.cards import DECK, SUIT_SIGNS, rank_of, rank_text, read_card, suit_of
 
 
 def test_the_deck_is_thirteen_ranks_in_four_suits():

@@ -7,8 +7,8 @@ import pytest
 
 from tests.games.short_game import ShortGame
 from tests.harness import home, logged, run, run_process, saves, timeless
+from tuple_out_cli.core.catalog import game_names, load_game
 from tuple_out_cli.core.errors import MoveError
-from tuple_out_cli.games import GAMES, load_game
 
 SHARED_KEYS = [
     "v",
@@ -24,7 +24,7 @@ SHARED_KEYS = [
 ]
 
 
-@pytest.fixture(params=GAMES)
+@pytest.fixture(params=game_names())
 def name(request):
     return request.param
 

@@ -11,7 +11,7 @@ from tests.harness import home, logged, run, saves, start_process
 from tuple_out_cli import api
 from tuple_out_cli.records import log as logs
 from tuple_out_cli.records.editing import set_void
-from tuple_out_cli.runs.hosting.last_table import last_table
+from tuple_out_cli.table.last_table import last_table
 
 CORRECTIONS = "records.jsonl.corrections"
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.records.dates import read_moment
+from tuple_out_cli.records.stats.selection import read_moment
 
 
 @pytest.mark.parametrize(

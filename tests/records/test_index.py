@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from tests.harness import home, new_home, run
 from tuple_out_cli import api
-from tuple_out_cli.records.index import log_index
+from tuple_out_cli.records import index as log_index
 from tuple_out_cli.records.parsing import Parser
 
 NAMES = ["ana", "Anna", "bo", "cy"]

@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.harness import ROOT, home, run, saves
-from tuple_out_cli.games import GAMES
-from tuple_out_cli.records.index import log_index
+from tuple_out_cli.core.catalog import game_names
+from tuple_out_cli.records import index as log_index
 
 SAMPLES = ROOT / "tests" / "samples"
 RECORDS = {
-    name: (SAMPLES / "v1" / f"{name}-record.jsonl").read_bytes().splitlines()[0] for name in GAMES
+    name: (SAMPLES / "v1" / f"{name}-record.jsonl").read_bytes().splitlines()[0]
+    for name in game_names()
 }
 
 
@@ -159,7 +160,7 @@ def assert_result_or_clear_error(command, *more, typed=""):
     assert "\x1b" not in shown.out + shown.err
 
 
-@given(st.sampled_from(GAMES), st.data())
+@given(st.sampled_from(game_names()), st.data())
 def test_any_change_to_a_record_gives_a_result_or_a_clear_error(name, data):
     record = json.loads(RECORDS[name])
     player = record["players"][0]["name"]
@@ -181,7 +182,7 @@ def resume_command(name):
     return "play --resume" if name == "tuple-out" else f"arcade {name} --resume"
 
 
-@given(st.sampled_from(GAMES), st.data())
+@given(st.sampled_from(game_names()), st.data())
 def test_any_change_to_a_save_gives_a_game_or_a_clear_error(name, data):
     save = json.loads((SAMPLES / "v1" / f"{name}-save.json").read_bytes())
     game_id = save["id"]

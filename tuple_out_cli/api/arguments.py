@@ -7,22 +7,19 @@ from contextlib import suppress
 from operator import index
 from typing import Any, NoReturn
 
-from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import UsageError, as_argument
-from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.presets import Preset
-from tuple_out_cli.core.seats import FUNCTION, read_players
+from tuple_out_cli.core.fields import Json
+from tuple_out_cli.core.players import FUNCTION, read_players
 from tuple_out_cli.core.text import quote, visible
-from tuple_out_cli.games import preset_for
+from tuple_out_cli.core.variant import Variant, choose_variant
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.preset import override
+from tuple_out_cli.games.tuple_out.head_starts import read_head_starts
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.records.log_files import STANDARD_INPUT
 from tuple_out_cli.records.reader import LogReader, reader_of
-from tuple_out_cli.runs.head_starts import read_head_starts
-from tuple_out_cli.runs.run import Run, game_numbers
+from tuple_out_cli.table.run import Deals, Roster, Run, new_deals
 
-Seated = str | Callable[[Json], object]
+PlayerArgument = str | Callable[[Json], object]
 _LARGEST = 2**64
 PathText = str | os.PathLike[str]
 
@@ -69,14 +66,19 @@ def reader_for(name: str, files: object) -> LogReader:
     return reader
 
 
-def preset_with(variant: object, rules: Mapping[str, object]) -> Preset:
-    preset = preset_for(GAME, optional_text("variant", variant))
-    override(preset.fields, rules, as_argument)
-    return preset
+def variant_with(name: object, rules: Mapping[str, object]) -> Variant[Rules]:
+    return choose_variant(GAME, optional_text("variant", name), rules, as_argument)
+
+
+def deals_with(seed: object, first_game: object, games: object) -> Deals:
+    checked_seed = None if seed is None else whole("seed", seed)
+    return new_deals(
+        checked_seed, whole("first_game", first_game), whole("games", games), as_argument
+    )
 
 
 def run_of(
-    players: Sequence[Seated],
+    players: Sequence[PlayerArgument],
     games: int,
     seed: int | None,
     first_game: int,
@@ -94,20 +96,14 @@ def run_of(
     seated = read_players(named)
     called = [player for player in seated if player.agent.startswith(f"{FUNCTION}:")]
     functions = [seat for seat in named if not isinstance(seat, str)]
-    preset = preset_with(variant, rules)
-    chosen = GAME.read_rules(preset.fields)
+    chosen = variant_with(variant, rules)
+    deals = deals_with(seed, first_game, games)
     wishes = [] if head_start is None else [str(head_start)]
     if isinstance(head_start, Mapping):
         wishes = [f"{name}={points}" for name, points in head_start.items()]
-    return Run(
-        GAME,
-        preset.name,
-        chosen,
-        seated,
-        choose_seed(None if seed is None else whole("seed", seed), as_argument),
-        game_numbers(whole("first_game", first_game), whole("games", games), as_argument),
-        bool(rotate),
-        jobs=1,  # a caller's program may not be safe to start again in a worker
-        functions=dict(zip(called, functions, strict=True)),
-        head_starts=read_head_starts(wishes, seated, chosen, as_argument),
+    head_starts = read_head_starts(wishes, seated, chosen.rules, as_argument)
+    roster = Roster(
+        seated, bool(rotate), head_starts, functions=dict(zip(called, functions, strict=True))
     )
+    # A caller's program may not be safe to start again in a worker, so there is one job.
+    return Run(chosen, roster, deals, jobs=1)

@@ -8,43 +8,45 @@ import msgspec
 
 from tuple_out_cli.api.arguments import (
     PathText,
-    Seated,
+    PlayerArgument,
+    deals_with,
     optional_text,
-    preset_with,
     reader_for,
     refuse,
     run_of,
+    variant_with,
     whole,
     wholes,
 )
 from tuple_out_cli.api.stepped_game import SteppedGame
-from tuple_out_cli.core.chance import choose_seed
 from tuple_out_cli.core.errors import as_argument
-from tuple_out_cli.core.fields import Fields, as_text
-from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.fields import Fields, Json, as_text
+from tuple_out_cli.core.players import MAX_SEATS
 from tuple_out_cli.core.results import as_json
-from tuple_out_cli.core.seats import MAX_SEATS
 from tuple_out_cli.core.text import listed, quote
-from tuple_out_cli.games.tuple_out.coaching.position_input import (
+from tuple_out_cli.core.variant import preset_for
+from tuple_out_cli.games.tuple_out.contests.audit import AuditedBatch
+from tuple_out_cli.games.tuple_out.contests.comparison import compare_rules
+from tuple_out_cli.games.tuple_out.contests.simulation import (
+    USUAL_GAMES,
+    quickest_runner,
+    require_bots,
+)
+from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.games.tuple_out.notation import (
     read_position,
     read_roll,
     seat_names,
 )
-from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.records.parsing import UNDECODABLE, Parser
 from tuple_out_cli.records.record import new_id
-from tuple_out_cli.records.replay import replay
+from tuple_out_cli.records.replay import replay, review_record
 from tuple_out_cli.records.stats.questions import answer, select
-from tuple_out_cli.runs.batch import Batch
-from tuple_out_cli.runs.comparison import compare
-from tuple_out_cli.runs.review import review_record
-from tuple_out_cli.runs.seating import Seating
-from tuple_out_cli.runs.simulation import USUAL_GAMES, quickest_runner, require_bots
-from tuple_out_cli.runs.summary import summarize
+from tuple_out_cli.table.table import Table
 
 
 def new_game(
-    players: Sequence[Seated],
+    players: Sequence[PlayerArgument],
     *,
     seed: int | None = None,
     first_game: int = 1,
@@ -58,7 +60,7 @@ def new_game(
 
 
 def play(
-    players: Sequence[Seated],
+    players: Sequence[PlayerArgument],
     *,
     games: int = 1,
     seed: int | None = None,
@@ -73,16 +75,16 @@ def play(
     require_bots(run.players)
 
     def records() -> Iterator[Json]:
-        with Seating(run) as seating:
-            for number in run.numbers:
-                seating.tell(line := seating.record(new_id(), number, seating.play(number)))
+        with Table(run) as table:
+            for number in run.deals.numbers:
+                table.tell(line := table.record(new_id(), number, table.play(number)))
                 yield msgspec.json.decode(line)
 
     return records()
 
 
 def simulate(
-    players: Sequence[Seated],
+    players: Sequence[PlayerArgument],
     *,
     games: int = USUAL_GAMES,
     mistakes: bool = False,
@@ -95,17 +97,17 @@ def simulate(
     """The totals of the games that `play` would give."""
     run = run_of(players, games, seed, first_game, rotate, variant, rules)
     require_bots(run.players)
-    with Seating(run) as seating:
-        batch = Batch(seating, audited=True, however_slow=bool(mistakes))
+    with Table(run) as table:
+        batch = AuditedBatch(table, however_slow=bool(mistakes))
         batch.play(quickest_runner(batch))
-        return _object(summarize(batch))
+        return _object(batch.summary())
 
 
 def tournament(
-    entrants: Sequence[Seated | PathText],
+    entrants: Sequence[PlayerArgument | PathText],
     *,
     games: int = 1000,
-    against: Seated | PathText | None = None,
+    against: PlayerArgument | PathText | None = None,
     until_decided: bool = False,
     bot_timeout: float | None = None,
     seed: int | None = None,
@@ -113,11 +115,11 @@ def tournament(
     **rules: object,
 ) -> Json:
     """A ranking of bots, with the luck taken out."""
-    from tuple_out_cli.runs.tournament.contest import Contest, contest_run
-    from tuple_out_cli.runs.tournament.entrants import read_field
-    from tuple_out_cli.runs.tournament.ranking import ranking
+    from tuple_out_cli.games.tuple_out.contests.entrants import read_field
+    from tuple_out_cli.games.tuple_out.contests.ranking import ranking
+    from tuple_out_cli.games.tuple_out.contests.tournament import Contest, contest_run
 
-    def entrant(name: str, value: Any) -> Seated:
+    def entrant(name: str, value: Any) -> PlayerArgument:
         return value if callable(value) else optional_text(name, value) or ""
 
     if bot_timeout is not None and not (isinstance(bot_timeout, int | float) and bot_timeout > 0):
@@ -127,19 +129,12 @@ def tournament(
         [entrant("Each of entrants", each) for each in named],
         None if against is None else entrant("against", against),
     )
-    seed = choose_seed(None if seed is None else whole("seed", seed), as_argument)
     run = contest_run(
-        field,
-        preset_with(variant, rules),
-        seed,
-        whole("games", games),
-        bot_timeout,
-        1,
-        spell=as_argument,
+        variant_with(variant, rules), field, deals_with(seed, 1, games), bot_timeout, 1
     )
-    with Seating(run) as seating:
+    with Table(run) as table:
         contest = Contest(run, field.yardstick, bool(until_decided))
-        contest.play(seating, None, lambda: None)
+        contest.play(table, None, lambda: None)
     return _object(ranking(contest))
 
 
@@ -157,7 +152,7 @@ def advise(
     from tuple_out_cli.games.tuple_out.coaching.advice import advice
     from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 
-    chosen = GAME.read_rules(preset_with(variant, rules).fields)
+    chosen = variant_with(variant, rules).rules
     values = roll if isinstance(roll, str) else wholes("roll", roll)
     if not isinstance(values, str) and len(values) != chosen.dice:
         refuse("roll", f"{chosen.dice} values, one for each die", roll)
@@ -171,14 +166,16 @@ def advise(
 
 def analyze(variant: PathText | None = None, *, seats: int = 2, **rules: object) -> Json:
     """How fair, skilful, long and risky the rules are."""
-    return _object(next(compare([preset_with(variant, rules)], _seats(seats))))
+    preset = preset_for(GAME, optional_text("variant", variant))
+    GAME.apply_flags(preset.fields, rules, as_argument)
+    return _object(next(compare_rules([preset], _seats(seats))))
 
 
 def sweep(
     variant: PathText | None = None, *, by: str = "fairness", seats: int = 2, **rules: object
 ) -> list[Json]:
     """Every combination analyzed, best first. Each key takes a value, or a list to try."""
-    from tuple_out_cli.runs import sweep as sweeping
+    from tuple_out_cli.games.tuple_out.contests import sweep as sweeping
 
     if by not in list(sweeping.Ranking):
         refuse("by", listed(map(quote, sweeping.Ranking), "or"), by)

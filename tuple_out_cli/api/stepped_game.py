@@ -7,32 +7,30 @@ import msgspec
 
 from tuple_out_cli.api.arguments import refuse
 from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
-from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.match import Match
-from tuple_out_cli.games.tuple_out.conditions import Dice
+from tuple_out_cli.games.tuple_out.bonuses import Dice
 from tuple_out_cli.games.tuple_out.engine import Event, State
 from tuple_out_cli.games.tuple_out.own_bots import as_move, view_for_bots
 from tuple_out_cli.games.tuple_out.preset import write_rules
 from tuple_out_cli.games.tuple_out.rules import Move, Rules
 from tuple_out_cli.records.record import new_id
-from tuple_out_cli.runs.run import Run
-from tuple_out_cli.runs.seating import Seating
+from tuple_out_cli.table.run import Run
+from tuple_out_cli.table.table import Table
 
 
 class SteppedGame:
     """Between calls it always stands at a person's move, or at its end."""
 
     def __init__(self, run: Run[Rules]) -> None:
-        self._rules, self._number = run.rules, run.numbers.start
-        self._seating = seating = Seating(run)
-        weakref.finalize(self, seating.close)
-        self._bots = [
-            seating.bots.get(player) for player in run.in_order(run.players, self._number)
-        ]
+        self._rules, self._number = run.rules, run.deals.numbers.start
+        self._table = table = Table(run)
+        weakref.finalize(self, table.close)
+        self._bots = [table.bots.get(player) for player in run.roster.order_of_play(self._number)]
         self._pushed: list[int] = []  # where the caller's moves stand among all the game's
         self._record: bytes | None = None
-        with seating.private_random:
-            self._match: Match[State, State, Move, Dice, Event] = seating.start(self._number)
+        with table.private_random:
+            self._match: Match[State, State, Move, Dice, Event] = table.start(self._number)
         self._play_on()
 
     @property
@@ -66,8 +64,8 @@ class SteppedGame:
             raise IllegalMoveError("There is no move to take back.")
         place = self._pushed.pop()
         move = self._match.moves[place]
-        with self._seating.private_random:
-            self._seating.rewind(self._match, self._number, place)
+        with self._table.private_random:
+            self._table.rewind(self._match, self._number, place)
         self._match.settle()
         self._record = None
         return list(move)
@@ -77,14 +75,14 @@ class SteppedGame:
         if not self.is_over:
             raise TupleOutError("The game is not over yet, so it has no record.")
         if self._record is None:
-            self._record = self._seating.record(new_id(), self._number, self._match)
-            self._seating.tell(self._record)
+            self._record = self._table.record(new_id(), self._number, self._match)
+            self._table.tell(self._record)
         keys: Json = msgspec.json.decode(self._record)
         return keys
 
     def _play_on(self) -> None:
         match = self._match
-        with self._seating.private_random:
+        with self._table.private_random:
             match.settle()
             while not match.is_over and (bot := self._bots[match.state.actor]):
                 match.push(bot.choose(match.state))

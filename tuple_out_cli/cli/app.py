@@ -11,26 +11,25 @@ import typer
 
 from tuple_out_cli import __version__
 from tuple_out_cli.cli.lazy_group import LazyGroup
+from tuple_out_cli.core.catalog import commands_under
 from tuple_out_cli.core.errors import PlayerQuit, TupleOutError, UsageError, reason
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.signals import stop_signals
 from tuple_out_cli.core.text import visible
-from tuple_out_cli.screens.progress import progress_shown
-from tuple_out_cli.screens.terminal import Terminal, prepare_streams, warn
+from tuple_out_cli.ui.progress import progress_shown
+from tuple_out_cli.ui.terminal import Terminal, prepare_streams, warn
 
 
 class _Commands(LazyGroup):
     modules: ClassVar = {
-        "play": "play",
-        "stats": "stats",
-        "variants": "variants.listing",
-        "advise": "advise",
-        "replay": "replay",
-        "simulate": "simulate",
-        "tournament": "tournament",
-        "records": "records.overview",
-        "arcade": "arcade.menu",
+        **commands_under(""),
+        "stats": "tuple_out_cli.cli.stats",
+        "variants": "tuple_out_cli.cli.variants",
+        "replay": "tuple_out_cli.cli.replay",
+        "records": "tuple_out_cli.cli.records",
+        "arcade": "tuple_out_cli.cli.arcade",
     }
+    order = ("play", "stats", "variants", "advise", "replay")
 
 
 app = typer.Typer(cls=_Commands, context_settings={"help_option_names": ["--help", "-h"]})

@@ -1,15 +1,16 @@
 """Commands loaded on demand, and what is checked and shown alike for all of them."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, ClassVar
 
 import typer
 from typer.core import TyperGroup
 
+from tuple_out_cli.core.catalog import commands_under
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.text import quote, suggest, visible
-from tuple_out_cli.games import GAMES
-from tuple_out_cli.screens.terminal import Terminal, warn
+from tuple_out_cli.ui.terminal import Terminal, warn
 
 _NARROWEST_PANELS = 80  # below this, Rich's columns would cut the names of flags
 _BESIDE_FLAGS = 45  # the columns that a panel wants for all else
@@ -64,17 +65,20 @@ def _check_flags(command: Any, ctx: Any, words: list[str]) -> None:
 class LazyGroup(TyperGroup):
     """Imports only the command that is run, so that each starts as if it were alone."""
 
-    modules: ClassVar[dict[str, str]] = {}  # a command's name, and the module with its `app`
+    modules: ClassVar[
+        dict[str, str]
+    ] = {}  # Each command's name leads to the module with its `app`.
+    order: ClassVar[Sequence[str]] = ()  # Help lists these commands first, and in this order.
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return [*super().list_commands(ctx), *self.modules]
+        names = [*super().list_commands(ctx), *self.modules]
+        first = [name for name in self.order if name in names]
+        return first + [name for name in names if name not in first]
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in self.modules:
             return super().get_command(ctx, cmd_name)
-        command = typer.main.get_command(
-            import_module(f"{__package__}.{self.modules[cmd_name]}").app
-        )
+        command = typer.main.get_command(import_module(self.modules[cmd_name]).app)
         command.name = cmd_name
         return command
 
@@ -85,7 +89,9 @@ class LazyGroup(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         known = self.list_commands(ctx)
         if not ctx.resilient_parsing and args[0] not in known and not args[0].startswith("-"):
-            meant = [f"arcade {game}" for game in GAMES[1:] if game == args[0].lower()] or known
+            meant = [
+                f"arcade {game}" for game in commands_under("arcade") if game == args[0].lower()
+            ] or known
             ctx.fail(f"There is no command {quote(args[0])}. {suggest(args[0], meant)}")
         name, command, rest = super().resolve_command(ctx, args)
         if command is not None and not ctx.resilient_parsing:

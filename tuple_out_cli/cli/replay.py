@@ -1,11 +1,24 @@
 """`tuple-out replay`."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from tuple_out_cli.cli.options.common import (
+from tuple_out_cli.cli.filters import notices_told
+from tuple_out_cli.core.catalog import titles_of_games_that
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.match import HINDSIGHT, AnyStep
+from tuple_out_cli.core.players import Player
+from tuple_out_cli.core.variant import Variant
+from tuple_out_cli.records.reader import reader_of
+from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.records.replay import own_rules, review_record
+from tuple_out_cli.records.replay import replay as retrace
+from tuple_out_cli.records.stats.lookup import find_game
+from tuple_out_cli.table.run import Lineup
+from tuple_out_cli.ui.commands.completion import game_ids
+from tuple_out_cli.ui.commands.options import (
     FormatOption,
     PaceOption,
     PlainOption,
@@ -13,24 +26,14 @@ from tuple_out_cli.cli.options.common import (
     RecordFilesOption,
     new_app,
 )
-from tuple_out_cli.cli.options.completion import game_ids
-from tuple_out_cli.cli.options.filters import notices_told
-from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.match import AnyStep
-from tuple_out_cli.core.presets import DEFAULT_GAME
-from tuple_out_cli.core.seats import Player
-from tuple_out_cli.records.parsing import Recorded
-from tuple_out_cli.records.reader import reader_of
-from tuple_out_cli.records.replay import own_rules
-from tuple_out_cli.records.replay import replay as retrace
-from tuple_out_cli.records.stats.recent import find_game
-from tuple_out_cli.runs.review import review_record
-from tuple_out_cli.screens.formats import Format, emit, safe_json, write_data
-from tuple_out_cli.screens.game_screen import Stage, open_screen, review_screen_of
-from tuple_out_cli.screens.plots.page import Page, page_for
-from tuple_out_cli.screens.record_stream import RecordStream
-from tuple_out_cli.screens.stats import local_time
-from tuple_out_cli.screens.terminal import Terminal, warn
+from tuple_out_cli.ui.formats import Format, emit, safe_json, write_data
+from tuple_out_cli.ui.game_screens import open_screen, screens_of
+from tuple_out_cli.ui.lines import StandardInput
+from tuple_out_cli.ui.plots import Page, page_for
+from tuple_out_cli.ui.record_stream import RecordStream
+from tuple_out_cli.ui.screen import Stage, Station
+from tuple_out_cli.ui.stats import local_time
+from tuple_out_cli.ui.terminal import Terminal, warn
 
 app = new_app()
 
@@ -66,28 +69,25 @@ def replay(
     players = [Player(entry.name, entry.agent) for entry in header.players]
     label = rule_set.label(header.variant)
     stage = Stage(
-        terminal,
-        rule_set.game,
-        label,
-        own_rules(recorded),
-        players,
-        pace=pace or 0,
-        starts=header.starts,
+        Station(terminal, StandardInput(), HINDSIGHT, pace or 0),
+        Variant(rule_set.game, header.variant, own_rules(recorded)),
+        Lineup(players, header.starts),
     )
     reviewed = review_record(recorded, steps) if review else None
     if page:
-        _plot(page, recorded, steps, label)
+        _plot(page, stage, header, steps)
     if output is Format.TEXT:
         screen = open_screen(stage)
         terminal.heading(f"{rule_set.game.title}, {label}", note=local_time(header.timestamp))
         if (rules := rule_set.game.summarize(rule_set.rules)) != label:
             terminal.say_indented(rules)
         screen.show_starts()
+        engine = rule_set.game.engine_from(stage.variant.rules, header.starts)
         for step in steps:
-            screen.show(step)
+            screen.show(engine.seen(step, HINDSIGHT))
         screen.finish(header, [])
         if reviewed:
-            review_screen_of(rule_set.game).show_review(stage, reviewed)
+            screens_of(rule_set.game).show_review(stage, reviewed)
     elif reviewed:
         write_data(reviewed, output, getattr(reviewed, rule_set.game.review_rows))
     elif output is Format.JSON:
@@ -99,15 +99,9 @@ def replay(
         page.announce()
 
 
-def _plot(page: Page, recorded: Recorded, steps: Sequence[AnyStep], label: str) -> None:
-    header, rule_set, _ = recorded
-    if header.game != DEFAULT_GAME:
-        raise UsageError(f"--plot is for Tuple Out, and this is a game of {rule_set.game.title}.")
-    from tuple_out_cli.games.tuple_out.game import GAME
-    from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
-    from tuple_out_cli.screens.plots.game import draw_game
-
-    is_judged = len(header.players) > 1 and turn_is_solvable(rule_set.rules)
-    names = [entry.name for entry in header.players]
-    review = GAME.review(rule_set.rules, steps, names, header.starts) if is_judged else None
-    page.draw(lambda figure: draw_game(figure, header, label, rule_set.rules, steps, review))
+def _plot(page: Page, stage: Stage[Any], header: RecordHeader, steps: Sequence[AnyStep]) -> None:
+    game = stage.variant.game
+    if not screens_of(game).can_draw_game:
+        titles = titles_of_games_that(lambda other: screens_of(other).can_draw_game)
+        raise UsageError(f"--plot is for {titles}, and this is a game of {game.title}.")
+    screens_of(game).draw_game(page, stage, header, steps)

@@ -5,34 +5,32 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.cli.options.common import (
+from tuple_out_cli.cli.filters import Filters, LastOption, notices_told
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.results import Published, as_json
+from tuple_out_cli.core.shell import command_line
+from tuple_out_cli.core.standings import Counts
+from tuple_out_cli.core.text import listed, visible
+from tuple_out_cli.records.replay import replay_command
+from tuple_out_cli.records.stats.leaderboard import Leaderboard
+from tuple_out_cli.records.stats.lookup import GameListing, games_by_kind
+from tuple_out_cli.records.stats.profile import Profile
+from tuple_out_cli.records.stats.questions import Answer, SkillRanking, answer
+from tuple_out_cli.records.stats.selection import Selection
+from tuple_out_cli.ui import stats as screen
+from tuple_out_cli.ui.commands.completion import player_names
+from tuple_out_cli.ui.commands.options import (
     FormatOption,
     PlainOption,
     PlotOption,
     new_app,
     with_option_groups,
 )
-from tuple_out_cli.cli.options.completion import player_names
-from tuple_out_cli.cli.options.filters import Filters, LastOption, notices_told
-from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.presets import DEFAULT_GAME
-from tuple_out_cli.core.results import Published, as_json
-from tuple_out_cli.core.shell import command_line
-from tuple_out_cli.core.standings import Counts
-from tuple_out_cli.core.text import listed, visible
-from tuple_out_cli.games import load_game
-from tuple_out_cli.records.stats.census import games_by_kind
-from tuple_out_cli.records.stats.leaderboard import Leaderboard
-from tuple_out_cli.records.stats.profile import Profile
-from tuple_out_cli.records.stats.questions import Answer, answer
-from tuple_out_cli.records.stats.recent import GameListing
-from tuple_out_cli.records.stats.selection import Selection
-from tuple_out_cli.records.stats.skill import PlayerSkill, Skills
-from tuple_out_cli.screens import stats as screen
-from tuple_out_cli.screens.formats import Format, write_data
-from tuple_out_cli.screens.plots.page import page_for
-from tuple_out_cli.screens.profile import show_comparison, show_profile, show_skills
-from tuple_out_cli.screens.terminal import Terminal, warn
+from tuple_out_cli.ui.formats import Format, write_data
+from tuple_out_cli.ui.game_screens import screens_of
+from tuple_out_cli.ui.plots import page_for
+from tuple_out_cli.ui.stats import show_comparison, show_profile
+from tuple_out_cli.ui.terminal import Terminal, warn
 
 _STANDING_KEYS = (
     "name",
@@ -91,7 +89,7 @@ def stats(
             terminal, {kind: others[kind] for kind in others if kind != selection.game}
         )
     if page and any(each.counts.games for each in profiles):
-        from tuple_out_cli.screens.plots.history import draw_history
+        from tuple_out_cli.ui.history_plot import draw_history
 
         page.draw(lambda figure: draw_history(figure, profiles))
         page.announce()
@@ -100,8 +98,8 @@ def stats(
 def _write(result: Answer, profiles: list[Profile], output: Format, is_listing: bool) -> None:
     if isinstance(result, Leaderboard):
         write_data(result, output, result.players, _STANDING_KEYS)
-    elif isinstance(result, Skills):
-        write_data(result, output, result.players, PlayerSkill.keys())
+    elif isinstance(result, SkillRanking):
+        write_data(result, output, result.players, result.columns)
     elif profiles and isinstance(own := profiles[0].own, Published):
         # A game's newer figures follow all of a profile's, so that no CSV column moves.
         keys = dict.fromkeys(key for each in profiles for key in as_json(each))
@@ -114,9 +112,9 @@ def _show(
     terminal: Terminal, selection: Selection, result: Answer, profiles: list[Profile]
 ) -> bool:
     """Says whether there was any game to show."""
-    game = load_game(selection.game or DEFAULT_GAME)
-    if isinstance(result, Skills):
-        show_skills(terminal, result)
+    game = selection.chosen_game()
+    if isinstance(result, SkillRanking):
+        screens_of(game).skill_screens().show_skill_ranking(terminal, result)
     elif isinstance(result, Leaderboard) and result.games:
         screen.show_leaderboard(terminal, game, result)
         if game.figures_offer:
@@ -127,8 +125,6 @@ def _show(
     elif isinstance(result, list) and (
         games := [each for each in result if isinstance(each, GameListing)]
     ):
-        from tuple_out_cli.runs.commands import replay_command
-
         screen.show_recent(terminal, games, replay_command(selection.reader.paths, games[0].id))
     else:
         return False
@@ -138,7 +134,7 @@ def _show(
 def _explain_nothing(
     terminal: Terminal, selection: Selection, names: list[str], records: list[Path] | None
 ) -> None:
-    game, reader = load_game(selection.game or DEFAULT_GAME), selection.reader
+    game, reader = selection.chosen_game(), selection.reader
     on_record = games_by_kind(reader)
     if on_record[game.name] and not Selection(reader, game.name).parts():
         terminal.say("Practice is left out of the statistics. List it with --last 10.")
@@ -154,8 +150,8 @@ def _explain_nothing(
 def _list_unfinished(
     terminal: Terminal, output: Format, game: str | None, names: list[str]
 ) -> None:
-    from tuple_out_cli.records.saves import unfinished_games
-    from tuple_out_cli.runs.hosting.resume import Unfinished, list_unfinished
+    from tuple_out_cli.table.resume import Unfinished, list_unfinished
+    from tuple_out_cli.table.saves import unfinished_games
 
     saves, problems = unfinished_games()
     for problem in problems:

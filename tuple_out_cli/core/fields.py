@@ -6,8 +6,10 @@ from numbers import Integral
 from typing import Any, NoReturn
 
 from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
-from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import listed, nearest, plain_typing, quote, suggest, whole_number
+
+Json = dict[str, Any]
+
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 

@@ -2,27 +2,39 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 import msgspec
 
+from tuple_out_cli.core.catalog import listings
 from tuple_out_cli.core.chance import Script
-from tuple_out_cli.core.errors import TupleOutError, UsageError
-from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.match import AnyStep, Chance, Event, Fallen, GameEngine, State
-from tuple_out_cli.core.seats import MAX_SEATS, Move, Seat, View
+from tuple_out_cli.core.errors import Spelling, TupleOutError, UsageError
+from tuple_out_cli.core.fields import Fields, Json
+from tuple_out_cli.core.match import (
+    AnyStep,
+    Chance,
+    Event,
+    Fallen,
+    GameEngine,
+    Move,
+    Seat,
+    State,
+    View,
+)
+from tuple_out_cli.core.players import MAX_SEATS
+from tuple_out_cli.core.rule_keys import newest_version, version_needed, written_keys
 from tuple_out_cli.core.text import quote
+from tuple_out_cli.core.variant import Rules
 
 if TYPE_CHECKING:
     from tuple_out_cli.core.programs.program import Program
 
-Rules = TypeVar("Rules")
+Row = tuple[object, ...]
 
 
 class FigureCounts(msgspec.Struct):
-    """Sums and maxima, so that the figures of any two sets of games can be joined."""
+    """These are sums and maxima, so that the figures of any two sets of games can be joined."""
 
     sums: dict[str, int] = {}
     bests: dict[str, int] = {}
@@ -41,7 +53,7 @@ class Figures(ABC, Generic[Rules]):
 
     @abstractmethod
     def result(self) -> msgspec.Struct:
-        """The figures. A number whose name ends in `_rate` is shown as a percentage."""
+        """Give the figures. A number whose name ends in `_rate` is shown as a percentage."""
 
     def counts(self) -> FigureCounts:
         return FigureCounts(dict(self.sums), dict(self.bests))
@@ -52,58 +64,103 @@ class Figures(ABC, Generic[Rules]):
 
 
 class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
-    name: str  # as presets, records and `--game` spell it
+    """A game's `game.py` sets `GAME` to one of these. Whatever is not abstract is optional."""
+
+    name: str  # Presets, records and `--game` spell it so, and so does its folder.
     title: str
-    command: str  # the words after `tuple-out` that play it
-    default_variant: str
+    rules_type: type
     fewest_seats = 1
     most_seats = MAX_SEATS
+
     takes_own_bots = False
     bot_names: Sequence[str] = ()
-    stand_in: str | None = None  # the bot that takes over from a person
-    low_score_wins = False
-    announces_records = True  # not where every win brings the same score
-    worth_sharing = 20_000  # from so many bot games on, workers gain more than they cost
+    stand_in: str | None = None  # This bot takes over from a person who leaves.
+    worth_sharing = 20_000  # From so many bot games on, workers gain more than they cost.
+
+    remembers_table = False  # Whether the last players and rules are offered again.
+    announces_records = True  # This is false where every win brings the same score.
+    has_analysis = False
     figures: Callable[[], Figures[Rules]] | None = None
-    figures_offer: str | None = None  # what the leaderboard says that `--player` would add
-    review_rows = "players"  # the field of a `review` that CSV lists
+    figures_offer: str | None = None  # The leaderboard says that `--player` would add this.
+    review_rows = "players"  # CSV lists this field of a `review`.
+    # These are the columns of each kind of row that `export_rows` gives, such as "turn".
+    export_columns: ClassVar[Mapping[str, Sequence[str]]] = {}
+
+    @property
+    def command(self) -> str:
+        """Give the words after `tuple-out` that play this game."""
+        return next(iter(listings()[self.name].commands))
+
+    @property
+    def default_variant(self) -> str:
+        return listings()[self.name].default_variant
+
+    # The rules
 
     @abstractmethod
     def read_rules(self, fields: Fields) -> Rules:
-        """Frozen, hashable rules from preset keys, or from what `write_rules` gave."""
+        """Make frozen, hashable rules from preset keys, or from what `write_rules` gave."""
 
-    @abstractmethod
+    def recorded_rules(self, keys: Json) -> Rules:
+        """Read the rules of a record or a save, passing over a later release's keys."""
+        return self.read_rules(Fields(keys, "its rules", lenient=True))
+
+    def apply_flags(self, fields: Fields, flags: Mapping[str, object], spell: Spelling) -> None:
+        """Lay the values of flags or arguments over a preset's keys."""
+        for key, value in flags.items():
+            fields.override(key, value, spell)
+
     def write_rules(self, rules: Rules) -> Json:
-        """Every preset key with its resolved value."""
-
-    def format_version(self, rules: Rules) -> int:
-        """The oldest version of records and saves whose readers get these rules right."""
-        return 1
+        """Give the preset keys with their values, as a record keeps them."""
+        return written_keys(rules)
 
     def preset_keys(self, rules: Rules) -> Json:
-        """The keys as a person would write them in a preset file."""
+        """Give the keys as a person would write them in a preset file."""
         return self.write_rules(rules)
 
+    def format_version(self, rules: Rules) -> int:
+        """Give the oldest version of records and saves whose readers get these rules right."""
+        return version_needed(rules)
+
+    @property
+    def newest_version(self) -> int:
+        """Give the newest version of this game's records and saves that can be read."""
+        return newest_version(self.rules_type)
+
+    def merit(self, rules: Rules, score: int) -> int:
+        """Say how good a score is. Of two scores, the one with more merit is the better."""
+        return score
+
     def doubts(self, rules: Rules) -> list[str]:
-        """Warnings about rules that can be played but look like slips."""
+        """Give warnings about rules that can be played but look like slips."""
         return []
 
     @abstractmethod
     def explain(self, rules: Rules) -> list[str]:
-        """The rules in plain sentences."""
+        """Give the rules in plain sentences."""
 
     @abstractmethod
     def summarize(self, rules: Rules) -> str:
-        """The rules in a few words that tell variants apart."""
+        """Give the rules in a few words that tell variants apart."""
+
+    # Playing
+
+    def check_seats(self, players: int) -> None:
+        if self.fewest_seats <= players <= self.most_seats:
+            return
+        seats = f"{self.fewest_seats} to {self.most_seats} players"
+        if self.most_seats == 1:
+            seats = "one player"
+        raise UsageError(f"{self.title} is for {seats}, not {players}.")
 
     @abstractmethod
     def engine(self, rules: Rules, players: int) -> GameEngine[State, View, Move, Fallen, Event]:
-        """The engine for a table of this size."""
+        """Make the engine for a table of this size."""
 
     def engine_from(
         self, rules: Rules, starts: Sequence[int]
     ) -> GameEngine[State, View, Move, Fallen, Event]:
-        """The engine for players who begin on these scores."""
+        """Make the engine for players who begin on these scores."""
         if any(starts):
             raise UsageError(f"{self.title} has no head starts.")
         return self.engine(rules, len(starts))
@@ -112,13 +169,7 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     def seeded_chance(
         self, rules: Rules, seed: int, number: int, setup: Json
     ) -> Chance[State, Fallen]:
-        """The chance of game `number` of a seed. `setup` is the run's own, and mostly empty."""
-
-    def check_seats(self, players: int) -> None:
-        fewest, most = self.fewest_seats, self.most_seats
-        if not fewest <= players <= most:
-            seats = f"{fewest} to {most} players" if fewest < most else "one player"
-            raise UsageError(f"{self.title} is for {seats}, not {players}.")
+        """Give the chance of game `number` of a seed. `setup` is the run's, and mostly empty."""
 
     def check_script(self, rules: Rules, script: Script) -> None:
         """Refuse values that could never fall."""
@@ -126,77 +177,78 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     def scripted_chance(
         self, rules: Rules, script: Script, ask: Chance[State, Fallen] | None
     ) -> Chance[State, Fallen]:
-        """Chance that uses up the script's values, and calls `ask` when there are too few."""
+        """Give chance that uses up the script's values, and calls `ask` when there are too few."""
         raise UsageError(f"{self.title} is dealt from a seed only.")
 
     def bot(self, agent: str, rules: Rules, players: int) -> Seat[View, Move]:
-        """The seat for an agent such as `bot:greedy`."""
+        """Make the seat for a built-in bot, whose agent is "bot:" and its name."""
         raise UsageError(f"{self.title} is played by people only, so {quote(agent)} has no seat.")
 
     def own_bot(self, agent: str, program: "Program", rules: Rules) -> Seat[View, Move]:
-        """The seat for a user's own code, where `takes_own_bots` says that there is one."""
+        """Make the seat for a user's own code, in a game that `takes_own_bots`."""
         raise UsageError(f"{self.title} seats no bots of your own.")
 
     @abstractmethod
     def read_move(self, text: str, view: View, rules: Rules) -> Move:
-        """The legal move that the text means, or a `MoveError` that says what is wrong."""
+        """Give the legal move that the text means, or raise a `MoveError` that says why not."""
 
     @abstractmethod
     def write_move(self, move: Move) -> str:
-        """Text that `read_move` turns back into the move."""
+        """Give text that `read_move` turns back into the move."""
+
+    # Records
 
     @abstractmethod
     def history(self, events: Sequence[Event]) -> Json:
-        """The game's own keys in a record: enough to replay it without the seed."""
+        """Give the game's own keys in a record, which are enough to replay it without the seed."""
 
     @abstractmethod
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
-        """What chance decided in a recorded game, and the moves made, each in order."""
+        """Give what chance decided in a recorded game, and the moves made, each in order."""
+
+    def counts(self, rules: Rules) -> bool:
+        """Say whether games under these rules belong in the statistics."""
+        return True
+
+    def target(self, rules: Rules) -> int | None:
+        """Give the score to race to, in a game whose record lists its `turns`."""
+        return None
+
+    def export_rows(
+        self, kind: str, line: bytes, rules: Rules, starts: Sequence[int]
+    ) -> Iterable[tuple[int, Row]]:
+        """Give a record's rows of one of the kinds in `export_columns`, each with its seat."""
+        return ()
+
+    # Exact figures
 
     def check_analyzable(self, rules: Rules) -> None:
         """Refuse at once any rules that are too large to analyze."""
 
     def analyze(self, rules: Rules, seats: int = 2) -> msgspec.Struct:
-        """Exact figures about the rules, for `variants analyze`."""
+        """Work out exact figures about the rules, for `variants analyze`."""
         raise UsageError(f"There is no exact analysis of {self.title}.")
 
     def review(
         self, rules: Rules, steps: Sequence[AnyStep], names: Sequence[str], starts: Sequence[int]
     ) -> msgspec.Struct:
-        """What each choice of a finished game cost, and its luck apart from its skill."""
+        """Work out what each choice of a finished game cost, and its luck apart from its skill."""
         raise UsageError(f"There is no review of {self.title}: its moves have no exact price.")
-
-    def target(self, rules: Rules) -> int | None:
-        """The score to race to, in a game whose record lists its `turns`."""
-        return None
-
-    def counts(self, rules: Rules) -> bool:
-        """Whether games under these rules belong in the statistics."""
-        return True
-
-    def recorded_rules(self, keys: Json) -> Rules:
-        """The rules of a record or a save, where a later release's keys are passed over."""
-        return self.read_rules(Fields(keys, "its rules", lenient=True))
 
 
 AnyGame = Game[Any, Any, Any, Any, Any, Any]
 
 
-class WrittenMoves(Seat[View, Move]):
-    """Makes the moves of a save or a record again, for whichever seat is asked."""
+class WrittenMoves(Seat[object, object]):
+    """This seat makes the moves of a save or a record again, for whichever player is asked."""
 
-    def __init__(
-        self,
-        moves: Iterable[str],
-        game: Game[Rules, State, View, Move, Fallen, Event],
-        rules: Rules,
-    ) -> None:
+    def __init__(self, moves: Iterable[str], game: AnyGame, rules: object) -> None:
         self.left = iter(moves)
-        self._read: Callable[[str, View], Move] = lambda text, view: game.read_move(
-            text, view, rules
-        )
+        self._game = game
+        self._rules = rules
 
-    def choose(self, view: View) -> Move:
-        if (text := next(self.left, None)) is None:
+    def choose(self, view: object) -> object:
+        text = next(self.left, None)
+        if text is None:
             raise TupleOutError("Its moves stop before the game is over.")
-        return self._read(text, view)
+        return self._game.read_move(text, view, self._rules)

@@ -8,19 +8,13 @@ from typing import NamedTuple
 
 import tomli
 
+from tuple_out_cli.core.catalog import default_game, listings
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
-from tuple_out_cli.core.fields import Fields, plain_key, plain_name
+from tuple_out_cli.core.fields import Fields, Json, plain_key, plain_name
 from tuple_out_cli.core.files import NoHomeError, home, read_text, replace_file, user_path
-from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import quote, suggest, visible
 
-DEFAULT_GAME = "tuple-out"
 SHARED_KEYS = ("description", "game")
-# Any other built-in preset came later, and gives way to a user's own of the same name.
-RESERVED_NAMES = (
-    "all-or-nothing", "balanced", "bonus", "classic", "d8", "fair", "five-turns", "fort-boyard",
-    "four-dice", "full-pay", "mind-reader", "poker", "quaranta", "quaranta-race", "rps",
-)  # fmt: skip
 MAX_PRESET_BYTES = 16 * 1024
 _MAX_KEY_DOTS = 20  # the parser's time grows with the square of a dotted key's length
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[\d\xb9\xb2\xb3]", re.I)
@@ -70,8 +64,13 @@ def presets_in(folder: Callable[[], Path]) -> dict[str, Path]:
 
 def folders_for(name: str) -> tuple[Callable[[], Path], ...]:
     """Where to look for a name, in order."""
-    is_reserved = plain_name(name) in RESERVED_NAMES
-    return (built_in_folder, own_folder) if is_reserved else (own_folder, built_in_folder)
+    if _is_reserved(name):
+        return built_in_folder, own_folder
+    return own_folder, built_in_folder
+
+
+def _is_reserved(name: str) -> bool:
+    return any(plain_name(name) in each.reserved_variants for each in listings().values())
 
 
 def named_preset(name: str) -> Preset | None:
@@ -96,7 +95,7 @@ def find_preset(name_or_file: str) -> Preset:
 def read_preset(path: Path, source: str | None = None) -> Preset:
     source = source or visible(path)
     fields = Fields(_parse(read_text(path, MAX_PRESET_BYTES), source), source)
-    game = plain_name(fields.text("game", DEFAULT_GAME))
+    game = plain_name(fields.text("game", default_game()))
     return Preset(visible(path.stem), game, " ".join(fields.text("description").split()), fields)
 
 
@@ -132,7 +131,7 @@ def path_for_preset(name: str, force: bool) -> Path:
             f"{quote(name)} cannot name a variant. Use up to 40 letters, digits and hyphens, "
             "as in my-rules."
         )
-    if plain_name(name) in RESERVED_NAMES:
+    if _is_reserved(name):
         raise UsageError(f"{quote(name)} is a built-in variant. Choose another name.")
     own = {plain_key(known): path for known, path in presets_in(own_folder).items()}
     if plain_key(name) in own and not force:

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.fields import Json
 
 
 class Published(msgspec.Struct):

@@ -133,7 +133,7 @@ class Sample(msgspec.Struct):
         return other.mean - self.mean > t_95(min(self.count, other.count) - 1) * spread + 1e-12
 
 
-def steady(figure: float) -> float:
+def rounded(figure: float) -> float:
     """Without the last bits, which depend on what was solved together, and so on the clock."""
     return round(figure, 10)
 

@@ -11,7 +11,7 @@ import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.files import read_text
-from tuple_out_cli.core.names import name_key, seat_keys
+from tuple_out_cli.core.players import name_key, seat_keys
 from tuple_out_cli.records.parsing import UNDECODABLE, LineCount, Recorded
 from tuple_out_cli.records.record import new_id, now
 

@@ -7,8 +7,7 @@ from pathlib import Path
 import msgspec
 
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.names import name_key
-from tuple_out_cli.core.seats import read_players
+from tuple_out_cli.core.players import name_key, read_players
 from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.records.corrections import Correction, Rename, Reversal, Void, read_corrections
 from tuple_out_cli.records.log import Log
@@ -16,8 +15,7 @@ from tuple_out_cli.records.log_files import CORRECTIONS_SUFFIX
 from tuple_out_cli.records.parsing import Recorded
 from tuple_out_cli.records.reader import LogReader
 from tuple_out_cli.records.record import ID_SHOWN
-from tuple_out_cli.records.stats.census import first_meeting, games_by_name, unknown_name
-from tuple_out_cli.records.stats.recent import find_game
+from tuple_out_cli.records.stats.lookup import find_game, first_meeting, games_by_name, unknown_name
 
 
 class Renamed(msgspec.Struct):

@@ -13,13 +13,13 @@ import msgspec
 from tuple_out_cli.core.errors import TupleOutError, reason
 from tuple_out_cli.core.files import sync_file, sync_folder
 from tuple_out_cli.core.text import visible
-from tuple_out_cli.records.index.stamps import note_append, stamp_of
 from tuple_out_cli.records.log_files import CORRECTIONS_SUFFIX, corrections_path, why_unwritable
+from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.records.stamps import note_append, stamp_of
 
 if TYPE_CHECKING:
     from tuple_out_cli.records.corrections import Correction
     from tuple_out_cli.records.reader import LogReader
-from tuple_out_cli.records.record import RecordHeader
 
 LOCK_SECONDS = 10
 

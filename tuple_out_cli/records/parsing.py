@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from tuple_out_cli.core.catalog import game_names, load_game
 from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.names import seat_keys
+from tuple_out_cli.core.players import seat_keys
 from tuple_out_cli.core.text import listed, visible
-from tuple_out_cli.games import GAMES, label_of, load_game
-from tuple_out_cli.records.record import VERSION, RecordHeader, read_header
+from tuple_out_cli.core.variant import label_of
+from tuple_out_cli.records.record import RecordHeader, is_too_new, read_header
 
 UNDECODABLE = (msgspec.DecodeError, ValueError, RecursionError)
 _LINES_NAMED = 5
@@ -38,7 +39,14 @@ class RuleSet:
         self.game = game
         self.rules = rules
         self.counts = game.counts(rules)
+        self.newest_version = game.newest_version
+        self.merit = partial(game.merit, rules)
+        self.low_score_wins = self.merit(0) > self.merit(1)
         self.label = cache(partial(label_of, game, rules))  # given a record's variant
+
+    def check_version(self, version: int) -> None:
+        if version > self.newest_version:
+            raise ValueError("It needs a newer tuple-out")
 
 
 Recorded = tuple[RecordHeader, RuleSet, bytes]
@@ -95,7 +103,9 @@ class Parser:
             try:
                 header = read_header(line)
                 header.seat_keys = seat_keys(tuple(map(_NAME_OF, header.players)))
-                games.append((header, by_text[header.game, bytes(header.rules)], line))
+                rule_set = by_text[header.game, bytes(header.rules)]
+                rule_set.check_version(header.v)
+                games.append((header, rule_set, line))
                 numbers.append(number)
             except (*UNDECODABLE, KeyError):
                 found = self._read_carefully(line, number, damaged, newer)
@@ -133,7 +143,9 @@ class Parser:
                     _ENCODE(_DECODE_WHOLE_FLOATS(piece)) if _WHOLE_FLOAT.search(piece) else piece
                 )
                 stamp = msgspec.json.decode(piece, type=_Stamp)
-                if stamp.v > VERSION or (isinstance(stamp.game, str) and stamp.game not in GAMES):
+                if is_too_new(stamp.v, stamp.game) or (
+                    isinstance(stamp.game, str) and stamp.game not in game_names()
+                ):
                     newer.add(number)
                     continue
                 header = read_header(piece)

@@ -12,6 +12,7 @@ from tuple_out_cli.core.errors import TupleOutError, reason
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.progress import Report, long_task, part_of
 from tuple_out_cli.core.text import counted, visible
+from tuple_out_cli.records.block_summary import Context
 from tuple_out_cli.records.corrections import (
     Correction,
     Corrections,
@@ -19,8 +20,7 @@ from tuple_out_cli.records.corrections import (
     read_corrections,
     renamed,
 )
-from tuple_out_cli.records.index.log_index import Block, LogIndex
-from tuple_out_cli.records.index.summary import Context
+from tuple_out_cli.records.index import Block, LogIndex
 from tuple_out_cli.records.log_files import (
     STANDARD_INPUT,
     corrections_path,

@@ -10,15 +10,16 @@ from typing import Annotated
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.match import AnyMatch, Result
-from tuple_out_cli.core.seats import HUMAN, MAX_SEATS, Player
+from tuple_out_cli.core.catalog import game_names, load_game
+from tuple_out_cli.core.fields import Json
+from tuple_out_cli.core.game import Row
+from tuple_out_cli.core.match import Outcome, Result
+from tuple_out_cli.core.players import HUMAN, MAX_SEATS, Player
+from tuple_out_cli.core.rule_keys import SHARED_VERSION
+from tuple_out_cli.core.variant import AnyVariant
 
-VERSION = 2  # the newest. A game is written in the oldest version that can hold it.
-HEAD_START_VERSION = 2
+_HEAD_START_VERSION = 2
 ID_SHOWN = 8
-Row = tuple[object, ...]
 WHO_COLUMNS = ("id", "time", "game", "variant", "seed", "number", "seat", "name", "agent")
 SEAT_COLUMNS = (*WHO_COLUMNS, "score", "result")
 _MAX_SCORE = 2**63 - 1
@@ -55,7 +56,7 @@ class SeriesMark(msgspec.Struct, frozen=True):
 class RecordHeader(msgspec.Struct, gc=False):
     """The keys that every game's record shares. Decoding skips the history after them."""
 
-    v: Annotated[int, msgspec.Meta(ge=1, le=VERSION)]
+    v: Annotated[int, msgspec.Meta(ge=1)]
     id: str
     time: Annotated[datetime, msgspec.Meta(tz=True)]
     game: str
@@ -119,35 +120,54 @@ def _timestamp(seconds: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
-class RecordMaker:
-    """Turns finished games into lines, without their newlines."""
+def entries_of(players: Sequence[Player], outcome: Outcome) -> list[Entry]:
+    """Give each player's part in a finished game, in its order of play."""
+    return [
+        Entry(player.name, player.agent, outcome.scores[seat], outcome.results[seat])
+        for seat, player in enumerate(players)
+    ]
 
-    def __init__(self, game: AnyGame, variant: str, rules: object) -> None:
-        self._game, self._variant, self._version = game, variant, game.format_version(rules)
+
+def format_version(variant: AnyVariant, has_head_start: bool) -> int:
+    """Give the oldest version of records and saves that can hold a game."""
+    version = variant.game.format_version(variant.rules)
+    if has_head_start:
+        return max(version, _HEAD_START_VERSION)
+    return version
+
+
+def is_too_new(version: int, game: object) -> bool:
+    """Say whether a record or a save of this version and game needs a later release."""
+    if version <= SHARED_VERSION:
+        return False
+    if not isinstance(game, str) or game not in game_names():
+        return True
+    return version > load_game(game).newest_version
+
+
+class RecordMaker:
+    """This turns one variant's finished games into lines, without their newlines."""
+
+    def __init__(self, variant: AnyVariant) -> None:
+        self._game = variant.game
+        self._variant = variant.name
+        self._versions = {each: format_version(variant, each) for each in (False, True)}
         self._encode = msgspec.json.Encoder().encode
-        self._rules = msgspec.Raw(self._encode(game.write_rules(rules)))
+        self._rules = msgspec.Raw(self._encode(variant.game.write_rules(variant.rules)))
 
     def line(
         self,
         game_id: str,
         seed: int | None,
         number: int,
-        players: Sequence[Player],
-        starts: Sequence[int],
-        match: AnyMatch,
+        entries: list[Entry],
+        events: Sequence[object],
         more: Json,
     ) -> bytes:
-        outcome = match.outcome()
-        entries = [
-            Entry(player.name, player.agent, outcome.scores[seat], outcome.results[seat])
-            for seat, player in enumerate(players)
-        ]
-        if has_head_start := any(starts):
-            for entry, start in zip(entries, starts, strict=True):
-                entry.head_start = start
+        has_head_start = entries[0].head_start is not UNSET
         return self._encode(
             {
-                "v": HEAD_START_VERSION if has_head_start else self._version,
+                "v": self._versions[has_head_start],
                 "id": game_id,
                 "time": now(),
                 "game": self._game.name,
@@ -158,6 +178,9 @@ class RecordMaker:
                 "players": entries,
                 "winners": winners_among(entries),
                 **more,
-                **self._game.history(match.events),
+                **self._game.history(events),
             }
         )
+
+
+CLOCK_SLACK_SECONDS = 300  # two machines may differ by this much, and neither be wrong

@@ -1,12 +1,19 @@
 """Playing a recorded game again from its history."""
 
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.game import WrittenMoves
 from tuple_out_cli.core.match import AnyStep, Match
+from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import quote, visible
+from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
+from tuple_out_cli.records.record import ID_SHOWN
 
 
 def own_rules(recorded: Recorded) -> object:
@@ -59,3 +66,17 @@ def _agrees(played: object, written: object) -> bool:
     if isinstance(played, list) and isinstance(written, list):
         return len(played) == len(written) and all(map(_agrees, played, written))
     return played == written
+
+
+def review_record(recorded: Recorded, steps: Sequence[AnyStep]) -> msgspec.Struct:
+    """`steps` are what replaying the record gave."""
+    header, rule_set, _ = recorded
+    names = [entry.name for entry in header.players]
+    return rule_set.game.review(rule_set.rules, steps, names, header.starts)
+
+
+def replay_command(logs: Sequence[Path], game_id: str) -> str:
+    """It names the game, since the last one on record need not stay the same."""
+    is_usual = len(logs) == 1 and os.path.realpath(logs[0]) == os.path.realpath(default_log())
+    flags = [] if is_usual else [word for log in logs for word in ("--records", log)]
+    return command_line("replay", game_id[:ID_SHOWN], *flags)

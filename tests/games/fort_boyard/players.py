@@ -6,8 +6,7 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
-from tuple_out_cli.core.match import Match
-from tuple_out_cli.core.seats import Seat
+from tuple_out_cli.core.match import Match, Seat
 from tuple_out_cli.games import fort_boyard
 from tuple_out_cli.games.fort_boyard.engine import Phase, read_move
 from tuple_out_cli.games.fort_boyard.game import GAME

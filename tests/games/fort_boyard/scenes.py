@@ -11,17 +11,17 @@ from tuple_out_cli.games.fort_boyard.challenge import Dealer, Kind
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
 from tuple_out_cli.games.fort_boyard.engine import DOORS, Phase, View
 from tuple_out_cli.games.fort_boyard.rules import Rules
-from tuple_out_cli.games.fort_boyard.team import Team
-from tuple_out_cli.screens.fort_boyard.window.cell import CellScene
-from tuple_out_cli.screens.fort_boyard.window.courtyard import CourtyardScene
-from tuple_out_cli.screens.fort_boyard.window.form import FormScene, SizeScene
-from tuple_out_cli.screens.fort_boyard.window.outdoors import (
+from tuple_out_cli.games.fort_boyard.screen.window.cell import CellScene
+from tuple_out_cli.games.fort_boyard.screen.window.courtyard import CourtyardScene
+from tuple_out_cli.games.fort_boyard.screen.window.form import FormScene, SizeScene
+from tuple_out_cli.games.fort_boyard.screen.window.outdoors import (
     FinalScene,
     HelpScene,
     StoryScene,
     TitleScene,
 )
-from tuple_out_cli.screens.fort_boyard.wording import STORY, ending
+from tuple_out_cli.games.fort_boyard.screen.wording import STORY, ending
+from tuple_out_cli.games.fort_boyard.team import Team
 
 RULES = Rules()
 VIEW = View(

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tuple_out_cli.games.cards import DECK
+from tuple_out_cli.core.cards import DECK
 from tuple_out_cli.games.poker.advice import rank_holds
 from tuple_out_cli.games.poker.lessons import kind_of, rule_to_remember
 from tuple_out_cli.games.poker.rules import Rules

@@ -9,10 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tuple_out_cli.core.cards import DECK
 from tuple_out_cli.core.errors import IllegalMoveError, MoveError, UnreadableMoveError
-from tuple_out_cli.core.match import NOBODY, Match
-from tuple_out_cli.core.seats import Seat
-from tuple_out_cli.games.cards import DECK
+from tuple_out_cli.core.match import NOBODY, Match, Seat
 from tuple_out_cli.games.poker.advice import HOLDS
 from tuple_out_cli.games.poker.deal import seeded_dealer, shuffled_decks
 from tuple_out_cli.games.poker.engine import Again, Bet, Engine, Keep, Leave, Phase, State

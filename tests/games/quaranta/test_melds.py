@@ -7,8 +7,8 @@ import pytest
 
 from tests.games.quaranta import oracle
 from tests.games.quaranta.tables import Table, cards, meld
+from tuple_out_cli.core.cards import DECK
 from tuple_out_cli.core.errors import IllegalMoveError
-from tuple_out_cli.games.cards import DECK
 from tuple_out_cli.games.quaranta.contracts import contract
 from tuple_out_cli.games.quaranta.melds import make_meld, room
 from tuple_out_cli.games.quaranta.moves import Lay

@@ -15,11 +15,11 @@ from tests.games.quaranta.tables import Table, cards, play_game
 from tuple_out_cli.core.chance import Purpose, Stream, game_key, splitmix
 from tuple_out_cli.core.game import WrittenMoves
 from tuple_out_cli.core.match import NOBODY, Match
-from tuple_out_cli.games.quaranta.bots.seats import simple_moves
 from tuple_out_cli.games.quaranta.bots.steady import steady_move
 from tuple_out_cli.games.quaranta.deals import seeded_cards
 from tuple_out_cli.games.quaranta.engine import Engine
 from tuple_out_cli.games.quaranta.game import GAME
+from tuple_out_cli.games.quaranta.legal_moves import simple_moves
 from tuple_out_cli.games.quaranta.melds import cards_in
 from tuple_out_cli.games.quaranta.referee import check
 from tuple_out_cli.games.quaranta.rules import Rules

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tests.games.rps.players import WORDS, result_of
 from tuple_out_cli.core.errors import IllegalMoveError, UnreadableMoveError, UsageError
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.match import MAX_MOVES, Match
-from tuple_out_cli.core.seats import MAX_SEATS, Seat
+from tuple_out_cli.core.match import MAX_MOVES, Match, Seat
+from tuple_out_cli.core.players import MAX_SEATS
 from tuple_out_cli.games.rps.engine import Engine
 from tuple_out_cli.games.rps.game import GAME
 from tuple_out_cli.games.rps.rules import MAX_ROUNDS, Rules, judge, read_throw

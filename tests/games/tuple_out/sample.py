@@ -1,6 +1,6 @@
 """A short game for the conformance tests."""
 
-from tuple_out_cli.games.tuple_out.moves import write_move
+from tuple_out_cli.games.tuple_out.notation import write_move
 from tuple_out_cli.games.tuple_out.rules import legal_moves
 
 PLAYERS = "ana,bot:random,bo"

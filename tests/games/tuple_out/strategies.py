@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS
 from tuple_out_cli.games.tuple_out.bots import BOTS, Sight
-from tuple_out_cli.games.tuple_out.conditions import CONDITIONS
 from tuple_out_cli.games.tuple_out.preset import read_rules
 
 ENDINGS = ("race", "finished round", "turn limit", "target and turns", "all three")

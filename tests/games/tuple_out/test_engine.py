@@ -3,13 +3,12 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tests.games.setups import run_between
 from tests.games.tuple_out import brute_force
 from tests.games.tuple_out.strategies import rule_sets
 from tests.harness import run
-from tuple_out_cli.core.seats import read_players
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.runs.run import Run
-from tuple_out_cli.runs.seating import Seating
+from tuple_out_cli.table.table import Table
 
 
 def play(flags, rolls, players="a=bot:cautious,b=bot:cautious"):
@@ -48,8 +47,8 @@ def test_random_games_obey_the_rules(rules, players, seed):
     assume(
         sum(brute_force.SlowSolver(rules).chance[0] * brute_force.SlowSolver(rules).points) > 0.2
     )
-    with Seating(Run(GAME, "test", rules, read_players(["bot:random"] * players), seed)) as seating:
-        line = seating.record("0", 1, seating.play(1))
+    with Table(run_between(GAME, rules, ["bot:random"] * players, seed)) as table:
+        line = table.record("0", 1, table.play(1))
     record = msgspec.json.decode(line)
     scores, over = [0] * players, False
     for played, turn in enumerate(record["turns"]):

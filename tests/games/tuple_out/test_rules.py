@@ -9,7 +9,7 @@ from tests.games.tuple_out.strategies import rule_sets, rules_of
 from tuple_out_cli.core.errors import IllegalMoveError, MoveError, UnreadableMoveError, UsageError
 from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.moves import read_move, write_move
+from tuple_out_cli.games.tuple_out.notation import read_move, write_move
 from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Rules, judge, kept_dice, legal_moves
 
 CLASSIC = Rules()

@@ -1,20 +1,23 @@
 """A process of a user's own, started once and without a shell, that answers lines with lines."""
 
 import codecs
+import io
 import os
 import re
+import select
 import subprocess
 import sys
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from math import inf
-from typing import IO
+from queue import Empty, SimpleQueue
+from typing import IO, cast
 
 from tuple_out_cli.core.errors import reason
-from tuple_out_cli.core.programs.family import Family
-from tuple_out_cli.core.programs.pipes import PolledPipes, ThreadedPipes
+from tuple_out_cli.core.programs.process_group import ProcessGroup
 from tuple_out_cli.core.programs.program import CannotStartError, ProgramError, SilenceError
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.text import visible
@@ -38,10 +41,10 @@ class Child:
         self._name, self._longest = name, longest_line
         self._last_words = ""
         try:
-            self._family = Family(words, environment)
+            self._group = ProcessGroup(words, environment)
         except OSError as error:
             raise CannotStartError(f"cannot be started: {reason(error)}") from error
-        process = self._family.head
+        process = self._group.head
         assert process.stdin and process.stdout
         kind = ThreadedPipes if os.name == "nt" else PolledPipes
         self._pipes = kind(process.stdin, process.stdout, longest_line)
@@ -59,7 +62,7 @@ class Child:
         self._is_thinking = False
         if not answer:
             self.stop(_LAST_WORDS_SECONDS)
-            code = self._family.head.returncode
+            code = self._group.head.returncode
             raise ProgramError(
                 f"ended without answering (exit code {code})",
                 "\n".join(self._last_words.splitlines()[-_LAST_LINES:]),
@@ -76,7 +79,7 @@ class Child:
         with ExitStack() as stack:
             while True:
                 # Without a time limit, a pipe that a stray child holds must not be waited on.
-                has_ended = patience is None and self._family.head.poll() is not None
+                has_ended = patience is None and self._group.head.poll() is not None
                 start = time.monotonic()
                 if (answer := self._pipes.receive(_TICK_SECONDS)) is not None or has_ended:
                     return answer or b""
@@ -93,9 +96,9 @@ class Child:
         try:
             self._pipes.close()
             with suppress(subprocess.TimeoutExpired):
-                self._family.head.wait(0 if self._is_thinking else parting_seconds)
+                self._group.head.wait(0 if self._is_thinking else parting_seconds)
         finally:
-            self._family.kill()
+            self._group.kill()
         self._relay.join(_LAST_WORDS_SECONDS)
 
 
@@ -113,3 +116,95 @@ def _pass_on(words: str) -> None:
     with suppress(OSError, ValueError):
         sys.stderr.write(words)
         sys.stderr.flush()
+
+
+_CHUNK_BYTES = 65536
+
+
+class Pipes(ABC):
+    def __init__(self, to_child: IO[bytes], from_child: IO[bytes], longest_line: int) -> None:
+        self._to_child, self._from_child, self._longest = to_child, from_child, longest_line
+
+    @abstractmethod
+    def send(self, line: bytes) -> None: ...
+
+    @abstractmethod
+    def receive(self, seconds: float) -> bytes | None:
+        """A line, or an overlong one cut short; nothing at the pipe's end; None for not yet."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Let the child see the end of its input."""
+
+
+class PolledPipes(Pipes):
+    """For POSIX, where a pipe can be waited on. It saves two thread switches for each question."""
+
+    def __init__(self, to_child: IO[bytes], from_child: IO[bytes], longest_line: int) -> None:
+        super().__init__(to_child, from_child, longest_line)
+        self._unsent = self._unread = b""
+        self._wait: Callable[[float], object]
+        if sys.platform != "win32":
+            os.set_blocking(to_child.fileno(), False)
+            self._wait = (poller := select.poll()).poll
+            poller.register(from_child, select.POLLIN)
+
+    def send(self, line: bytes) -> None:
+        self._unsent += line
+
+    def receive(self, seconds: float) -> bytes | None:
+        if self._unsent:
+            self._write()
+            if self._unsent:
+                select.select([], [self._to_child], [], seconds)
+                return None
+        if b"\n" not in self._unread and len(self._unread) <= self._longest:
+            if not self._wait(seconds * 1000):
+                return None
+            chunk = os.read(self._from_child.fileno(), _CHUNK_BYTES)
+            self._unread += chunk
+            if chunk and b"\n" not in chunk:
+                return None
+        line, end, self._unread = self._unread.partition(b"\n")
+        return line + end
+
+    def _write(self) -> None:
+        try:
+            self._unsent = self._unsent[os.write(self._to_child.fileno(), self._unsent) :]
+        except BlockingIOError:
+            pass
+        except OSError:  # a program that has gone may still have left its last words to read
+            self._unsent = b""
+
+    def close(self) -> None:
+        self._to_child.close()
+
+
+class ThreadedPipes(Pipes):
+    """For Windows. A thread may stay stuck on a pipe for ever, but nothing waits for it."""
+
+    def __init__(self, to_child: IO[bytes], from_child: IO[bytes], longest_line: int) -> None:
+        super().__init__(to_child, from_child, longest_line)
+        self._questions: SimpleQueue[bytes | None] = SimpleQueue()
+        self._answers: SimpleQueue[bytes] = SimpleQueue()
+        threading.Thread(target=self._carry, daemon=True).start()
+
+    def send(self, line: bytes) -> None:
+        self._questions.put(line)
+
+    def receive(self, seconds: float) -> bytes | None:
+        try:
+            return self._answers.get(timeout=seconds)
+        except Empty:
+            return None
+
+    def close(self) -> None:
+        self._questions.put(None)
+
+    def _carry(self) -> None:
+        with self._to_child, io.BufferedReader(cast(io.FileIO, self._from_child)) as answers:
+            while (unsent := self._questions.get()) is not None:
+                with suppress(OSError):
+                    while unsent:
+                        unsent = unsent[self._to_child.write(unsent) :]
+                self._answers.put(answers.readline(self._longest + 1))

@@ -8,8 +8,8 @@ import shutil
 import msgspec
 
 from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import user_path
-from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.programs.child import Child
 from tuple_out_cli.core.programs.program import Program, ProgramError, SilenceError
 from tuple_out_cli.core.text import quote, visible

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
-from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.text import visible
 
 

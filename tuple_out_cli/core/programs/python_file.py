@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from tuple_out_cli.core.errors import UsageError, reason
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import user_path
-from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.programs.child import Child
 from tuple_out_cli.core.programs.program import (
     AnsweredFaultError,

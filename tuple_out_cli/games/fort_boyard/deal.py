@@ -4,7 +4,7 @@ import msgspec
 
 from tuple_out_cli.core.chance import Purpose, Stream, game_key
 from tuple_out_cli.core.errors import TupleOutError, UsageError
-from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.match import Chance
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.games.fort_boyard import library

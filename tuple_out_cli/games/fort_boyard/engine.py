@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -118,6 +119,9 @@ class Engine(GameEngine[State, View, str, Fallen, Event]):
 
     def view(self, state: State, seat: int) -> View:
         return state.view
+
+    def seen(self, step: Step, viewer: int) -> Any:
+        return step
 
     def legal_moves(self, state: State) -> Sequence[str]:
         view = state.view

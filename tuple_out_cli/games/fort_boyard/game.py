@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.game import Game
-from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.match import Chance
 from tuple_out_cli.core.text import counted, listed, spelled
-from tuple_out_cli.games.fort_boyard import history
+from tuple_out_cli.games.fort_boyard import record as history
 from tuple_out_cli.games.fort_boyard.deal import seeded_deal
 from tuple_out_cli.games.fort_boyard.engine import Engine, Event, Fallen, State, View, read_move
 from tuple_out_cli.games.fort_boyard.rules import KEY_CHALLENGES, Rules, read_rules, write_rules
@@ -23,8 +22,7 @@ _AID_WORDS = {
 class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
     name = "fort-boyard"
     title = "Fort Boyard"
-    command = "arcade fort-boyard"
-    default_variant = "fort-boyard"
+    rules_type = Rules
     announces_records = False
     most_seats = MAX_TEAM
     figures = history.ChallengeFigures
@@ -34,9 +32,6 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
 
     def write_rules(self, rules: Rules) -> Json:
         return write_rules(rules)
-
-    def format_version(self, rules: Rules) -> int:
-        return 2 if rules.aids() else 1
 
     def explain(self, rules: Rules) -> list[str]:
         aids = [f"Here {listed(_AID_WORDS[key] for key in rules.aids())}."] if rules.aids() else []

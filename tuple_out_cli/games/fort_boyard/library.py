@@ -8,9 +8,8 @@ from pathlib import Path
 import msgspec
 
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.files import read_text
-from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.text import UNSAFE, nearest, quote, visible
 from tuple_out_cli.games.fort_boyard.shapes import CODES, RIDDLES, find_entries
 from tuple_out_cli.games.fort_boyard.words import MAX_ANSWER_LENGTH, spellings, tidy, unaccented

@@ -1,10 +1,12 @@
 """An adventure's rules, and the preset keys that hold them."""
 
+from typing import Annotated
+
 import msgspec
 
-from tuple_out_cli.core.fields import Fields, plain_name
-from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.fields import Fields, Json, plain_name
 from tuple_out_cli.core.presets import SHARED_KEYS
+from tuple_out_cli.core.rule_keys import Key
 from tuple_out_cli.core.text import quote, suggest
 from tuple_out_cli.games.fort_boyard.challenge import Kind, Level
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
@@ -16,13 +18,13 @@ KEY_CHALLENGES = tuple(name for name, each in CHALLENGES.items() if each.kind is
 
 
 class Rules(msgspec.Struct, frozen=True):
-    keys: int = USUAL_KEYS
+    keys: Annotated[int, Key(since=1)] = USUAL_KEYS
     # Saves list these, so that a release with one more challenge still deals them the same game.
-    challenges: tuple[str, ...] = KEY_CHALLENGES
-    challenge: str | None = None  # the one that is practised alone
-    small_sums: bool = False
-    varied_sticks: bool = False
-    master_explains: bool = False
+    challenges: Annotated[tuple[str, ...], Key(since=1)] = KEY_CHALLENGES
+    challenge: Annotated[str | None, Key(since=1)] = None  # the one that is practised alone
+    small_sums: Annotated[bool, Key(since=2)] = False
+    varied_sticks: Annotated[bool, Key(since=2)] = False
+    master_explains: Annotated[bool, Key(since=2)] = False
 
     @property
     def level(self) -> Level:

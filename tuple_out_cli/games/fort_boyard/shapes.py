@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.fields import plain_key
-from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.fields import Json, plain_key
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.fort_boyard.words import unaccented
 

@@ -6,8 +6,7 @@ from typing import Annotated
 import msgspec
 
 from tuple_out_cli.core.errors import UnreadableMoveError, UsageError
-from tuple_out_cli.core.names import name_key
-from tuple_out_cli.core.seats import Player, read_players
+from tuple_out_cli.core.players import Player, name_key, read_players
 from tuple_out_cli.core.text import UNSAFE, listed, quote, spelled, whole_number
 from tuple_out_cli.games.fort_boyard.words import tidy
 

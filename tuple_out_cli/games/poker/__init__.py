@@ -1,1 +1,10 @@
 """Video poker: its rules, its deal, and the exact worth of every hold and pay table."""
+
+from tuple_out_cli.core.catalog import Listing
+
+LISTING = Listing(
+    place=3,
+    default_variant="poker",
+    commands={"arcade poker": "command"},
+    reserved_variants=("poker", "full-pay"),
+)

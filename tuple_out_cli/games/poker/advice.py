@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
-from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.games.cards import rank_of
+from tuple_out_cli.core.cards import rank_of
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.games.poker.hands import HAND_SIZE, PLACES, Cards, Hand, Hold, held_cards
 from tuple_out_cli.games.poker.odds import count_finals
 from tuple_out_cli.games.poker.rules import Rules

@@ -16,8 +16,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from tuple_out_cli.core.cards import DECK, RANKS, SUITS
 from tuple_out_cli.core.progress import Report, long_task
-from tuple_out_cli.games.cards import DECK, RANKS, SUITS
 from tuple_out_cli.games.poker.advice import HOLDS
 from tuple_out_cli.games.poker.hands import HAND_SIZE, HANDS, PLACES, Hand
 from tuple_out_cli.games.poker.odds import count_finals

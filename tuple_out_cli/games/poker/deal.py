@@ -3,9 +3,9 @@
 import random
 from collections.abc import Iterator
 
+from tuple_out_cli.core.cards import Card
 from tuple_out_cli.core.chance import Purpose, Stream, game_key
 from tuple_out_cli.core.match import Chance
-from tuple_out_cli.games.cards import Card
 from tuple_out_cli.games.poker.engine import Phase, State
 from tuple_out_cli.games.poker.hands import Cards
 

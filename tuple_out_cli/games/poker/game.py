@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.game import Game
-from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.match import AnyStep, Chance
-from tuple_out_cli.games.poker import deal, history, moves, wording
+from tuple_out_cli.games.poker import deal, moves, wording
+from tuple_out_cli.games.poker import record as history
 from tuple_out_cli.games.poker.engine import Engine, Event, Move, Settled, State
 from tuple_out_cli.games.poker.hands import Cards
 from tuple_out_cli.games.poker.review import Review, review_game
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 class VideoPoker(Game[Rules, State, State, Move, Cards, Event]):
     name = "poker"
     title = "Video Poker"
-    command = "arcade poker"
-    default_variant = "poker"
+    rules_type = Rules
     most_seats = 1
+    has_analysis = True
     figures = history.HandFigures
     figures_offer = "accuracy over time"
     review_rows = "hands"

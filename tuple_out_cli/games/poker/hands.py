@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
-from tuple_out_cli.games.cards import Card, rank_of, suit_of
+from tuple_out_cli.core.cards import Card, rank_of, suit_of
 
 Cards = tuple[Card, ...]
 Hold = tuple[int, ...]  # the places of the cards kept, from 0, lowest first

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
+from tuple_out_cli.core.cards import rank_of, suit_of
 from tuple_out_cli.core.text import spelled
-from tuple_out_cli.games.cards import rank_of, suit_of
 from tuple_out_cli.games.poker.advice import Option
 from tuple_out_cli.games.poker.hands import (
     ACE,

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
+from tuple_out_cli.core.cards import read_card
 from tuple_out_cli.core.errors import IllegalMoveError, UnreadableMoveError
 from tuple_out_cli.core.text import counted, quote
-from tuple_out_cli.games.cards import read_card
 from tuple_out_cli.games.poker.engine import Again, Bet, Keep, Leave, Move, Phase, State, check_move
 from tuple_out_cli.games.poker.hands import HAND_SIZE, PLACES, Cards, Hold
 

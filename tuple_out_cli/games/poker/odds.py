@@ -3,7 +3,7 @@
 from collections import Counter
 from math import comb, prod
 
-from tuple_out_cli.games.cards import RANKS, SUITS, rank_of, suit_of
+from tuple_out_cli.core.cards import RANKS, SUITS, rank_of, suit_of
 from tuple_out_cli.games.poker.hands import (
     HAND_SIZE,
     JACK,

@@ -1,12 +1,13 @@
 """The starting funds and the pay table, and how a preset spells them."""
 
 from itertools import pairwise
+from typing import Annotated
 
 import msgspec
 
-from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.presets import SHARED_KEYS
+from tuple_out_cli.core.rule_keys import Key
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.poker.hands import HANDS, Hand
 
@@ -24,8 +25,20 @@ _SELDOM_PAID = (Hand.ONE_PAIR, Hand.HIGH_CARD)
 
 
 class Rules(msgspec.Struct, frozen=True):
-    funds: int = 100
-    pays: tuple[int, ...] = (250, 50, 25, 9, 6, 4, 3, 2, 1, 0, 0)  # in the order of HANDS
+    funds: Annotated[int, Key(since=1)] = 100
+    pays: Annotated[tuple[int, ...], Key(since=1)] = (
+        250,
+        50,
+        25,
+        9,
+        6,
+        4,
+        3,
+        2,
+        1,
+        0,
+        0,
+    )  # in the order of HANDS
 
     def pay(self, hand: Hand) -> int:
         """What each dollar bet comes back as."""

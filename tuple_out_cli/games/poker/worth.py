@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import comb, lcm
 
-from tuple_out_cli.games.cards import DECK, SUITS, suit_of
+from tuple_out_cli.core.cards import DECK, SUITS, suit_of
 from tuple_out_cli.games.poker.hands import HAND_SIZE, PLACES, Cards, judge
 from tuple_out_cli.games.poker.odds import count_finals
 from tuple_out_cli.games.poker.rules import Rules

@@ -1,1 +1,10 @@
 """Quaranta: its rules, engine, notation and bots."""
+
+from tuple_out_cli.core.catalog import Listing
+
+LISTING = Listing(
+    place=4,
+    default_variant="quaranta",
+    commands={"arcade quaranta": "command"},
+    reserved_variants=("quaranta", "quaranta-race"),
+)

@@ -2,9 +2,9 @@
 
 import msgspec
 
+from tuple_out_cli.core.cards import Card
 from tuple_out_cli.core.chance import Purpose, Stream, game_key, splitmix
 from tuple_out_cli.core.match import Chance
-from tuple_out_cli.games.cards import Card
 from tuple_out_cli.games.quaranta.pack import HAND_SIZE, PACK, Cards, by_suit
 from tuple_out_cli.games.quaranta.state import Phase, State
 

@@ -1,6 +1,6 @@
 """The game as pure steps: a state and a shuffle or a move give the next state and its events."""
 
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from tuple_out_cli.games.quaranta.melds import Meld, cards_in, grown
 from tuple_out_cli.games.quaranta.moves import Add, Discard, Lay, Move, Swap, TablePlay, Word
 from tuple_out_cli.games.quaranta.pack import JOKER, MOST_POINTS, Cards, hand_points, without
 from tuple_out_cli.games.quaranta.referee import check
-from tuple_out_cli.games.quaranta.rules import RACE_HANDS, TOO_MANY_TO_BUY, TURNS_EACH, Rules
+from tuple_out_cli.games.quaranta.rules import RACE_HANDS, TOO_MANY_TO_BUY, TURNS_EACH, Rules, merit
 from tuple_out_cli.games.quaranta.state import (
     HandResult,
     Phase,
@@ -90,6 +90,9 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
     def view(self, state: State, seat: int) -> View:
         return view_of(state, seat, self.rules)
 
+    def seen(self, step: Step, viewer: int) -> Any:
+        return step
+
     def legal_moves(self, state: State) -> list[Move]:
         """Less those that others add up to, such as laying two melds at once."""
         # The search builds tables as it loads, which `variants` and `stats` should not pay for.
@@ -108,7 +111,7 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
         # In a race, one contract further outweighs any number of points.
         lead = MOST_POINTS * RACE_HANDS + 1 if self.rules.race else 0
         places = [score - lead * at for score, at in zip(scores, state.contracts, strict=True)]
-        return Outcome(scores, ranked(places, low_wins=True).results)
+        return Outcome(scores, ranked(places, merit).results)
 
     def _deal(self, state: State, deal: Deal) -> Stepped:
         first = len(state.sheet) % self.players

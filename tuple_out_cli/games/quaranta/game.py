@@ -4,40 +4,34 @@ from collections.abc import Sequence
 
 import msgspec
 
-from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.game import Game
-from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.match import Chance
-from tuple_out_cli.core.seats import Seat
-from tuple_out_cli.games.quaranta import history, notation, wording
+from tuple_out_cli.core.match import Chance, Seat
+from tuple_out_cli.games.quaranta import notation, wording
+from tuple_out_cli.games.quaranta import record as history
 from tuple_out_cli.games.quaranta.deals import Deal, seeded_cards
 from tuple_out_cli.games.quaranta.engine import Engine, Event, Fallen
 from tuple_out_cli.games.quaranta.moves import Move
 from tuple_out_cli.games.quaranta.pack import Cards
-from tuple_out_cli.games.quaranta.rules import Rules, house_rules, read_rules, write_rules
+from tuple_out_cli.games.quaranta.rules import Rules, merit, read_rules
 from tuple_out_cli.games.quaranta.state import State, View
 
 
 class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
     name = "quaranta"
     title = "Quaranta"
-    command = "arcade quaranta"
+    rules_type = Rules
     bot_names = ("bot:sharp", "bot:steady", "bot:random")
-    default_variant = "quaranta"
     fewest_seats = 2
     most_seats = 5
-    low_score_wins = True
     worth_sharing = 20
     figures = history.HandFigures
 
     def read_rules(self, fields: Fields) -> Rules:
         return read_rules(fields)
 
-    def write_rules(self, rules: Rules) -> Json:
-        return write_rules(rules)
-
-    def format_version(self, rules: Rules) -> int:
-        return 2 if house_rules(rules) else 1
+    def merit(self, rules: Rules, score: int) -> int:
+        return merit(score)
 
     def preset_keys(self, rules: Rules) -> Json:
         return msgspec.structs.asdict(rules)

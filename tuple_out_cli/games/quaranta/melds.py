@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import msgspec
 
+from tuple_out_cli.core.cards import RANKS, SUITS, Card, suit_of
 from tuple_out_cli.core.errors import IllegalMoveError
-from tuple_out_cli.games.cards import RANKS, SUITS, Card, suit_of
 from tuple_out_cli.games.quaranta.pack import JOKER, LOW_ACE, POINTS, Cards, by_suit
 
 SMALLEST_MELD = 3  # only an opening may hold a pair

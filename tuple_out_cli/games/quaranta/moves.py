@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import msgspec
 
-from tuple_out_cli.games.cards import Card
+from tuple_out_cli.core.cards import Card
 from tuple_out_cli.games.quaranta.melds import Meld
 from tuple_out_cli.games.quaranta.pack import JOKER
 

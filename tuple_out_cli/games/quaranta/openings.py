@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
 
-from tuple_out_cli.games.cards import SUITS, Card
+from tuple_out_cli.core.cards import SUITS, Card
 from tuple_out_cli.games.quaranta.contracts import (
     ALL_DOWN,
     FLUSH_LENGTH,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from tuple_out_cli.games.cards import DECK, Card, rank_of, suit_of
+from tuple_out_cli.core.cards import DECK, Card, rank_of, suit_of
 
 Cards = tuple[Card, ...]
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from tuple_out_cli.core.cards import Card
 from tuple_out_cli.core.errors import IllegalMoveError
 from tuple_out_cli.core.text import counted, listed, spelled
-from tuple_out_cli.games.cards import Card
 from tuple_out_cli.games.quaranta.contracts import check_opening
 from tuple_out_cli.games.quaranta.melds import SMALLEST_MELD, Meld, cards_in, room, takes
 from tuple_out_cli.games.quaranta.moves import Add, Discard, Lay, Move, Swap, Word

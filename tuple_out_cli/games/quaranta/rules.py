@@ -1,10 +1,12 @@
 """What a preset may change, and the limits that it may not."""
 
+from typing import Annotated
+
 import msgspec
 
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.presets import SHARED_KEYS
+from tuple_out_cli.core.rule_keys import Key
 from tuple_out_cli.games.quaranta.contracts import CONTRACTS
 
 RACE_HANDS = 30
@@ -18,30 +20,15 @@ _SYNONYMS = {
     "start": "first_hand",
     "jokers": "jokers_in_openings",
 }
-_LATER = ("first_hand", "play_on_opening", "jokers_in_openings")
 
 
 class Rules(msgspec.Struct, frozen=True):
-    hands: int = len(CONTRACTS)
-    buy_penalty: int = 0
-    race: bool = False
-    first_hand: int = 1
-    play_on_opening: bool = False
-    jokers_in_openings: bool = False
-
-
-def house_rules(rules: Rules) -> Json:
-    """The keys that version 1 of the records lacks, where they differ from their defaults."""
-    usual = Rules()
-    return {
-        key: getattr(rules, key) for key in _LATER if getattr(rules, key) != getattr(usual, key)
-    }
-
-
-def write_rules(rules: Rules) -> Json:
-    """Later keys are left out at their defaults, so that a usual game's record never changes."""
-    keys = msgspec.structs.asdict(rules)
-    return {key: value for key, value in keys.items() if key not in _LATER} | house_rules(rules)
+    hands: Annotated[int, Key(since=1)] = len(CONTRACTS)
+    buy_penalty: Annotated[int, Key(since=1)] = 0
+    race: Annotated[bool, Key(since=1)] = False
+    first_hand: Annotated[int, Key(since=2)] = 1
+    play_on_opening: Annotated[bool, Key(since=2)] = False
+    jokers_in_openings: Annotated[bool, Key(since=2)] = False
 
 
 def read_rules(fields: Fields) -> Rules:
@@ -58,3 +45,8 @@ def read_rules(fields: Fields) -> Rules:
         fields.boolean("play_on_opening", False),
         fields.boolean("jokers_in_openings", False),
     )
+
+
+def merit(score: int) -> int:
+    """Say how good a score is. Points count against a player, so the fewest are the best."""
+    return -score

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from tuple_out_cli.games.cards import DECK, RANKS, SUITS, Card
+from tuple_out_cli.core.cards import DECK, RANKS, SUITS, Card
 from tuple_out_cli.games.quaranta.melds import LADDER, Meld
 from tuple_out_cli.games.quaranta.pack import JOKER, Cards
 

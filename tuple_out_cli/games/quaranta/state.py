@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 import msgspec
 
-from tuple_out_cli.games.cards import Card
+from tuple_out_cli.core.cards import Card
 from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, Contract, contract
 from tuple_out_cli.games.quaranta.melds import Meld
 from tuple_out_cli.games.quaranta.pack import Cards
@@ -106,8 +106,8 @@ def view_of(state: State, seat: int, rules: Rules) -> View:
     return View(
         seat,
         state.phase,
-        state.hands[seat] if state.hands else (),  # nothing, before the first deal
-        state.fresh[seat] if state.hands else (),
+        state.hands[seat] if state.hands and seat >= 0 else (),  # nothing, before the first deal
+        state.fresh[seat] if state.hands and seat >= 0 else (),
         state.contracts,
         state.opened,
         tuple(map(len, state.hands)),

@@ -2,8 +2,17 @@
 
 from typing import TYPE_CHECKING
 
+from tuple_out_cli.core.catalog import Listing
+
 if TYPE_CHECKING:
     from tuple_out_cli.games.rps.predictor import Predictor
+
+LISTING = Listing(
+    place=2,
+    default_variant="rps",
+    commands={"arcade rps": "command"},
+    reserved_variants=("rps", "mind-reader"),
+)
 
 __all__ = ["Predictor"]
 

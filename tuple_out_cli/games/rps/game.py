@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-import msgspec
-
-from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.game import Game
-from tuple_out_cli.core.json_type import Json
 from tuple_out_cli.core.match import Chance
 from tuple_out_cli.core.text import counted
-from tuple_out_cli.games.rps import history
+from tuple_out_cli.games.rps import record as history
 from tuple_out_cli.games.rps.computer import Computer
 from tuple_out_cli.games.rps.engine import Engine, Round, State
 from tuple_out_cli.games.rps.rules import PREDICTOR, Rules, Throw, read_rules, read_throw
@@ -18,15 +15,11 @@ from tuple_out_cli.games.rps.rules import PREDICTOR, Rules, Throw, read_rules, r
 class RockPaperScissors(Game[Rules, State, State, Throw, Throw, Round]):
     name = "rps"
     title = "Rock Paper Scissors"
-    command = "arcade rps"
-    default_variant = "rps"
+    rules_type = Rules
     figures = history.ThrowFigures
 
     def read_rules(self, fields: Fields) -> Rules:
         return read_rules(fields)
-
-    def write_rules(self, rules: Rules) -> Json:
-        return msgspec.structs.asdict(rules)
 
     def explain(self, rules: Rules, players: int | None = None) -> list[str]:
         """The rules for a table of this size or, without one, for any."""

@@ -1,13 +1,14 @@
 """The throws, which beats which, and the two things that a preset may change."""
 
 import unicodedata
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
 from tuple_out_cli.core.errors import UnreadableMoveError
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.presets import SHARED_KEYS
+from tuple_out_cli.core.rule_keys import Key
 from tuple_out_cli.core.text import nearest, quote
 
 Throw = Literal["rock", "paper", "scissors"]
@@ -26,8 +27,8 @@ _SPELLINGS: dict[str, Throw] = {
 
 
 class Rules(msgspec.Struct, frozen=True):
-    rounds: int = 3
-    opponent: str = RANDOM
+    rounds: Annotated[int, Key(since=1)] = 3
+    opponent: Annotated[str, Key(since=1)] = RANDOM
 
     @property
     def majority(self) -> int:

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 from tuple_out_cli.core.chance import Purpose, game_key, splitmix
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.seats import Seat
+from tuple_out_cli.core.match import Seat
 from tuple_out_cli.core.text import quote, suggest, whole_number
-from tuple_out_cli.games.tuple_out.conditions import Dice
+from tuple_out_cli.games.tuple_out.bonuses import Dice
 from tuple_out_cli.games.tuple_out.engine import State, starting_on
 from tuple_out_cli.games.tuple_out.rules import (
     STOP,

@@ -1,14 +1,14 @@
 """Where the dice come from: a seed, a list given beforehand, or a real table."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import count
 
 from tuple_out_cli.core.chance import Purpose, Script, fair_limit, game_key, splitmix
 from tuple_out_cli.core.errors import TupleOutError, UnreadableMoveError
-from tuple_out_cli.core.text import counted
+from tuple_out_cli.core.text import counted, plain_typing
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.moves import read_numbers
 from tuple_out_cli.games.tuple_out.rules import Dice, Rules
 from tuple_out_cli.games.tuple_out.wording import name_faces
 
@@ -105,3 +105,13 @@ def read_dice(text: str, dice: int, rules: Rules) -> Dice:
         )
     check_faces(values, rules)
     return tuple(sorted(values))
+
+
+def read_numbers(text: str, faces: Dice) -> list[int] | None:
+    """The face values in "1 3" or "1,3", or in "13" where no face has two digits."""
+    words = plain_typing(text).replace(",", " ").split()
+    if not words or not all(re.fullmatch(r"[0-9]{1,10}", word) for word in words):
+        return None
+    if faces[-1] < 10:
+        return [int(digit) for digit in "".join(words)]
+    return [int(word) for word in words]

@@ -6,18 +6,26 @@ from typing import NamedTuple
 
 import msgspec
 
-from tuple_out_cli.core.match import CHANCE, NOBODY, GameEngine, GameStep, Outcome, ranked
+from tuple_out_cli.core.match import (
+    CHANCE,
+    NOBODY,
+    GameEngine,
+    GameStep,
+    Outcome,
+    outcome_of,
+)
 from tuple_out_cli.games.tuple_out.rules import (
     Dice,
     Hand,
     Move,
     Rules,
-    has_house_rules,
+    format_version,
     is_over,
     judge,
     kept_dice,
     legal_moves,
     turn_effect,
+    winning_seats,
 )
 
 _REMEMBERED = 4096  # every position of the usual dice, and a bound on memory for the largest
@@ -95,7 +103,7 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         @lru_cache(_REMEMBERED)
         def effect(before: int, points: int, penalty: int) -> tuple[int, int, int | None]:
             taken, added = turn_effect(before, points, penalty, rules)
-            return before - taken + added, added, taken if has_house_rules(rules) else None
+            return before - taken + added, added, taken if format_version(rules) > 1 else None
 
         self._is_over = lru_cache(_REMEMBERED)(partial(is_over, rules=rules))
         self._land, self._keep, self._effect = land, keep, effect
@@ -128,7 +136,7 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         return rolling, (Rerolled(seat, move),)
 
     def outcome(self, state: State) -> Outcome:
-        return ranked(state.scores)
+        return outcome_of(state.scores, winning_seats(state.scores, self.rules))
 
     def _end_turn(self, state: State, hand: Hand, rolls: int) -> tuple[State, TurnEnded]:
         seat, changed = state.seat, list(state.scores)

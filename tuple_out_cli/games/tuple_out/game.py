@@ -1,39 +1,43 @@
 """Tuple Out, as the shared presets, saves, records and statistics see it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.chance import Script
-from tuple_out_cli.core.errors import MoveError, UsageError
-from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.core.game import Game
-from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.match import AnyStep
-from tuple_out_cli.core.seats import Seat
-from tuple_out_cli.games.tuple_out import bots, dice, history, moves, preset, wording
+from tuple_out_cli.core.errors import MoveError, Spelling, UsageError
+from tuple_out_cli.core.fields import Fields, Json
+from tuple_out_cli.core.game import Game, Row
+from tuple_out_cli.core.match import AnyStep, Seat
+from tuple_out_cli.games.tuple_out import bots, dice, export, preset, wording
+from tuple_out_cli.games.tuple_out import notation as moves
+from tuple_out_cli.games.tuple_out import record as history
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State, starting_on
-from tuple_out_cli.games.tuple_out.figures import TurnFigures
-from tuple_out_cli.games.tuple_out.playability import idle_bonuses, why_no_start
-from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, has_house_rules
+from tuple_out_cli.games.tuple_out.preset import idle_bonuses, why_no_start
+from tuple_out_cli.games.tuple_out.record import TurnFigures
+from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, format_version, merit
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 if TYPE_CHECKING:
     from tuple_out_cli.core.programs.program import Program
     from tuple_out_cli.games.tuple_out.coaching.review import Review
+    from tuple_out_cli.games.tuple_out.contests.skill import Skills
     from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
+    from tuple_out_cli.records.stats.selection import Selection
 
 
 class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     name = "tuple-out"
     title = "Tuple Out"
-    command = "play"
-    default_variant = "classic"
+    rules_type = Rules
     takes_own_bots = True
     bot_names = tuple(
         f"{name}:12" if kind.takes_points else name for name, kind in bots.BOTS.items()
     )
     stand_in = "bot:greedy"
     figures = TurnFigures
+    remembers_table = True
+    has_analysis = True
+    export_columns = export.COLUMNS
 
     def read_rules(self, fields: Fields) -> Rules:
         return preset.read_rules(fields)
@@ -42,7 +46,13 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         return preset.write_rules(rules)
 
     def format_version(self, rules: Rules) -> int:
-        return 2 if has_house_rules(rules) else 1
+        return format_version(rules)
+
+    def merit(self, rules: Rules, score: int) -> int:
+        return int(merit(score, rules))
+
+    def apply_flags(self, fields: Fields, flags: Mapping[str, object], spell: Spelling) -> None:
+        preset.override(fields, flags, spell)
 
     def preset_keys(self, rules: Rules) -> Json:
         sides = {"faces": len(rules.faces)} if preset.is_plain_die(rules.faces) else {}
@@ -119,6 +129,18 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
 
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Dice], list[str]]:
         return history.retrace(line, rules)
+
+    def export_rows(
+        self, kind: str, line: bytes, rules: Rules, starts: Sequence[int]
+    ) -> Iterable[tuple[int, Row]]:
+        if kind == "turn":
+            return export.turn_rows(line, rules)
+        return export.move_rows(line, rules, starts)
+
+    def skills(self, selection: "Selection", names: Sequence[str]) -> "Skills":
+        from tuple_out_cli.games.tuple_out.contests.skill import skills
+
+        return skills(selection, names)
 
 
 GAME = TupleOut()

@@ -7,11 +7,11 @@ import msgspec
 
 from tuple_out_cli.core.chance import Purpose, game_key
 from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
-from tuple_out_cli.core.json_type import Json
+from tuple_out_cli.core.fields import Json
+from tuple_out_cli.core.match import Seat
 from tuple_out_cli.core.programs.program import AnsweredFaultError, Program, ProgramError
-from tuple_out_cli.core.seats import Seat
 from tuple_out_cli.core.text import quote, visible
-from tuple_out_cli.games.tuple_out.conditions import MAX_FACE
+from tuple_out_cli.games.tuple_out.bonuses import MAX_FACE
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.preset import write_rules
 from tuple_out_cli.games.tuple_out.rules import (

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb, prod
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from tuple_out_cli.core.errors import IllegalMoveError
+from tuple_out_cli.core.rule_keys import Key, version_needed
 from tuple_out_cli.core.text import listed, spelled
-from tuple_out_cli.games.tuple_out.conditions import EVERYTHING, Bonus
-from tuple_out_cli.games.tuple_out.conditions import Dice as Dice
+from tuple_out_cli.games.tuple_out.bonuses import EVERYTHING, Bonus
+from tuple_out_cli.games.tuple_out.bonuses import Dice as Dice
 
 Move = Dice  # the dice to re-roll
 STOP: Move = ()
@@ -21,18 +22,18 @@ MAX_POINTS = 10**9  # stacked multipliers must not outgrow the numbers that JSON
 
 
 class Rules(msgspec.Struct, frozen=True, cache_hash=True):
-    dice: int = 3
-    faces: Dice = (1, 2, 3, 4, 5, 6)  # a repeated value weights the die
-    tuple_at: int = 3
-    fix_at: int = 2
-    reroll: Literal["any", "all"] = "any"
-    target: int | None = 50
-    turns: int | None = None
-    finish_round: bool = False
-    bonus: tuple[Bonus, ...] = ()
-    max_rolls: int | None = None
-    opening: int = 0
-    exact_finish: bool = False
+    dice: Annotated[int, Key(since=1)] = 3
+    faces: Annotated[Dice, Key(since=1)] = (1, 2, 3, 4, 5, 6)  # a repeated value weights the die
+    tuple_at: Annotated[int, Key(since=1)] = 3
+    fix_at: Annotated[int, Key(since=1)] = 2
+    reroll: Annotated[Literal["any", "all"], Key(since=1)] = "any"
+    target: Annotated[int | None, Key(since=1)] = 50
+    turns: Annotated[int | None, Key(since=1)] = None
+    finish_round: Annotated[bool, Key(since=1)] = False
+    bonus: Annotated[tuple[Bonus, ...], Key(since=1)] = ()
+    max_rolls: Annotated[int | None, Key(since=2, least=1, most=20)] = None
+    opening: Annotated[int, Key(since=2, most=1_000_000)] = 0
+    exact_finish: Annotated[bool, Key(since=2)] = False
 
 
 class Hand(msgspec.Struct, frozen=True):
@@ -83,10 +84,9 @@ def simply_adds(rules: Rules) -> bool:
     return not (rules.opening or rules.exact_finish or any(bonus.penalty for bonus in rules.bonus))
 
 
-def has_house_rules(rules: Rules) -> bool:
-    """Whether the rules hold anything that format version 1 cannot say."""
-    is_plain = simply_adds(rules) and rules.max_rolls is None
-    return not is_plain or any(bonus.is_house_rule for bonus in rules.bonus)
+def format_version(rules: Rules) -> int:
+    """Give the oldest version of records and saves that can say these rules."""
+    return max([version_needed(rules), *(bonus.format_version for bonus in rules.bonus)])
 
 
 def turn_effect(
@@ -204,12 +204,27 @@ def ends_with_turn(scores: Sequence[int], seat: int, round_number: int, rules: R
     return bool(is_over(max(scores), seat == len(scores) - 1, round_number, rules))
 
 
+def merit(score: Numbers, rules: Rules) -> Numbers:
+    """Say how good a score is. Of two scores, the one with more merit is the better."""
+    return score
+
+
+def winning_seats(scores: Sequence[Numbers], rules: Rules) -> list[Numbers]:
+    """Say of each seat whether it wins a game that ends on these scores. Several that do, tie."""
+    merits = [merit(score, rules) for score in scores]
+    most = merits[0]
+    for each in merits[1:]:
+        most = _where(each > most, each, most)
+    return [each == most for each in merits]
+
+
 def stopping_wins(
     scores: Sequence[int], seat: int, round_number: int, hand: Hand, rules: Rules
 ) -> bool:
+    """Say whether stopping with this hand ends the game with this seat as its only winner."""
     after = scores_after(scores, seat, hand, rules)
-    is_ahead = all(after[seat] > score for place, score in enumerate(after) if place != seat)
-    return is_ahead and ends_with_turn(after, seat, round_number, rules)
+    winners = winning_seats(after, rules)
+    return winners[seat] and sum(winners) == 1 and ends_with_turn(after, seat, round_number, rules)
 
 
 def different_rolls(rules: Rules) -> int:

@@ -1,7 +1,9 @@
 """The rules in words."""
 
+from tuple_out_cli.core.fields import as_text
+from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.text import counted, listed, spelled
-from tuple_out_cli.games.tuple_out.conditions import CONDITIONS, EVERYTHING, Bonus
+from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, EVERYTHING, Bonus
 from tuple_out_cli.games.tuple_out.preset import is_plain_die
 from tuple_out_cli.games.tuple_out.rules import (
     Hand,
@@ -10,6 +12,11 @@ from tuple_out_cli.games.tuple_out.rules import (
     name_dice,
     rolls_left,
     turn_effect,
+)
+
+_WORDED_KEYS = (
+    *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
+    *("target", "turns", "finish_round", "opening", "exact_finish"),
 )
 
 
@@ -36,7 +43,15 @@ def explain(rules: Rules) -> list[str]:
             f"You must land exactly on {rules.target:,}. A turn scores nothing if it would pass "
             "that, or leave a gap that no turns could fill."
         )
-    return [*sentences, *_explain_ending(rules)]
+    sentences += _explain_ending(rules)
+    for setting in _settings_without_words(rules):
+        sentences.append(f"Above all that, the preset says {setting}.")
+    return sentences
+
+
+def _settings_without_words(rules: Rules) -> list[str]:
+    """Spell any key that this module cannot put into words, so that no rule goes untold."""
+    return [f"{key} = {as_text(getattr(rules, key))}" for key in keys_beyond(rules, _WORDED_KEYS)]
 
 
 def _explain_bonus(bonus: Bonus) -> str:
@@ -86,7 +101,7 @@ def summarize(rules: Rules) -> str:
         parts.append(f"{rules.bonus[0].words} {bonus_effect(rules.bonus[0])}")
     elif rules.bonus:
         parts.append(f"{len(rules.bonus)} bonuses")
-    return ", ".join(parts)
+    return ", ".join([*parts, *_settings_without_words(rules)])
 
 
 def name_faces(rules: Rules) -> str:

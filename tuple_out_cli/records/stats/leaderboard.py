@@ -1,17 +1,21 @@
 """Everybody's results, and the best games under each set of rules."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from tuple_out_cli.core.json_type import Json
-from tuple_out_cli.core.presets import DEFAULT_GAME
+from tuple_out_cli.core.fields import Json
+from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
-from tuple_out_cli.games import load_game
-from tuple_out_cli.records.index.summary import FEATS_KEPT, Context, Feat, Seated
+from tuple_out_cli.core.text import visible
+from tuple_out_cli.records.block_summary import FEATS_KEPT, Context, Feat, PlayerResults
 from tuple_out_cli.records.parsing import RuleSet
+from tuple_out_cli.records.reader import LogReader
+from tuple_out_cli.records.record import RecordHeader, may_set_high_score
 from tuple_out_cli.records.stats.selection import Selection
 
 _Place = tuple[int, int, int]  # the part, the row and the seat
@@ -20,16 +24,23 @@ _Place = tuple[int, int, int]  # the part, the row and the seat
 class _Career:
     """A player's results, under the spelling of their name that came first."""
 
-    def __init__(self, name: str, first: _Place, best: int) -> None:
-        self.name, self.first, self.best = name, first, best
+    def __init__(self, player: PlayerResults, first: _Place, rule_set: RuleSet) -> None:
+        self.name = player.name
+        self.first = first
+        self.best = player.best
+        self.merit = rule_set.merit(player.best)  # This is the merit of the best score.
         self.tally = Tally()
         self.is_person = False
 
-    def add(self, player: Seated, place: _Place, sign: int) -> None:
+    def add(self, player: PlayerResults, place: _Place, rule_set: RuleSet) -> None:
         if place < self.first:
-            self.name, self.first = player.name, place
+            self.name = player.name
+            self.first = place
+        merit = rule_set.merit(player.best)
+        if merit > self.merit:
+            self.best = player.best
+            self.merit = merit
         self.tally.merge(player.tally)
-        self.best = sign * max(sign * self.best, sign * player.best)
         self.is_person |= player.is_person
 
 
@@ -80,8 +91,8 @@ class Feats:
         self._scores: list[list[_Entry]] = [[], []]  # by whether a person made them
         self._wins: list[list[_Entry]] = [[], []]
 
-    def enter(self, part: int, context: Context, player: Seated) -> None:
-        sign = 1 if self.rule_set.game.low_score_wins else -1
+    def enter(self, part: int, context: Context, player: PlayerResults) -> None:
+        sign = 1 if self.rule_set.low_score_wins else -1
         for lists, feats, factor in (
             (self._scores, player.high_scores, sign),
             (self._wins, player.quickest_wins, 1),
@@ -129,7 +140,6 @@ class Leaderboard(Published):
 def leaderboard(selection: Selection) -> Leaderboard:
     careers: dict[tuple[str, bool | None], _Career] = {}  # as a person, as a bot, and as either
     feats: dict[RuleSet, Feats] = {}
-    sign = -1 if load_game(selection.game or DEFAULT_GAME).low_score_wins else 1
     for number, part in enumerate(selection.reader.each_part()):
         for context in selection.contexts(part):
             if (rule_set := selection.rule_set(context)) not in feats:
@@ -141,8 +151,8 @@ def leaderboard(selection: Selection) -> Leaderboard:
                     feats[rule_set].enter(number, context, player)
                     for key in ((player.key, player.is_person), (player.key, None)):
                         if key not in careers:
-                            careers[key] = _Career(player.name, place, player.best)
-                        careers[key].add(player, place, sign)
+                            careers[key] = _Career(player, place, rule_set)
+                        careers[key].add(player, place, rule_set)
 
     def rank(key: tuple[str, bool | None]) -> tuple[bool, int, float, int, _Place]:
         each = careers[key]
@@ -150,7 +160,7 @@ def leaderboard(selection: Selection) -> Leaderboard:
             not each.is_person,
             -each.tally.wins,
             -(each.tally.win_rate or 0),
-            -sign * each.best,
+            -each.merit,
             each.first,
         )
 
@@ -177,3 +187,46 @@ def leaderboard(selection: Selection) -> Leaderboard:
         [standing(key, kind) for key, kind in ranked if kind is not None],
         by_rules,
     )
+
+
+def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -> list[str]:
+    """People's new bests under these rules. A batch of bot games must not put them out of reach."""
+    low_score_wins = RuleSet(game, rules).low_score_wins
+    sign = -1 if low_score_wins else 1
+    people = [entry for entry in finished.players if entry.is_person]
+    is_feat = low_score_wins or any(entry.score for entry in people)
+    if not (
+        people
+        and is_feat
+        and game.announces_records
+        and may_set_high_score(finished.undos, finished.players)
+    ):
+        return []
+    bests: dict[str, Feat] = {}
+    selection = Selection(LogReader(log), game.name, humans=True, uncounted_too=True)
+    for part in selection.reader.each_part():
+        for context in selection.contexts(part):
+            if selection.rule_set(context).rules == rules:
+                for player in context.players:
+                    for feat in player.high_scores if player.is_person else ():
+                        is_better = (
+                            player.key not in bests
+                            or sign * feat.figure > sign * bests[player.key].figure
+                        )
+                        if is_better and feat.id != finished.id:
+                            bests[player.key] = feat
+    holder = max(bests.values(), key=lambda feat: sign * feat.figure, default=None)
+    top = max(sign * entry.score for entry in finished.players)
+    news = []
+    for entry in people:
+        own = bests.get(name_key(entry.name))
+        if sign * entry.score == top and holder is None and entry.result != "loss":
+            news.append(f"New record: {entry.name} sets the score to beat, {entry.score:,}.")
+        elif holder is not None and sign * entry.score == top > sign * holder.figure:
+            news.append(
+                f"New record! {entry.name} scored {entry.score:,}, beating "
+                f"{holder.figure:,} by {visible(holder.name)}."
+            )
+        elif own is not None and sign * entry.score > sign * own.figure:
+            news.append(f"Personal best for {entry.name}: {entry.score:,} (it was {own.figure:,}).")
+    return news

@@ -1,25 +1,113 @@
-"""One player in depth."""
+"""One player in depth: results, form, rivals and series."""
 
+import re
+import zlib
+from array import array
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import TypeVar
 
 import msgspec
 
 from tuple_out_cli.core.game import AnyGame, FigureCounts
 from tuple_out_cli.core.match import Result
-from tuple_out_cli.core.names import name_key
-from tuple_out_cli.core.presets import DEFAULT_GAME
+from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
-from tuple_out_cli.games import load_game
 from tuple_out_cli.records.parsing import UNDECODABLE, LineCount
 from tuple_out_cli.records.record import Entry
-from tuple_out_cli.records.stats.census import refuse_unknown
+from tuple_out_cli.records.stats.lookup import refuse_unknown
 from tuple_out_cli.records.stats.selection import Selection, Timed
-from tuple_out_cli.records.stats.skill import PlayerSkill
-from tuple_out_cli.records.stats.timeline import Form, Stretch, form_of, in_order
+
+RECENT_GAMES = 20
+_RESULTS: dict[int, Result] = {ord(result[0]): result for result in ("win", "tie", "loss", "solo")}
+
+
+class Streak(msgspec.Struct):
+    result: Result
+    length: int
+
+
+class RecentGame(msgspec.Struct):
+    result: Result
+    score: int
+
+
+class Form(msgspec.Struct):
+    longest_win_streak: int
+    longest_losing_streak: int
+    current_streak: Streak | None
+    recent: list[RecentGame]
+
+
+class Stretch(msgspec.Struct):
+    """One part's games, by time."""
+
+    results: str  # a first letter for each
+    first: float
+    last: float
+    packed_times: bytes  # needed only where stretches overlap
+    recent: list[tuple[float, Result, int]]
+
+    @classmethod
+    def of(cls, games: Iterable[tuple[float, Result, int]]) -> "Stretch":
+        ordered = sorted(games, key=lambda game: game[0])
+        times = array("d", [game[0] for game in ordered])
+        results = "".join([game[1][0] for game in ordered])
+        return cls(results, times[0], times[-1], zlib.compress(times, 1), ordered[-RECENT_GAMES:])
+
+    def times(self) -> "array[float]":
+        return array("d", zlib.decompress(self.packed_times))
+
+
+def in_order(stretches: Sequence[Stretch]) -> bytes:
+    """Of equal times, the later line is later."""
+    if all(earlier.last <= later.first for earlier, later in pairwise(stretches)):
+        return "".join(stretch.results for stretch in stretches).encode()
+    times, results = array("d"), bytearray()
+    for stretch in stretches:
+        start = bisect_right(times, stretch.first)
+        later_times, later_results, done = times[start:], results[start:], 0
+        del times[start:], results[start:]
+        if not later_times:
+            times += stretch.times()
+            results += stretch.results.encode()
+            continue
+        for moment, result in zip(stretch.times(), stretch.results.encode(), strict=True):
+            end = bisect_right(later_times, moment, done)
+            times += later_times[done:end]
+            results += later_results[done:end]
+            times.append(moment)
+            results.append(result)
+            done = end
+        times += later_times[done:]
+        results += later_results[done:]
+    return bytes(results)
+
+
+def form_of(stretches: Sequence[Stretch], results: bytes) -> Form:
+    contests = results.replace(b"s", b"")
+    current = None
+    if contests:
+        current = Streak(
+            _RESULTS[contests[-1]], len(contests) - len(contests.rstrip(contests[-1:]))
+        )
+    recent = sorted((game for each in stretches for game in each.recent), key=lambda game: game[0])
+    games = [RecentGame(result, score) for _, result, score in recent[-RECENT_GAMES:]]
+    return Form(_longest(contests, b"w"), _longest(contests, b"l"), current, games)
+
+
+def _longest(results: bytes, letter: bytes) -> int:
+    """Each search looks only for a longer streak, and goes on from where the last one ended."""
+    longest = start = 0
+    while (start := results.find(letter * (longest + 1), start)) >= 0:
+        run = re.compile(letter + b"+").match(results, start)
+        assert run is not None
+        longest, start = run.end() - start, run.end()
+    return longest
 
 
 class Rivalry(Published):
@@ -40,6 +128,12 @@ class VariantResults(Published):
 class SeriesResults(msgspec.Struct):
     played: int  # to their end
     won: int
+
+
+class Skill(Published):
+    """One person's skill, in a game that measures it. That game adds its own fields."""
+
+    errors: list[float]  # The person's moves gave away so much in each game, in the order of play.
 
 
 class Profile(Published):
@@ -63,7 +157,7 @@ class Profile(Published):
     not_starting: Counts
     series: SeriesResults
     results: bytes  # in order, by their first letters
-    skill: PlayerSkill | None = None
+    skill: Skill | None = None
     in_person: "Profile | None" = None  # without the games of a bot under this name, if it had any
 
 
@@ -81,7 +175,7 @@ class _Piece(msgspec.Struct):
     """What one part of the log says of a player."""
 
     name: str = ""
-    best: int | None = None
+    best: tuple[int, int] | None = None  # This is a merit, and the score that has it.
     rows: list[_Rows] = []
     rivals: dict[str, tuple[str, Tally]] = {}
     series: dict[str, tuple[int, dict[str, int]]] = {}  # by id: the wins needed, and each key's
@@ -94,6 +188,7 @@ def _piece_of(selection: Selection, game: AnyGame, key: str, games: list[Timed])
     piece, figures = _Piece(), game.figures() if game.figures else None
     rows: dict[object, _Rows] = {}
     timeline: list[tuple[float, Result, int]] = []
+    best = None
     for moment, number, (header, rule_set, line) in games:
         if (seat := selection.seat_of(key, header)) is None:
             continue
@@ -106,6 +201,9 @@ def _piece_of(selection: Selection, game: AnyGame, key: str, games: list[Timed])
         entry = header.players[seat]
         piece.name = piece.name or entry.name
         timeline.append((moment, entry.result, entry.score))
+        scored = (rule_set.merit(entry.score), entry.score)
+        if best is None or scored > best:
+            best = scored
         if (kind := (header.variant, rule_set, entry.is_person, seat == 0)) not in rows:
             rows[kind] = _Rows(header.variant, bytes(header.rules), *kind[2:], Tally())
         rows[kind].tally.add(entry.result, entry.score)
@@ -118,7 +216,7 @@ def _piece_of(selection: Selection, game: AnyGame, key: str, games: list[Timed])
                 wins = piece.series.setdefault(header.match.id, (header.match.wins_needed, {}))[1]
                 wins[rival_key] = wins.get(rival_key, 0) + 1
     if timeline:
-        piece.best = (min if game.low_score_wins else max)(score for _, _, score in timeline)
+        piece.best = best
         piece.rows, piece.stretch = list(rows.values()), Stretch.of(timeline)
     piece.figures = figures.counts() if figures else None
     return piece
@@ -134,7 +232,7 @@ def profile(selection: Selection, name: str) -> Profile:
 
 
 def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
-    game, key = load_game(selection.game or DEFAULT_GAME), name_key(name)
+    game, key = selection.chosen_game(), name_key(name)
     figures, pieces = game.figures() if game.figures else None, []
     for part in selection.reader.each_part(selection.parts([key])):
         piece = selection.answer(
@@ -153,12 +251,11 @@ def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
         _tally_by(rows, lambda row: row.starts),
     )
     parser = selection.reader.parser
+    _, best = max((piece.best for piece in pieces if piece.best), default=(0, None))
     return Profile(
         next((piece.name for piece in pieces if piece.name), name.strip()),
         total.counts(),
-        (min if game.low_score_wins else max)(
-            (each.best for each in pieces if each.best is not None), default=None
-        ),
+        best,
         total.average,
         total.interval,
         form_of(stretches, results),

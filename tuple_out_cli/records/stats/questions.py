@@ -2,27 +2,25 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, ClassVar, Generic, Protocol, TypeVar, runtime_checkable
 
+from tuple_out_cli.core.catalog import default_game, load_game, titles_of_games_that
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_name
-from tuple_out_cli.core.names import name_key
-from tuple_out_cli.core.presets import DEFAULT_GAME
-from tuple_out_cli.games import load_game
-from tuple_out_cli.records.dates import read_moment
+from tuple_out_cli.core.players import name_key
+from tuple_out_cli.core.results import Published
 from tuple_out_cli.records.reader import LogReader
-from tuple_out_cli.records.stats.census import refuse_unknown
 from tuple_out_cli.records.stats.leaderboard import Leaderboard, leaderboard
-from tuple_out_cli.records.stats.profile import Profile, profile
-from tuple_out_cli.records.stats.recent import GameListing, recent_games
-from tuple_out_cli.records.stats.selection import Selection
-from tuple_out_cli.records.stats.skill import Skills, skills
+from tuple_out_cli.records.stats.lookup import GameListing, recent_games, refuse_unknown
+from tuple_out_cli.records.stats.profile import Profile, Skill, profile
+from tuple_out_cli.records.stats.selection import Selection, read_moment
 
 
 def select(
     reader: LogReader, game: str | None, variant: str | None, since: str | None, humans: bool
 ) -> Selection:
     """The selection that filters ask for, as people write them."""
-    chosen = load_game(plain_name(DEFAULT_GAME if game is None else game))
+    chosen = load_game(plain_name(default_game() if game is None else game))
     if variant is not None and variant.lower().endswith(".toml"):
         variant = Path(variant).stem
     return Selection(
@@ -30,25 +28,61 @@ def select(
     )
 
 
-Answer = Leaderboard | Profile | Skills | list[Profile] | list[GameListing]
+OwnSkill = TypeVar("OwnSkill", bound=Skill)
+
+
+class SkillRanking(Published, Generic[OwnSkill]):
+    """People by their skill, best first. A game that measures skill adds its own fields."""
+
+    columns: ClassVar[Sequence[str]]  # These are the keys of each person's skill.
+
+    players: list[OwnSkill]
+
+
+@runtime_checkable
+class MeasuresSkill(Protocol):
+    """A `Game` whose best moves are known may have this method too."""
+
+    def skills(self, selection: Selection, names: Sequence[str]) -> SkillRanking[Any]:
+        """Rank the people with these names or, without any, everybody."""
+
+
+Answer = Leaderboard | Profile | SkillRanking[Any] | list[Profile] | list[GameListing]
 
 
 def answer(
     selection: Selection, players: Sequence[str], last: int | None, skill: bool = False
 ) -> Answer:
-    players = list({name_key(name): name for name in players}.values())
+    """Give the latest games, a ranking by skill, the players' profiles or else the leaderboard."""
+    names = list({name_key(name): name for name in players}.values())
+    if last is not None and skill:
+        raise UsageError("The latest games and skill are two questions. Ask one at a time.")
     if last is not None:
-        if skill:
-            raise UsageError("The latest games and skill are two questions. Ask one at a time.")
-        return recent_games(selection, last, players)
+        return recent_games(selection, last, names)
     if skill:
-        for name in players:
-            refuse_unknown(name, selection.reader)
-        return skills(selection, players)
-    if not players:
+        return _skill_ranking(selection, names)
+    if not names:
         return leaderboard(selection)
-    profiles = [profile(selection, name) for name in players]
-    for each in profiles if selection.game == DEFAULT_GAME else ():
-        if each.as_person.games:
-            each.skill = next(iter(skills(selection, [each.name]).players), None)
-    return profiles if profiles[1:] else profiles[0]
+    profiles = [profile(selection, name) for name in names]
+    for each in profiles:
+        each.skill = _skill_of(each, selection)
+    if len(profiles) == 1:
+        return profiles[0]
+    return profiles
+
+
+def _skill_ranking(selection: Selection, names: Sequence[str]) -> SkillRanking[Any]:
+    for name in names:
+        refuse_unknown(name, selection.reader)
+    game = selection.chosen_game()
+    if not isinstance(game, MeasuresSkill):
+        titles = titles_of_games_that(lambda other: isinstance(other, MeasuresSkill))
+        raise UsageError(f"Skill is measured in {titles}, whose best moves are known. Drop --game.")
+    return game.skills(selection, names)
+
+
+def _skill_of(player: Profile, selection: Selection) -> Skill | None:
+    game = selection.chosen_game()
+    if not (player.as_person.games and isinstance(game, MeasuresSkill)):
+        return None
+    return next(iter(game.skills(selection, [player.name]).players), None)

@@ -1,18 +1,21 @@
 """Choosing which recorded games a question is about."""
 
-import time
+import re
 from collections.abc import Callable, Collection
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
+from tuple_out_cli.core.catalog import default_game, load_game
+from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
-from tuple_out_cli.records.dates import CLOCK_SLACK_SECONDS
-from tuple_out_cli.records.index.summary import Context
+from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.text import plain_typing, quote
+from tuple_out_cli.records.block_summary import Context
 from tuple_out_cli.records.parsing import Recorded, RuleSet
 from tuple_out_cli.records.reader import LogReader, Part
-from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.records.record import CLOCK_SLACK_SECONDS, RecordHeader
 
 Answer = TypeVar("Answer")
 _variant_key = lru_cache(256)(plain_key)
@@ -40,11 +43,14 @@ class Selection:
         self.reader, self.game, self.humans = reader, game, humans
         self._variant = None if variant is None else plain_key(variant)
         self._since, self._uncounted_too = since, uncounted_too
-        self._soon = time.time() + CLOCK_SLACK_SECONDS
+        self._soon = datetime.now().timestamp() + CLOCK_SLACK_SECONDS
 
     def but(self, humans: bool = False, uncounted_too: bool = False) -> "Selection":
         humans, uncounted_too = humans or self.humans, uncounted_too or self._uncounted_too
         return Selection(self.reader, self.game, self._variant, self._since, humans, uncounted_too)
+
+    def chosen_game(self) -> AnyGame:
+        return load_game(self.game or default_game())
 
     def rule_set(self, context: Context) -> RuleSet:
         return self.reader.parser.rule_set(context.game, context.rules)
@@ -158,3 +164,57 @@ class Selection:
             and (not self.humans or any(entry.is_person for entry in header.players))
             and (self._uncounted_too or rule_set.counts)
         )
+
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_DAYS_AGO = {"today": 0, "yesterday": 1}
+
+
+def read_moment(text: str) -> datetime:
+    """A day's start, or an ISO time, by this machine's clock unless a zone is given."""
+    typed = plain_typing(text).strip()
+    try:
+        try:
+            moment = datetime.fromisoformat(typed.upper())
+        except ValueError:
+            moment = datetime.combine(_read_day(typed.lower()), time())
+        return _on_this_clock(moment)
+    except (ValueError, OverflowError, OSError):
+        raise UsageError(f"{quote(text)} is not a date. Write it like 2026-12-25.") from None
+
+
+def _on_this_clock(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone()
+    except OSError:  # Windows knows no zone before 1970, so today's has to do
+        return (
+            moment if moment.tzinfo else moment.replace(tzinfo=datetime.now().astimezone().tzinfo)
+        )
+
+
+def _read_day(typed: str) -> date:
+    if typed in _DAYS_AGO:
+        return date.today() - timedelta(_DAYS_AGO[typed])
+    parts = re.findall(r"[0-9]+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", typed))
+    numbers = [part for part in parts if part.isdigit()]
+    words = [part for part in parts if not part.isdigit()]
+    years = [number for number in numbers if len(number) == 4]
+    if len(years) != 1 or len(parts) != 3 or parts[1] == years[0]:
+        raise ValueError(typed)
+    year, rest = int(years[0]), [int(number) for number in numbers if number != years[0]]
+    if words:
+        (month,) = (n for n, name in enumerate(_MONTHS, 1) if name.startswith(words[0]))
+        (day,) = rest
+        return date(year, month, day)
+    first, second = rest
+    if parts[0] == years[0] or second > 12:
+        return date(year, first, second)
+    if first > 12 or first == second:
+        return date(year, second, first)
+    raise UsageError(
+        f"Which do you mean by {quote(typed)}: {date(year, second, first)} or "
+        f"{date(year, first, second)}? Write it that way."
+    )

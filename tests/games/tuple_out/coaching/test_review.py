@@ -5,24 +5,23 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tests.games.setups import run_between
 from tests.games.tuple_out.strategies import rule_sets
 from tests.harness import run
 from tuple_out_cli import api
 from tuple_out_cli.core.match import EndlessGameError
-from tuple_out_cli.core.seats import read_players
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 from tuple_out_cli.games.tuple_out.coaching.review import review_game
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.runs.run import Run
-from tuple_out_cli.runs.seating import Seating
+from tuple_out_cli.table.table import Table
 
 
 def reviewed(rules, bots, seed):
     advisor = advisor_for(rules, len(bots))
     assume(advisor.valuation.turn_points > 0.3)
-    with Seating(Run(GAME, "test", rules, read_players(bots), seed)) as seating:
-        match = seating.start(1)
-        return review_game(advisor, list(match.steps(seating.seats(1))), bots), match.outcome()
+    with Table(run_between(GAME, rules, bots, seed)) as table:
+        match = table.start(1)
+        return review_game(advisor, list(match.steps(table.seats(1))), bots), match.outcome()
 
 
 @given(

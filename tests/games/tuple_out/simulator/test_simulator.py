@@ -6,42 +6,44 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tests.games.setups import run_between
 from tests.games.tuple_out.strategies import agents, rule_sets, rules_of
 from tuple_out_cli import api
 from tuple_out_cli.core import match
 from tuple_out_cli.core.match import EndlessGameError
-from tuple_out_cli.core.seats import read_players
 from tuple_out_cli.core.standings import Standings
 from tuple_out_cli.games.tuple_out.bots import BOTS, GreedyBot, Sight, make_bot
+from tuple_out_cli.games.tuple_out.contests.simulation import (
+    SimulatorRunner,
+    quickest_runner,
+    simulator_for,
+)
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.simulator import endless, packed_games
 from tuple_out_cli.games.tuple_out.solver import turn_solver
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
-from tuple_out_cli.runs.batch import Batch
-from tuple_out_cli.runs.run import Run
-from tuple_out_cli.runs.runners import EngineRunner
-from tuple_out_cli.runs.seating import Seating
-from tuple_out_cli.runs.simulation import SimulatorRunner, quickest_runner, simulator_for
+from tuple_out_cli.table.batch import Batch, EngineRunner
+from tuple_out_cli.table.table import Table
 
 EVERY = agents(1)
 BLIND = [agent for agent in EVERY if make_bot(agent, rules_of(), 2).looks_at is Sight.DICE]
 
 
 def assert_same_games(rules, bots, seed=3, first=1, rotate=True, games=40):
-    run = Run(GAME, "test", rules, read_players(bots), seed, range(first, first + games), rotate)
-    with Seating(run) as seating:
+    run = run_between(GAME, rules, bots, seed, range(first, first + games), rotate)
+    with Table(run) as table:
         expected, scores = Standings.empty(len(bots)), {}
-        for number in run.numbers:
-            game = seating.play(number)
+        for number in run.deals.numbers:
+            game = table.play(number)
             scores[number] = list(game.state.scores)
-            expected.add(game.outcome(), run.starter(number))
-        batch = Batch(seating, audited=False)
+            expected.add(game.outcome(), run.roster.starter(number))
+        batch = Batch(table)
         batch.play(runner := quickest_runner(batch))
         assert batch.standings == expected
         if isinstance(runner, SimulatorRunner):
-            simulator = simulator_for(seating)
+            simulator = simulator_for(table)
             for offset in range(len(bots)):
-                same_starter = run.numbers[offset :: len(bots)]
+                same_starter = run.deals.numbers[offset :: len(bots)]
                 assert simulator.final_scores(same_starter).T.tolist() == [
                     scores[k] for k in same_starter
                 ]
@@ -118,19 +120,19 @@ def test_a_word_that_must_be_passed_over_sends_the_games_down_the_other_path(mon
 
 @pytest.mark.parametrize("bots", [["bot:greedy"] * 2, ["bot:greedy", "bot:random"]])
 def test_both_stop_a_game_at_the_very_same_move(bots, monkeypatch):
-    run = Run(GAME, "test", rules_of(), read_players(bots), 1, rotate=False)
-    with Seating(run) as seating:
-        longest = max(seating.play(number).state.rolls for number in range(1, 30))
+    run = run_between(GAME, rules_of(), bots, 1, rotate=False)
+    with Table(run) as table:
+        longest = max(table.play(number).state.rolls for number in range(1, 30))
         for limit in (longest, longest - 1):
             monkeypatch.setattr(match, "MAX_MOVES", limit)
             monkeypatch.setattr(endless, "MAX_MOVES", limit)
             if limit == longest:
-                assert simulator_for(seating).standings(range(1, 30)).games == 29
+                assert simulator_for(table).standings(range(1, 30)).games == 29
                 continue
             with pytest.raises(endless.EndlessNumberError) as stopped:
-                simulator_for(seating).standings(range(1, 30))
+                simulator_for(table).standings(range(1, 30))
             with pytest.raises(EndlessGameError):
-                seating.play(stopped.value.number)
+                table.play(stopped.value.number)
 
 
 def within_luck(rate, chance, games):

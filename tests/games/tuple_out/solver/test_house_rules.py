@@ -11,8 +11,8 @@ from tests.games.tuple_out.strategies import ENDINGS, rule_sets, rules_of
 from tests.harness import run
 from tuple_out_cli import api
 from tuple_out_cli.games.tuple_out.solver import turn_solver
+from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
-from tuple_out_cli.games.tuple_out.solver.ways import Ways
 from tuple_out_cli.games.tuple_out.solver.win_chances import EstimatedChances, valuation_for
 
 SHIP = {"dice": 5, "tuple_at": 5, "fix_at": 5, "max_rolls": 3, "turns": 1}
@@ -93,7 +93,9 @@ def test_shared_ways_are_the_very_policies_of_solving_each_turn(keys):
     worth = lots.random((3000, len(graph.ending_points))).cumsum(axis=1)
     worth = np.minimum(worth, worth.max(axis=1, keepdims=True) * lots.uniform(0.5, 1.2, (3000, 1)))
     worth *= 10.0 ** -lots.integers(1, 12, (3000, 1))
-    assert (Ways(graph).policies(worth) == turn_solver.best_play(graph, worth).policy).all()
+    assert (
+        SharedPolicies(graph).policies(worth) == turn_solver.best_play(graph, worth).policy
+    ).all()
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import combinations
 
-from tuple_out_cli.games.cards import DECK, Card
+from tuple_out_cli.core.cards import DECK, Card
 from tuple_out_cli.games.quaranta.bots.hand_cost import THIRDS
 from tuple_out_cli.games.quaranta.contracts import STRAIGHT_FLUSH, contract
 from tuple_out_cli.games.quaranta.openings import FLUSHES

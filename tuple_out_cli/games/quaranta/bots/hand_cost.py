@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import combinations, permutations
 
-from tuple_out_cli.games.cards import DECK, SUITS, Card
+from tuple_out_cli.core.cards import DECK, SUITS, Card
 from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, STRAIGHT_FLUSH, Contract
 from tuple_out_cli.games.quaranta.melds import SMALLEST_MELD, cards_in
 from tuple_out_cli.games.quaranta.openings import FLUSHES, ranks_in

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tuple_out_cli.games.cards import DECK, SUITS, Card
+from tuple_out_cli.core.cards import DECK, SUITS, Card
 from tuple_out_cli.games.quaranta.bots.hand_cost import THIRDS
 from tuple_out_cli.games.quaranta.bots.prospects import prospects_of
 from tuple_out_cli.games.quaranta.contracts import ALL_DOWN, STRAIGHT_FLUSH

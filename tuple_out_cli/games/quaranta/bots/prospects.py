@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from math import log, prod
 
-from tuple_out_cli.games.cards import Card
+from tuple_out_cli.core.cards import Card
 from tuple_out_cli.games.quaranta.bots.danger import Danger
 from tuple_out_cli.games.quaranta.bots.hand_cost import LOOSE, THIRDS, Outlook
 from tuple_out_cli.games.quaranta.bots.weights import WEIGHTS

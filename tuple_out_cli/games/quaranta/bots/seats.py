@@ -2,7 +2,7 @@
 
 from tuple_out_cli.core.chance import Purpose, game_key, splitmix
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.seats import Seat
+from tuple_out_cli.core.match import Seat
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.games.quaranta.bots.sharp import sharp_move
 from tuple_out_cli.games.quaranta.bots.steady import steady_move

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from tuple_out_cli.core.cards import DECK, Card
 from tuple_out_cli.core.errors import IllegalMoveError
 from tuple_out_cli.core.text import listed
-from tuple_out_cli.games.cards import DECK, Card
 from tuple_out_cli.games.quaranta.melds import Meld, grown, room
 from tuple_out_cli.games.quaranta.moves import Add
 from tuple_out_cli.games.quaranta.notation.meanings import Typed, joker_face, only_number

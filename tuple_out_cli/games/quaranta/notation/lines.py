@@ -5,9 +5,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from tuple_out_cli.core.cards import DECK, read_card
 from tuple_out_cli.core.errors import IllegalMoveError, UnreadableMoveError
 from tuple_out_cli.core.text import nearest, quote
-from tuple_out_cli.games.cards import DECK, read_card
 from tuple_out_cli.games.quaranta.melds import Meld, make_meld, room
 from tuple_out_cli.games.quaranta.moves import Add, Discard, Lay, Move, Swap, Word
 from tuple_out_cli.games.quaranta.notation.adding import several_adds

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tuple_out_cli.core.cards import Card, suit_of
 from tuple_out_cli.core.errors import IllegalMoveError, UnreadableMoveError
 from tuple_out_cli.core.text import listed
-from tuple_out_cli.games.cards import Card, suit_of
 from tuple_out_cli.games.quaranta.melds import LADDER
 from tuple_out_cli.games.quaranta.pack import JOKER
 

@@ -7,7 +7,7 @@ import numpy as np
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 from tuple_out_cli.games.tuple_out.engine import starting_on
-from tuple_out_cli.games.tuple_out.playability import why_no_start
+from tuple_out_cli.games.tuple_out.preset import why_no_start
 from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Rules
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
 from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE

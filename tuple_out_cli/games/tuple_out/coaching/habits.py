@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from tuple_out_cli.core.standings import steady
+from tuple_out_cli.core.standings import rounded
+from tuple_out_cli.games.tuple_out.bonuses import Dice
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
-from tuple_out_cli.games.tuple_out.conditions import Dice
 from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.history import PlayedTurn
+from tuple_out_cli.games.tuple_out.record import PlayedTurn
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, stopping_wins
 from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
 from tuple_out_cli.games.tuple_out.wording import name_move
@@ -140,16 +140,18 @@ class HabitAudit(msgspec.Struct):
 
     @property
     def per_game(self) -> float:
-        return steady(sum(tally.cost for tally in self.tallies.values()) / self.games)
+        return rounded(sum(tally.cost for tally in self.tallies.values()) / self.games)
 
     def costliest(self) -> list[Habit]:
-        ranked = sorted(self.tallies.items(), key=lambda item: -steady(item[1].cost))[:KINDS_LISTED]
+        ranked = sorted(self.tallies.items(), key=lambda item: -rounded(item[1].cost))[
+            :KINDS_LISTED
+        ]
         return [
             Habit(
                 kind,
                 tally.count,
-                steady(tally.cost / self.games),
-                msgspec.structs.replace(tally.worst, cost=steady(tally.worst.cost)),
+                rounded(tally.cost / self.games),
+                msgspec.structs.replace(tally.worst, cost=rounded(tally.worst.cost)),
                 _example(tally.worst),
             )
             for kind, tally in ranked

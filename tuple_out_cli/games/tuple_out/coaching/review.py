@@ -6,9 +6,9 @@ import msgspec
 
 from tuple_out_cli.core.progress import Report, long_task
 from tuple_out_cli.core.results import Published
+from tuple_out_cli.games.tuple_out.bonuses import Dice
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
-from tuple_out_cli.games.tuple_out.conditions import Dice
 from tuple_out_cli.games.tuple_out.engine import Position, Rolled, Step, TurnEnded
 from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move
 from tuple_out_cli.games.tuple_out.solver.valuation import Unit

@@ -8,14 +8,14 @@ from typing import Protocol, cast
 
 import numpy as np
 
-from tuple_out_cli.core.seats import AnySeat
+from tuple_out_cli.core.match import AnySeat
 from tuple_out_cli.games.tuple_out.bots import Bot, OptimalBot, RandomBot, Sight
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.rules import Hand, simply_adds
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import STEP, Words, mixed
+from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
-from tuple_out_cli.games.tuple_out.solver.ways import Ways
 from tuple_out_cli.games.tuple_out.solver.win_chances import (
     DuelChances,
     EstimatedChances,
@@ -158,7 +158,7 @@ class _OwnScoreBot(_ByPosition):
 
 class _OptimalBot(_ByPosition):
     def __init__(self, bot: OptimalBot, graph: TurnGraph) -> None:
-        self._valuation, self._ways = bot.advisor.valuation, Ways(graph)
+        self._valuation, self._ways = bot.advisor.valuation, SharedPolicies(graph)
         super().__init__(graph, *_numbering(self._valuation, bot.players))
 
     def _policies(self, seat: int, round_number: int, scores: Ints) -> Ints:

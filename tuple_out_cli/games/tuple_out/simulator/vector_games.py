@@ -6,8 +6,7 @@ from itertools import count
 import numpy as np
 
 from tuple_out_cli.core.chance import Purpose
-from tuple_out_cli.core.match import EndlessGameError
-from tuple_out_cli.core.seats import AnySeat
+from tuple_out_cli.core.match import AnySeat, EndlessGameError
 from tuple_out_cli.core.standings import Standings, Tally
 from tuple_out_cli.games.tuple_out.rules import Rules, is_over, score_after, simply_adds
 from tuple_out_cli.games.tuple_out.simulator.endless import EndlessWatch

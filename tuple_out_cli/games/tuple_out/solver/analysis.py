@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from msgspec import UNSET, UnsetType
 
-from tuple_out_cli.games.tuple_out.conditions import Dice
+from tuple_out_cli.games.tuple_out.bonuses import Dice
 from tuple_out_cli.games.tuple_out.rules import Move, Rules, rolls_left
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.game_figures import (

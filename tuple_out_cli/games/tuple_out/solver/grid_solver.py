@@ -13,8 +13,8 @@ import numpy as np
 from tuple_out_cli.core.progress import Report, part_of
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, Turns
+from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints
-from tuple_out_cli.games.tuple_out.solver.ways import Ways
 
 # How some lesser player's turns end in these positions [position, ending].
 Style = Callable[[Turns], Floats]
@@ -60,7 +60,7 @@ class _Solver:
     ones, the chance of a tie, and the turns to come."""
 
     def __init__(self, grid: ScoreGrid, style: Style) -> None:
-        self._grid, self._style, self._ways = grid, style, Ways(grid.graph)
+        self._grid, self._style, self._ways = grid, style, SharedPolicies(grid.graph)
         seats = self._seats = grid.players
         self._level = np.array([*[1 / seats] * 2 * seats, 1, 0])
         self._values: Floats = np.tile(self._level, (grid.count + 2**seats, 1))

@@ -2,8 +2,14 @@
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import MAX_MOVES
+from tuple_out_cli.core.rule_keys import keys_beyond
+from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.rules import Rules, different_rolls
 
+UNDERSTOOD_KEYS = (
+    *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
+    *("target", "turns", "finish_round", "opening", "exact_finish"),
+)
 MAX_ROLLS = 10_000
 # A whole game takes about as long to solve as its positions times the moves within one turn.
 MAX_WORK = 500_000_000
@@ -27,10 +33,15 @@ class UnsolvableError(UsageError):
 
 def turn_is_solvable(rules: Rules) -> bool:
     rolls = different_rolls(rules)
+    if keys_beyond(rules, UNDERSTOOD_KEYS):
+        return False
     return rolls <= MAX_ROLLS and rolls * (rules.max_rolls or 1) <= MAX_STAGED_ROLLS
 
 
 def require_solvable_turn(rules: Rules) -> None:
+    unknown = keys_beyond(rules, UNDERSTOOD_KEYS)
+    if unknown:
+        raise UnsolvableError(f"The solver has no method for {listed(unknown)}.")
     if not turn_is_solvable(rules):
         ways, limit, fewer = different_rolls(rules), MAX_ROLLS, "dice or faces"
         when = ""

@@ -1,0 +1,109 @@
+"""`stats --skill`, and what `--player` says of a person."""
+
+import json
+import re
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from tests.games.tuple_out.brute_force import SlowSolver, points, rerolls
+from tests.games.tuple_out.strategies import rules_of
+from tests.harness import home, logged, run
+from tuple_out_cli import api
+from tuple_out_cli.core.standings import t_95
+from tuple_out_cli.games.tuple_out.contests import skill as reviews
+
+
+def as_people(players, games, **keys):
+    """Put bots' games on record as though people had played them."""
+    home().mkdir(exist_ok=True)
+    with (home() / "records.jsonl").open("a") as log:
+        for game in api.play(players, games=games, seed=1, **keys):
+            for seat in game["players"]:
+                seat["agent"] = "human"
+            log.write(json.dumps(game) + "\n")
+
+
+def test_errors_match_the_slow_solver():
+    as_people(["ana=bot:random", "bo=bot:cautious"], 6, faces=4, target=12)
+    rules = rules_of(faces=4, target=12)
+    slow, errors, par = SlowSolver(rules), Counter(), Counter()
+    for game in logged():
+        scores, first = [0, 0], slow.mover_wins(0, 1, (0, 0))
+        par.update({game["players"][0]["name"]: first, game["players"][1]["name"]: 1 - first})
+        for turn in game["turns"]:
+            after = partial(slow.after, turn["player"], 1, tuple(scores))
+            keeps = slow.keep_values(after)
+            for dice, move in zip(turn["rolls"], [*turn["rerolled"], []], strict=True):
+                values = {each: keeps[keep] for each, keep in rerolls(dice, rules).items()}
+                values[()] = after(points(dice, rules))
+                errors[game["players"][turn["player"]]["name"]] += (
+                    max(values.values()) - values[tuple(move)]
+                )
+            scores[turn["player"]] += turn["points"]
+    players = run("stats --skill --format json").json["players"]
+    assert {each["name"]: each["errors_per_game"] * 6 for each in players} == pytest.approx(errors)
+    assert {each["name"]: each["par_wins"] for each in players} == pytest.approx(par)
+
+
+def test_the_verdict_waits_for_evidence_and_each_game_is_reviewed_once(monkeypatch):
+    pair = ["ana=bot:optimal", "bo=bot:cautious"]
+    assert "too early" in run("stats --skill").out
+    as_people(pair, 3)
+    assert "too early" in api.stats(skill=True)["verdict"]
+    reviewed, usual = [], reviews._review
+    monkeypatch.setattr(reviews, "_review", lambda game: reviewed.append(game) or usual(game))
+    as_people(pair, 12, first_game=4)
+    assert "ana is the best" in run("stats --skill").out
+    run("records rename bo Bob")
+    best, worst = api.stats(skill=True)["players"]
+    assert (best["errors_per_game"], best["best_move_rate"], len(reviewed)) == (0, 1, 12)
+    assert worst["interval"][0] < worst["errors_per_game"] < worst["interval"][1]
+    assert worst["habits"][0]["habit"].startswith("Stopping too soon")
+
+
+def test_a_figure_that_rests_on_an_estimate_says_so():
+    as_people([f"{name}=bot:greedy" for name in "abcd"], 1)
+    assert not api.stats(skill=True)["exact"]
+    assert "rest on estimates" in run("stats --skill").out
+
+
+def test_a_player_who_learns_is_told_so_and_can_be_compared():
+    as_people(["ana=bot:random", "bo=bot:greedy"], 10)
+    as_people(["ana=bot:optimal", "bo=bot:greedy"], 10, first_game=11)
+    assert "improving" in run("stats --player ana").out
+    ana, bo = run("stats --player ana --player bo --format json --plot both.svg").json
+    assert (ana["skill"]["trend"], bo["skill"]["trend"], ana["starting"]["games"]) == (
+        "improving",
+        "steady",
+        10,
+    )
+    assert "Win rate so far" in Path("both.svg").read_text()
+    assert "Against bo" in run("stats --player ana --player bo").out
+
+
+def test_a_bot_under_a_persons_name_stands_apart_in_text_and_series_are_counted():
+    run("play --players ana,bo --best-of 1 --target 10 --rolls 4,5,1", typed="s\n")
+    run("play --players ana,bo --auto --games 50 --target 10")
+    board, profile = run("stats").out, run("stats --player ana").out
+    assert re.search(r"ana +1 +1 ", board)
+    assert re.search(r"ana \(bot\) +50 ", board)
+    assert re.search(r"1\. +ana +10 .* won in 1 turn", board.partition("High scores")[2])
+    assert all(
+        words in profile for words in ("1 game of", "a bot played 50 games as ana", "won 1 of 1")
+    )
+    keys = api.stats(player="ana")
+    assert (keys["games"], keys["as_person"]["games"], keys["series"]) == (
+        51,
+        1,
+        {"played": 1, "won": 1},
+    )
+
+
+@pytest.mark.parametrize(
+    ("freedom", "published"), [(1, 12.706), (4, 2.776), (10, 2.228), (120, 1.980)]
+)
+def test_students_factor(freedom, published):
+    assert t_95(freedom) == pytest.approx(published, rel=1e-3)

@@ -1,1 +1,0 @@
-"""`tuple-out arcade`, with a file for each game."""

@@ -1,1 +1,0 @@
-"""`tuple-out records`, with a file for each of its commands."""

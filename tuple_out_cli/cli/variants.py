@@ -1,0 +1,168 @@
+"""`tuple-out variants`: listing, showing and checking the presets of every game."""
+
+from typing import Annotated
+
+import typer
+
+from tuple_out_cli.cli.lazy_group import LazyGroup
+from tuple_out_cli.core.catalog import commands_under, game_names, listings
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.fields import Json, plain_key
+from tuple_out_cli.core.presets import (
+    Preset,
+    built_in_folder,
+    find_preset,
+    folders_for,
+    own_folder,
+    presets_in,
+    read_preset,
+)
+from tuple_out_cli.core.shell import command_line
+from tuple_out_cli.core.text import quote, visible
+from tuple_out_cli.core.variant import rules_of
+from tuple_out_cli.ui.commands.completion import preset_names
+from tuple_out_cli.ui.commands.options import (
+    FormatOption,
+    PlainOption,
+    hand_down,
+    new_app,
+    warn_of_doubts,
+)
+from tuple_out_cli.ui.formats import Format, write_data
+from tuple_out_cli.ui.terminal import Terminal, warn
+from tuple_out_cli.ui.variants import show_list, show_rules
+
+_DEFAULTS_FIRST = [listing.default_variant for listing in listings().values()]
+
+
+class _Commands(LazyGroup):
+    modules = commands_under("variants")
+    order = ("list", "show", "new", "check")
+
+
+app = new_app(cls=_Commands)
+
+
+@app.callback(invoke_without_command=True, epilog="Example: tuple-out variants show fair")
+def variants(
+    ctx: typer.Context, output: FormatOption = Format.TEXT, plain: PlainOption = False
+) -> None:
+    """List, make and compare sets of rules."""
+    if ctx.invoked_subcommand is None:
+        list_variants(output, plain)
+    else:
+        hand_down(ctx, output, plain)
+
+
+@app.command("list", epilog="Example: tuple-out variants list --format json")
+def list_variants(output: FormatOption = Format.TEXT, plain: PlainOption = False) -> None:
+    """List the built-in presets and your own."""
+    found: dict[str, Json] = {}
+    for built_in, folder in ((True, built_in_folder), (False, own_folder)):
+        for name, path in presets_in(folder).items():
+            try:
+                preset = read_preset(path)
+                rival = found.get(plain_key(name))
+                if rival and not (rival["built_in"] and folders_for(name)[0] is own_folder):
+                    preset.fields.refuse(
+                        f"another variant is called {quote(name)}. Rename the file."
+                    )
+                if preset.game not in game_names():
+                    preset.fields.refuse(f"there is no game {quote(preset.game)}.")
+            except UsageError as error:
+                warn(f"Left out {error}")
+                continue
+            found[plain_key(name)] = {
+                "name": preset.name,
+                "game": preset.game,
+                "description": preset.description or _summary(preset),
+                "built_in": built_in,
+                "path": visible(path),
+            }
+    presets = sorted(
+        found.values(),
+        key=lambda preset: (
+            game_names().index(preset["game"]),
+            preset["name"] not in _DEFAULTS_FIRST,
+        ),
+    )
+    if output is Format.TEXT:
+        show_list(Terminal(plain=plain or None), presets)
+    else:
+        write_data(presets, output)
+
+
+def _summary(preset: Preset) -> str:
+    """Worked out afresh, since one written into the file would go stale at its first edit."""
+    try:
+        game, rules = rules_of(preset)
+    except UsageError:
+        return "Cannot be played: see `tuple-out variants check`"
+    return game.summarize(rules)
+
+
+@app.command(epilog="Example: tuple-out variants show bonus")
+def show(
+    variant: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME|FILE", help="The preset to read.", autocompletion=preset_names
+        ),
+    ],
+    output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
+) -> None:
+    """Give a variant's rules in plain words."""
+    preset = find_preset(variant)
+    game, rules = rules_of(preset)
+    warn_of_doubts(game, rules)
+    if output is Format.TEXT:
+        command = command_line(game.command, "--variant", variant)
+        show_rules(
+            Terminal(plain=plain or None),
+            preset.name,
+            preset.description,
+            game.explain(rules),
+            command,
+        )
+    else:
+        keys = {"description": preset.description, "game": game.name, **game.write_rules(rules)}
+        write_data(keys, output)
+
+
+@app.command(epilog="Example: tuple-out variants check big.toml")
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Preset files or names.")],
+    output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
+) -> None:
+    """Say what is wrong with each preset, or that it is fine."""
+    verdicts = [_judge(file) for file in files]
+    for verdict in verdicts:
+        if not verdict["ok"]:
+            warn(verdict["error"], "Error")
+        elif output is Format.TEXT:
+            Terminal(plain=plain or None).say(
+                f"{verdict['file']} is ", ("fine", "green"), f": {verdict['rules']}."
+            )
+        for doubt in verdict["warnings"]:
+            warn(f"{verdict['file']}: {doubt}")
+    if output is not Format.TEXT:
+        write_data(verdicts, output)
+    if not all(verdict["ok"] for verdict in verdicts):
+        raise typer.Exit(UsageError.exit_code)
+
+
+def _judge(file: str) -> Json:
+    verdict = {"file": visible(file), "ok": True, "error": None, "rules": None, "warnings": []}
+    try:
+        preset = find_preset(file)
+        game, rules = rules_of(preset)
+    except UsageError as error:
+        return verdict | {"ok": False, "error": str(error)}
+    empty = (
+        []
+        if preset.fields.keys()
+        else [f"It sets no keys, so it plays as {game.default_variant} does."]
+    )
+    return verdict | {"rules": game.summarize(rules), "warnings": [*empty, *game.doubts(rules)]}

@@ -1,1 +1,0 @@
-"""`tuple-out variants`, with a file for each of its commands."""

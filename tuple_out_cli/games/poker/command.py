@@ -1,0 +1,80 @@
+"""`tuple-out arcade poker`."""
+
+from typing import Annotated
+
+import typer
+
+from tuple_out_cli.core.errors import MoveError, UsageError
+from tuple_out_cli.core.players import read_players
+from tuple_out_cli.core.variant import choose_variant
+from tuple_out_cli.games.poker.advice import rank_holds
+from tuple_out_cli.games.poker.game import GAME
+from tuple_out_cli.games.poker.moves import read_hand
+from tuple_out_cli.games.poker.rules import Rules
+from tuple_out_cli.games.poker.screen.advice import card_list, show_advice
+from tuple_out_cli.table.run import Roster, Run, new_deals
+from tuple_out_cli.ui.commands.completion import seats
+from tuple_out_cli.ui.commands.options import (
+    VariantOption,
+    new_app,
+    rule_option,
+    warn_of_doubts,
+    with_option_groups,
+)
+from tuple_out_cli.ui.commands.playing import FirstGameOption, PlayOptions, play_run, resume_run
+from tuple_out_cli.ui.formats import Format, write_data
+
+UNNAMED = "Player"
+
+app = new_app()
+
+
+@app.command(epilog="Example: tuple-out arcade poker --players ana --coach")
+@with_option_groups
+def poker(
+    *,
+    players: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help=f'Who plays. Default: "{UNNAMED}".', autocompletion=seats
+        ),
+    ] = None,
+    coach: Annotated[bool, typer.Option("--coach", help="Judge each hold after its draw.")] = False,
+    advise: Annotated[
+        str | None,
+        typer.Option(metavar="CARDS", help="Rank the 32 holds of a hand: Ah,Qs,Jd,7h,5c."),
+    ] = None,
+    variant: VariantOption = None,
+    funds: Annotated[str | None, rule_option("The dollars to start with.")] = None,
+    options: PlayOptions,
+    first_game: FirstGameOption = 1,
+) -> None:
+    """Play video poker: bet, hold and draw."""
+    if options.resuming:
+        if advise is not None:
+            raise UsageError("--advise plays no game, so it cannot go with --resume. Drop one.")
+        setup_given = variant is not None or funds is not None or first_game != 1
+        resume_run(GAME, players, options, setup_given=setup_given, coach=coach)
+        return
+    chosen = choose_variant(GAME, variant, {"funds": funds})
+    if advise is not None:
+        warn_of_doubts(GAME, chosen.rules)
+        _advise(advise, chosen.label, chosen.rules, options)
+        return
+    roster = Roster(read_players(players or [UNNAMED]))
+    play_run(Run(chosen, roster, new_deals(options.seed, first_game)), options, coach=coach)
+
+
+def _advise(cards: str, variant: str, rules: Rules, options: PlayOptions) -> None:
+    try:
+        dealt = read_hand(cards)
+    except MoveError as error:
+        raise UsageError(f"--advise: {error}") from error
+    ranking = rank_holds(dealt, rules)
+    if options.output is Format.TEXT:
+        terminal = options.terminal()
+        terminal.heading("The holds of ", card_list(terminal, dealt), note=variant)
+        show_advice(terminal, ranking, rules)
+    else:
+        holds = [option.figures() for option in ranking]
+        write_data({"cards": list(dealt), "holds": holds}, options.output, rows=holds)

@@ -1,0 +1,74 @@
+"""`tuple-out arcade quaranta`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from tuple_out_cli.core.variant import choose_variant, rule_words
+from tuple_out_cli.games.quaranta.game import GAME
+from tuple_out_cli.table.run import Roster, Run
+from tuple_out_cli.ui.commands.completion import seats
+from tuple_out_cli.ui.commands.options import (
+    RULES,
+    VariantOption,
+    new_app,
+    rule_option,
+    with_option_groups,
+)
+from tuple_out_cli.ui.commands.playing import BatchOptions, PlayOptions, play_run, resume_run
+from tuple_out_cli.ui.commands.who_plays import seat_players
+
+app = new_app()
+
+_EXAMPLE = "ana,bot:steady,bot:steady"
+
+
+def _switch(name: str, meaning: str) -> Any:
+    return typer.Option(
+        f"--{name}/--no-{name}", help=meaning, rich_help_panel=RULES, show_default=False
+    )
+
+
+PlayOnOpeningOption = Annotated[
+    bool | None, _switch("play-on-opening", "Play on in the turn of opening.")
+]
+JokersOption = Annotated[bool | None, _switch("jokers-in-openings", "Let any opening hold jokers.")]
+
+
+@app.command(epilog=f"Example: tuple-out arcade quaranta --players {_EXAMPLE}")
+@with_option_groups
+def quaranta(
+    *,
+    players: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAMES",
+            help="Two to five of: names, bot:sharp, bot:steady and bot:random.",
+            autocompletion=seats,
+        ),
+    ] = None,
+    variant: VariantOption = None,
+    hands: Annotated[str | None, rule_option("Play only the first N hands.")] = None,
+    buy_penalty: Annotated[str | None, rule_option("Stock cards that come with a buy.")] = None,
+    first_hand: Annotated[str | None, rule_option("Start at contract N, of 1 to 8.")] = None,
+    play_on_opening: PlayOnOpeningOption = None,
+    jokers_in_openings: JokersOption = None,
+    options: PlayOptions,
+    batch: BatchOptions,
+) -> None:
+    """Play contract rummy: eight hands, each with its own way to open."""
+    flags = {
+        "hands": hands,
+        "buy_penalty": buy_penalty,
+        "first_hand": first_hand,
+        "play_on_opening": play_on_opening,
+        "jokers_in_openings": jokers_in_openings,
+    }
+    typed = rule_words(variant, flags)
+    if options.resuming:
+        resume_run(GAME, players, options, setup_given=bool(typed) or batch != BatchOptions())
+        return
+    chosen = choose_variant(GAME, variant, flags)
+    deals = batch.deals(options.seed)
+    seated = seat_players(GAME, chosen.rules, players, options, _EXAMPLE, "ana,bo")
+    play_run(Run(chosen, Roster(seated, not batch.no_rotate), deals, batch.jobs), options)

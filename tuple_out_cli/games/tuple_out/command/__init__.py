@@ -1,0 +1,1 @@
+"""Tuple Out's commands. Each is imported only when it is run."""

@@ -1,0 +1,84 @@
+"""`tuple-out advise`."""
+
+from typing import Annotated
+
+import typer
+
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.results import as_json
+from tuple_out_cli.core.text import plain_typing, quote, whole_number
+from tuple_out_cli.games.tuple_out.command.options import RuleFlags
+from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.games.tuple_out.notation import (
+    read_position,
+    read_roll,
+    seat_names,
+)
+from tuple_out_cli.games.tuple_out.rules import simply_adds
+from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
+from tuple_out_cli.games.tuple_out.wording import what_stopping_does
+from tuple_out_cli.ui.commands.options import (
+    FormatOption,
+    PlainOption,
+    VariantOption,
+    new_app,
+    warn_of_doubts,
+    with_option_groups,
+)
+from tuple_out_cli.ui.formats import Format, write_data
+from tuple_out_cli.ui.terminal import Terminal
+
+app = new_app()
+
+
+@app.command(epilog="Example: tuple-out advise 5,5,2 --scores 37,44")
+@with_option_groups
+def advise(
+    *,
+    roll: Annotated[list[str], typer.Argument(metavar="DICE", help="What you hold, as in 1,3,6.")],
+    scores: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Everybody's score, in order of play.")
+    ] = None,
+    seat: Annotated[int, typer.Option(metavar="N", help="Who holds the dice, from 1.")] = 1,
+    round_number: Annotated[
+        int, typer.Option("--round", metavar="N", help="The round, which matters with --turns.")
+    ] = 1,
+    rolls_made: Annotated[
+        int, typer.Option(metavar="N", help="This turn's rolls, which matter with --max-rolls.")
+    ] = 1,
+    variant: VariantOption = None,
+    flags: RuleFlags,
+    output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
+) -> None:
+    """Rank every move for a roll, and say why."""
+    rules = flags.variant(variant).rules
+    require_solvable_turn(rules)
+    warn_of_doubts(GAME, rules)
+    held = read_roll(" ".join(roll), rules, rolls_made)
+    known = None if scores is None else _read_scores(scores)
+    position = read_position(rules, known, seat, round_number)
+    from tuple_out_cli.games.tuple_out.coaching.advice import advice
+    from tuple_out_cli.games.tuple_out.screen.coach import Coach
+
+    terminal = Terminal(plain=plain or None)
+    coach = Coach(terminal, rules, seat_names(known), position)
+    if output is not Format.TEXT:
+        told = advice(coach.advisor, position, held, coach.names)
+        write_data(told, output, [as_json(move) | {"exact": told.exact} for move in told.moves])
+        return
+    own_score = position.scores[position.seat]
+    if held.tupled_out:
+        effect = what_stopping_does(own_score, held, rules)
+        terminal.say(f"That is a tuple out, so the turn is over. It {effect}.")
+    else:
+        coach.advise(position, held)
+    if known is None and not simply_adds(rules):
+        terminal.say_indented((f"Without --scores, you are taken to have {own_score:,}.", "dim"))
+
+
+def _read_scores(text: str) -> list[int]:
+    numbers = [whole_number(word) for word in plain_typing(text).replace(",", " ").split()]
+    if not numbers or None in numbers:
+        raise UsageError(f"--scores takes a score for each player, as in 38,44, not {quote(text)}.")
+    return [number or 0 for number in numbers]

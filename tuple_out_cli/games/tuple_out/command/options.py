@@ -1,0 +1,159 @@
+"""What Tuple Out's commands share: their options, and their handling of long work."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Protocol, TypeVar
+
+import typer
+
+from tuple_out_cli.core.errors import UsageError, as_flag
+from tuple_out_cli.core.fields import Fields, plain_key
+from tuple_out_cli.core.players import MAX_SEATS
+from tuple_out_cli.core.presets import Preset
+from tuple_out_cli.core.text import counted, plain_typing, quote
+from tuple_out_cli.core.variant import Variant, choose_variant
+from tuple_out_cli.games.tuple_out.contests.audit import AuditedBatch
+from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.games.tuple_out.rules import Rules
+from tuple_out_cli.table.table import Table
+from tuple_out_cli.ui.commands.options import RULES, rule_option
+from tuple_out_cli.ui.commands.playing import RUN
+from tuple_out_cli.ui.terminal import warn
+
+
+class Doubted(Protocol):
+    @property
+    def doubts(self) -> Sequence[str]: ...
+
+
+Result = TypeVar("Result", bound=Doubted)
+
+
+def gather(results: Iterable[Result], show: Callable[[list[Result]], None]) -> None:
+    """Show them all with any doubts about their rules or, after Ctrl-C, those finished."""
+    finished: list[Result] = []
+    try:
+        for result in results:
+            finished.append(result)
+    except KeyboardInterrupt:
+        warn(f"{counted(len(finished), 'analysis was', 'analyses were')} finished.", "Stopped")
+        if finished:
+            show(finished)
+        raise
+    for doubt in dict.fromkeys(doubt for result in finished for doubt in result.doubts):
+        warn(doubt)
+    show(finished)
+
+
+BonusOption = Annotated[
+    list[str] | None, rule_option("Add a bonus, such as straight,points=10.", "RULE")
+]
+
+
+FinishRoundOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--finish-round/--no-finish-round",
+        help="Play the last round out.",
+        rich_help_panel=RULES,
+        show_default=False,
+    ),
+]
+
+
+ExactFinishOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--exact-finish/--no-exact-finish",
+        help="Land exactly on the target.",
+        rich_help_panel=RULES,
+        show_default=False,
+    ),
+]
+
+
+SeatsOption = Annotated[int, typer.Option(metavar="N", min=2, max=MAX_SEATS, help="How many play.")]
+
+
+@dataclass(frozen=True)
+class RuleFlags:
+    """Tuple Out's overrides. They are text, so that a preset's own checks judge them."""
+
+    target: Annotated[str | None, rule_option("The points that end the game.")] = None
+    turns: Annotated[str | None, rule_option("The turns each player gets.")] = None
+    finish_round: FinishRoundOption = None
+    dice: Annotated[str | None, rule_option("How many dice.")] = None
+    faces: Annotated[str | None, rule_option("Sides, or a list such as 1,1,2,3.", "N|LIST")] = None
+    tuple_at: Annotated[str | None, rule_option("This many alike tuple out.")] = None
+    fix_at: Annotated[str | None, rule_option("This many alike are fixed.")] = None
+    reroll: Annotated[str | None, rule_option("Which free dice a re-roll takes.", "any|all")] = None
+    bonus: BonusOption = None
+    max_rolls: Annotated[str | None, rule_option("The most rolls in a turn.")] = None
+    opening: Annotated[str | None, rule_option("The least that counts from a score of 0.")] = None
+    exact_finish: ExactFinishOption = None
+
+    @property
+    def given(self) -> bool:
+        return any(value not in (None, []) for value in vars(self).values())
+
+    def variant(self, name: str | None) -> Variant[Rules]:
+        """Read the named preset, or the default one, with these flags laid over it."""
+        return choose_variant(GAME, name, self._values())
+
+    def apply(self, preset: Preset) -> Preset:
+        """Lay these flags over a preset that may be any game's."""
+        if not self.given:
+            return preset
+        if preset.game != GAME.name:
+            raise UsageError(
+                f"Rule flags are for Tuple Out, and {quote(preset.name)} is a variant of "
+                f"{quote(preset.game)}. Edit a copy of its file instead."
+            )
+        GAME.apply_flags(preset.fields, self._values(), as_flag)
+        return preset
+
+    def _values(self) -> dict[str, object]:
+        return vars(self) | {"bonus": list(map(read_bonus, self.bonus or ()))}
+
+
+def read_bonus(text: str) -> Fields:
+    """Read "exact,dice=1,2,4,points=5": a part without "=" goes on with the list before it."""
+    source = f"--bonus {quote(text)}"
+    table: dict[str, str] = {}
+    key = "when"
+    for part in plain_typing(text).strip().removesuffix(",").split(","):
+        if "=" in part:
+            key, _, value = (piece.strip() for piece in part.partition("="))
+            if key in table:
+                raise UsageError(f"{source} gives {quote(key)} twice. Remove one.")
+            table[key] = value
+        elif plain_key(part) == "ends_turn":
+            table["ends_turn"] = "true"
+        elif key not in table:
+            table[key] = part
+        elif key.lower() in ("dice", "name"):
+            table[key] += f",{part}"
+        else:
+            raise UsageError(
+                f"{source}: {quote(part)} has no key. Write it like straight,points=10."
+            )
+    return Fields(table, source)
+
+
+MistakesOption = Annotated[
+    bool,
+    typer.Option(
+        "--mistakes", help="List your bot's mistakes, however slow that is.", rich_help_panel=RUN
+    ),
+]
+
+
+def audited_batch(table: Table, however_slow: bool = False) -> AuditedBatch:
+    """Make a batch that judges own bots' moves, and say so if that would take too long."""
+    batch = AuditedBatch(table, however_slow)
+    if batch.audit_is_too_slow:
+        warn(
+            "Your bot's mistakes are not listed, since solving this game would take a while. "
+            "To wait for them, use simulate with --mistakes."
+        )
+    return batch

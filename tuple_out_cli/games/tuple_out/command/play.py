@@ -1,0 +1,147 @@
+"""`tuple-out play`."""
+
+import re
+from dataclasses import replace
+from typing import Annotated, NamedTuple
+
+import typer
+
+from tuple_out_cli.core.chance import Purpose, Script, Stream, game_key
+from tuple_out_cli.core.errors import TupleOutError, UsageError
+from tuple_out_cli.core.players import Player, read_players
+from tuple_out_cli.core.text import listed, plain_typing, quote, visible
+from tuple_out_cli.core.variant import Variant
+from tuple_out_cli.games.tuple_out.command.options import RuleFlags, audited_batch
+from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.games.tuple_out.head_starts import read_head_starts
+from tuple_out_cli.games.tuple_out.rules import Rules
+from tuple_out_cli.table.last_table import last_table
+from tuple_out_cli.table.run import Roster, Run
+from tuple_out_cli.ui.commands.options import VariantOption, new_app, with_option_groups
+from tuple_out_cli.ui.commands.playing import (
+    RUN,
+    BatchOptions,
+    BotTimeoutOption,
+    PlayersOption,
+    PlayOptions,
+    check_timeout,
+    play_run,
+    resume_run,
+)
+from tuple_out_cli.ui.commands.who_plays import check_typed_players, seat_players
+
+_EVENING = "A whole evening"
+app = new_app()
+
+
+@app.command(epilog="Example: tuple-out play --players ana,bo --target 50")
+@with_option_groups
+def play(
+    *,
+    players: PlayersOption = None,
+    coach: Annotated[
+        bool, typer.Option("--coach", help="After a costly move, name the better one.")
+    ] = False,
+    best_of: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Play a series, such as the best of 3.", rich_help_panel=_EVENING
+        ),
+    ] = None,
+    head_start: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=N|even", help="Points to begin with.", rich_help_panel=_EVENING),
+    ] = None,
+    shuffle: Annotated[
+        bool,
+        typer.Option("--shuffle", help="Draw the order of the seats.", rich_help_panel=_EVENING),
+    ] = False,
+    variant: VariantOption = None,
+    flags: RuleFlags,
+    options: PlayOptions,
+    batch: BatchOptions,
+    auto: Annotated[
+        bool, typer.Option("--auto", help="bot:greedy plays for every person.", rich_help_panel=RUN)
+    ] = False,
+    rolls: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LIST|ask", help="Use these dice values, or real dice.", rich_help_panel=RUN
+        ),
+    ] = None,
+    bot_timeout: BotTimeoutOption = None,
+) -> None:
+    """Play Tuple Out, with people, bots or both."""
+    script = None if rolls is None else _read_script(rolls)
+    patience = check_timeout(bot_timeout)
+    if options.resuming:
+        setup_given = flags.given or variant is not None or auto or batch != BatchOptions()
+        setup_given = setup_given or shuffle or bool(head_start) or best_of is not None
+        resume_run(
+            GAME,
+            players,
+            options,
+            setup_given=setup_given,
+            coach=coach,
+            more_rolls=script,
+            bot_timeout=patience,
+        )
+        return
+    chosen = flags.variant(variant)
+    deals = replace(batch.deals(options.seed), script=script)
+    if best_of is not None and batch.games is not None:
+        raise UsageError("--best-of and --games both say how many games to play. Drop one.")
+    last = None if players else _last_table(chosen, head_start)
+    offer = last.words if last else None
+    seated = seat_players(
+        GAME, chosen.rules, players, options, "ana,bo", "ana,bot:easy", offer=offer
+    )
+    if last and not seated:
+        seated, chosen, head_start = last
+    if shuffle:
+        seated = tuple(Stream(game_key(deals.seed, 0, Purpose.SEATS)).shuffled(seated))
+    if auto:
+        seated = tuple(
+            Player(seat.name, "bot:greedy") if seat.is_person else seat for seat in seated
+        )
+    head_starts = read_head_starts(head_start or (), seated, chosen.rules)
+    roster = Roster(seated, not batch.no_rotate, head_starts, bot_timeout=patience)
+    run = Run(chosen, roster, deals, batch.jobs)
+    play_run(run, options, coach=coach, best_of=best_of, new_batch=audited_batch)
+
+
+class _Offer(NamedTuple):
+    players: tuple[Player, ...]
+    variant: Variant[Rules]
+    head_starts: list[str]
+
+    @property
+    def words(self) -> str:
+        how = self.variant.label
+        if self.head_starts:
+            how += f"; head start {listed(self.head_starts)}"
+        return f"{listed(player.name for player in self.players)} ({how})"
+
+
+def _last_table(variant: Variant[Rules], head_starts: list[str] | None) -> _Offer | None:
+    """Offer the last table again. Rules and head starts that were typed today replace its own."""
+    table = last_table()
+    if table is None:
+        return None
+    try:
+        players = read_players(table.players)
+        if not variant.flags:
+            variant = Variant(GAME, visible(table.variant), GAME.recorded_rules(table.rules))
+        check_typed_players(GAME, variant.rules, players)
+    except TupleOutError:
+        return None
+    return _Offer(players, variant, head_starts or table.head_starts)
+
+
+def _read_script(text: str) -> Script:
+    if text.strip().lower() == "ask":
+        return Script([], ask=True)
+    values = plain_typing(text).replace(",", " ").split()
+    if not values or not all(re.fullmatch(r"[0-9]{1,9}", value) for value in values):
+        raise UsageError(f'--rolls takes dice values such as 2,2,5,6, or "ask", not {quote(text)}.')
+    return Script([int(value) for value in values])

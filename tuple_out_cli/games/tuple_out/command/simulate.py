@@ -1,0 +1,77 @@
+"""`tuple-out simulate`."""
+
+from typing import Annotated
+
+import typer
+
+from tuple_out_cli.games.tuple_out.command.options import MistakesOption, RuleFlags, audited_batch
+from tuple_out_cli.games.tuple_out.contests.simulation import (
+    USUAL_GAMES,
+    quickest_runner,
+    require_bots,
+)
+from tuple_out_cli.games.tuple_out.screen.summary import show_summary
+from tuple_out_cli.table.batch import Summary
+from tuple_out_cli.table.run import Roster, Run
+from tuple_out_cli.ui.commands.completion import bot_seats
+from tuple_out_cli.ui.commands.options import (
+    FormatOption,
+    PlainOption,
+    VariantOption,
+    new_app,
+    with_option_groups,
+)
+from tuple_out_cli.ui.commands.playing import (
+    BatchOptions,
+    BotTimeoutOption,
+    SeedOption,
+    check_timeout,
+    seated,
+    summed_up,
+)
+from tuple_out_cli.ui.commands.who_plays import read_named_players
+from tuple_out_cli.ui.formats import Format, write_data
+from tuple_out_cli.ui.terminal import Terminal
+
+app = new_app()
+
+
+@app.command(epilog="Example: tuple-out simulate --players bot:optimal,bot:greedy --games 1000000")
+@with_option_groups
+def simulate(
+    *,
+    players: Annotated[
+        list[str],
+        typer.Option(
+            metavar="BOTS",
+            help="The bots that play, as in bot:greedy,py:mine.py.",
+            autocompletion=bot_seats,
+        ),
+    ],
+    seed: SeedOption = None,
+    batch: BatchOptions,
+    bot_timeout: BotTimeoutOption = None,
+    mistakes: MistakesOption = False,
+    variant: VariantOption = None,
+    flags: RuleFlags,
+    output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
+) -> None:
+    """Play many games between bots, keep none, and say who is better."""
+    chosen = flags.variant(variant)
+    bots = read_named_players(players)
+    deals = batch.deals(seed, USUAL_GAMES)
+    roster = Roster(bots, not batch.no_rotate, bot_timeout=check_timeout(bot_timeout))
+    run = Run(chosen, roster, deals, batch.jobs)
+    require_bots(run.players)
+
+    def sum_up(summary: Summary) -> None:
+        if output is Format.TEXT:
+            show_summary(Terminal(plain=plain or None), run, summary)
+        else:
+            write_data(summary, output, summary.players)
+
+    with seated(run) as table:
+        games = audited_batch(table, mistakes)
+        with summed_up(games, sum_up):
+            games.play(quickest_runner(games))

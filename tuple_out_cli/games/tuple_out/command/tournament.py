@@ -1,0 +1,113 @@
+"""`tuple-out tournament`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tuple_out_cli.core.files import user_path
+from tuple_out_cli.games.tuple_out.command.options import RuleFlags
+from tuple_out_cli.games.tuple_out.contests.entrants import read_field
+from tuple_out_cli.games.tuple_out.contests.ranking import ranking
+from tuple_out_cli.games.tuple_out.contests.tournament import USUAL_GAMES, Contest, contest_run
+from tuple_out_cli.games.tuple_out.screen.tournament import (
+    live_standings,
+    show_tournament,
+    warn_of_failures,
+)
+from tuple_out_cli.records.log import Log
+from tuple_out_cli.table.run import new_deals
+from tuple_out_cli.ui.commands.completion import bot_seats
+from tuple_out_cli.ui.commands.options import (
+    FormatOption,
+    PlainOption,
+    PlotOption,
+    VariantOption,
+    new_app,
+    with_option_groups,
+)
+from tuple_out_cli.ui.commands.playing import (
+    RUN,
+    BotTimeoutOption,
+    JobsOption,
+    SeedOption,
+    check_timeout,
+    seated,
+)
+from tuple_out_cli.ui.formats import Format, write_data
+from tuple_out_cli.ui.plots import page_for
+from tuple_out_cli.ui.terminal import Terminal, warn
+
+app = new_app()
+
+
+@app.command(epilog="Example: tuple-out tournament class/ bot:greedy bot:optimal --games 1000")
+@with_option_groups
+def tournament(
+    *,
+    entrants: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="ENTRANT...",
+            help="Bots, their files, or folders of them.",
+            autocompletion=bot_seats,
+        ),
+    ],
+    games: Annotated[int, typer.Option(metavar="N", help="The games for each pair.")] = USUAL_GAMES,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SEAT",
+            help="Play everybody against this one instead.",
+            autocompletion=bot_seats,
+        ),
+    ] = None,
+    until_decided: Annotated[
+        bool, typer.Option("--until-decided", help="End a pairing once one is clearly better.")
+    ] = False,
+    seed: SeedOption = None,
+    jobs: JobsOption = None,
+    bot_timeout: BotTimeoutOption = None,
+    records: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Record the games in this file.", rich_help_panel=RUN),
+    ] = None,
+    variant: VariantOption = None,
+    flags: RuleFlags,
+    plot: PlotOption = None,
+    output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
+) -> None:
+    """Rank bots against one another, with the luck taken out."""
+    field = read_field(entrants, against)
+    chosen = flags.variant(variant)
+    run = contest_run(chosen, field, new_deals(seed, 1, games), check_timeout(bot_timeout), jobs)
+    page, log = page_for(plot), Log(user_path(records)) if records else None
+    if games % 2:
+        warn(f"Each deal is played from both seats, so each pair plays {games + 1:,} games.")
+
+    def report() -> None:
+        result = ranking(contest)
+        if output is Format.TEXT:
+            show_tournament(Terminal(plain=plain or None), result, run.variant.label)
+        else:
+            warn_of_failures(result)
+            write_data(result, output, result.players)
+        if page:
+            from tuple_out_cli.games.tuple_out.screen.plots import draw_ranking
+
+            page.draw(lambda figure: draw_ranking(figure, result, run.variant.label))
+            page.announce()
+
+    with seated(run) as table:
+        if log:
+            log.check()
+        contest = Contest(run, field.yardstick, until_decided)
+        try:
+            with live_standings(contest, plain) as changed:
+                contest.play(table, log, changed)
+        except KeyboardInterrupt:
+            warn(f"{contest.share_done:.0%} of the games were finished.", "Stopped")
+            report()
+            raise
+    report()

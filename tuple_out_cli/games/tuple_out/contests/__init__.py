@@ -1,0 +1,1 @@
+"""Many games compared: simulations, tournaments, sweeps, and people's skill."""

@@ -1,1 +1,0 @@
-"""Games that are shown as they are played, saved at each move and recorded once."""

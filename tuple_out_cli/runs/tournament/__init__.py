@@ -1,1 +1,0 @@
-"""Many bots ranked by two-player games, each deal played from both seats."""

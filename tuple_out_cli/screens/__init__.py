@@ -1,1 +1,0 @@
-"""Prompts, pictures, tables and data writers: the only code that prints."""

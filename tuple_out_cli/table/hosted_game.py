@@ -1,0 +1,210 @@
+"""A game with people in it is shown as it is played, saved at each move, and recorded once."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from tuple_out_cli.core.chance import Script
+from tuple_out_cli.core.errors import PlayerQuit, TupleOutError
+from tuple_out_cli.core.fields import Json
+from tuple_out_cli.core.game import WrittenMoves
+from tuple_out_cli.core.match import CHANCE, AnySeat, AnyStep
+from tuple_out_cli.core.players import Player
+from tuple_out_cli.records.log import Log
+from tuple_out_cli.table.display import Displays, LeaveAsked, Person, UndoAsked
+from tuple_out_cli.table.saves import DamagedSaveError, Save, SaveKeeper
+from tuple_out_cli.table.table import Table
+
+
+class _Taken(NamedTuple):
+    step: AnyStep
+    values_used: int  # So many of the script's values had been used before the step.
+
+
+class _Departure(NamedTuple):
+    steps_taken: int
+    seat: int
+    person: Player
+
+
+class HostedGame:
+    """One game, from the moves that its save holds to its record."""
+
+    def __init__(self, table: Table, save: Save, displays: Displays, log: Log | None) -> None:
+        self._table = table
+        self._number = save.number
+        self._displays = displays
+        self._log = log
+        self._may_ask = False  # Every roll before a saved move is saved too.
+        self._match = table.start(save.number, self._ask_chance)
+        self._taken: list[_Taken] = []
+        self._departures: list[_Departure] = []
+        self._script = table.run.deals.script or Script([])
+        if table.run.deals.script:
+            # The script and the save share one list, so that typed dice are saved too.
+            save.rolls = self._script.values
+            save.ask_rolls = self._script.ask
+        self._keeper = SaveKeeper(save, table.run.game, self._match, displays.common.resume_flags)
+
+    def play(self, begin: Callable[[], None], is_resumed: bool) -> bytes | None:
+        """Play, and give the record, or None if the game did not end here. The save stays behind.
+
+        `begin` shows what comes before the game, once that is known to be sound and saved.
+        """
+        keeper = self._keeper
+        absent_at = None
+        if self._log and not is_resumed:
+            absent_at = self._log.stamp()
+        self._make_saved_moves(keeper.save)
+        if not keeper.keep():
+            raise TupleOutError(
+                f"{keeper.failure} Set TUPLE_OUT_HOME to a folder you can write to."
+            )
+        try:
+            begin()
+            if is_resumed:
+                self._displays.catch_up(self._match, self._steps_taken())
+            while not self._play_on():
+                keeper.revise()
+                self._keep_or_warn()
+        except PlayerQuit:
+            if not keeper.keep():
+                raise TupleOutError(keeper.advice()) from None
+            self._displays.common.say_goodbye(keeper.advice())
+            return None
+        except KeyboardInterrupt:
+            self._displays.common.warn(keeper.advice(), "Stopped")
+            raise
+        except TupleOutError as error:
+            raise TupleOutError(f"{error}\n{keeper.advice()}", tip=error.tip) from error
+        return self._record(absent_at)
+
+    @property
+    def _players(self) -> list[Player]:
+        return self._table.run.roster.order_of_play(self._number)
+
+    def _typists(self) -> set[int]:
+        """Give the actors whose acts are typed: the people, and chance if the dice are real."""
+        typists = {seat for seat, player in enumerate(self._players) if player.is_person}
+        if self._script.ask:
+            typists.add(CHANCE)
+        return typists
+
+    def _steps(self, seats: Sequence[AnySeat]) -> Iterator[AnyStep]:
+        """Play on, and remember each step so that it can be taken back."""
+        used = self._script.used
+        for step in self._match.steps(seats):
+            self._taken.append(_Taken(step, used))
+            used = self._script.used
+            yield step
+
+    def _steps_taken(self) -> list[AnyStep]:
+        return [taken.step for taken in self._taken]
+
+    def _make_saved_moves(self, save: Save) -> None:
+        run = self._table.run
+        steps = self._steps([WrittenMoves(save.moves, run.game, run.rules)] * len(run.players))
+        try:
+            while len(self._match.moves) < len(save.moves):
+                if self._match.is_over:
+                    raise TupleOutError("It has moves after the end of the game.")
+                next(steps)
+        except TupleOutError as error:
+            raise DamagedSaveError(save.path, error) from error
+
+    def _play_on(self) -> bool:
+        """Play until the game ends or somebody changes it, and say whether it ended."""
+        typists = self._typists()
+        self._may_ask = True
+        seats = self._table.seats_with_people(
+            self._number, lambda seat: Person(self._displays.of_seat(seat))
+        )
+        try:
+            for step in self._steps(seats):
+                if step.actor in typists or step.after.actor in typists:
+                    self._keep_or_warn()
+                self._displays.show(self._match.engine, step)
+            if self._script.ask:
+                self._displays.common.confirm_ending()
+        except UndoAsked:
+            self._undo(typists)
+            return False
+        except LeaveAsked as leaving:
+            self._hand_over(leaving.seat)
+            return False
+        return True
+
+    def _ask_chance(self, state: object) -> object:
+        if not self._may_ask:
+            raise TupleOutError("Its dice stop before its moves do.")
+        common = self._displays.common
+        return common.ask_chance(self._match.engine.view(state, common.viewer))
+
+    def _undo(self, typists: set[int]) -> None:
+        """Take back the latest thing that was typed, which may be somebody's leaving."""
+        typed = [place for place, taken in enumerate(self._taken) if taken.step.actor in typists]
+        if self._departures and self._departures[-1].steps_taken > max(typed, default=-1):
+            departure = self._departures.pop()
+            self._reseat(departure.seat, departure.person)
+            if departure.steps_taken < len(self._taken):
+                self._go_back_to(departure.steps_taken)
+        elif typed:
+            self._go_back_to(typed[-1])
+        else:
+            self._displays.of_seat(self._match.state.actor).take_back(None, [])
+
+    def _go_back_to(self, steps: int) -> None:
+        """Keep only so many of the steps that were taken."""
+        undone, values_used = self._taken[steps]
+        del self._taken[steps:]
+        if self._script.ask:
+            del self._script.values[values_used:]
+        else:
+            # The same dice will fall again, and have now been seen, which the record must say.
+            self._keeper.save.undos = (self._keeper.save.undos or 0) + 1
+        actors = [taken.step.actor for taken in self._taken]
+        self._table.rewind(self._match, self._number, len(actors) - actors.count(CHANCE))
+        while actors and actors.pop() == CHANCE:
+            self._match.draw()
+        self._keeper.revise()
+        self._keep_or_warn()
+        self._displays.take_back(self._match.engine, undone, self._steps_taken())
+
+    def _hand_over(self, seat: int) -> None:
+        person = self._players[seat]
+        self._departures.append(_Departure(len(self._taken), seat, person))
+        self._reseat(seat, Player(person.name, self._table.run.game.stand_in or ""))
+
+    def _reseat(self, seat: int, heir: Player) -> None:
+        self._table.hand_over(self._players[seat], heir, self._number)
+        self._keeper.save.players = list(self._table.run.players)
+        for display in self._displays:
+            display.reseat(seat, heir)
+
+    def _keep_or_warn(self) -> None:
+        """Save the game. A disk that fails is told of once, and does not end the game."""
+        already_told = self._keeper.failure is not None
+        if not self._keeper.keep() and not already_told:
+            advice = "You can play on, but finish before you leave."
+            self._displays.common.warn(f"{self._keeper.failure} {advice}")
+
+    def _record(self, absent_at: str | None) -> bytes | None:
+        """Put the finished game in the log, unless another terminal has done so first."""
+        save = self._keeper.save
+        more: Json = {}
+        if save.undos:
+            more["undos"] = save.undos
+        if save.series and save.series.match:
+            more["match"] = save.series.match
+        line = self._table.record(save.id, self._number, self._match, more)
+        try:
+            if self._log is None or self._log.append_once(save.id, line, absent_at):
+                return line
+        except TupleOutError as error:
+            if self._keeper.keep():
+                raise TupleOutError(f"{error}\n{self._keeper.advice()}") from error
+            raise TupleOutError(f"{error}\nHere is the game's record:\n {line.decode()}") from error
+        save.remove()
+        self._displays.common.warn(
+            "This game was finished and recorded elsewhere, so that result stands."
+        )
+        return None

@@ -1,0 +1,70 @@
+"""Who played last, and how, so that a terminal can offer it again. Nothing depends on it."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.fields import Json
+from tuple_out_cli.core.files import NoHomeError, home, read_text
+from tuple_out_cli.core.players import name_key
+from tuple_out_cli.table.run import AnyRun
+
+_MOST_BYTES = 2**20
+_NAMES_KEPT = 100
+
+
+class LastTable(msgspec.Struct):
+    players: list[str]  # as `--players` takes them, in the order of the next game
+    variant: str
+    rules: Json
+    head_starts: list[str]  # as `--head-start` takes them
+    known: list[str]  # the people who have played here, latest first
+
+
+def _path() -> Path:
+    return home() / "last-table.json"
+
+
+def last_table() -> LastTable | None:
+    try:
+        return msgspec.json.decode(read_text(_path(), _MOST_BYTES), type=LastTable)
+    except (TupleOutError, msgspec.DecodeError, RecursionError):
+        return None
+
+
+def remember(run: AnyRun, number: int) -> None:
+    """Game `number` is starting. A table with a user's own bot is not kept: no file starts one."""
+    people = [player.name for player in run.players if player.is_person]
+    if not people or run.roster.has_own_bots:
+        return
+    earlier = last_table()
+    table = LastTable(
+        [player.seat_text for player in run.roster.order_of_play(number + 1)],
+        run.variant.name,
+        run.game.write_rules(run.rules),
+        run.roster.head_start_words,
+        list(dict.fromkeys([*people, *(earlier.known if earlier else ())]))[:_NAMES_KEPT],
+    )
+    _write(table)
+
+
+def rename_at_table(old: str, new: str) -> None:
+    """A name that was put right must not be offered again."""
+    if (table := last_table()) is None:
+        return
+
+    def mended(word: str) -> str:
+        name, sign, rest = word.partition("=")
+        return new + sign + rest if name_key(name) == name_key(old) else word
+
+    for words in (table.players, table.head_starts, table.known):
+        words[:] = map(mended, words)
+    _write(table)
+
+
+def _write(table: LastTable) -> None:
+    with suppress(OSError, NoHomeError, UnicodeEncodeError):
+        home().mkdir(parents=True, exist_ok=True)
+        _path().write_bytes(msgspec.json.encode(table))  # a torn one is simply not offered

@@ -1,0 +1,212 @@
+"""Unfinished games, each kept as its rules, its chance and its moves: writing and reading them."""
+
+import contextlib
+import json
+import re
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import UNSET, UnsetType
+
+from tuple_out_cli.core.catalog import load_game
+from tuple_out_cli.core.chance import MAX_SEED, Script
+from tuple_out_cli.core.errors import TupleOutError, reason
+from tuple_out_cli.core.fields import Json
+from tuple_out_cli.core.files import home, read_text, replace_file
+from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.match import AnyMatch
+from tuple_out_cli.core.players import HUMAN, HeadStarts, Player, refuse_unsafe, seat_keys
+from tuple_out_cli.core.shell import command_line
+from tuple_out_cli.core.text import visible
+from tuple_out_cli.records.record import CLOCK_SLACK_SECONDS, SeriesMark, is_too_new
+from tuple_out_cli.table.run import players_flag
+
+MOST_TIES = 100
+MAX_SAVE_BYTES = 32 * 2**20
+_Number = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class SeriesScore(msgspec.Struct, frozen=True):
+    """The games played so far, one after another, by the same players."""
+
+    wins: tuple[Annotated[int, msgspec.Meta(ge=0)], ...]  # as the players are listed
+    played: Annotated[int, msgspec.Meta(ge=0)] = 0
+    match: SeriesMark | None = None
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether a series is over. One that is all ties must end some time too."""
+        if self.match is None:
+            return False
+        ties = self.played - sum(self.wins)
+        return max(self.wins) >= self.match.wins_needed or ties >= MOST_TIES
+
+
+class Save(msgspec.Struct, kw_only=True):
+    v: int
+    id: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{16}\Z")]
+    saved_at: Annotated[float, msgspec.Meta(ge=0, le=2**34)] = 0.0  # seconds since 1970
+    game: str
+    variant: str
+    rules: Json
+    players: list[Player]  # as the run lists them, before the starter moves on
+    seed: Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
+    number: _Number
+    last_number: _Number
+    rotate: bool
+    rolls: list[int] | None  # the game's scripted or typed dice, from its start
+    ask_rolls: bool
+    setup: Json
+    log: str | None
+    moves: list[str]
+    coach: bool = False
+    head_starts: HeadStarts | UnsetType = UNSET
+    series: SeriesScore | UnsetType = msgspec.field(default=UNSET, name="sitting")
+    undos: Annotated[int, msgspec.Meta(ge=0)] | UnsetType = UNSET
+
+    @property
+    def path(self) -> Path:
+        return saves_folder() / f"{self.id}.json"
+
+    def script(self) -> Script | None:
+        return None if self.rolls is None else Script(self.rolls, self.ask_rolls)
+
+    def check(self) -> None:
+        """Refuse a save whose game could not even be set up."""
+        game = load_game(self.game)
+        seat_keys(tuple(player.name for player in self.players))
+        for player in self.players:
+            refuse_unsafe(player.name + player.agent)
+            if not (
+                player.name.strip() and re.fullmatch(f"{HUMAN}|(bot|py|exec):.*", player.agent)
+            ):
+                raise TupleOutError("Its players cannot be read.")
+        rules = game.recorded_rules(self.rules)
+        game.check_seats(len(self.players))
+        starts = self.head_starts or HeadStarts()
+        lists = (
+            starts.by_player or self.players,
+            starts.by_seat or self.players,
+            self.series.wins if self.series else self.players,
+        )
+        if {*map(len, lists)} != {len(self.players)}:
+            raise TupleOutError("Its lists do not have one entry for each player.")
+        game.engine_from(rules, starts.by_player or starts.by_seat or [0] * len(self.players))
+        if script := self.script():
+            game.check_script(rules, script)
+            game.scripted_chance(rules, script, None)
+        else:
+            game.seeded_chance(rules, self.seed, self.number, self.setup)
+
+    def write(self) -> None:
+        self.saved_at = time.time()
+        try:
+            data = msgspec.json.encode(self)
+        except UnicodeEncodeError:  # only the slower encoder can escape the odd bytes of a path
+            data = json.dumps(msgspec.to_builtins(self)).encode()
+        replace_file(self.path, data)
+
+    def remove(self) -> None:
+        # A save that stays behind does no harm: the log refuses to take its game twice.
+        with contextlib.suppress(OSError):
+            self.path.unlink()
+
+
+class DamagedSaveError(TupleOutError):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(
+            f"The save {visible(path)} is damaged, and was left alone. "
+            f"{visible(cause).removesuffix('.')}."
+        )
+
+
+def saves_folder() -> Path:
+    return home() / "saves"
+
+
+def save_paths() -> list[Path]:
+    try:
+        return [path for path in saves_folder().iterdir() if path.suffix == ".json"]
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise TupleOutError(f"Cannot read {visible(saves_folder())}: {reason(error)}.") from error
+
+
+def read_save(path: Path) -> Save:
+    try:
+        keys = json.loads(read_text(path, MAX_SAVE_BYTES))
+        if not (isinstance(keys, dict) and type(keys.get("v")) is int):
+            raise ValueError("It has no version")
+        if not is_too_new(keys["v"], keys.get("game")):
+            save = msgspec.convert(keys, Save)
+            if save.path != path:
+                raise ValueError(f"It should be named {save.path.name}")
+            save.check()
+            return save
+    except (ValueError, msgspec.ValidationError, RecursionError, TupleOutError) as error:
+        raise DamagedSaveError(path, error) from error
+    raise TupleOutError(f"The save {visible(path)} needs a newer tuple-out, and was left alone.")
+
+
+def unfinished_games() -> tuple[list[Save], list[str]]:
+    """The saves that can be read, latest first, and a message for each of the others."""
+    saves, problems = [], []
+    try:
+        paths = sorted(save_paths())
+    except TupleOutError as error:
+        return [], [str(error)]
+    for path in paths:
+        try:
+            saves.append(read_save(path))
+        except TupleOutError as error:
+            problems.append(str(error))
+    soon = (
+        time.time() + CLOCK_SLACK_SECONDS
+    )  # one from the future must not stay the latest for ever
+    return sorted(
+        saves, key=lambda save: (save.saved_at < soon, save.saved_at), reverse=True
+    ), problems
+
+
+class SaveKeeper:
+    def __init__(self, save: Save, game: AnyGame, match: AnyMatch, flags: Sequence[str]) -> None:
+        """`flags` are what the command that resumes it needs beside the id."""
+        self.save, self._flags = save, flags
+        self._game, self._match = game, match
+        self._on_disk: tuple[int, int] | None = None
+        self.failure: str | None = None
+
+    def revise(self) -> None:
+        """Something other than a new move or roll has changed the game."""
+        del self.save.moves[len(self._match.moves) :]
+        self._on_disk = None
+
+    def keep(self) -> bool:
+        """Save the game as it stands, and say whether that worked."""
+        save = self.save
+        save.moves += map(self._game.write_move, self._match.moves[len(save.moves) :])
+        if (progress := (len(save.moves), len(save.rolls or ()))) != self._on_disk:
+            try:
+                save.write()
+            except OSError as error:
+                self.failure = (
+                    f"Cannot save the game in {visible(saves_folder())}: {reason(error)}."
+                )
+                return False
+            self._on_disk, self.failure = progress, None
+        return True
+
+    def advice(self) -> str:
+        """Save once more, and say how to come back."""
+        if self.keep():
+            return f"The game is saved. To go on:\n  {resume_command(self.save, *self._flags)}"
+        return f"{self.failure} Its latest moves are lost."
+
+
+def resume_command(save: Save, *flags: str) -> str:
+    seats = players_flag(save.players) if any(player.runs_code for player in save.players) else []
+    return command_line(load_game(save.game).command, "--resume-id", save.id, *seats, *flags)

@@ -1,0 +1,125 @@
+"""Options that several commands share, and a way to declare a group of them once."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tuple_out_cli.ui.commands.completion import preset_names
+from tuple_out_cli.ui.formats import Format
+from tuple_out_cli.ui.terminal import warn
+
+if TYPE_CHECKING:
+    from tuple_out_cli.core.game import AnyGame
+
+OUTPUT = "Output"
+RECORDS = "Records and saves"
+
+FormatOption = Annotated[
+    Format,
+    typer.Option(
+        "--format",
+        metavar="KIND",
+        help="Give the result as text, json, jsonl, csv or excel.",
+        case_sensitive=False,
+        rich_help_panel=OUTPUT,
+    ),
+]
+PlainOption = Annotated[
+    bool,
+    typer.Option(
+        "--plain", help="Simple lines, for screen readers and logs.", rich_help_panel=OUTPUT
+    ),
+]
+PaceOption = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        min=0,
+        max=60,
+        help="The pause between moves that you watch.",
+        rich_help_panel=OUTPUT,
+    ),
+]
+PlotOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Draw it too, as .pdf, .png or .svg.", rich_help_panel=OUTPUT
+    ),
+]
+RecordsOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Use another records file.", rich_help_panel=RECORDS),
+]
+RecordFilesOption = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--records",
+        metavar="FILE",
+        help="Read another records file, or - for a pipe. May be repeated.",
+        rich_help_panel=RECORDS,
+    ),
+]
+
+
+def new_app(**settings: Any) -> typer.Typer:
+    """A home for one command, or for a group. Completion is installed from the top."""
+    return typer.Typer(add_completion=False, **settings)
+
+
+def hand_down(ctx: typer.Context, output: Format, plain: bool, **more: object) -> None:
+    """Let options typed before a subcommand's name count for that subcommand."""
+    given = {"output": output is not Format.TEXT and output.value, "plain": plain, **more}
+    ctx.default_map = {
+        ctx.invoked_subcommand or "": {key: value for key, value in given.items() if value}
+    }
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass as a parameter: Typer sees each field as an option."""
+    groups: dict[str, Any] = {}
+    parameters: list[inspect.Parameter] = []
+    for parameter in inspect.signature(command).parameters.values():
+        if dataclasses.is_dataclass(parameter.annotation):
+            groups[parameter.name] = parameter.annotation
+            parameters += inspect.signature(groups[parameter.name]).parameters.values()
+        else:
+            parameters.append(parameter)
+
+    @functools.wraps(command)
+    def gather(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(
+                **{field.name: values.pop(field.name) for field in dataclasses.fields(group)}
+            )
+        command(**values)
+
+    flat = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
+    gather.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    gather.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return gather
+
+
+RULES = "Rules"
+
+
+def warn_of_doubts(game: "AnyGame", *rule_sets: object) -> None:
+    """Wherever rules are used, say what `variants check` would say of them."""
+    for doubt in dict.fromkeys(doubt for rules in rule_sets for doubt in game.doubts(rules)):
+        warn(doubt)
+
+
+def rule_option(meaning: str, metavar: str = "N", **settings: Any) -> Any:
+    return typer.Option(
+        help=meaning, metavar=metavar, rich_help_panel=RULES, show_default=False, **settings
+    )
+
+
+VariantOption = Annotated[
+    str | None,
+    rule_option("A preset: see `tuple-out variants`.", "NAME|FILE", autocompletion=preset_names),
+]

@@ -1,0 +1,316 @@
+"""What every command that plays a game shares: its options, and playing or resuming its run."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tuple_out_cli.core.chance import Script
+from tuple_out_cli.core.errors import TupleOutError, UsageError
+from tuple_out_cli.core.files import user_path
+from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.match import BYSTANDER, HINDSIGHT
+from tuple_out_cli.core.players import name_key, read_players
+from tuple_out_cli.core.text import quote
+from tuple_out_cli.records.log import Log
+from tuple_out_cli.records.log_files import corrections_path, default_log
+from tuple_out_cli.records.replay import replay_command
+from tuple_out_cli.table.batch import Batch, EngineRunner, GameFailedError, Summary
+from tuple_out_cli.table.display import Display, Displays
+from tuple_out_cli.table.last_table import remember
+from tuple_out_cli.table.resume import find_save, new_save, run_of
+from tuple_out_cli.table.run import AnyRun, Deals, new_deals
+from tuple_out_cli.table.saves import Save
+from tuple_out_cli.table.series import new_series_score, play_series, skip_finished
+from tuple_out_cli.table.table import Table
+from tuple_out_cli.ui.commands.completion import save_ids, seats
+from tuple_out_cli.ui.commands.options import (
+    RECORDS,
+    FormatOption,
+    PaceOption,
+    PlainOption,
+    RecordsOption,
+    warn_of_doubts,
+)
+from tuple_out_cli.ui.formats import Format
+from tuple_out_cli.ui.game_screens import open_screen, screens_of
+from tuple_out_cli.ui.lines import StandardInput
+from tuple_out_cli.ui.progress import clear_of_data
+from tuple_out_cli.ui.prompts import Prompter
+from tuple_out_cli.ui.record_stream import RecordStream
+from tuple_out_cli.ui.screen import Stage, Station
+from tuple_out_cli.ui.terminal import Terminal, warn
+
+RUN = "Seeds and batches"
+_LONGEST_TIMEOUT = 86_400
+_USUAL_PACE = 0.6
+
+ScreenOpener = Callable[[Stage[Any]], Display]
+
+PlayersOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAMES", help="Who plays, in order: ana,bo or ana,bot:easy.", autocompletion=seats
+    ),
+]
+SeedOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Deal the same game again.", rich_help_panel=RUN),
+]
+FirstGameOption = Annotated[
+    int, typer.Option(metavar="K", help="The seed's game to start at.", rich_help_panel=RUN)
+]
+BotTimeoutOption = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="How long your own bot may think.", rich_help_panel=RUN),
+]
+JobsOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="Worker processes for bots' games.", rich_help_panel=RUN),
+]
+
+
+def check_timeout(seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds <= _LONGEST_TIMEOUT:
+        raise UsageError(
+            f"--bot-timeout must be above 0 and at most {_LONGEST_TIMEOUT:,}, not {seconds:g}."
+        )
+    return seconds
+
+
+@dataclass(frozen=True)
+class PlayOptions:
+    seed: SeedOption = None
+    resume: Annotated[
+        bool,
+        typer.Option("--resume", help="Go on with the latest saved game.", rich_help_panel=RECORDS),
+    ] = False
+    resume_id: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ID",
+            help="Go on with this saved game.",
+            autocompletion=save_ids,
+            rich_help_panel=RECORDS,
+        ),
+    ] = None
+    no_record: Annotated[
+        bool, typer.Option("--no-record", help="Leave the records alone.", rich_help_panel=RECORDS)
+    ] = False
+    records: RecordsOption = None
+    output: FormatOption = Format.TEXT
+    plain: PlainOption = False
+    pace: PaceOption = None
+
+    @property
+    def resuming(self) -> bool:
+        return self.resume or self.resume_id is not None
+
+    def terminal(self) -> Terminal:
+        """Give the place to show the game: standard error, if standard output is for data."""
+        stream = sys.stdout if self.output is Format.TEXT else sys.stderr
+        return Terminal(stream, plain=self.plain or None)
+
+    def prompter(self) -> Prompter:
+        return Prompter(self.terminal(), StandardInput())
+
+    def log(self, usual_path: Callable[[], Path | None]) -> Log | None:
+        """Give the log that games go to, if any, after checking that it can be written."""
+        if self.no_record:
+            return None
+        path = user_path(self.records) if self.records else usual_path()
+        if path is None:
+            return None
+        log = Log(path)
+        log.check()
+        return log
+
+    def new_log(self) -> Log | None:
+        return self.log(default_log)
+
+
+@dataclass(frozen=True)
+class BatchOptions:
+    games: Annotated[
+        int | None, typer.Option(metavar="N", help="How many games to play.", rich_help_panel=RUN)
+    ] = None
+    first_game: FirstGameOption = 1
+    no_rotate: Annotated[
+        bool,
+        typer.Option("--no-rotate", help="The first player always starts.", rich_help_panel=RUN),
+    ] = False
+    jobs: JobsOption = None
+
+    def deals(self, seed: int | None, usual_games: int = 1) -> Deals:
+        games = usual_games if self.games is None else self.games
+        return new_deals(seed, self.first_game, games)
+
+
+def play_run(
+    run: AnyRun,
+    options: PlayOptions,
+    *,
+    coach: bool = False,
+    best_of: int | None = None,
+    opener: ScreenOpener = open_screen,
+    new_batch: Callable[[Table], Batch] = Batch,
+) -> None:
+    """Show a new run's games one by one or, if they are a batch of bots' games, sum them up."""
+    series = new_series_score(len(run.players), best_of)
+    is_text = options.output is Format.TEXT
+    with seated(run) as table:
+        log = options.new_log()
+        if log and run.has_people:
+            _warn_of_renames(run, log)
+        if run.has_people or best_of or (len(run.deals.numbers) == 1 and is_text):
+            save = new_save(run, run.deals.numbers.start, series)
+            save.coach = coach
+            _show_games(table, options, log, opener, save, is_resumed=False)
+        elif is_text:
+            _sum_up_batch(new_batch(table), options, log)
+        else:
+            _stream_batch(Batch(table), options, log)
+
+
+def resume_run(
+    game: AnyGame,
+    named: Sequence[str] | None,
+    options: PlayOptions,
+    *,
+    setup_given: bool,
+    coach: bool = False,
+    opener: ScreenOpener = open_screen,
+    more_rolls: Script | None = None,
+    bot_timeout: float | None = None,
+) -> None:
+    """Go on with a saved game. `setup_given` says that flags tried to set up a new one."""
+    found = find_save(game, options.resume_id, read_players(named or ()), warn)
+    log = options.log(lambda: Path(found.log) if found.log else None)
+    save = skip_finished(found, log)
+    if save is None:
+        with RecordStream(options.output):
+            warn(f"That game is finished and on record. Watch it with: tuple-out replay {found.id}")
+        return
+    if more_rolls is not None:
+        if save.rolls is None:
+            setup_given = True
+        else:
+            save.rolls += more_rolls.values
+            save.ask_rolls |= more_rolls.ask
+    if setup_given or options.seed not in (None, save.seed):
+        warn("A saved game keeps its own rules, seats and seed, so flags for those are not used.")
+    save.coach |= coach
+    with seated(run_of(save, bot_timeout)) as table:
+        _show_games(table, options, log, opener, save, is_resumed=True)
+
+
+@contextmanager
+def seated(run: AnyRun) -> Iterator[Table]:
+    """Seat the run's bots and tell their caveats. A game that fails is given its command."""
+    with Table(run) as table:
+        warn_of_doubts(run.game, run.rules)
+        for caveat in table.caveats:
+            warn(caveat)
+        try:
+            yield table
+        except GameFailedError as failure:
+            if run.deals.script is None:
+                again = f"To play game {failure.number} again:\n  {run.command_for(failure.number)}"
+                failure.tip = f"{failure.tip}\n{again}".lstrip()
+            raise
+
+
+def _warn_of_renames(run: AnyRun, log: Log) -> None:
+    path = corrections_path(log.path)
+    if not os.path.lexists(path):
+        return
+    # This is imported late, because most logs have no corrections.
+    from tuple_out_cli.records.corrections import Corrections, read_corrections
+
+    try:
+        made, _ = read_corrections(path)
+    except TupleOutError:  # The game can be played whatever is wrong with that file.
+        return
+    keys = {name_key(player.name) for player in run.players}
+    for rename in Corrections(made).renames:
+        if name_key(rename.old) in keys and name_key(rename.new) not in keys:
+            warn(f"{quote(rename.old)} was renamed, so this game counts for {quote(rename.new)}.")
+
+
+def _show_games(
+    table: Table,
+    options: PlayOptions,
+    log: Log | None,
+    opener: ScreenOpener,
+    save: Save,
+    is_resumed: bool,
+) -> None:
+    first_run = table.run  # Whoever leaves the table is expected back another day.
+    station = _station(options, is_live=first_run.has_people or is_resumed)
+    save.log = None
+    replay = None
+    if log:
+        save.log = str(log.path)
+        replay = partial(replay_command, [log.path])
+
+    def open_displays(number: int) -> Displays:
+        run = table.run
+        if run.game.remembers_table:
+            remember(first_run, number)
+        lineup = run.roster.lineup(number)
+        stage = Stage(station, run.variant, lineup, save.coach, run.deals.are_typed, replay)
+        return Displays(opener(stage))
+
+    with RecordStream(options.output) as stream:
+        for line in play_series(table, open_displays, log, save, is_resumed):
+            stream.write([line])
+
+
+def _station(options: PlayOptions, is_live: bool) -> Station:
+    """Give this terminal's place at the table. A game between bots is shown once it is over."""
+    terminal = options.terminal()
+    if not is_live and options.output is not Format.TEXT:  # Only the records are wanted.
+        terminal = Terminal(io.StringIO())
+    if not terminal.is_tty:
+        pace = 0.0
+    elif options.pace is not None:
+        pace = options.pace
+    elif is_live and not terminal.plain:
+        pace = _USUAL_PACE
+    else:
+        pace = 0.0
+    viewer = BYSTANDER if is_live else HINDSIGHT
+    return Station(terminal, StandardInput(), viewer, pace)
+
+
+@contextmanager
+def summed_up(batch: Batch, sum_up: Callable[[Summary], None]) -> Iterator[None]:
+    """Sum the batch up after this block or, after Ctrl-C, what was finished of it."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        finished = f"{batch.standings.games:,} of {len(batch.run.deals.numbers):,}"
+        warn(f"{finished} games were finished.", "Stopped")
+        sum_up(batch.summary())
+        raise
+    sum_up(batch.summary())
+
+
+def _sum_up_batch(batch: Batch, options: PlayOptions, log: Log | None) -> None:
+    def show(summary: Summary) -> None:
+        screens_of(batch.run.game).show_summary(options.terminal(), batch.run, summary)
+
+    with summed_up(batch, show):
+        batch.play(EngineRunner(keep_lines=log is not None or batch.needs_lines), log)
+
+
+def _stream_batch(batch: Batch, options: PlayOptions, log: Log | None) -> None:
+    with RecordStream(options.output) as stream, summed_up(batch, lambda _: None), clear_of_data():
+        batch.play(EngineRunner(keep_lines=True), log, stream.write)

@@ -1,0 +1,272 @@
+"""What every game's screen does alike, and where a screen is shown and typed at."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic
+
+from rich.text import Text
+
+from tuple_out_cli.core.errors import PlayerQuit, TupleOutError
+from tuple_out_cli.core.match import BYSTANDER, HINDSIGHT, Event, GameStep, Move, View
+from tuple_out_cli.core.players import Player
+from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.core.variant import Rules, Variant
+from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.table.run import Lineup
+from tuple_out_cli.ui.lines import LineSource
+from tuple_out_cli.ui.prompts import HELP_WORDS, HINT_WORDS, QUIT_WORDS, Prompter, command_words
+from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, text, warn
+
+if TYPE_CHECKING:
+    from tuple_out_cli.table.saves import SeriesScore
+
+_COLOURS = ("cyan", "magenta", "green", "blue", "bright_cyan", "bright_magenta", "bright_green")
+
+
+@dataclass(frozen=True)
+class Station:
+    """One place at the table: where a game is shown, to whom, and where their lines come from."""
+
+    terminal: Terminal
+    lines: LineSource
+    viewer: int = BYSTANDER
+    pace: float = 0.0  # A beat lasts so many seconds.
+    warn: Callable[[str, str], None] = warn  # This takes a message and its label.
+    wait: Callable[[float], None] = time.sleep
+
+
+@dataclass(frozen=True)
+class Stage(Generic[Rules]):
+    """All that a screen is told of one game before it starts."""
+
+    station: Station
+    variant: Variant[Rules]
+    lineup: Lineup
+    coach: bool = False
+    real_dice: bool = False
+    replay_command: Callable[[str], str] | None = None  # A game that goes on record has one.
+
+    @property
+    def live(self) -> bool:
+        """Say whether the game is still to be decided, which one that is replayed is not."""
+        return self.station.viewer != HINDSIGHT
+
+
+@dataclass(frozen=True)
+class TableCommand(Generic[View, Move]):
+    """Something other than a move that can be typed at a game's prompt."""
+
+    spellings: Sequence[str]  # Each is in small letters, and may be several words.
+    # This is given the view, and any words that follow. It may answer the prompt with a move.
+    obey: Callable[[View, str], Move | None]
+    meaning: str = ""
+    takes_more: bool = False  # Whether more words may follow, as a name does.
+
+    def words_after(self, words: Sequence[str]) -> str | None:
+        """Give what follows this command in a line's words, or None if the line is not it."""
+        for spelling in self.spellings:
+            length = len(spelling.split())
+            more = " ".join(words[length:])
+            if " ".join(words[:length]).lower() == spelling and (self.takes_more or not more):
+                return more
+        return None
+
+
+class GameScreen(ABC, Generic[Rules, View, Move, Event]):
+    """A `Display` on a terminal. Its steps and views hold only what its viewer may see."""
+
+    resume_flags: tuple[str, ...] = ()
+
+    def __init__(self, stage: Stage[Rules]) -> None:
+        self.stage = stage
+        self.game = stage.variant.game
+        self.rules = stage.variant.rules
+        self.players = list(stage.lineup.players)
+        self.viewer = stage.station.viewer
+        self.terminal = stage.station.terminal
+        self.prompter = Prompter(self.terminal, stage.station.lines)
+
+    # Small things that every screen uses
+
+    def colour(self, seat: int) -> str:
+        """Give a player's colour, which stays with them when the start moves on."""
+        place_as_listed = (seat + self.stage.lineup.starter) % len(self.players)
+        return _COLOURS[place_as_listed % len(_COLOURS)]
+
+    def name(self, seat: int) -> Text:
+        return text((self.players[seat].name, f"bold {self.colour(seat)}"))
+
+    def say(self, *parts: Part) -> None:
+        self.terminal.say_indented(*parts)
+
+    def pause(self, beats: float = 1.0) -> None:
+        station = self.stage.station
+        if station.pace:
+            station.wait(station.pace * beats)
+
+    def warn(self, message: str, label: str = "Note") -> None:
+        self.stage.station.warn(message, label)
+
+    # Showing the game
+
+    def introduce(self) -> None:
+        """Show the title and the rules, before the first game."""
+        self.terminal.heading(self.game.title, note=self.stage.variant.label)
+        self.explain_rules()
+
+    def explain_rules(self) -> None:
+        for sentence in self.game.explain(self.rules):
+            self.say(sentence)
+
+    def show_starts(self) -> None:
+        """Say who has a head start."""
+
+    def catch_up(self, steps: Sequence[GameStep[View, Move, Event]], view: View) -> None:
+        """Show where a resumed game stands. Its steps so far are given, and are not shown."""
+
+    @abstractmethod
+    def show(self, step: GameStep[View, Move, Event]) -> None:
+        """Show what has just happened."""
+
+    def take_back(
+        self,
+        undone: GameStep[View, Move, Event] | None,
+        kept: Sequence[GameStep[View, Move, Event]],
+    ) -> None:
+        """Show where the game stands after an undo. Only a game that offers undo has one."""
+
+    def reseat(self, seat: int, heir: Player) -> None:
+        self.players[seat] = heir
+        if heir.is_person:
+            self.say(self.name(seat), " is back.")
+        else:
+            self.say(f"{heir.agent} plays for ", self.name(seat), " from here on.")
+
+    # Asking for moves
+
+    def ask_move(self, view: View) -> Move:
+        prompt = self.offer(view)
+        return self.prompter.ask(prompt, lambda typed: self.read_answer(typed, view))
+
+    def offer(self, view: View) -> Text:
+        """Show what can be typed now, and give the prompt."""
+        return text("> ")
+
+    def read_answer(self, typed: str, view: View) -> Move | None:
+        """Give the move that a line means, or None after a command such as help."""
+        words = command_words(typed, self.takes_free_text(view))
+        for command in self.table_commands():
+            more = command.words_after(words)
+            if more is not None:
+                return command.obey(view, more)
+        return self.read_move(typed, view)
+
+    def read_move(self, typed: str, view: View) -> Move:
+        """Give the move that a line means, which is no table command."""
+        move: Move = self.game.read_move(typed, view, self.rules)
+        return move
+
+    def takes_free_text(self, view: View) -> bool:
+        """Say whether any word could be an answer now, so that commands need a slash."""
+        return False
+
+    def table_commands(self) -> list[TableCommand[View, Move]]:
+        """List what can be typed beside a move. A game adds its own commands to these."""
+        return [
+            TableCommand(HELP_WORDS, lambda view, _: self.help(view), "this help"),
+            TableCommand(QUIT_WORDS, lambda view, _: self.quit(view), "save the game and leave"),
+            TableCommand(HINT_WORDS, lambda view, _: self.hint(view)),
+        ]
+
+    def command_topics(self) -> dict[str, str]:
+        """Give the help on each table command that has a meaning to show."""
+        commands = [command for command in self.table_commands() if command.meaning]
+        return {", ".join(command.spellings): command.meaning for command in commands}
+
+    def help(self, view: View) -> None:
+        self.explain_rules()
+
+    def hint(self, view: View) -> None:
+        self.say("This game has no hints. Type ? for help.")
+
+    def quit(self, view: View) -> Move:
+        """Leave the game. Where leaving is itself a move, give that move instead."""
+        raise PlayerQuit
+
+    def ask_chance(self, view: View) -> object:
+        """Ask what fell on a real table."""
+        raise TupleOutError(f"{self.game.title} cannot be played with real dice.")
+
+    def confirm_ending(self) -> None:
+        """Give a last chance to take back real dice."""
+
+    # The end of a game
+
+    def finish(self, header: RecordHeader, news: Sequence[str]) -> None:
+        self.announce(header)
+        for item in news:
+            self.say((item, NOTICE))
+        self.reflect(header)
+        identity = f"Id {header.id}"
+        if header.seed is not None:
+            identity += f", seed {header.seed}"
+            if header.number > 1:
+                identity += f", game {header.number}"
+        self.say((identity, "dim"))
+
+    def announce(self, header: RecordHeader) -> None:
+        """Say how the game came out."""
+        self.banner(result_sentence(header))
+
+    def reflect(self, header: RecordHeader) -> None:
+        """Add a last word on how the game was played."""
+
+    def banner(self, sentence: str) -> None:
+        if self.terminal.plain:
+            self.terminal.say(sentence)
+            return
+        star = (self.terminal.art("★"), "bold yellow")
+        self.terminal.line()
+        self.terminal.say(star, " ", (sentence, "bold green"), " ", star, indent=2)
+
+    def quiet_ending(self, *parts: Part) -> None:
+        """Show an ending that is no cause for a banner."""
+        self.terminal.gap()
+        self.say(*parts)
+
+    def show_series_score(
+        self, players: Sequence[Player], score: "SeriesScore", is_over: bool
+    ) -> None:
+        """Show the tally of the games so far."""
+
+    def offer_rematch(self, starter: Player) -> bool:
+        if not (self.prompter.is_live and self.terminal.is_tty):
+            return False
+        self.terminal.line()
+        return self.prompter.confirm(self.rematch_question(starter))
+
+    def rematch_question(self, starter: Player) -> str:
+        if len(self.players) == 1:
+            return "Play again?"
+        return f"Rematch, with {starter.name} to start?"
+
+    def say_goodbye(self, advice: str) -> None:
+        for sentence in advice.split("\n"):
+            self.terminal.line(sentence)
+
+
+AnyScreen = GameScreen[Any, Any, Any, Any]
+
+
+def result_sentence(header: RecordHeader) -> str:
+    best = [entry for entry in header.players if entry.result != "loss"]
+    if not best:
+        return "Nobody wins."
+    points = counted(best[0].score, "point")
+    if best[0].result == "solo":
+        return f"{best[0].name} finishes with {points}."
+    if len(best) > 1:
+        return f"{listed(header.winners)} tie with {points}!"
+    return f"{best[0].name} wins with {points}!"

@@ -1,0 +1,283 @@
+"""The screens of `stats`: the leaderboard, lists of games, and players in depth."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from tuple_out_cli.core.fields import Json
+from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.players import name_key
+from tuple_out_cli.core.results import as_json
+from tuple_out_cli.core.standings import Counts
+from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.records.record import ID_SHOWN
+from tuple_out_cli.records.stats.leaderboard import Feats, Leaderboard
+from tuple_out_cli.records.stats.lookup import GameListing
+from tuple_out_cli.records.stats.profile import Profile
+from tuple_out_cli.ui.game_screens import screens_of
+from tuple_out_cli.ui.terminal import CAUTION, Part, Terminal, percent, show_table, text
+
+if TYPE_CHECKING:
+    from tuple_out_cli.table.resume import Unfinished
+
+_RULES_SHOWN = 4
+_SCORES_SHOWN = 3
+RESULT_HEADERS = ("Games", "Wins", "Ties", "Losses", "Win rate")
+
+
+def result_cells(counts: Counts) -> list[Part]:
+    numbers = (f"{count:,}" for count in (counts.games, counts.wins, counts.ties, counts.losses))
+    return [*numbers, percent(counts.win_rate)]
+
+
+def show_leaderboard(terminal: Terminal, game: AnyGame, board: Leaderboard) -> None:
+    terminal.heading(f"{game.title} leaderboard", note=counted(board.games, "game"))
+    has_people = board.apart[0].person
+    rows: list[list[Part]] = [
+        [
+            _name(each.name, each.person, has_people),
+            *result_cells(each.counts),
+            f"{each.best:,}",
+            f"{each.average:,.1f}",
+        ]
+        for each in board.apart
+    ]
+    show_table(terminal, ["Player", *RESULT_HEADERS, "Best", "Average"], rows)
+    scored = [feats for feats in board.by_rules if feats.high_scores(True, False)]
+    scored.sort(key=lambda feats: not feats.high_scores(True))
+    if scored:
+        terminal.heading(
+            "Best scores" if any(each.rule_set.low_score_wins for each in scored) else "High scores"
+        )
+    for feats in scored[:_RULES_SHOWN]:
+        _show_feats(terminal, feats, has_people)
+    if (hidden := len(scored) - _RULES_SHOWN) > 0:
+        more = counted(hidden, "more set of rules", "more sets of rules")
+        terminal.say(
+            (f"And {more}: pick one with --variant, or use --format json.", "dim"), indent=2
+        )
+
+
+def _name(name: str, is_person: bool, has_people: bool) -> Text:
+    is_disguised = has_people and not (is_person or name.startswith(("bot:", "py:", "exec:")))
+    return text((name, "bold" if is_person else ""), (" (bot)" if is_disguised else "", "dim"))
+
+
+def _show_feats(terminal: Terminal, feats: Feats, has_people: bool) -> None:
+    """People's, or bots' only where no person has played."""
+    of_people = bool(feats.high_scores(True))
+    scores, wins = feats.high_scores(of_people), feats.quickest_wins(of_people)
+    rules = feats.rule_set.game.summarize(feats.rule_set.rules)
+    label = feats.rule_set.label(scores[0].variant)
+    terminal.say((label, "bold"), "" if label == rules else f": {rules}", indent=2)
+    rows: list[list[Part]] = []
+    for place, high in enumerate(scores[:_SCORES_SHOWN]):
+        name = _name(high.name, of_people, has_people)
+        rows.append([f"{place + 1}.", name, f"{high.score:,}", (high.id[:ID_SHOWN], "dim")])
+        for win in wins[place : place + 1]:
+            name = text("   ", _name(win.name, of_people, has_people))
+            rows[-1] += [name, f"won in {counted(win.turns, 'turn')}", (win.id[:ID_SHOWN], "dim")]
+    width = len(rows[0])
+    show_table(
+        terminal,
+        [""] * width,
+        [[*row, "", "", ""][:width] for row in rows],
+        left=(1, 4)[: 1 + bool(wins)],
+        indent=4,
+    )
+
+
+def local_time(timestamp: str) -> str:
+    moment = datetime.fromisoformat(timestamp)
+    try:
+        return moment.astimezone().strftime("%Y-%m-%d %H:%M")
+    except (OverflowError, OSError, ValueError):  # a year that this machine's clock cannot place
+        return moment.strftime("%Y-%m-%d %H:%M")
+
+
+def show_recent(terminal: Terminal, games: Sequence[GameListing], replay_command: str) -> None:
+    terminal.heading("Recent games", note="newest first")
+    rows: list[list[Part]] = []
+    for game in games:
+        scores = text(", ").join(
+            text((f"{entry.name} {entry.score:,}", "bold" if entry.result != "loss" else ""))
+            + text({"win": " (won)", "tie": " (tied)"}.get(entry.result, ""))
+            for entry in game.players
+        )
+        rows.append([game.id[:ID_SHOWN], local_time(game.time), game.label, scores])
+    show_table(terminal, ["Id", "When", "Variant", "Scores"], rows, left=(0, 1, 2, 3))
+    terminal.say((f"Watch one again: {replay_command}", "dim"), indent=2)
+
+
+def show_unfinished(terminal: Terminal, games: "Sequence[Unfinished]") -> None:
+    if not games:
+        terminal.say("No game is unfinished.")
+        return
+    terminal.heading("Unfinished games", note="newest first")
+    for game in games:
+        when = local_time(game.time)
+        details = f": {game.label}, {counted(game.moves, 'move')}, saved {when}"
+        terminal.say((listed(game.players), "bold"), details, indent=2)
+        terminal.line("    ", (game.resume, "cyan"))
+
+
+def show_other_games(terminal: Terminal, others: Mapping[str, int]) -> None:
+    if others:
+        games = listed(f"{name} ({count:,})" for name, count in sorted(others.items()))
+        terminal.line()
+        terminal.say((f"Also on record: {games}. Try --game {min(others)}.", "dim"))
+
+
+_ROWS_SHOWN = 10
+_RESULT_MARKS = {
+    "win": ("W", "bold green"),
+    "tie": ("T", CAUTION),
+    "loss": ("L", "red"),
+    "solo": ("-", "dim"),
+}
+_STREAK_WORDS = {"win": ("win", "wins"), "tie": ("tie", "ties"), "loss": ("loss", "losses")}
+
+
+def show_profile(terminal: Terminal, game: AnyGame, profiles: Sequence[Profile]) -> None:
+
+    (whole,) = profiles
+    profile = whole.in_person or whole
+    terminal.heading(profile.name, note=f"{counted(profile.counts.games, 'game')} of {game.title}")
+    rows = [
+        *_result_rows(profile),
+        *_seat_rows(profile),
+        *_own_rows(profile),
+        *_form_rows(terminal, profile),
+    ]
+    show_table(terminal, ["", ""], [[(label, "dim"), value] for label, value in rows], left=(0, 1))
+    _set_bot_apart(terminal, whole)
+    if whole.skill:
+        screens_of(game).skill_screens().show_skill(terminal, whole.skill)
+    if rivals := profile.head_to_head[:_ROWS_SHOWN]:
+        terminal.heading("Head to head")
+        versus: list[list[Part]] = [[rival.name, *result_cells(rival.counts)] for rival in rivals]
+        show_table(terminal, ["Against", *RESULT_HEADERS], versus)
+    terminal.heading("By variant")
+    by_variant: list[list[Part]] = [
+        [each.variant, *result_cells(each.counts), f"{each.average:,.1f}"]
+        for each in profile.by_label[:_ROWS_SHOWN]
+    ]
+    show_table(terminal, ["Variant", *RESULT_HEADERS, "Average"], by_variant)
+    if profile.own:
+        screens_of(game).show_figures(terminal, profile.own)
+
+
+def _result_rows(profile: Profile) -> list[tuple[str, Part]]:
+    scores = ("Score", f"best {profile.best:,}, average {profile.average:,.1f}")
+    counts, form, streak = profile.counts, profile.form, profile.form.current_streak
+    if profile.interval is None or streak is None:
+        return [scores]
+    low, high = map(percent, profile.interval)
+    tally = [("win", counts.wins), ("tie", counts.ties), ("loss", counts.losses)]
+    return [
+        ("Results", ", ".join(counted(count, *_STREAK_WORDS[kind]) for kind, count in tally)),
+        ("Win rate", text((percent(counts.win_rate), "bold"), f" (95% interval: {low} to {high})")),
+        (
+            "Streaks",
+            f"now {counted(streak.length, *_STREAK_WORDS[streak.result])}; longest "
+            f"{counted(form.longest_win_streak, 'win')}, "
+            f"{counted(form.longest_losing_streak, 'loss', 'losses')}",
+        ),
+        scores,
+    ]
+
+
+def _own_rows(profile: Profile) -> list[tuple[str, Part]]:
+    figures: Json = as_json(profile.own) or {}
+    return [
+        (key.replace("_", " ").capitalize(), _figure(key, value))
+        for key, value in figures.items()
+        if isinstance(value, int | float)
+    ]
+
+
+def _figure(key: str, value: float) -> str:
+    if key.endswith("_rate"):
+        return percent(value, 1)
+    return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
+
+
+def _form_rows(terminal: Terminal, profile: Profile) -> list[tuple[str, Part]]:
+    recent = profile.form.recent
+    scores = [game.score for game in recent]
+    rows: list[tuple[str, Part]] = []
+    if profile.counts.win_rate is not None:
+        marks = text(*(_RESULT_MARKS[game.result] for game in recent))
+        rows.append(("Recent form", text(marks, ("  newest last", "dim"))))
+    if terminal.plain:
+        return [*rows, ("Recent scores", " ".join(map(str, scores)))]
+    chart = terminal.sparkline(scores, min(0, *scores), max(scores))
+    return [
+        *rows,
+        ("Recent scores", text((chart, "cyan"), (f"  {min(scores):,} to {max(scores):,}", "dim"))),
+    ]
+
+
+def _seat_rows(profile: Profile) -> list[tuple[str, Part]]:
+    rows: list[tuple[str, Part]] = []
+    if profile.starting.win_rate is not None and profile.not_starting.win_rate is not None:
+        rows += [
+            ("Starting", _won_of(profile.starting)),
+            ("Not starting", _won_of(profile.not_starting)),
+        ]
+    if profile.series.played:
+        rows.append(("Series", f"won {profile.series.won:,} of {profile.series.played:,}"))
+    return rows
+
+
+def _won_of(counts: Counts) -> str:
+    contests = counts.wins + counts.ties + counts.losses
+    return f"won {counts.wins:,} of {contests:,} ({percent(counts.win_rate)})" if contests else "-"
+
+
+def show_comparison(terminal: Terminal, game: AnyGame, profiles: Sequence[Profile]) -> None:
+    shown = [each.in_person or each for each in profiles]
+    terminal.heading(listed(each.name for each in shown), note=game.title)
+    figures: dict[str, Callable[[Profile], str]] = {
+        "Games": lambda each: f"{each.counts.games:,}",
+        "Results": lambda each: _won_of(each.counts),
+        "Starting": lambda each: _won_of(each.starting),
+        "Not starting": lambda each: _won_of(each.not_starting),
+        "Series won": lambda each: f"{each.series.won:,} of {each.series.played:,}",
+        "Best score": lambda each: "-" if each.best is None else f"{each.best:,}",
+        "Average score": lambda each: "-" if each.average is None else f"{each.average:,.1f}",
+        "Longest win streak": lambda each: f"{each.form.longest_win_streak:,}",
+    }
+    rows: list[list[Part]] = [[label, *map(figure, shown)] for label, figure in figures.items()]
+    for rival in shown:
+        cells = [
+            next(
+                (
+                    _won_of(row.counts)
+                    for row in each.head_to_head
+                    if name_key(row.name) == name_key(rival.name)
+                ),
+                "-",
+            )
+            for each in shown
+        ]
+        rows.append([f"Against {rival.name}", *cells])
+    skills = [each.skill for each in profiles]
+    known_skills = [skill for skill in skills if skill]
+    if known_skills:
+        rows += screens_of(game).skill_screens().skill_rows(skills)
+    show_table(terminal, ["", *(each.name for each in shown)], rows)
+    for each in profiles:
+        _set_bot_apart(terminal, each)
+    if len(known_skills) > 1:
+        screens_of(game).skill_screens().show_skill_verdict(terminal, known_skills)
+
+
+def _set_bot_apart(terminal: Terminal, profile: Profile) -> None:
+    if profile.as_bot.games and profile.in_person:
+        games = counted(profile.as_bot.games, "game")
+        note = f"Apart from these, a bot played {games} as {profile.name}"
+        note += "." if profile.as_bot.win_rate is None else f", and {_won_of(profile.as_bot)}."
+        terminal.say((note, "dim"), indent=2)

@@ -1,0 +1,226 @@
+"""A place to print, which knows how much its reader can display.
+
+There are two ways to print: `say` wraps a sentence, and `line` keeps text as it is laid out.
+"""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from io import TextIOWrapper
+from typing import TextIO
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from tuple_out_cli.core.text import visible
+
+Part = str | tuple[str, str] | Text  # a pair is text and its style
+WIDEST = 80
+# Yellow cannot be read on a light background, so it is kept for pictures.
+NOTICE = "bold magenta"
+CAUTION = "magenta"
+_ASCII_TWINS = str.maketrans(
+    "─│╭╮╰╯═║╔╗╚╝━┃┏┓┗┛●·█░★▁▂▃▄▅▆▇", "-|++++=#####X" + "XXXXX" + "o-#.*_.,-=+*"
+)
+_GLYPHS = "".join(map(chr, _ASCII_TWINS))
+
+
+def prepare_streams() -> None:
+    """Make sure that no character, read or written, can crash the program."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            # A pipe on Windows gets the old code page, which cannot spell most names.
+            is_unchosen = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+            encoding = "utf-8" if is_unchosen and not stream.isatty() else None
+            stream.reconfigure(encoding=encoding, errors="replace")
+
+
+def text(*parts: Part) -> Text:
+    """Styled text from parts that may hold anything: markup and control codes stay text."""
+    whole = Text()
+    for part in parts:
+        if isinstance(part, Text):
+            whole.append_text(part)
+        elif isinstance(part, str):
+            whole.append(visible(part))
+        else:
+            whole.append(visible(part[0]), part[1])
+    return whole
+
+
+class Terminal:
+    def __init__(self, stream: TextIO | None = None, plain: bool | None = None) -> None:
+        """`plain` is for screen readers and logs, and is the default away from a terminal."""
+        self.stream = stream or sys.stdout
+        self.is_tty = self.stream.isatty()
+        self.plain = not self.is_tty if plain is None else plain
+        self.indent = 0 if self.plain else 2  # of what stands under a heading
+        self.console = Console(
+            file=self.stream,
+            markup=False,
+            emoji=False,
+            highlight=False,
+            color_system=None if self.plain else "auto",
+        )
+        if self.console.is_dumb_terminal and self.is_tty:  # Rich would assume 80 columns
+            columns, lines = os.get_terminal_size(self.stream.fileno())
+            self.console.size = (columns or WIDEST, lines)
+        self.unicode = _GLYPHS.encode(self.console.encoding, "ignore") == _GLYPHS.encode()
+
+    @property
+    def width(self) -> int:
+        return min(self.console.width, WIDEST)
+
+    def art(self, picture: str) -> str:
+        """Lines and shapes, in ASCII where the encoding has no better."""
+        return picture if self.unicode else picture.translate(_ASCII_TWINS)
+
+    def say(self, *parts: Part, indent: int = 0) -> None:
+        """A sentence: wrapped to fit, or in plain mode one line however long."""
+        sentence = text(*parts)
+        if self.plain:
+            self._write(" " * indent + sentence.plain + "\n")
+            return
+        for line in sentence.wrap(self.console, max(self.width - indent, 10)):
+            line.rstrip()
+            self.line(" " * indent, line)
+
+    def say_indented(self, *parts: Part) -> None:
+        """A sentence under a heading."""
+        self.say(*parts, indent=self.indent)
+
+    def gap(self) -> None:
+        """An empty line for the eye, which a screen reader can do without."""
+        if not self.plain:
+            self.line()
+
+    def line(self, *parts: Part, end: str = "\n") -> None:
+        """Text exactly as laid out, such as a row of a picture or a command to copy."""
+        if self.plain:
+            self._write(text(*parts).plain + end)
+        else:
+            self.console.print(text(*parts), soft_wrap=True, end=end)
+
+    def rendered(self, *parts: Part) -> str:
+        """What `line` would write, without its end."""
+        with self.console.capture() as captured:
+            self.console.print(text(*parts), soft_wrap=True, end="")
+        return captured.get()
+
+    def _write(self, safe_text: str) -> None:
+        self.stream.write(safe_text)
+        self.stream.flush()
+
+    def heading(self, *parts: Part, note: str = "") -> None:
+        """A title that starts a new part of the screen, on a rule with a note at its right end."""
+        title = text(*parts)
+        if self.plain:
+            self.say(title, f" ({note})" if note else "")
+            return
+        title.stylize("bold")
+        right = f" {note} ──" if note else ""
+        room = self.width - title.cell_len - cell_len(right) - 4
+        self.line()
+        if room < 1:
+            self.say(title, (f" ({note})" if note else "", "dim"))
+        else:
+            self.line((self.art("── "), "dim"), title, (self.art(f" {'─' * room}{right}"), "dim"))
+
+    def flow(self, items: Iterable[Text], indent: int = 2, gap: int = 3) -> None:
+        """Short items side by side, on as few lines as hold them."""
+        row = Text()
+        for item in items:
+            if row and indent + row.cell_len + gap + item.cell_len > self.width:
+                self.say(row, indent=indent)
+                row = Text()
+            row = text(row, " " * gap, item) if row else item
+        if row:
+            self.say(row, indent=indent)
+
+    def bar(self, share: float, length: int, style: str = "") -> Text:
+        """A bar filled to a share from 0 to 1, which looks full only when it is."""
+        filled = length if share >= 1 else min(round(max(share, 0) * length), length - 1)
+        return text((self.art("█" * filled), style), (self.art("░" * (length - filled)), "dim"))
+
+    def sparkline(self, values: Iterable[float], low: float, high: float) -> str:
+        levels = self.art("▁▂▃▄▅▆▇█")
+        span = high - low or 1
+        return "".join(levels[round((value - low) / span * (len(levels) - 1))] for value in values)
+
+
+def warn(message: str, label: str = "Note") -> None:
+    """A warning or an error, on standard error. Indented lines are commands, and stay whole."""
+    terminal = Terminal(sys.stderr)
+    first, *rest = message.split("\n")
+    terminal.say((f"{label}: ", "bold red" if label == "Error" else NOTICE), first)
+    for line in rest:
+        (terminal.line if line.startswith(" ") else terminal.say)(line)
+
+
+def percent(share: float | None, places: int = 0) -> str:
+    """A chance, which is never rounded all the way to 0% or 100%."""
+    if share is None:
+        return "-"
+    step = 10.0 ** -(places + 2)
+    if 1e-12 < share < step / 2:
+        return f"<{step:.{places}%}"
+    if 1 - step / 2 <= share < 1 - 1e-12:
+        return f">{1 - step:.{places}%}"
+    return f"{abs(share):.{places}%}"
+
+
+_GAP = 2
+_NARROWEST_TEXT = 14
+
+
+def show_table(
+    terminal: Terminal,
+    headers: Sequence[str],
+    rows: Sequence[Sequence[Part]],
+    left: Sequence[int] = (0,),
+    indent: int = 2,
+) -> None:
+    """Columns in `left` hold words, and may wrap. The others hold figures, and are never cut."""
+    body = [[text(cell) for cell in row] for row in rows]
+    grid = [[text((header, "bold")) for header in headers], *body] if any(headers) else body
+    widths = [max(cell.cell_len for cell in column) for column in zip(*grid, strict=True)]
+    room = terminal.console.width - indent - _GAP * (len(widths) - 1)
+    while sum(widths) > room and terminal.is_tty:
+        widest = max(left, key=widths.__getitem__, default=None)
+        if widest is None or widths[widest] <= _NARROWEST_TEXT:
+            _show_stacked(terminal, headers, body, indent)
+            return
+        widths[widest] -= 1
+    for row in grid:
+        _show_row(terminal, row, widths, left, indent)
+
+
+def _show_row(
+    terminal: Terminal, row: list[Text], widths: list[int], left: Sequence[int], indent: int
+) -> None:
+    cells = [
+        list(cell.wrap(terminal.console, width)) if cell.cell_len > width else [cell]
+        for cell, width in zip(row, widths, strict=True)
+    ]
+    for depth in range(max(map(len, cells))):
+        line = Text(" " * indent)
+        for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
+            piece = cell[depth] if depth < len(cell) else Text()
+            padding = " " * (width - piece.cell_len)
+            line.append_text(text(piece, padding) if column in left else text(padding, piece))
+            line.append(" " * _GAP)
+        line.rstrip()
+        terminal.line(line)
+
+
+def _show_stacked(
+    terminal: Terminal, headers: Sequence[str], body: list[list[Text]], indent: int
+) -> None:
+    for first, *rest in body:
+        terminal.say(first, indent=indent)
+        labelled = zip(headers[1:], rest, strict=True)
+        items = [
+            text((f"{header} " if header else "", "dim"), cell) for header, cell in labelled if cell
+        ]
+        terminal.flow(items, indent + 2, gap=2)
