@@ -156,12 +156,24 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
 
     def read_answer(self, typed: str, view: View) -> Move | None:
         """Give the move that a line means, or None after a command such as help."""
+        found = self.find_command(typed, view)
+        if found is None:
+            return self.read_move(typed, view)
+        command, more = found
+        return command.obey(view, more)
+
+    def find_command(
+        self, typed: str, view: View, commands: Sequence[TableCommand[View, Move]] | None = None
+    ) -> tuple[TableCommand[View, Move], str] | None:
+        """Give the table command that a line is, with the words that follow it, if it is one."""
+        if commands is None:
+            commands = self.table_commands()
         words = command_words(typed, self.takes_free_text(view))
-        for command in self.table_commands():
+        for command in commands:
             more = command.words_after(words)
             if more is not None:
-                return command.obey(view, more)
-        return self.read_move(typed, view)
+                return command, more
+        return None
 
     def read_move(self, typed: str, view: View) -> Move:
         """Give the move that a line means, which is no table command."""
