@@ -1,4 +1,4 @@
-"""Tuple Out: its rules, engine, bots and solvers."""
+"""Tuple Out is a dice game in which players re-roll for more points, and three alike score 0."""
 
 from tuple_out_cli.core.catalog import Listing
 

@@ -1,4 +1,7 @@
-"""Bonus rules. A kind of condition is one row of `CONDITIONS`: its test, its key and its words."""
+"""A bonus changes what a roll is worth when its condition holds.
+
+Each kind of condition is one row of `CONDITIONS`, which has its test, its words and its key.
+"""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
@@ -8,38 +11,44 @@ from tuple_out_cli.core.fields import Fields, Json, as_integer, plain_key
 from tuple_out_cli.core.rule_keys import Key, version_needed
 from tuple_out_cli.core.text import UNSAFE, listed, plain_typing, quote
 
-Dice = tuple[int, ...]  # face values, lowest first
+Dice = tuple[int, ...]  # These are face values, lowest first.
 MAX_DICE = 10
 MAX_FACE = 1000
-
-
-EVERYTHING = 10**15  # as a penalty: more than any score
+MAX_BONUS_POINTS = 1_000_000
+MAX_MULTIPLIER = 1000
+MAX_BONUS_NAME = 40
+WHOLE_SCORE = 10**15  # This penalty is more than any score, so it takes all of one.
 
 
 @dataclass(frozen=True)
 class Bonus:
-    when: Annotated[str, Key(since=1)]  # the condition
+    """Each field is a key of a preset's `[[bonus]]` table."""
+
+    when: Annotated[str, Key(since=1)]  # This names a row of `CONDITIONS`.
     points: Annotated[int, Key(since=1)] = 0
     multiplier: Annotated[int, Key(since=1)] = 1
     face: Annotated[int | None, Key(since=1)] = None
     total: Annotated[int | None, Key(since=1)] = None
     dice: Annotated[Dice | None, Key(since=1)] = None
-    unless: Annotated[bool, Key(since=2)] = False  # it applies when the condition does not hold
+    unless: Annotated[bool, Key(since=2)] = False  # This turns the condition round.
     penalty: Annotated[int, Key(since=2)] = 0
     ends_turn: Annotated[bool, Key(since=2)] = False
     name: Annotated[str, Key(since=1)] = field(default="", compare=False)
 
-    def applies(self, dice: Dice, out: Dice) -> bool:
-        """`out` are the dice that tuple out, if any do."""
+    def applies(self, dice: Dice, tupled: Dice) -> bool:
+        """Say whether this applies to a roll. `tupled` are the dice that tuple out, if any do."""
         condition = CONDITIONS[self.when]
-        if condition.of_tuple_out != bool(out):
+        if condition.of_tuple_out != bool(tupled):
             return False
-        return condition.holds(out or dice, self) != self.unless
+        return condition.holds(tupled or dice, self) != self.unless
 
     @property
     def words(self) -> str:
+        """Name the rolls that this applies to, as in "a pair of 6s"."""
         words = CONDITIONS[self.when].words(self)
-        return f"anything but {words}" if self.unless else words
+        if self.unless:
+            return f"anything but {words}"
+        return words
 
     @property
     def format_version(self) -> int:
@@ -47,16 +56,20 @@ class Bonus:
 
     @property
     def is_house_rule(self) -> bool:
+        """Say whether this does anything that the first version of the records could not say."""
         return self.format_version > 1
 
 
+# The conditions
+
+
 class Detail(NamedTuple):
-    """The key of a bonus that gives its condition a value."""
+    """A detail is the key of a bonus that gives its condition a value, such as `total = 10`."""
 
     key: str
     example: str
     read: Callable[[Fields], int | Dice | None]
-    of_roll: Callable[[Dice], int | Dice]  # a value that this roll has
+    of_roll: Callable[[Dice], int | Dice]  # This gives a value of the key that a roll matches.
     required: bool = True
 
 
@@ -64,16 +77,28 @@ class Condition(NamedTuple):
     holds: Callable[[Dice, Bonus], bool]
     words: Callable[[Bonus], str]
     takes: Detail | None = None
-    since: int = 1  # the first format version that has it
-    of_tuple_out: bool = False  # it is asked about the dice that tuple out, and about no others
+    since: int = 1  # This is the first version of the records that has the condition.
+    of_tuple_out: bool = False  # If set, only dice that tuple out are tested.
 
 
-FACE = Detail("face", "6", lambda keys: keys.optional_integer("face", 0, MAX_FACE), min, False)
-TOTAL = Detail(
-    "total", "10", lambda keys: keys.optional_integer("total", 0, MAX_FACE * MAX_DICE), sum
+_FACE = Detail(
+    "face",
+    example="6",
+    read=lambda fields: fields.optional_integer("face", 0, MAX_FACE),
+    of_roll=min,
+    required=False,
 )
-DICE = Detail(
-    "dice", "[1, 2, 4]", lambda keys: tuple(sorted(keys.integers("dice", 0, MAX_FACE))), tuple
+_TOTAL = Detail(
+    "total",
+    example="10",
+    read=lambda fields: fields.optional_integer("total", 0, MAX_FACE * MAX_DICE),
+    of_roll=sum,
+)
+_DICE = Detail(
+    "dice",
+    example="[1, 2, 4]",
+    read=lambda fields: tuple(sorted(fields.integers("dice", 0, MAX_FACE))),
+    of_roll=tuple,
 )
 
 
@@ -86,67 +111,81 @@ def _contains(dice: Dice, bonus: Bonus) -> bool:
     return all(dice.count(face) >= wanted.count(face) for face in wanted)
 
 
-def _dashed(dice: Dice | None) -> str:
-    return "-".join(map(str, dice or ()))
+def _with_face(words: str, link: str, bonus: Bonus) -> str:
+    if bonus.face is None:
+        return words
+    return f"{words} {link} {bonus.face}s"
 
 
 CONDITIONS = {
     "straight": Condition(
-        lambda dice, _: dice == tuple(range(dice[0], dice[0] + len(dice))), lambda _: "a straight"
+        holds=lambda dice, _: dice == tuple(range(dice[0], dice[0] + len(dice))),
+        words=lambda _: "a straight",
     ),
     "pair": Condition(
-        _has_pair,
-        lambda bonus: "a pair" if bonus.face is None else f"a pair of {bonus.face}s",
-        FACE,
+        holds=_has_pair,
+        words=lambda bonus: _with_face("a pair", "of", bonus),
+        takes=_FACE,
     ),
-    "no_pair": Condition(lambda dice, _: len(set(dice)) == len(dice), lambda _: "no pair"),
-    "all_odd": Condition(lambda dice, _: all(face % 2 == 1 for face in dice), lambda _: "all odd"),
+    "no_pair": Condition(
+        holds=lambda dice, _: len(set(dice)) == len(dice),
+        words=lambda _: "no pair",
+    ),
+    "all_odd": Condition(
+        holds=lambda dice, _: all(face % 2 == 1 for face in dice),
+        words=lambda _: "all odd",
+    ),
     "all_even": Condition(
-        lambda dice, _: all(face % 2 == 0 for face in dice), lambda _: "all even"
+        holds=lambda dice, _: all(face % 2 == 0 for face in dice),
+        words=lambda _: "all even",
     ),
     "total": Condition(
-        lambda dice, bonus: sum(dice) == bonus.total,
-        lambda bonus: f"a total of {bonus.total}",
-        TOTAL,
+        holds=lambda dice, bonus: sum(dice) == bonus.total,
+        words=lambda bonus: f"a total of {bonus.total}",
+        takes=_TOTAL,
     ),
     "exact": Condition(
-        lambda dice, bonus: dice == bonus.dice, lambda bonus: f"exactly {_dashed(bonus.dice)}", DICE
+        holds=lambda dice, bonus: dice == bonus.dice,
+        words=lambda bonus: "exactly " + "-".join(map(str, bonus.dice or ())),
+        takes=_DICE,
     ),
     "contains": Condition(
-        _contains, lambda bonus: f"a roll with {listed(bonus.dice or ())}", DICE, since=2
+        holds=_contains,
+        words=lambda bonus: f"a roll with {listed(bonus.dice or ())}",
+        takes=_DICE,
+        since=2,
     ),
     "at_least": Condition(
-        lambda dice, bonus: sum(dice) >= (bonus.total or 0),
-        lambda bonus: f"a total of {bonus.total} or more",
-        TOTAL,
+        holds=lambda dice, bonus: sum(dice) >= (bonus.total or 0),
+        words=lambda bonus: f"a total of {bonus.total} or more",
+        takes=_TOTAL,
         since=2,
     ),
     "at_most": Condition(
-        lambda dice, bonus: sum(dice) <= (bonus.total or 0),
-        lambda bonus: f"a total of {bonus.total} or less",
-        TOTAL,
+        holds=lambda dice, bonus: sum(dice) <= (bonus.total or 0),
+        words=lambda bonus: f"a total of {bonus.total} or less",
+        takes=_TOTAL,
         since=2,
     ),
     "tuple_out": Condition(
-        lambda out, bonus: bonus.face is None or bonus.face in out,
-        lambda bonus: "a tuple out" if bonus.face is None else f"a tuple out on {bonus.face}s",
-        FACE,
+        holds=lambda tupled, bonus: bonus.face is None or bonus.face in tupled,
+        words=lambda bonus: _with_face("a tuple out", "on", bonus),
+        takes=_FACE,
         since=2,
         of_tuple_out=True,
     ),
 }
 
 
-MAX_BONUS_POINTS = 1_000_000
-MAX_MULTIPLIER = 1000
-MAX_BONUS_NAME = 40
+# A bonus's keys
+
 _COMMON_KEYS = ("when", "unless", "points", "multiplier", "penalty", "ends_turn", "name")
 _DETAIL_KEYS = {row.takes.key for row in CONDITIONS.values() if row.takes}
 _SYNONYMS = {"if": "when", "cost": "penalty", "lose": "penalty", "label": "name"}
 
 
 def read_bonus_keys(fields: Fields, outer_keys: Collection[str]) -> Bonus:
-    """`outer_keys` are the preset's own, which may have slipped below the table's header."""
+    """Read one bonus. `outer_keys` are the preset's own, which may have slipped into its table."""
     if "when" not in fields and "unless" not in fields:
         fields.allow_only([*_COMMON_KEYS, *_DETAIL_KEYS], _SYNONYMS, outer_keys)
         fields.refuse(f'"when" is missing. Set it to {listed(map(quote, CONDITIONS), "or")}.')
@@ -154,16 +193,7 @@ def read_bonus_keys(fields: Fields, outer_keys: Collection[str]) -> Bonus:
         fields.refuse('"when" and "unless" cannot stand in one rule. Remove one.')
     link = "when" if "when" in fields else "unless"
     when = fields.choice(link, list(CONDITIONS), "")
-    detail = CONDITIONS[when].takes
-    for key in fields.keys():  # noqa: SIM118 - Fields is no dict
-        takers = [name for name, row in CONDITIONS.items() if row.takes and row.takes.key == key]
-        if takers and when not in takers and key not in outer_keys:
-            which = listed(map(quote, takers), "or")
-            fields.refuse(f"{quote(key)} goes only with {link} = {which}. Remove it.")
-    fields.allow_only([*_COMMON_KEYS, *([detail.key] if detail else [])], _SYNONYMS, outer_keys)
-    if detail and detail.required and detail.key not in fields:
-        example = f"{detail.key} = {detail.example}"
-        fields.refuse(f'{link} = "{when}" needs {quote(detail.key)} too, as in {example}.')
+    _check_keys(fields, link, when, outer_keys)
     bonus = Bonus(
         when,
         points=fields.integer("points", -MAX_BONUS_POINTS, MAX_BONUS_POINTS, 0),
@@ -173,35 +203,41 @@ def read_bonus_keys(fields: Fields, outer_keys: Collection[str]) -> Bonus:
         ends_turn=fields.boolean("ends_turn", False),
         name=_read_name(fields),
     )
-    if CONDITIONS[when].of_tuple_out:
+    condition = CONDITIONS[when]
+    if condition.of_tuple_out:
         _refuse_senseless_tuple_out(bonus, fields)
-    details: Json = {detail.key: detail.read(fields)} if detail else {}
-    return replace(bonus, **details)
+    if condition.takes is None:
+        return bonus
+    detail: Json = {condition.takes.key: condition.takes.read(fields)}
+    return replace(bonus, **detail)
 
 
-def write_bonus_keys(bonus: Bonus) -> Json:
-    keys = {
-        "unless" if bonus.unless else "when": bonus.when,
-        "points": bonus.points,
-        "multiplier": bonus.multiplier,
-        "face": bonus.face,
-        "total": bonus.total,
-        "dice": None if bonus.dice is None else list(bonus.dice),
-        "penalty": "all" if bonus.penalty == EVERYTHING else bonus.penalty or None,
-        "ends_turn": bonus.ends_turn or None,
-        "name": bonus.name or None,
-    }
-    return {key: value for key, value in keys.items() if value is not None}
+def _check_keys(fields: Fields, link: str, when: str, outer_keys: Collection[str]) -> None:
+    """Refuse keys that do not go with this condition, and the lack of one that it needs."""
+    given = fields.keys()
+    for key in given:
+        takers = [name for name, row in CONDITIONS.items() if row.takes and row.takes.key == key]
+        if takers and when not in takers and key not in outer_keys:
+            which = listed(map(quote, takers), "or")
+            fields.refuse(f"{quote(key)} goes only with {link} = {which}. Remove it.")
+    detail = CONDITIONS[when].takes
+    if detail is None:
+        fields.allow_only(_COMMON_KEYS, _SYNONYMS, outer_keys)
+        return
+    fields.allow_only([*_COMMON_KEYS, detail.key], _SYNONYMS, outer_keys)
+    if detail.required and detail.key not in fields:
+        example = f"{detail.key} = {detail.example}"
+        fields.refuse(f'{link} = "{when}" needs {quote(detail.key)} too, as in {example}.')
 
 
 def _read_penalty(fields: Fields) -> int:
     value = fields.raw("penalty", 0)
     if isinstance(value, str) and plain_key(plain_typing(value)) == "all":
-        return EVERYTHING
-    if (penalty := as_integer(value)) is None or not 0 <= penalty <= MAX_BONUS_POINTS:
-        fields.refuse_value(
-            "penalty", f'the points to lose, from 0 to {MAX_BONUS_POINTS:,}, or "all"'
-        )
+        return WHOLE_SCORE
+    penalty = as_integer(value)
+    if penalty is None or not 0 <= penalty <= MAX_BONUS_POINTS:
+        wanted = f'the points to lose, from 0 to {MAX_BONUS_POINTS:,}, or "all"'
+        fields.refuse_value("penalty", wanted)
     return penalty
 
 
@@ -219,3 +255,24 @@ def _refuse_senseless_tuple_out(bonus: Bonus, fields: Fields) -> None:
         fields.refuse('a tuple out counts 0, which no "multiplier" changes. Use "points".')
     if bonus.ends_turn:
         fields.refuse('a tuple out always ends the turn. Remove "ends_turn".')
+
+
+def write_bonus_keys(bonus: Bonus) -> Json:
+    """Give the keys that `read_bonus_keys` turns back into this bonus."""
+    link = "unless" if bonus.unless else "when"
+    keys: Json = {link: bonus.when, "points": bonus.points, "multiplier": bonus.multiplier}
+    if bonus.face is not None:
+        keys["face"] = bonus.face
+    if bonus.total is not None:
+        keys["total"] = bonus.total
+    if bonus.dice is not None:
+        keys["dice"] = list(bonus.dice)
+    if bonus.penalty == WHOLE_SCORE:
+        keys["penalty"] = "all"
+    elif bonus.penalty:
+        keys["penalty"] = bonus.penalty
+    if bonus.ends_turn:
+        keys["ends_turn"] = True
+    if bonus.name:
+        keys["name"] = bonus.name
+    return keys

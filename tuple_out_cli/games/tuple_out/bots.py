@@ -1,59 +1,63 @@
-"""The built-in bots. Those that need the solver import it, and so NumPy, only when seated."""
+"""These are the built-in bots. Those that need the solver import it, and NumPy, when prepared."""
 
 from enum import Flag, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import ClassVar
 
 from tuple_out_cli.core.chance import Purpose, game_key, splitmix
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import Seat
 from tuple_out_cli.core.text import quote, suggest, whole_number
-from tuple_out_cli.games.tuple_out.bonuses import Dice
 from tuple_out_cli.games.tuple_out.engine import State, starting_on
 from tuple_out_cli.games.tuple_out.rules import (
     STOP,
+    Dice,
     Move,
     Rules,
     legal_moves,
     score_after,
+    score_turn,
     simply_adds,
-    turn_effect,
 )
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 _REMEMBERED_HANDS = 500_000
-_ROLLS_A_WHIM = 5
+_ROLLS_PER_WHIM = 5
 
 
 class Sight(Flag):
-    """What a bot's move depends on. The simulator tabulates one that looks at the dice alone."""
+    """This says what a bot's move depends on. The simulator tabulates one that sees only dice."""
 
-    DICE = auto()  # and, where the rules make a turn depend on it, its own score
+    DICE = auto()  # This includes the bot's own score, where the rules make a turn depend on it.
     SCORES = auto()
-    LOTS = auto()
+    LOTS = auto()  # The bot draws random numbers.
     ANYTHING = DICE | SCORES | LOTS
 
 
 class Bot(Seat[State, Move]):
+    """Every built-in bot is one of these, and is listed in `BOTS`."""
+
     looks_at: ClassVar[Sight]
-    takes_points: ClassVar[bool] = False  # whether it is named with a number, as bot:threshold:12
+    takes_points: ClassVar[bool] = False  # If set, it is named with a number: bot:threshold:12.
 
     def __init_subclass__(cls) -> None:
-        # Each kind speaks for itself: one that is built on another may well look at more.
+        # `looks_at` is never inherited, because a bot that is built on another may look at more.
         cls.looks_at = vars(cls).get("looks_at", Sight.ANYTHING)
 
     def __init__(self, rules: Rules, players: int, points: int = 0) -> None:
-        self.rules, self.players, self.points = rules, players, points
+        self.rules = rules
+        self.players = players
+        self.points = points
         self.score_matters = not simply_adds(rules)
 
 
 class RandomBot(Bot):
-    """Any legal move, each as likely as the next."""
+    """This bot makes any legal move, each as likely as the next."""
 
     looks_at = Sight.DICE | Sight.LOTS
 
     def prepare(self) -> None:
-        self._moves = lru_cache(256)(lambda hand: legal_moves(hand, self.rules))
+        self._moves = lru_cache(256)(partial(legal_moves, rules=self.rules))
 
     def sit(self, seed: int, number: int) -> None:
         self._key = game_key(seed, number, Purpose.BOTS)
@@ -64,7 +68,7 @@ class RandomBot(Bot):
 
 
 class CautiousBot(Bot):
-    """Always stops."""
+    """This bot always stops."""
 
     looks_at = Sight.DICE
 
@@ -73,48 +77,56 @@ class CautiousBot(Bot):
 
 
 class ThresholdBot(Bot):
-    """Stops at so many points, and otherwise re-rolls every free die."""
+    """This bot stops at so many points, and otherwise re-rolls every free die."""
 
     looks_at = Sight.DICE
     takes_points = True
 
     def choose(self, view: State) -> Move:
-        hand, rules = view.hand, self.rules
+        hand = view.hand
         points = hand.points
         if self.score_matters:
-            taken, points = turn_effect(view.own_score, points, hand.penalty, rules)
-            # So near an exact target, no turn may be able to add its number of points.
+            rules = self.rules
+            taken, points = score_turn(view.own_score, points, hand.penalty, rules)
+            # Close to an exact target, no turn may be able to add the bot's number of points.
             if rules.exact_finish and view.own_score - taken + points == rules.target:
                 return STOP
-        return STOP if points >= self.points else hand.free
+        if points >= self.points:
+            return STOP
+        return hand.free
 
 
 class EasyBot(Bot):
-    """A beginner: re-rolls one die at a time, settles early, and now and then acts on a whim."""
+    """This beginner plays for points, a die at a time. It settles early, and has its whims."""
 
     def sit(self, seed: int, number: int) -> None:
         self._key = game_key(seed, number, Purpose.BOTS)
 
     def choose(self, view: State) -> Move:
-        hand, rules = view.hand, self.rules
+        hand = view.hand
+        rules = self.rules
         after = score_after(view.own_score, hand.points, hand.penalty, rules)
         if rules.target and after >= rules.target:
             return STOP
         if after <= view.own_score:
             return hand.free
-        middle = sum(rules.faces) / len(rules.faces)
-        has_fixed_dice = len(hand.free) < rules.dice
-        enough = middle * (rules.dice if has_fixed_dice else rules.dice + 0.5)
-        rolls_on = hand.free[0] < middle and sum(hand.dice) < enough
-        if splitmix(self._key, view.rolls) % _ROLLS_A_WHIM == 0:
-            return STOP if rolls_on else hand.free
-        if not rolls_on:
+        average_face = sum(rules.faces) / len(rules.faces)
+        enough = average_face * rules.dice
+        if len(hand.free) == rules.dice:
+            enough = average_face * (rules.dice + 0.5)
+        wants_more = hand.free[0] < average_face and sum(hand.dice) < enough
+        has_whim = splitmix(self._key, view.rolls) % _ROLLS_PER_WHIM == 0
+        if has_whim:
+            return STOP if wants_more else hand.free
+        if not wants_more:
             return STOP
-        return hand.free if rules.reroll == "all" else hand.free[:1]
+        if rules.reroll == "all":
+            return hand.free
+        return hand.free[:1]
 
 
 class GreedyBot(Bot):
-    """Plays for the largest expected gain in its score this turn."""
+    """This bot plays for the largest expected gain in its score this turn."""
 
     looks_at = Sight.DICE
 
@@ -127,6 +139,7 @@ class GreedyBot(Bot):
 
         @lru_cache(_REMEMBERED_HANDS // len(graph.hands))
         def moves_on(score: int) -> dict[tuple[Dice, int], Move]:
+            """Give the move for each hand's dice and roll, in a turn that begins on this score."""
             policy = greedy_play(graph, graph.gains(score, self.rules)).policy[0].tolist()
             choices = zip(graph.hands, graph.moves, policy, strict=True)
             return {(hand.dice, hand.roll): moves[best] for hand, moves, best in choices}
@@ -143,7 +156,7 @@ class GreedyBot(Bot):
 
 
 class OptimalBot(Bot):
-    """Plays for the best chance to win."""
+    """This bot plays for the best chance to win."""
 
     looks_at = Sight.DICE | Sight.SCORES
 
@@ -174,16 +187,26 @@ BOTS: dict[str, type[Bot]] = {
 }
 
 
+def bot_names(points: str) -> list[str]:
+    """Name every built-in bot, with these points after any that takes a number of them."""
+    names = []
+    for name, kind in BOTS.items():
+        if kind.takes_points:
+            name = f"{name}:{points}"
+        names.append(name)
+    return names
+
+
 def make_bot(agent: str, rules: Rules, players: int) -> Bot:
-    """The bot of that name, which has still to be told to `prepare`."""
-    name = ":".join(agent.split(":")[:2])
+    """Make the bot of that name, which has still to be told to `prepare`."""
+    parts = agent.split(":")
+    name = ":".join(parts[:2])
     kind = BOTS.get(name)
     if kind is not None and kind.takes_points:
-        points = whole_number(agent[len(name) + 1 :])
+        points = whole_number(":".join(parts[2:]))
         if points is None or points < 0:
             raise UsageError(f"{quote(agent)} needs a number of points, as in {name}:12.")
         return kind(rules, players, points)
     if kind is None or agent != name:
-        known = [f"{name}:N" if kind.takes_points else name for name, kind in BOTS.items()]
-        raise UsageError(f"There is no bot {quote(agent)}. {suggest(agent, known)}")
+        raise UsageError(f"There is no bot {quote(agent)}. {suggest(agent, bot_names('N'))}")
     return kind(rules, players)

@@ -1,4 +1,7 @@
-"""The game as pure steps: a state and a roll or a move give the next state and its events."""
+"""The engine plays Tuple Out in pure steps: a state and a roll or a move give the next state.
+
+It decides nothing itself, but asks `rules` and remembers the answers.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
@@ -6,14 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from tuple_out_cli.core.match import (
-    CHANCE,
-    NOBODY,
-    GameEngine,
-    GameStep,
-    Outcome,
-    outcome_of,
-)
+from tuple_out_cli.core.match import CHANCE, NOBODY, GameEngine, GameStep, Outcome, outcome_of
 from tuple_out_cli.games.tuple_out.rules import (
     Dice,
     Hand,
@@ -21,19 +17,19 @@ from tuple_out_cli.games.tuple_out.rules import (
     Rules,
     format_version,
     is_over,
-    judge,
+    judge_roll,
     kept_dice,
     legal_moves,
-    turn_effect,
+    score_turn,
     winning_seats,
 )
 
-_REMEMBERED = 4096  # every position of the usual dice, and a bound on memory for the largest
-_EMPTY = Hand((), False, (), 0, (), roll=0)
+_REMEMBERED = 4096  # This covers every case of the usual dice, and bounds memory for the largest.
+_NO_HAND = Hand(dice=(), tupled_out=False, free=(), points=0, bonuses=(), roll=0)
 
 
 class Position(NamedTuple):
-    """Whose turn it is, and the scores as it began."""
+    """A position says whose turn it is, and what the scores were as that turn began."""
 
     seat: int
     round: int
@@ -41,19 +37,20 @@ class Position(NamedTuple):
 
 
 def starting_on(scores: Sequence[int]) -> Position:
+    """Give the first position of a game that begins on these scores."""
     return Position(0, 1, tuple(scores))
 
 
 class State(msgspec.Struct, frozen=True, gc=False):
-    """Nothing in Tuple Out is hidden, so this is also each seat's view."""
+    """Nothing in Tuple Out is hidden, so the state is also each seat's view."""
 
     actor: int
-    seat: int  # whose turn it is, even while the dice are in the air
+    seat: int  # This says whose turn it is, even while chance is the actor.
     round: int
     scores: tuple[int, ...]
-    rolls: int  # made so far in the whole game
-    hand: Hand = _EMPTY
-    kept: Dice = ()  # what stays on the table during a roll
+    rolls: int  # This counts the rolls of the whole game.
+    hand: Hand = _NO_HAND
+    kept: Dice = ()  # These dice stay on the table during a roll.
 
     @property
     def position(self) -> Position:
@@ -79,7 +76,7 @@ class TurnEnded(msgspec.Struct, frozen=True, gc=False):
     seat: int
     hand: Hand
     added: int
-    taken: int | None  # None without house rules, whose records do not speak of penalties
+    taken: int | None  # This is None under rules of version 1, whose records have no penalties.
 
 
 Event = Rolled | Rerolled | TurnEnded
@@ -88,50 +85,61 @@ Stepped = tuple[State, tuple[Event, ...]]
 
 
 class Engine(GameEngine[State, State, Move, Dice, Event]):
+    """This plays games under one set of rules, from one set of starting scores."""
+
     def __init__(self, rules: Rules, starts: Sequence[int]) -> None:
         self.rules = rules
-        self._start = State(CHANCE, 0, 1, tuple(starts), 0)
+        self._start = State(actor=CHANCE, seat=0, round=1, scores=tuple(starts), rolls=0)
+        records_penalties = format_version(rules) > 1
 
         @lru_cache(_REMEMBERED)
-        def land(kept: Dice, thrown: Dice, earlier_rolls: int) -> Hand:
-            return judge(tuple(sorted(kept + thrown)), rules, earlier_rolls + 1)
+        def hand_after(kept: Dice, thrown: Dice, earlier_rolls: int) -> Hand:
+            return judge_roll(tuple(sorted(kept + thrown)), rules, earlier_rolls + 1)
 
         @lru_cache(_REMEMBERED)
-        def keep(dice: Dice, move: Move) -> Dice:
-            return kept_dice(judge(dice, rules), move, rules)
+        def kept_after(dice: Dice, move: Move) -> Dice:
+            return kept_dice(judge_roll(dice, rules), move, rules)
 
         @lru_cache(_REMEMBERED)
-        def effect(before: int, points: int, penalty: int) -> tuple[int, int, int | None]:
-            taken, added = turn_effect(before, points, penalty, rules)
-            return before - taken + added, added, taken if format_version(rules) > 1 else None
+        def scoring(before: int, points: int, penalty: int) -> tuple[int, int, int | None]:
+            """Give the new score, what was added, and what was taken, as `TurnEnded` has them."""
+            taken, added = score_turn(before, points, penalty, rules)
+            after = before - taken + added
+            if records_penalties:
+                return after, added, taken
+            return after, added, None
 
+        self._hand_after = hand_after
+        self._kept_after = kept_after
+        self._scoring = scoring
         self._is_over = lru_cache(_REMEMBERED)(partial(is_over, rules=rules))
-        self._land, self._keep, self._effect = land, keep, effect
 
     def start(self) -> State:
         return self._start
 
     def resolve(self, state: State, thrown: Dice) -> Stepped:
-        seat, rolls = state.seat, state.rolls + 1
-        hand = self._land(state.kept, thrown, state.hand.roll)
+        seat = state.seat
+        rolls = state.rolls + 1
+        hand = self._hand_after(state.kept, thrown, state.hand.roll)
         rolled = Rolled(seat, hand, thrown)
         if hand.free:
             return State(seat, seat, state.round, state.scores, rolls, hand), (rolled,)
         after, ended = self._end_turn(state, hand, rolls)
         return after, (rolled, ended)
 
-    def view(self, state: State, seat: int) -> State:
+    def view(self, state: State, viewer: int) -> State:
         return state
 
     def legal_moves(self, state: State) -> list[Move]:
         return legal_moves(state.hand, self.rules)
 
     def apply(self, state: State, move: Move) -> Stepped:
-        seat, hand = state.seat, state.hand
+        seat = state.seat
+        hand = state.hand
         if not move:
             after, ended = self._end_turn(state, hand, state.rolls)
             return after, (ended,)
-        kept = self._keep(hand.dice, move)
+        kept = self._kept_after(hand.dice, move)
         rolling = State(CHANCE, seat, state.round, state.scores, state.rolls, hand, kept)
         return rolling, (Rerolled(seat, move),)
 
@@ -139,12 +147,14 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         return outcome_of(state.scores, winning_seats(state.scores, self.rules))
 
     def _end_turn(self, state: State, hand: Hand, rolls: int) -> tuple[State, TurnEnded]:
-        seat, changed = state.seat, list(state.scores)
-        changed[seat], added, taken = self._effect(changed[seat], hand.points, hand.penalty)
-        scores, ended = tuple(changed), TurnEnded(seat, hand, added, taken)
+        seat = state.seat
+        changed = list(state.scores)
+        changed[seat], added, taken = self._scoring(changed[seat], hand.points, hand.penalty)
+        scores = tuple(changed)
+        ended = TurnEnded(seat, hand, added, taken)
         round_is_complete = seat + 1 == len(scores)
         if self._is_over(max(scores), round_is_complete, state.round):
             return State(NOBODY, seat, state.round, scores, rolls), ended
-        if not round_is_complete:
-            return State(CHANCE, seat + 1, state.round, scores, rolls), ended
-        return State(CHANCE, 0, state.round + 1, scores, rolls), ended
+        if round_is_complete:
+            return State(CHANCE, 0, state.round + 1, scores, rolls), ended
+        return State(CHANCE, seat + 1, state.round, scores, rolls), ended

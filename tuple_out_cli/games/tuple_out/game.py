@@ -1,4 +1,4 @@
-"""Tuple Out, as the shared presets, saves, records and statistics see it."""
+"""This describes Tuple Out to the shared presets, saves, records and statistics."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -8,12 +8,11 @@ from tuple_out_cli.core.errors import MoveError, Spelling, UsageError
 from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.game import Game, Row
 from tuple_out_cli.core.match import AnyStep, Seat
-from tuple_out_cli.games.tuple_out import bots, dice, export, preset, wording
-from tuple_out_cli.games.tuple_out import notation as moves
-from tuple_out_cli.games.tuple_out import record as history
+from tuple_out_cli.core.rule_keys import newest_version
+from tuple_out_cli.games.tuple_out import bots, dice, notation, preset, record, wording
+from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, Bonus
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State, starting_on
-from tuple_out_cli.games.tuple_out.preset import idle_bonuses, why_no_start
-from tuple_out_cli.games.tuple_out.record import TurnFigures
+from tuple_out_cli.games.tuple_out.head_starts import why_no_start
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, format_version, merit
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
@@ -26,18 +25,18 @@ if TYPE_CHECKING:
 
 
 class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
+    """Each method only hands its question to the module that decides it."""
+
     name = "tuple-out"
     title = "Tuple Out"
     rules_type = Rules
     takes_own_bots = True
-    bot_names = tuple(
-        f"{name}:12" if kind.takes_points else name for name, kind in bots.BOTS.items()
-    )
+    bot_names = bots.bot_names("12")
     stand_in = "bot:greedy"
-    figures = TurnFigures
+    figures = record.TurnFigures
     remembers_table = True
     has_analysis = True
-    export_columns = export.COLUMNS
+    export_columns = record.EXPORT_COLUMNS
 
     def read_rules(self, fields: Fields) -> Rules:
         return preset.read_rules(fields)
@@ -48,20 +47,27 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     def format_version(self, rules: Rules) -> int:
         return format_version(rules)
 
+    @property
+    def newest_version(self) -> int:
+        conditions = [condition.since for condition in CONDITIONS.values()]
+        return max(newest_version(Rules), newest_version(Bonus), *conditions)
+
     def merit(self, rules: Rules, score: int) -> int:
         return int(merit(score, rules))
 
     def apply_flags(self, fields: Fields, flags: Mapping[str, object], spell: Spelling) -> None:
-        preset.override(fields, flags, spell)
+        preset.apply_flags(fields, flags, spell)
 
     def preset_keys(self, rules: Rules) -> Json:
-        sides = {"faces": len(rules.faces)} if preset.is_plain_die(rules.faces) else {}
-        return self.write_rules(rules) | sides
+        keys = self.write_rules(rules)
+        if preset.is_plain_die(rules.faces):
+            keys["faces"] = len(rules.faces)
+        return keys
 
     def doubts(self, rules: Rules) -> list[str]:
         return [
             f"The bonus for {bonus.words} never changes a score under these rules."
-            for bonus in idle_bonuses(rules)
+            for bonus in preset.idle_bonuses(rules)
         ]
 
     def explain(self, rules: Rules) -> list[str]:
@@ -75,7 +81,8 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
 
     def engine_from(self, rules: Rules, starts: Sequence[int]) -> Engine:
         for start in starts:
-            if why := why_no_start(start, rules):
+            why = why_no_start(start, rules)
+            if why:
                 raise UsageError(f"A head start of {start:,} {why}.")
         return Engine(rules, starts)
 
@@ -84,7 +91,7 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
 
     def check_script(self, rules: Rules, script: Script) -> None:
         try:
-            dice.check_faces(script.values, rules)
+            notation.check_faces(script.values, rules)
         except MoveError as error:
             raise UsageError(f"--rolls: {error}") from error
 
@@ -100,10 +107,10 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         return OwnBot(agent, program, rules)
 
     def read_move(self, text: str, view: State, rules: Rules) -> Move:
-        return moves.read_move(text, view.hand, rules)
+        return notation.read_move(text, view.hand, rules)
 
     def write_move(self, move: Move) -> str:
-        return moves.write_move(move)
+        return notation.write_move(move)
 
     def check_analyzable(self, rules: Rules) -> None:
         require_solvable_turn(rules)
@@ -125,17 +132,17 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         return rules.target
 
     def history(self, events: Sequence[Event]) -> Json:
-        return {"turns": history.turns_of(events)}
+        return {"turns": record.turns_to_record(events)}
 
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Dice], list[str]]:
-        return history.retrace(line, rules)
+        return record.retrace(line, rules)
 
     def export_rows(
         self, kind: str, line: bytes, rules: Rules, starts: Sequence[int]
     ) -> Iterable[tuple[int, Row]]:
         if kind == "turn":
-            return export.turn_rows(line, rules)
-        return export.move_rows(line, rules, starts)
+            return record.turn_rows(line, rules)
+        return record.move_rows(line, rules, starts)
 
     def skills(self, selection: "Selection", names: Sequence[str]) -> "Skills":
         from tuple_out_cli.games.tuple_out.contests.skill import skills

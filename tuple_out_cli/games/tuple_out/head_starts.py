@@ -1,35 +1,129 @@
-"""Points that players begin with."""
+"""A head start is a score that a player begins on: one that is asked for, or one that is fair."""
 
 from collections.abc import Sequence
+from itertools import product
+from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 from tuple_out_cli.core.players import EVEN, HeadStarts, Player, name_key
+from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.text import plain_typing, quote, suggest, whole_number
-from tuple_out_cli.games.tuple_out.rules import Rules
+from tuple_out_cli.games.tuple_out.engine import starting_on
+from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Rules, can_finish_from
+
+if TYPE_CHECKING:
+    from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
+
+_MOST_SCORES_TRIED = 80
+_MOST_SEATS_TRIED_IN_FULL = 3
+_PASSES = 3
 
 
 def read_head_starts(
     wishes: Sequence[str], players: Sequence[Player], rules: Rules, spell: Spelling = as_flag
 ) -> HeadStarts:
-    """From words such as "kit=15" and "even"."""
-    flag, keys = spell("head_start"), [name_key(player.name) for player in players]
+    """Read words such as "kit=15" and "even". Commas may join several of them."""
+    flag = spell("head_start")
+    words = []
+    for text in wishes:
+        words += [part.strip() for part in plain_typing(text).split(",")]
+    places = [name_key(player.name) for player in players]
     given: dict[int, int] = {}
     by_seat: tuple[int, ...] = ()
-    for wish in (part.strip() for text in wishes for part in plain_typing(text).split(",")):
-        if wish.lower() == EVEN:
-            from tuple_out_cli.games.tuple_out.coaching.even_starts import even_starts
-
+    for word in words:
+        if word.lower() == EVEN:
             by_seat = even_starts(rules, len(players))
             continue
-        name, _, number = wish.rpartition("=")
-        if not name or (points := whole_number(number)) is None or points < 0:
+        name, _, number = word.rpartition("=")
+        points = whole_number(number)
+        if not name or points is None or points < 0:
             raise UsageError(
-                f"{flag} takes a name and its points, as in kit=15, or {EVEN}, not {quote(wish)}."
+                f"{flag} takes a name and its points, as in kit=15, or {EVEN}, not {quote(word)}."
             )
-        if name_key(name) not in keys:
+        if name_key(name) not in places:
             advice = suggest(name, [player.name for player in players])
             raise UsageError(f"{flag}: {quote(name)} is not playing. {advice}")
-        if given.setdefault(keys.index(name_key(name)), points) != points:
+        place = places.index(name_key(name))
+        if given.get(place, points) != points:
             raise UsageError(f"{flag} is given twice for {quote(name)}. Remove one.")
-    by_player = tuple(given.get(place, 0) for place in range(len(players))) if given else ()
+        given[place] = points
+    by_player: tuple[int, ...] = ()
+    if given:
+        by_player = tuple(given.get(place, 0) for place in range(len(players)))
     return HeadStarts(by_player, by_seat)
+
+
+def why_no_start(score: int, rules: Rules) -> str | None:
+    """Say why a player cannot begin on this score, in words that follow "A head start of 60"."""
+    if not 0 <= score <= MAX_POINTS:
+        return f"is not from 0 to {MAX_POINTS:,}"
+    if rules.target and score >= rules.target:
+        return f"would win before the first roll. Keep it under the target, {rules.target:,}"
+    if rules.exact_finish and not can_finish_from(score, rules):
+        return f"leaves a gap to exactly {rules.target:,} that no turns could fill. Choose another"
+    return None
+
+
+def even_starts(rules: Rules, players: int) -> tuple[int, ...]:
+    """Find the head starts that bring the seats' chances nearest to equal. One of them is 0."""
+    from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+    from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
+
+    if players == 1:
+        return (0,)
+    # A seat is owed about a turn at most. Dice with huge scores are tried in strides.
+    largest = min(2 * turn_graph(rules).best_points, (rules.target or MAX_POINTS) - 1)
+    valuation = advisor_for(rules, players, starting_on([largest])).valuation
+    tried = range(0, largest + 1, largest // _MOST_SCORES_TRIED + 1)
+    scores = [score for score in tried if why_no_start(score, rules) is None]
+    with long_task("Evening the seats"):
+        if players > _MOST_SEATS_TRIED_IN_FULL:
+            return _search_seat_by_seat(valuation, scores, players)
+        candidates = [starts for starts in product(scores, repeat=players) if 0 in starts]
+        return _fairest(valuation, sorted(candidates, key=sum))
+
+
+def _search_seat_by_seat(
+    valuation: "Valuation", scores: list[int], players: int
+) -> tuple[int, ...]:
+    """Begin with the fairest starts that rise evenly by seat, and change one seat at a time."""
+    slopes = []
+    for last in scores:
+        ideals = [last * seat / (players - 1) for seat in range(players)]
+        slopes.append(tuple(_nearest(scores, ideal) for ideal in ideals))
+    best = _fairest(valuation, slopes)
+    for _ in range(_PASSES):
+        for seat in range(players):
+            candidates = [best]
+            for score in scores:
+                starts = list(best)
+                starts[seat] = score
+                if 0 in starts:
+                    candidates.append(tuple(starts))
+            best = _fairest(valuation, candidates)
+    return best
+
+
+def _nearest(scores: list[int], ideal: float) -> int:
+    return min(scores, key=lambda score: abs(score - ideal))
+
+
+def _fairest(valuation: "Valuation", candidates: list[tuple[int, ...]]) -> tuple[int, ...]:
+    """Give the candidate whose chances are nearest to equal, or the first of several that tie."""
+    import numpy as np
+
+    from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
+
+    starts_by_seat = list(np.array(candidates).T)
+    players = len(starts_by_seat)
+    gaps = []
+    for seat in range(players):
+        # A game begins as though its last seat had just ended round 0.
+        chances = valuation.after_turn(players - 1, 0, starts_by_seat, seat)
+        gaps.append(chances - 1 / players)
+    if players <= _MOST_SEATS_TRIED_IN_FULL:
+        unfairness = np.abs(gaps).max(axis=0)
+    else:
+        unfairness = np.square(gaps).sum(axis=0)
+    fairest = np.flatnonzero(unfairness <= unfairness.min() + TIE)
+    return candidates[int(fairest[0])]

@@ -1,4 +1,4 @@
-"""What people type: moves, dice and positions."""
+"""This module reads what people type: moves, dice and positions."""
 
 import re
 import unicodedata
@@ -6,66 +6,96 @@ from collections.abc import Sequence
 
 from tuple_out_cli.core.errors import MoveError, UnreadableMoveError, UsageError
 from tuple_out_cli.core.players import MAX_SEATS
-from tuple_out_cli.core.text import quote
-from tuple_out_cli.games.tuple_out.dice import read_dice, read_numbers
+from tuple_out_cli.core.text import counted, plain_typing, quote
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.preset import MAX_TURNS
 from tuple_out_cli.games.tuple_out.rules import (
     MAX_POINTS,
     STOP,
+    Dice,
     Hand,
     Move,
     Rules,
     can_finish_from,
-    judge,
+    judge_roll,
     kept_dice,
 )
+from tuple_out_cli.games.tuple_out.wording import name_faces
 
 _REROLL = re.compile(r"(?:re-?roll|roll|r)(?![a-z])\s*")
 
 
 def read_move(text: str, hand: Hand, rules: Rules) -> Move:
-    """The legal move that the text means."""
+    """Give the legal move that the text means, or raise a `MoveError` that says why not."""
     typed = unicodedata.normalize("NFKC", text).strip().lower()
     if typed in ("s", "stop"):
         return STOP
     if _REROLL.fullmatch(typed):
         return hand.free
     verb = _REROLL.match(typed)
-    values = read_numbers(typed[verb.end() :] if verb else typed, rules.faces)
+    if verb:
+        typed = typed[verb.end() :]
+    values = read_numbers(typed, rules.faces)
     if values is None:
-        problem = f"{quote(text.strip())} is not a move" if typed else "Nothing was typed"
+        problem = "Nothing was typed"
+        if typed:
+            problem = f"{quote(text.strip())} is not a move"
         raise UnreadableMoveError(f"{problem}. Type s to stop, r to re-roll, or ? for help.")
     move = tuple(sorted(values))
-    kept_dice(hand, move, rules)
+    kept_dice(hand, move, rules)  # This refuses an illegal move.
     return move
 
 
 def write_move(move: Move) -> str:
-    return " ".join(["r", *map(str, move)]) if move else "s"
+    """Give text that `read_move` turns back into the move."""
+    if not move:
+        return "s"
+    return " ".join(["r", *map(str, move)])
+
+
+def read_dice(text: str, dice: int, rules: Rules) -> Dice:
+    """Read the values of exactly so many dice."""
+    values = read_numbers(text, rules.faces)
+    if values is None or len(values) != dice:
+        example = " ".join(str(rules.faces[place % len(rules.faces)]) for place in range(dice))
+        raise UnreadableMoveError(
+            f"Give {counted(dice, 'value')}, one for each die, as in {example}."
+        )
+    check_faces(values, rules)
+    return tuple(sorted(values))
+
+
+def read_numbers(text: str, faces: Dice) -> list[int] | None:
+    """Read the face values in "1 3" or "1,3", or in "13" where no face has two digits."""
+    words = plain_typing(text).replace(",", " ").split()
+    if not words or not all(re.fullmatch(r"[0-9]{1,10}", word) for word in words):
+        return None
+    if faces[-1] < 10:
+        return [int(digit) for digit in "".join(words)]
+    return [int(word) for word in words]
+
+
+def check_faces(values: Sequence[int], rules: Rules) -> None:
+    """Refuse any value that no die can show."""
+    for value in values:
+        if value not in rules.faces:
+            raise UnreadableMoveError(f"No die has a {value}: the faces are {name_faces(rules)}.")
 
 
 def read_roll(text: str, rules: Rules, rolls_made: int) -> Hand:
-    if not 1 <= rolls_made <= (rules.max_rolls or rolls_made):
-        limit = f"from 1 to {rules.max_rolls}" if rules.max_rolls else "1 or more"
-        raise UsageError(f"The rolls made must be {limit}, not {rolls_made}.")
+    """Read the roll that somebody wants advice on."""
+    _check_count("The rolls made", rolls_made, rules.max_rolls)
     try:
-        return judge(read_dice(text, rules.dice, rules), rules, rolls_made)
+        return judge_roll(read_dice(text, rules.dice, rules), rules, rolls_made)
     except MoveError as error:
         raise UsageError(f"Cannot advise on {quote(text)}. {error}") from error
-
-
-def seat_names(scores: Sequence[int] | None) -> list[str]:
-    return [f"Player {number}" for number, _ in enumerate(scores or (), 1)]
 
 
 def read_position(
     rules: Rules, scores: Sequence[int] | None, seat: int, round_number: int
 ) -> Position:
-    """The position, if the game could still be going. Seats count from 1 here, as people count."""
-    if not 1 <= round_number <= (rules.turns or round_number):
-        limit = f"from 1 to {rules.turns}" if rules.turns else "1 or more"
-        raise UsageError(f"The round must be {limit}, not {round_number}.")
+    """Give the position, if the game could still be going. Here, seats are counted from 1."""
+    _check_count("The round", round_number, rules.turns)
     if scores is None and seat >= 1:
         from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
         from tuple_out_cli.games.tuple_out.solver.turn_solver import halfway_score
@@ -77,19 +107,41 @@ def read_position(
     if not 1 <= seat <= len(scores):
         raise UsageError(f"The seat must be from 1 to the number of scores, not {seat}.")
     for place, score in enumerate(scores, 1):
-        if not 0 <= score <= MAX_POINTS * MAX_TURNS:
-            raise UsageError(f"No game has a score of {score:,}.")
-        if rules.exact_finish and score > (rules.target or 0):
-            raise UsageError(f"No score passes an exact target, and {score:,} does.")
-        is_stuck = rules.exact_finish and not can_finish_from(score, rules)
-        if is_stuck and not any(bonus.penalty for bonus in rules.bonus):
-            raise UsageError(
-                f"No game has a score of {score:,}: no turns could fill the gap that it leaves."
-            )
-        # In a finished round, only those who have had their turn can be at the target.
-        if rules.target and score >= rules.target and not (rules.finish_round and place < seat):
+        _check_score(score, rules)
+        # While a round is being finished, those who have had their turn may be at the target.
+        may_be_at_target = rules.finish_round and place < seat
+        if rules.target and score >= rules.target and not may_be_at_target:
             raise UsageError(
                 f"With {score:,} points player {place} has reached the target of {rules.target:,}, "
                 "so the game is already over. Give the scores from before this turn."
             )
     return Position(seat - 1, round_number, tuple(scores))
+
+
+def _check_count(what: str, count: int, most: int | None) -> None:
+    if most is None:
+        if count < 1:
+            raise UsageError(f"{what} must be 1 or more, not {count}.")
+    elif not 1 <= count <= most:
+        raise UsageError(f"{what} must be from 1 to {most}, not {count}.")
+
+
+def _check_score(score: int, rules: Rules) -> None:
+    if not 0 <= score <= MAX_POINTS * MAX_TURNS:
+        raise UsageError(f"No game has a score of {score:,}.")
+    if not rules.exact_finish:
+        return
+    if score > (rules.target or 0):
+        raise UsageError(f"No score passes an exact target, and {score:,} does.")
+    can_fall = any(bonus.penalty for bonus in rules.bonus)
+    if not (can_finish_from(score, rules) or can_fall):
+        raise UsageError(
+            f"No game has a score of {score:,}: no turns could fill the gap that it leaves."
+        )
+
+
+def seat_names(scores: Sequence[int] | None) -> list[str]:
+    """Name the players of a position in which only the scores are given."""
+    if scores is None:
+        return []
+    return [f"Player {seat + 1}" for seat in range(len(scores))]

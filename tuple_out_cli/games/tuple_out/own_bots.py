@@ -1,4 +1,4 @@
-"""The seat of a bot that a user wrote."""
+"""A bot that a user wrote sits here: it is shown a view, and its answer is checked."""
 
 from numbers import Integral
 from typing import Any, NoReturn
@@ -19,16 +19,74 @@ from tuple_out_cli.games.tuple_out.rules import (
     Rules,
     kept_dice,
     rolls_left,
+    score_turn,
     simply_adds,
-    turn_effect,
 )
 
 _LISTS = (list, tuple)
 
 
+class OwnBot(Seat[State, Move]):
+    """This seat asks a user's program for its moves, and says where it failed if it does."""
+
+    def __init__(self, agent: str, program: Program, rules: Rules) -> None:
+        self._agent = agent
+        self._program = program
+        self._rules = rules
+        self._rule_keys = msgspec.Raw(msgspec.json.encode(write_rules(rules)))
+        self._number = 0
+        self.plays_on = False  # A tournament sets this, to keep the program running after a fault.
+
+    def sit(self, seed: int, number: int) -> None:
+        self._number = number
+        try:
+            self._program.start_game(game_key(seed, number, Purpose.BOTS))
+        except ProgramError as error:
+            self._fail(error, "")
+
+    def choose(self, view: State) -> Move:
+        question = view_for_bots(view, self._rules, self._rule_keys, self._number)
+        try:
+            return _read_answer(self._program.ask(question), view, self._rules)
+        except ProgramError as error:
+            position = f"dice {list(view.hand.dice)}, scores {list(view.scores)}"
+            self._fail(error, f"\nThe position: {position}, seat {view.seat}, round {view.round}.")
+
+    def hear(self, record: bytes) -> None:
+        try:
+            self._program.end_game(record)
+        except ProgramError as error:
+            self._fail(error, " It was in end_game.")
+
+    def leave(self) -> None:
+        self._program.stop()
+
+    def _fail(self, error: ProgramError, where: str) -> NoReturn:
+        if not (self.plays_on and isinstance(error, AnsweredFaultError)):
+            self._program.stop()  # Whatever the program still prints then comes before the error.
+        message = f'The bot "{self._agent}" {error}.{where}'
+        for line in error.details.rstrip().splitlines():
+            message += f"\n  {visible(line)}"
+        raise BotFailedError(message, self, error) from error
+
+
+class BotFailedError(TupleOutError):
+    """A user's bot crashed, fell silent, or gave an answer that is no legal move."""
+
+    def __init__(self, message: str, bot: OwnBot, fault: ProgramError) -> None:
+        super().__init__(message, tip=fault.tip)
+        self.bot = bot
+        self.fault = fault
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Send only the words from a worker to its parent, because a bot cannot be pickled."""
+        return TupleOutError, self.args, {"tip": self.tip}
+
+
 def view_for_bots(state: State, rules: Rules, rule_keys: object, number: int) -> Json:
+    """Give the view that a user's `choose` is called with, in game `number`."""
     hand = state.hand
-    taken, added = turn_effect(state.own_score, hand.points, hand.penalty, rules)
+    taken, added = score_turn(state.own_score, hand.points, hand.penalty, rules)
     view = {
         "dice": list(hand.dice),
         "free": list(hand.free),
@@ -46,25 +104,14 @@ def view_for_bots(state: State, rules: Rules, rule_keys: object, number: int) ->
     return view
 
 
-def _is_face(face: Any) -> bool:
-    is_whole = type(face) is int or (isinstance(face, Integral) and not isinstance(face, bool))
-    return is_whole and 0 <= int(face) <= MAX_FACE
-
-
-def as_move(answer: object) -> Move | None:
-    """The move, legal or not, in a list of face values."""
-    if isinstance(answer, _LISTS) and all(map(_is_face, answer)):
-        return tuple(sorted(map(int, answer)))
-    return None
-
-
-def read_answer(answer: object, state: State, rules: Rules) -> Move:
-    """The legal move in a bot's answer."""
-    if (move := as_move(answer)) is None:
+def _read_answer(answer: object, state: State, rules: Rules) -> Move:
+    move = as_move(answer)
+    if move is None:
         raise AnsweredFaultError(
             f"answered {_cite(answer)}, which is not a list of face values to re-roll ([] stops)"
         )
     try:
+        # Stopping and re-rolling every free die are always legal, and are the commonest answers.
         if move and move != state.hand.free:
             kept_dice(state.hand, move, rules)
     except IllegalMoveError as error:
@@ -73,62 +120,21 @@ def read_answer(answer: object, state: State, rules: Rules) -> Move:
     return move
 
 
+def as_move(answer: object) -> Move | None:
+    """Give the move, legal or not, in a list of face values. Anything else gives None."""
+    if isinstance(answer, _LISTS) and all(map(_is_face, answer)):
+        return tuple(sorted(map(int, answer)))
+    return None
+
+
+def _is_face(face: Any) -> bool:
+    # A plain int is tested first, because the test for NumPy's integers is far slower.
+    is_whole = type(face) is int or (isinstance(face, Integral) and not isinstance(face, bool))
+    return is_whole and 0 <= int(face) <= MAX_FACE
+
+
 def _cite(answer: object) -> str:
     try:
         return quote(repr(answer))[1:-1]
-    except Exception:  # the answer is the user's object, and may not even print
+    except Exception:  # The answer is the user's object, and may not even print.
         return f"a {type(answer).__name__}"
-
-
-class BotFailedError(TupleOutError):
-    def __init__(
-        self, message: str, bot: "OwnBot | None" = None, fault: ProgramError | None = None
-    ) -> None:
-        super().__init__(message, tip=fault.tip if fault else "")
-        self.bot, self.fault = bot, fault
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Only the words go from a worker to its parent."""
-        return TupleOutError, self.args, {"tip": self.tip}
-
-
-class OwnBot(Seat[State, Move]):
-    def __init__(self, agent: str, program: Program, rules: Rules) -> None:
-        self._agent, self._rules, self._program = agent, rules, program
-        self._rule_keys = msgspec.Raw(msgspec.json.encode(write_rules(rules)))
-        self._number = 0
-        self.plays_on = False  # after a fault, as in a tournament
-
-    def sit(self, seed: int, number: int) -> None:
-        self._number = number
-        try:
-            self._program.start_game(game_key(seed, number, Purpose.BOTS))
-        except ProgramError as error:
-            self._fail(error, "")
-
-    def choose(self, view: State) -> Move:
-        try:
-            answer = self._program.ask(
-                view_for_bots(view, self._rules, self._rule_keys, self._number)
-            )
-            return read_answer(answer, view, self._rules)
-        except ProgramError as error:
-            position = f"dice {list(view.hand.dice)}, scores {list(view.scores)}"
-            self._fail(error, f"\nThe position: {position}, seat {view.seat}, round {view.round}.")
-
-    def hear(self, record: bytes) -> None:
-        try:
-            self._program.end_game(record)
-        except ProgramError as error:
-            self._fail(error, " It was in end_game.")
-
-    def leave(self) -> None:
-        self._program.stop()
-
-    def _fail(self, error: ProgramError, position: str) -> NoReturn:
-        if not (self.plays_on and isinstance(error, AnsweredFaultError)):
-            self._program.stop()  # so that its last words come before ours
-        output = "".join(f"\n  {visible(line)}" for line in error.details.rstrip().splitlines())
-        raise BotFailedError(
-            f'The bot "{self._agent}" {error}.{position}{output}', self, error
-        ) from error

@@ -1,4 +1,7 @@
-"""Between preset keys and `Rules`."""
+"""A preset's keys are read into `Rules` here, and rules that make no game are refused.
+
+A key that is a switch or a whole number needs nothing here: it is read and written from its field.
+"""
 
 from collections.abc import Mapping
 from itertools import combinations_with_replacement, islice
@@ -19,15 +22,13 @@ from tuple_out_cli.games.tuple_out.bonuses import (
     write_bonus_keys,
 )
 from tuple_out_cli.games.tuple_out.rules import (
-    MAX_POINTS,
     Dice,
     Rules,
-    can_finish_from,
     different_rolls,
     every_roll,
-    judge,
-    score,
+    judge_roll,
     score_after,
+    score_dice,
     simply_adds,
     turn_endings,
 )
@@ -38,6 +39,11 @@ MAX_TARGET = 10_000
 MAX_TURNS = 1000
 MAX_BONUSES = 100
 _DEFAULT_TARGET = 50
+
+# These bound the searches that tell whether rules can be played.
+_MOST_ROLLS_SEARCHED = 10_000
+_MOST_ROLLS_LISTED = 100_000
+_MOST_TURNS_TRIED = 2_000_000
 
 _KEYS = (*SHARED_KEYS, *Rules.__struct_fields__)
 _SYNONYMS = {
@@ -58,62 +64,46 @@ class UnplayableError(UsageError):
         self.cause = cause
 
 
+# Reading and writing keys
+
+
 def read_rules(fields: Fields) -> Rules:
+    """Make rules from preset keys, or refuse the keys with the cause and the way out."""
     fields.allow_only(_KEYS, _SYNONYMS)
     dice = fields.integer("dice", 2, MAX_DICE, 3)
     faces = _read_faces(fields)
     tuple_at = _read_at_most(fields, "tuple_at", dice, "the number of dice", min(3, dice))
     turns = fields.optional_integer("turns", 1, MAX_TURNS)
     target = fields.optional_integer("target", 1, MAX_TARGET)
+    if target is None and turns is None:
+        target = _DEFAULT_TARGET
     bonuses = fields.tables("bonus")
     if len(bonuses) > MAX_BONUSES:
         fields.refuse(f"{len(bonuses)} bonus rules are too many: the limit is {MAX_BONUSES}.")
+    fix_at = _read_at_most(fields, "fix_at", tuple_at, "tuple_at", 2)
+    reroll = fields.choice("reroll", ("any", "all"), "any")
     rules = Rules(
         dice=dice,
         faces=faces,
         tuple_at=tuple_at,
-        fix_at=_read_at_most(fields, "fix_at", tuple_at, "tuple_at", 2),
-        reroll="all" if fields.choice("reroll", ("any", "all"), "any") == "all" else "any",
-        target=_DEFAULT_TARGET if target is None and turns is None else target,
+        fix_at=fix_at,
+        reroll="all" if reroll == "all" else "any",
+        target=target,
         turns=turns,
         finish_round=fields.boolean("finish_round", False),
         bonus=tuple(read_bonus_keys(bonus, _KEYS) for bonus in bonuses),
     )
-    rules = msgspec.structs.replace(rules, **_read_simple_keys(fields))
-    if cause := why_unplayable(rules):
+    later_keys = {key.name: key.read(fields) for key in keys_of(Rules) if key.since > 1}
+    rules = msgspec.structs.replace(rules, **later_keys)
+    cause = why_unplayable(rules)
+    if cause:
         raise UnplayableError(fields, cause)
     return rules
 
 
-def _read_simple_keys(fields: Fields) -> dict[str, object]:
-    """Read the keys that came after version 1. Each is a switch, or a number within limits."""
-    return {key.name: key.read(fields) for key in keys_of(Rules) if key.since > 1}
-
-
-def override(fields: Fields, values: Mapping[str, object], spell: Spelling = as_flag) -> None:
-    """Lay flags over a preset's keys. Defaults are worked out later, so they follow the flags."""
-    if values.get("target") is not None or values.get("turns") is not None:
-        fields.drop("target", "turns")
-    for key, value in values.items():
-        if key != "bonus":
-            fields.override(key, list(value) if isinstance(value, tuple | range) else value, spell)
-        elif value:
-            more = value if isinstance(value, list | tuple) else [value]
-            fields.override(key, [*fields.tables(key), *more], spell)
-
-
-def write_rules(rules: Rules) -> Json:
-    bonuses = [write_bonus_keys(bonus) for bonus in rules.bonus]
-    return written_keys(rules) | {"faces": list(rules.faces), "bonus": bonuses}
-
-
-def is_plain_die(faces: Dice) -> bool:
-    """Whether the faces are simply 1 to N."""
-    return len(faces) <= MAX_SIDES and faces == tuple(range(1, len(faces) + 1))
-
-
 def _read_at_most(fields: Fields, key: str, most: int, what: str, default: int) -> int:
-    if (value := fields.integer(key, 2, MAX_DICE, default)) > most:
+    value = fields.integer(key, 2, MAX_DICE, default)
+    if value > most:
         raise UnplayableError(fields, f"{key} is {value}, but can be at most {what}, {most}.")
     return value
 
@@ -127,20 +117,48 @@ def _read_faces(fields: Fields) -> Dice:
         return tuple(sorted(faces))
     sides = as_integer(value)
     if sides is None or not 2 <= sides <= MAX_SIDES:
-        fields.refuse_value(
-            "faces", f"a number of sides from 2 to {MAX_SIDES}, or a list of values"
-        )
+        wanted = f"a number of sides from 2 to {MAX_SIDES}, or a list of values"
+        fields.refuse_value("faces", wanted)
     return tuple(range(1, sides + 1))
 
 
-_ROLLS_SEARCHED = 10_000
-_MOST_ROLLS_LISTED = 100_000
-_TRIES = 2_000_000  # of an ending on a score, in the search for a way to the target
+def apply_flags(fields: Fields, flags: Mapping[str, object], spell: Spelling = as_flag) -> None:
+    """Lay flags over a preset's keys. Defaults are worked out later, so they follow the flags.
+
+    A target or a turn limit replaces both of the preset's, and bonuses are added to its own.
+    """
+    if flags.get("target") is not None or flags.get("turns") is not None:
+        fields.drop("target", "turns")
+    for key, value in flags.items():
+        if key == "bonus":
+            if value:
+                added = value if isinstance(value, list | tuple) else [value]
+                fields.override(key, [*fields.tables(key), *added], spell)
+        elif isinstance(value, tuple | range):
+            fields.override(key, list(value), spell)
+        else:
+            fields.override(key, value, spell)
+
+
+def write_rules(rules: Rules) -> Json:
+    """Give the keys as a record keeps them."""
+    bonuses = [write_bonus_keys(bonus) for bonus in rules.bonus]
+    return written_keys(rules) | {"faces": list(rules.faces), "bonus": bonuses}
+
+
+def is_plain_die(faces: Dice) -> bool:
+    """Say whether the faces are simply 1 to N, so that a preset can give just N."""
+    return len(faces) <= MAX_SIDES and faces == tuple(range(1, len(faces) + 1))
+
+
+# Rules that make no game
 
 
 def why_unplayable(rules: Rules) -> str | None:
-    if why := _why_scoreless(rules) or _why_never_met(rules):
-        return why
+    """Say why no game can be played under these rules, where that is certain."""
+    cause = _why_scoreless(rules) or _why_never_met(rules)
+    if cause:
+        return cause
     if rules.exact_finish and rules.target is None:
         return "exact_finish needs a target to land on. Set target, or remove exact_finish."
     if simply_adds(rules):
@@ -152,35 +170,62 @@ def why_unplayable(rules: Rules) -> str | None:
             f"exact_finish needs every turn score, and these dice fall in more than "
             f"{_MOST_ROLLS_LISTED:,} ways. Use fewer dice or faces."
         )
-    bound = score(rules.faces[-1] * rules.dice, list(map(_at_its_kindest, rules.bonus)))
-    return _never_opens(rules, bound) if rules.opening > bound else None
-
-
-def why_no_start(score: int, rules: Rules) -> str | None:
-    """Why a player cannot begin on this score."""
-    if not 0 <= score <= MAX_POINTS:
-        return f"is not from 0 to {MAX_POINTS:,}"
-    if rules.target and score >= rules.target:
-        return f"would win before the first roll. Keep it under the target, {rules.target:,}"
-    if rules.exact_finish and not can_finish_from(score, rules):
-        return f"leaves a gap to exactly {rules.target:,} that no turns could fill. Choose another"
-    return None
+    bonuses = [_without_drawbacks(bonus) for bonus in rules.bonus]
+    return _why_never_opens(rules, score_dice(rules.faces[-1] * rules.dice, bonuses))
 
 
 def _why_scoreless(rules: Rules) -> str | None:
-    values = sorted(set(rules.faces), reverse=True)
-    if len(values) * (rules.tuple_at - 1) < rules.dice:
+    different_faces = len(set(rules.faces))
+    if different_faces * (rules.tuple_at - 1) < rules.dice:
         return (
             f"every roll tuples out, because {rules.dice} dice with "
-            f"{counted(len(values), 'different face')} always show {spelled(rules.tuple_at)} "
+            f"{counted(different_faces, 'different face')} always show {spelled(rules.tuple_at)} "
             "alike. Use fewer dice, more faces or a higher tuple_at."
         )
-    if not _may_score(rules, values):
+    if not _may_score(rules):
         return (
             "nobody can ever score, because every roll tuples out or is worth 0. "
             "Use higher faces or kinder bonuses."
         )
     return None
+
+
+def _may_score(rules: Rules) -> bool:
+    """Give False only where it is certain that no roll scores."""
+    if not rules.bonus:
+        return True
+    highest_first = sorted(set(rules.faces), reverse=True)
+    rolls = combinations_with_replacement(highest_first, rules.dice)
+    for roll in islice(rolls, _MOST_ROLLS_SEARCHED):
+        if judge_roll(tuple(sorted(roll)), rules).points:
+            return True
+    if different_rolls(rules) <= _MOST_ROLLS_SEARCHED:
+        return False
+    if tuple_out_may_pay(rules):
+        return True
+    # There are too many rolls to try, but each has a pair or has none, so bound either kind.
+    return _most_points(rules, "pair") > 0 or _most_points(rules, "no_pair") > 0
+
+
+def _most_points(rules: Rules, condition: str) -> int:
+    """Give a number of points that no roll which meets this condition can beat."""
+    bonuses = []
+    for bonus in rules.bonus:
+        surely_applies = bonus.when == condition and bonus.face is None and not bonus.unless
+        if surely_applies:
+            bonuses.append(bonus)
+        else:
+            bonuses.append(_without_drawbacks(bonus))
+    return score_dice(rules.faces[-1] * rules.dice, bonuses)
+
+
+def _without_drawbacks(bonus: Bonus) -> Bonus:
+    return Bonus(bonus.when, points=max(bonus.points, 0), multiplier=max(bonus.multiplier, 1))
+
+
+def tuple_out_may_pay(rules: Rules) -> bool:
+    """Say whether any bonus gives points for a tuple out."""
+    return any(CONDITIONS[bonus.when].of_tuple_out and bonus.points > 0 for bonus in rules.bonus)
 
 
 def _why_never_met(rules: Rules) -> str | None:
@@ -194,16 +239,21 @@ def _why_never_met(rules: Rules) -> str | None:
 
 
 def _why_unwinnable(rules: Rules) -> str | None:
-    endings, target = turn_endings(rules), rules.target or 0
-    if rules.opening > endings[-1][0]:
-        return _never_opens(rules, endings[-1][0])
-    if not any(score_after(0, *ending, rules) for ending in endings):
-        first = f" after a first one of {rules.opening:,} or more" if rules.opening else ""
+    endings = turn_endings(rules)
+    most_points, _ = endings[-1]
+    cause = _why_never_opens(rules, most_points)
+    if cause:
+        return cause
+    target = rules.target or 0
+    if not any(score_after(0, points, penalty, rules) for points, penalty in endings):
+        first = ""
+        if rules.opening:
+            first = f" after a first one of {rules.opening:,} or more"
         return (
             f"no sum of turn scores makes exactly {target:,}{first}, so nobody can ever win. "
             "Change the target, or remove exact_finish."
         )
-    if rules.turns is None and not _may_reach_target(rules, endings):
+    if rules.turns is None and not _may_reach(target, endings, rules):
         return (
             f"every way to {target:,} is barred by a penalty, so nobody can ever win. "
             "Lower the penalty or the target."
@@ -211,67 +261,46 @@ def _why_unwinnable(rules: Rules) -> str | None:
     return None
 
 
-def _never_opens(rules: Rules, best: int) -> str:
+def _why_never_opens(rules: Rules, most_points: int) -> str | None:
+    if rules.opening <= most_points:
+        return None
     return (
-        f"opening is {rules.opening:,}, but no turn is worth more than {best:,}, so nobody can "
-        "ever score. Lower opening."
+        f"opening is {rules.opening:,}, but no turn is worth more than {most_points:,}, so nobody "
+        "can ever score. Lower opening."
     )
 
 
-def _may_reach_target(rules: Rules, endings: list[tuple[int, int]]) -> bool:
-    """False only where it is certain that no run of turns gets there."""
-    seen, waiting = {0}, [0]
-    while waiting and len(seen) * len(endings) < _TRIES:
+def _may_reach(target: int, endings: list[tuple[int, int]], rules: Rules) -> bool:
+    """Give False only where it is certain that no run of turns reaches the target."""
+    seen = {0}
+    waiting = [0]
+    while waiting and len(seen) * len(endings) < _MOST_TURNS_TRIED:
         before = waiting.pop()
-        fresh = {score_after(before, *ending, rules) for ending in endings} - seen
-        if max(fresh, default=0) >= (rules.target or 0):
+        reached = {score_after(before, points, penalty, rules) for points, penalty in endings}
+        fresh = reached - seen
+        if max(fresh, default=0) >= target:
             return True
         seen |= fresh
         waiting += sorted(fresh)
     return bool(waiting)
 
 
-def _at_its_kindest(bonus: Bonus) -> Bonus:
-    return Bonus(bonus.when, max(bonus.points, 0), max(bonus.multiplier, 1))
-
-
-def _may_score(rules: Rules, values: list[int]) -> bool:
-    """False only where it is certain that no roll scores."""
-    if not rules.bonus:
-        return True
-    rolls = islice(combinations_with_replacement(values, rules.dice), _ROLLS_SEARCHED)
-    if any(judge(roll[::-1], rules).points for roll in rolls):
-        return True
-    if different_rolls(rules) <= _ROLLS_SEARCHED:
-        return False
-    # Too many rolls to try. Each has a pair or has none, so bound the best score of either kind.
-    if any(CONDITIONS[bonus.when].of_tuple_out and bonus.points > 0 for bonus in rules.bonus):
-        return True
-    for kind in ("pair", "no_pair"):
-        bonuses = [
-            bonus
-            if (bonus.when, bonus.face, bonus.unless) == (kind, None, False)
-            else _at_its_kindest(bonus)
-            for bonus in rules.bonus
-        ]
-        if score(values[0] * rules.dice, bonuses):
-            return True
-    return False
-
-
 def idle_bonuses(rules: Rules) -> list[Bonus]:
-    """Bonus rules that change nothing, or that name dice which cannot come: likely slips."""
-    return [
-        bonus
-        for bonus in rules.bonus
-        if (bonus.points, bonus.multiplier, bonus.penalty, bonus.ends_turn) == (0, 1, 0, False)
-        or not _may_hold(bonus, rules)
-    ]
+    """List the bonuses that change nothing or never apply, which are probably slips."""
+    idle = []
+    for bonus in rules.bonus:
+        has_effect = bonus.points or bonus.multiplier != 1 or bonus.penalty or bonus.ends_turn
+        if not (has_effect and _may_apply(bonus, rules)):
+            idle.append(bonus)
+    return idle
 
 
-def _may_hold(bonus: Bonus, rules: Rules) -> bool:
-    """False only where it is certain that the rule applies to no roll."""
-    if different_rolls(rules) <= _ROLLS_SEARCHED:
+def _may_apply(bonus: Bonus, rules: Rules) -> bool:
+    """Give False only where it is certain that the bonus applies to no roll."""
+    if different_rolls(rules) <= _MOST_ROLLS_SEARCHED:
         alone = msgspec.structs.replace(rules, bonus=(bonus,))
-        return any(judge(dice, alone).bonuses for dice in every_roll(rules))
-    return bonus.unless or {*(bonus.dice or ()), bonus.face} <= {*rules.faces, None}
+        return any(judge_roll(dice, alone).bonuses for dice in every_roll(rules))
+    named_faces = set(bonus.dice or ())
+    if bonus.face is not None:
+        named_faces.add(bonus.face)
+    return bonus.unless or named_faces <= set(rules.faces)

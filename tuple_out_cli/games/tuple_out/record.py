@@ -1,20 +1,28 @@
-"""A game's turns as its record keeps them, and the figures that statistics draw from them."""
+"""A game's record lists its turns. This module writes them, and reads them back with checks.
+
+What is read serves replays, the statistics of a player's turns, and the rows of an export.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import repeat
 from typing import Annotated
 
 import msgspec
 from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.errors import MoveError
-from tuple_out_cli.core.game import FigureCounts, Figures
-from tuple_out_cli.core.match import MAX_MOVES
-from tuple_out_cli.games.tuple_out.dice import check_faces
-from tuple_out_cli.games.tuple_out.engine import Event, Position, Rerolled, Rolled, Step, TurnEnded
-from tuple_out_cli.games.tuple_out.notation import write_move
+from tuple_out_cli.core.game import FigureCounts, Figures, Row
+from tuple_out_cli.games.tuple_out.engine import (
+    Event,
+    Position,
+    Rerolled,
+    Rolled,
+    Step,
+    TurnEnded,
+    starting_on,
+)
+from tuple_out_cli.games.tuple_out.notation import check_faces, write_move
 from tuple_out_cli.games.tuple_out.rules import (
     MAX_POINTS,
     STOP,
@@ -22,13 +30,19 @@ from tuple_out_cli.games.tuple_out.rules import (
     Hand,
     Move,
     Rules,
-    judge,
+    judge_roll,
     kept_dice,
-    turn_effect,
+    merit,
+    score_turn,
 )
+from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
+
+# Writing turns
 
 
 class Turn(msgspec.Struct, gc=False):
+    """This is one turn, just as a record spells it."""
+
     player: int
     rolls: Annotated[tuple[Dice, ...], msgspec.Meta(min_length=1)]
     rerolled: tuple[Dice, ...]
@@ -36,19 +50,8 @@ class Turn(msgspec.Struct, gc=False):
     penalty: int | UnsetType = UNSET
 
 
-class _Seat(msgspec.Struct, gc=False):
-    head_start: int = 0
-
-
-class _History(msgspec.Struct):
-    turns: list[Turn]
-    players: list[_Seat]
-
-
-_DECODER = msgspec.json.Decoder(_History)
-
-
-def turns_of(events: Sequence[Event]) -> list[Turn]:
+def turns_to_record(events: Sequence[Event]) -> list[Turn]:
+    """Gather a finished game's events into the turns that its record lists."""
     turns = []
     rolls: list[Dice] = []
     rerolled: list[Dice] = []
@@ -60,113 +63,156 @@ def turns_of(events: Sequence[Event]) -> list[Turn]:
         else:
             taken = UNSET if event.taken is None else event.taken
             turns.append(Turn(event.seat, tuple(rolls), tuple(rerolled), event.added, taken))
-            rolls, rerolled = [], []
+            rolls = []
+            rerolled = []
     return turns
 
 
 def score_history(steps: Sequence[Step]) -> list[tuple[int, ...]]:
-    """Everybody's scores at the start, and after each turn."""
-    ends = (step.after.scores for step in steps if isinstance(step.events[-1], TurnEnded))
-    return [steps[0].before.scores, *ends]
+    """List everybody's scores at the start, and after each turn."""
+    history = [steps[0].before.scores]
+    for step in steps:
+        if isinstance(step.events[-1], TurnEnded):
+            history.append(step.after.scores)
+    return history
 
 
-_Roll = Callable[[Dice, Move, Dice, int], tuple[Dice, Hand]]
-
-
-@lru_cache(16)
-def _roll_checker(rules: Rules) -> _Roll:
-    @lru_cache(20_000)
-    def check(earlier: Dice, move: Move, dice: Dice, roll: int) -> tuple[Dice, Hand]:
-        """What was thrown and the hand that it made, or a ValueError if that could not be."""
-        try:
-            kept = (
-                kept_dice(judge(tuple(sorted(earlier)), rules, roll - 1), move, rules)
-                if earlier
-                else ()
-            )
-            thrown = tuple(sorted((Counter(dice) - Counter(kept)).elements()))
-            if len(dice) != rules.dice or not 0 < len(thrown) == rules.dice - len(kept):
-                raise ValueError("A roll does not follow from the one before it")
-            check_faces(thrown, rules)
-        except MoveError as error:
-            raise ValueError(f"A turn breaks the rules. {error}") from error
-        return thrown, judge(tuple(sorted(dice)), rules, roll)
-
-    return check
+# Reading turns
 
 
 class PlayedTurn(msgspec.Struct, gc=False):
+    """This is one turn with its place in the game, and with each of its rolls judged."""
+
+    seat: int
     round: int
-    scores: tuple[int, ...]  # as it began
-    turn: Turn
-    throws: tuple[Dice, ...]  # what fell at each roll: its dice without those that were kept
-    hands: tuple[Hand, ...]
+    scores: tuple[int, ...]  # These are the scores as the turn began.
+    throws: Sequence[Dice]  # Each throw is a roll's dice without those that were kept.
+    hands: Sequence[Hand]
+    rerolled: Sequence[Move]
+    added: int = 0
+    taken: int = 0
 
     @property
     def position(self) -> Position:
-        return Position(self.turn.player, self.round, self.scores)
+        return Position(self.seat, self.round, self.scores)
 
     @property
     def decisions(self) -> list[tuple[Hand, Move]]:
-        """Each roll that offered a choice, with the move that followed it."""
-        made = zip(self.hands, (*self.turn.rerolled, STOP), strict=False)
+        """List each roll that offered a choice, with the move that followed it."""
+        made = zip(self.hands, (*self.rerolled, STOP), strict=False)
         return [(hand, move) for hand, move in made if hand.free]
 
 
-def played_turns(line: bytes, rules: Rules) -> list[PlayedTurn]:
-    """A record's turns, or a ValueError if they could not have happened."""
-    history, check, played = _DECODER.decode(line), _roll_checker(rules), []
-    scores = [seat.head_start for seat in history.players]
-    numbers = range(1, MAX_MOVES) if rules.max_rolls else repeat(1)
-    for earlier, turn in enumerate(history.turns):
-        rounds, seat = divmod(earlier, len(scores))
-        rolls = turn.rolls
-        if turn.player != seat or len(turn.rerolled) != len(rolls) - 1:
+class _RecordedPlayer(msgspec.Struct, gc=False):
+    head_start: int = 0
+
+
+class _RecordedGame(msgspec.Struct):
+    turns: list[Turn]
+    players: list[_RecordedPlayer]
+
+
+_DECODER = msgspec.json.Decoder(_RecordedGame)
+
+
+def turns_from_record(line: bytes, rules: Rules) -> list[PlayedTurn]:
+    """Read a record's turns, or raise `ValueError` if they could not have happened."""
+    game = _DECODER.decode(line)
+    check_roll = _roll_checker(rules)
+    scores = [player.head_start for player in game.players]
+    played = []
+    for earlier_turns, turn in enumerate(game.turns):
+        earlier_rounds, seat = divmod(earlier_turns, len(scores))
+        if turn.player != seat or len(turn.rerolled) != len(turn.rolls) - 1:
             raise ValueError("A turn is out of order, or its rolls and re-rolls do not match")
-        throws, hands = zip(*map(check, ((), *rolls), (STOP, *turn.rerolled), rolls, numbers))  # noqa: B905
-        taken, added = turn_effect(scores[seat], hands[-1].points, hands[-1].penalty, rules)
+        thrown, hand = check_roll((), STOP, turn.rolls[0], 1)
+        throws = [thrown]
+        hands = [hand]
+        for move in turn.rerolled:
+            dice = turn.rolls[len(hands)]
+            thrown, hand = check_roll(hand.dice, move, dice, hand.roll + 1)
+            throws.append(thrown)
+            hands.append(hand)
+        taken, added = score_turn(scores[seat], hand.points, hand.penalty, rules)
         if turn.points != added or (turn.penalty or 0) != taken:
             raise ValueError("A turn's points disagree with its dice")
-        played.append(PlayedTurn(rounds + 1, tuple(scores), turn, throws, hands))
+        played.append(
+            PlayedTurn(
+                seat, earlier_rounds + 1, tuple(scores), throws, hands, turn.rerolled, added, taken
+            )
+        )
         scores[seat] += added - taken
     return played
 
 
-def turns_in(events: Sequence[Event], starts: Sequence[int]) -> list[PlayedTurn]:
-    """The same from a game's own events. A turn that was broken off has only its moves made."""
-    scores, played = list(starts), list[PlayedTurn]()
-    rolled: list[Rolled] = []
+@lru_cache(16)
+def _roll_checker(rules: Rules) -> Callable[[Dice, Move, Dice, int], tuple[Dice, Hand]]:
+    """Make a check that remembers its answers, because the same rolls come in game after game."""
+
+    @lru_cache(20_000)
+    def check_roll(earlier: Dice, move: Move, dice: Dice, roll: int) -> tuple[Dice, Hand]:
+        """Give what was thrown to turn the earlier dice into these, and the hand that they make."""
+        try:
+            kept: Dice = ()
+            if earlier:
+                kept = kept_dice(judge_roll(earlier, rules, roll - 1), move, rules)
+            fresh = Counter(dice) - Counter(kept)
+            thrown = tuple(sorted(fresh.elements()))
+            if len(dice) != rules.dice or not thrown or len(kept) + len(thrown) != rules.dice:
+                raise ValueError("A roll does not follow from the one before it")
+            check_faces(thrown, rules)
+        except MoveError as error:
+            raise ValueError(f"A turn breaks the rules. {error}") from error
+        return thrown, judge_roll(tuple(sorted(dice)), rules, roll)
+
+    return check_roll
+
+
+def turns_from_events(events: Sequence[Event], starts: Sequence[int]) -> list[PlayedTurn]:
+    """Give a game's turns from its events. A turn that was broken off has only its moves made."""
+    scores = list(starts)
+    played: list[PlayedTurn] = []
+    throws: list[Dice] = []
+    hands: list[Hand] = []
     moves: list[Move] = []
 
-    def close(seat: int, added: int) -> None:
-        hands = tuple([each.hand for each in rolled])
-        turn = Turn(seat, tuple([hand.dice for hand in hands]), tuple(moves), added)
-        throws = tuple([each.thrown for each in rolled])
-        played.append(
-            PlayedTurn(len(played) // len(scores) + 1, tuple(scores), turn, throws, hands)
-        )
-        del rolled[:], moves[:]
+    def this_turn(added: int, taken: int) -> PlayedTurn:
+        earlier_rounds, seat = divmod(len(played), len(scores))
+        before = tuple(scores)
+        return PlayedTurn(seat, earlier_rounds + 1, before, throws, hands, moves, added, taken)
 
     for event in events:
         if isinstance(event, Rolled):
-            rolled.append(event)
+            throws.append(event.thrown)
+            hands.append(event.hand)
         elif isinstance(event, Rerolled):
             moves.append(event.dice)
         else:
-            close(event.seat, event.added)
-            scores[event.seat] += event.added - (event.taken or 0)
-    if rolled:
-        seat = rolled[0].seat
-        del rolled[len(moves) :]
-        close(seat, 0)
+            turn = this_turn(event.added, event.taken or 0)
+            played.append(turn)
+            scores[turn.seat] += turn.added - turn.taken
+            throws = []
+            hands = []
+            moves = []
+    if hands:
+        del throws[len(moves) :]
+        del hands[len(moves) :]
+        played.append(this_turn(0, 0))
     return played
 
 
 def retrace(line: bytes, rules: Rules) -> tuple[list[Dice], list[str]]:
-    """The dice thrown and the moves made in a recorded game."""
-    turns = played_turns(line, rules)
-    moves = [write_move(move) for played in turns for _, move in played.decisions]
-    return [thrown for played in turns for thrown in played.throws], moves
+    """Give the dice thrown and the moves made in a recorded game, each in order."""
+    throws: list[Dice] = []
+    moves = []
+    for turn in turns_from_record(line, rules):
+        throws += turn.throws
+        for _, move in turn.decisions:
+            moves.append(write_move(move))
+    return throws, moves
+
+
+# Statistics
 
 
 class FaceCount(msgspec.Struct):
@@ -184,39 +230,104 @@ class TurnStatistics(msgspec.Struct):
 
 
 class TurnFigures(Figures[Rules]):
-    """One player's best turn, tuple outs, and faces rolled beside what fair dice would give."""
+    """This gathers one player's best turn and tuple outs, and the faces that they rolled.
+
+    Among the sums, "face 6" counts the 6s, and "die 1 2 3" counts the throws of such a die.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self._throws: defaultdict[Dice, Counter[Dice]] = defaultdict(Counter)  # by the die
+        self._throws_by_die: defaultdict[Dice, Counter[Dice]] = defaultdict(Counter)
 
     def add(self, line: bytes, seat: int, rules: Rules) -> None:
-        own = [played for played in played_turns(line, rules) if played.turn.player == seat]
-        self._throws[rules.faces].update([thrown for played in own for thrown in played.throws])
+        own = [turn for turn in turns_from_record(line, rules) if turn.seat == seat]
+        throws: list[Dice] = []
+        tuple_outs = 0
+        most_points = 0
+        for turn in own:
+            throws += turn.throws
+            tuple_outs += turn.hands[-1].tupled_out
+            if turn.added > most_points:
+                most_points = turn.added
+        self._throws_by_die[rules.faces].update(throws)
         self.sums["turns"] += len(own)
-        self.sums["tuple outs"] += sum([played.hands[-1].tupled_out for played in own])
-        self.bests["turn"] = max([self.bests["turn"], *[played.turn.points for played in own]])
+        self.sums["tuple outs"] += tuple_outs
+        # The best turn is the one with the most points, so it needs rules that reward points.
+        if merit(1, rules) > merit(0, rules):
+            self.bests["turn"] = max(self.bests["turn"], most_points)
+        else:
+            self.sums["unranked turns"] += len(own)
 
     def counts(self) -> FigureCounts:
-        while self._throws:
-            die, throws = self._throws.popitem()
+        while self._throws_by_die:
+            die, throws = self._throws_by_die.popitem()
+            die_key = f"die {_spaced(die)}"
             for thrown, times in throws.items():
-                self.sums[f"die {' '.join(map(str, die))}"] += times * len(thrown)
+                self.sums[die_key] += times * len(thrown)
                 for face in thrown:
                     self.sums[f"face {face}"] += times
         return super().counts()
 
     def result(self) -> TurnStatistics:
         sums = Counter(self.counts().sums)
-        expected: defaultdict[int, float] = defaultdict(float)
-        for kind, *die in map(str.split, sums):
-            for face in die if kind == "die" else ():
-                expected[int(face)] += sums[" ".join([kind, *die])] / len(die)
-        turns, outs = sums["turns"], sums["tuple outs"]
-        return TurnStatistics(
-            turns,
-            self.bests["turn"] if turns else None,
-            outs,
-            outs / turns if turns else None,
-            [FaceCount(face, sums[f"face {face}"], expected[face]) for face in sorted(expected)],
-        )
+        turns = sums["turns"]
+        statistics = TurnStatistics(turns, None, sums["tuple outs"], None, _face_counts(sums))
+        if turns > sums["unranked turns"]:
+            statistics.best_turn = self.bests["turn"]
+        if turns:
+            statistics.tuple_out_rate = statistics.tuple_outs / turns
+        return statistics
+
+
+def _face_counts(sums: Counter[str]) -> list[FaceCount]:
+    """Set how often each face was rolled beside what fair dice would give."""
+    expected: defaultdict[int, float] = defaultdict(float)
+    for key, throws in sums.items():
+        kind, *faces = key.split()
+        if kind == "die":
+            for face in faces:
+                expected[int(face)] += throws / len(faces)
+    return [FaceCount(face, sums[f"face {face}"], expected[face]) for face in sorted(expected)]
+
+
+# Exported rows
+
+_TURN_START = ("round", "score_before")
+EXPORT_COLUMNS = {
+    "turn": (*_TURN_START, "dice", "rolls", "points", "penalty", "tupled_out", "score_after"),
+    "move": (*_TURN_START, "roll", "dice", "move", "best_move", "cost", "exact"),
+}
+
+
+def turn_rows(line: bytes, rules: Rules) -> Iterator[tuple[int, Row]]:
+    """Give a row for each turn, with the seat that played it."""
+    for turn in turns_from_record(line, rules):
+        last = turn.hands[-1]
+        before = turn.scores[turn.seat]
+        after = before - turn.taken + turn.added
+        rolled = (turn.round, before, _spaced(last.dice), len(turn.hands))
+        yield turn.seat, (*rolled, turn.added, turn.taken, last.tupled_out, after)
+
+
+def move_rows(line: bytes, rules: Rules, starts: Sequence[int]) -> Iterator[tuple[int, Row]]:
+    """Give a row for each choice, with the best move and its own cost where those are known."""
+    from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+
+    turns = turns_from_record(line, rules)
+    advisor = None
+    if turn_is_solvable(rules):
+        advisor = advisor_for(rules, len(starts), starting_on(starts))
+        advisor.plan_ahead(turn.position for turn in turns)
+    for turn in turns:
+        position = turn.position
+        for roll, (hand, move) in enumerate(turn.decisions, 1):
+            made = (turn.round, turn.scores[turn.seat], roll, _spaced(hand.dice), write_move(move))
+            judged: Row = (None, None, False)
+            if advisor:
+                best = write_move(advisor.best_move(position, hand))
+                judged = (best, advisor.cost(position, hand, move), advisor.valuation.exact)
+            yield turn.seat, (*made, *judged)
+
+
+def _spaced(dice: Iterable[int]) -> str:
+    return " ".join(map(str, dice))

@@ -1,18 +1,11 @@
-"""The rules in words."""
+"""This module puts the rules into words: a whole game's, a bonus's, and what a move would do."""
 
 from tuple_out_cli.core.fields import as_text
 from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.text import counted, listed, spelled
-from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, EVERYTHING, Bonus
-from tuple_out_cli.games.tuple_out.preset import is_plain_die
-from tuple_out_cli.games.tuple_out.rules import (
-    Hand,
-    Move,
-    Rules,
-    name_dice,
-    rolls_left,
-    turn_effect,
-)
+from tuple_out_cli.games.tuple_out.bonuses import WHOLE_SCORE, Bonus
+from tuple_out_cli.games.tuple_out.preset import is_plain_die, tuple_out_may_pay
+from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, name_dice, rolls_left, score_turn
 
 _WORDED_KEYS = (
     *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
@@ -20,21 +13,12 @@ _WORDED_KEYS = (
 )
 
 
+# A whole game
+
+
 def explain(rules: Rules) -> list[str]:
-    sides = "" if rules.faces == Rules().faces else f" with the faces {name_faces(rules)}"
-    which = "any you like" if rules.reroll == "any" else "all the free dice"
-    sentences = [
-        f"Roll {spelled(rules.dice)} dice{sides}. Stop and score their total, or re-roll {which}."
-    ]
-    if rules.fix_at < rules.tuple_at:
-        sentences.append(
-            f"{spelled(rules.fix_at).title()} alike are fixed: they cannot be re-rolled."
-        )
-    may_pay = any(CONDITIONS[bonus.when].of_tuple_out and bonus.points > 0 for bonus in rules.bonus)
-    result = "the turn ends, and the dice count 0" if may_pay else "the turn scores 0"
-    sentences.append(f"{spelled(rules.tuple_at).title()} alike is a tuple out: {result}.")
-    if rules.max_rolls:
-        sentences.append(f"A turn has {counted(rules.max_rolls, 'roll')} at most.")
+    """Give the rules in plain sentences."""
+    sentences = _explain_rolling(rules)
     sentences += map(_explain_bonus, rules.bonus)
     if rules.opening:
         sentences.append(f"While your score is 0, a turn under {rules.opening:,} scores nothing.")
@@ -49,15 +33,31 @@ def explain(rules: Rules) -> list[str]:
     return sentences
 
 
-def _settings_without_words(rules: Rules) -> list[str]:
-    """Spell any key that this module cannot put into words, so that no rule goes untold."""
-    return [f"{key} = {as_text(getattr(rules, key))}" for key in keys_beyond(rules, _WORDED_KEYS)]
+def _explain_rolling(rules: Rules) -> list[str]:
+    dice = f"{spelled(rules.dice)} dice"
+    if rules.faces != Rules().faces:
+        dice += f" with the faces {name_faces(rules)}"
+    which = "any you like" if rules.reroll == "any" else "all the free dice"
+    sentences = [f"Roll {dice}. Stop and score their total, or re-roll {which}."]
+    if rules.fix_at < rules.tuple_at:
+        fixed = spelled(rules.fix_at).title()
+        sentences.append(f"{fixed} alike are fixed: they cannot be re-rolled.")
+    result = "the turn scores 0"
+    if tuple_out_may_pay(rules):
+        result = "the turn ends, and the dice count 0"
+    sentences.append(f"{spelled(rules.tuple_at).title()} alike is a tuple out: {result}.")
+    if rules.max_rolls:
+        sentences.append(f"A turn has {counted(rules.max_rolls, 'roll')} at most.")
+    return sentences
 
 
 def _explain_bonus(bonus: Bonus) -> str:
-    if not stands_alone(bonus):
-        return f"Bonus for {bonus.words}: {bonus_effect(bonus)}."
-    return f"{f'{bonus.name}, for' if bonus.name else 'For'} {bonus.words}: {bonus_effect(bonus)}."
+    rule = f"{bonus.words}: {bonus_effect(bonus)}."
+    if bonus.name:
+        return f"{bonus.name}, for {rule}"
+    if bonus.is_house_rule:
+        return f"For {rule}"
+    return f"Bonus for {rule}"
 
 
 def _explain_ending(rules: Rules) -> list[str]:
@@ -74,6 +74,7 @@ def _explain_ending(rules: Rules) -> list[str]:
 
 
 def summarize(rules: Rules) -> str:
+    """Give the rules in a few words that tell variants apart, such as "3d6, to 50"."""
     if is_plain_die(rules.faces):
         parts = [f"{rules.dice}d{len(rules.faces)}"]
     else:
@@ -89,53 +90,103 @@ def summarize(rules: Rules) -> str:
     if rules.opening:
         parts.append(f"{rules.opening} to open")
     if rules.target is not None:
-        goal = f"to exactly {rules.target}" if rules.exact_finish else f"to {rules.target}"
-        parts.append(goal + (", round finished" if rules.finish_round else ""))
+        exactly = "exactly " if rules.exact_finish else ""
+        parts.append(f"to {exactly}{rules.target}")
+        if rules.finish_round:
+            parts.append("round finished")
     if rules.turns is not None:
         parts.append(counted(rules.turns, "turn"))
-    if any(bonus.is_house_rule for bonus in rules.bonus):
-        only, *more = rules.bonus
-        told = f"{len(rules.bonus)} house rules" if more else f"{only.words}: {bonus_effect(only)}"
-        parts[-1] += f" ({told})"
-    elif len(rules.bonus) == 1:
-        parts.append(f"{rules.bonus[0].words} {bonus_effect(rules.bonus[0])}")
-    elif rules.bonus:
-        parts.append(f"{len(rules.bonus)} bonuses")
-    return ", ".join([*parts, *_settings_without_words(rules)])
+    summary = ", ".join(parts) + _summarize_bonuses(rules.bonus)
+    return ", ".join([summary, *_settings_without_words(rules)])
+
+
+def _summarize_bonuses(bonuses: tuple[Bonus, ...]) -> str:
+    if not bonuses:
+        return ""
+    if len(bonuses) > 1:
+        if any(bonus.is_house_rule for bonus in bonuses):
+            return f" ({len(bonuses)} house rules)"
+        return f", {len(bonuses)} bonuses"
+    only = bonuses[0]
+    if only.is_house_rule:
+        return f" ({only.words}: {bonus_effect(only)})"
+    return f", {only.words} {bonus_effect(only)}"
+
+
+def _settings_without_words(rules: Rules) -> list[str]:
+    """Spell any key that this module cannot put into words, so that no rule goes untold."""
+    return [f"{key} = {as_text(getattr(rules, key))}" for key in keys_beyond(rules, _WORDED_KEYS)]
 
 
 def name_faces(rules: Rules) -> str:
-    return f"1 to {len(rules.faces)}" if is_plain_die(rules.faces) else listed(rules.faces)
+    if is_plain_die(rules.faces):
+        return f"1 to {len(rules.faces)}"
+    return listed(rules.faces)
+
+
+# A bonus
 
 
 def bonus_effect(bonus: Bonus) -> str:
-    sums = [f"x{bonus.multiplier}"] if bonus.multiplier != 1 else []
-    if bonus.points or not (sums or bonus.penalty or bonus.ends_turn):
-        sums.append(f"{bonus.points:+}")
-    effects = [" then ".join(sums)] if sums else []
-    if bonus.is_house_rule and sums == ["x0"]:
-        effects = ["the dice count 0"]
-    if bonus.penalty:
-        everything = bonus.penalty == EVERYTHING
-        effects.append("lose your whole score" if everything else f"lose {bonus.penalty:,}")
-    return listed([*effects, "the turn ends"] if bonus.ends_turn else effects)
+    """Say what a bonus does, as in "x2 then +5" or "lose 10 and the turn ends"."""
+    arithmetic = []
+    if bonus.multiplier != 1:
+        arithmetic.append(f"x{bonus.multiplier}")
+    has_other_effect = arithmetic or bonus.penalty or bonus.ends_turn
+    if bonus.points or not has_other_effect:
+        arithmetic.append(f"{bonus.points:+}")
+    effects = []
+    if bonus.is_house_rule and arithmetic == ["x0"]:
+        effects.append("the dice count 0")
+    elif arithmetic:
+        effects.append(" then ".join(arithmetic))
+    if bonus.penalty == WHOLE_SCORE:
+        effects.append("lose your whole score")
+    elif bonus.penalty:
+        effects.append(f"lose {bonus.penalty:,}")
+    if bonus.ends_turn:
+        effects.append("the turn ends")
+    return listed(effects)
 
 
 def stands_alone(bonus: Bonus) -> bool:
-    """Whether a rule is told in a sentence of its own."""
+    """Say whether a bonus is told in a sentence of its own."""
     return bool(bonus.name) or bonus.is_house_rule
 
 
 def bonus_note(bonus: Bonus) -> str:
-    """A rule, as it is shown beside dice that it applies to."""
+    """Give the words that are shown beside dice which a bonus applies to."""
     if stands_alone(bonus):
         return f"{bonus.name or bonus.words.capitalize()}: {bonus_effect(bonus)}"
     return f"{bonus_effect(bonus)} for {bonus.words}"
 
 
+# A move
+
+
+def name_move(move: Move) -> str:
+    if not move:
+        return "stop"
+    return f"re-roll {name_dice(move)}"
+
+
+def what_stopping_does(before: int, hand: Hand, rules: Rules) -> str:
+    """Give words such as "scores 12" or "scores nothing (too many: you need exactly 9)"."""
+    taken, added = score_turn(before, hand.points, hand.penalty, rules)
+    effects = []
+    if taken:
+        effects.append(f"loses {taken:,}")
+    why = why_nothing_counts(before, hand, rules)
+    if why:
+        effects.append(f"scores nothing ({why})")
+    elif added or not taken:
+        effects.append(f"scores {added:,}")
+    return listed(effects)
+
+
 def why_nothing_counts(before: int, hand: Hand, rules: Rules) -> str | None:
-    """Why ending the turn with this hand would not add its points, if it would not."""
-    taken, added = turn_effect(before, hand.points, hand.penalty, rules)
+    """Say why ending the turn with this hand would not add its points, if it would not."""
+    taken, added = score_turn(before, hand.points, hand.penalty, rules)
     if added == hand.points:
         return None
     if before == 0 and hand.points < rules.opening:
@@ -146,24 +197,11 @@ def why_nothing_counts(before: int, hand: Hand, rules: Rules) -> str | None:
     return f"no turn makes the {need - hand.points:,} left: you need exactly {need:,}"
 
 
-def name_move(move: Move) -> str:
-    return f"re-roll {name_dice(move)}" if move else "stop"
-
-
-def what_stopping_does(before: int, hand: Hand, rules: Rules) -> str:
-    """As in "scores 12" or "scores nothing (too many: you need exactly 9)"."""
-    taken, added = turn_effect(before, hand.points, hand.penalty, rules)
-    effects = [f"loses {taken:,}"] if taken else []
-    if why := why_nothing_counts(before, hand, rules):
-        effects.append(f"scores nothing ({why})")
-    elif added or not taken:
-        effects.append(f"scores {added:,}")
-    return listed(effects)
-
-
 def why_turn_ends(hand: Hand, rules: Rules) -> str:
-    """Why a hand offers no choice."""
+    """Say why a hand offers no choice."""
     for bonus in hand.bonuses:
         if bonus.ends_turn:
             return f"That is {bonus.name or bonus.words}"
-    return "That was the last roll" if rolls_left(hand, rules) == 0 else "No die is free"
+    if rolls_left(hand, rules) == 0:
+        return "That was the last roll"
+    return "No die is free"

@@ -62,7 +62,7 @@ class Judge:
 
     def faults(self, turns: Sequence[PlayedTurn]) -> list[list[Fault]]:
         """Each turn's mistakes. Many turns at once are judged faster than one by one."""
-        positions = [Position(played.turn.player, played.round, played.scores) for played in turns]
+        positions = [played.position for played in turns]
         self.advisor.plan_ahead(positions)
         found = []
         for played, position in zip(turns, positions, strict=True):

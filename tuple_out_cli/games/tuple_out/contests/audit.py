@@ -16,7 +16,7 @@ from tuple_out_cli.games.tuple_out.contests.luck_free import (
     reach_of_sample,
 )
 from tuple_out_cli.games.tuple_out.engine import starting_on
-from tuple_out_cli.games.tuple_out.record import played_turns
+from tuple_out_cli.games.tuple_out.record import turns_from_record
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.table.batch import Batch, PlayerSummary, Summary
 from tuple_out_cli.table.table import Table
@@ -67,7 +67,7 @@ class AuditedBatch(Batch):
             return
         from tuple_out_cli.games.tuple_out.coaching.habits import given_away
 
-        run, games = self.run, [played_turns(line, self.run.rules) for line in lines]
+        run, games = self.run, [turns_from_record(line, self.run.rules) for line in lines]
         judged = zip(games, self._judge.by_seat(games), strict=True)
         first = run.deals.numbers.start + self.skill_gaps.count
         for number, (turns, by_seat) in enumerate(judged, first):

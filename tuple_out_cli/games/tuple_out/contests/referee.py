@@ -14,7 +14,7 @@ from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 from tuple_out_cli.games.tuple_out.coaching.habits import Fault, Judge, given_away
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.own_bots import BotFailedError, OwnBot
-from tuple_out_cli.games.tuple_out.record import PlayedTurn, turns_in
+from tuple_out_cli.games.tuple_out.record import PlayedTurn, turns_from_events
 from tuple_out_cli.games.tuple_out.rules import Move, Rules
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.record import new_id
@@ -163,7 +163,7 @@ class Referee:
         if game.failure and game.is_forfeit:
             game.result = float(game.failure.side)
         game.value = game.result
-        turns = turns_in(match.events, (0, 0)) if match and self._judge else []
+        turns = turns_from_events(match.events, (0, 0)) if match and self._judge else []
         return _Played(
             game, starter, turns, None if match is None or match.is_over else watched.view
         )

@@ -69,19 +69,19 @@ def _review(recorded: Recorded) -> GameReview:
     from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
     from tuple_out_cli.games.tuple_out.coaching.habits import Judge
     from tuple_out_cli.games.tuple_out.engine import starting_on
-    from tuple_out_cli.games.tuple_out.record import played_turns
+    from tuple_out_cli.games.tuple_out.record import turns_from_record
     from tuple_out_cli.records.replay import replay
 
     header, rule_set, line = recorded
     try:
         replay(recorded)
-        turns = played_turns(line, rule_set.rules)
+        turns = turns_from_record(line, rule_set.rules)
         advisor = advisor_for(rule_set.rules, len(header.players), starting_on(header.starts))
     except (*UNDECODABLE, TupleOutError):  # it is damaged, or its dice are too large to solve
         return GameReview(False, [])
     seats = [SeatReview(chance, 0.0, 0, {}) for chance in advisor.valuation.start(header.starts)]
     for played, faults in zip(turns, Judge(advisor).faults(turns), strict=True):
-        seat = seats[played.turn.player]
+        seat = seats[played.seat]
         seat.moves += len(played.decisions)
         for _, kind, slip in faults:
             count, cost = seat.mistakes.get(kind, (0, 0.0))

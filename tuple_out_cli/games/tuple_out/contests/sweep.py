@@ -14,7 +14,7 @@ from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.variant import preset_for, rule_words
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.preset import UnplayableError, override
+from tuple_out_cli.games.tuple_out.preset import UnplayableError
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
 from tuple_out_cli.games.tuple_out.solver.limits import NeverEndingError, TooLargeError, never_ends
@@ -96,7 +96,7 @@ def _plan(
 ) -> tuple[SweepRow, Rules | None]:
     """A combination's row, and its rules if it can be played."""
     preset = preset_for(GAME, variant)
-    override(preset.fields, values, spell)
+    GAME.apply_flags(preset.fields, values, spell)
     flags = " ".join(rule_words(variant, _ending_first(values)))
     try:
         rules = GAME.read_rules(preset.fields)
