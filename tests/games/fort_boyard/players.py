@@ -54,7 +54,7 @@ class Tourist:
         self._wins, self._visits = wins, 0
 
     def __call__(self, view):
-        if view.phase is Phase.KIND:
+        if view.phase is Phase.DOOR:
             self._visits += 1
             return str((self._visits - 1) % 4 + 1)
         if view.phase is Phase.WHO:

@@ -4,9 +4,9 @@ import msgspec
 
 from tests.games.fort_boyard.players import right_answer
 from tuple_out_cli.core.chance import Stream
-from tuple_out_cli.games.fort_boyard.challenge import Dealer
+from tuple_out_cli.games.fort_boyard.challenges.base import Dealer
 from tuple_out_cli.games.fort_boyard.engine import Phase
-from tuple_out_cli.games.fort_boyard.library import built_in_codes, built_in_riddles
+from tuple_out_cli.games.fort_boyard.riddle_files import built_in_codes, built_in_riddles
 
 PLAYERS = "ana,bo"
 FLAGS = "--keys 2 --professions pilot,cook --leader bo"
@@ -14,7 +14,7 @@ FLAGS = "--keys 2 --professions pilot,cook --leader bo"
 
 def answer(view, rules, rng):
     """What a person might type for this view."""
-    if view.phase is Phase.KIND:
+    if view.phase is Phase.DOOR:
         return rng.choice(view.doors).value
     if view.phase is Phase.WHO:
         return str(rng.randint(1, len(view.keys)))

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from tests.games.fort_boyard.players import right_answer, wrong_answer
 from tuple_out_cli.core.chance import Stream
-from tuple_out_cli.games.fort_boyard import library
-from tuple_out_cli.games.fort_boyard.challenge import Dealer, Kind
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
+from tuple_out_cli.games.fort_boyard.challenges.base import Dealer, Kind
 from tuple_out_cli.games.fort_boyard.engine import DOORS, Phase, View
+from tuple_out_cli.games.fort_boyard.riddle_files import built_in_codes, built_in_riddles
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.screen.window.cell import CellScene
 from tuple_out_cli.games.fort_boyard.screen.window.courtyard import CourtyardScene
@@ -25,13 +25,13 @@ from tuple_out_cli.games.fort_boyard.team import Team
 
 RULES = Rules()
 VIEW = View(
-    Phase.KIND, Team(("pilot", "cook", "diver"), 1), (1, 0, 1), DOORS, names=("ana", "bo", "cy")
+    Phase.DOOR, Team(("pilot", "cook", "diver"), 1), (1, 0, 1), DOORS, names=("ana", "bo", "cy")
 )
 
 
 def views(name, answer, seed):
     """What is seen of a challenge, from its opening to its end."""
-    dealer = Dealer(Stream(seed), library.built_in_riddles(), library.built_in_codes())
+    dealer = Dealer(Stream(seed), built_in_riddles(), built_in_codes())
     deal = CHALLENGES[name].deal(dealer)
     view = replace(VIEW, phase=Phase.ANSWER, challenge=type(deal), kind=deal.kind)
     seen = [view := replace(view, board=deal.board(()))]

@@ -12,9 +12,11 @@ from tests.games.fort_boyard import sample
 from tests.games.fort_boyard.players import RIDDLES, Tourist, rehearse, right_answer, wrong_answer
 from tuple_out_cli.core.errors import IllegalMoveError, UsageError
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.games.fort_boyard.challenge import Board, Challenge, Kind
+from tuple_out_cli.core.game import WrittenMoves
+from tuple_out_cli.core.match import BYSTANDER, HINDSIGHT, Match
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
-from tuple_out_cli.games.fort_boyard.engine import Phase, read_move
+from tuple_out_cli.games.fort_boyard.challenges.base import Board, Challenge, Kind
+from tuple_out_cli.games.fort_boyard.engine import Dealt, Phase, read_move
 from tuple_out_cli.games.fort_boyard.game import GAME
 from tuple_out_cli.games.fort_boyard.rules import KEY_CHALLENGES, Rules
 
@@ -54,7 +56,7 @@ def test_a_door_leads_to_each_challenge_of_its_kind_and_a_loss_costs_nothing(kin
     visits = []
 
     def player(view):
-        if view.phase is Phase.KIND:
+        if view.phase is Phase.DOOR:
             visits.append(sum(view.keys))
             return kind if len(visits) <= 16 else "math"
         return wrong_answer(view) if len(visits) <= 16 else right_answer(view)
@@ -66,7 +68,7 @@ def test_a_door_leads_to_each_challenge_of_its_kind_and_a_loss_costs_nothing(kin
 
 def test_no_riddle_is_asked_twice_and_then_his_door_shuts():
     def player(view):
-        if view.phase is not Phase.KIND:
+        if view.phase is not Phase.DOOR:
             return wrong_answer(view) if view.kind is Kind.RIDDLE else right_answer(view)
         if Kind.RIDDLE in view.doors:
             return "Père Fouras"
@@ -100,6 +102,39 @@ def test_no_view_holds_a_secret(seed):
     rehearse(player, seed, Rules(4))
 
 
+def adventure_with_secrets():
+    """Give the engine and the steps of a forgiving adventure in which the first seat guesses."""
+    rules = Rules(1, ("riddle",))
+    setup = {
+        "team": {"professions": ["pilot", "cook"]},
+        "riddles": [{"question": "What am I?", "answers": ["walrus"]}],
+        "clues": [{"word": "narwhal", "clues": ["one", "two", "three", "fourth", "fifth"]}],
+        "forgiving": True,
+    }
+    match = Match(GAME.engine(rules, 2), lambda: GAME.seeded_chance(rules, 1, 1, setup))
+    moves = WrittenMoves(["riddle", "1", "seal", "walrus", "narwhal"], GAME, rules)
+    return match.engine, list(match.steps([moves, moves]))
+
+
+@pytest.mark.parametrize("viewer", [0, 1, BYSTANDER])
+def test_a_screen_is_given_no_answer_before_it_is_guessed_and_no_clue_that_is_not_due(viewer):
+    engine, steps = adventure_with_secrets()
+    secrets = {"walrus", "narwhal", "fourth", "fifth"}
+    for step in steps:
+        secrets.discard(step.move)
+        seen = engine.seen(step, viewer)
+        assert [secret for secret in secrets if secret in repr(seen)] == []
+        assert not any(isinstance(event, Dealt) for event in seen.events)
+        may_guess = viewer == 0 and seen.after.phase is Phase.ANSWER
+        assert (seen.after.referee is not None) == may_guess
+    assert secrets == {"fourth", "fifth"}
+
+
+def test_hindsight_sees_what_was_dealt():
+    engine, steps = adventure_with_secrets()
+    assert "fifth" in repr([engine.seen(step, HINDSIGHT) for step in steps])
+
+
 def test_what_a_seed_deals_never_changes():
     deals = [
         [each["challenge"], each["deal"]]
@@ -130,7 +165,7 @@ def test_one_more_challenge_needs_nothing_but_its_class(monkeypatch):
             return Board(answers=answers, question="Which?", won=won, choices=("heads", "tails"))
 
     def player(view):
-        return "chance" if view.phase is Phase.KIND else right_answer(view)
+        return "chance" if view.phase is Phase.DOOR else right_answer(view)
 
     monkeypatch.setitem(CHALLENGES, "coin", Coin)
     rules = Rules(3, ("coin",))

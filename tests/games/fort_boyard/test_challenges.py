@@ -12,20 +12,19 @@ from hypothesis import strategies as st
 from tests.games.fort_boyard.players import CODES, RIDDLES
 from tuple_out_cli.core.chance import Stream
 from tuple_out_cli.core.errors import IllegalMoveError, MoveError, UnreadableMoveError
-from tuple_out_cli.games.fort_boyard import library
-from tuple_out_cli.games.fort_boyard.challenge import Dealer
+from tuple_out_cli.games.fort_boyard.answers import is_among
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
-from tuple_out_cli.games.fort_boyard.challenges.dice import Dice
-from tuple_out_cli.games.fort_boyard.challenges.equation import Equation
-from tuple_out_cli.games.fort_boyard.challenges.factorial import Factorial
-from tuple_out_cli.games.fort_boyard.challenges.nim import Nim, master_takes
-from tuple_out_cli.games.fort_boyard.challenges.prime import Prime
-from tuple_out_cli.games.fort_boyard.challenges.riddle import Riddle
-from tuple_out_cli.games.fort_boyard.challenges.roulette import Roulette
-from tuple_out_cli.games.fort_boyard.challenges.shells import Shells
-from tuple_out_cli.games.fort_boyard.challenges.tic_tac_toe import TicTacToe, master_plays
-from tuple_out_cli.games.fort_boyard.challenges.treasure import Treasure
-from tuple_out_cli.games.fort_boyard.words import is_among
+from tuple_out_cli.games.fort_boyard.challenges.base import Dealer
+from tuple_out_cli.games.fort_boyard.challenges.chance import Dice, Shells
+from tuple_out_cli.games.fort_boyard.challenges.logic import (
+    Nim,
+    TicTacToe,
+    master_plays,
+    master_takes,
+)
+from tuple_out_cli.games.fort_boyard.challenges.sums import Equation, Factorial, Prime, Roulette
+from tuple_out_cli.games.fort_boyard.challenges.words import Riddle, Treasure
+from tuple_out_cli.games.fort_boyard.riddle_files import built_in_codes, built_in_riddles
 
 MINUS = "\u2212"
 
@@ -47,7 +46,7 @@ def endings(deal, answers=()):
 
 
 def new_dealer(seed):
-    return Dealer(Stream(seed), library.built_in_riddles(), library.built_in_codes())
+    return Dealer(Stream(seed), built_in_riddles(), built_in_codes())
 
 
 def whole_spellings(number):

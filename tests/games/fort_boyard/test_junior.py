@@ -5,10 +5,10 @@ import pytest
 from tests.games.fort_boyard.test_challenges import endings
 from tests.harness import home, logged, run, saves
 from tuple_out_cli.core.chance import Stream
-from tuple_out_cli.games.fort_boyard import library
-from tuple_out_cli.games.fort_boyard.challenge import Dealer, Level
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
-from tuple_out_cli.games.fort_boyard.challenges.nim import Nim
+from tuple_out_cli.games.fort_boyard.challenges.base import Dealer, Level
+from tuple_out_cli.games.fort_boyard.challenges.logic import Nim
+from tuple_out_cli.games.fort_boyard.riddle_files import built_in_codes, built_in_riddles
 
 NIM = "arcade fort-boyard --players ana --seed 1 --challenge nim"
 JUNIOR = "--variant fort-boyard-junior"
@@ -16,7 +16,7 @@ JUNIOR = "--variant fort-boyard-junior"
 
 def deals(name):
     level = Level(small_sums=True, varied_sticks=True)
-    dealer = Dealer(Stream(1), library.built_in_riddles(), library.built_in_codes(), level)
+    dealer = Dealer(Stream(1), built_in_riddles(), built_in_codes(), level)
     dealt = {CHALLENGES[name].deal(dealer) for _ in range(300)}
     assert all(deal.fits(level) for deal in dealt)
     return dealt
@@ -32,8 +32,8 @@ def test_the_sticks_vary_and_the_lesson_points_to_the_winning_move():
     assert sorted(deal.sticks for deal in deals("nim")) == [10, 11, 12, 14, 15, 16, 18, 19, 20]
     for sticks in (10, 11, 12):
         games = endings(Nim(sticks))
-        assert [board.slip for board in games if board.won] == [None]
-        assert all(board.slip for board in games if not board.won)
+        assert [board.mistake for board in games if board.won] == [None]
+        assert all(board.mistake for board in games if not board.won)
     lesson = Nim(14).board(("1",) * 5).lesson()
     assert "17, 13, 9, 5 or 1" in lesson
     assert "At 12 sticks you took 1: take 3, and leave 9." in lesson

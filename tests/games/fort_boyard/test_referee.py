@@ -1,27 +1,39 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tests.games.fort_boyard.players import CODES, RIDDLES
 from tuple_out_cli.core.errors import MoveError
-from tuple_out_cli.games.fort_boyard.challenges.riddle import Riddle
-from tuple_out_cli.games.fort_boyard.challenges.treasure import Treasure
-from tuple_out_cli.games.fort_boyard.likeness import Likeness, likeness
-from tuple_out_cli.games.fort_boyard.referee import Referee
+from tuple_out_cli.games.fort_boyard.challenges.words import Riddle, Treasure
+from tuple_out_cli.games.fort_boyard.engine import first_view
+from tuple_out_cli.games.fort_boyard.referee import Likeness, hint_for, likeness, referee_of
 
 
-def referee(answer, *misses):
+def riddle_after(answer, *misses):
+    """Give a riddle with this answer, and its board after these misses."""
     riddle = Riddle("?", (answer,), False)
-    return Referee(riddle, riddle.board(misses))
+    return riddle, riddle.board(misses)
+
+
+def hint(answer, *misses):
+    return hint_for(*riddle_after(answer, *misses))
 
 
 def verdict(guess, answer):
-    judge = referee(answer)
+    riddle, board = riddle_after(answer)
     try:
-        move = judge.read(guess)
+        move = referee_of(riddle, board).read(guess)
     except MoveError as problem:
         return "nearly" if "nearly" in str(problem) else str(problem)
-    return "right" if judge.deal.board((move,)).won else "wrong"
+    return "right" if riddle.board((move,)).won else "wrong"
+
+
+def unasked_hint(deal, *misses):
+    """Give the hint that a screen shows by itself after these misses."""
+    board = deal.board(misses)
+    view = replace(first_view(1), challenge=type(deal), board=board, hint=hint_for(deal, board))
+    return view.hint_after_miss
 
 
 @pytest.mark.parametrize(
@@ -82,35 +94,40 @@ def test_no_built_in_answer_passes_for_another():
 
 
 def test_a_command_is_one_unless_it_is_the_answer():
-    words = ["help", "HINT", "q", "quit", "h", "helper"]
-    assert [*map(referee("a hint").as_command, words)] == [
-        *("/help", "HINT", "/q", "/quit", "h", "helper")
-    ]
+    referee = referee_of(*riddle_after("a hint"))
+    marked = [referee.mark_command(word) for word in ("help", "HINT", "q", "quit", "h", "helper")]
+    assert marked == ["/help", "HINT", "/q", "/quit", "h", "helper"]
 
 
 def test_hints_grow_with_each_miss_and_never_spell_the_answer():
-    assert [referee("L'Âne gris", *"xy"[:misses]).hint() for misses in range(3)] == [
+    assert [hint("L'Âne gris", *misses) for misses in ("", "x", "xy")] == [
         "Hint: the answer has 7 letters in two words.",
         "Hint: the answer has 7 letters in two words and starts with A.",
         "Hint: the answer has 7 letters in two words, starts with A and ends with S.",
     ]
-    assert referee("42", "x", "y").hint() == "Hint: the answer has 2 characters and starts with 4."
-    assert referee("E", "x", "y").hint() == "Hint: the answer has 1 letter."
-    assert referee("a map").hint_for_a_miss() == ""
+    assert hint("42", "x", "y") == "Hint: the answer has 2 characters and starts with 4."
+    assert hint("E", "x", "y") == "Hint: the answer has 1 letter."
+
+
+def test_a_riddle_is_hinted_at_unasked_only_after_a_miss():
+    riddle = Riddle("?", ("a map",), False)
+    assert unasked_hint(riddle) == ""
+    assert unasked_hint(riddle, "x") == "Hint: the answer has 3 letters and starts with M."
 
 
 def test_in_the_treasure_room_the_new_clue_is_the_hint():
     room = Treasure("mast", tuple("vwxyz"), ())
-    judge = Referee(room, room.board(("pole",)))
-    assert (judge.hint_for_a_miss(), judge.hint()) == ("", "Hint: the answer has 4 letters.")
-    assert judge.read("masts") == "mast"
+    board = room.board(("pole",))
+    assert unasked_hint(room, "pole") == ""
+    assert hint_for(room, board) == "Hint: the answer has 4 letters."
+    assert referee_of(room, board).read("masts") == "mast"
 
 
 @given(st.text(max_size=12) | st.text("candles ,!'i", max_size=12))
 def test_any_text_is_refused_or_gives_a_move_that_the_engine_takes(text):
-    judge = referee("a candle", "lamp")
+    riddle, board = riddle_after("a candle", "lamp")
     try:
-        move = judge.read(text)
+        move = referee_of(riddle, board).read(text)
     except MoveError:
         return
-    assert judge.deal.read(move, judge.board) == move
+    assert riddle.read(move, board) == move

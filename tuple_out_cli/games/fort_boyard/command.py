@@ -1,11 +1,11 @@
-"""`tuple-out arcade fort-boyard`."""
+"""The command `tuple-out arcade fort-boyard`, which plays in the terminal or in a window."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -14,14 +14,14 @@ from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import counted, plain_typing, visible
 from tuple_out_cli.core.variant import choose_variant
-from tuple_out_cli.games.fort_boyard import library
-from tuple_out_cli.games.fort_boyard.deal import Setup
+from tuple_out_cli.games.fort_boyard import riddle_files
+from tuple_out_cli.games.fort_boyard.engine import Setup
 from tuple_out_cli.games.fort_boyard.game import GAME
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.screen import SCREENS
-from tuple_out_cli.games.fort_boyard.screen.opening import ask_team, show_opening
+from tuple_out_cli.games.fort_boyard.screen.terminal import ask_party
 from tuple_out_cli.games.fort_boyard.screen.window import open_window
-from tuple_out_cli.games.fort_boyard.team import Team, find_member, read_profession
+from tuple_out_cli.games.fort_boyard.team import Party, Team, find_member, read_profession
 from tuple_out_cli.table.run import Roster, Run, new_deals
 from tuple_out_cli.ui.commands.options import (
     OUTPUT,
@@ -38,19 +38,14 @@ from tuple_out_cli.ui.commands.playing import (
     resume_run,
 )
 from tuple_out_cli.ui.commands.who_plays import seat_players
-from tuple_out_cli.ui.lines import StandardInput
-from tuple_out_cli.ui.prompts import Prompter
 from tuple_out_cli.ui.terminal import warn
-
-Gathered = tuple[tuple[Player, ...], Team]
-Form = Callable[[Rules], Gathered]
 
 app = new_app()
 
 
 @dataclass(frozen=True)
 class AdventureFlags:
-    """What sets up a new adventure."""
+    """These flags set up a new adventure, and mean nothing to one that is resumed."""
 
     professions: Annotated[
         str | None, typer.Option(metavar="LIST", help="One for each player: pilot,cook.")
@@ -64,11 +59,7 @@ class AdventureFlags:
         str | None, rule_option("Practise one challenge, such as nim or riddle.", "NAME")
     ] = None
     forgive: Annotated[
-        bool,
-        typer.Option(
-            "--forgive/--no-forgive",
-            help="Take near spellings, and give hints.",
-        ),
+        bool, typer.Option("--forgive/--no-forgive", help="Take near spellings, and give hints.")
     ] = True
     first_game: FirstGameOption = 1
     riddles: Annotated[Path | None, rule_option("Your own riddles, in JSON.", "FILE")] = None
@@ -90,75 +81,83 @@ def fort_boyard(
 ) -> None:
     """Win keys as a team, then open the treasure room."""
     if options.resuming:
-        with _front_end(gui, options, story_told=True) as (_, opener):
-            resume_run(GAME, players, options, opener=opener, setup_given=flags != AdventureFlags())
+        with _open_front_end(gui, options, story_told=True) as front_end:
+            setup_given = flags != AdventureFlags()
+            resume_run(GAME, players, options, opener=front_end.opener, setup_given=setup_given)
         return
-    variant = choose_variant(
-        GAME, flags.variant, {"keys": flags.keys, "challenge": flags.challenge}
-    )
-    rules = variant.rules
+    rule_flags = {"keys": flags.keys, "challenge": flags.challenge}
+    variant = choose_variant(GAME, flags.variant, rule_flags)
     deals = new_deals(options.seed, flags.first_game)
-    riddles = _own_entries(flags.riddles, library.read_riddles)
-    clues = _own_entries(flags.clues, partial(library.read_codes, leave_out=warn))
-    gathered = None
-    is_live = gui or options.prompter().is_live
-    if players or not is_live:
-        gathered = _named_team(seat_players(GAME, rules, players, options, "ana,bo"), rules, flags)
+    riddles = _read_own_file(flags.riddles, riddle_files.read_riddles)
+    clues = _read_own_file(flags.clues, partial(riddle_files.read_codes, leave_out=warn))
+    party = None
+    can_ask = gui or options.prompter().is_live
+    if players or not can_ask:
+        seated = seat_players(GAME, variant.rules, players, options, "ana,bo")
+        party = _party_from_flags(seated, variant.rules, flags)
     elif flags.professions is not None or flags.leader is not None:
         raise UsageError("--professions and --leader need --players, as in --players ana,bo.")
     else:
-        options.new_log()  # a log that cannot be written should not cost a filled-in form
-    with _front_end(gui, options, story_told=gathered is None) as (form, opener):
-        seated, team = gathered or form(rules)
-        setup = Setup(team, riddles, clues, flags.forgive).as_json()
-        run = Run(variant, Roster(seated, rotate=False), replace(deals, setup=setup))
-        play_run(run, options, opener=opener)
+        options.new_log()  # A log that cannot be written should not cost a filled-in form.
+    with _open_front_end(gui, options, story_told=party is None) as front_end:
+        if party is None:
+            party = front_end.ask_party(variant.rules)
+        setup = Setup(party.team, riddles, clues, flags.forgive).as_json()
+        run = Run(variant, Roster(party.players, rotate=False), replace(deals, setup=setup))
+        play_run(run, options, opener=front_end.opener)
+
+
+class _FrontEnd(NamedTuple):
+    """The window and the terminal each have a team form, which tells the story, and a screen."""
+
+    ask_party: Callable[[Rules], Party]
+    opener: ScreenOpener
 
 
 @contextmanager
-def _front_end(
-    gui: bool, options: PlayOptions, story_told: bool
-) -> Iterator[tuple[Form, ScreenOpener]]:
-    """The team form and the game's screen, of the window or of the terminal."""
-
-    def form(rules: Rules) -> Gathered:
-        show_opening(terminal := options.terminal(), rules)
-        return ask_team(Prompter(terminal, StandardInput()))
-
+def _open_front_end(gui: bool, options: PlayOptions, story_told: bool) -> Iterator[_FrontEnd]:
     if gui:
         with open_window() as window:
-            yield window.ask_team, partial(window.open_screen, story_told=story_told)
+            yield _FrontEnd(window.ask_party, partial(window.open_screen, story_told=story_told))
     else:
-        yield form, partial(SCREENS.open, story_told=story_told)
+        yield _FrontEnd(
+            lambda rules: ask_party(options.prompter(), rules),
+            partial(SCREENS.open, story_told=story_told),
+        )
 
 
-def _own_entries(file: Path | None, read: Callable[[object, str], object]) -> object:
+def _read_own_file(file: Path | None, read: Callable[[object, str], object]) -> object:
     if file is None:
         return None
     path = user_path(file)
-    return read(library.read_json(path), visible(path))
+    return read(riddle_files.read_json(path), visible(path))
 
 
-def _named_team(players: tuple[Player, ...], rules: Rules, flags: AdventureFlags) -> Gathered:
+def _party_from_flags(players: tuple[Player, ...], rules: Rules, flags: AdventureFlags) -> Party:
     GAME.check_seats(len(players))
     for player in players:
         if not player.is_person:
-            GAME.bot(player.agent, rules, len(players))
-    professions = (
-        [""] * len(players)
-        if flags.professions is None
-        else plain_typing(flags.professions).split(",")
-    )
-    if len(professions) == len(players) + 1 and not professions[-1].strip():
+            GAME.bot(player.agent, rules, len(players))  # This refuses it, as the fort has no bots.
+    professions = _split_professions(flags.professions, len(players))
+    leader = 0
+    if flags.leader is not None:
+        try:
+            leader = find_member(flags.leader, [player.name for player in players])
+        except MoveError as error:
+            raise UsageError(f"--leader: {error}") from error
+    return Party(players, Team(tuple(map(read_profession, professions)), leader))
+
+
+def _split_professions(flag: str | None, players: int) -> list[str]:
+    if flag is None:
+        return [""] * players
+    professions = plain_typing(flag).split(",")
+    has_trailing_comma = len(professions) == players + 1 and not professions[-1].strip()
+    if has_trailing_comma:
         professions.pop()
-    if len(professions) != len(players):
+    if len(professions) != players:
         raise UsageError(
-            f"--professions gives {len(professions)} for {counted(len(players), 'player')}. "
+            f"--professions gives {len(professions)} for {counted(players, 'player')}. "
             "Give one each, with commas between."
         )
-    names = [player.name for player in players]
-    try:
-        leader = 0 if flags.leader is None else find_member(flags.leader, names)
-    except MoveError as error:
-        raise UsageError(f"--leader: {error}") from error
-    return players, Team(tuple(map(read_profession, professions)), leader)
+    return professions

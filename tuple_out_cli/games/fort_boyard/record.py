@@ -8,14 +8,16 @@ from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import Figures
 from tuple_out_cli.core.text import quote
-from tuple_out_cli.games.fort_boyard.challenge import AnyChallenge, Kind
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
-from tuple_out_cli.games.fort_boyard.engine import Answered, Began, Event, Fallen, Landing
+from tuple_out_cli.games.fort_boyard.challenges.base import AnyChallenge, Kind
+from tuple_out_cli.games.fort_boyard.engine import Answered, Arrival, Dealt, Event, Fallen
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.team import Team
 
 
 class Attempt(msgspec.Struct):
+    """A record lists one of these for each challenge that was played."""
+
     challenge: str
     player: int
     deal: Json
@@ -32,12 +34,13 @@ _DECODER = msgspec.json.Decoder(_History)
 
 
 def history_of(events: Sequence[Event]) -> Json:
+    """Give the game's own keys in a record. The first event is always the team."""
     attempts = []
     for event in events:
-        if isinstance(event, Began):
+        if isinstance(event, Dealt):
             fields = msgspec.to_builtins(event.deal)
             deal = {key: value for key, value in fields.items() if value is not None}
-            attempts.append(Attempt(event.deal.name, event.view.seat, deal, [], False))
+            attempts.append(Attempt(event.deal.name, event.seat, deal, answers=[], won=False))
         elif isinstance(event, Answered):
             attempts[-1].answers = list(event.view.board.answers)
             attempts[-1].won = bool(event.view.board.won)
@@ -45,16 +48,18 @@ def history_of(events: Sequence[Event]) -> Json:
 
 
 def retrace(line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
-    """The team and the deals of a recorded adventure, and its moves."""
+    """Give the team and the deals of a recorded adventure, and its moves."""
     history = _DECODER.decode(line)
-    fallen: list[Fallen] = [Landing(history.team)]
+    is_alone = len(history.team.professions) == 1
+    fallen: list[Fallen] = [Arrival(history.team)]
     moves: list[str] = []
-    is_practice = rules.challenge is not None
     for attempt in history.challenges:
-        fallen.append(deal := _checked_deal(attempt))
-        if not is_practice and deal.kind is not Kind.FINAL:
+        deal = _checked_deal(attempt)
+        fallen.append(deal)
+        ends_adventure = deal.kind is Kind.FINAL and not rules.is_practice
+        if not (rules.is_practice or ends_adventure):
             moves.append(deal.kind.value)
-        if len(history.team.professions) > 1 and (is_practice or deal.kind is not Kind.FINAL):
+        if not (is_alone or ends_adventure):
             moves.append(str(attempt.player + 1))
         elif attempt.player != history.team.leader:
             raise TupleOutError("A challenge is given to the wrong player.")
@@ -63,6 +68,7 @@ def retrace(line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
 
 
 def _checked_deal(attempt: Attempt) -> AnyChallenge:
+    """Give an attempt's deal, after checking that its answers lead to its result."""
     if attempt.challenge not in CHALLENGES:
         raise TupleOutError(f"There is no challenge {quote(attempt.challenge)}.")
     deal: AnyChallenge = msgspec.convert(attempt.deal, CHALLENGES[attempt.challenge])
@@ -90,7 +96,7 @@ class ChallengeStatistics(msgspec.Struct):
 
 
 class ChallengeFigures(Figures[Rules]):
-    """How one player has done at each challenge."""
+    """This counts how one player has done at each challenge."""
 
     def add(self, line: bytes, seat: int, rules: Rules) -> None:
         history = _DECODER.decode(line)
@@ -106,9 +112,7 @@ class ChallengeFigures(Figures[Rules]):
             for name in CHALLENGES
             if self.sums[f"attempted {name}"]
         ]
-        attempted, won = (
-            sum(self.sums[f"{what} {name}"] for name in CHALLENGES) for what in ("attempted", "won")
-        )
-        return ChallengeStatistics(
-            self.sums["led"], attempted, won, won / attempted if attempted else None, counts
-        )
+        attempted = sum(count.attempted for count in counts)
+        won = sum(count.won for count in counts)
+        win_rate = won / attempted if attempted else None
+        return ChallengeStatistics(self.sums["led"], attempted, won, win_rate, counts)

@@ -1,14 +1,14 @@
 """The team: its members' names and professions, and its leader."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 
 from tuple_out_cli.core.errors import UnreadableMoveError, UsageError
 from tuple_out_cli.core.players import Player, name_key, read_players
 from tuple_out_cli.core.text import UNSAFE, listed, quote, spelled, whole_number
-from tuple_out_cli.games.fort_boyard.words import tidy
+from tuple_out_cli.games.fort_boyard.answers import tidy
 
 MAX_TEAM = 3
 MAX_PROFESSION_LENGTH = 40
@@ -17,7 +17,7 @@ _Profession = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_PROFESSIO
 
 
 class Team(msgspec.Struct, frozen=True):
-    """What an adventure knows of its players beyond their names, seat by seat."""
+    """This is what an adventure knows of its players beyond their names, seat by seat."""
 
     professions: Annotated[tuple[_Profession, ...], msgspec.Meta(max_length=MAX_TEAM)]
     leader: int = 0
@@ -29,8 +29,15 @@ class Team(msgspec.Struct, frozen=True):
             raise ValueError("A profession holds a character that is not text")
 
 
+class Party(NamedTuple):
+    """This is all that the team form or the flags say about who plays."""
+
+    players: tuple[Player, ...]
+    team: Team
+
+
 def read_size(text: str) -> int:
-    """How many play, in digits or as a word."""
+    """Read how many play, in digits or as a word."""
     for size in range(1, MAX_TEAM + 1):
         if whole_number(text) == size or text.strip().lower() == spelled(size):
             return size
@@ -38,7 +45,7 @@ def read_size(text: str) -> int:
 
 
 def add_member(members: Sequence[Player], name: str) -> tuple[Player, ...]:
-    """The team with one more person in it."""
+    """Give the members with one more person among them, or say what is wrong with the name."""
     if "," in name:
         raise UsageError("A name holds no comma. Give one name at a time.")
     if not name.strip():
@@ -62,12 +69,14 @@ def read_profession(text: str) -> str:
 
 
 def find_member(text: str, names: Sequence[str]) -> int:
-    """The seat that a name, or else a number from 1, stands for."""
+    """Give the seat that a name, or else a number from 1, stands for."""
     keys = [name_key(name) for name in names]
     if name_key(text) in keys:
         return keys.index(name_key(text))
-    if (number := whole_number(text)) is not None and 1 <= number <= len(names):
+    number = whole_number(text)
+    if number is not None and 1 <= number <= len(names):
         return number - 1
-    problem = f"{quote(text.strip())} is not in the team. " if text.strip() else ""
     members = listed((f"{name} ({number})" for number, name in enumerate(names, 1)), "or")
-    raise UnreadableMoveError(f"{problem}Choose {members}.")
+    if not text.strip():
+        raise UnreadableMoveError(f"Choose {members}.")
+    raise UnreadableMoveError(f"{quote(text.strip())} is not in the team. Choose {members}.")

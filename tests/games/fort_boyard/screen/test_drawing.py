@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from tests.games.fort_boyard.scenes import RULES, VIEW, every_scene
 from tests.games.fort_boyard.screen.hands import Hands
-from tuple_out_cli.games.fort_boyard.challenge import Board, Reply
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
+from tuple_out_cli.games.fort_boyard.challenges.base import Board, Reply
 from tuple_out_cli.games.fort_boyard.engine import Phase
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.screen.window.canvas import HEIGHT, WIDTH

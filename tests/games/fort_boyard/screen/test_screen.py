@@ -11,13 +11,11 @@ from tuple_out_cli.core.game import WrittenMoves
 from tuple_out_cli.core.match import Match
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
-from tuple_out_cli.games.fort_boyard.challenges.dice import Dice
-from tuple_out_cli.games.fort_boyard.challenges.nim import Nim
-from tuple_out_cli.games.fort_boyard.challenges.shells import Shells
-from tuple_out_cli.games.fort_boyard.challenges.tic_tac_toe import TicTacToe
+from tuple_out_cli.games.fort_boyard.challenges.chance import Dice, Shells
+from tuple_out_cli.games.fort_boyard.challenges.logic import Nim, TicTacToe
 from tuple_out_cli.games.fort_boyard.game import GAME
 from tuple_out_cli.games.fort_boyard.rules import Rules
-from tuple_out_cli.games.fort_boyard.screen.drawings import draw
+from tuple_out_cli.games.fort_boyard.screen.drawings import draw_board
 from tuple_out_cli.ui.game_screens import open_screen
 from tuple_out_cli.ui.terminal import Terminal
 
@@ -84,8 +82,9 @@ def test_every_challenge_fits_the_terminal(paper, columns, encoding):
         setup = {"team": {"professions": ["pilot", "cook"]}}
         match = Match(GAME.engine(rules, 2), partial(GAME.seeded_chance, rules, seed, 1, setup))
         for step in match.steps([WrittenMoves(typed.splitlines(), GAME, rules)] * 2):
-            screen.show(step)
-            screen.offer(step.after.view)
+            seen = match.engine.seen(step, screen.viewer)
+            screen.show(seen)
+            screen.offer(seen.after)
     assert all(
         each.title.replace("è", "e") in shown().replace("è", "e") for each in CHALLENGES.values()
     )
@@ -94,7 +93,7 @@ def test_every_challenge_fits_the_terminal(paper, columns, encoding):
 
 def picture(paper, deal, *answers):
     terminal, shown = paper()
-    draw(deal.board(answers), terminal)
+    draw_board(deal.board(answers), terminal)
     return shown()
 
 

@@ -1,13 +1,22 @@
-"""The challenges, one to a file. A file here that sets `CHALLENGE` is part of the fort."""
+"""The fort's challenges, by name. `base` says what a challenge is, and each kind has a file."""
 
-from importlib import import_module
-from pkgutil import iter_modules
+from tuple_out_cli.games.fort_boyard.challenges.base import AnyChallenge
+from tuple_out_cli.games.fort_boyard.challenges.chance import Dice, Shells
+from tuple_out_cli.games.fort_boyard.challenges.logic import Nim, TicTacToe
+from tuple_out_cli.games.fort_boyard.challenges.sums import Equation, Factorial, Prime, Roulette
+from tuple_out_cli.games.fort_boyard.challenges.words import Riddle, Treasure
 
-from tuple_out_cli.games.fort_boyard.challenge import AnyChallenge, Kind
-
-_FOUND = [import_module(f"{__name__}.{file.name}").CHALLENGE for file in iter_modules(__path__)]
-
-CHALLENGES: dict[str, type[AnyChallenge]] = {
-    challenge.name: challenge
-    for challenge in sorted(_FOUND, key=lambda each: (list(Kind).index(each.kind), each.name))
-}
+# A seed draws challenges by their place in this list, so changing its order changes the games.
+_IN_ORDER: list[type[AnyChallenge]] = [
+    Equation,
+    Factorial,
+    Prime,
+    Roulette,
+    Nim,
+    TicTacToe,
+    Dice,
+    Shells,
+    Riddle,
+    Treasure,
+]
+CHALLENGES = {challenge.name: challenge for challenge in _IN_ORDER}

@@ -1,10 +1,10 @@
-"""What the terminal and the window both say."""
+"""The sentences that the terminal and the window both say."""
 
 from collections.abc import Sequence
 
 from tuple_out_cli.core.text import counted, listed
-from tuple_out_cli.games.fort_boyard.challenge import Board, Kind
-from tuple_out_cli.games.fort_boyard.challenges.nim import NimBoard
+from tuple_out_cli.games.fort_boyard.challenges.base import Board, Kind
+from tuple_out_cli.games.fort_boyard.challenges.logic import NimBoard
 from tuple_out_cli.games.fort_boyard.engine import View
 from tuple_out_cli.games.fort_boyard.rules import Rules
 
@@ -39,27 +39,34 @@ def key_count(keys: int, rules: Rules) -> str:
 def tries_left(board: Board) -> str:
     if board.tries_left is None or board.won is not None:
         return ""
-    return counted(board.tries_left, "try", "tries") + (" left" if board.answers else "")
+    tries = counted(board.tries_left, "try", "tries")
+    return f"{tries} left" if board.answers else tries
 
 
 def role(view: View, seat: int) -> str:
-    leads = seat == view.team.leader and len(view.keys) > 1
-    return view.team.professions[seat] + (", leader" if leads else "")
+    """Give a player's profession, and say if they lead anybody."""
+    profession = view.team.professions[seat]
+    if seat == view.team.leader and len(view.keys) > 1:
+        return f"{profession}, leader"
+    return profession
 
 
 def verdict(view: View, name: str) -> str:
-    """What a finished challenge brought."""
+    """Say what a finished challenge brought."""
+    if view.kind is Kind.FINAL and view.board.won:
+        return "The gate rises, and the gold pours out!"
     if view.kind is Kind.FINAL:
-        return (
-            "The gate rises, and the gold pours out!" if view.board.won else "The gate stays shut."
-        )
-    return f"{name} wins a key!" if view.board.won else "No key this time."
+        return "The gate stays shut."
+    if view.board.won:
+        return f"{name} wins a key!"
+    return "No key this time."
 
 
 def lesson(board: Board, rules: Rules) -> str:
-    """What the master explains after a loss, if anything."""
-    is_due = rules.master_explains and board.won is False
-    return board.lesson() if is_due and isinstance(board, NimBoard) else ""
+    """Give what the master explains after a loss, which is mostly nothing."""
+    if rules.master_explains and board.won is False and isinstance(board, NimBoard):
+        return board.lesson()
+    return ""
 
 
 def result(won: bool) -> str:
@@ -67,11 +74,15 @@ def result(won: bool) -> str:
 
 
 def ending(view: View, names: Sequence[str], won: bool, rules: Rules) -> str:
-    team, s = listed(names), "s" if len(names) == 1 else ""
-    if rules.challenge is not None:
-        return f"Practice {'won' if won else 'lost'} by {names[view.seat]}."
+    """Say in one sentence how the adventure or the practice ended."""
+    if rules.is_practice:
+        outcome = "won" if won else "lost"
+        return f"Practice {outcome} by {names[view.seat]}."
+    team = listed(names)
+    rows = "rows" if len(names) == 1 else "row"
+    has = "has" if len(names) == 1 else "have"
     if won:
-        return f"Adventure won: {team} row{s} home with the treasure!"
+        return f"Adventure won: {team} {rows} home with the treasure!"
     if view.kind is not Kind.FINAL:
-        return f"Adventure lost: every door is shut, and {team} ha{s or 've'} too few keys."
-    return f"Adventure lost: {team} row{s} home without the treasure."
+        return f"Adventure lost: every door is shut, and {team} {has} too few keys."
+    return f"Adventure lost: {team} {rows} home without the treasure."

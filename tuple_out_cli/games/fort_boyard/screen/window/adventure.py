@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 from msgspec.structs import replace
 
 from tuple_out_cli.core.errors import PlayerQuit
 from tuple_out_cli.core.players import Player
-from tuple_out_cli.games.fort_boyard.engine import Answered, Event, Phase, State, Step, View
+from tuple_out_cli.games.fort_boyard.engine import (
+    Answered,
+    Event,
+    Phase,
+    SeenStep,
+    View,
+    first_view,
+)
 from tuple_out_cli.games.fort_boyard.game import GAME
-from tuple_out_cli.games.fort_boyard.referee import Referee
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.screen.window.cell import CellScene
 from tuple_out_cli.games.fort_boyard.screen.window.courtyard import CourtyardScene
@@ -25,7 +30,7 @@ from tuple_out_cli.games.fort_boyard.screen.window.outdoors import (
 )
 from tuple_out_cli.games.fort_boyard.screen.window.window import Window
 from tuple_out_cli.games.fort_boyard.screen.wording import STORY, ending, result
-from tuple_out_cli.games.fort_boyard.team import Team
+from tuple_out_cli.games.fort_boyard.team import Party
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.ui.screen import GameScreen, Stage
 
@@ -43,7 +48,7 @@ class FortWindow:
         if "window" in vars(self):
             self.window.close()
 
-    def ask_team(self, rules: Rules) -> tuple[tuple[Player, ...], Team]:
+    def ask_party(self, rules: Rules) -> Party:
         _tell_story(self.window, rules)
         while True:
             form = FormScene(int(self.window.play(SizeScene())))
@@ -62,31 +67,27 @@ def _tell_story(window: Window, rules: Rules) -> None:
             window.play(StoryScene(page, voyage))
 
 
-class WindowScreen(GameScreen[Rules, Any, str, Event]):
+class WindowScreen(GameScreen[Rules, View, str, Event]):
     resume_flags = ("--gui",)
 
     def __init__(self, stage: Stage[Rules], window: Window, story_told: bool) -> None:
         super().__init__(stage)
         self._window, self._story_told = window, story_told
         self._names = tuple(player.name for player in stage.lineup.players)
-        self._view: View = (
-            stage.variant.game.engine(stage.variant.rules, len(stage.lineup.players)).start().view
-        )
+        self._view = first_view(len(self.players))
         self._ended: View | None = None  # a finished challenge that has not been shown yet
-        self._referee: Referee | None = None
         self._again = False
 
     def introduce(self) -> None:
         if not self._story_told:
             _tell_story(self._window, self.rules)
 
-    def catch_up(self, steps: Sequence[Step], view: View) -> None:
-        state = steps[-1].after if steps else State(view)
-        self._view, self._referee = state.view, Referee.of(state)
+    def catch_up(self, steps: Sequence[SeenStep], view: View) -> None:
+        self._view = view
 
-    def show(self, step: Step) -> None:
-        """Only takes note. The last move is then on record before its animation starts."""
-        self._view, self._referee = step.after.view, Referee.of(step.after)
+    def show(self, step: SeenStep) -> None:
+        """Only take note, so that the last move is on record before its animation starts."""
+        self._view = step.after
         for event in step.events:
             if isinstance(event, Answered) and event.view.board.won is not None:
                 self._ended = event.view
@@ -100,7 +101,7 @@ class WindowScreen(GameScreen[Rules, Any, str, Event]):
         self._show_ended()
         view = replace(view, names=self._names)
         if view.phase is Phase.ANSWER:
-            return self._window.play(CellScene(view, self.rules, self._referee))
+            return self._window.play(CellScene(view, self.rules))
         return self._window.play(CourtyardScene(view, self.rules))
 
     def _ending(self, header: RecordHeader) -> str:

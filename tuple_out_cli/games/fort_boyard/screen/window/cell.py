@@ -5,9 +5,9 @@ from math import sin
 import pygame
 
 from tuple_out_cli.core.errors import MoveError
-from tuple_out_cli.games.fort_boyard.challenge import Kind, Reply
+from tuple_out_cli.games.fort_boyard.answers import MAX_ANSWER_LENGTH
+from tuple_out_cli.games.fort_boyard.challenges.base import Kind, Reply
 from tuple_out_cli.games.fort_boyard.engine import View
-from tuple_out_cli.games.fort_boyard.referee import Referee
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.screen import wording
 from tuple_out_cli.games.fort_boyard.screen.window.canvas import Canvas
@@ -36,8 +36,8 @@ from tuple_out_cli.games.fort_boyard.screen.window.typing_in import (
     Field,
     screen_keys,
 )
-from tuple_out_cli.games.fort_boyard.words import MAX_ANSWER_LENGTH
-from tuple_out_cli.ui.prompts import HELP_WORDS, HINT_WORDS, QUIT_WORDS, is_command
+from tuple_out_cli.ui.prompts import HELP_WORDS, HINT_WORDS, QUIT_WORDS, command_words
+from tuple_out_cli.ui.screen import TableCommand
 
 SUBMIT = "/submit"
 _LEFT, _ROOM, _MIDDLE = 538, 386, 731
@@ -46,10 +46,9 @@ _LEFT, _ROOM, _MIDDLE = 538, 386, 731
 class CellScene(IndoorScene):
     """One board of a challenge, animated from the board before it."""
 
-    def __init__(self, view: View, rules: Rules, referee: Referee | None = None) -> None:
+    def __init__(self, view: View, rules: Rules) -> None:
         super().__init__("cell", view, rules)
-        self._referee = referee
-        self.hint = referee.hint_for_a_miss() if referee else ""
+        self.hint = view.hint_after_miss
         self._picture = picture_of(view.challenge.name, view.board)
         self._field = Field((_LEFT, 374, 284, 40), MAX_ANSWER_LENGTH, "your answer")
         self.seconds = self._picture.seconds
@@ -96,18 +95,30 @@ class CellScene(IndoorScene):
         typed, self._field.text = self._field.text.strip(), ""
         return self._submit(typed)
 
+    def _table_commands(self) -> list[TableCommand[View, str]]:
+        """List what can be typed in the answer's box, other than an answer."""
+        commands: list[TableCommand[View, str]] = [
+            TableCommand(HELP_WORDS, lambda view, _: HELP),
+            TableCommand(QUIT_WORDS, lambda view, _: QUIT),
+        ]
+        if self.view.hint:
+            commands.append(TableCommand(HINT_WORDS, lambda view, _: self._show_hint()))
+        return commands
+
+    def _show_hint(self) -> None:
+        self.hint = self.view.hint
+        self.notice = ""
+
     def _submit(self, typed: str) -> str | None:
-        referee = self._referee
-        command = referee.as_command(typed) if referee else typed
-        if is_command(command, HELP_WORDS, free_text=True):
-            return HELP
-        if is_command(command, QUIT_WORDS, free_text=True):
-            return QUIT
+        referee = self.view.referee
+        if referee:
+            typed = referee.mark_command(typed)
+        words = command_words(typed, free_text=True)
+        for command in self._table_commands():
+            if command.words_after(words) is not None:
+                return command.obey(self.view, "")
         if referee is None:
             return super().act(typed)
-        if is_command(command, HINT_WORDS, free_text=True):
-            self.hint, self.notice = referee.hint(), ""
-            return None
         try:
             return referee.read(typed)
         except MoveError as problem:

@@ -1,7 +1,7 @@
 """The courtyard, where the team picks a door and who goes through it."""
 
 from tuple_out_cli.core.text import counted
-from tuple_out_cli.games.fort_boyard.challenge import Kind
+from tuple_out_cli.games.fort_boyard.challenges.base import Kind
 from tuple_out_cli.games.fort_boyard.engine import DOORS, Phase, View
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.screen.window.canvas import (
@@ -79,7 +79,7 @@ def _door_box(place: int) -> Box:
 class CourtyardScene(IndoorScene):
     def __init__(self, view: View, rules: Rules) -> None:
         super().__init__("courtyard", view, rules)
-        if view.phase is Phase.KIND:
+        if view.phase is Phase.DOOR:
             boxes = map(_door_box, range(len(DOORS)))
         else:
             boxes = map(self._card_box, range(len(view.names)))
@@ -111,7 +111,7 @@ class CourtyardScene(IndoorScene):
         is_barred = not is_open and kind not in view.doors
         canvas.stamp(_door, (x, y), kind, is_open, is_barred)
         parchment(canvas, (x - 80, y + 6, 160, 82))
-        number = f"{place + 1}  " if view.phase is Phase.KIND else ""
+        number = f"{place + 1}  " if view.phase is Phase.DOOR else ""
         canvas.text(number + DOOR_NAMES[kind], (x, y + 30), 19, INK, 136)
         behind = self.rules.challenge if is_open else None
         words = behind or behind_door(kind, view, self.rules)

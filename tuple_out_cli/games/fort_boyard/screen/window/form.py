@@ -91,7 +91,7 @@ class FormScene(Scene):
         self.offer(*stops, start, Button((230, 506, 110, 46), BACK, "Back"))
         self.buttons += screen_keys(LETTER_KEYS, (230, 336, 500, 156))
 
-    def gathered(self) -> tuple[tuple[Player, ...], team.Team]:
+    def gathered(self) -> team.Party:
         """The team as the form stands, or a `UsageError` that says what is wrong with it."""
         members: tuple[Player, ...] = ()
         professions = []
@@ -100,7 +100,7 @@ class FormScene(Scene):
                 raise UsageError(f"Player {row + 1} needs a name.")
             members = team.add_member(members, name)
             professions.append(team.read_profession(self._fields[f"profession {row}"].text))
-        return members, team.Team(tuple(professions), self._leader)
+        return team.Party(members, team.Team(tuple(professions), self._leader))
 
     def _field(self) -> Field | None:
         return self._fields.get(self.focus.value) if self.focus else None

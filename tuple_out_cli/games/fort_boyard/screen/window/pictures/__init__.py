@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tuple_out_cli.games.fort_boyard.challenge import Board, SumBoard
+from tuple_out_cli.games.fort_boyard.challenges.base import Board
+from tuple_out_cli.games.fort_boyard.challenges.sums import SumBoard
 from tuple_out_cli.games.fort_boyard.screen.window.pictures import chance, logic, sums, words
 from tuple_out_cli.games.fort_boyard.screen.window.pictures.picture import Picture
 

@@ -2,8 +2,13 @@
 
 from math import pi, sin
 
-from tuple_out_cli.games.fort_boyard.challenges.dice import ROLL, SIX, DiceBoard
-from tuple_out_cli.games.fort_boyard.challenges.shells import SHELLS, ShellBoard
+from tuple_out_cli.games.fort_boyard.challenges.chance import (
+    ROLL,
+    SHELLS,
+    SIX,
+    DiceBoard,
+    ShellBoard,
+)
 from tuple_out_cli.games.fort_boyard.screen.window.canvas import (
     Canvas,
     Colour,
@@ -103,10 +108,10 @@ class Dice(Picture[DiceBoard]):
 
     def draw_pieces(self, canvas: Canvas, now: Moment) -> None:
         board = self.board
-        own_end = 0.5 if board.masters else 1.0
+        own_end = 0.5 if board.masters_throw else 1.0
         rows = (
-            ("The master", board.masters, 384, RED, CREAM, phase(now.progress, 0.5, 1)),
-            ("You", board.own, 495, CREAM, INK, phase(now.progress, 0, own_end)),
+            ("The master", board.masters_throw, 384, RED, CREAM, phase(now.progress, 0.5, 1)),
+            ("You", board.players_throw, 495, CREAM, INK, phase(now.progress, 0, own_end)),
         )
         for owner, throw, y, colour, pips, rolled in rows:
             canvas.text(owner, (MIDDLE - 64, y), 19, CREAM, align=1)

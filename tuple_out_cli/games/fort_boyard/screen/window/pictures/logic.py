@@ -1,7 +1,12 @@
 """The sticks and the grid."""
 
-from tuple_out_cli.games.fort_boyard.challenges.nim import NimBoard
-from tuple_out_cli.games.fort_boyard.challenges.tic_tac_toe import CELLS, FREE, PLAYER, GridBoard
+from tuple_out_cli.games.fort_boyard.challenges.logic import (
+    CELLS,
+    FREE,
+    PLAYER,
+    GridBoard,
+    NimBoard,
+)
 from tuple_out_cli.games.fort_boyard.screen.window.canvas import Canvas, Point, phase, shade, sprite
 from tuple_out_cli.games.fort_boyard.screen.window.palette import (
     BLUE,

@@ -3,7 +3,7 @@
 from math import sin
 from typing import Generic
 
-from tuple_out_cli.games.fort_boyard.challenge import Shown
+from tuple_out_cli.games.fort_boyard.challenges.base import BoardType
 from tuple_out_cli.games.fort_boyard.screen.window.canvas import Canvas, Colour, Sprite
 from tuple_out_cli.games.fort_boyard.screen.window.props import master, torch
 from tuple_out_cli.games.fort_boyard.screen.window.rooms import paint_cell, paint_table
@@ -13,7 +13,7 @@ MIDDLE = 260  # of the part of the stage that a picture has
 _TABLE = Sprite(paint_table, (492, 272))
 
 
-class Picture(Generic[Shown]):
+class Picture(Generic[BoardType]):
     opening_seconds = 0.0
     answer_seconds = 0.0
     types_question = False
@@ -22,7 +22,7 @@ class Picture(Generic[Shown]):
     keeper: Sprite = master
     cloth: Colour = (30, 84, 66)
 
-    def __init__(self, board: Shown) -> None:
+    def __init__(self, board: BoardType) -> None:
         self.board = board
         self.seconds = self.answer_seconds if board.answers else self.opening_seconds
 

@@ -1,7 +1,6 @@
 """The math challenges: a slate, and the roulette wheel."""
 
-from tuple_out_cli.games.fort_boyard.challenge import SumBoard
-from tuple_out_cli.games.fort_boyard.challenges.roulette import POCKETS
+from tuple_out_cli.games.fort_boyard.challenges.sums import POCKETS, SumBoard
 from tuple_out_cli.games.fort_boyard.screen.window.canvas import Canvas, phase, shade, sprite
 from tuple_out_cli.games.fort_boyard.screen.window.palette import (
     CREAM,

@@ -2,9 +2,9 @@
 
 from math import sqrt
 
-from tuple_out_cli.games.fort_boyard.challenge import Board
-from tuple_out_cli.games.fort_boyard.challenges.treasure import FIRST_CLUES, ClueBoard
-from tuple_out_cli.games.fort_boyard.library import CLUES_NEEDED
+from tuple_out_cli.games.fort_boyard.challenges.base import Board
+from tuple_out_cli.games.fort_boyard.challenges.words import FIRST_CLUES, ClueBoard
+from tuple_out_cli.games.fort_boyard.riddle_files import CLUES_NEEDED
 from tuple_out_cli.games.fort_boyard.screen.window.canvas import Canvas, phase, shade, sprite
 from tuple_out_cli.games.fort_boyard.screen.window.palette import (
     CREAM,

@@ -7,7 +7,7 @@ import pytest
 
 from tests.harness import logged, run
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.games.fort_boyard.library import read_codes, read_json, read_riddles
+from tuple_out_cli.games.fort_boyard.riddle_files import read_codes, read_json, read_riddles
 
 CLUES = ["tall", "wooden", "lookout", "ship", "sail", "flag"]
 VERSE = ["Je dors au fond de l'eau,", "Et je tiens le bateau.", "Qui suis-je ?"]

@@ -1,0 +1,325 @@
+"""The adventure in a terminal: its opening and team form, and its screen, drawn or plain."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+from rich.text import Text
+
+from tuple_out_cli.core.players import Player
+from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.games.fort_boyard import team
+from tuple_out_cli.games.fort_boyard.challenges.base import Board, Kind, Reply
+from tuple_out_cli.games.fort_boyard.challenges.logic import FREE, ROWS, GridBoard
+from tuple_out_cli.games.fort_boyard.challenges.words import ClueBoard
+from tuple_out_cli.games.fort_boyard.engine import (
+    DOORS,
+    Answered,
+    Began,
+    Event,
+    Phase,
+    SeenStep,
+    View,
+    door_number,
+    first_view,
+)
+from tuple_out_cli.games.fort_boyard.rules import Rules
+from tuple_out_cli.games.fort_boyard.screen import wording
+from tuple_out_cli.games.fort_boyard.screen.drawings import draw_board, draw_title, row_of_keys
+from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.ui.prompts import (
+    HELP,
+    HELP_WORDS,
+    HINT_WORDS,
+    QUIT,
+    QUIT_WORDS,
+    Choice,
+    Prompter,
+    show_choices,
+)
+from tuple_out_cli.ui.screen import GameScreen, Stage, TableCommand
+from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, show_table, text
+
+_FORM_HELP = f"{wording.TEAM_HELP} /quit leaves."
+
+
+def show_opening(terminal: Terminal, rules: Rules) -> None:
+    """Show the title and, before a whole adventure, the story."""
+    draw_title(terminal)
+    if not rules.is_practice:
+        for paragraph in wording.STORY:
+            terminal.gap()
+            terminal.say_indented((paragraph, "italic"))
+
+
+def ask_party(prompter: Prompter, rules: Rules) -> team.Party:
+    """Show the opening, and ask who plays, what they do, and who leads."""
+    show_opening(prompter.terminal, rules)
+    prompter.terminal.heading("Who is in the boat?", note="/help or /quit")
+    prompt = f"How many play? (1 to {team.MAX_TEAM}): "
+    size = prompter.ask_setup(prompt, team.read_size, _FORM_HELP)
+    members: tuple[Player, ...] = ()
+    professions: list[str] = []
+    for place in range(1, size + 1):
+        prompt = f"Name of player {place}: "
+        add_member = partial(team.add_member, members)
+        members = prompter.ask_setup(prompt, add_member, _FORM_HELP, free_text=True)
+        prompt = f"Profession of {members[-1].name} (Enter for {team.USUAL_PROFESSION}): "
+        profession = prompter.ask_setup(prompt, team.read_profession, _FORM_HELP, free_text=True)
+        professions.append(profession)
+    leader = _ask_leader(prompter, [member.name for member in members])
+    return team.Party(members, team.Team(tuple(professions), leader))
+
+
+def _ask_leader(prompter: Prompter, names: Sequence[str]) -> int:
+    if len(names) == 1:
+        return 0
+
+    def read_leader(typed: str) -> int:
+        return team.find_member(typed, names) if typed else 0
+
+    prompt = f"Who leads? (Enter for {names[0]}): "
+    return prompter.ask_setup(prompt, read_leader, _FORM_HELP, free_text=True)
+
+
+class AdventureScreen(GameScreen[Rules, View, str, Event]):
+    """The drawn screen and the plain one share their order of telling, prompts and help."""
+
+    def __init__(self, stage: Stage[Rules], story_told: bool) -> None:
+        super().__init__(stage)
+        self._story_told = story_told
+        self._names = tuple(player.name for player in self.players)
+        self._view = first_view(len(self.players))
+
+    @abstractmethod
+    def show_team(self, view: View) -> None:
+        """Show each player's profession and keys."""
+
+    @abstractmethod
+    def show_doors(self, view: View) -> None:
+        """Show the team's keys, and the doors to choose from."""
+
+    @abstractmethod
+    def show_board(self, board: Board) -> None:
+        """Show what a challenge's question and news do not tell."""
+
+    def show_choices(self, choices: Sequence[Choice]) -> None:
+        show_choices(self.terminal, choices, [HELP, QUIT], link="for")
+
+    def printable(self, title: str) -> str:
+        """Take the accent off a door's or a challenge's title where only ASCII is sure to show."""
+        if self.terminal.plain or not self.terminal.unicode:
+            return title.replace("è", "e")
+        return title
+
+    # Showing the game
+
+    def introduce(self) -> None:
+        if not self._story_told:
+            show_opening(self.terminal, self.rules)
+        self.terminal.heading("The rules", note=self.stage.variant.label)
+        self.explain_rules()
+
+    def catch_up(self, steps: Sequence[SeenStep], view: View) -> None:
+        self._view = view
+        if steps:
+            self._introduce_team(view)
+        if view.phase is Phase.ANSWER:
+            self._introduce_challenge(view)
+
+    def show(self, step: SeenStep) -> None:
+        self._view = step.after
+        for event in step.events:
+            if isinstance(event, team.Team):
+                self._introduce_team(step.after)
+            elif isinstance(event, Began):
+                self._introduce_challenge(event.view)
+            elif isinstance(event, Answered):
+                self._show_progress(event.view)
+        if step.events and not self.stage.live:
+            self.pause()
+
+    def _introduce_team(self, view: View) -> None:
+        if not self.rules.is_practice or len(self.players) > 1:
+            self.terminal.heading("The team")
+            self.show_team(view)
+
+    def _introduce_challenge(self, view: View) -> None:
+        self.terminal.heading(self.printable(view.challenge.title), note=self._names[view.seat])
+        self.say((view.challenge.rules, "dim"))
+        if view.board.answers and view.challenge.reply is Reply.WORDS:
+            self.say(f"Tried so far: {', '.join(view.board.answers)}.")
+        self._show_progress(view, is_introduction=True)
+
+    def _show_progress(self, view: View, is_introduction: bool = False) -> None:
+        board = view.board
+        is_choice = view.challenge.reply is Reply.CHOICE
+        # A picture of a move comes before the words about it, but a new clue follows the miss.
+        if is_choice:
+            self.show_board(board)
+        if board.news and (is_choice or not is_introduction):
+            self.say(board.news)
+        if board.won is not None:
+            self._show_verdict(view)
+            return
+        if not is_choice:
+            self.show_board(board)
+        if view.hint_after_miss:
+            self.say((view.hint_after_miss, NOTICE))
+        self._show_question(board, wording.tries_left(board))
+
+    def _show_question(self, board: Board, note: str = "") -> None:
+        *verse, last_line = board.question.split("\n")
+        for line in verse:
+            self.say((line, "bold"))
+        aside = f" ({note})" if note else ""
+        self.say((last_line, "bold"), (aside, "dim"))
+
+    def _show_verdict(self, view: View) -> None:
+        if lesson := wording.lesson(view.board, self.rules):
+            self.say((lesson, NOTICE))
+        style = "bold green" if view.board.won else "bold red"
+        self.say((wording.verdict(view, self._names[view.seat]), style))
+        is_treasure_next = self._view.phase is Phase.DRAW
+        if is_treasure_next:
+            keys = wording.key_count(sum(view.keys), self.rules)
+            self.say((f"That makes {keys}: the treasure room opens!", NOTICE))
+        self.pause()
+
+    # Asking for moves
+
+    def ask_move(self, view: View) -> str:
+        return super().ask_move(replace(view, names=self._names))
+
+    def table_commands(self) -> list[TableCommand[View, str]]:
+        return [
+            TableCommand(HELP_WORDS, lambda view, _: self.help(view), "what to type now"),
+            TableCommand(HINT_WORDS, lambda view, _: self.hint(view), "a hint at a word to guess"),
+            TableCommand(QUIT_WORDS, lambda view, _: self.quit(view), "save the game and leave"),
+        ]
+
+    def read_answer(self, typed: str, view: View) -> str | None:
+        # Only the referee can tell the command "help" from a riddle whose answer that is.
+        if view.referee:
+            typed = view.referee.mark_command(typed)
+        return super().read_answer(typed, view)
+
+    def offer(self, view: View) -> Text:
+        if view.phase is Phase.DOOR:
+            self.show_doors(view)
+            return text("Which door? ")
+        if view.phase is Phase.WHO:
+            self.show_choices([(str(seat + 1), name) for seat, name in enumerate(self._names)])
+            return text("Who goes in? ")
+        choices = view.board.choices
+        is_first_answer = not view.board.answers
+        if is_first_answer and self.takes_free_text(view):
+            commands = "hint, help or quit" if view.referee else "/help or /quit"
+            self.say((f"Type your answer, {commands}.", "dim"))
+        elif len(choices) == 1 and not choices[0].isdigit():
+            word = choices[0]
+            self.show_choices([(word[0], word)])
+        elif is_first_answer and not self.terminal.plain:
+            self.show_choices([])
+        return text(self.name(view.seat), "> ")
+
+    def takes_free_text(self, view: View) -> bool:
+        return view.phase is Phase.ANSWER and view.challenge.reply is Reply.WORDS
+
+    def read_move(self, typed: str, view: View) -> str:
+        if view.referee:
+            return view.referee.read(typed)
+        return super().read_move(typed, view)
+
+    def help(self, view: View) -> None:
+        self.explain_rules()
+        if view.phase is Phase.DOOR:
+            self.say("Type a door's number or its name.")
+        elif view.phase is Phase.WHO:
+            self.say("Type the number or the name of the player who attempts the challenge.")
+        else:
+            self.say(view.challenge.rules)
+            self.show_board(view.board)
+            self._show_question(view.board)
+            if view.board.choices:
+                self.say(f"Type {listed(view.board.choices, 'or')}.")
+        needs_slash = self.takes_free_text(view) and not view.referee
+        leave = "/quit" if needs_slash else "q"
+        self.say(f"An answer that cannot be read costs no try. Type {leave} to save and leave.")
+
+    def hint(self, view: View) -> None:
+        if view.hint:
+            self.say((view.hint, NOTICE))
+        else:
+            self.say("There is no hint here. /help says what to type.")
+
+    # The end of a game
+
+    def announce(self, header: RecordHeader) -> None:
+        won = header.players[0].result == "win"
+        if won:
+            self.banner(wording.result(won))
+        else:
+            self.quiet_ending((wording.result(won), "bold red"))
+        self.say(wording.ending(self._view, self._names, won, self.rules))
+        could_win_keys = not self.rules.is_practice or self._view.kind is not Kind.FINAL
+        if could_win_keys:
+            self.show_team(self._view)
+
+    def rematch_question(self, starter: Player) -> str:
+        return "Play again?"
+
+
+class PictureScreen(AdventureScreen):
+    """This screen draws the keys and each challenge, and lays out the team and the doors."""
+
+    def show_team(self, view: View) -> None:
+        rows: list[list[Part]] = [
+            [self.name(seat), wording.role(view, seat), counted(keys, "key"), row_of_keys(keys)]
+            for seat, keys in enumerate(view.keys)
+        ]
+        show_table(self.terminal, [""] * 4, rows, left=range(4))
+
+    def show_doors(self, view: View) -> None:
+        keys = sum(view.keys)
+        self.terminal.heading("The courtyard", note=wording.key_count(keys, self.rules))
+        if keys:
+            self.say(row_of_keys(keys, missing=self.rules.keys - keys))
+        rows: list[list[Part]] = []
+        for kind in DOORS:
+            if self.rules.challenges_of(kind):
+                number = (f"[{door_number(kind)}] ", "bold cyan")
+                door = text(number, self.printable(wording.DOOR_NAMES[kind]))
+                rows.append([door, (wording.behind_door(kind, view, self.rules), "dim")])
+        show_table(self.terminal, ["", ""], rows, left=(0, 1))
+        self.show_choices([])
+
+    def show_board(self, board: Board) -> None:
+        draw_board(board, self.terminal)
+
+
+class PlainScreen(AdventureScreen):
+    """This screen tells each event in one simple line, for screen readers and logs."""
+
+    def show_team(self, view: View) -> None:
+        for seat, keys in enumerate(view.keys):
+            self.say(self.name(seat), f", {wording.role(view, seat)}: {counted(keys, 'key')}.")
+
+    def show_doors(self, view: View) -> None:
+        self.say(f"The team has {wording.key_count(sum(view.keys), self.rules)}.")
+        doors = [
+            (str(door_number(kind)), self.printable(wording.DOOR_NAMES[kind]))
+            for kind in view.doors
+        ]
+        self.show_choices(doors)
+
+    def show_board(self, board: Board) -> None:
+        if isinstance(board, GridBoard):
+            rows = []
+            for row in ROWS:
+                marks = [board.mark_at(cell).replace(FREE, str(cell)) for cell in row]
+                rows.append(" ".join(marks))
+            self.say(f"Rows: {', '.join(rows)}.")
+        elif isinstance(board, ClueBoard):
+            self.say(f"Clues: {'; '.join(board.clues)}.")
