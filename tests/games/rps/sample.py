@@ -17,4 +17,6 @@ HAS_SECRETS = True
 
 
 def with_other_secrets(state, seat, rng):
-    return msgspec.structs.replace(state, hidden=rng.choice(THROWS)) if state.hidden else state
+    if state.secret_throw is None:
+        return state
+    return msgspec.structs.replace(state, secret_throw=rng.choice(THROWS))

@@ -7,11 +7,20 @@ from collections import Counter
 import pytest
 
 from tests.games.rps.players import WORDS, result_of
-from tests.harness import ROOT, home, logged, run, saves, timeless
+from tests.games.spoiling import (
+    REMOVED,
+    fate_in_replay,
+    is_counted,
+    on_record,
+    resumes,
+    sample_file,
+    spoiled_copies,
+)
+from tests.harness import logged, run, saves, timeless
 from tuple_out_cli.games.rps import Predictor
 
-SAMPLES = ROOT / "tests" / "samples" / "v1"
-JUNK = [None, True, -1, 0, 1, 2**70, 1.5, "", "rock", "win", "\x1b[2J", [], [[]], {}, {"a": 1}]
+RECORD = sample_file("rps-record.jsonl")
+SAVE = sample_file("rps-save.json")
 
 
 def lines(throws):
@@ -35,6 +44,7 @@ def test_the_record_of_a_game():
     ]
 
 
+@pytest.mark.slow
 def test_one_player_wins_or_loses_and_is_told_why():
     endings = set()
     for seed in range(12):
@@ -51,6 +61,7 @@ def test_one_player_wins_or_loses_and_is_told_why():
     assert endings == {True, False}
 
 
+@pytest.mark.slow
 def test_the_python_predictor_is_the_one_in_the_game():
     throws = random.Random(0).choices(WORDS, [3, 1, 1], k=40)
     run(
@@ -62,6 +73,7 @@ def test_the_python_predictor_is_the_one_in_the_game():
         predictors[each["player"]].observe(each["throw"])
 
 
+@pytest.mark.slow
 def test_the_habit_covers_a_resumed_game_and_is_told_again_in_its_replay():
     assert run("arcade rps --players ana --variant mind-reader", typed=lines("r" * 20)).code == 1
     resumed = run("arcade rps --resume --rounds 5", typed=lines("r" * 10))
@@ -136,7 +148,7 @@ def test_statistics_count_one_players_throws():
     ],
 )
 def test_a_doctored_record_does_not_replay(tmp_path, change, cause):
-    record = json.loads((SAMPLES / "rps-record.jsonl").read_text())
+    record = sample_file("rps-record.jsonl")
     change(record["rounds"])
     (tmp_path / "log").write_text(json.dumps(record))
     refused = run("replay --records log")
@@ -144,42 +156,60 @@ def test_a_doctored_record_does_not_replay(tmp_path, change, cause):
     assert cause in refused.err
 
 
-def mangled(sample, keys, rng):
-    """A sample with junk in place of one value, somewhere under one of the keys."""
-    whole = holder = json.loads((SAMPLES / sample).read_text())
-    key = rng.choice(keys)
-    while isinstance(holder[key], list | dict) and holder[key] and rng.random() < 0.8:
-        holder = holder[key]
-        key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
-    holder[key] = rng.choice(JUNK)
-    return whole
+@pytest.mark.slow
+def test_any_change_to_a_round_stops_the_replay_and_junk_is_not_counted():
+    for path, junk, record in spoiled_copies(RECORD, "rounds", 60, ["rock", "win"]):
+        assert fate_in_replay(record) == "refused", (path, junk)
+        # Statistics do not play the game again, so they count whatever is well formed.
+        assert is_counted(record) == are_well_formed(record.get("rounds")), (path, junk)
 
 
-def test_mangled_records_give_a_result_or_a_clear_error(tmp_path):
-    rng, codes = random.Random(0), Counter()
-    for _ in range(60):
-        record = mangled("rps-record.jsonl", ["rounds", "rounds", "rules", "players"], rng)
-        (tmp_path / "log").write_text(json.dumps(record))
-        for command in ("replay", "stats --game rps --player ana"):
-            ran = run(f"{command} --records log")
-            assert "\x1b" not in ran.out + ran.err
-            codes[ran.code] += 1
-    assert {0, 1} <= set(codes) <= {0, 1, 2}
+def are_well_formed(rounds):
+    return isinstance(rounds, list) and all(
+        isinstance(each, dict)
+        and type(each.get("player")) is int
+        and each["player"] >= 0
+        and each.get("throw") in WORDS
+        and each.get("computer") in WORDS
+        and each.get("result") in ("win", "draw", "loss")
+        for each in rounds
+    )
 
 
-def test_mangled_saves_resume_or_are_left_alone():
-    rng, codes = random.Random(0), Counter()
-    (home() / "saves").mkdir(parents=True)
-    for _ in range(40):
-        save = mangled("rps-save.json", ["setup", "moves", "rules", "rolls"], rng)
-        path = home() / "saves" / f"{save['id']}.json"
-        path.write_text(json.dumps(save))
-        ran = run("arcade rps --resume", typed="q\n")
-        assert ran.code == 0 or json.loads(path.read_text()) == save
-        codes[ran.code] += 1
-    assert {0, 1} <= set(codes) <= {0, 1, 2}
+def takes_the_usual_opponent(path, junk):
+    return path == ("rules", "opponent") and junk in (None, REMOVED)
 
 
+@pytest.mark.slow
+def test_spoiled_rules_replay_only_if_the_rounds_still_fit_them():
+    for path, junk, record in spoiled_copies(RECORD, "rules", 45):
+        fate = fate_in_replay(record)
+        assert (fate == "replayed") == takes_the_usual_opponent(path, junk), (path, junk)
+        assert is_counted(record) == (fate != "skipped"), (path, junk)
+
+
+@pytest.mark.slow
+def test_spoiled_players_replay_only_if_no_more_than_an_agents_name_changed():
+    for path, junk, record in spoiled_copies(RECORD, "players", 60):
+        is_harmless = path[-1] == "agent" and isinstance(junk, str) and junk != REMOVED
+        fate = fate_in_replay(record)
+        assert (fate == "replayed") == is_harmless, (path, junk)
+        figures = on_record("stats --game rps --format json", record)
+        assert figures.code == 0
+        assert ("Skipped 1 damaged line" in figures.err) == (fate == "skipped"), (path, junk)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("key", ["moves", "rules", "setup", "rolls"])
+def test_a_spoiled_save_resumes_only_if_it_is_still_a_game(key):
+    for path, junk, save in spoiled_copies(SAVE, key, 30):
+        has_fewer_moves = key == "moves" and len(path) == 2 and junk == REMOVED
+        is_harmless = (path, junk) in [(("moves",), []), (("setup",), {"a": 1})]
+        expected = has_fewer_moves or is_harmless or takes_the_usual_opponent(path, junk)
+        assert resumes(save) == expected, (path, junk)
+
+
+@pytest.mark.slow
 def test_a_game_against_random_throws_never_loads_numpy():
     command = [sys.executable, "-X", "importtime", "-m", "tuple_out_cli", "arcade", "rps"]
     done = subprocess.run(

@@ -7,8 +7,13 @@ from hypothesis import strategies as st
 
 from tests.games.rps import players
 from tests.games.rps.players import BEATEN_BY, WORDS, looping, play, sometimes
-from tuple_out_cli.games.rps import habits
-from tuple_out_cli.games.rps.habits import FEWEST_ROUNDS, PATTERNS, strongest_habit, tail
+from tuple_out_cli.games.rps.habits import (
+    FEWEST_ROUNDS,
+    PATTERNS,
+    measure_habit,
+    strongest_habit,
+    tail_chance,
+)
 
 NUMBERS = "no one two three four five six seven eight nine ten 11 12".split()  # noqa: SIM905
 
@@ -39,24 +44,27 @@ def did(deed, past, throw):
 
 
 def check_against_its_words(habit, rounds):
-    deeds = [did(habit.deed, rounds[:at], each.throw) for at, each in enumerate(rounds)]
+    deeds = [did(habit.description, rounds[:at], each.throw) for at, each in enumerate(rounds)]
     assert (habit.times, habit.chances) == (deeds.count(True), len(deeds) - deeds.count(None))
     kept = [
-        each.result for each, done in zip(rounds, deeds, strict=True) if done is (not habit.shunned)
+        each.result
+        for each, done in zip(rounds, deeds, strict=True)
+        if done is (not habit.is_avoidance)
     ]
     assert (habit.lost, habit.won) == (kept.count("loss"), kept.count("win"))
 
 
-@pytest.mark.parametrize("pattern", PATTERNS, ids=lambda pattern: pattern.deed)
+@pytest.mark.parametrize("pattern", PATTERNS, ids=lambda pattern: pattern.description)
 def test_every_habit_means_what_it_says(pattern):
     def player(past, rng):
-        fitting = [word for word in WORDS if did(pattern.deed, past, word)]
+        fitting = [word for word in WORDS if did(pattern.description, past, word)]
         return rng.choice(fitting if fitting and rng.random() < 0.7 else WORDS)
 
     rounds = play(player, 150)
-    check_against_its_words(habits._measure(pattern, rounds), rounds)
+    check_against_its_words(measure_habit(pattern, rounds), rounds)
 
 
+@pytest.mark.slow
 @given(st.text("rps", min_size=1, max_size=14), st.floats(0, 1), st.integers(0, 60))
 def test_whatever_is_named_is_true_of_the_throws(loop, share, length):
     rounds = play(sometimes(looping(loop), share), length)
@@ -66,7 +74,7 @@ def test_whatever_is_named_is_true_of_the_throws(loop, share, length):
 
 
 @pytest.mark.parametrize(
-    ("player", "deed", "shunned"),
+    ("player", "deed", "is_avoidance"),
     [
         (looping("s"), "threw scissors", False),
         (lambda past, rng: rng.choice(WORDS[:2]), "threw scissors", True),
@@ -77,11 +85,12 @@ def test_whatever_is_named_is_true_of_the_throws(loop, share, length):
         (players.beating_the_last, "threw what beats the computer's last throw", False),
     ],
 )
-def test_it_names_the_habit_that_a_player_has(player, deed, shunned):
+def test_it_names_the_habit_that_a_player_has(player, deed, is_avoidance):
     habit = strongest_habit(play(player, 40))
-    assert (habit.deed, habit.shunned, habit.is_sure) == (deed, shunned, True)
+    assert (habit.description, habit.is_avoidance, habit.is_sure) == (deed, is_avoidance, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [10, 30, 100])
 def test_random_throws_are_seldom_accused(length):
     found = [strongest_habit(play(players.at_random, length, seed)) for seed in range(200)]
@@ -101,4 +110,4 @@ def test_tails_agree_with_listing_every_case(chances):
     for times in range(chances + 1):
         seldom = times < chances / 3
         as_far = sum(count <= times if seldom else count >= times for count in counts)
-        assert tail(times, chances) == Fraction(as_far, len(counts))
+        assert tail_chance(times, chances) == Fraction(as_far, len(counts))

@@ -9,10 +9,20 @@ from hypothesis import strategies as st
 
 from tests.games.rps import players
 from tests.games.rps.players import BEATEN_BY, WORDS, looping, play, result_of, sometimes
-from tuple_out_cli.games.rps import Predictor, guessers
-from tuple_out_cli.games.rps.belief import CERTAIN, Belief
-from tuple_out_cli.games.rps.guessers import POINT, Echoes, Guessers, Sign, signs_of
-from tuple_out_cli.games.rps.voting import Ballot, Blend, Form
+from tuple_out_cli.games.rps import Predictor
+from tuple_out_cli.games.rps.bots.predictor import (
+    CERTAIN,
+    POINT,
+    Ballot,
+    BayesianMixture,
+    Feature,
+    Guessers,
+    LeastSquares,
+    Repeats,
+    VoterScores,
+    features_of,
+    tally_kinds,
+)
 
 PAIRS = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=4, max_size=40)
 
@@ -27,6 +37,7 @@ def payoff(mine, theirs):
     return {"win": 1, "draw": 0, "loss": -1}[result_of(WORDS[mine], WORDS[theirs])]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("player", "least"),
     [
@@ -44,12 +55,14 @@ def test_it_beats_simple_players(player, least):
     assert lead(play(player, 250, predictor=Predictor(1))) >= least
 
 
+@pytest.mark.slow
 def test_it_finds_a_loose_habit_within_thirty_rounds():
     player = sometimes(players.beating_the_last, 0.6)  # knowing the habit would win 0.6 a round
     games = [play(player, 30, seed, Predictor(seed)) for seed in range(20)]
     assert sum(map(lead, games)) / len(games) > 0.3
 
 
+@pytest.mark.slow
 def test_it_follows_a_player_who_changes_habit():
     def player(past, rng):
         return (looping("r") if len(past) < 200 else players.beating_the_last)(past, rng)
@@ -57,6 +70,7 @@ def test_it_follows_a_player_who_changes_habit():
     assert lead(play(player, 300, predictor=Predictor(2))[220:]) > 0.9
 
 
+@pytest.mark.slow
 def test_it_loses_little_to_a_player_who_reads_its_reasoning():
     predictor = Predictor(3)
 
@@ -67,6 +81,7 @@ def test_it_loses_little_to_a_player_who_reads_its_reasoning():
     assert lead(play(reader, 1000, predictor=predictor)) > -0.1
 
 
+@pytest.mark.slow
 def test_what_a_seed_throws_is_frozen_beyond_the_search_window():
     def drifting(past, rng):
         habits = [players.copying, looping("rrps"), players.staying_after_a_win]
@@ -121,18 +136,18 @@ def test_it_holds_only_whole_numbers_and_no_more_as_time_passes():
     assert len(sizes) == 1
 
 
-def signed(pairs):
-    rows = [np.zeros(len(Sign), np.int64)]
+def features_by_round(pairs):
+    rows = [np.zeros(len(Feature), np.int64)]
     for theirs, mine in pairs:
-        rows.append(signs_of(theirs, mine, rows[-1]))
+        rows.append(features_of(theirs, mine, rows[-1]))
     return rows[1:]
 
 
 @given(PAIRS)
-def test_echoes_agree_with_a_plain_search(pairs):
-    echoes = Echoes()
-    for signs in signed(pairs):
-        echoes.learn(signs)
+def test_repeats_agree_with_a_plain_search(pairs):
+    repeats = Repeats()
+    for features in features_by_round(pairs):
+        repeats.learn(features)
 
     def sequel(past, longest):
         for length in range(longest, 0, -1):
@@ -148,55 +163,56 @@ def test_echoes_agree_with_a_plain_search(pairs):
         for longest in (1, 2, 3, 4, 6, 20)
         for past in (theirs, mine, pairs)
     ]
-    assert echoes.guesses()[: len(expected)].tolist() == expected
+    assert repeats.guesses()[: len(expected)].tolist() == expected
 
 
+@pytest.mark.slow
 @given(PAIRS)
 def test_tallies_agree_with_a_plain_count(pairs):
     all_guessers = Guessers()
     for pair in pairs:
         all_guessers.learn(*pair)
-    past = [[0] * len(Sign)] * 4 + [signs.tolist() for signs in signed(pairs)]
-    kinds = [kind for kind in guessers._tallies() if kind.side == Sign.THEIRS]
+    past = [[0] * len(Feature)] * 4 + [features.tolist() for features in features_by_round(pairs)]
+    kinds = [kind for kind in tally_kinds() if kind.side == Feature.THEIRS]
     for kind, counts in zip(kinds, all_guessers.tallies.their_counts(), strict=True):
-        column, expected = [signs[kind.context] for signs in past], [0.0] * 3
+        column, expected = [features[kind.context] for features in past], [0.0] * 3
         for at in range(4, len(past)):
             if column[at - kind.depth : at] == column[len(past) - kind.depth :]:
                 expected = [count * kind.memory / 1000 for count in expected]
-                step = past[at][Sign.THEIRS] - past[at - 1][kind.origin]
+                step = past[at][Feature.THEIRS] - past[at - 1][kind.origin]
                 expected[(past[-1][kind.origin] + step) % 3] += 1
         assert np.abs(counts / POINT - expected).max() < 0.01
 
 
 @given(PAIRS)
-def test_form_backs_the_shift_of_a_guess_that_would_have_won_most(rounds):
-    form = Form(1, [1000])
+def test_voter_scores_back_the_shift_of_a_guess_that_would_have_won_most(rounds):
+    scores = VoterScores(1, [1000])
     for guess, theirs in rounds:
-        form.learn(Ballot(np.array([guess])), theirs)
+        scores.learn(Ballot(np.array([guess])), theirs)
     won = [sum(payoff((guess + shift) % 3, t) for guess, t in rounds) for shift in range(3)]
-    best = form.votes(Ballot(np.array([1])))[-1, 0]
+    best = scores.votes(Ballot(np.array([1])))[-1, 0]
     assert [best[(1 + shift) % 3] for shift in range(3)] == [max(n, 0) * POINT for n in won]
 
 
-def test_a_blend_learns_the_payoffs_of_the_one_guess_that_matters():
-    blend, rng = Blend(4, [10]), random.Random(0)
+def test_least_squares_learns_the_payoffs_of_the_one_guess_that_matters():
+    fit, rng = LeastSquares(4, [10]), random.Random(0)
     for _ in range(300):
         guesses = np.array(rng.choices(range(3), k=4))
-        blend.learn(Ballot(guesses), guesses[2])
-    payoffs = blend.payoffs(Ballot(np.array([0, 0, 1, 2])))[0] / 2**24
+        fit.learn(Ballot(guesses), guesses[2])
+    payoffs = fit.payoffs(Ballot(np.array([0, 0, 1, 2])))[0] / 2**24
     assert payoffs.tolist() == pytest.approx([-1, 0, 1], abs=0.01)
 
 
-def test_belief_agrees_with_bayes_in_exact_fractions():
-    rng, belief = random.Random(0), Belief(np.array([1, 3, 9]))
+def test_the_mixture_agrees_with_bayes_in_exact_fractions():
+    rng, mixture = random.Random(0), BayesianMixture(np.array([1, 3, 9]))
     trust = [Fraction(9, 13), Fraction(3, 13), Fraction(1, 13)]
     for _ in range(8):
         counts = [rng.choices(range(5), k=3) for _ in trust]
         chances = [[Fraction(count + 1, sum(row) + 3) for count in row] for row in counts]
         mixed = [sum(w * row[t] for w, row in zip(trust, chances, strict=True)) for t in range(3)]
         exact = [float(sum(payoff(mine, t) * mixed[t] for t in range(3))) for mine in range(3)]
-        payoffs = belief.payoffs(np.array(counts) * POINT) / CERTAIN
+        payoffs = mixture.payoffs(np.array(counts) * POINT) / CERTAIN
         assert payoffs.tolist() == pytest.approx(exact, abs=0.01)  # it also keeps a little doubt
         theirs = rng.randrange(3)
-        belief.learn(np.array(counts) * POINT, theirs)
+        mixture.learn(np.array(counts) * POINT, theirs)
         trust = [w * row[theirs] / mixed[theirs] for w, row in zip(trust, chances, strict=True)]

@@ -1,5 +1,4 @@
 from collections import Counter
-from contextlib import suppress
 from itertools import product
 
 import pytest
@@ -13,7 +12,7 @@ from tuple_out_cli.core.match import MAX_MOVES, Match, Seat
 from tuple_out_cli.core.players import MAX_SEATS
 from tuple_out_cli.games.rps.engine import Engine
 from tuple_out_cli.games.rps.game import GAME
-from tuple_out_cli.games.rps.rules import MAX_ROUNDS, Rules, judge, read_throw
+from tuple_out_cli.games.rps.rules import MAX_ROUNDS, Rules, judge_round, read_throw
 
 
 class Listed(Seat):
@@ -38,7 +37,7 @@ def computers_letters(match):
 
 def test_all_nine_pairs_of_throws():
     for throw, against in product(WORDS, repeat=2):
-        assert judge(throw, against) == result_of(throw, against)
+        assert judge_round(throw, against) == result_of(throw, against)
 
 
 @pytest.mark.parametrize(("rounds", "wins"), [(1, 1), (2, 1), (3, 7), (4, 9), (5, 51)])
@@ -135,6 +134,7 @@ def test_a_near_miss_is_never_guessed_at(typed, message):
         read_throw(typed)
 
 
+@pytest.mark.slow
 @given(st.text() | st.text("rpsockaeiRPS \x1b", max_size=8))
 def test_any_text_is_a_throw_or_a_safe_message(typed):
     try:
@@ -157,7 +157,11 @@ _VALUES = st.recursive(
 
 @given(st.dictionaries(st.sampled_from(["rounds", "Rounds", "opponent", "turns"]), _VALUES))
 def test_any_keys_give_rules_that_read_back_or_a_clear_error(keys):
-    with suppress(UsageError):
+    try:
         rules = GAME.read_rules(Fields(keys, "fuzz"))
+    except UsageError as error:
+        assert str(error).startswith("fuzz")
+        assert any(key.lower() in str(error).lower() for key in keys)
+    else:
         assert 1 <= rules.rounds <= MAX_ROUNDS
         assert GAME.recorded_rules(GAME.write_rules(rules)) == rules

@@ -1,11 +1,11 @@
-"""Rock Paper Scissors: its rules, its engine, and an opponent that learns."""
+"""Rock Paper Scissors is played against the computer, which can learn a player's habits."""
 
 from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.catalog import Listing
 
 if TYPE_CHECKING:
-    from tuple_out_cli.games.rps.predictor import Predictor
+    from tuple_out_cli.games.rps.bots.predictor import Predictor
 
 LISTING = Listing(
     place=2,
@@ -18,9 +18,9 @@ __all__ = ["Predictor"]
 
 
 def __getattr__(name: str) -> "type[Predictor]":
-    # The predictor brings NumPy with it, which a game against random throws must not wait for.
+    # Every start of the program imports this module, and must not wait for the predictor's NumPy.
     if name == "Predictor":
-        from tuple_out_cli.games.rps.predictor import Predictor
+        from tuple_out_cli.games.rps.bots.predictor import Predictor
 
         return Predictor
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""`tuple-out arcade rps`."""
+"""The command `tuple-out arcade rps` starts or resumes a game."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -45,7 +45,8 @@ def rps(
 ) -> None:
     """Play Rock Paper Scissors against the computer."""
     if options.resuming:
-        setup_given = (variant, rounds, opponent, first_game) != (None, None, None, 1)
+        rules_given = any(flag is not None for flag in (variant, rounds, opponent))
+        setup_given = rules_given or first_game != 1
         resume_run(GAME, players, options, setup_given=setup_given)
         return
     chosen = choose_variant(GAME, variant, {"rounds": rounds, "opponent": opponent})
@@ -54,8 +55,8 @@ def rps(
     prompter = options.prompter()
     can_ask = prompter.is_live and all(player.is_person for player in seated)
     if can_ask and rounds is None and variant is None:
-        asked = Rules(_ask_rounds(prompter, chosen.rules.rounds), chosen.rules.opponent)
-        chosen = replace(chosen, rules=asked)
+        wanted = _ask_rounds(prompter, chosen.rules.rounds)
+        chosen = replace(chosen, rules=Rules(wanted, chosen.rules.opponent))
     play_run(Run(chosen, Roster(seated), deals), options)
 
 

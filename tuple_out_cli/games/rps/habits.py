@@ -1,24 +1,24 @@
-"""Naming the habit in a player's throws, by counting them and asking whether luck would do as much.
+"""A habit is a pattern that a player keeps to, or avoids, more often than luck would explain.
 
-Everything here comes from the rounds alone, so a replay tells what the game told.
+Habits are found from the rounds alone, so a replay names the same habit as the game did.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
 from tuple_out_cli.core.text import spelled
 from tuple_out_cli.games.rps.engine import Round
-from tuple_out_cli.games.rps.rules import THROWS, VERDICTS, Throw, Verdict, shifted
+from tuple_out_cli.games.rps.rules import RESULTS, THROWS, RoundResult, Throw, shifted
 
-Rounds = Sequence[Round]  # one player's turn
-Expectation = Callable[[Rounds, int], Throw | None]  # for a round; None where it does not apply
+Rounds = Sequence[Round]  # These are the rounds of one player's turn.
 
-FALSE_ALARMS = Fraction(1, 20)  # how often purely random throws may be accused of a habit
-HUNCH = Fraction(1, 100)  # a count that luck gives less often than this is worth a mention
-_ROUT = Fraction(1, 1000)  # luck loses a player so many rounds less often than this
-LONGEST_LOOP = 12
+_FALSE_ALARMS = Fraction(1, 20)  # Purely random throws are accused of a habit at most this often.
+_HUNCH = Fraction(1, 100)  # A count that luck gives at most this often is worth a mention.
+_ROUT = Fraction(1, 1000)  # A defeat that luck gives at most this often is not put down to luck.
+_LONGEST_LOOP = 12
+# These describe a throw that is 0, 1 or 2 steps on from a throw of the round before.
 _STEPS_FROM_OWN = (
     "made the same throw again",
     "moved on in the order rock, paper, scissors",
@@ -29,117 +29,155 @@ _STEPS_FROM_COMPUTERS = (
     "threw what beats the computer's last throw",
     "threw what loses to the computer's last throw",
 )
-_AFTER: dict[Verdict, str] = {"win": "a win", "loss": "a loss", "draw": "a draw"}
 
 
 class Pattern(NamedTuple):
-    deed: str  # what the player did, in the past tense
-    expects: Expectation
+    """A pattern is a way of choosing a throw from the rounds before it."""
+
+    description: str  # This says what the player did, in the past tense.
+    # This gives the pattern's throw for the round at a place, or None where it does not apply.
+    expected_throw: Callable[[Rounds, int], Throw | None]
     looks_back: int = 1
-    can_be_shunned: bool = False  # whether doing it too seldom is a habit too
+    can_be_avoided: bool = False  # Where this is true, doing it too seldom is a habit too.
 
 
-class Habit(NamedTuple):
-    deed: str
-    times: int
-    chances: int  # the rounds in which the player could have done it
-    shunned: bool  # the habit is to do it seldom
-    luck: Fraction  # how often random throws give a count so far out on this side
-    lost: int  # of the rounds in which the player kept to the habit
-    won: int
-
-    @property
-    def is_sure(self) -> bool:
-        """Whether it stands out even after allowing for how many habits were looked for."""
-        return self.luck * _TESTS <= FALSE_ALARMS
-
-    @property
-    def was_punished(self) -> bool:
-        return self.lost > self.won
+def _favourite_throw(throw: Throw) -> Pattern:
+    return Pattern(f"threw {throw}", lambda rounds, place: throw, looks_back=0, can_be_avoided=True)
 
 
-def strongest_habit(rounds: Rounds) -> Habit | None:
-    """The habit that luck explains worst, the simplest among equals. None without even a hunch."""
-    habits = (habit for pattern in PATTERNS if (habit := _measure(pattern, rounds)))
-    return min(habits, key=lambda habit: habit.luck, default=None)
-
-
-def was_read(rounds: Rounds) -> bool:
-    """Whether the player lost far too often for luck, whether or not the cause has a name."""
-    lost = sum(played.result == "loss" for played in rounds)
-    return 3 * lost > len(rounds) and tail(lost, len(rounds)) <= _ROUT
-
-
-def _measure(pattern: Pattern, rounds: Rounds) -> Habit | None:
-    followed: list[Verdict] = []
-    broken: list[Verdict] = []
-    for place in range(pattern.looks_back, len(rounds)):
-        if expected := pattern.expects(rounds, place):
-            (followed if rounds[place].throw == expected else broken).append(rounds[place].result)
-    times, chances = len(followed), len(followed) + len(broken)
-    shunned = 3 * times < chances
-    if (shunned and not pattern.can_be_shunned) or (luck := tail(times, chances)) > HUNCH:
+def _step_from_own_throw(steps: int, after: RoundResult | None = None) -> Pattern:
+    def expected_throw(rounds: Rounds, place: int) -> Throw | None:
+        last = rounds[place - 1]
+        if after is None or after == last.result:
+            return shifted(last.throw, steps)
         return None
-    kept = broken if shunned else followed
-    return Habit(pattern.deed, times, chances, shunned, luck, kept.count("loss"), kept.count("win"))
+
+    description = _STEPS_FROM_OWN[steps]
+    if after:
+        description += f" after a {after}"
+    return Pattern(description, expected_throw, can_be_avoided=steps == 0)
 
 
-def tail(times: int, chances: int) -> Fraction:
-    """The exact chance that a one-in-three event comes this often or more; if seldom, or less."""
-    low, high = (0, times) if 3 * times < chances else (times, chances)
-    ways, total = comb(chances, low) << (chances - low), 0
-    for count in range(low, high + 1):
+def _step_from_computers_throw(steps: int) -> Pattern:
+    def expected_throw(rounds: Rounds, place: int) -> Throw:
+        return shifted(rounds[place - 1].computer, steps)
+
+    return Pattern(_STEPS_FROM_COMPUTERS[steps], expected_throw)
+
+
+def _one_throw_after_another(first: Throw, then: Throw) -> Pattern:
+    def expected_throw(rounds: Rounds, place: int) -> Throw | None:
+        return then if rounds[place - 1].throw == first else None
+
+    return Pattern(f"followed {first} with {then}", expected_throw)
+
+
+def _loop(length: int) -> Pattern:
+    def expected_throw(rounds: Rounds, place: int) -> Throw:
+        return rounds[place - length].throw
+
+    description = f"repeated the throw of {spelled(length)} rounds before"
+    return Pattern(description, expected_throw, looks_back=length, can_be_avoided=length == 2)
+
+
+def _all_patterns() -> list[Pattern]:
+    """List every pattern that can be named, the simplest first."""
+    patterns = [_favourite_throw(throw) for throw in THROWS]
+    patterns += [_step_from_own_throw(steps) for steps in range(3)]
+    patterns += [_step_from_computers_throw(steps) for steps in range(3)]
+    for result in RESULTS:
+        patterns += [_step_from_own_throw(steps, after=result) for steps in range(3)]
+    for first in THROWS:
+        patterns += [_one_throw_after_another(first, then) for then in THROWS]
+    patterns += [_loop(length) for length in range(2, _LONGEST_LOOP + 1)]
+    return patterns
+
+
+PATTERNS = _all_patterns()
+_HABITS_LOOKED_FOR = len(PATTERNS) + sum(pattern.can_be_avoided for pattern in PATTERNS)
+
+
+def tail_chance(times: int, chances: int) -> Fraction:
+    """Give the exact chance that a one-in-three event comes at least this often.
+
+    For a count below the average, give the chance that it comes at most this often.
+    """
+    is_seldom = 3 * times < chances
+    counts = range(times + 1) if is_seldom else range(times, chances + 1)
+    # Each count's ways follow from those of the count before, which is quicker than `comb`.
+    ways = comb(chances, counts.start) * 2 ** (chances - counts.start)
+    total = 0
+    for count in counts:
         total += ways
         ways = ways * (chances - count) // (2 * (count + 1))
     return Fraction(total, 3**chances)
 
 
-def _favourite(throw: Throw) -> Pattern:
-    return Pattern(f"threw {throw}", lambda rounds, place: throw, 0, can_be_shunned=True)
+def _is_beyond_luck(luck: Fraction) -> bool:
+    """Say whether a count stands out, even allowing for how many habits are looked for."""
+    return luck * _HABITS_LOOKED_FOR <= _FALSE_ALARMS
 
 
-def _step(steps: int, after: Verdict | None = None) -> Pattern:
-    def expects(rounds: Rounds, place: int) -> Throw | None:
-        last = rounds[place - 1]
-        return shifted(last.throw, steps) if after in (None, last.result) else None
-
-    deed = _STEPS_FROM_OWN[steps] + (f" after {_AFTER[after]}" if after else "")
-    return Pattern(deed, expects, can_be_shunned=steps == 0)
+def _fewest_rounds_for_a_habit() -> int:
+    rounds = 1
+    while not _is_beyond_luck(tail_chance(rounds, rounds)):
+        rounds += 1
+    return rounds
 
 
-def _answer(steps: int) -> Pattern:
-    return Pattern(
-        _STEPS_FROM_COMPUTERS[steps],
-        lambda rounds, place: shifted(rounds[place - 1].computer, steps),
-    )
+FEWEST_ROUNDS = _fewest_rounds_for_a_habit()
 
 
-def _sequel(first: Throw, then: Throw) -> Pattern:
-    return Pattern(
-        f"followed {first} with {then}",
-        lambda rounds, place: then if rounds[place - 1].throw == first else None,
-    )
+class Habit(NamedTuple):
+    """This says how a player's throws fit one pattern."""
+
+    description: str
+    times: int
+    chances: int  # The pattern applied in so many rounds.
+    is_avoidance: bool  # Where this is true, the habit is to do it seldom.
+    luck: Fraction  # Random throws give a count so far out on this side this often.
+    # These count the player's results in the rounds in which they kept to the habit.
+    lost: int
+    won: int
+
+    @property
+    def is_sure(self) -> bool:
+        return _is_beyond_luck(self.luck)
 
 
-def _loop(length: int) -> Pattern:
-    return Pattern(
-        f"repeated the throw of {spelled(length)} rounds before",
-        lambda rounds, place: rounds[place - length].throw,
-        length,
-        can_be_shunned=length == 2,
-    )
+def measure_habit(pattern: Pattern, rounds: Rounds) -> Habit | None:
+    """Count how often a player kept to a pattern. A count that luck explains gives None."""
+    followed: list[RoundResult] = []
+    broken: list[RoundResult] = []
+    for place in range(pattern.looks_back, len(rounds)):
+        played = rounds[place]
+        expected = pattern.expected_throw(rounds, place)
+        if expected == played.throw:
+            followed.append(played.result)
+        elif expected is not None:
+            broken.append(played.result)
+    times = len(followed)
+    chances = times + len(broken)
+    is_avoidance = 3 * times < chances
+    if is_avoidance and not pattern.can_be_avoided:
+        return None
+    luck = tail_chance(times, chances)
+    if luck > _HUNCH:
+        return None
+    results = broken if is_avoidance else followed
+    lost = results.count("loss")
+    won = results.count("win")
+    return Habit(pattern.description, times, chances, is_avoidance, luck, lost, won)
 
 
-def _patterns() -> Iterator[Pattern]:
-    """Every habit that can be named, the simplest first."""
-    yield from map(_favourite, THROWS)
-    yield from map(_step, range(3))
-    yield from map(_answer, range(3))
-    yield from (_step(steps, after) for after in VERDICTS for steps in range(3))
-    yield from (_sequel(first, then) for first in THROWS for then in THROWS)
-    yield from map(_loop, range(2, LONGEST_LOOP + 1))
+def strongest_habit(rounds: Rounds) -> Habit | None:
+    """Give the habit that luck explains worst, the simplest among equals, or None if none shows."""
+    measured = [measure_habit(pattern, rounds) for pattern in PATTERNS]
+    habits = [habit for habit in measured if habit is not None]
+    return min(habits, key=lambda habit: habit.luck, default=None)
 
 
-PATTERNS = tuple(_patterns())
-_TESTS = sum(1 + pattern.can_be_shunned for pattern in PATTERNS)
-FEWEST_ROUNDS = next(count for count in range(99) if tail(count, count) * _TESTS <= FALSE_ALARMS)
+def was_routed(rounds: Rounds) -> bool:
+    """Say whether the player lost far too often for luck, even if no habit can be named."""
+    lost = sum(played.result == "loss" for played in rounds)
+    return 3 * lost > len(rounds) and tail_chance(lost, len(rounds)) <= _ROUT

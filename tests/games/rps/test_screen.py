@@ -1,4 +1,5 @@
 import io
+from unittest import mock
 
 import pytest
 from rich.cells import cell_len
@@ -9,13 +10,13 @@ from tests.games.rps.players import BEATEN_BY, WORDS, looping, play
 from tests.games.setups import stage_on
 from tests.harness import Pty, logged, run
 from tuple_out_cli.core.game import WrittenMoves
-from tuple_out_cli.core.match import Match
+from tuple_out_cli.core.match import CHANCE, Match
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.games.rps import Predictor
 from tuple_out_cli.games.rps.engine import Engine, Round
 from tuple_out_cli.games.rps.game import GAME
 from tuple_out_cli.games.rps.rules import Rules
-from tuple_out_cli.games.rps.screen.verdict import tell_habit
+from tuple_out_cli.games.rps.screen import RpsScreen, describe_habit
 from tuple_out_cli.ui.game_screens import open_screen
 from tuple_out_cli.ui.terminal import Terminal
 
@@ -38,7 +39,7 @@ def shown(monkeypatch):
         match = Match(Engine(rules, len(names)), lambda: lambda state: next(script))
         screen = open_screen(stage)
         for step in match.steps([WrittenMoves(throws, GAME, rules)] * len(names)):
-            screen.show(step)
+            screen.show(match.engine.seen(step, screen.viewer))
         window.flush()
         return Text.from_ansi(window.buffer.getvalue().decode(encoding)).plain
 
@@ -107,14 +108,33 @@ def test_the_goal(shown, names, computer, goal):
     assert goal in shown("r" * len(computer), computer, names, plain=True)
 
 
+@pytest.mark.slow
 def test_nothing_before_a_throw_depends_on_the_computers():
     command = "arcade rps --players ana --opponent predictor --seed"
     assert {Predictor(seed).throw() for seed in range(6)} == set(WORDS)
     assert len({run(command, seed, typed="h\n?\n").out for seed in range(6)}) == 1
 
 
+def test_a_screen_is_never_given_the_computers_throw_before_the_players():
+    def spy_on(name):
+        method = getattr(RpsScreen, name)
+        return mock.patch.object(RpsScreen, name, autospec=True, side_effect=method)
+
+    with spy_on("show") as show, spy_on("ask_move") as ask_move, spy_on("catch_up") as catch_up:
+        run("arcade rps --players ana,bo --rounds 2", typed="r\np\nq\n")
+        run("arcade rps --resume", typed="s\nr\n")
+    _, steps_so_far, resumed_view = catch_up.call_args.args
+    steps = [*steps_so_far, *(call.args[1] for call in show.call_args_list)]
+    views = [resumed_view, *(call.args[1] for call in ask_move.call_args_list)]
+    for step in steps:
+        views += [step.before, step.after]
+    assert {view.secret_throw for view in views} == {None}
+    assert {(step.move, *step.events) for step in steps if step.actor == CHANCE} == {(None,)}
+    assert len(logged()[0]["rounds"]) == 4
+
+
 def told(rounds):
-    return tell_habit(Text("ana"), rounds).plain
+    return describe_habit(Text("ana"), rounds).plain
 
 
 def test_a_habit_is_caught_only_if_the_predictor_made_it_pay():
@@ -148,6 +168,7 @@ def test_a_rout_without_a_nameable_cause_is_not_passed_off_as_nothing():
     assert told(rounds) == "The predictor beat 30 of ana's 30 throws, but cannot name the habit."
 
 
+@pytest.mark.slow
 def test_a_number_at_the_players_prompt_is_how_many_play():
     terminal = Pty("arcade rps --rounds 1 --plain")
     for typed in ("0", "33", "3"):
@@ -170,6 +191,7 @@ def test_a_person_called_by_a_number_is_named_with_the_flag():
     assert [each["name"] for each in logged()[0]["players"]] == ["2"]
 
 
+@pytest.mark.slow
 def test_a_newcomer_is_asked_for_what_is_missing_and_wins_on_a_terminal():
     run("arcade rps --players ana --seed 3", typed="r\nr\nr\n")
     winning = [BEATEN_BY[each["computer"]] for each in logged()[0]["rounds"]]
@@ -194,6 +216,7 @@ def test_a_newcomer_is_asked_for_what_is_missing_and_wins_on_a_terminal():
     assert logged()[1]["rules"] == {"rounds": 2, "opponent": "random"}
 
 
+@pytest.mark.slow
 def test_enter_takes_the_usual_rounds_and_a_named_variant_is_not_asked_about():
     terminal = Pty("arcade rps --players ana", rows=40)
     terminal.answer("How many rounds? [3]", "")
