@@ -30,6 +30,7 @@ def test_play_and_read_records_agree_with_the_command():
     assert list(api.read_records()) == logged()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("call", "command"),
     [
@@ -76,6 +77,7 @@ def test_a_function_gives_exactly_its_commands_json(call, command):
     assert call() == run(f"{command} --format json").json
 
 
+@pytest.mark.slow
 @given(seed=st.integers(0, 99), data=st.data())
 def test_a_stepped_game_deals_what_play_deals_whatever_is_taken_back(seed, data):
     game, moves, views = api.new_game(["ana", "bot:random", "bo"], seed=seed, target=15), [], []
@@ -102,6 +104,7 @@ def test_a_stepped_game_shows_an_own_bots_view_and_refuses_what_cannot_be_done()
     assert game.view == views[0]
 
 
+@pytest.mark.slow
 def test_a_function_plays_as_its_file_would_and_the_callers_random_is_left_alone():
     Path("coin.py").write_text(COIN)
     random.seed(5)
@@ -121,6 +124,7 @@ def test_a_function_plays_as_its_file_would_and_the_callers_random_is_left_alone
     assert names == ["coin", "coin#2"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seat", [coin, "py:coin.py"])
 def test_taking_a_move_back_takes_back_the_lots_that_a_bot_drew(seat):
     Path("coin.py").write_text(COIN)

@@ -1,4 +1,4 @@
-"""A caller's arguments, checked so that every mistake is a `UsageError` that names one."""
+"""This checks a caller's arguments, so that every mistake is a `UsageError` that names one."""
 
 import os
 import warnings
@@ -8,8 +8,8 @@ from operator import index
 from typing import Any, NoReturn
 
 from tuple_out_cli.core.errors import UsageError, as_argument
-from tuple_out_cli.core.fields import Json
-from tuple_out_cli.core.players import FUNCTION, read_players
+from tuple_out_cli.core.fields import Json, as_text
+from tuple_out_cli.core.players import FUNCTION, MAX_SEATS, Player, read_players
 from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.core.variant import Variant, choose_variant
 from tuple_out_cli.games.tuple_out.game import GAME
@@ -20,12 +20,15 @@ from tuple_out_cli.records.reader import LogReader, reader_of
 from tuple_out_cli.table.run import Deals, Roster, Run, new_deals
 
 PlayerArgument = str | Callable[[Json], object]
-_LARGEST = 2**64
 PathText = str | os.PathLike[str]
+
+JOBS = 1  # A caller's program may not be safe to start again in a worker process.
+_LARGEST_NUMBER = 2**64
 
 
 def refuse(name: str, wanted: str, value: object) -> NoReturn:
-    raise UsageError(f"{name} must be {wanted}, not {quote(repr(value))[1:-1]}.")
+    shown = quote(repr(value)).removeprefix('"').removesuffix('"')
+    raise UsageError(f"{name} must be {wanted}, not {shown}.")
 
 
 def whole(name: str, value: Any) -> int:
@@ -33,7 +36,7 @@ def whole(name: str, value: Any) -> int:
         number = index(value)
     except TypeError:
         refuse(name, "a whole number", value)
-    if abs(number) > _LARGEST:
+    if abs(number) > _LARGEST_NUMBER:
         raise UsageError(f"{name} is far too large.")
     return number
 
@@ -45,8 +48,21 @@ def wholes(name: str, values: Any) -> list[int]:
     refuse(name, "a list of whole numbers", values)
 
 
+def optional_whole(name: str, value: object) -> int | None:
+    if value is None:
+        return None
+    return whole(name, value)
+
+
+def seat_count(seats: object) -> int:
+    count = whole("seats", seats)
+    if not 2 <= count <= MAX_SEATS:
+        refuse("seats", f"from 2 to {MAX_SEATS}", seats)
+    return count
+
+
 def optional_text(name: str, value: object) -> str | None:
-    """A path may stand wherever text does."""
+    """Check that a value is text or None. A path may stand wherever text does."""
     if isinstance(value, os.PathLike):
         value = os.fspath(value)
     if value is not None and (not isinstance(value, str) or "\0" in value):
@@ -54,15 +70,44 @@ def optional_text(name: str, value: object) -> str | None:
     return value
 
 
+def one_or_many(value: object) -> Sequence[object]:
+    """Give the items of an argument that may be a list of things, or just one."""
+    if isinstance(value, list | tuple):
+        return value
+    return [value]
+
+
+def texts(name: str, one_or_more: object) -> list[str]:
+    """Give the texts in an argument that may be one, several or None."""
+    checked = [optional_text(name, value) for value in one_or_many(one_or_more)]
+    return [text for text in checked if text is not None]
+
+
+def roll_text(roll: object, rules: Rules) -> str:
+    """Write a roll as `tuple-out advise` would take it."""
+    if isinstance(roll, str):
+        return roll
+    values = wholes("roll", roll)
+    if len(values) != rules.dice:
+        refuse("roll", f"{rules.dice} values, one for each die", roll)
+    return as_text(values)
+
+
+def entrant(name: str, value: Any) -> PlayerArgument:
+    """Check one of a tournament's entrants: a function, a seat's text or a path."""
+    if callable(value):
+        function: Callable[[Json], object] = value
+        return function
+    return optional_text(name, value) or ""
+
+
 def reader_for(name: str, files: object) -> LogReader:
-    named = [
-        optional_text(name, file)
-        for file in (files if isinstance(files, list | tuple) else [files])
-    ]
-    reader = reader_of(file for file in named if file is not None)
-    for path in reader.paths if files is not None else ():
-        if path != STANDARD_INPUT and not path.exists():
-            warnings.warn(f"{visible(path)} is not there.", stacklevel=3)
+    """Open the named records files, or the program's own, and warn of a named one that is gone."""
+    reader = reader_of(texts(name, files))
+    if files is not None:
+        for path in reader.paths:
+            if path != STANDARD_INPUT and not path.exists():
+                warnings.warn(f"{visible(path)} is not there.", stacklevel=3)
     return reader
 
 
@@ -71,39 +116,60 @@ def variant_with(name: object, rules: Mapping[str, object]) -> Variant[Rules]:
 
 
 def deals_with(seed: object, first_game: object, games: object) -> Deals:
-    checked_seed = None if seed is None else whole("seed", seed)
     return new_deals(
-        checked_seed, whole("first_game", first_game), whole("games", games), as_argument
+        optional_whole("seed", seed),
+        whole("first_game", first_game),
+        whole("games", games),
+        as_argument,
     )
 
 
-def run_of(
+def run_with(
     players: Sequence[PlayerArgument],
+    variant: object,
+    rules: Mapping[str, object],
+    *,
     games: int,
     seed: int | None,
     first_game: int,
     rotate: bool,
-    variant: object,
-    rules: Mapping[str, object],
     head_start: object = None,
 ) -> Run[Rules]:
-    if not isinstance(players, Iterable):
-        refuse("players", "a list of seats", players)
-    named = [players] if isinstance(players, str) else list(players)
-    for seat in named:
-        if not (isinstance(seat, str) or callable(seat)):
-            refuse("Each of players", "a seat's text or a function", seat)
-    seated = read_players(named)
-    called = [player for player in seated if player.agent.startswith(f"{FUNCTION}:")]
-    functions = [seat for seat in named if not isinstance(seat, str)]
+    """Build the run that `tuple-out play` would build from flags of the same names."""
+    seats = _checked_seats(players)
+    seated = read_players(seats)
     chosen = variant_with(variant, rules)
     deals = deals_with(seed, first_game, games)
-    wishes = [] if head_start is None else [str(head_start)]
+    head_starts = read_head_starts(_head_start_texts(head_start), seated, chosen.rules, as_argument)
+    roster = Roster(seated, bool(rotate), head_starts, functions=_functions_of(seated, seats))
+    return Run(chosen, roster, deals, JOBS)
+
+
+def _checked_seats(players: Sequence[PlayerArgument]) -> list[PlayerArgument]:
+    if isinstance(players, str):
+        return [players]
+    if not isinstance(players, Iterable):
+        refuse("players", "a list of seats", players)
+    seats = list(players)
+    for seat in seats:
+        if not (isinstance(seat, str) or callable(seat)):
+            refuse("Each of players", "a seat's text or a function", seat)
+    return seats
+
+
+def _functions_of(
+    seated: Sequence[Player], seats: Sequence[PlayerArgument]
+) -> dict[Player, Callable[[Json], object]]:
+    """Pair each function with its player. One text may name several players, so places differ."""
+    players = [player for player in seated if player.agent.startswith(f"{FUNCTION}:")]
+    functions = [seat for seat in seats if not isinstance(seat, str)]
+    return dict(zip(players, functions, strict=True))
+
+
+def _head_start_texts(head_start: object) -> list[str]:
+    """Write the argument as `--head-start` would take it."""
+    if head_start is None:
+        return []
     if isinstance(head_start, Mapping):
-        wishes = [f"{name}={points}" for name, points in head_start.items()]
-    head_starts = read_head_starts(wishes, seated, chosen.rules, as_argument)
-    roster = Roster(
-        seated, bool(rotate), head_starts, functions=dict(zip(called, functions, strict=True))
-    )
-    # A caller's program may not be safe to start again in a worker, so there is one job.
-    return Run(chosen, roster, deals, jobs=1)
+        return [f"{name}={points}" for name, points in head_start.items()]
+    return [str(head_start)]

@@ -7,21 +7,26 @@ from typing import Any
 import msgspec
 
 from tuple_out_cli.api.arguments import (
+    JOBS,
     PathText,
     PlayerArgument,
     deals_with,
+    entrant,
+    one_or_many,
     optional_text,
     reader_for,
     refuse,
-    run_of,
+    roll_text,
+    run_with,
+    seat_count,
+    texts,
     variant_with,
     whole,
     wholes,
 )
 from tuple_out_cli.api.stepped_game import SteppedGame
 from tuple_out_cli.core.errors import as_argument
-from tuple_out_cli.core.fields import Fields, Json, as_text
-from tuple_out_cli.core.players import MAX_SEATS
+from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.core.variant import preset_for
@@ -33,11 +38,7 @@ from tuple_out_cli.games.tuple_out.contests.simulation import (
     require_bots,
 )
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.notation import (
-    read_position,
-    read_roll,
-    seat_names,
-)
+from tuple_out_cli.games.tuple_out.notation import read_position, read_roll, seat_names
 from tuple_out_cli.records.parsing import UNDECODABLE, Parser
 from tuple_out_cli.records.record import new_id
 from tuple_out_cli.records.replay import replay, review_record
@@ -55,8 +56,18 @@ def new_game(
     variant: PathText | None = None,
     **rules: object,
 ) -> SteppedGame:
-    """A game in which the caller moves for every person. Bots move by themselves."""
-    return SteppedGame(run_of(players, 1, seed, first_game, rotate, variant, rules, head_start))
+    """Start a game in which the caller moves for every person. Bots move by themselves."""
+    run = run_with(
+        players,
+        variant,
+        rules,
+        games=1,
+        seed=seed,
+        first_game=first_game,
+        rotate=rotate,
+        head_start=head_start,
+    )
+    return SteppedGame(run)
 
 
 def play(
@@ -70,14 +81,25 @@ def play(
     variant: PathText | None = None,
     **rules: object,
 ) -> Iterator[Json]:
-    """Each game's record, played when it is asked for. Nothing goes to the records file."""
-    run = run_of(players, games, seed, first_game, rotate, variant, rules, head_start)
+    """Give each game's record, playing it when it is asked for. None goes to the records file."""
+    run = run_with(
+        players,
+        variant,
+        rules,
+        games=games,
+        seed=seed,
+        first_game=first_game,
+        rotate=rotate,
+        head_start=head_start,
+    )
     require_bots(run.players)
 
     def records() -> Iterator[Json]:
         with Table(run) as table:
             for number in run.deals.numbers:
-                table.tell(line := table.record(new_id(), number, table.play(number)))
+                match = table.play(number)
+                line = table.record(new_id(), number, match)
+                table.tell(line)
                 yield msgspec.json.decode(line)
 
     return records()
@@ -94,8 +116,10 @@ def simulate(
     variant: PathText | None = None,
     **rules: object,
 ) -> Json:
-    """The totals of the games that `play` would give."""
-    run = run_of(players, games, seed, first_game, rotate, variant, rules)
+    """Give the totals of the games that `play` would give."""
+    run = run_with(
+        players, variant, rules, games=games, seed=seed, first_game=first_game, rotate=rotate
+    )
     require_bots(run.players)
     with Table(run) as table:
         batch = AuditedBatch(table, however_slow=bool(mistakes))
@@ -114,24 +138,21 @@ def tournament(
     variant: PathText | None = None,
     **rules: object,
 ) -> Json:
-    """A ranking of bots, with the luck taken out."""
+    """Rank bots against one another, with the luck taken out."""
     from tuple_out_cli.games.tuple_out.contests.entrants import read_field
     from tuple_out_cli.games.tuple_out.contests.ranking import ranking
     from tuple_out_cli.games.tuple_out.contests.tournament import Contest, contest_run
 
-    def entrant(name: str, value: Any) -> PlayerArgument:
-        return value if callable(value) else optional_text(name, value) or ""
-
     if bot_timeout is not None and not (isinstance(bot_timeout, int | float) and bot_timeout > 0):
         refuse("bot_timeout", "a number of seconds above 0", bot_timeout)
-    named = entrants if isinstance(entrants, list | tuple) else [entrants]
-    field = read_field(
-        [entrant("Each of entrants", each) for each in named],
-        None if against is None else entrant("against", against),
-    )
-    run = contest_run(
-        variant_with(variant, rules), field, deals_with(seed, 1, games), bot_timeout, 1
-    )
+    named = [entrant("Each of entrants", each) for each in one_or_many(entrants)]
+    yardstick = None
+    if against is not None:
+        yardstick = entrant("against", against)
+    field = read_field(named, yardstick)
+    deals = deals_with(seed, first_game=1, games=games)
+    chosen = variant_with(variant, rules)
+    run = contest_run(chosen, field, deals, bot_timeout, JOBS)
     with Table(run) as table:
         contest = Contest(run, field.yardstick, bool(until_decided))
         contest.play(table, None, lambda: None)
@@ -148,51 +169,51 @@ def advise(
     variant: PathText | None = None,
     **rules: object,
 ) -> Json:
-    """Every move for a roll, best first."""
+    """Rank every move for a roll, best first."""
     from tuple_out_cli.games.tuple_out.coaching.advice import advice
     from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 
     chosen = variant_with(variant, rules).rules
-    values = roll if isinstance(roll, str) else wholes("roll", roll)
-    if not isinstance(values, str) and len(values) != chosen.dice:
-        refuse("roll", f"{chosen.dice} values, one for each die", roll)
-    hand = read_roll(as_text(values), chosen, whole("rolls_made", rolls_made))
-    known = None if scores is None else wholes("scores", scores)
-    position = read_position(chosen, known, whole("seat", seat), whole("round", round))
-    names = seat_names(known)
+    hand = read_roll(roll_text(roll, chosen), chosen, whole("rolls_made", rolls_made))
+    if scores is not None:
+        scores = wholes("scores", scores)
+    position = read_position(chosen, scores, whole("seat", seat), whole("round", round))
+    names = seat_names(scores)
     advisor = advisor_for(chosen, len(names), position)
     return _object(advice(advisor, position, hand, names))
 
 
 def analyze(variant: PathText | None = None, *, seats: int = 2, **rules: object) -> Json:
-    """How fair, skilful, long and risky the rules are."""
+    """Work out how fair, skilful, long and risky the rules are."""
     preset = preset_for(GAME, optional_text("variant", variant))
     GAME.apply_flags(preset.fields, rules, as_argument)
-    return _object(next(compare_rules([preset], _seats(seats))))
+    analyses = compare_rules([preset], seat_count(seats))
+    return _object(next(analyses))
 
 
 def sweep(
     variant: PathText | None = None, *, by: str = "fairness", seats: int = 2, **rules: object
 ) -> list[Json]:
-    """Every combination analyzed, best first. Each key takes a value, or a list to try."""
+    """Analyze every combination, best first. Each key takes a value, or a list to try."""
     from tuple_out_cli.games.tuple_out.contests import sweep as sweeping
 
     if by not in list(sweeping.Ranking):
         refuse("by", listed(map(quote, sweeping.Ranking), "or"), by)
     bonuses = Fields({"bonus": rules.pop("bonus", None)}, "The sweep").tables("bonus")
-    axes = {
-        key: values[: sweeping.MAX_COMBINATIONS + 1]
-        if isinstance(values, list | tuple | range)
-        else [values]
-        for key, values in rules.items()
-    }
+    axes: dict[str, Sequence[object]] = {}
+    for key, values in rules.items():
+        if isinstance(values, list | tuple | range):
+            # One value past the limit is enough to be refused, and a huge range has no `len`.
+            axes[key] = values[: sweeping.MAX_COMBINATIONS + 1]
+        else:
+            axes[key] = [values]
     name = optional_text("variant", variant)
-    rows = sweeping.sweep(name, axes, bonuses, _seats(seats), as_argument)
-    return list(map(_object, sweeping.ranked_rows(rows, sweeping.Ranking(by))))
+    rows = sweeping.sweep(name, axes, bonuses, seat_count(seats), as_argument)
+    return [_object(row) for row in sweeping.ranked_rows(rows, sweeping.Ranking(by))]
 
 
 def review(record: Mapping[str, object]) -> Json:
-    """A game's mistakes, and its luck apart from its skill."""
+    """List a game's mistakes, and tell its luck apart from its skill."""
     try:
         line = msgspec.json.encode(record)
     except (TypeError, ValueError, RecursionError):
@@ -212,23 +233,23 @@ def stats(
     humans: bool = False,
     records: PathText | Sequence[PathText] | None = None,
 ) -> Any:
-    """The leaderboard or, as the command's flags choose, one player or the latest games."""
+    """Give the leaderboard or, as the command's flags choose, one player or the latest games."""
     if last is not None and whole("last", last) < 1:
         refuse("last", "1 or more", last)
+    if isinstance(since, date):
+        since = since.isoformat()
     selection = select(
         reader_for("records", records),
         optional_text("game", game),
         optional_text("variant", variant),
-        since.isoformat() if isinstance(since, date) else optional_text("since", since),
+        optional_text("since", since),
         bool(humans),
     )
-    named = player if isinstance(player, list | tuple) else [player]
-    names = [name for each in named if (name := optional_text("player", each)) is not None]
-    return as_json(answer(selection, names, last, bool(skill)))
+    return as_json(answer(selection, texts("player", player), last, bool(skill)))
 
 
 def read_records(path: PathText | Sequence[PathText] | None = None) -> Iterator[Json]:
-    """Each sound game of a records file, once. By default the file is the program's own."""
+    """Give each sound game of a records file, once. By default the file is the program's own."""
     reader = reader_for("path", path)
 
     def records() -> Iterator[Json]:
@@ -241,12 +262,7 @@ def read_records(path: PathText | Sequence[PathText] | None = None) -> Iterator[
     return records()
 
 
-def _seats(seats: object) -> int:
-    if not 2 <= (count := whole("seats", seats)) <= MAX_SEATS:
-        refuse("seats", f"from 2 to {MAX_SEATS}", seats)
-    return count
-
-
 def _object(result: msgspec.Struct) -> Json:
+    """Give a result as the JSON object that its command prints."""
     keys: Json = as_json(result)
     return keys

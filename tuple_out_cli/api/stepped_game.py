@@ -20,14 +20,16 @@ from tuple_out_cli.table.table import Table
 
 
 class SteppedGame:
-    """Between calls it always stands at a person's move, or at its end."""
+    """A game that stands, between any two calls, at a person's move or at its end."""
 
     def __init__(self, run: Run[Rules]) -> None:
-        self._rules, self._number = run.rules, run.deals.numbers.start
-        self._table = table = Table(run)
+        self._rules = run.rules
+        self._number = run.deals.numbers.start
+        table = Table(run)
+        self._table = table
         weakref.finalize(self, table.close)
         self._bots = [table.bots.get(player) for player in run.roster.order_of_play(self._number)]
-        self._pushed: list[int] = []  # where the caller's moves stand among all the game's
+        self._pushed: list[int] = []  # The caller's moves have these places among the game's.
         self._record: bytes | None = None
         with table.private_random:
             self._match: Match[State, State, Move, Dice, Event] = table.start(self._number)
@@ -39,22 +41,23 @@ class SteppedGame:
 
     @property
     def view(self) -> Json:
-        """What an own bot would be shown. At the end it has the final scores, and no dice."""
+        """Give what an own bot would be shown. At the end that is the final scores, and no dice."""
         return view_for_bots(self._match.state, self._rules, write_rules(self._rules), self._number)
 
     def legal_moves(self) -> list[list[int]]:
-        """Each list of values that may be re-rolled. The first is empty, and stops."""
+        """Give each list of values that may be re-rolled. The first is empty, and stops."""
         return [list(move) for move in self._match.legal_moves()]
 
     def push(self, move: Sequence[int]) -> None:
         """Make a move, and let the dice and any bots answer it."""
-        if (dice := as_move(move)) is None:
+        dice = as_move(move)
+        if dice is None:
             refuse("move", "a list of the values to re-roll", move)
         self._match.push(dice)
         self._pushed.append(len(self._match.moves) - 1)
         try:
             self._play_on()
-        except BaseException:  # the caller must never be left moving for a bot
+        except BaseException:  # The caller must never be left to move for a bot.
             self.pop()
             raise
 
@@ -71,7 +74,7 @@ class SteppedGame:
         return list(move)
 
     def record(self) -> Json:
-        """The finished game's record. Nothing goes to the records file."""
+        """Give the finished game's record. Nothing goes to the records file."""
         if not self.is_over:
             raise TupleOutError("The game is not over yet, so it has no record.")
         if self._record is None:
@@ -81,9 +84,13 @@ class SteppedGame:
         return keys
 
     def _play_on(self) -> None:
+        """Roll the dice and let bots move, until a person must move or the game is over."""
         match = self._match
         with self._table.private_random:
             match.settle()
-            while not match.is_over and (bot := self._bots[match.state.actor]):
+            while not match.is_over:
+                bot = self._bots[match.state.actor]
+                if bot is None:
+                    return
                 match.push(bot.choose(match.state))
                 match.settle()

@@ -1,8 +1,6 @@
-"""House rules from flags and presets to the screen, the records and the printed page."""
+"""House rules from flags and presets to the screen and the records."""
 
 import json
-import re
-from pathlib import Path
 
 import pytest
 
@@ -18,7 +16,11 @@ PLAY = "play --players ana,bo"
         ("--max-rolls 0", "--max-rolls must be a whole number from 1 to 20"),
         ("--turns 3 --exact-finish", "exact_finish needs a target"),
         ("--opening 18", "no turn is worth more than 17"),
-        ("--opening 99 --dice 10 --faces 9 --tuple-at 5", "no turn is worth more than"),
+        pytest.param(
+            "--opening 99 --dice 10 --faces 9 --tuple-at 5",
+            "no turn is worth more than",
+            marks=pytest.mark.slow,
+        ),
         ("--target 3 --exact-finish", "no sum of turn scores makes exactly 3"),
         ("--faces 2,4,6 --target 51 --exact-finish", "makes exactly 51"),
         ("--target 15 --opening 16 --exact-finish", "after a first one of 16"),
@@ -73,6 +75,7 @@ def test_a_turn_ends_as_the_rule_says(flags, rolls, typed, turns, said):
     assert run("stats --player ana --format json").json["games"] == 1
 
 
+@pytest.mark.slow
 def test_only_games_that_need_it_are_version_2():
     for flags, version in (("--bonus pair,points=2,name=Twins", 1), ("--max-rolls 3", 2)):
         run(f"{PLAY} --seed 1 {flags}", typed="s\nq\n")
@@ -117,6 +120,7 @@ def test_new_rules_come_back_from_the_preset_that_was_written():
     }
 
 
+@pytest.mark.slow
 def test_a_sweep_takes_the_new_keys_and_says_how_it_read_a_list():
     ran = run(
         "variants sweep --max-rolls 1-2 --exact-finish --no-exact-finish --target 12 --format json"
@@ -125,6 +129,7 @@ def test_a_sweep_takes_the_new_keys_and_says_how_it_read_a_list():
     assert "--faces 4 --faces 6 --faces 8" in run("variants sweep --faces 4,6,8").err
 
 
+@pytest.mark.slow
 def test_variants_new_asks_on_a_terminal():
     terminal = Pty("variants new")
     answers = [("called?", "fair"), ("called?", "ours"), ("[3]", "30"), ("[3]", ""), ("[6]", "")]
@@ -140,38 +145,3 @@ def test_variants_new_asks_on_a_terminal():
         assert words in " ".join(terminal.text.split())
     assert "penalty = 5" in (home() / "variants" / "ours.toml").read_text()
     assert run("variants new").code == 2
-
-
-def test_histograms_share_a_scale_and_skip_no_score():
-    out = run("variants analyze classic all-or-nothing").out
-    rows = re.findall(r"^ +(\d+) +([\d.]+)% (#*) +([\d.]+)% ?(#*)$", out, re.M)
-    assert [int(row[0]) for row in rows] == list(range(18))
-    bars = [(float(row[place]), len(row[place + 1])) for row in rows for place in (1, 3)]
-    scale = max(bars)[1] / max(bars)[0]
-    assert all(abs(length - share * scale) <= 0.6 for share, length in bars)
-    assert out.count("73.0%") == 2  # in the table and in the verdict
-
-
-@pytest.mark.parametrize(
-    ("kind", "start"), [("pdf", b"%PDF"), ("png", b"\x89PNG"), ("svg", b"<?xml")]
-)
-def test_the_handout_is_one_page(kind, start):
-    Path("$a_$.toml").write_text("target = 20")
-    assert (
-        "card"
-        not in run(f"variants analyze classic $a_$.toml --format json --plot page.{kind}").json[0]
-    )
-    data = Path(f"page.{kind}").read_bytes()
-    assert data.startswith(start)
-    if kind == "pdf":
-        assert b"/Count 1" in data
-    if kind == "svg":
-        assert all(words in data.decode() for words in ("$a_$", "73.0%", "Verdict", "With a pair"))
-
-
-def test_a_page_that_cannot_be_drawn_is_refused_before_the_work(monkeypatch):
-    for file, words in (("page.doc", ".pdf, .png or .svg"), ("no/page.pdf", "folder is not there")):
-        ran = run(f"variants analyze --plot {file}")
-        assert (ran.code, ran.out, words in ran.err) == (2, "", True)
-    monkeypatch.setattr("tuple_out_cli.ui.plots.find_spec", lambda _: None)
-    assert "pip install matplotlib" in run("variants analyze --plot page.pdf").err

@@ -75,6 +75,7 @@ def test_any_game_of_a_run_can_be_played_alone():
     )
 
 
+@pytest.mark.slow
 def test_hash_seeds_and_terminal_settings_do_not_touch_the_data():
     command = "play --players José,bot:random --auto --seed 0 --games 3 --format json"
     first = run_process(
@@ -108,6 +109,7 @@ def test_a_batch_is_summed_up():
     assert "Seed 1" in summary
 
 
+@pytest.mark.slow
 def test_thirty_two_seats_and_the_largest_dice():
     players = ",".join(f"p{number}" for number in range(32))
     assert (
@@ -171,6 +173,7 @@ def test_real_dice_are_asked_for_checked_and_saved():
     assert [turn["rolls"] for turn in logged()[0]["turns"]] == [[[2, 2, 5], [2, 2, 6]], [[1, 2, 3]]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", ["play", "play --games 50 --format jsonl", "simulate --games 10000000"]
 )
@@ -194,6 +197,7 @@ def test_an_endless_game_is_stopped_with_its_cause_and_a_way_to_see_it(command):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [f"{AUTO} --games 100000000 --format jsonl --jobs 1", "--help"])
 def test_a_closed_pipe_ends_the_run_quietly(command):
     with start_process(command) as program:
@@ -201,6 +205,7 @@ def test_a_closed_pipe_ends_the_run_quietly(command):
         assert (program.stderr.read(), program.wait()) == (b"", 0)
 
 
+@pytest.mark.slow
 def test_ctrl_c_in_a_batch_reports_and_keeps_what_was_finished():
     with start_process(f"{AUTO} --games 100000000 --jobs 1") as program:
         log = home() / "records.jsonl"
@@ -211,6 +216,7 @@ def test_ctrl_c_in_a_batch_reports_and_keeps_what_was_finished():
     assert out.startswith(f"{len(logged()):,} games".encode())
 
 
+@pytest.mark.slow
 def test_a_game_between_people_loads_neither_numpy_nor_pygame():
     played = run_process(
         "play --players a,b --turns 1", typed="s\ns\n", env={"PYTHONPROFILEIMPORTTIME": "1"}
@@ -218,8 +224,10 @@ def test_a_game_between_people_loads_neither_numpy_nor_pygame():
     imported = {line.rpartition("|")[2].strip() for line in played.err.splitlines()}
     assert "tuple_out_cli.table.hosted_game" in imported
     assert not imported & {"numpy", "pygame"}
+    assert not [name for name in imported if ".contests" in name or name.endswith("_report")]
 
 
+@pytest.mark.slow
 def test_new_records_are_named_only_when_they_are_set():
     def finish(rolls, flags=""):
         return run(f"play --players ana,bo --turns 1 --rolls {rolls} {flags}", typed="s\ns\n").out

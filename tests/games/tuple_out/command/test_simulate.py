@@ -11,6 +11,7 @@ from tests.harness import logged, run, run_process, start_process, timeless, wai
 SEATS = "--players bot:optimal,bot:random,x=bot:greedy --target 20 --seed 5 --first-game 11"
 
 
+@pytest.mark.slow
 def test_simulate_counts_the_games_that_play_plays():
     games = run(f"play {SEATS} --finish-round --games 300 --no-record --format jsonl").lines
     result = run(f"simulate {SEATS} --finish-round --games 300 --format json").json
@@ -30,6 +31,7 @@ def test_simulate_counts_the_games_that_play_plays():
     assert logged() == []
 
 
+@pytest.mark.slow
 def test_the_verdict():
     assert (
         "bot:greedy is better than bot:cautious"
@@ -47,6 +49,7 @@ def test_the_verdict():
     assert "approximation" in run(f"simulate {SEATS} --players bot:cautious --games 9").err
 
 
+@pytest.mark.slow
 def test_one_bot_alone_and_dice_too_large_for_tables():
     (solo,) = run(
         "simulate --players bot:random --dice 10 --faces 100 --games 50 --format json"
@@ -55,9 +58,12 @@ def test_one_bot_alone_and_dice_too_large_for_tables():
 
 
 def test_people_are_refused():
-    assert "ana=bot:greedy" in run("simulate --players ana,bot:greedy").err
+    refused = run("simulate --players ana,bot:greedy")
+    assert (refused.code, refused.out) == (2, "")
+    assert "ana=bot:greedy" in refused.err
 
 
+@pytest.mark.slow
 def test_any_number_of_workers_gives_the_same_games():
     def played(jobs):
         return [
@@ -89,6 +95,7 @@ def family_of(program):
 ENDLESS = "--players bot:greedy,bot:greedy --games 100000000000 --jobs 2"
 
 
+@pytest.mark.slow
 def test_ctrl_c_reports_what_was_finished_and_leaves_no_worker():
     with start_process(
         f"simulate {ENDLESS} --seed 1 --format json", start_new_session=True
@@ -104,6 +111,7 @@ def test_ctrl_c_reports_what_was_finished_and_leaves_no_worker():
     assert sum(player["wins"] for player in result["players"]) == result["games"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "blow", [None, signal.SIGTERM, signal.SIGKILL], ids=["closed pipe", "TERM", "KILL"]
 )

@@ -5,6 +5,7 @@ import pytest
 from tests.harness import home, run, run_process
 
 
+@pytest.mark.slow
 def test_advise_ranks_every_move():
     advice = run("advise 6,1,3 --scores 0,0 --format json").json
     chances = [move["win_chance"] for move in advice["moves"]]
@@ -62,6 +63,7 @@ def test_what_cannot_be_answered_is_exit_2(command, cause):
     assert cause in refused.err
 
 
+@pytest.mark.slow
 def test_analyze_compares_and_gives_a_verdict():
     shown = run("variants analyze classic fair --strategy").out
     assert "classic is unfair and rewards skill: whoever starts wins 73.0%" in shown
@@ -72,6 +74,7 @@ def test_analyze_compares_and_gives_a_verdict():
     assert len(classic["strategy"]) == 50
 
 
+@pytest.mark.slow
 def test_balanced_is_fairer_and_more_skilful_than_classic_at_about_its_length():
     classic, balanced = run("variants analyze classic balanced --format json").json
     assert abs(balanced["first_player_win_chance"] - 0.5) < 0.03
@@ -84,6 +87,7 @@ def test_balanced_is_fairer_and_more_skilful_than_classic_at_about_its_length():
     assert "None of these stands out" in run("variants analyze classic classic").out
 
 
+@pytest.mark.slow
 def test_rules_past_the_whole_game_limit_are_estimated():
     (long,) = run("variants analyze --turns 300 --format json").json
     assert long["exact"] is False
@@ -91,6 +95,7 @@ def test_rules_past_the_whole_game_limit_are_estimated():
     assert long["first_player_win_chance"] == pytest.approx(0.5, abs=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("by", "key"),
     [("skill", lambda row: -row["skill"]), ("length", lambda row: row["expected_turns"])],
@@ -108,6 +113,7 @@ def test_a_sweep_ranks_and_lists_what_it_cannot_solve(by, key):
     assert "Unplayable" in run(f"{command} --reroll all").out
 
 
+@pytest.mark.slow
 def test_a_spoiled_cache_gives_the_right_answer():
     def advice(target=20):
         return run_process(f"advise 1,3,6 --scores 0,0 --target {target} --format json").json
@@ -123,3 +129,14 @@ def test_a_spoiled_cache_gives_the_right_answer():
     file.parent.rmdir()
     file.parent.write_text("in the way")
     assert advice() == right
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["advise 1,3,6", "variants analyze --target 9"])
+def test_a_command_that_plays_no_game_loads_no_table(command):
+    ran = run_process(command, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
+    assert ran.code == 0
+    assert "tuple_out_cli.games.tuple_out.command.options" in imported
+    assert "tuple_out_cli.table.table" not in imported
+    assert "tuple_out_cli.games.tuple_out.screen.at_the_table" not in imported

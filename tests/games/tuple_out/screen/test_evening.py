@@ -13,6 +13,7 @@ def words_of(game):
     return " ".join(game.text.split())
 
 
+@pytest.mark.slow
 @BOTH
 def test_the_last_table_is_offered_with_its_rules_and_the_start_passed_on(plain):
     run("play --players ana,kit --faces 8 --turns 1 --head-start kit=4", typed="s\ns\n")
@@ -28,6 +29,7 @@ def test_the_last_table_is_offered_with_its_rules_and_the_start_passed_on(plain)
     assert run("play").code == 2
 
 
+@pytest.mark.slow
 @BOTH
 def test_names_that_may_be_slips_are_asked_about(plain):
     run("play --players ana --turns 1", typed="s\n")
@@ -42,6 +44,7 @@ def test_names_that_may_be_slips_are_asked_about(plain):
     assert game.finish() == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", ["", "--plain", "--format jsonl"])
 def test_arrow_keys_edit_a_line_and_bring_back_an_earlier_one(flags):
     game = Pty(f"play --players ana --turns 2 --pace 0 --rolls 1,2,4,6,1,2,4,5 {flags}")
@@ -51,6 +54,7 @@ def test_arrow_keys_edit_a_line_and_bring_back_an_earlier_one(flags):
     assert [turn["rerolled"] for turn in logged()[0]["turns"]] == [[[1]], [[1]]]
 
 
+@pytest.mark.slow
 @BOTH
 def test_a_doubled_key_does_not_play_the_next_persons_turn(plain):
     game = Pty(f"play --players ana,bo --turns 1 --rolls 2,2,5,2,1,3,6 {plain}")
@@ -60,6 +64,7 @@ def test_a_doubled_key_does_not_play_the_next_persons_turn(plain):
     assert [turn["points"] for turn in logged()[0]["turns"]] == [0, 10]
 
 
+@pytest.mark.slow
 @BOTH
 def test_real_dice_are_never_taken_for_a_move_and_the_last_can_be_undone(plain):
     game = Pty(f"play --players ana --turns 1 --rolls ask --pace 0 {plain}")
@@ -73,6 +78,7 @@ def test_real_dice_are_never_taken_for_a_move_and_the_last_can_be_undone(plain):
         assert said in words_of(game)
 
 
+@pytest.mark.slow
 def test_the_turn_screen_and_the_finish():
     rolls = "4,5,6,1,3,6,1,6,6,5,1,2,4"
     game = Pty(f"play --players ana,bo --target 15 --finish-round --pace 0 --rolls {rolls}")
@@ -85,6 +91,7 @@ def test_the_turn_screen_and_the_finish():
     assert "%" not in game.text
 
 
+@pytest.mark.slow
 def test_a_large_tables_scores_fit_a_small_screen():
     names = [f"player-number-{number}" for number in range(32)]
     game = Pty(f"play --players {','.join(names)} --pace 0 --rolls 1,2,4,1,2,5", rows=24)
@@ -95,6 +102,7 @@ def test_a_large_tables_scores_fit_a_small_screen():
     game.child.close(force=True)
 
 
+@pytest.mark.slow
 def test_a_replay_charts_the_scores_and_lists_no_mistake_that_cost_nothing_visible():
     run("play --players $a$,_b --target 20 --head-start _b=19 --rolls 1,1,1,1,2,4", typed="s\n")
     assert "Scores turn by turn: $a$ 0; _b 26." in run("replay --plot game.svg").out
@@ -104,6 +112,7 @@ def test_a_replay_charts_the_scores_and_lists_no_mistake_that_cost_nothing_visib
     assert "or as good as" in run("replay --review").out
 
 
+@pytest.mark.slow
 def test_completion_offers_what_the_command_accepts(monkeypatch):
     def offered(line):
         monkeypatch.setenv("_TUPLE_OUT_COMPLETE", "complete_bash")

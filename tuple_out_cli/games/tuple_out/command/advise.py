@@ -1,4 +1,4 @@
-"""`tuple-out advise`."""
+"""`tuple-out advise` ranks the moves for one roll."""
 
 from typing import Annotated
 
@@ -9,11 +9,7 @@ from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import plain_typing, quote, whole_number
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.notation import (
-    read_position,
-    read_roll,
-    seat_names,
-)
+from tuple_out_cli.games.tuple_out.notation import read_position, read_roll, seat_names
 from tuple_out_cli.games.tuple_out.rules import simply_adds
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 from tuple_out_cli.games.tuple_out.wording import what_stopping_does
@@ -55,30 +51,40 @@ def advise(
     rules = flags.variant(variant).rules
     require_solvable_turn(rules)
     warn_of_doubts(GAME, rules)
-    held = read_roll(" ".join(roll), rules, rolls_made)
-    known = None if scores is None else _read_scores(scores)
-    position = read_position(rules, known, seat, round_number)
+    hand = read_roll(" ".join(roll), rules, rolls_made)
+    known_scores = None
+    if scores is not None:
+        known_scores = _read_scores(scores)
+    position = read_position(rules, known_scores, seat, round_number)
+
+    # These are imported late, because they need NumPy, which help and refusals do not.
     from tuple_out_cli.games.tuple_out.coaching.advice import advice
     from tuple_out_cli.games.tuple_out.screen.coach import Coach
 
     terminal = Terminal(plain=plain or None)
-    coach = Coach(terminal, rules, seat_names(known), position)
+    coach = Coach(terminal, rules, seat_names(known_scores), position)
     if output is not Format.TEXT:
-        told = advice(coach.advisor, position, held, coach.names)
-        write_data(told, output, [as_json(move) | {"exact": told.exact} for move in told.moves])
+        result = advice(coach.advisor, position, hand, coach.names)
+        rows = [as_json(move) | {"exact": result.exact} for move in result.moves]
+        write_data(result, output, rows)
         return
     own_score = position.scores[position.seat]
-    if held.tupled_out:
-        effect = what_stopping_does(own_score, held, rules)
+    if hand.tupled_out:
+        effect = what_stopping_does(own_score, hand, rules)
         terminal.say(f"That is a tuple out, so the turn is over. It {effect}.")
     else:
-        coach.advise(position, held)
-    if known is None and not simply_adds(rules):
+        coach.advise(position, hand)
+    if known_scores is None and not simply_adds(rules):
         terminal.say_indented((f"Without --scores, you are taken to have {own_score:,}.", "dim"))
 
 
 def _read_scores(text: str) -> list[int]:
-    numbers = [whole_number(word) for word in plain_typing(text).replace(",", " ").split()]
-    if not numbers or None in numbers:
+    words = plain_typing(text).replace(",", " ").split()
+    scores = []
+    for word in words:
+        score = whole_number(word)
+        if score is not None:
+            scores.append(score)
+    if not words or len(scores) < len(words):
         raise UsageError(f"--scores takes a score for each player, as in 38,44, not {quote(text)}.")
-    return [number or 0 for number in numbers]
+    return scores

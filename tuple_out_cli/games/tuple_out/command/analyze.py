@@ -1,4 +1,4 @@
-"""`tuple-out variants analyze`."""
+"""`tuple-out variants analyze` compares variants of any game that has exact figures."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -9,7 +9,7 @@ from msgspec import UNSET
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.core.variant import game_of
-from tuple_out_cli.games.tuple_out.command.options import RuleFlags, SeatsOption, gather
+from tuple_out_cli.games.tuple_out.command.options import RuleFlags, SeatsOption, finish_and_show
 from tuple_out_cli.games.tuple_out.contests.comparison import AnalyzedRules, compare_rules
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.ui.commands.completion import preset_names
@@ -54,7 +54,9 @@ def analyze(
     plain: PlainOption = False,
 ) -> None:
     """Work out exactly how fair, skilful, long and risky variants are."""
-    names = [*(variants or ()), *(variant or ())] or [GAME.default_variant]
+    names = (variants or []) + (variant or [])
+    if not names:
+        names = [GAME.default_variant]
     presets = [flags.apply(find_preset(name)) for name in names]
     game = game_of(presets[0])
     if strategy and game is not GAME:
@@ -74,13 +76,16 @@ def analyze(
             from tuple_out_cli.games.tuple_out.screen.handout import draw_handout
 
             page.draw(lambda figure: draw_handout(figure, analyses))
-        for analysis in () if strategy else analyses:  # the page needed them
-            analysis.strategy = analysis.card = UNSET
+        if not strategy:  # Any strategies were worked out for the page alone.
+            for analysis in analyses:
+                analysis.strategy = UNSET
+                analysis.card = UNSET
         if output is Format.TEXT:
             screens_of(game).show_analysis(Terminal(plain=plain or None), analyses)
         else:
             write_data(analyses, output)
 
-    gather(compare_rules(presets, seats, strategy or page is not None), show)
+    needs_strategy = strategy or page is not None
+    finish_and_show(compare_rules(presets, seats, needs_strategy), show)
     if page:
         page.announce()

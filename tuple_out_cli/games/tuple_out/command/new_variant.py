@@ -1,4 +1,4 @@
-"""`tuple-out variants new`."""
+"""`tuple-out variants new` writes a preset, from flags or from answers to questions."""
 
 import re
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.core.variant import rules_of
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags
+from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.preset import read_rules
 from tuple_out_cli.ui.commands.completion import preset_names
 from tuple_out_cli.ui.commands.options import (
@@ -30,6 +31,8 @@ from tuple_out_cli.ui.prompts import Prompter
 from tuple_out_cli.ui.terminal import Terminal
 from tuple_out_cli.ui.variants import show_rules
 
+_HOW_TO_ANSWER = "Type an answer, or press Enter to keep the one in brackets. q leaves."
+_WORDS_FOR_NONE = ("none", "no", "any", "nothing", "0")
 app = new_app()
 
 
@@ -60,17 +63,22 @@ def new(
     """Write a preset of your own. With no flags, it asks."""
     terminal = Terminal(plain=plain or None)
     prompter = Prompter(terminal, StandardInput())
-    has_flags = flags.given or force or (base, description, output) != (None, None, Format.TEXT)
+    has_contents = flags.given or base is not None or description is not None
+    has_flags = has_contents or force or output is not Format.TEXT
     asks = prompter.is_live and terminal.is_tty and not has_flags
-    if name is None and not asks:
+    path = None
+    if name is not None:
+        path = path_for_preset(name, force)
+    elif not asks:
         raise UsageError("The variant needs a NAME, as in: tuple-out variants new big --dice 4")
-    path = None if name is None else path_for_preset(name, force)
-    preset = flags.apply(find_preset("classic" if base is None else base))
+    if base is None:
+        base = GAME.default_variant
+    preset = flags.apply(find_preset(base))
     if asks:
         try:
             terminal.heading("A variant of your own", note="Enter keeps what is in brackets")
-            path = path or ask_name(prompter)
-            preset = preset._replace(fields=Fields(ask_rules(prompter), "Your variant"))
+            path = path or _ask_name(prompter)
+            preset = preset._replace(fields=Fields(_ask_rules(prompter), "Your variant"))
         except PlayerQuit:
             terminal.say("Nothing was written.")
             return
@@ -92,34 +100,30 @@ def new(
 
 
 def _show_fairness(terminal: Terminal, name: str, preset: Preset) -> None:
-    from tuple_out_cli.games.tuple_out.screen.verdicts import verdict
+    from tuple_out_cli.games.tuple_out.screen.analysis_report import verdict
 
     try:
-        sentence = verdict(name, next(compare([preset], 2)).figures)
+        analysis = next(compare([preset], seats=2))
+        sentence = verdict(name, analysis.figures)
     except UsageError as error:
         sentence = str(error)
     terminal.heading("Is it fair?")
     terminal.say(sentence, indent=2)
 
 
-_HOW = "Type an answer, or press Enter to keep the one in brackets. q leaves."
-_NONE = ("none", "no", "any", "nothing", "0")
-
-
-def ask_name(prompter: Prompter) -> Path:
+def _ask_name(prompter: Prompter) -> Path:
     def read(typed: str) -> Path:
         try:
             return path_for_preset(typed, force=False)
         except UsageError as error:
-            raise UsageError(
-                str(error).replace("Add --force to replace it", "Choose another")
-            ) from None
+            message = str(error).replace("Add --force to replace it", "Choose another")
+            raise UsageError(message) from None
 
     return prompter.ask_setup("What is it called? ", read, "Type a name, such as my-rules.")
 
 
-def ask_rules(prompter: Prompter) -> Json:
-    """Preset keys. Each answer is checked together with those before it."""
+def _ask_rules(prompter: Prompter) -> Json:
+    """Ask for a preset's keys. Each answer is checked together with those before it."""
     keys: Json = {}
 
     def ask(question: str, usual: str, meaning: Callable[[str], Json]) -> None:
@@ -129,16 +133,10 @@ def ask_rules(prompter: Prompter) -> Json:
             try:
                 read_rules(fields)
             except UsageError as error:
-                cause = re.sub(
-                    r'^.*?: ("\w+" )?',
-                    "That " if "must be" in str(error) else "",
-                    str(error),
-                    count=1,
-                )
-                raise UsageError(cause[0].upper() + cause[1:]) from None
+                raise UsageError(_as_reply(str(error))) from None
             return more
 
-        keys.update(prompter.ask_setup(f"{question} [{usual}] ", read, _HOW))
+        keys.update(prompter.ask_setup(f"{question} [{usual}] ", read, _HOW_TO_ANSWER))
 
     ask("How many dice?", "3", lambda answer: {"dice": answer})
     ask("How many sides has a die?", "6", lambda answer: {"faces": answer})
@@ -149,15 +147,28 @@ def ask_rules(prompter: Prompter) -> Json:
     return keys
 
 
+def _as_reply(refusal: str) -> str:
+    """Reword the refusal of a preset for somebody who typed an answer, and named no file or key."""
+    subject = "That " if "must be" in refusal else ""
+    reply = re.sub(r'^.*?: ("\w+" )?', subject, refusal, count=1)
+    return reply[0].upper() + reply[1:]
+
+
 def _most_rolls(answer: str) -> Json:
-    return {} if answer in _NONE else {"max_rolls": answer}
+    if answer in _WORDS_FOR_NONE:
+        return {}
+    return {"max_rolls": answer}
 
 
 def _tuple_out_cost(answer: str) -> Json:
-    return {} if answer in _NONE else {"bonus": [{"when": "tuple_out", "penalty": answer}]}
+    if answer in _WORDS_FOR_NONE:
+        return {}
+    return {"bonus": [{"when": "tuple_out", "penalty": answer}]}
 
 
 def _last_turn(answer: str) -> Json:
-    if answer not in ("y", "yes", "n", "no"):
-        raise UsageError("Type y for yes or n for no.")
-    return {"finish_round": True} if answer.startswith("y") else {}
+    if answer in ("y", "yes"):
+        return {"finish_round": True}
+    if answer in ("n", "no"):
+        return {}
+    raise UsageError("Type y for yes or n for no.")

@@ -1,8 +1,8 @@
-"""What Tuple Out's commands share: their options, and their handling of long work."""
+"""What several of Tuple Out's commands share: the rule flags, and two ways to run long work."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Protocol, TypeVar
+from typing import TYPE_CHECKING, Annotated, Protocol, TypeVar
 
 import typer
 
@@ -12,44 +12,19 @@ from tuple_out_cli.core.players import MAX_SEATS
 from tuple_out_cli.core.presets import Preset
 from tuple_out_cli.core.text import counted, plain_typing, quote
 from tuple_out_cli.core.variant import Variant, choose_variant
-from tuple_out_cli.games.tuple_out.contests.audit import AuditedBatch
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.rules import Rules
-from tuple_out_cli.table.table import Table
 from tuple_out_cli.ui.commands.options import RULES, rule_option
-from tuple_out_cli.ui.commands.playing import RUN
 from tuple_out_cli.ui.terminal import warn
 
-
-class Doubted(Protocol):
-    @property
-    def doubts(self) -> Sequence[str]: ...
-
-
-Result = TypeVar("Result", bound=Doubted)
-
-
-def gather(results: Iterable[Result], show: Callable[[list[Result]], None]) -> None:
-    """Show them all with any doubts about their rules or, after Ctrl-C, those finished."""
-    finished: list[Result] = []
-    try:
-        for result in results:
-            finished.append(result)
-    except KeyboardInterrupt:
-        warn(f"{counted(len(finished), 'analysis was', 'analyses were')} finished.", "Stopped")
-        if finished:
-            show(finished)
-        raise
-    for doubt in dict.fromkeys(doubt for result in finished for doubt in result.doubts):
-        warn(doubt)
-    show(finished)
+if TYPE_CHECKING:
+    from tuple_out_cli.games.tuple_out.contests.audit import AuditedBatch
+    from tuple_out_cli.table.table import Table
 
 
 BonusOption = Annotated[
     list[str] | None, rule_option("Add a bonus, such as straight,points=10.", "RULE")
 ]
-
-
 FinishRoundOption = Annotated[
     bool | None,
     typer.Option(
@@ -59,8 +34,6 @@ FinishRoundOption = Annotated[
         show_default=False,
     ),
 ]
-
-
 ExactFinishOption = Annotated[
     bool | None,
     typer.Option(
@@ -70,14 +43,12 @@ ExactFinishOption = Annotated[
         show_default=False,
     ),
 ]
-
-
 SeatsOption = Annotated[int, typer.Option(metavar="N", min=2, max=MAX_SEATS, help="How many play.")]
 
 
 @dataclass(frozen=True)
 class RuleFlags:
-    """Tuple Out's overrides. They are text, so that a preset's own checks judge them."""
+    """These flags replace a preset's keys. They stay text, so that its own checks judge them."""
 
     target: Annotated[str | None, rule_option("The points that end the game.")] = None
     turns: Annotated[str | None, rule_option("The turns each player gets.")] = None
@@ -113,20 +84,26 @@ class RuleFlags:
         return preset
 
     def _values(self) -> dict[str, object]:
-        return vars(self) | {"bonus": list(map(read_bonus, self.bonus or ()))}
+        return vars(self) | {"bonus": read_bonuses(self.bonus)}
 
 
-def read_bonus(text: str) -> Fields:
-    """Read "exact,dice=1,2,4,points=5": a part without "=" goes on with the list before it."""
+def read_bonuses(texts: list[str] | None) -> list[Fields]:
+    """Turn each `--bonus` into the table that a preset would have for it."""
+    return [_read_bonus(text) for text in texts or ()]
+
+
+def _read_bonus(text: str) -> Fields:
+    """Read text such as "exact,dice=1,2,4,points=5", where a comma may also go on with a list."""
     source = f"--bonus {quote(text)}"
     table: dict[str, str] = {}
     key = "when"
     for part in plain_typing(text).strip().removesuffix(",").split(","):
         if "=" in part:
-            key, _, value = (piece.strip() for piece in part.partition("="))
+            name, value = part.split("=", 1)
+            key = name.strip()
             if key in table:
                 raise UsageError(f"{source} gives {quote(key)} twice. Remove one.")
-            table[key] = value
+            table[key] = value.strip()
         elif plain_key(part) == "ends_turn":
             table["ends_turn"] = "true"
         elif key not in table:
@@ -140,16 +117,39 @@ def read_bonus(text: str) -> Fields:
     return Fields(table, source)
 
 
-MistakesOption = Annotated[
-    bool,
-    typer.Option(
-        "--mistakes", help="List your bot's mistakes, however slow that is.", rich_help_panel=RUN
-    ),
-]
+class _HasDoubts(Protocol):
+    @property
+    def doubts(self) -> Sequence[str]: ...
 
 
-def audited_batch(table: Table, however_slow: bool = False) -> AuditedBatch:
+Result = TypeVar("Result", bound=_HasDoubts)
+
+
+def finish_and_show(analyses: Iterable[Result], show: Callable[[list[Result]], None]) -> None:
+    """Work out every analysis and show them all or, after Ctrl-C, show those that were finished."""
+    finished: list[Result] = []
+    try:
+        for analysis in analyses:
+            finished.append(analysis)
+    except KeyboardInterrupt:
+        warn(f"{counted(len(finished), 'analysis was', 'analyses were')} finished.", "Stopped")
+        if finished:
+            show(finished)
+        raise
+    told: set[str] = set()
+    for analysis in finished:
+        for doubt in analysis.doubts:
+            if doubt not in told:
+                told.add(doubt)
+                warn(doubt)
+    show(finished)
+
+
+def audited_batch(table: "Table", however_slow: bool = False) -> "AuditedBatch":
     """Make a batch that judges own bots' moves, and say so if that would take too long."""
+    # This is imported late, because most commands that take rule flags play no batch.
+    from tuple_out_cli.games.tuple_out.contests.audit import AuditedBatch
+
     batch = AuditedBatch(table, however_slow)
     if batch.audit_is_too_slow:
         warn(

@@ -1,4 +1,4 @@
-"""`tuple-out play`."""
+"""`tuple-out play` starts or resumes a game, a series or a batch."""
 
 import re
 from dataclasses import replace
@@ -72,45 +72,61 @@ def play(
     bot_timeout: BotTimeoutOption = None,
 ) -> None:
     """Play Tuple Out, with people, bots or both."""
-    script = None if rolls is None else _read_script(rolls)
-    patience = check_timeout(bot_timeout)
+    script = _read_script(rolls)
+    check_timeout(bot_timeout)
     if options.resuming:
-        setup_given = flags.given or variant is not None or auto or batch != BatchOptions()
-        setup_given = setup_given or shuffle or bool(head_start) or best_of is not None
+        rules_given = flags.given or variant is not None
+        seats_given = auto or shuffle or bool(head_start)
+        games_given = batch != BatchOptions() or best_of is not None
         resume_run(
             GAME,
             players,
             options,
-            setup_given=setup_given,
+            setup_given=rules_given or seats_given or games_given,
             coach=coach,
             more_rolls=script,
-            bot_timeout=patience,
+            bot_timeout=bot_timeout,
         )
         return
+
     chosen = flags.variant(variant)
     deals = replace(batch.deals(options.seed), script=script)
     if best_of is not None and batch.games is not None:
         raise UsageError("--best-of and --games both say how many games to play. Drop one.")
-    last = None if players else _last_table(chosen, head_start)
+
+    last = None
+    if not players:
+        last = _offer_last_table(chosen, head_start)
     offer = last.words if last else None
     seated = seat_players(
         GAME, chosen.rules, players, options, "ana,bo", "ana,bot:easy", offer=offer
     )
-    if last and not seated:
-        seated, chosen, head_start = last
+    if last and not seated:  # The offer was taken.
+        seated = last.players
+        chosen = last.variant
+        head_start = last.head_starts
     if shuffle:
-        seated = tuple(Stream(game_key(deals.seed, 0, Purpose.SEATS)).shuffled(seated))
+        lots = Stream(game_key(deals.seed, 0, Purpose.SEATS))
+        seated = tuple(lots.shuffled(seated))
     if auto:
-        seated = tuple(
-            Player(seat.name, "bot:greedy") if seat.is_person else seat for seat in seated
-        )
+        seated = tuple(_as_bot(player) for player in seated)
+
     head_starts = read_head_starts(head_start or (), seated, chosen.rules)
-    roster = Roster(seated, not batch.no_rotate, head_starts, bot_timeout=patience)
+    rotate = not batch.no_rotate
+    roster = Roster(seated, rotate, head_starts, bot_timeout=bot_timeout)
     run = Run(chosen, roster, deals, batch.jobs)
     play_run(run, options, coach=coach, best_of=best_of, new_batch=audited_batch)
 
 
+def _as_bot(player: Player) -> Player:
+    if player.is_person:
+        return Player(player.name, "bot:greedy")
+    return player
+
+
 class _Offer(NamedTuple):
+    """The last table, as it is offered to those who have not said who plays."""
+
     players: tuple[Player, ...]
     variant: Variant[Rules]
     head_starts: list[str]
@@ -123,7 +139,7 @@ class _Offer(NamedTuple):
         return f"{listed(player.name for player in self.players)} ({how})"
 
 
-def _last_table(variant: Variant[Rules], head_starts: list[str] | None) -> _Offer | None:
+def _offer_last_table(variant: Variant[Rules], head_starts: list[str] | None) -> _Offer | None:
     """Offer the last table again. Rules and head starts that were typed today replace its own."""
     table = last_table()
     if table is None:
@@ -138,7 +154,10 @@ def _last_table(variant: Variant[Rules], head_starts: list[str] | None) -> _Offe
     return _Offer(players, variant, head_starts or table.head_starts)
 
 
-def _read_script(text: str) -> Script:
+def _read_script(text: str | None) -> Script | None:
+    """Read `--rolls`, which lists the values that fall or asks for real dice."""
+    if text is None:
+        return None
     if text.strip().lower() == "ask":
         return Script([], ask=True)
     values = plain_typing(text).replace(",", " ").split()

@@ -1,16 +1,16 @@
-"""`tuple-out simulate`."""
+"""`tuple-out simulate` counts the results of many games between bots."""
 
 from typing import Annotated
 
 import typer
 
-from tuple_out_cli.games.tuple_out.command.options import MistakesOption, RuleFlags, audited_batch
+from tuple_out_cli.games.tuple_out.command.options import RuleFlags, audited_batch
 from tuple_out_cli.games.tuple_out.contests.simulation import (
     USUAL_GAMES,
     quickest_runner,
     require_bots,
 )
-from tuple_out_cli.games.tuple_out.screen.summary import show_summary
+from tuple_out_cli.games.tuple_out.screen.simulation_report import show_summary
 from tuple_out_cli.table.batch import Summary
 from tuple_out_cli.table.run import Roster, Run
 from tuple_out_cli.ui.commands.completion import bot_seats
@@ -22,6 +22,7 @@ from tuple_out_cli.ui.commands.options import (
     with_option_groups,
 )
 from tuple_out_cli.ui.commands.playing import (
+    RUN,
     BatchOptions,
     BotTimeoutOption,
     SeedOption,
@@ -51,7 +52,14 @@ def simulate(
     seed: SeedOption = None,
     batch: BatchOptions,
     bot_timeout: BotTimeoutOption = None,
-    mistakes: MistakesOption = False,
+    mistakes: Annotated[
+        bool,
+        typer.Option(
+            "--mistakes",
+            help="List your bot's mistakes, however slow that is.",
+            rich_help_panel=RUN,
+        ),
+    ] = False,
     variant: VariantOption = None,
     flags: RuleFlags,
     output: FormatOption = Format.TEXT,
@@ -61,7 +69,7 @@ def simulate(
     chosen = flags.variant(variant)
     bots = read_named_players(players)
     deals = batch.deals(seed, USUAL_GAMES)
-    roster = Roster(bots, not batch.no_rotate, bot_timeout=check_timeout(bot_timeout))
+    roster = Roster(bots, rotate=not batch.no_rotate, bot_timeout=check_timeout(bot_timeout))
     run = Run(chosen, roster, deals, batch.jobs)
     require_bots(run.players)
 
@@ -72,6 +80,6 @@ def simulate(
             write_data(summary, output, summary.players)
 
     with seated(run) as table:
-        games = audited_batch(table, mistakes)
+        games = audited_batch(table, however_slow=mistakes)
         with summed_up(games, sum_up):
             games.play(quickest_runner(games))

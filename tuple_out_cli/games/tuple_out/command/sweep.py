@@ -1,4 +1,4 @@
-"""`tuple-out variants sweep`."""
+"""`tuple-out variants sweep` ranks every combination of some rule values."""
 
 import re
 from collections.abc import Sequence
@@ -11,8 +11,8 @@ from tuple_out_cli.core.text import plain_typing, quote, spelled, visible, whole
 from tuple_out_cli.games.tuple_out.command.options import (
     BonusOption,
     SeatsOption,
-    gather,
-    read_bonus,
+    finish_and_show,
+    read_bonuses,
 )
 from tuple_out_cli.games.tuple_out.contests.sweep import (
     MAX_COMBINATIONS,
@@ -21,7 +21,7 @@ from tuple_out_cli.games.tuple_out.contests.sweep import (
     ranked_rows,
 )
 from tuple_out_cli.games.tuple_out.contests.sweep import sweep as run_sweep
-from tuple_out_cli.games.tuple_out.screen.analysis import show_sweep
+from tuple_out_cli.games.tuple_out.screen.analysis_report import show_sweep
 from tuple_out_cli.ui.commands.options import (
     RULES,
     FormatOption,
@@ -77,54 +77,75 @@ def sweep(
     plain: PlainOption = False,
 ) -> None:
     """Analyze every combination of the rule flags, which may repeat or take ranges."""
-    given = {"dice": dice, "faces": faces, "tuple_at": tuple_at, "fix_at": fix_at}
-    given |= {"reroll": reroll, "target": target, "turns": turns}
-    given |= {"max_rolls": max_rolls, "opening": opening}
-    axes: dict[str, Sequence[object]] = {
-        key: _expand(key, texts) for key, texts in given.items() if texts
+    texts_by_key = {
+        "dice": dice,
+        "faces": faces,
+        "tuple_at": tuple_at,
+        "fix_at": fix_at,
+        "reroll": reroll,
+        "target": target,
+        "turns": turns,
+        "max_rolls": max_rolls,
+        "opening": opening,
     }
-    switches = {
-        "finish_round": (no_finish_round, finish_round),
-        "exact_finish": (no_exact_finish, exact_finish),
-    }
-    for key, wanted in switches.items():
-        if any(wanted):
-            axes[key] = [value for value in (False, True) if wanted[value]]
+    axes: dict[str, Sequence[object]] = {}
+    for key, texts in texts_by_key.items():
+        if texts:
+            axes[key] = _values_to_try(key, texts)
+    if finish_round or no_finish_round:
+        axes["finish_round"] = _settings_to_try(on=finish_round, off=no_finish_round)
+    if exact_finish or no_exact_finish:
+        axes["exact_finish"] = _settings_to_try(on=exact_finish, off=no_exact_finish)
     for die in axes.get("faces", ()):
-        _say_how_a_list_is_read(str(die))
+        _warn_if_list_may_mean_several_dice(str(die))
 
     def show(rows: list[SweepRow]) -> None:
+        best_first = ranked_rows(rows, by)
         if output is Format.TEXT:
-            show_sweep(Terminal(plain=plain or None), ranked_rows(rows, by), by, seats)
+            show_sweep(Terminal(plain=plain or None), best_first, by, seats)
         else:
-            write_data(ranked_rows(rows, by), output)
+            write_data(best_first, output)
 
-    gather(run_sweep(variant, axes, list(map(read_bonus, bonus or ())), seats), show)
+    finish_and_show(run_sweep(variant, axes, read_bonuses(bonus), seats), show)
 
 
-def _expand(key: str, texts: list[str]) -> list[str]:
+def _values_to_try(key: str, texts: list[str]) -> list[str]:
+    """List a flag's values once each, with ranges such as 2-4 or 2..4 written out."""
     values: list[str] = []
-    for text in map(plain_typing, texts):
-        if span := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-|\.\.)\s*([0-9]{1,9})\s*", text):
-            low, high = int(span[1]), int(span[2])
-            if not 0 <= high - low < MAX_COMBINATIONS:
-                raise UsageError(
-                    f"{as_flag(key)} {quote(text)} must run upward, over at most "
-                    f"{MAX_COMBINATIONS:,} values, as in 2-5."
-                )
-            values += map(str, range(low, high + 1))
-        else:
+    for typed in texts:
+        text = plain_typing(typed)
+        span = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-|\.\.)\s*([0-9]{1,9})\s*", text)
+        if span is None:
             values.append(text)
+            continue
+        numbers = range(int(span[1]), int(span[2]) + 1)
+        if not 1 <= len(numbers) <= MAX_COMBINATIONS:
+            raise UsageError(
+                f"{as_flag(key)} {quote(text)} must run upward, over at most "
+                f"{MAX_COMBINATIONS:,} values, as in 2-5."
+            )
+        values += [str(number) for number in numbers]
     return list(dict.fromkeys(values))
 
 
-def _say_how_a_list_is_read(die: str) -> None:
-    """Different values could as well have been meant as so many dice. Repeats could not."""
-    values = [value.strip() for value in die.removesuffix(",").split(",")]
-    sides = [whole_number(value) or 0 for value in values]
-    if len(set(sides)) == len(sides) > 1 and min(sides) > 1:
-        apart = " ".join(f"--faces {value}" for value in sides)
-        warn(
-            f"--faces {visible(die)} is read as one die with those faces. To compare "
-            f"{spelled(len(sides))} dice, write:\n  {apart}"
-        )
+def _settings_to_try(on: bool, off: bool) -> list[bool]:
+    settings = []
+    if off:
+        settings.append(False)
+    if on:
+        settings.append(True)
+    return settings
+
+
+def _warn_if_list_may_mean_several_dice(die: str) -> None:
+    """Point out that 4,6,8 is one die's faces. A list with a repeat or a 1 can mean no other."""
+    words = die.removesuffix(",").split(",")
+    sides = [whole_number(word.strip()) or 0 for word in words]
+    has_repeat = len(set(sides)) < len(sides)
+    if len(sides) == 1 or has_repeat or min(sides) <= 1:
+        return
+    apart = " ".join(f"--faces {value}" for value in sides)
+    warn(
+        f"--faces {visible(die)} is read as one die with those faces. To compare "
+        f"{spelled(len(sides))} dice, write:\n  {apart}"
+    )

@@ -1,4 +1,4 @@
-"""`tuple-out tournament`."""
+"""`tuple-out tournament` plays bots against one another in pairs, and ranks them."""
 
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +10,7 @@ from tuple_out_cli.games.tuple_out.command.options import RuleFlags
 from tuple_out_cli.games.tuple_out.contests.entrants import read_field
 from tuple_out_cli.games.tuple_out.contests.ranking import ranking
 from tuple_out_cli.games.tuple_out.contests.tournament import USUAL_GAMES, Contest, contest_run
-from tuple_out_cli.games.tuple_out.screen.tournament import (
+from tuple_out_cli.games.tuple_out.screen.tournament_report import (
     live_standings,
     show_tournament,
     warn_of_failures,
@@ -81,8 +81,12 @@ def tournament(
     """Rank bots against one another, with the luck taken out."""
     field = read_field(entrants, against)
     chosen = flags.variant(variant)
-    run = contest_run(chosen, field, new_deals(seed, 1, games), check_timeout(bot_timeout), jobs)
-    page, log = page_for(plot), Log(user_path(records)) if records else None
+    deals = new_deals(seed, games=games)
+    run = contest_run(chosen, field, deals, check_timeout(bot_timeout), jobs)
+    page = page_for(plot)
+    log = None
+    if records:
+        log = Log(user_path(records))
     if games % 2:
         warn(f"Each deal is played from both seats, so each pair plays {games + 1:,} games.")
 

@@ -1,4 +1,4 @@
-"""The summary of a batch, with what was found out about users' own bots."""
+"""The report of `simulate` and of a batch of `play`, with what it found out about own bots."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -22,16 +22,15 @@ def show_summary(terminal: Terminal, run: AnyRun, summary: Summary) -> None:
     audited = [player for player in summary.players if isinstance(player, AuditedPlayer)]
     for player in audited:
         if player.score is not UNSET and player.score_interval is not UNSET:
-            figure = f"{percent(player.score, 1)} ({interval_text(player.score_interval)})"
-            terminal.say(
-                f"With as little luck in it as can be, {player.name} scores {figure}.", indent=2
-            )
+            score = f"{percent(player.score, 1)} ({interval_text(player.score_interval)})"
+            sentence = f"With as little luck in it as can be, {player.name} scores {score}."
+            terminal.say(sentence, indent=2)
     for player in audited:
         if player.mistakes is not UNSET:
-            show_habits(terminal, player.name, player.mistakes)
+            _show_habits(terminal, player.name, player.mistakes)
 
 
-def show_habits(terminal: Terminal, name: str, habits: "Sequence[Habit]") -> None:
+def _show_habits(terminal: Terminal, name: str, habits: "Sequence[Habit]") -> None:
     terminal.heading(f"What costs {name} most", note="against perfect play")
     if not habits:
         terminal.say("Nothing: it made no mistake.", indent=2)

@@ -11,6 +11,7 @@ from tests.harness import Pty, logged, run, run_process, saves
 AWKWARD = ["[/]", "[bot]Al", ":pig:", "Al\\", "太郎", "José", "❤️"]
 
 
+@pytest.mark.slow
 def test_a_first_game_from_the_question_of_who_plays_to_a_rematch():
     game = Pty("play --target 12 --pace 0 --rolls ask")
     game.answer("Players>", "ana,ana")
@@ -47,6 +48,7 @@ def test_a_first_game_from_the_question_of_who_plays_to_a_rematch():
     assert (len(logged()), len(saves())) == (1, 1)
 
 
+@pytest.mark.slow
 def test_ctrl_c_at_the_prompt_saves():
     game = Pty("play --players ana --rolls 1,2,3")
     game.wait_for("ana>")
@@ -55,6 +57,7 @@ def test_ctrl_c_at_the_prompt_saves():
     assert f"--resume-id {saves()[0].stem}" in game.text
 
 
+@pytest.mark.slow
 def test_large_dice_show_numerals_and_wrap():
     game = Pty(
         "play --players bot:cautious --dice 10 --faces 100 --turns 1 --rolls 1,2,3,4,5,6,7,8,9,100"
@@ -64,6 +67,7 @@ def test_large_dice_show_numerals_and_wrap():
     assert "●" not in game.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", ["stats", "replay --review", "stats --last 2", "stats --player 太郎"]
 )
@@ -81,6 +85,7 @@ def test_awkward_names_are_shown_as_typed_and_line_up(command):
         assert len({cell_len(line) for line in lines[2 : 3 + len(AWKWARD)]}) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -102,6 +107,7 @@ def test_forty_columns_and_ascii(command):
     assert max(map(len, shown.splitlines())) <= 40
 
 
+@pytest.mark.slow
 def test_plain_on_a_terminal_has_no_pictures_or_colour():
     game = Pty("play --players ana --turns 1 --rolls 2,2,5 --plain")
     game.answer("ana>", "s")
@@ -111,6 +117,7 @@ def test_plain_on_a_terminal_has_no_pictures_or_colour():
     assert b"\x1b" not in game.raw
 
 
+@pytest.mark.slow
 def test_a_name_beyond_the_encoding_is_still_recorded_whole():
     played = run_process(
         "play --players 太郎,José --turns 1", typed="s\ns\n", env={"PYTHONIOENCODING": "cp1252"}
@@ -119,6 +126,7 @@ def test_a_name_beyond_the_encoding_is_still_recorded_whole():
     assert [player["name"] for player in logged()[0]["players"]] == ["太郎", "José"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flag", "command"), [("--no-record", None), ("--records x", "/x --review")]
 )
@@ -136,4 +144,17 @@ def test_the_coach_is_still_in_sight_after_a_bots_turn(flag, command):
     assert game.finish() == 0
     if command:
         assert f"replay {json.loads(Path('x').read_text())['id'][:8]} --records" in game.text
-    assert command in game.text if command else "replay" not in game.text
+        assert command in game.text
+    else:
+        assert "replay" not in game.text
+
+
+def test_undo_and_leave_work_where_real_dice_are_asked_for():
+    typed = "1 2 4\nr 1\nUNDO\nr 2\nundo that\nleave cy\nleave BO\nq\n"
+    played = run("play --players ana,bo --rolls ask", typed=typed)
+    assert played.code == 0
+    assert played.out.count("Taken back") == 1
+    assert "Taken back: ana's re-roll of the 1." in played.out
+    assert "Give 1 value" in played.out
+    assert "Only a person at the table can leave" in played.out
+    assert "bot:greedy plays for bo from here on." in played.out

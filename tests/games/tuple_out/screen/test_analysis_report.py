@@ -1,0 +1,43 @@
+"""The report of `variants analyze`, in a terminal and as a hand-out."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.harness import run
+
+
+@pytest.mark.slow
+def test_histograms_share_a_scale_and_skip_no_score():
+    out = run("variants analyze classic all-or-nothing").out
+    rows = re.findall(r"^ +(\d+) +([\d.]+)% (#*) +([\d.]+)% ?(#*)$", out, re.M)
+    assert [int(row[0]) for row in rows] == list(range(18))
+    bars = [(float(row[place]), len(row[place + 1])) for row in rows for place in (1, 3)]
+    scale = max(bars)[1] / max(bars)[0]
+    assert all(abs(length - share * scale) <= 0.6 for share, length in bars)
+    assert out.count("73.0%") == 2  # in the table and in the verdict
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("kind", "start"), [("pdf", b"%PDF"), ("png", b"\x89PNG"), ("svg", b"<?xml")]
+)
+def test_the_handout_is_one_page(kind, start):
+    Path("$a_$.toml").write_text("target = 20")
+    classic, _ = run(f"variants analyze classic $a_$.toml --format json --plot page.{kind}").json
+    assert "card" not in classic
+    data = Path(f"page.{kind}").read_bytes()
+    assert data.startswith(start)
+    if kind == "pdf":
+        assert b"/Count 1" in data
+    if kind == "svg":
+        assert all(words in data.decode() for words in ("$a_$", "73.0%", "Verdict", "With a pair"))
+
+
+def test_a_page_that_cannot_be_drawn_is_refused_before_the_work(monkeypatch):
+    for file, words in (("page.doc", ".pdf, .png or .svg"), ("no/page.pdf", "folder is not there")):
+        ran = run(f"variants analyze --plot {file}")
+        assert (ran.code, ran.out, words in ran.err) == (2, "", True)
+    monkeypatch.setattr("tuple_out_cli.ui.plots.find_spec", lambda _: None)
+    assert "pip install matplotlib" in run("variants analyze --plot page.pdf").err

@@ -1,0 +1,315 @@
+"""The reports of `variants analyze` and `variants sweep`, in words that the hand-out shares."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import ceil
+from typing import NamedTuple
+
+from msgspec import UNSET
+
+from tuple_out_cli.core.text import listed, spelled
+from tuple_out_cli.games.tuple_out.coaching.strategy_card import StrategyCard
+from tuple_out_cli.games.tuple_out.contests.comparison import AnalyzedRules
+from tuple_out_cli.games.tuple_out.contests.sweep import Ranking, SweepRow
+from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
+from tuple_out_cli.ui.terminal import WIDEST, Part, Terminal, percent, show_table, text
+
+ESTIMATES_NOTE = "~ marks estimates: those games are past the limit for solving."
+_TABLES_SIDE_BY_SIDE = 4
+_CHARTS_SIDE_BY_SIDE = 3
+_MOST_BARS = 20
+_share = partial(percent, places=1)
+
+
+class Measure(NamedTuple):
+    """One figure of an analysis, as a report shows it."""
+
+    key: str  # This names a field of `Analysis`.
+    label: str
+    places: int | None = None  # A figure without these decimal places is a percentage.
+
+    def text(self, figures: Analysis) -> str:
+        value = getattr(figures, self.key)
+        if self.places is None:
+            return _share(value)
+        return f"{value:,.{self.places}f}"
+
+    @property
+    def label_lines(self) -> list[str]:
+        """Give the label for a narrow column: its first word, and then any others."""
+        return self.label.split(" ", 1)
+
+
+_STARTER_WINS = Measure("first_player_win_chance", "Starter wins")
+_TIES = Measure("tie_chance", "Ties")
+_SKILL = Measure("skill", "Skill wins")
+_TURNS = Measure("expected_turns", "Turns a game", places=1)
+_TUPLE_OUTS = Measure("tuple_out_chance", "Tuple outs")
+_POINTS = Measure("expected_points", "Points a turn", places=2)
+_CHOICES = Measure("decisions_per_turn", "Choices a turn", places=2)
+MEASURES = (_STARTER_WINS, _TIES, _SKILL, _TURNS, _TUPLE_OUTS, _POINTS, _CHOICES)
+_SWEPT_MEASURES = (_STARTER_WINS, _SKILL, _TURNS, _TUPLE_OUTS, _POINTS)
+_TITLES = {
+    Ranking.FAIRNESS: "the fairest",
+    Ranking.SKILL: "the most skilful",
+    Ranking.LENGTH: "the shortest",
+}
+
+
+# Variants side by side
+
+
+def show_analysis(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> None:
+    seats = len(analyses[0].figures.seat_chances)
+    terminal.heading(table_title(seats), note="a tie is a shared win")
+    for start in range(0, len(analyses), _TABLES_SIDE_BY_SIDE):
+        if start:
+            terminal.line()
+        _show_figures(terminal, analyses[start : start + _TABLES_SIDE_BY_SIDE], seats)
+    _show_notes(terminal, [analysis.figures for analysis in analyses], seats)
+    for analysis in analyses:
+        if analysis.summary != analysis.label:
+            terminal.say((f"{analysis.label}: {analysis.summary}.", "dim"), indent=2)
+    _show_turn_scores(terminal, analyses)
+    for analysis in analyses:
+        if analysis.card is not UNSET:
+            _show_card(terminal, analysis.label, analysis.card)
+    terminal.heading("Verdict")
+    for analysis in analyses:
+        terminal.say(verdict(analysis.label, analysis.figures), indent=2)
+    if best := best_at_what(analyses):
+        terminal.say((best, "bold"), indent=2)
+
+
+def _show_figures(terminal: Terminal, group: Sequence[AnalyzedRules], seats: int) -> None:
+    rows: list[list[Part]] = []
+    for measure in MEASURES:
+        rows.append([measure.label, *(measure.text(each.figures) for each in group)])
+        if measure is _STARTER_WINS:
+            for seat in range(1, seats):
+                shares = [seat_shares(each.figures)[seat] for each in group]
+                rows.append([f"Seat {seat + 1} wins", *shares])
+    names = [marked_name(each.label, each.figures) for each in group]
+    show_table(terminal, ["", *names], rows)
+
+
+def _show_notes(terminal: Terminal, figures: Sequence[Analysis], seats: int) -> None:
+    terminal.say((skill_note(seats), "dim"), indent=2)
+    if not all(each.exact for each in figures):
+        terminal.say((ESTIMATES_NOTE, "dim"), indent=2)
+
+
+def _show_card(terminal: Terminal, name: str, card: StrategyCard) -> None:
+    terminal.heading(f"Strategy card for {name}")
+    rows = [[f"{number}.", rule] for number, rule in enumerate(card.rules, 1)]
+    show_table(terminal, ["", ""], rows, left=(1,))
+    terminal.say((card_cost(card), "dim"), indent=2)
+
+
+# What a turn scores
+
+
+class ScoreChart(NamedTuple):
+    """Every variant's turn scores over the same bars, with no score left out."""
+
+    labels: list[str]
+    chances: list[list[float]]  # Each variant has a list, with a chance for each label.
+    zero_bar: int  # This is the place of the bar for 0. A bar before it stands for a loss.
+
+    @property
+    def highest(self) -> float:
+        return max(max(chances) for chances in self.chances)
+
+    @property
+    def longest_label(self) -> int:
+        return max(len(label) for label in self.labels)
+
+
+def score_chart(analyses: Sequence[AnalyzedRules]) -> ScoreChart:
+    points: set[int] = set()
+    for analysis in analyses:
+        points.update(score.points for score in analysis.figures.turn_scores)
+    most_points = max(1, *points)
+    points_per_bar = ceil(most_points / _MOST_BARS)
+
+    labels = ["0"]
+    if min(points) < 0:
+        labels.insert(0, "a loss")
+    zero_bar = labels.index("0")
+    for start in range(1, most_points + 1, points_per_bar):
+        if points_per_bar == 1:
+            labels.append(f"{start:,}")
+        else:
+            labels.append(f"{start:,}-{start + points_per_bar - 1:,}")
+
+    chart = ScoreChart(labels, [], zero_bar)
+    for analysis in analyses:
+        chances = [0.0] * len(labels)
+        for score in analysis.figures.turn_scores:
+            if score.points < 0:
+                chances[0] += score.chance
+            else:
+                chances[zero_bar + ceil(score.points / points_per_bar)] += score.chance
+        chart.chances.append(chances)
+    return chart
+
+
+def _show_turn_scores(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> None:
+    terminal.heading("Turn scores", note="playing for points")
+    chart = score_chart(analyses)
+    across = len(analyses)
+    if across > _CHARTS_SIDE_BY_SIDE:
+        across = 2
+    room = (terminal.width - 2 - chart.longest_label) // across - 9
+    longest_bar = max(4, min(room, terminal.width // 2))
+    block = "#" if terminal.plain else terminal.art("█")
+    for start in range(0, len(analyses), across):
+        if start:
+            terminal.line()
+        names = [each.label for each in analyses[start : start + across]]
+        rows = []
+        for place, label in enumerate(chart.labels):
+            colour = "red" if place <= chart.zero_bar else "cyan"
+            row: list[Part] = [label]
+            for chances in chart.chances[start : start + across]:
+                chance = chances[place]
+                bar = block * round(chance / chart.highest * longest_bar)
+                row.append(text(f"{_share(chance):>6} ", (bar.ljust(longest_bar), colour)))
+            rows.append(row)
+        show_table(terminal, ["", *names], rows, left=range(1, len(names) + 1))
+
+
+# A sweep
+
+
+def show_sweep(
+    terminal: Terminal, results: Sequence[SweepRow], ranking: Ranking, seats: int
+) -> None:
+    terminal.heading(table_title(seats), note=f"ranked by {ranking}")
+    solved = [(result.name, result.figures) for result in results if result.figures]
+    if solved:
+        _show_sweep_table(terminal, solved)
+        _show_notes(terminal, [figures for _, figures in solved], seats)
+        terminal.line()
+        best_name, best_figures = solved[0]
+        terminal.say(verdict(best_name, best_figures), indent=2)
+    for status in ("unplayable", "too large"):
+        failed = [result for result in results if result.status == status]
+        if failed:
+            terminal.heading(status.capitalize())
+        for result in failed:
+            terminal.say((result.name, "bold"), f": {result.error}", indent=2)
+
+
+def _show_sweep_table(terminal: Terminal, solved: Sequence[tuple[str, Analysis]]) -> None:
+    rows: list[list[Part]] = []
+    for name, figures in solved:
+        cells = [measure.text(figures) for measure in _SWEPT_MEASURES]
+        rows.append([marked_name(name, figures), *cells])
+    if terminal.plain or terminal.width < WIDEST:
+        show_table(terminal, ["Rules", *(measure.label for measure in _SWEPT_MEASURES)], rows)
+        return
+    # Each label takes two lines, so that the rules keep their room.
+    first_line = [""]
+    second_line: list[Part] = [("Rules", "bold")]
+    for measure in _SWEPT_MEASURES:
+        first_word, rest = measure.label_lines
+        first_line.append(first_word)
+        second_line.append((rest, "bold"))
+    show_table(terminal, first_line, [second_line, *rows])
+
+
+# The words, which are the same in a terminal and on a printed page
+
+
+def table_title(seats: int) -> str:
+    return f"{spelled(seats).title()} perfect players"
+
+
+def marked_name(name: str, figures: Analysis) -> str:
+    """Give a variant's name, with the mark that `ESTIMATES_NOTE` explains if it needs one."""
+    if figures.exact:
+        return name
+    return f"{name} ~"
+
+
+def seat_shares(figures: Analysis) -> list[str]:
+    return [_share(chance) for chance in figures.seat_chances]
+
+
+def skill_note(seats: int) -> str:
+    return f"Skill wins: how often {_skill_contest(seats)}."
+
+
+def _skill_contest(seats: int) -> str:
+    if seats == 2:
+        return "a perfect player beats one who never re-rolls"
+    return f"a perfect player beats {spelled(seats - 1)} who never re-roll"
+
+
+def card_cost(card: StrategyCard) -> str:
+    points = f"This gives away {card.points_lost:,.2f} points a turn"
+    if card.win_chance is None:
+        return f"{points}."
+    return f"{points}, and wins {_share(card.win_chance)} against a perfect player."
+
+
+def verdict(name: str, figures: Analysis) -> str:
+    """Judge a variant in one sentence that can be read out."""
+    if figures.status == "unplayable":
+        return f"{name} is unplayable: a game averages {figures.expected_turns:,.0f} turns."
+    judgement = f"{_fairness_words(figures)} and {_skill_words(figures)}"
+    if not figures.exact:
+        judgement += ", by estimate"
+    seats = len(figures.seat_chances)
+    wins = f"whoever starts wins {_STARTER_WINS.text(figures)}"
+    if seats > 2:
+        wins += f" and the last seat {seat_shares(figures)[-1]}"
+    return (
+        f"{name} is {judgement}: {wins}, {_skill_contest(seats)} {_SKILL.text(figures)} "
+        f"of the time, and a game averages {_TURNS.text(figures)} turns."
+    )
+
+
+def _fairness_words(figures: Analysis) -> str:
+    if figures.unfairness < 0.025:
+        return "fair"
+    if figures.unfairness < 0.075:
+        return "a little unfair"
+    return "unfair"
+
+
+def _skill_words(figures: Analysis) -> str:
+    seats = len(figures.seat_chances)
+    # The edge runs from 0, for an equal share of the wins, to 1 for all of them.
+    edge = (figures.skill * seats - 1) / (seats - 1)
+    if edge >= 0.5:
+        return "rewards skill"
+    if edge >= 0.2:
+        return "rewards some skill"
+    return "is mostly luck"
+
+
+def best_at_what(analyses: Sequence[AnalyzedRules]) -> str | None:
+    """Say which variant is best at what. A lead too small to show in the table earns no title."""
+    playable = [each for each in analyses if each.figures.status == "ok"]
+    if len(playable) < 2:
+        return None
+    titles_by_name: dict[str, list[str]] = {}
+    for ranking, title in _TITLES.items():
+        best, second, *_ = sorted(playable, key=lambda each: ranking.key(each.figures))
+        if _as_shown(ranking, best.figures) != _as_shown(ranking, second.figures):
+            titles_by_name.setdefault(best.label, []).append(title)
+    if not titles_by_name:
+        return "None of these stands out for fairness, skill or length."
+    clauses = [f"{name} is {listed(titles)}" for name, titles in titles_by_name.items()]
+    return f"Of these, {'; '.join(clauses)}."
+
+
+def _as_shown(ranking: Ranking, figures: Analysis) -> str:
+    """Give the figure that a ranking goes by, rounded as the table rounds it."""
+    if ranking is Ranking.FAIRNESS:
+        return _share(figures.unfairness)
+    if ranking is Ranking.SKILL:
+        return _SKILL.text(figures)
+    return _TURNS.text(figures)

@@ -1,0 +1,369 @@
+"""A game at the table: what is told and in which order, and what can be typed."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from tuple_out_cli.core.errors import InputEndedError, UnreadableMoveError
+from tuple_out_cli.core.match import CHANCE, NOBODY
+from tuple_out_cli.core.players import Player, name_key
+from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.games.tuple_out.dice import read_dice, read_numbers
+from tuple_out_cli.games.tuple_out.engine import (
+    Event,
+    Rerolled,
+    Rolled,
+    State,
+    Step,
+    TurnEnded,
+    starting_on,
+)
+from tuple_out_cli.games.tuple_out.record import score_history
+from tuple_out_cli.games.tuple_out.rules import (
+    Dice,
+    Hand,
+    Move,
+    Rules,
+    name_dice,
+    rolls_left,
+    turn_effect,
+)
+from tuple_out_cli.games.tuple_out.screen.game_end import (
+    cheerful_sentence,
+    show_score_chart,
+    tally_sentence,
+)
+from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn, turn_is_solvable
+from tuple_out_cli.games.tuple_out.wording import what_stopping_does
+from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.table.display import LeaveAsked, UndoAsked
+from tuple_out_cli.table.saves import SeriesScore
+from tuple_out_cli.ui.prompts import show_choices, show_topics
+from tuple_out_cli.ui.screen import GameScreen, Stage, TableCommand
+from tuple_out_cli.ui.terminal import CAUTION, NOTICE, text
+
+if TYPE_CHECKING:
+    from tuple_out_cli.games.tuple_out.screen.coach import Coach
+
+_BEATS_TO_READ = 7
+_UNDO_WORDS = ("u", "undo")
+_MOVE_WORD = r"(?i)(r|s|re-?roll|roll|stop)(?![a-z])"
+_LAST_CHANCE = "Press Enter if the dice were typed right, or type undo to take the last thing back."
+
+
+def spaced(dice: Sequence[int]) -> str:
+    """Write dice as a person types them, as in "1 3 6"."""
+    return " ".join(map(str, dice))
+
+
+class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
+    """This is all of a game's screen except how a turn's heading, its dice and the scores look."""
+
+    def __init__(self, stage: Stage[Rules]) -> None:
+        super().__init__(stage)
+        self._steps: list[Step] = []
+        self._has_shown_starts = False
+        self._turn_shown: tuple[int, int] | None = None  # This is a round and a seat.
+        self._reminders: dict[int, str] = {}  # The coach says these again at each seat's next turn.
+        if stage.coach:
+            self._coach().advisor.valuation.solve()
+
+    @abstractmethod
+    def show_turn(self, state: State) -> None:
+        """Show whose turn begins."""
+
+    @abstractmethod
+    def show_roll(self, state: State, hand: Hand) -> None:
+        """Show a hand and what it is worth. The state is the one from before it was rolled."""
+
+    @abstractmethod
+    def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None:
+        """Show everybody's score. `scorer` is the seat whose score has just changed by `points`."""
+
+    # Showing the game
+
+    def show_starts(self) -> None:
+        self._has_shown_starts = True
+        head_starts = []
+        for player, start in zip(self.players, self.stage.lineup.starts, strict=False):
+            if start:
+                head_starts.append(f"{player.name} starts on {start:,}")
+        if head_starts:
+            self.say((f"Head start: {listed(head_starts)}.", NOTICE))
+
+    def catch_up(self, steps: Sequence[Step], state: State) -> None:
+        self._steps += steps
+        self.show_starts()
+        self.show_scores(state)
+        if state.kept:
+            self._start_turn(state)
+            self._show_kept(state)
+
+    def show(self, step: Step) -> None:
+        self._steps.append(step)
+        state = step.before
+        is_persons_turn = self.stage.live and self.players[state.seat].is_person
+        self._start_turn(state)
+        if self.stage.coach and is_persons_turn and step.move is not None:
+            self._coach_move(step, step.move)
+        for event in step.events:
+            if isinstance(event, Rolled):
+                prompt_follows = is_persons_turn and bool(event.hand.free)
+                if prompt_follows:
+                    self.prompter.lines.drop_typed_keys()
+                self.show_roll(state, event.hand)
+                if not prompt_follows:
+                    self.pause()
+            elif isinstance(event, Rerolled):
+                self.say(self.name(event.seat), f" re-rolls {name_dice(event.dice)}.")
+                if not is_persons_turn:
+                    self.pause(0.5)
+            else:
+                self._show_turn_end(event, state.own_score, step.after)
+
+    def _start_turn(self, state: State) -> None:
+        """Show the turn's heading, unless it has been shown."""
+        if not self._has_shown_starts:
+            self.show_starts()
+        if self._turn_shown != (state.round, state.seat):
+            self._turn_shown = (state.round, state.seat)
+            self.show_turn(state)
+
+    def _show_kept(self, state: State) -> None:
+        self.say(self.name(state.seat), f" kept {name_dice(state.kept)}.")
+
+    def _show_turn_end(self, ended: TurnEnded, score_before: int, after: State) -> None:
+        seat = ended.seat
+        if not ended.hand.tupled_out:
+            effect = what_stopping_does(score_before, ended.hand, self.rules)
+            self.say(self.name(seat), f" {self._how_turn_ended(ended.hand)} and {effect}.")
+        self.show_scores(after, seat, after.scores[seat] - score_before)
+        if after.actor == NOBODY:
+            return
+        if self._is_first_at_target(after.scores, seat):
+            still_to_play = listed(player.name for player in self.players[seat + 1 :])
+            self.say((f"Last turn for {still_to_play}!", NOTICE))
+        if not self.players[after.seat].is_person:
+            self.pause()
+        elif not self.stage.real_dice:
+            self.pause(0.5)  # A key that was pressed twice must land before the next dice show.
+
+    def _how_turn_ended(self, hand: Hand) -> str:
+        if hand.free:
+            return "stops"
+        if any(bonus.ends_turn for bonus in hand.bonuses):
+            return "must stop"
+        if rolls_left(hand, self.rules) == 0:
+            return "has no roll left"
+        return "has no free die"
+
+    def _is_first_at_target(self, scores: Sequence[int], seat: int) -> bool:
+        target = self.rules.target
+        if target is None or scores[seat] < target:
+            return False
+        return all(score < target for score in scores[:seat])
+
+    def take_back(self, undone: Step | None, kept: Sequence[Step]) -> None:
+        if undone is None:
+            self.say(("There is nothing to take back.", CAUTION))
+            return
+        state = undone.before
+        self.say(("Taken back: ", NOTICE), self.name(state.seat), f"'s {_name_step(undone)}.")
+        self._steps = list(kept)
+        self._reminders = {}
+        if self._turn_shown != (state.round, state.seat) or undone.after.scores != state.scores:
+            self.show_scores(state)
+            self._turn_shown = None
+        self._start_turn(state)
+        if state.actor != CHANCE:
+            self.show_roll(kept[-1].before, state.hand)
+        elif state.kept:
+            self._show_kept(state)
+
+    # Asking for a move
+
+    def offer(self, view: State) -> Text:
+        if reminder := self._reminders.pop(view.seat, None):
+            self.say((reminder, CAUTION))
+        free = view.hand.free
+        choices = [("s", self._stop_offer(view)), ("r", self._reroll_offer(view.hand))]
+        if self.rules.reroll == "any":
+            if len(free) == 2:
+                choices.append((f"r {free[0]}", "re-roll just that one"))
+            elif len(free) > 2:
+                choices.append((f"r {free[0]} or r {free[0]} {free[1]}", "re-roll just those"))
+        show_choices(self.terminal, choices)
+        return text(self.name(view.seat), "> ")
+
+    def _stop_offer(self, view: State) -> str:
+        taken, added = turn_effect(view.own_score, view.hand.points, view.hand.penalty, self.rules)
+        if taken:
+            return f"stop and lose {taken:,}, then score {added:,}"
+        return f"stop and score {added:,}"
+
+    def _reroll_offer(self, hand: Hand) -> str:
+        if len(hand.free) == self.rules.dice:
+            offer = "re-roll them all"
+        else:
+            offer = f"re-roll {name_dice(hand.free)}"
+        if left := rolls_left(hand, self.rules):
+            offer += f" ({counted(left, 'roll')} left)"
+        return offer
+
+    def read_move(self, typed: str, view: State) -> Move:
+        # With real dice, bare numbers may be meant as what fell, so they are not taken as a move.
+        if self.stage.real_dice and self.prompter.is_live and read_numbers(typed, self.rules.faces):
+            raise UnreadableMoveError(
+                f"To re-roll, type r {typed}. What the dice then show is asked for next."
+            )
+        return super().read_move(typed, view)
+
+    # The table commands
+
+    def table_commands(self) -> list[TableCommand[State, Move]]:
+        return [*self._own_commands(), *super().table_commands()]
+
+    def _own_commands(self) -> list[TableCommand[State, Move]]:
+        """List undo and leave, which also work where real dice are asked for."""
+        return [
+            TableCommand(_UNDO_WORDS, self._undo, "take back the last thing typed"),
+            TableCommand(["leave"], self._leave, "let a bot play on for you", takes_more=True),
+        ]
+
+    def help(self, view: State) -> None:
+        self.explain_rules()
+        topics = {"s, stop": "score the dice", "r, roll": "re-roll every free die"}
+        if self.rules.reroll == "any":
+            topics["r 1 3, 1 3"] = "re-roll the dice showing 1 and 3"
+        topics["h, hint"] = "what each move is worth"
+        show_topics(self.terminal, topics | self.command_topics())
+
+    def _undo(self, state: State, _: str) -> None:
+        raise UndoAsked
+
+    def _leave(self, state: State, name: str) -> None:
+        seat = self._seat_of_person(name or self.players[state.seat].name)
+        require_solvable_turn(self.rules)
+        question = f"Let {self.game.stand_in} play on for {self.players[seat].name}?"
+        if not self.prompter.is_live or self.prompter.confirm(question):
+            raise LeaveAsked(seat)
+
+    def _seat_of_person(self, name: str) -> int:
+        for seat, player in enumerate(self.players):
+            if player.is_person and name_key(player.name) == name_key(name):
+                return seat
+        raise UnreadableMoveError(
+            "Only a person at the table can leave: type leave and their name."
+        )
+
+    # Real dice
+
+    def ask_chance(self, state: State) -> Dice:
+        self._start_turn(state)
+        needed = self.rules.dice - len(state.kept)
+        dice = counted(needed, "die", "dice")
+        prompt = text(f"Roll {dice} for ", self.name(state.seat), " and type what fell: ")
+
+        def explain() -> None:
+            self.explain_rules()
+            self.say("Type what the dice show.")
+            show_topics(self.terminal, self.command_topics())
+
+        def read(typed: str) -> Dice | None:
+            found = self.find_command(typed, state, self._own_commands())
+            if found is not None:
+                command, more = found
+                return command.obey(state, more)
+            if re.match(_MOVE_WORD, typed):
+                raise UnreadableMoveError("That is a move. Type what the dice show, or undo.")
+            return read_dice(typed, needed, self.rules)
+
+        return self.prompter.ask_aside(prompt, read, explain)
+
+    def confirm_ending(self) -> None:
+        lines = self.prompter.lines
+        # A pipe is asked only if its next line is an undo. Any other line is the next game's.
+        if not self.prompter.is_live and lines.waiting_line().strip().lower() not in _UNDO_WORDS:
+            return
+
+        def read(typed: str) -> bool:
+            if typed.lower() in _UNDO_WORDS:
+                raise UndoAsked
+            if typed.lower() not in ("", "y", "yes", "ok"):
+                raise UnreadableMoveError(_LAST_CHANCE)
+            return True
+
+        lines.drop_typed_keys()
+        with suppress(InputEndedError):
+            prompt = "That ends the game. Press Enter, or type undo: "
+            self.prompter.ask_aside(prompt, read, lambda: self.say(_LAST_CHANCE))
+
+    # The coach
+
+    def hint(self, view: State) -> None:
+        self._coach().hint(view)
+
+    def _coach_move(self, step: Step, move: Move) -> None:
+        reminder = self._coach().comment(step.before, move)
+        # A bot's turn is about to push the comment off the screen.
+        if reminder and not self.terminal.plain and not self.players[step.after.seat].is_person:
+            self._reminders[step.before.seat] = reminder
+            self.pause(_BEATS_TO_READ)
+
+    def _coach(self) -> "Coach":
+        require_solvable_turn(self.rules)
+        # This is imported late, because a game between people has no need of NumPy.
+        from tuple_out_cli.games.tuple_out.screen.coach import Coach
+
+        names = [player.name for player in self.players]
+        return Coach(self.terminal, self.rules, names, starting_on(self.stage.lineup.starts))
+
+    # The end of a game
+
+    def announce(self, header: RecordHeader) -> None:
+        super().announce(header)
+        history = score_history(self._steps)
+        seats = range(len(self.players))
+        names = [self.name(seat) for seat in seats]
+        colours = [self.colour(seat) for seat in seats]
+        self.terminal.gap()
+        show_score_chart(self.terminal, names, colours, history, self.rules)
+        self.terminal.gap()
+        self.say(cheerful_sentence([player.name for player in self.players], history, self.rules))
+
+    def reflect(self, header: RecordHeader) -> None:
+        if not self.stage.live or not any(player.is_person for player in self.players):
+            return
+        is_race = self.rules.target is not None and not self.rules.finish_round
+        is_simple_first_game = header.number == 1 and not header.match and not any(header.starts)
+        if is_race and is_simple_first_game and header.players[0].result == "win":
+            self.say(("For a game in which everybody gets a last turn, try --variant fair.", "dim"))
+        if self.terminal.is_tty and self.stage.replay_command and turn_is_solvable(self.rules):
+            command = f"{self.stage.replay_command(header.id)} --review"
+            self.terminal.line(" " * self.terminal.indent, (f"Look back: {command}", "dim"))
+
+    def show_series_score(
+        self, players: Sequence[Player], score: SeriesScore, is_over: bool
+    ) -> None:
+        sentence = tally_sentence(players, score, is_over)
+        if sentence is None:
+            return
+        if score.played and not is_over:
+            self.pause(_BEATS_TO_READ / 2)
+        if score.match and is_over:
+            self.banner(sentence)
+        else:
+            self.quiet_ending((sentence, "bold"))
+
+
+def _name_step(step: Step) -> str:
+    event = step.events[0]
+    if isinstance(event, Rolled):
+        return f"throw of {spaced(event.thrown)}"
+    if isinstance(event, Rerolled):
+        return f"re-roll of {name_dice(event.dice)}"
+    return "stop"
