@@ -45,10 +45,9 @@ def idle_share(window, scene):
 def main():
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     from tests.games.fort_boyard.scenes import every_scene
-    from tuple_out_cli.games.fort_boyard.screen.window.form import FormScene
-    from tuple_out_cli.games.fort_boyard.screen.window.outdoors import TitleScene
-    from tuple_out_cli.games.fort_boyard.screen.window.pacing import FRAMES_A_SECOND
+    from tuple_out_cli.games.fort_boyard.screen.window.outdoors import FormScene, TitleScene
     from tuple_out_cli.games.fort_boyard.screen.window.window import (
+        FRAMES_A_SECOND,
         WIPE_SECONDS,
         Window,
         pygame,

@@ -19,8 +19,9 @@ RIDDLES, CODES = (
 
 
 def right_answer(view):
-    """The best answer, which wins wherever luck plays no part."""
-    board, name = view.board, view.challenge.name
+    """Give the best answer, which wins wherever luck plays no part."""
+    board = view.board
+    name = view.challenge.name
     numbers = [int(digits) for digits in re.findall(r"\d+", board.question)]
     if name == "factorial":
         return str(math.prod(range(1, numbers[0] + 1)))
@@ -43,15 +44,18 @@ def right_answer(view):
 
 
 def wrong_answer(view):
-    """An answer that is read, and that loses wherever luck plays no part."""
-    return view.board.choices[0] if view.board.choices else str(9001 + len(view.board.answers))
+    """Give an answer that is read, and that loses wherever luck plays no part."""
+    if view.board.choices:
+        return view.board.choices[0]
+    return str(9001 + len(view.board.answers))
 
 
 class Tourist:
-    """Goes through each door in turn, sending each player in turn, and may botch the code word."""
+    """This player tries each door and sends each member in turn, and may botch the code word."""
 
     def __init__(self, wins=True):
-        self._wins, self._visits = wins, 0
+        self._wins = wins
+        self._visits = 0
 
     def __call__(self, view):
         if view.phase is Phase.DOOR:
@@ -65,7 +69,8 @@ class Tourist:
 
 class Typist(Seat):
     def __init__(self, player):
-        self._player, self.typed = player, []
+        self._player = player
+        self.typed = []
 
     def choose(self, view):
         self.typed.append(self._player(view))
@@ -73,8 +78,9 @@ class Typist(Seat):
 
 
 def rehearse(player, seed, rules=None, size=2, **setup):
-    """Play an adventure on the engine alone. Gives the match and the lines that were typed."""
-    rules, typist = rules or Rules(), Typist(player)
+    """Play an adventure on the engine alone, and give the match and the lines that were typed."""
+    rules = rules or Rules()
+    typist = Typist(player)
     setup = {"team": {"professions": ["adventurer"] * size}} | setup
     match = Match(GAME.engine(rules, size), lambda: GAME.seeded_chance(rules, seed, 1, setup))
     match.play([typist] * size)

@@ -13,7 +13,7 @@ FLAGS = "--keys 2 --professions pilot,cook --leader bo"
 
 
 def answer(view, rules, rng):
-    """What a person might type for this view."""
+    """Give what a person might type for this view."""
     if view.phase is Phase.DOOR:
         return rng.choice(view.doors).value
     if view.phase is Phase.WHO:
@@ -27,7 +27,7 @@ HAS_SECRETS = True
 
 
 def with_other_secrets(state, seat, rng):
-    """Another deal of the same challenge. What each board shows is tested with its challenge."""
+    """Deal the same challenge afresh. What each board shows is tested with its challenge."""
     if state.deal is None:
         return state
     dealer = Dealer(Stream(rng.getrandbits(60)), built_in_riddles(), built_in_codes())

@@ -11,12 +11,12 @@ from tuple_out_cli.games.fort_boyard.challenges.base import Dealer, Kind
 from tuple_out_cli.games.fort_boyard.engine import DOORS, Phase, View
 from tuple_out_cli.games.fort_boyard.riddle_files import built_in_codes, built_in_riddles
 from tuple_out_cli.games.fort_boyard.rules import Rules
-from tuple_out_cli.games.fort_boyard.screen.window.cell import CellScene
-from tuple_out_cli.games.fort_boyard.screen.window.courtyard import CourtyardScene
-from tuple_out_cli.games.fort_boyard.screen.window.form import FormScene, SizeScene
+from tuple_out_cli.games.fort_boyard.screen.window.indoors import CellScene, CourtyardScene
 from tuple_out_cli.games.fort_boyard.screen.window.outdoors import (
     FinalScene,
+    FormScene,
     HelpScene,
+    SizeScene,
     StoryScene,
     TitleScene,
 )
@@ -30,19 +30,21 @@ VIEW = View(
 
 
 def views(name, answer, seed):
-    """What is seen of a challenge, from its opening to its end."""
+    """List what is seen of a challenge, from its opening to its end."""
     dealer = Dealer(Stream(seed), built_in_riddles(), built_in_codes())
     deal = CHALLENGES[name].deal(dealer)
     view = replace(VIEW, phase=Phase.ANSWER, challenge=type(deal), kind=deal.kind)
-    seen = [view := replace(view, board=deal.board(()))]
+    view = replace(view, board=deal.board(()))
+    seen = [view]
     while view.board.won is None:
         answers = (*view.board.answers, deal.read(answer(view), view.board))
-        seen.append(view := replace(view, board=deal.board(answers)))
+        view = replace(view, board=deal.board(answers))
+        seen.append(view)
     return seen
 
 
 def played_to(won, name):
-    """The scenes of a challenge that ends so. Where luck decides, that takes a few deals."""
+    """List the scenes of a challenge that ends so. Where luck decides, that takes a few deals."""
     rng = random.Random(0)
 
     def answer(view):
@@ -65,13 +67,14 @@ def every_scene():
         "who": CourtyardScene(replace(VIEW, phase=Phase.WHO, kind=Kind.LOGIC), RULES),
     }
     for name in CHALLENGES:
-        won, lost = played_to(True, name), played_to(False, name)
+        won = played_to(True, name)
+        lost = played_to(False, name)
         scenes |= {name: won[0], f"{name}-right": won[-1], f"{name}-wrong": lost[-1]}
         if len(lost) > 2:
             scenes[f"{name}-midway"] = lost[1]
     scenes["help"] = HelpScene(scenes["treasure"])
     view = replace(VIEW, keys=(2, 0, 1))
-    for won in (True, False):
-        lines = [ending(view, view.names, won, RULES), *["Personal best for cy: 1."] * won]
-        scenes["won" if won else "lost"] = FinalScene(view, view.names, won, lines)
+    news = ["Personal best for cy: 1."]
+    scenes["won"] = FinalScene(view, True, ending(view, view.names, True, RULES), news)
+    scenes["lost"] = FinalScene(view, False, ending(view, view.names, False, RULES), [])
     return scenes

@@ -36,6 +36,7 @@ def outcome(match):
     return match.engine.outcome(match.state)
 
 
+@pytest.mark.slow
 @given(st.integers(0, 2**53 - 1), st.integers(1, 3), st.integers(1, 9), st.data())
 def test_keys_go_to_who_won_them_and_all_share_the_result(seed, size, keys, data):
     rng, leader = random.Random(seed), data.draw(st.integers(0, size - 1))
@@ -89,6 +90,7 @@ def test_an_adventure_is_lost_when_every_door_is_shut():
     assert (outcome(match).scores, outcome(match).results) == ((1,), ("loss",))
 
 
+@pytest.mark.slow
 @given(st.integers(0, 999))
 def test_no_view_holds_a_secret(seed):
     tourist = Tourist()
@@ -200,6 +202,7 @@ NAMES = st.sampled_from([*KEY_CHALLENGES, "treasure", ""])
 VALUES = st.integers(-1, 11) | st.booleans() | st.floats() | NAMES | st.lists(NAMES | st.integers())
 
 
+@pytest.mark.slow
 @given(st.dictionaries(st.sampled_from(["keys", "challenge", "challenges"]), VALUES))
 def test_any_keys_are_refused_or_read_back(keys):
     try:

@@ -59,9 +59,8 @@ def whole_spellings(number):
 def test_every_factorial(n):
     right = math.prod(range(1, n + 1))
     assert all(after(Factorial(n), text).won for text in whole_spellings(right))
-    assert [after(Factorial(n), str(near)).won for near in (right - 1, right + 1, -right)] == [
-        False
-    ] * 3
+    for near in (right - 1, right + 1, -right):
+        assert after(Factorial(n), str(near)).won is False
 
 
 def test_every_nearest_prime():
@@ -72,6 +71,7 @@ def test_every_nearest_prime():
         assert all(after(Prime(n), text).won for text in whole_spellings(primes[0]))
 
 
+@pytest.mark.slow
 def test_every_result_of_the_roulette():
     """One wheel for each result that any wheel can give, in every spelling."""
     wheels = {}
@@ -86,6 +86,7 @@ def test_every_result_of_the_roulette():
         assert not wheel.accepts(str(result + 1))
 
 
+@pytest.mark.slow
 def test_every_equation_in_every_spelling():
     for a, b in itertools.product([*range(-10, 0), *range(1, 11)], range(-10, 11)):
         x, deal = Fraction(-b, a), Equation(a, b)
@@ -153,7 +154,10 @@ def mover_wins_nim(sticks):
 def test_the_nim_master_keeps_every_win_and_takes_one_when_lost(sticks):
     taken = master_takes(sticks)
     assert 1 <= taken <= min(3, sticks)
-    assert not mover_wins_nim(sticks - taken) if mover_wins_nim(sticks) else taken == 1
+    if mover_wins_nim(sticks):
+        assert not mover_wins_nim(sticks - taken)
+    else:
+        assert taken == 1
 
 
 def test_only_perfect_play_beats_the_nim_master():
@@ -175,6 +179,7 @@ def has_row(grid, mark):
     return any(sum(three) == 15 for three in itertools.combinations(held, 3))
 
 
+@pytest.mark.slow
 def test_the_grid_master_always_wins_or_else_blocks():
     seen = Counter()
     for grid in map("".join, itertools.product("XO.", repeat=9)):
@@ -193,6 +198,7 @@ def test_the_grid_master_always_wins_or_else_blocks():
     assert min(seen.values()) > 100
 
 
+@pytest.mark.slow
 def test_the_grid_master_can_be_beaten_and_a_draw_earns_nothing():
     games = endings(TicTacToe((5, 3, 1, 2, 4, 6, 7, 8, 9)))
     assert all(board.won == has_row(board.grid, "X") for board in games)
@@ -220,6 +226,7 @@ def test_the_dice_are_won_with_chance_0_523973():
     assert round(float(chance), 6) == 0.523973
 
 
+@pytest.mark.slow
 def test_deals_cover_their_ranges_evenly():
     dealer = new_dealer(1)
 
@@ -304,6 +311,7 @@ def test_the_built_in_riddles_and_clues_are_many_and_give_nothing_away():
 TEXTS = st.text(max_size=12) | st.text("0123456789-+/., x=\u2212\uff11²", max_size=8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHALLENGES)
 @given(seed=st.integers(0, 99), typed=st.lists(TEXTS, max_size=8))
 def test_any_text_is_refused_or_is_an_answer_that_reads_back(name, seed, typed):

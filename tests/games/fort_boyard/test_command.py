@@ -27,6 +27,7 @@ def write(path, entries, encoding="utf-8"):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("wins", "result"), [(True, "won"), (False, "lost")])
 def test_a_whole_adventure_from_a_pipe(wins, result):
     _, typed = rehearse(Tourist(wins), 1)
@@ -49,6 +50,7 @@ def test_a_whole_adventure_from_a_pipe(wins, result):
     assert "treasure" in run("stats --game fort-boyard --player bo").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHALLENGES)
 def test_practice_is_recorded_and_replayed_but_not_counted(name):
     for player in (right_answer, wrong_answer):
@@ -103,6 +105,7 @@ def test_unforgiven_guesses_are_each_a_try_and_commands_need_a_slash():
     assert "Tried so far: quit" in run(f"{FORT} --resume", typed="/q\n").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flag", "news"), [("", "is right"), ("--no-forgive", "is not it")])
 def test_a_terminal_forgives_unless_told_not_to(flag, news):
     game = Pty(f"{riddle_of('scissors')} --pace 0 {flag}")
@@ -214,6 +217,7 @@ def damaged(original, keys, rng):
     return json.dumps(whole)
 
 
+@pytest.mark.slow
 def test_a_damaged_history_is_reported_and_never_crashes():
     _, typed = rehearse(Tourist(), 6, Rules(9))
     run(f"{FORT} --players ana,bo --keys 9 --seed 6", typed=typed)
@@ -227,6 +231,7 @@ def test_a_damaged_history_is_reported_and_never_crashes():
     assert codes.count(1) > 80
 
 
+@pytest.mark.slow
 def test_a_damaged_setup_is_reported_and_left_alone(tmp_path):
     files = ["--riddles", write(tmp_path / "r", [RIDDLE]), "--clues", write(tmp_path / "c", [CODE])]
     run(f"{FORT} --players ana,bo", *files, typed="4\n2\nno\n/quit\n")
@@ -248,6 +253,7 @@ def test_without_the_extra_the_window_says_what_to_install(monkeypatch):
     assert "pip install pygame-ce" in ran.err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_without_a_display_the_window_says_so(monkeypatch, tmp_path):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
@@ -257,6 +263,7 @@ def test_without_a_display_the_window_says_so(monkeypatch, tmp_path):
     assert "Cannot open a window" in ran.err
 
 
+@pytest.mark.slow
 def test_the_terminal_game_loads_neither_pygame_nor_numpy():
     command = [sys.executable, "-X", "importtime", "-m", "tuple_out_cli", *FORT.split()]
     ran = subprocess.run(

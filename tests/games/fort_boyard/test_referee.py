@@ -87,6 +87,7 @@ def test_a_list_is_sent_back_and_tells_nothing(guess):
     assert "One guess at a time" in verdict(guess, "a candle")
 
 
+@pytest.mark.slow
 def test_no_built_in_answer_passes_for_another():
     words = {each["answers"][0].split()[-1] for each in RIDDLES} | {each["word"] for each in CODES}
     pairs = [(one, other) for one in words for other in words if one < other]
@@ -123,6 +124,7 @@ def test_in_the_treasure_room_the_new_clue_is_the_hint():
     assert referee_of(room, board).read("masts") == "mast"
 
 
+@pytest.mark.slow
 @given(st.text(max_size=12) | st.text("candles ,!'i", max_size=12))
 def test_any_text_is_refused_or_gives_a_move_that_the_engine_takes(text):
     riddle, board = riddle_after("a candle", "lamp")

@@ -1,6 +1,7 @@
 """The adventure as pure steps: choose a door, choose who goes, draw a challenge, and answer it.
 
 Only the state and the `Dealt` event hold a challenge's secrets, and no live screen gets either.
+The seat that guesses a word can put a line to a `Referee`, which tells only what it makes of it.
 """
 
 from collections.abc import Sequence

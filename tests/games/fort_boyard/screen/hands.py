@@ -1,13 +1,17 @@
 """A person at the window, as events on pygame's own queue."""
 
+import math
+
 from tuple_out_cli.games.fort_boyard.engine import Phase
 from tuple_out_cli.games.fort_boyard.screen.window.canvas import HEIGHT, WIDTH
-from tuple_out_cli.games.fort_boyard.screen.window.cell import SUBMIT
+from tuple_out_cli.games.fort_boyard.screen.window.indoors import SUBMIT
 from tuple_out_cli.games.fort_boyard.screen.window.outdoors import (
     FinalScene,
 )
 from tuple_out_cli.games.fort_boyard.screen.window.scene import GO_ON
 from tuple_out_cli.games.fort_boyard.screen.window.window import pygame
+
+SPECIAL_KEYS = {"\n": pygame.K_RETURN, "\t": pygame.K_TAB, "\b": pygame.K_BACKSPACE}
 
 
 class Hands:
@@ -28,8 +32,10 @@ class Hands:
 
     def type(self, text):
         for letter in text:
-            special = {"\n": pygame.K_RETURN, "\t": pygame.K_TAB, "\b": pygame.K_BACKSPACE}
-            self.press(special.get(letter, ord(letter.lower())), letter * (letter not in special))
+            if letter in SPECIAL_KEYS:
+                self.press(SPECIAL_KEYS[letter])
+            else:
+                self.press(ord(letter.lower()), letter)
 
     def click(self, *values):
         """Click the last button with each value, which is the one in the picture if any is."""
@@ -52,22 +58,40 @@ class Hands:
     def close(self):
         pygame.event.post(pygame.Event(pygame.QUIT))
 
-    def settle(self, by_mouse=False):
-        if self.window.is_animating:
-            self.click_at(300, 200) if by_mouse else self.type(" ")
-            yield
-            assert not self.window.is_animating
+    def choose(self, by_mouse, button, keys):
+        """Click the button, or type the keys that do the same."""
+        if by_mouse:
+            self.click(button)
+        else:
+            self.type(keys)
 
-    def play(self, player, by_mouse, until=FinalScene, moves=-1):
+    def settle(self, by_mouse=False):
+        """Skip any animation."""
+        if not self.window.is_animating:
+            return
+        if by_mouse:
+            self.click_at(300, 200)
+        else:
+            self.type(" ")
+        yield
+        assert not self.window.is_animating
+
+    def answer(self, answer, by_mouse):
+        if not self.scene.takes_text:
+            self.choose(by_mouse, button=answer, keys=answer[0])
+        elif by_mouse:
+            self.click(*answer, SUBMIT)
+        else:
+            self.type(answer + "\n")
+
+    def play(self, player, by_mouse, until=FinalScene, moves=math.inf):
+        """Play on until a kind of scene is reached, or so many moves are made."""
         while not isinstance(self.scene, until) and moves:
             yield from self.settle(by_mouse)
             view = getattr(self.scene, "view", None)
             if view is None or (view.phase is Phase.ANSWER and view.board.won is not None):
-                self.click(GO_ON) if by_mouse else self.type(" ")
+                self.choose(by_mouse, button=GO_ON, keys=" ")
             else:
-                answer, moves = player(view), moves - 1
-                if self.scene.takes_text:
-                    self.click(*answer, SUBMIT) if by_mouse else self.type(answer + "\n")
-                else:
-                    self.click(answer) if by_mouse else self.type(answer[0])
+                self.answer(player(view), by_mouse)
+                moves -= 1
             yield

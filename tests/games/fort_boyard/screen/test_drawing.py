@@ -11,10 +11,13 @@ from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
 from tuple_out_cli.games.fort_boyard.challenges.base import Board, Reply
 from tuple_out_cli.games.fort_boyard.engine import Phase
 from tuple_out_cli.games.fort_boyard.rules import Rules
-from tuple_out_cli.games.fort_boyard.screen.window.canvas import HEIGHT, WIDTH
-from tuple_out_cli.games.fort_boyard.screen.window.cell import CellScene
-from tuple_out_cli.games.fort_boyard.screen.window.courtyard import CourtyardScene
-from tuple_out_cli.games.fort_boyard.screen.window.lettering import Lettering, lacking
+from tuple_out_cli.games.fort_boyard.screen.window.canvas import (
+    HEIGHT,
+    WIDTH,
+    Lettering,
+    count_missing_letters,
+)
+from tuple_out_cli.games.fort_boyard.screen.window.indoors import CellScene, CourtyardScene
 from tuple_out_cli.games.fort_boyard.screen.window.window import Window, pygame
 
 
@@ -26,6 +29,7 @@ def window(monkeypatch):
     opened.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1, 1), (333, 777)])
 def test_every_scene_draws_through_its_animation_at_odd_sizes(window, size):
     Hands(window).resize(size)
@@ -41,6 +45,7 @@ def test_every_scene_draws_through_its_animation_at_odd_sizes(window, size):
     assert size == (1, 1) or len({look for _, look in looks}) == len(looks)
 
 
+@pytest.mark.slow
 def test_long_and_odd_text_stays_inside_its_place(window):
     names = ("W" * 40, "太郎 ❤️ 😀", "\u200d\u0301x")
     question = Board(answers=(), question="W" * 150 + " wide" * 30)
@@ -74,4 +79,4 @@ def test_a_challenge_with_no_picture_gets_buttons(window):
 
 
 def test_letters_that_the_font_lacks_are_noticed(window):
-    assert [lacking(None, words) for words in ("José", "Жλ", "a太郎")] == [0, 0, 2]
+    assert [count_missing_letters(None, words) for words in ("José", "Жλ", "a太郎")] == [0, 0, 2]

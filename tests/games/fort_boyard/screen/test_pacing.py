@@ -1,6 +1,6 @@
 import pytest
 
-from tuple_out_cli.games.fort_boyard.screen.window.pacing import IDLE_SHARE, Pacer, pygame
+from tuple_out_cli.games.fort_boyard.screen.window.window import IDLE_SHARE, Pacer, pygame
 
 
 @pytest.fixture(autouse=True)

@@ -42,6 +42,7 @@ def paper(monkeypatch):
     return make
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("wins", "ending"), [(True, "Adventure won"), (False, "Adventure lost")])
 def test_a_newcomer_fills_in_the_form_and_plays_to_the_end(wins, ending):
     _, typed = rehearse(Tourist(wins), 1)
@@ -71,6 +72,7 @@ def test_a_newcomer_fills_in_the_form_and_plays_to_the_end(wins, ending):
     assert (bool(record["winners"]), saves()) == (wins, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("columns", "encoding"), [(80, "utf-8"), (40, "utf-8"), (40, "ascii")])
 def test_every_challenge_fits_the_terminal(paper, columns, encoding):
     terminal, shown = paper(columns, encoding)  # the stream refuses what it cannot encode

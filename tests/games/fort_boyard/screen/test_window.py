@@ -11,19 +11,22 @@ from tests.games.fort_boyard.screen.hands import Hands
 from tests.harness import logged, run, run_process, saves, timeless
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
 from tuple_out_cli.games.fort_boyard.screen.window.canvas import HEIGHT, WIDTH
-from tuple_out_cli.games.fort_boyard.screen.window.cell import CellScene
-from tuple_out_cli.games.fort_boyard.screen.window.form import BACK, SizeScene
+from tuple_out_cli.games.fort_boyard.screen.window.indoors import CellScene
 from tuple_out_cli.games.fort_boyard.screen.window.outdoors import (
     AGAIN,
+    BACK,
     HelpScene,
+    SizeScene,
     StoryScene,
     TitleScene,
 )
 from tuple_out_cli.games.fort_boyard.screen.window.scene import GO_ON, HELP, QUIT
 from tuple_out_cli.games.fort_boyard.screen.window.window import Window, pygame
 
+pytestmark = pytest.mark.slow
+
 FORT = "arcade fort-boyard"
-SMALL = (480, 300)  # quick to paint
+SMALL = (480, 300)  # This size is quick to paint.
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +63,7 @@ def test_a_whole_adventure_is_the_same_as_in_the_terminal(in_window, wins, by_mo
         assert isinstance(hands.scene, TitleScene)
         yield from hands.play(None, by_mouse, until=SizeScene)
         yield from hands.settle(by_mouse)
-        hands.click("2") if by_mouse else hands.type(" 42")
+        hands.choose(by_mouse, button="2", keys=" 42")
         yield
         if by_mouse:
             hands.click(*"anx\ba", "profession 0", *"sea dog", "name 1", *"bo", "leader 1", GO_ON)
@@ -70,7 +73,7 @@ def test_a_whole_adventure_is_the_same_as_in_the_terminal(in_window, wins, by_mo
         yield from hands.play(Tourist(wins), by_mouse)
         assert logged() != []
         yield from hands.settle(by_mouse)
-        hands.click(GO_ON) if by_mouse else hands.type("\n")
+        hands.choose(by_mouse, button=GO_ON, keys="\n")
         yield
 
     ran = in_window("--seed 1", script, size=(700, 300))
@@ -85,10 +88,10 @@ def test_a_whole_adventure_is_the_same_as_in_the_terminal(in_window, wins, by_mo
 @pytest.mark.parametrize("by_mouse", [True, False])
 def test_every_challenge_can_be_played_and_play_again_goes_on(in_window, by_mouse):
     def script(hands):
-        for button in (AGAIN, AGAIN, GO_ON):
+        for button, keys in ((AGAIN, "\t\n"), (AGAIN, "\t\n"), (GO_ON, "\n")):
             yield from hands.play(Tourist(), by_mouse)
             yield from hands.settle(by_mouse)
-            hands.click(button) if by_mouse else hands.type("\t" * (button == AGAIN) + "\n")
+            hands.choose(by_mouse, button, keys)
             yield
 
     in_window("--players ana --keys 9 --seed 2", script, size=(320, 200))
@@ -98,7 +101,8 @@ def test_every_challenge_can_be_played_and_play_again_goes_on(in_window, by_mous
 
 
 def test_closing_saves_and_each_front_end_resumes_the_other(in_window):
-    lines = iter((typed := rehearse(Tourist(), 1)[1]).splitlines())
+    _, typed = rehearse(Tourist(), 1)
+    lines = iter(typed.splitlines())
 
     def some_moves(hands):
         yield from hands.play(lambda view: next(lines), False, moves=4)
@@ -158,14 +162,16 @@ def test_a_riddle_forgives_and_hints_and_a_waiting_window_is_idle(in_window):
         yield from hands.settle()
         hands.type("hint\ncadle\n")
         yield
-        assert ("6 letters" in hands.scene.hint, "nearly" in hands.scene.notice) == (True, True)
+        assert "6 letters" in hands.scene.hint
+        assert "nearly" in hands.scene.notice
         hands.type("help\n")
         yield
         assert isinstance(hands.scene, HelpScene)
         hands.type("\nlamp\n")
         for _ in range(30):
             yield
-        assert ("starts with C" in hands.scene.hint, hands.window.is_idle) == (True, True)
+        assert "starts with C" in hands.scene.hint
+        assert hands.window.is_idle
         hands.type("I think it is candles\n")
         yield
         hands.close()

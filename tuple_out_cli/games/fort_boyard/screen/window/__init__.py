@@ -9,22 +9,22 @@ from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.shell import install_command
 
 if TYPE_CHECKING:
-    from tuple_out_cli.games.fort_boyard.screen.window.adventure import FortWindow
+    from tuple_out_cli.games.fort_boyard.screen.window.window import FortWindow
 
-# Set here, since this file runs before any module of the package can import pygame.
+# This is set here, since this file runs before any module of the package can import pygame.
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 
 
 @contextmanager
 def open_window() -> Iterator["FortWindow"]:
-    """A window that appears with its first scene."""
+    """Give a window that appears with its first scene, or say what must be installed."""
     try:
         import pygame
     except ImportError as error:
         raise _needs_extra("is not installed") from error
     if not getattr(pygame, "IS_CE", False):
         raise _needs_extra("cannot share a place with the older pygame: uninstall that first")
-    from tuple_out_cli.games.fort_boyard.screen.window.adventure import FortWindow
+    from tuple_out_cli.games.fort_boyard.screen.window.window import FortWindow
 
     with closing(FortWindow()) as window:
         yield window

@@ -1,13 +1,21 @@
-"""What the window can show: a picture, an animation that leads into it, and buttons."""
+"""What the window can show: a picture, an animation that leads into it, and its controls."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
 import pygame
 
+from tuple_out_cli.core.text import UNSAFE
 from tuple_out_cli.games.fort_boyard.screen.window.canvas import (
+    BLUE,
+    CREAM,
+    FADED_INK,
+    GOLD,
+    INK,
+    WOOD,
     Box,
     Canvas,
     Colour,
@@ -15,17 +23,27 @@ from tuple_out_cli.games.fort_boyard.screen.window.canvas import (
     middle,
     shade,
 )
-from tuple_out_cli.games.fort_boyard.screen.window.palette import CREAM, GOLD, INK, WOOD
 
-HELP, QUIT, GO_ON = "/help", "/quit", "/go-on"
+# Many scenes have buttons with these values.
+HELP = "/help"
+QUIT = "/quit"
+GO_ON = "/go-on"
+
 ENTER_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER)
-_STEPS = {pygame.K_LEFT: -1, pygame.K_UP: -1, pygame.K_RIGHT: 1, pygame.K_DOWN: 1, pygame.K_TAB: 1}
+_FOCUS_STEPS = {
+    pygame.K_LEFT: -1,
+    pygame.K_UP: -1,
+    pygame.K_RIGHT: 1,
+    pygame.K_DOWN: 1,
+    pygame.K_TAB: 1,
+}
+_USUAL_SHORTCUTS = {"?": HELP, "q": QUIT}
 
 
 class Look(Enum):
     WOOD = auto()
-    KEY = auto()  # of the keyboard on the screen
-    AREA = auto()  # part of the picture, outlined when it is pointed at
+    KEY = auto()  # This is a key of the keyboard on the screen.
+    AREA = auto()  # This is part of the picture, and is outlined when it is pointed at.
     UNMARKED = auto()
 
 
@@ -37,46 +55,60 @@ class Button(NamedTuple):
 
 
 class Moment(NamedTuple):
-    progress: float  # of the scene's animation, from 0 to 1
-    clock: float  # seconds, for what never stops moving
+    progress: float  # The scene's animation has come so far, from 0 to 1.
+    clock: float  # These seconds drive whatever never stops moving.
+
+    @property
+    def is_settled(self) -> bool:
+        """Say whether the scene's animation is over."""
+        return self.progress == 1
+
+
+_FACE_AND_INK = {Look.WOOD: (WOOD, CREAM), Look.KEY: (CREAM, INK)}
 
 
 def _paint_button(canvas: Canvas, width: float, height: float, face: Colour, lit: bool) -> None:
-    left, top = -width / 2, -height / 2
+    left = -width / 2
+    top = -height / 2
     if lit:
         canvas.rect(GOLD, (left - 3, top - 3, width + 6, height + 6), 10)
     canvas.rect(shade(face, 0.6), (left, top, width, height), 7)
-    canvas.rect(shade(face, 1.2 if lit else 1), (left + 1, top + 1, width - 2, height - 4), 6)
+    light = 1.2 if lit else 1
+    canvas.rect(shade(face, light), (left + 1, top + 1, width - 2, height - 4), 6)
 
 
 def draw_button(canvas: Canvas, button: Button, lit: bool) -> None:
-    box, (x, y) = button.box, middle(button.box)
+    left, top, width, height = button.box
     if button.look is Look.AREA and lit:
-        canvas.rect(INK, (box[0] - 2, box[1] - 2, box[2] + 4, box[3] + 4), 14, outline=7)
-        canvas.rect(GOLD, box, 12, outline=3)
-    elif button.look in (Look.WOOD, Look.KEY):
-        face, ink = (WOOD, CREAM) if button.look is Look.WOOD else (CREAM, INK)
-        canvas.stamp(Sprite(_paint_button, (box[2] + 8, box[3] + 8)), (x, y), *box[2:], face, lit)
-        canvas.text(button.label, (x, y - 1), min(20, box[3] * 0.46), ink, box[2] - 10)
+        canvas.rect(INK, (left - 2, top - 2, width + 4, height + 4), 14, outline=7)
+        canvas.rect(GOLD, button.box, 12, outline=3)
+    elif button.look in _FACE_AND_INK:
+        face, ink = _FACE_AND_INK[button.look]
+        x, y = middle(button.box)
+        drawing = Sprite(_paint_button, (width + 8, height + 8))
+        canvas.stamp(drawing, (x, y), width, height, face, lit)
+        canvas.text(button.label, (x, y - 1), min(20, height * 0.46), ink, width - 10)
 
 
 class Scene(ABC):
-    seconds = 0.0  # how long its animation takes
+    """The window shows a scene until a click or a key gives it a result, which is text."""
+
+    seconds = 0.0  # Its animation takes so long.
     takes_text = False
     help: Sequence[str] = ()
-    notice = ""  # why the latest answer was not taken
-    escape = QUIT  # what the Esc key gives
+    notice = ""  # This says why the latest answer was not taken.
+    escape = QUIT  # The Esc key gives this result.
 
-    def __init__(self, place: Hashable) -> None:
-        self.place = place  # clouds pass between scenes of different places
+    def __init__(self, place: str) -> None:
+        self.place = place  # Clouds pass between scenes of different places.
         self.buttons: list[Button] = []
-        self.fixtures: list[Button] = []  # these work during the animation too
-        self.stops: list[Button] = []  # what the arrow keys and Tab go through
+        self.fixtures: list[Button] = []  # These buttons work during the animation too.
+        self.stops: list[Button] = []  # The arrow keys and Tab go through these buttons.
         self.focus: Button | None = None
 
     @abstractmethod
     def draw(self, canvas: Canvas, now: Moment) -> None:
-        """Everything but the buttons."""
+        """Draw everything but the buttons."""
 
     def act(self, value: str) -> str | None:
         """Answer a button. Anything but None ends the scene, and is its result."""
@@ -86,23 +118,94 @@ class Scene(ABC):
         """Take typed text."""
 
     def press(self, key: int, letter: str, shift: bool) -> str | None:
-        if key in _STEPS and self.stops:
-            self.move_focus(-1 if shift and key == pygame.K_TAB else _STEPS[key])
+        """Answer a key, as `act` answers a button."""
+        if key in _FOCUS_STEPS and self.stops:
+            step = _FOCUS_STEPS[key]
+            if shift and key == pygame.K_TAB:
+                step = -1
+            self.move_focus(step)
         elif key in (*ENTER_KEYS, pygame.K_SPACE) and self.focus:
             return self.act(self.focus.value)
         elif letter.strip() and letter.isprintable() and not self.takes_text:
-            return {"?": HELP, "q": QUIT}.get(letter.lower()) or self.shortcut(letter)
+            return _USUAL_SHORTCUTS.get(letter.lower()) or self.shortcut(letter)
         return None
 
     def shortcut(self, letter: str) -> str | None:
+        """Answer a letter that is typed where no text is taken."""
         return None
 
     def move_focus(self, step: int) -> None:
         if self.focus in self.stops:
-            self.focus = self.stops[(self.stops.index(self.focus) + step) % len(self.stops)]
+            place = self.stops.index(self.focus) + step
+            self.focus = self.stops[place % len(self.stops)]
+        elif step > 0:
+            self.focus = self.stops[0]
         else:
-            self.focus = self.stops[min(step, 0)]
+            self.focus = self.stops[-1]
 
     def offer(self, *buttons: Button) -> None:
         """Make these the scene's buttons, with the first one ready for Enter."""
-        self.buttons, self.stops, self.focus = list(buttons), list(buttons), buttons[0]
+        self.buttons = list(buttons)
+        self.stops = list(buttons)
+        self.focus = buttons[0]
+
+
+# A box to write in, and the keys on the screen that let a mouse write too
+
+ERASE = "\b"
+LETTER_KEYS = ("1234567890", "qwertyuiop", "asdfghjkl-", f"zxcvbnm {ERASE}")
+NUMBER_KEYS = (f"789{ERASE}", "456/", "123-", "0.")
+_LABELS = {ERASE: "Erase", " ": "Space"}
+_GAP = 4
+
+
+def screen_keys(rows: Sequence[str], box: Box) -> list[Button]:
+    """Lay out rows that each fill the box's width. Spare room goes to keys with a word on them."""
+    left, top, width, height = box
+    down = (height + _GAP) / len(rows)
+    longest = max(map(len, rows))
+    keys = []
+    for depth, row in enumerate(rows):
+        widened = [key for key in row if key in _LABELS] or list(row)
+        spare_columns = longest - len(row)
+        x = left
+        for key in row:
+            columns = 1.0
+            if key in widened:
+                columns += spare_columns / len(widened)
+            across = columns * (width + _GAP) / longest
+            place = (x, top + depth * down, across - _GAP, down - _GAP)
+            keys.append(Button(place, key, _LABELS.get(key, key.upper()), Look.KEY))
+            x += across
+    return keys
+
+
+@dataclass
+class Field:
+    box: Box
+    longest: int
+    prompt: str  # This is shown while the box is empty.
+    text: str = ""
+
+    def write(self, typed: str) -> None:
+        if typed == ERASE:
+            self.text = self.text[:-1]
+        else:
+            longer = self.text + UNSAFE.sub("", typed)
+            self.text = longer.lstrip()[: self.longest]
+
+    def draw(self, canvas: Canvas, has_focus: bool, clock: float) -> None:
+        left, top, width, height = self.box
+        canvas.rect(CREAM, self.box, 6)
+        if has_focus:
+            canvas.rect(BLUE, self.box, 6, outline=2)
+        else:
+            canvas.rect(FADED_INK, self.box, 6, outline=1)
+        x = left + 11
+        y = top + height / 2
+        used = canvas.text(self.text, (x, y), 19, INK, width - 24, align=0)
+        if not self.text:
+            canvas.text(self.prompt, (x + 5, y), 15, (160, 140, 112), width - 28, align=0)
+        is_cursor_lit = has_focus and clock % 1 < 0.6
+        if is_cursor_lit:
+            canvas.rect(INK, (x + used + 1, top + 8, 2, height - 16))
