@@ -6,12 +6,11 @@ import time
 from collections import Counter
 
 from tests.benchmarks.measure import BARE, cost, report, times_bare
-from tests.games.quaranta.tables import USUAL, Table, play_game
+from tests.games.quaranta.tables import Table, play_game
 from tuple_out_cli.games.quaranta.bots.steady import steady_move
-from tuple_out_cli.games.quaranta.contracts import CONTRACTS
-from tuple_out_cli.games.quaranta.pack import JOKER, PACK
-from tuple_out_cli.games.quaranta.screen.hints import Hint
-from tuple_out_cli.games.quaranta.state import view_of
+from tuple_out_cli.games.quaranta.cards import JOKER, PACK
+from tuple_out_cli.games.quaranta.rules import CONTRACTS
+from tuple_out_cli.games.quaranta.screen.hint import Hint
 from tuple_out_cli.ui.terminal import Terminal
 
 GAMES = 200
@@ -22,7 +21,7 @@ FOUR_BOTS = "arcade quaranta --players " + ",".join(["bot:steady"] * 4)
 
 def seconds_for(view):
     start = time.process_time()
-    steady_move(view, USUAL)
+    steady_move(view)
     return time.process_time() - start
 
 
@@ -60,7 +59,7 @@ def among_themselves(bare):
         outs.update(hand.contracts[0] for hand in match.state.sheet if hand.out is not None)
         if seed < TIMED_GAMES:
             states = [step.before for step in steps if step.before.actor >= 0]
-            times += [seconds_for(view_of(state, state.actor, USUAL)) for state in states]
+            times += [seconds_for(match.engine.view(state, state.actor)) for state in states]
     for terms in CONTRACTS:
         share = 100 * outs[terms.number] / GAMES
         report(f"four steady bots, someone out: {terms.name}", share, "%", at_least=90)

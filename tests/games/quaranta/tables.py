@@ -1,14 +1,31 @@
 """Positions written down by hand, and whole games played with every step kept."""
 
+from hypothesis import strategies as st
+
 from tuple_out_cli.core.match import Match
+from tuple_out_cli.core.rule_keys import keys_of
+from tuple_out_cli.games.quaranta.cards import make_meld
 from tuple_out_cli.games.quaranta.engine import Engine
 from tuple_out_cli.games.quaranta.game import GAME
-from tuple_out_cli.games.quaranta.melds import make_meld
 from tuple_out_cli.games.quaranta.notation import read_move
 from tuple_out_cli.games.quaranta.rules import Rules
 from tuple_out_cli.games.quaranta.state import Phase, State
 
 USUAL = Rules()
+AGENTS = st.lists(st.sampled_from(["steady", "random", "sharp"]), min_size=2, max_size=5)
+SEEDS = st.integers(0, 2**53 - 1)
+USUAL_RULES = st.builds(Rules, st.integers(1, 8), st.sampled_from([0, 0, 1, 5]), st.booleans())
+
+
+def values_of(key):
+    if key.kind is bool:
+        return st.booleans()
+    return st.integers(key.least, key.most)
+
+
+# Every key is drawn from its field, so a new one is tested too. One hand keeps these games short.
+ANY_KEYS = {key.name: values_of(key) for key in keys_of(Rules)} | {"hands": st.just(1)}
+RULES = USUAL_RULES | st.builds(Rules, **ANY_KEYS)
 
 
 def cards(text):
@@ -31,7 +48,7 @@ class Table:
             "phase": Phase.PLAY,
             "contracts": (contract,) * players,
             "hands": hands,
-            "fresh": ((),) * players,
+            "new_cards": ((),) * players,
             "opened": (is_open,) + (False,) * (players - 1),
             "table": tuple(meld(each) for each in melds.split("/") if each),
             "stock": cards("2d 3d 4d 5d"),

@@ -62,6 +62,7 @@ def test_any_preset_value_is_read_or_refused_by_its_key(key):
         ("--jokers-in-openings", {"jokers_in_openings": True}),
     ],
 )
+@pytest.mark.slow
 def test_only_a_house_rule_makes_a_record_or_a_save_version_2(flags, more):
     (record,) = run(f"{BOTS} --hands 1 {flags} --format jsonl").lines
     run(f"{ANA} {flags}", typed="draw\n")
@@ -71,6 +72,7 @@ def test_only_a_house_rule_makes_a_record_or_a_save_version_2(flags, more):
     assert run("replay").code == run(f"{GAME} --resume", typed="q\n").code == 0
 
 
+@pytest.mark.slow
 def test_a_late_start_ends_at_all_down_and_a_flag_turns_a_key_off():
     Path("mine.toml").write_text('game = "quaranta"\nfirst_hand = 7\nplay_on_opening = true\n')
     (record,) = run(f"{BOTS} --variant mine.toml --no-play-on-opening --format jsonl").lines
@@ -79,6 +81,7 @@ def test_a_late_start_ends_at_all_down_and_a_flag_turns_a_key_off():
     assert "two hands: Straight Flush and All Down" in run("variants show mine.toml").out
 
 
+@pytest.mark.slow
 def test_a_batch_rotates_the_starter_and_any_game_can_be_played_alone():
     records = run(f"{BOTS} --hands 1 --games 3 --format jsonl").lines
     assert [record["players"][0]["name"] for record in records] == ["a", "b", "c"]
@@ -87,12 +90,14 @@ def test_a_batch_rotates_the_starter_and_any_game_can_be_played_alone():
     assert "3 games of Quaranta" in run(f"{BOTS} --hands 1 --games 3").out
 
 
+@pytest.mark.slow
 def test_workers_and_hash_seeds_do_not_change_the_games():
     command = f"{BOTS} --games 2 --no-record --format jsonl"
     shared = run_process(f"{command} --jobs 2", env={"PYTHONHASHSEED": "1"})
     assert list(map(timeless, shared.lines)) == list(map(timeless, run(command).lines))
 
 
+@pytest.mark.slow
 def test_a_race_ends_when_someone_goes_all_down():
     shown = run(f"{BOTS} --variant quaranta-race")
     (record,) = logged()
@@ -114,6 +119,7 @@ def test_a_play_can_be_undone_after_a_resume():
     assert json.loads(saves()[0].read_text())["moves"] == ["draw", "lay Qc Qs", "undo"]
 
 
+@pytest.mark.slow
 def test_a_record_leaves_out_what_was_undone():
     run(f"{GAME} --players a=bot:steady,b=bot:steady --seed 5 --hands 1")
     moves = logged()[0]["hands"][0]["moves"]
@@ -127,6 +133,7 @@ def test_a_record_leaves_out_what_was_undone():
     assert logged()[1]["hands"] == logged()[0]["hands"]
 
 
+@pytest.mark.slow
 def test_statistics_rank_low_scores_first_and_count_each_contract():
     run(f"{BOTS} --hands 2 --games 3")
     board = run("stats --game quaranta --format json").json
@@ -164,6 +171,7 @@ def damaged(whole, key, rng):
     return json.dumps(whole)
 
 
+@pytest.mark.slow
 def test_a_damaged_history_gives_a_result_or_a_message():
     run(f"{BOTS} --hands 1")
     (record,), rng, codes = logged(), random.Random(1), set()
@@ -173,10 +181,12 @@ def test_a_damaged_history_gives_a_result_or_a_message():
         codes.add(replayed.code)
         assert replayed.code == 0 or "damaged" in replayed.err
         assert "\x1b" not in replayed.out + replayed.err
-        assert run("stats --game quaranta --player a").code in (0, 2)
+        counted = run("stats --game quaranta --player a --format json")
+        assert counted.json["games"] == (0 if "Skipped 1 damaged line" in counted.err else 1)
     assert codes == {1}  # every key of a hand is checked against playing it again
 
 
+@pytest.mark.slow
 def test_a_stacked_deal_or_reshuffle_does_not_replay():
     run(f"{GAME} --players bot:random,bot:random,bot:random --seed 4 --hands 7")
     (record,) = logged()
@@ -190,12 +200,28 @@ def test_a_stacked_deal_or_reshuffle_does_not_replay():
         assert cause in run("replay").err
 
 
+def is_still_a_game(spoiled, save, key):
+    """A key of the rules may be left out for its default, and ana need not have opened."""
+    value = spoiled.get(key)
+    if key == "moves":
+        return value == [move for move in save["moves"] if move != "lay Qc Qs"]
+    return isinstance(value, dict) and value.items() <= save[key].items()
+
+
 @pytest.mark.parametrize("key", ["moves", "rules", "setup"])
+@pytest.mark.slow
 def test_a_damaged_save_gives_a_game_or_a_message(key):
     run(ANA, typed="draw\nlay Qc Qs\nd 8c\n")
     (path,), rng = saves(), random.Random(2)
     save = json.loads(path.read_text())
+    refusals = 0
     for _ in range(15):
-        path.write_text(damaged(save, key, rng))
+        spoiled = damaged(save, key, rng)
+        path.write_text(spoiled)
         resumed = run(f"{GAME} --resume", typed="q\n")
-        assert resumed.code == 0 or "is damaged" in resumed.err
+        if is_still_a_game(json.loads(spoiled), save, key):
+            assert (resumed.code, "ana> q" in resumed.out) == (0, True)
+        else:
+            assert (resumed.code, "is damaged" in resumed.err) == (1, True)
+            refusals += 1
+    assert refusals > 0

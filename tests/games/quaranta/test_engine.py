@@ -5,10 +5,9 @@ import pytest
 from tests.games.quaranta.tables import Table, cards
 from tuple_out_cli.core.errors import IllegalMoveError
 from tuple_out_cli.core.match import CHANCE, NOBODY
-from tuple_out_cli.games.quaranta.moves import Discard
 from tuple_out_cli.games.quaranta.referee import discardable
 from tuple_out_cli.games.quaranta.rules import Rules
-from tuple_out_cli.games.quaranta.state import HandResult, Phase
+from tuple_out_cli.games.quaranta.state import Discard, HandResult, Phase
 
 FIVE = ("7c 7d", "2c", "3c", "4c", "5c")
 

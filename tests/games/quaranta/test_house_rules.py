@@ -5,9 +5,9 @@ import pytest
 from tests.games.quaranta.tables import Table
 from tuple_out_cli.core.errors import IllegalMoveError
 from tuple_out_cli.games.quaranta.bots.sharp import sharp_move
-from tuple_out_cli.games.quaranta.legal_moves import simple_moves
-from tuple_out_cli.games.quaranta.moves import Lay
 from tuple_out_cli.games.quaranta.rules import Rules
+from tuple_out_cli.games.quaranta.search import simple_moves
+from tuple_out_cli.games.quaranta.state import Lay
 
 JOKERS = Rules(jokers_in_openings=True)
 

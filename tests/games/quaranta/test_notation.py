@@ -153,6 +153,7 @@ PIECES = st.sampled_from(f"{HAND} {ODD}".split())
 
 @settings(max_examples=300)
 @given(VERBS, st.lists(PIECES | st.text(max_size=3), max_size=5), st.sampled_from(list(Phase)[2:5]))
+@pytest.mark.slow
 def test_any_text_gives_a_legal_move_or_a_move_error(verb, words, phase):
     position = table(phase)
     with contextlib.suppress(MoveError):

@@ -1,4 +1,4 @@
-"""Quaranta: its rules, engine, notation and bots."""
+"""Quaranta is a contract rummy of eight hands, each with its own way to open."""
 
 from tuple_out_cli.core.catalog import Listing
 

@@ -1,4 +1,4 @@
-"""`tuple-out arcade quaranta`."""
+"""The command `tuple-out arcade quaranta` sets up a game from its flags, or resumes one."""
 
 from typing import Annotated, Any
 
@@ -23,16 +23,18 @@ app = new_app()
 _EXAMPLE = "ana,bot:steady,bot:steady"
 
 
-def _switch(name: str, meaning: str) -> Any:
+def _rule_switch(name: str, meaning: str) -> Any:
     return typer.Option(
         f"--{name}/--no-{name}", help=meaning, rich_help_panel=RULES, show_default=False
     )
 
 
 PlayOnOpeningOption = Annotated[
-    bool | None, _switch("play-on-opening", "Play on in the turn of opening.")
+    bool | None, _rule_switch("play-on-opening", "Play on in the turn of opening.")
 ]
-JokersOption = Annotated[bool | None, _switch("jokers-in-openings", "Let any opening hold jokers.")]
+JokersOption = Annotated[
+    bool | None, _rule_switch("jokers-in-openings", "Let any opening hold jokers.")
+]
 
 
 @app.command(epilog=f"Example: tuple-out arcade quaranta --players {_EXAMPLE}")
@@ -64,11 +66,12 @@ def quaranta(
         "play_on_opening": play_on_opening,
         "jokers_in_openings": jokers_in_openings,
     }
-    typed = rule_words(variant, flags)
     if options.resuming:
-        resume_run(GAME, players, options, setup_given=bool(typed) or batch != BatchOptions())
+        setup_given = bool(rule_words(variant, flags)) or batch != BatchOptions()
+        resume_run(GAME, players, options, setup_given=setup_given)
         return
     chosen = choose_variant(GAME, variant, flags)
     deals = batch.deals(options.seed)
     seated = seat_players(GAME, chosen.rules, players, options, _EXAMPLE, "ana,bo")
-    play_run(Run(chosen, Roster(seated, not batch.no_rotate), deals, batch.jobs), options)
+    roster = Roster(seated, rotate=not batch.no_rotate)
+    play_run(Run(chosen, roster, deals, batch.jobs), options)

@@ -1,68 +1,85 @@
-"""The game as pure steps: a state and a shuffle or a move give the next state and its events."""
+"""The engine turns a state and a shuffle or a move into the next state and its events.
 
-from typing import Any, Literal, TypeVar
+It also decides what each viewer may see of them.
+"""
 
-import msgspec
+from typing import TypeVar
+
 from msgspec.structs import replace
 
+from tuple_out_cli.core.cards import Card
+from tuple_out_cli.core.chance import Purpose, Stream, game_key, splitmix
 from tuple_out_cli.core.errors import TupleOutError
-from tuple_out_cli.core.match import CHANCE, NOBODY, GameEngine, GameStep, Outcome, ranked
-from tuple_out_cli.games.quaranta.contracts import ALL_DOWN
-from tuple_out_cli.games.quaranta.deals import Deal
-from tuple_out_cli.games.quaranta.melds import Meld, cards_in, grown
-from tuple_out_cli.games.quaranta.moves import Add, Discard, Lay, Move, Swap, TablePlay, Word
-from tuple_out_cli.games.quaranta.pack import JOKER, MOST_POINTS, Cards, hand_points, without
-from tuple_out_cli.games.quaranta.referee import check
-from tuple_out_cli.games.quaranta.rules import RACE_HANDS, TOO_MANY_TO_BUY, TURNS_EACH, Rules, merit
+from tuple_out_cli.core.match import (
+    CHANCE,
+    HINDSIGHT,
+    NOBODY,
+    Chance,
+    GameEngine,
+    GameStep,
+    Outcome,
+    ranked,
+)
+from tuple_out_cli.games.quaranta.cards import (
+    JOKER,
+    PACK,
+    Cards,
+    Meld,
+    by_suit,
+    cards_in,
+    extended,
+    without,
+)
+from tuple_out_cli.games.quaranta.referee import check_move
+from tuple_out_cli.games.quaranta.rules import (
+    ALL_DOWN,
+    CARDS_DEALT,
+    MOST_POINTS,
+    RACE_HANDS,
+    TOO_MANY_TO_BUY,
+    TURNS_EACH,
+    Rules,
+    merit,
+    points_left_in,
+)
 from tuple_out_cli.games.quaranta.state import (
+    BETWEEN_HANDS,
+    FACE_DOWN,
+    Add,
+    Deal,
+    Dealt,
+    Debt,
+    Discard,
+    Ending,
+    Event,
+    Fallen,
+    HandEnded,
     HandResult,
+    Lay,
+    Move,
+    Moved,
+    PastDiscard,
+    Penalized,
     Phase,
+    Reshuffled,
     State,
-    Thrown,
+    Swap,
+    TablePlay,
     View,
+    Word,
     totals,
-    view_of,
 )
 
 Item = TypeVar("Item")
-Ending = Literal["out", "stock", "turns"]
+StateAndEvents = tuple[State, tuple[Event, ...]]
 
-
-class Dealt(msgspec.Struct, frozen=True):
-    deal: Deal
-    dealer: int
-
-
-class Reshuffled(msgspec.Struct, frozen=True):
-    stock: Cards
-
-
-class Moved(msgspec.Struct, frozen=True):
-    seat: int
-    move: Move
-
-
-class Penalized(msgspec.Struct, frozen=True):
-    """A buyer takes stock cards, which only they see."""
-
-    seat: int
-    cards: Cards
-
-
-class HandEnded(msgspec.Struct, frozen=True):
-    result: HandResult
-    ending: Ending
-
-
-Event = Dealt | Reshuffled | Moved | Penalized | HandEnded
-Stepped = tuple[State, tuple[Event, ...]]
-
-
-Fallen = Deal | Cards
-Step = GameStep[State, Move, Event]
+# In a race, being one contract further outweighs any number of points.
+_WORTH_OF_A_CONTRACT = MOST_POINTS * RACE_HANDS + 1
 
 
 class Engine(GameEngine[State, View, Move, Fallen, Event]):
+    """The rules of play, for a table of one size."""
+
     def __init__(self, rules: Rules, players: int) -> None:
         self.rules = rules
         self.players = players
@@ -70,116 +87,203 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
     def start(self) -> State:
         return State(CHANCE, Phase.DEAL, (self.rules.first_hand,) * self.players)
 
-    def resolve(self, state: State, fallen: Fallen) -> Stepped:
-        if state.phase is Phase.DEAL:
-            if not (isinstance(fallen, Deal) and fallen.is_whole(self.players)):
-                raise TupleOutError("A deal is not the 108 cards, with 13 for each player.")
-            return self._deal(state, fallen)
-        if isinstance(fallen, Deal) or sorted(fallen) != sorted(state.discards[:-1]):
-            raise TupleOutError("A reshuffle is not made of the discards.")
-        state = replace(
-            state,
-            stock=fallen,
-            discards=state.discards[-1:],
-            thrown=tuple(each for each in state.thrown if each.taker is None)[-1:],
-            reshuffles=state.reshuffles + 1,
-        )
-        after, events = self._collect_debt(state) if state.debt else self._start_turn(state)
-        return after, (Reshuffled(fallen), *events)
-
-    def view(self, state: State, seat: int) -> View:
-        return view_of(state, seat, self.rules)
-
-    def seen(self, step: Step, viewer: int) -> Any:
-        return step
-
-    def legal_moves(self, state: State) -> list[Move]:
-        """Less those that others add up to, such as laying two melds at once."""
-        # The search builds tables as it loads, which `variants` and `stats` should not pay for.
-        from tuple_out_cli.games.quaranta.legal_moves import simple_moves
-
-        moves = simple_moves(self.view(state, state.actor))
-        return moves if state.earlier is None else [*moves, Word.UNDO]
-
-    def apply(self, state: State, move: Move) -> Stepped:
-        check(move, self.view(state, state.actor))
-        after, events = self._make(state, move)
-        return after, (Moved(state.actor, move), *events)
-
     def outcome(self, state: State) -> Outcome:
         scores = totals(state.sheet, self.players)
-        # In a race, one contract further outweighs any number of points.
-        lead = MOST_POINTS * RACE_HANDS + 1 if self.rules.race else 0
-        places = [score - lead * at for score, at in zip(scores, state.contracts, strict=True)]
-        return Outcome(scores, ranked(places, merit).results)
+        standings = list(scores)
+        if self.rules.race:
+            for seat, contract_number in enumerate(state.contracts):
+                standings[seat] -= _WORTH_OF_A_CONTRACT * contract_number
+        return Outcome(scores, ranked(standings, merit).results)
 
-    def _deal(self, state: State, deal: Deal) -> Stepped:
+    # What each viewer may see
+
+    def view(self, state: State, viewer: int) -> View:
+        hand: Cards = ()
+        new_cards: Cards = ()
+        if viewer >= 0 and state.hands:  # There are no hands before the first deal.
+            hand = state.hands[viewer]
+            new_cards = state.new_cards[viewer]
+        face_up_hands: tuple[Cards, ...] = ()
+        if viewer == HINDSIGHT or state.phase in BETWEEN_HANDS:
+            face_up_hands = state.hands
+        return View(
+            seat=viewer,
+            hand=hand,
+            new_cards=new_cards,
+            can_undo=viewer == state.turn and state.before_play is not None,
+            face_up_hands=face_up_hands,
+            rules=self.rules,
+            actor=state.actor,
+            phase=state.phase,
+            contracts=state.contracts,
+            sheet=state.sheet,
+            hand_sizes=tuple(map(len, state.hands)),
+            opened=state.opened,
+            table=state.table,
+            stock_size=len(state.stock),
+            discards=state.discards,
+            turn=state.turn,
+            turns=state.turns,
+            taken=state.taken,
+            just_opened=state.just_opened,
+            past_discards=state.past_discards,
+            known_cards=state.known_cards,
+        )
+
+    def seen_events(self, step: GameStep[State, Move, Event], viewer: int) -> list[Event]:
+        if viewer == HINDSIGHT:
+            return list(step.events)
+        return [_with_secrets_face_down(event, viewer) for event in step.events]
+
+    # Chance
+
+    def resolve(self, state: State, fallen: Fallen) -> StateAndEvents:
+        if state.phase is Phase.DEAL:
+            if not (isinstance(fallen, Deal) and self._is_whole_pack(fallen)):
+                raise TupleOutError("A deal is not the 108 cards, with 13 for each player.")
+            return self._start_hand(state, fallen)
+        if isinstance(fallen, Deal) or sorted(fallen) != sorted(state.discards[:-1]):
+            raise TupleOutError("A reshuffle is not made of the discards.")
+        return self._reshuffle(state, fallen)
+
+    def _is_whole_pack(self, deal: Deal) -> bool:
+        cards = [deal.upcard, *deal.stock]
+        for hand in deal.hands:
+            cards += hand
+        sizes = [len(hand) for hand in deal.hands]
+        return sizes == [CARDS_DEALT] * self.players and sorted(cards) == sorted(PACK)
+
+    def _start_hand(self, state: State, deal: Deal) -> StateAndEvents:
         first = len(state.sheet) % self.players
-        dealt = State(
-            first,
-            Phase.DRAW,
-            state.contracts,
-            state.sheet,
-            deal.hands,
-            fresh=((),) * self.players,
+        dealer = (first - 1) % self.players
+        after = State(
+            actor=first,
+            phase=Phase.DRAW,
+            contracts=state.contracts,
+            sheet=state.sheet,
+            hands=deal.hands,
+            new_cards=((),) * self.players,
             opened=(False,) * self.players,
             stock=deal.stock,
             discards=(deal.upcard,),
-            thrown=(Thrown(deal.upcard, None),),
             turn=first,
+            past_discards=(PastDiscard(deal.upcard, None),),
         )
-        return dealt, (Dealt(deal, (first - 1) % self.players),)
+        return after, (Dealt(deal, dealer),)
 
-    def _make(self, state: State, move: Move) -> Stepped:
+    def _reshuffle(self, state: State, stock: Cards) -> StateAndEvents:
+        in_pile = tuple(past for past in state.past_discards if past.taker is None)
+        state = replace(
+            state,
+            stock=stock,
+            discards=state.discards[-1:],
+            past_discards=in_pile[-1:],
+            reshuffles=state.reshuffles + 1,
+        )
+        if state.debt is None:
+            after, events = self._start_turn(state)
+        else:
+            after, events = self._collect_debt(state, state.debt)
+        return after, (Reshuffled(stock), *events)
+
+    # Moves
+
+    def legal_moves(self, state: State) -> list[Move]:
+        """List the moves, less those that others add up to, such as laying two melds at once."""
+        # The search builds tables as it loads, which `variants` and `stats` should not pay for.
+        from tuple_out_cli.games.quaranta.search import simple_moves
+
+        moves = simple_moves(self.view(state, state.actor))
+        if state.before_play is not None:
+            moves.append(Word.UNDO)
+        return moves
+
+    def apply(self, state: State, move: Move) -> StateAndEvents:
+        check_move(move, self.view(state, state.actor))
+        after, events = self._make_move(state, move)
+        moved = Moved(state.actor, move, _card_gained(state, move))
+        return after, (moved, *events)
+
+    def _make_move(self, state: State, move: Move) -> StateAndEvents:
         seat = state.actor
         match move:
             case Word.DRAW:
-                return self._offer(_gain(state, seat, from_stock=1), after_seat=seat), ()
+                state = _take_from_stock(state, seat, 1)
+                return self._offer_top_discard(state, after_seat=seat), ()
             case Word.PASS:
-                return self._offer(state, after_seat=seat), ()
+                return self._offer_top_discard(state, after_seat=seat), ()
             case Word.TAKE:
-                return replace(_gain(state, seat), phase=Phase.PLAY, taken=state.discards[-1]), ()
+                top = state.discards[-1]
+                state = _take_top_discard(state, seat)
+                return replace(state, phase=Phase.PLAY, taken=top), ()
             case Word.BUY:
-                bought = _gain(state, seat)
-                return self._collect_debt(replace(bought, debt=(seat, self.rules.buy_penalty)))
+                state = _take_top_discard(state, seat)
+                return self._collect_debt(state, Debt(seat, self.rules.buy_penalty))
             case Word.UNDO:
-                return state.earlier or state, ()
+                assert state.before_play is not None  # The referee has checked this.
+                return state.before_play, ()
             case Discard(card):
-                pile, thrown = (*state.discards, card), (*state.thrown, Thrown(card, seat))
-                return self._end_turn(replace(_lose(state, (card,)), discards=pile, thrown=thrown))
+                return self._end_turn(_discard(state, card))
             case _:
-                return _play(state, move, self.rules), ()
+                return self._play_on_table(state, move), ()
 
-    def _offer(self, state: State, after_seat: int) -> State:
-        """Ask the next who may buy the top discard. After the last, the turn goes on."""
-        thrower = (state.turn - 1) % self.players
-        for_sale = state.turns > 0 and state.discards[-1] != JOKER
-        seat = after_seat
-        while for_sale and (seat := (seat + 1) % self.players) != thrower:
+    def _offer_top_discard(self, state: State, after_seat: int) -> State:
+        """Ask the next player who may buy the top discard. After the last, the turn goes on."""
+        is_for_sale = state.turns > 0 and state.discards[-1] != JOKER
+        discarder = (state.turn - 1) % self.players
+        seat = (after_seat + 1) % self.players
+        while is_for_sale and seat != discarder:
             if len(state.hands[seat]) < TOO_MANY_TO_BUY:
                 return replace(state, actor=seat, phase=Phase.BUY)
+            seat = (seat + 1) % self.players
         return replace(state, actor=state.turn, phase=Phase.PLAY)
 
-    def _collect_debt(self, state: State) -> Stepped:
-        buyer, owed = state.debt or (state.turn, 0)
-        cards = state.stock[:owed]
+    def _collect_debt(self, state: State, debt: Debt) -> StateAndEvents:
+        """Give a buyer their penalty cards. Any that the stock lacks wait for a reshuffle."""
+        cards = state.stock[: debt.owed]
         events: tuple[Event, ...] = ()
         if cards:
-            state, events = _gain(state, buyer, len(cards)), (Penalized(buyer, cards),)
-        if len(cards) == owed:
+            state = _take_from_stock(state, debt.buyer, len(cards))
+            events = (Penalized(debt.buyer, cards),)
+        if len(cards) == debt.owed:
             return replace(state, actor=state.turn, phase=Phase.PLAY, debt=None), events
-        after, more = self._refill(replace(state, debt=(buyer, owed - len(cards))))
-        return after, events + more
+        state = replace(state, debt=Debt(debt.buyer, debt.owed - len(cards)))
+        after, later_events = self._refill_stock(state)
+        return after, events + later_events
 
-    def _end_turn(self, state: State) -> Stepped:
+    def _play_on_table(self, state: State, move: TablePlay) -> State:
+        seat = state.turn
+        table = list(state.table)
+        match move:
+            case Lay(melds):
+                after = _remove_from_hand(state, cards_in(melds))
+                table += melds
+            case Add(face, number, as_joker):
+                after = _remove_from_hand(state, (move.card,))
+                table[number - 1] = extended(table[number - 1], face, as_joker)
+            case Swap(card, number):
+                after = _remove_from_hand(state, (card,))
+                after = _put_in_hand_openly(after, seat, JOKER)
+                table[number - 1] = Meld(table[number - 1].faces)
+        return replace(
+            after,
+            table=tuple(table),
+            opened=_with_item(state.opened, seat, True),
+            just_opened=not (state.opened[seat] or self.rules.play_on_opening),
+            before_play=state,
+        )
+
+    # From turn to turn, and from hand to hand
+
+    def _end_turn(self, state: State) -> StateAndEvents:
         seat = state.turn
         state = replace(
             state,
-            fresh=_with(state.fresh, seat, ()),
+            new_cards=_with_item(state.new_cards, seat, ()),
             turns=state.turns + 1,
             taken=None,
             just_opened=False,
-            earlier=None,
+            before_play=None,
         )
         if not state.hands[seat]:
             return self._end_hand(state, "out")
@@ -187,87 +291,137 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
             return self._end_hand(state, "turns")
         return self._start_turn(replace(state, turn=(seat + 1) % self.players))
 
-    def _start_turn(self, state: State) -> Stepped:
+    def _start_turn(self, state: State) -> StateAndEvents:
         if not state.stock:
-            return self._refill(state)
+            return self._refill_stock(state)
         return replace(state, actor=state.turn, phase=Phase.DRAW), ()
 
-    def _refill(self, state: State) -> Stepped:
+    def _refill_stock(self, state: State) -> StateAndEvents:
         if len(state.discards) < 2:
             return self._end_hand(state, "stock")
         return replace(state, actor=CHANCE, phase=Phase.RESHUFFLE), ()
 
-    def _end_hand(self, state: State, ending: Ending) -> Stepped:
+    def _end_hand(self, state: State, ending: Ending) -> StateAndEvents:
         """Score the hand. Its cards stay where they are until the next deal, for all to see."""
-        points = tuple(map(hand_points, state.hands))
+        points = tuple(points_left_in(hand) for hand in state.hands)
         out = state.turn if ending == "out" else None
         result = HandResult(state.contracts, points, state.opened, out)
-        contracts = tuple(
-            number + 1 if opened or not self.rules.race else number
-            for number, opened in zip(state.contracts, state.opened, strict=True)
-        )
-        sheet = (*state.sheet, result)
-        is_over = len(sheet) == self.rules.hands or max(contracts) > ALL_DOWN.number
-        actor, phase = (NOBODY, Phase.OVER) if is_over else (CHANCE, Phase.DEAL)
-        after = replace(
-            state, actor=actor, phase=phase, contracts=contracts, sheet=sheet, debt=None
-        )
+        contracts = list(state.contracts)
+        for seat, has_opened in enumerate(state.opened):
+            if has_opened or not self.rules.race:
+                contracts[seat] += 1
+        state = replace(state, contracts=tuple(contracts), sheet=(*state.sheet, result), debt=None)
+        if len(state.sheet) == self.rules.hands or max(contracts) > ALL_DOWN.number:
+            after = replace(state, actor=NOBODY, phase=Phase.OVER)
+        else:
+            after = replace(state, actor=CHANCE, phase=Phase.DEAL)
         return after, (HandEnded(result, ending),)
 
 
-def _play(state: State, move: TablePlay, rules: Rules) -> State:
-    seat, table = state.turn, state.table
-    match move:
-        case Lay(melds):
-            after = replace(_lose(state, cards_in(melds)), table=table + melds)
-        case Add(face, number, as_joker):
-            meld = grown(table[number - 1], face, as_joker)
-            after = replace(_lose(state, (move.card,)), table=_with(table, number - 1, meld))
-        case Swap(card, number):
-            meld = Meld(table[number - 1].faces)
-            after = _receive(_lose(state, (card,)), seat, (JOKER,))
-            known = (*after.known, (seat, JOKER))
-            after = replace(after, table=_with(table, number - 1, meld), known=known)
-    opened = _with(state.opened, seat, True)
-    must_stop = not (state.opened[seat] or rules.play_on_opening)
-    return replace(after, opened=opened, just_opened=must_stop, earlier=state)
+def seeded_shuffles(seed: int, number: int) -> Chance[State, Fallen]:
+    """Give each shuffle a stream of its own, so that no move changes what a later hand is dealt."""
+    key = game_key(seed, number, Purpose.DEAL)
+
+    def shuffle(state: State) -> Fallen:
+        hand_key = splitmix(key, len(state.sheet) + 1)
+        if state.phase is Phase.RESHUFFLE:
+            stream = Stream(splitmix(hand_key, state.reshuffles + 2))
+            return tuple(stream.shuffled(state.discards[:-1]))
+        cards = Stream(splitmix(hand_key, 1)).shuffled(PACK)
+        hands = []
+        for _ in state.contracts:
+            hands.append(by_suit(cards[:CARDS_DEALT]))
+            cards = cards[CARDS_DEALT:]
+        return Deal(tuple(hands), upcard=cards[0], stock=tuple(cards[1:]))
+
+    return shuffle
 
 
-def _gain(state: State, seat: int, from_stock: int = 0) -> State:
-    """Give a player cards from the stock or else the top discard."""
-    if from_stock:
-        cards = state.stock[:from_stock]
-        return _receive(replace(state, stock=state.stock[from_stock:]), seat, cards)
+def _with_secrets_face_down(event: Event, viewer: int) -> Event:
+    """Hide the cards of the stock, and those that another player has had from it or been dealt."""
+    match event:
+        case Moved(seat, Word.DRAW) if seat != viewer:
+            return Moved(seat, Word.DRAW, FACE_DOWN)
+        case Penalized(seat, cards) if seat != viewer:
+            return Penalized(seat, _face_down(cards))
+        case Reshuffled(stock):
+            return Reshuffled(_face_down(stock))
+        case Dealt(deal, dealer):
+            hands = [_face_down(hand) for hand in deal.hands]
+            if viewer >= 0:
+                hands[viewer] = deal.hands[viewer]
+            return Dealt(Deal(tuple(hands), deal.upcard, _face_down(deal.stock)), dealer)
+    return event
+
+
+def _face_down(cards: Cards) -> Cards:
+    return (FACE_DOWN,) * len(cards)
+
+
+def _card_gained(before: State, move: Move) -> Card | None:
+    if move is Word.DRAW:
+        return before.stock[0]
+    if move in (Word.TAKE, Word.BUY):
+        return before.discards[-1]
+    return None
+
+
+def _take_from_stock(state: State, seat: int, count: int) -> State:
+    cards = state.stock[:count]
+    state = replace(state, stock=state.stock[count:])
+    return _put_in_hand(state, seat, cards)
+
+
+def _take_top_discard(state: State, seat: int) -> State:
     top = state.discards[-1]
-    thrown = (*state.thrown[:-1], *(replace(last, taker=seat) for last in state.thrown[-1:]))
-    known = (*state.known, (seat, top))
-    state = replace(state, discards=state.discards[:-1], thrown=thrown, known=known)
-    return _receive(state, seat, (top,))
+    past_discards = list(state.past_discards)
+    if past_discards:
+        past_discards[-1] = replace(past_discards[-1], taker=seat)
+    state = replace(state, discards=state.discards[:-1], past_discards=tuple(past_discards))
+    return _put_in_hand_openly(state, seat, top)
 
 
-def _receive(state: State, seat: int, cards: Cards) -> State:
+def _discard(state: State, card: Card) -> State:
     return replace(
-        state,
-        hands=_with(state.hands, seat, state.hands[seat] + cards),
-        fresh=_with(state.fresh, seat, state.fresh[seat] + cards),
+        _remove_from_hand(state, (card,)),
+        discards=(*state.discards, card),
+        past_discards=(*state.past_discards, PastDiscard(card, state.turn)),
     )
 
 
-def _lose(state: State, cards: Cards) -> State:
+def _put_in_hand(state: State, seat: int, cards: Cards) -> State:
+    return replace(
+        state,
+        hands=_with_item(state.hands, seat, state.hands[seat] + cards),
+        new_cards=_with_item(state.new_cards, seat, state.new_cards[seat] + cards),
+    )
+
+
+def _put_in_hand_openly(state: State, seat: int, card: Card) -> State:
+    state = replace(state, known_cards=(*state.known_cards, (seat, card)))
+    return _put_in_hand(state, seat, (card,))
+
+
+def _remove_from_hand(state: State, cards: Cards) -> State:
+    """Take cards from the player whose turn it is."""
     seat = state.turn
-    fresh, known = list(state.fresh[seat]), list(state.known)
+    new_cards = list(state.new_cards[seat])
+    known_cards = list(state.known_cards)
     for card in cards:
-        if card in fresh:
-            fresh.remove(card)
-        if (seat, card) in known:  # even if its twin stays, which the others cannot tell
-            known.remove((seat, card))
+        if card in new_cards:
+            new_cards.remove(card)
+        # The card is forgotten even if its twin stays, because the others cannot know that.
+        if (seat, card) in known_cards:
+            known_cards.remove((seat, card))
     return replace(
         state,
-        hands=_with(state.hands, seat, without(state.hands[seat], cards)),
-        fresh=_with(state.fresh, seat, tuple(fresh)),
-        known=tuple(known),
+        hands=_with_item(state.hands, seat, without(state.hands[seat], cards)),
+        new_cards=_with_item(state.new_cards, seat, tuple(new_cards)),
+        known_cards=tuple(known_cards),
     )
 
 
-def _with(items: tuple[Item, ...], place: int, item: Item) -> tuple[Item, ...]:
-    return (*items[:place], item, *items[place + 1 :])
+def _with_item(items: tuple[Item, ...], place: int, item: Item) -> tuple[Item, ...]:
+    changed = list(items)
+    changed[place] = item
+    return tuple(changed)

@@ -1,4 +1,4 @@
-"""Quaranta, as the shared presets, saves, records and statistics see it."""
+"""This describes Quaranta to the shared presets, saves, records and statistics."""
 
 from collections.abc import Sequence
 
@@ -7,14 +7,10 @@ import msgspec
 from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.match import Chance, Seat
-from tuple_out_cli.games.quaranta import notation, wording
-from tuple_out_cli.games.quaranta import record as history
-from tuple_out_cli.games.quaranta.deals import Deal, seeded_cards
-from tuple_out_cli.games.quaranta.engine import Engine, Event, Fallen
-from tuple_out_cli.games.quaranta.moves import Move
-from tuple_out_cli.games.quaranta.pack import Cards
-from tuple_out_cli.games.quaranta.rules import Rules, merit, read_rules
-from tuple_out_cli.games.quaranta.state import State, View
+from tuple_out_cli.games.quaranta import notation, record
+from tuple_out_cli.games.quaranta.engine import Engine, seeded_shuffles
+from tuple_out_cli.games.quaranta.rules import Rules, explain_by_topic, merit, read_rules, summarize
+from tuple_out_cli.games.quaranta.state import Event, Fallen, Move, State, View
 
 
 class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
@@ -25,7 +21,7 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
     fewest_seats = 2
     most_seats = 5
     worth_sharing = 20
-    figures = history.HandFigures
+    figures = record.HandFigures
 
     def read_rules(self, fields: Fields) -> Rules:
         return read_rules(fields)
@@ -37,10 +33,10 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
         return msgspec.structs.asdict(rules)
 
     def explain(self, rules: Rules) -> list[str]:
-        return list(wording.topics(rules).values())
+        return list(explain_by_topic(rules).values())
 
     def summarize(self, rules: Rules) -> str:
-        return wording.summarize(rules)
+        return summarize(rules)
 
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules, players)
@@ -48,13 +44,13 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
     def seeded_chance(
         self, rules: Rules, seed: int, number: int, setup: Json
     ) -> Chance[State, Fallen]:
-        return seeded_cards(seed, number)
+        return seeded_shuffles(seed, number)
 
     def bot(self, agent: str, rules: Rules, players: int) -> Seat[View, Move]:
         # The bots build tables as they load, which `variants` and `stats` should not pay for.
-        from tuple_out_cli.games.quaranta.bots.seats import make_bot
+        from tuple_out_cli.games.quaranta.bots import make_bot
 
-        return make_bot(agent, rules)
+        return make_bot(agent)
 
     def read_move(self, text: str, view: View, rules: Rules) -> Move:
         return notation.read_move(text, view)
@@ -63,10 +59,10 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
         return str(move)
 
     def history(self, events: Sequence[Event]) -> Json:
-        return {"hands": history.hands_of(events)}
+        return {"hands": record.recorded_hands(events)}
 
-    def retrace(self, line: bytes, rules: Rules) -> tuple[list[Deal | Cards], list[str]]:
-        return history.retrace(line)
+    def retrace(self, line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
+        return record.retrace(line)
 
 
 GAME = Quaranta()

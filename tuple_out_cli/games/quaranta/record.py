@@ -1,4 +1,4 @@
-"""A game's hands as its record keeps them, and the figures that statistics draw from them."""
+"""A record keeps each hand of a game, and a player's statistics are drawn from those hands."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -8,37 +8,22 @@ import msgspec
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import Figures
 from tuple_out_cli.core.results import Published
-from tuple_out_cli.games.quaranta.contracts import CONTRACTS
-from tuple_out_cli.games.quaranta.deals import Deal
-from tuple_out_cli.games.quaranta.engine import Dealt, Event, HandEnded, Moved, Reshuffled
-from tuple_out_cli.games.quaranta.moves import Word
-from tuple_out_cli.games.quaranta.pack import MOST_POINTS, Cards
-from tuple_out_cli.games.quaranta.rules import Rules
+from tuple_out_cli.games.quaranta.cards import Cards
+from tuple_out_cli.games.quaranta.rules import CONTRACTS, MOST_POINTS, Rules
+from tuple_out_cli.games.quaranta.state import (
+    Deal,
+    Dealt,
+    Event,
+    Fallen,
+    HandEnded,
+    Moved,
+    Reshuffled,
+    Word,
+)
 
 
-class _Scored(msgspec.Struct):
-    contracts: list[Annotated[int, msgspec.Meta(ge=1, le=len(CONTRACTS))]]
-    points: list[Annotated[int, msgspec.Meta(ge=0, le=MOST_POINTS)]]
-    opened: list[bool]
-    out: int | None
-
-
-class _Played(msgspec.Struct):
-    deal: Deal
-    reshuffles: list[Cards]
-    moves: list[str]
-
-
-class _Sheet(msgspec.Struct):
-    hands: list[_Scored]
-
-
-class _History(msgspec.Struct):
-    hands: list[_Played]
-
-
-def hands_of(events: Sequence[Event]) -> list[Json]:
-    """Plays that were undone are left out, along with the undoing."""
+def recorded_hands(events: Sequence[Event]) -> list[Json]:
+    """Give a game's hands as its record keeps them, without the plays that were undone."""
     hands: list[Json] = []
     played: Json = {}
     for event in events:
@@ -56,21 +41,48 @@ def hands_of(events: Sequence[Event]) -> list[Json]:
     return hands
 
 
-def retrace(line: bytes) -> tuple[list[Deal | Cards], list[str]]:
-    """The shuffles and the moves of a recorded game."""
-    fallen: list[Deal | Cards] = []
+class _PlayedHand(msgspec.Struct):
+    deal: Deal
+    reshuffles: list[Cards]
+    moves: list[str]
+
+
+class _PlayedGame(msgspec.Struct):
+    """A replay reads only these keys of a record."""
+
+    hands: list[_PlayedHand]
+
+
+def retrace(line: bytes) -> tuple[list[Fallen], list[str]]:
+    """Give the shuffles and the moves of a recorded game."""
+    shuffles: list[Fallen] = []
     moves: list[str] = []
-    for hand in msgspec.json.decode(line, type=_History).hands:
-        fallen += [hand.deal, *hand.reshuffles]
+    for hand in msgspec.json.decode(line, type=_PlayedGame).hands:
+        shuffles += [hand.deal, *hand.reshuffles]
         moves += hand.moves
-    return fallen, moves
+    return shuffles, moves
+
+
+class _ScoredHand(msgspec.Struct):
+    contracts: list[Annotated[int, msgspec.Meta(ge=1, le=len(CONTRACTS))]]
+    points: list[Annotated[int, msgspec.Meta(ge=0, le=MOST_POINTS)]]
+    opened: list[bool]
+    out: int | None
+
+
+class _ScoredGame(msgspec.Struct):
+    """The statistics read only these keys of a record."""
+
+    hands: list[_ScoredHand]
 
 
 class Rates(msgspec.Struct):
+    """These figures say how a player fared over some hands. With no hands, each is None."""
+
     hands: int
-    opening_rate: float | None
-    out_rate: float | None
-    points_a_hand: float | None
+    opening_rate: float | None = None
+    out_rate: float | None = None
+    points_a_hand: float | None = None
 
 
 class ContractRates(Published):
@@ -82,38 +94,44 @@ class ContractRates(Published):
 
 
 class HandStatistics(Published):
+    """These are a player's rates over all hands, and under each contract that they have played."""
+
     inlined = ("rates",)
 
     rates: Rates
     contracts: list[ContractRates]
 
 
-_COUNTED = ("hands", "opened", "out", "points")
-
-
 class HandFigures(Figures[Rules]):
-    """How often one player opens and goes out, in all and under each contract."""
+    """This counts how often one player opens and goes out, in all and under each contract."""
 
     def add(self, line: bytes, seat: int, rules: Rules) -> None:
-        hands = msgspec.json.decode(line, type=_Sheet).hands
+        hands = msgspec.json.decode(line, type=_ScoredGame).hands
         for hand in hands:
             if min(len(hand.contracts), len(hand.points), len(hand.opened)) <= seat:
                 raise msgspec.DecodeError("A hand leaves out a player")
         for hand in hands:
-            counted = (1, hand.opened[seat], hand.out == seat, hand.points[seat])
-            for part in ("all", hand.contracts[seat]):
-                for what, count in zip(_COUNTED, counted, strict=True):
-                    self.sums[f"{what} {part}"] += count
+            for contract in ("all", hand.contracts[seat]):
+                self.sums[f"hands {contract}"] += 1
+                self.sums[f"opened {contract}"] += hand.opened[seat]
+                self.sums[f"out {contract}"] += hand.out == seat
+                self.sums[f"points {contract}"] += hand.points[seat]
 
     def result(self) -> HandStatistics:
-        contracts = [
-            ContractRates(terms.number, terms.name, self._rates(terms.number))
-            for terms in CONTRACTS
-        ]
-        return HandStatistics(
-            self._rates("all"), [each for each in contracts if self.sums[f"hands {each.contract}"]]
-        )
+        played = []
+        for contract in CONTRACTS:
+            rates = self._rates(contract.number)
+            if rates.hands:
+                played.append(ContractRates(contract.number, contract.name, rates))
+        return HandStatistics(self._rates("all"), played)
 
-    def _rates(self, part: object) -> Rates:
-        hands, *sums = (self.sums[f"{what} {part}"] for what in _COUNTED)
-        return Rates(hands, *(total / hands if hands else None for total in sums))
+    def _rates(self, contract: int | str) -> Rates:
+        hands = self.sums[f"hands {contract}"]
+        if not hands:
+            return Rates(hands)
+        return Rates(
+            hands,
+            opening_rate=self.sums[f"opened {contract}"] / hands,
+            out_rate=self.sums[f"out {contract}"] / hands,
+            points_a_hand=self.sums[f"points {contract}"] / hands,
+        )

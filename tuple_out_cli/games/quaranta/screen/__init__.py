@@ -1,20 +1,33 @@
-"""Quaranta's screens."""
+"""`SCREENS` offers the screen on which a game is played, and a player's figures by contract."""
 
 from tuple_out_cli.games.quaranta.record import HandStatistics
 from tuple_out_cli.games.quaranta.rules import Rules
-from tuple_out_cli.games.quaranta.screen.screen import QuarantaScreen
-from tuple_out_cli.games.quaranta.screen.sheet import show_figures
+from tuple_out_cli.games.quaranta.screen.prompt import QuarantaScreen
 from tuple_out_cli.ui.game_screens import GameScreens
-from tuple_out_cli.ui.screen import AnyScreen, Stage
-from tuple_out_cli.ui.terminal import Terminal
+from tuple_out_cli.ui.screen import Stage
+from tuple_out_cli.ui.terminal import Terminal, percent, show_table
 
 
 class QuarantaScreens(GameScreens[Rules]):
-    def open(self, stage: Stage[Rules]) -> AnyScreen:
+    def open(self, stage: Stage[Rules]) -> QuarantaScreen:
         return QuarantaScreen(stage)
 
     def show_figures(self, terminal: Terminal, figures: HandStatistics) -> None:
-        show_figures(terminal, figures)
+        if not figures.contracts:
+            return
+        rows = []
+        for contract in figures.contracts:
+            rates = contract.rates
+            row = [
+                contract.name,
+                f"{rates.hands:,}",
+                percent(rates.opening_rate),
+                percent(rates.out_rate),
+                f"{rates.points_a_hand:.1f}",
+            ]
+            rows.append(row)
+        terminal.heading("By contract")
+        show_table(terminal, ["Contract", "Hands", "Opened", "Went out", "Points a hand"], rows)
 
 
 SCREENS = QuarantaScreens()

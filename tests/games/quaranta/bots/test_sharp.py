@@ -2,11 +2,12 @@
 
 import random
 
+import pytest
+
 from tests.games.quaranta.sample import with_other_secrets
-from tests.games.quaranta.tables import USUAL, Table, cards, play_game
+from tests.games.quaranta.tables import Table, cards, play_game
 from tuple_out_cli.games.quaranta.bots.sharp import sharp_move
 from tuple_out_cli.games.quaranta.rules import Rules
-from tuple_out_cli.games.quaranta.state import view_of
 
 MANY = "2h 3h 4s 6h 8d Th Js Qs Ah As"
 
@@ -23,7 +24,7 @@ def test_it_gives_up_the_pair_whose_cards_are_gone():
 def test_it_keeps_back_what_another_player_collects():
     for wanted, other in ("KQ", "QK"):
         known = ((1, f"{wanted}h"), (1, f"{wanted}s"))
-        assert move("4c 4d Kc Qd", known=known).startswith(f"discard {other}")
+        assert move("4c 4d Kc Qd", known_cards=known).startswith(f"discard {other}")
 
 
 def test_it_holds_a_jokers_meld_until_someone_is_nearly_out():
@@ -44,10 +45,11 @@ def test_it_declares_a_joker_as_a_card_that_is_gone():
         assert f"*={dead}" in move("4c 5c * Kd", is_open=True, discards=(dead, dead))
 
 
+@pytest.mark.slow
 def test_its_moves_need_no_memory_of_its_own_and_no_hidden_card():
     rng = random.Random(1)
-    _, steps = play_game(["sharp"] * 3, 1, Rules(2))
+    match, steps = play_game(["sharp"] * 3, 1, Rules(2))
     for step in reversed(steps):
         if (seat := step.before.actor) >= 0:
             dealt_again = with_other_secrets(step.before, seat, rng)
-            assert sharp_move(view_of(dealt_again, seat, USUAL)) == step.move
+            assert sharp_move(match.engine.view(dealt_again, seat)) == step.move
