@@ -76,7 +76,7 @@ def twin_of(engine, step, viewer, rng):
 
 @settings(max_examples=12)
 @given(AGENTS, RULES, SEEDS)
-@example(["random"] * 5, Rules(1, 5, first_hand=7), 0)  # A penalty here outlasts the stock.
+@example(["random"] * 3, Rules(1, 2, first_hand=7), 6)  # A penalty here outlasts the stock.
 @example(["steady"] * 3, Rules(2), 1)
 @pytest.mark.slow
 def test_other_hands_and_another_stock_change_nothing_that_is_seen(agents, rules, seed):
