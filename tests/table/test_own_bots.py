@@ -298,5 +298,5 @@ def test_mistakes_that_would_take_long_to_find_wait_to_be_asked_for(monkeypatch)
     quick = run(f"{match} --target 1400")
     assert "mistakes" not in quick.json["players"][0]
     assert "--mistakes" in quick.err
-    monkeypatch.setattr("tuple_out_cli.games.tuple_out.contests.audit._AUDIT_SECONDS", 0)
+    monkeypatch.setattr("tuple_out_cli.games.tuple_out.contests.simulation._AUDIT_SECONDS", 0)
     assert run(f"{match} --target 41 --mistakes").json["players"][0]["mistakes"]

@@ -30,13 +30,13 @@ from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.core.variant import preset_for
-from tuple_out_cli.games.tuple_out.contests.audit import AuditedBatch
-from tuple_out_cli.games.tuple_out.contests.comparison import compare_rules
 from tuple_out_cli.games.tuple_out.contests.simulation import (
     USUAL_GAMES,
+    AuditedBatch,
     quickest_runner,
     require_bots,
 )
+from tuple_out_cli.games.tuple_out.contests.variants import compare_rules
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.notation import read_position, read_roll, seat_names
 from tuple_out_cli.records.parsing import UNDECODABLE, Parser
@@ -195,7 +195,7 @@ def sweep(
     variant: PathText | None = None, *, by: str = "fairness", seats: int = 2, **rules: object
 ) -> list[Json]:
     """Analyze every combination, best first. Each key takes a value, or a list to try."""
-    from tuple_out_cli.games.tuple_out.contests import sweep as sweeping
+    from tuple_out_cli.games.tuple_out.contests import variants as sweeping
 
     if by not in list(sweeping.Ranking):
         refuse("by", listed(map(quote, sweeping.Ranking), "or"), by)

@@ -1,13 +1,17 @@
-"""Random rule sets for property-based tests."""
+"""These are the random rule sets of the property-based tests.
+
+They are drawn field by field from `Rules` and `Bonus`, so a new key is drawn with no change here.
+"""
 
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields
-from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS
+from tuple_out_cli.core.rule_keys import keys_of
+from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, Bonus
 from tuple_out_cli.games.tuple_out.bots import BOTS, Sight
-from tuple_out_cli.games.tuple_out.preset import read_rules
+from tuple_out_cli.games.tuple_out.preset import UnplayableError, read_rules
+from tuple_out_cli.games.tuple_out.rules import Rules
 
 ENDINGS = ("race", "finished round", "turn limit", "target and turns", "all three")
 
@@ -17,7 +21,7 @@ def rules_of(**keys):
 
 
 def agents(points, lots=True):
-    """Every built-in bot's seat, with or without those that draw lots."""
+    """List every built-in bot's seat, with or without those that draw lots."""
     return [
         f"{name}:{points}" if kind.takes_points else name
         for name, kind in BOTS.items()
@@ -25,59 +29,90 @@ def agents(points, lots=True):
     ]
 
 
+def values_of(key):
+    """Give small values for a key of which only its declaration is known."""
+    if key.kind is bool:
+        return st.booleans()
+    if key.kind in (int, int | None) and key.most:
+        return st.just(key.default) | st.integers(key.least, min(key.most, key.least + 6))
+    raise NotImplementedError(f"Say in {__name__} which values to draw for {key.name}.")
+
+
+def draw_keys(draw, owner, values, house):
+    """Draw a value for each of the owner's fields. Only `house` includes those after version 1."""
+    keys = {}
+    for key in keys_of(owner):
+        if key.since > 1 and not house:
+            continue
+        if key.name in values:
+            keys[key.name] = draw(values[key.name])
+        else:
+            keys[key.name] = draw(values_of(key))
+    return keys
+
+
+@st.composite
+def details(draw, when, dice, faces):
+    """Draw a value for a condition's own key, such as a `total`, that some roll matches."""
+    roll = draw(st.lists(st.sampled_from(faces), min_size=dice, max_size=dice))
+    value = CONDITIONS[when].takes.of_roll(tuple(roll))
+    if when == "contains":
+        value = value[: draw(st.integers(1, dice))]
+    return list(value) if isinstance(value, tuple) else value
+
+
 @st.composite
 def bonuses(draw, dice, faces, house=False):
     when = draw(st.sampled_from(list(CONDITIONS)))
-    bonus = {
-        "when": when,
-        "points": draw(st.integers(-4, 5)),
-        "multiplier": draw(st.integers(0, 2)),
+    condition = CONDITIONS[when]
+    values = {
+        "when": st.just(when),
+        "points": st.integers(-4, 5),
+        "multiplier": st.integers(0, 2),
+        "unless": st.sampled_from([False, False, False, True]),
+        "penalty": st.sampled_from([0, 0, 1, 3, "all"]),
+        "name": st.sampled_from(["", "Lucky"]),
     }
-    some_dice = draw(st.lists(st.sampled_from(faces), min_size=dice, max_size=dice))
-    detail = CONDITIONS[when].takes
-    if detail and (detail.required or draw(st.booleans())):
-        value = detail.of_roll(tuple(some_dice))
-        bonus[detail.key] = list(value) if isinstance(value, tuple) else value
-    if house and when == "contains":
-        bonus["dice"] = bonus["dice"][: draw(st.integers(1, dice))]
-    if house:
-        bonus["penalty"] = draw(st.sampled_from([0, 0, 1, 3, "all"]))
-    if CONDITIONS[when].of_tuple_out:
-        del bonus["multiplier"]
-    elif house:
-        bonus["ends_turn"] = draw(st.booleans())
-        if draw(st.integers(0, 3)) == 3:
-            bonus["unless"] = bonus.pop("when")
-    return bonus
+    for other in CONDITIONS.values():
+        if other.takes:
+            values[other.takes.key] = st.none()
+    if condition.takes and (condition.takes.required or draw(st.booleans())):
+        values[condition.takes.key] = details(when, dice, faces)
+    if condition.of_tuple_out:
+        values |= {"multiplier": st.none(), "ends_turn": st.none(), "unless": st.none()}
+    keys = draw_keys(draw, Bonus, values, house)
+    if keys.pop("unless", False):
+        keys["unless"] = keys.pop("when")  # A preset writes the condition under this key.
+    return keys
 
 
 @st.composite
 def rule_sets(
     draw, ending=None, most_dice=4, most_faces=5, most_target=14, most_turns=3, house=False
 ):
-    """`house` adds the keys that limit rolls, or make a turn depend on the score."""
+    """Draw playable rules. `house` adds every key that came after version 1 of the records."""
     dice = draw(st.integers(2, most_dice))
     faces = draw(st.lists(st.integers(0, most_faces), min_size=2, max_size=most_faces))
     tuple_at = draw(st.integers(2, dice))
     ending = ending or draw(st.sampled_from(ENDINGS))
-    keys = {
-        "dice": dice,
-        "faces": faces,
-        "tuple_at": tuple_at,
-        "fix_at": draw(st.sampled_from([2, tuple_at, max(2, tuple_at - 1)])),
-        "reroll": draw(st.sampled_from(["any", "any", "all"])),
-        "bonus": draw(st.lists(bonuses(dice, faces, house), max_size=3)),
-        "finish_round": ending in ("finished round", "all three"),
+    values = {
+        "dice": st.just(dice),
+        "faces": st.just(faces),
+        "tuple_at": st.just(tuple_at),
+        "fix_at": st.sampled_from([2, tuple_at, max(2, tuple_at - 1)]),
+        "reroll": st.sampled_from(["any", "any", "all"]),
+        "target": st.integers(1, most_target),
+        "turns": st.integers(1, most_turns),
+        "finish_round": st.just(ending in ("finished round", "all three")),
+        "bonus": st.lists(bonuses(dice, faces, house), max_size=3),
+        "max_rolls": st.sampled_from([None, None, 1, 2, 3]),
+        "opening": st.sampled_from([0, 0, 3, 6]),
     }
-    if ending != "turn limit":
-        keys["target"] = draw(st.integers(1, most_target))
-    if ending not in ("race", "finished round"):
-        keys["turns"] = draw(st.integers(1, most_turns))
-    if house:
-        keys["max_rolls"] = draw(st.sampled_from([None, None, 1, 2, 3]))
-        keys["opening"] = draw(st.sampled_from([0, 0, 3, 6]))
-        keys["exact_finish"] = "target" in keys and draw(st.booleans())
+    if ending == "turn limit":
+        values |= {"target": st.none(), "exact_finish": st.none()}
+    if ending in ("race", "finished round"):
+        values["turns"] = st.none()
     try:
-        return rules_of(**keys)
-    except UsageError:
-        assume(False)
+        return rules_of(**draw_keys(draw, Rules, values, house))
+    except UnplayableError:
+        assume(False)  # Any other refusal means that a key is drawn wrongly, and fails the test.

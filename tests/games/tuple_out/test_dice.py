@@ -41,6 +41,7 @@ def test_dice_follow_the_documented_recipe(seed, number, roll):
     )
 
 
+@pytest.mark.slow
 def test_seed_1_deals_the_released_games():
     first, second = run(
         "play --players bot:random,bot:greedy --seed 1 --games 2 --format jsonl"

@@ -42,11 +42,11 @@ def test_two_pairs_among_four_dice_score_without_a_question():
     assert record["winners"] == []
 
 
+@pytest.mark.slow
 @given(rule_sets(most_target=40), st.integers(1, 4), st.integers(0, 99))
 def test_random_games_obey_the_rules(rules, players, seed):
-    assume(
-        sum(brute_force.SlowSolver(rules).chance[0] * brute_force.SlowSolver(rules).points) > 0.2
-    )
+    slow = brute_force.SlowSolver(rules)
+    assume(sum(slow.chance[0] * slow.points) > 0.2)
     with Table(run_between(GAME, rules, ["bot:random"] * players, seed)) as table:
         line = table.record("0", 1, table.play(1))
     record = msgspec.json.decode(line)
@@ -64,8 +64,7 @@ def test_random_games_obey_the_rules(rules, players, seed):
         scores[turn["player"]] += turn["points"]
         closes_round = turn["player"] == players - 1
         reached = max(scores) >= (rules.target or float("inf"))
-        over = (reached and (closes_round or not rules.finish_round)) or played + 1 == players * (
-            rules.turns or 0
-        )
+        is_last_turn = played + 1 == players * (rules.turns or 0)
+        over = is_last_turn or (reached and (closes_round or not rules.finish_round))
     assert over
     assert [player["score"] for player in record["players"]] == scores

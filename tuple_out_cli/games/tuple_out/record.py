@@ -97,6 +97,12 @@ class PlayedTurn(msgspec.Struct, gc=False):
         return Position(self.seat, self.round, self.scores)
 
     @property
+    def scores_after(self) -> list[int]:
+        scores = list(self.scores)
+        scores[self.seat] += self.added - self.taken
+        return scores
+
+    @property
     def decisions(self) -> list[tuple[Hand, Move]]:
         """List each roll that offered a choice, with the move that followed it."""
         made = zip(self.hands, (*self.rerolled, STOP), strict=False)

@@ -10,7 +10,7 @@ from tests.games.tuple_out.strategies import rule_sets
 from tests.harness import run
 from tuple_out_cli import api
 from tuple_out_cli.core.match import EndlessGameError
-from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS, advisor_for
 from tuple_out_cli.games.tuple_out.coaching.review import review_game
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.table.table import Table
@@ -24,6 +24,7 @@ def reviewed(rules, bots, seed):
         return review_game(advisor, list(match.steps(table.seats(1))), bots), match.outcome()
 
 
+@pytest.mark.slow
 @given(
     rule_sets(most_target=25),
     st.permutations(["bot:optimal", "bot:random", "bot:cautious"]),
@@ -36,9 +37,12 @@ def test_luck_and_errors_add_up_to_the_result(rules, bots, seed):
         luck, errors = me.luck - rival.luck, me.errors - rival.errors
         result = {"win": 1, "tie": 0.5, "loss": 0}[outcome.results[own]]
         assert me.start + luck - errors == pytest.approx(result, abs=1e-6)
-        assert me.errors == 0 if bots[own] == "bot:optimal" else me.errors >= 0
+        assert me.errors >= 0
+        if bots[own] == "bot:optimal":
+            assert me.errors == 0
 
 
+@pytest.mark.slow
 @given(rule_sets(), st.sampled_from([1, 3]), st.integers(0, 99))
 def test_every_table_size_is_reviewed_with_reasons(rules, players, seed):
     review, _ = reviewed(rules, ["bot:random", "bot:optimal", "bot:random"][:players], seed)
@@ -50,6 +54,16 @@ def test_every_table_size_is_reviewed_with_reasons(rules, players, seed):
         assert mistake.why.endswith(".")
 
 
+def test_coaching_has_no_words_for_a_key_that_it_does_not_know(monkeypatch):
+    known = set(COACHED_KEYS) - {"opening"}
+    for module in ("advice", "strategy_card"):
+        monkeypatch.setattr(f"tuple_out_cli.games.tuple_out.coaching.{module}.COACHED_KEYS", known)
+    assert "no words for opening" in api.advise([1, 3, 6], opening=5)["why"]
+    ran = run("variants analyze --opening 5 --target 10 --strategy")
+    assert (ran.code, "no strategy card for rules with opening" in ran.err) == (2, True)
+
+
+@pytest.mark.slow
 def test_hint_coach_advise_and_review_agree():
     played = run(
         "play --players ana,bo --target 20 --coach --rolls 1,3,6,4,5,6,1,1,2,4,5,6",
@@ -67,6 +81,7 @@ def test_hint_coach_advise_and_review_agree():
     assert "Luck and skill" in run("replay --review").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("dice", "position", "why"),
     [
@@ -104,6 +119,7 @@ def test_reasons_speak_of_the_position(dice, position, why):
     assert re.search(why, api.advise(dice, **position)["why"])
 
 
+@pytest.mark.slow
 @given(rule_sets(most_dice=3, most_target=12, house=True), st.integers(1, 4), st.integers(0, 99))
 def test_the_sums_add_up_under_house_rules_at_any_table(rules, players, seed):
     bots = ["bot:random", "bot:cautious", "bot:greedy", "bot:random"][:players]

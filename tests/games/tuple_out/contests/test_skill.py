@@ -26,6 +26,7 @@ def as_people(players, games, **keys):
             log.write(json.dumps(game) + "\n")
 
 
+@pytest.mark.slow
 def test_errors_match_the_slow_solver():
     as_people(["ana=bot:random", "bo=bot:cautious"], 6, faces=4, target=12)
     rules = rules_of(faces=4, target=12)
@@ -48,6 +49,7 @@ def test_errors_match_the_slow_solver():
     assert {each["name"]: each["par_wins"] for each in players} == pytest.approx(par)
 
 
+@pytest.mark.slow
 def test_the_verdict_waits_for_evidence_and_each_game_is_reviewed_once(monkeypatch):
     pair = ["ana=bot:optimal", "bo=bot:cautious"]
     assert "too early" in run("stats --skill").out
@@ -70,6 +72,7 @@ def test_a_figure_that_rests_on_an_estimate_says_so():
     assert "rest on estimates" in run("stats --skill").out
 
 
+@pytest.mark.slow
 def test_a_player_who_learns_is_told_so_and_can_be_compared():
     as_people(["ana=bot:random", "bo=bot:greedy"], 10)
     as_people(["ana=bot:optimal", "bo=bot:greedy"], 10, first_game=11)
@@ -84,6 +87,7 @@ def test_a_player_who_learns_is_told_so_and_can_be_compared():
     assert "Against bo" in run("stats --player ana --player bo").out
 
 
+@pytest.mark.slow
 def test_a_bot_under_a_persons_name_stands_apart_in_text_and_series_are_counted():
     run("play --players ana,bo --best-of 1 --target 10 --rolls 4,5,1", typed="s\n")
     run("play --players ana,bo --auto --games 50 --target 10")

@@ -27,6 +27,7 @@ def by_name(report):
     return {player["name"]: player for player in report["players"]}
 
 
+@pytest.mark.slow
 def test_a_folder_is_ranked_and_any_number_of_workers_agree():
     lots = "import random\ndef choose(view):\n    return view['free'][: random.randint(0, 1)]"
     flaky = "def choose(view):\n    return [1 // (view['game'] % 7)] * 0"
@@ -59,6 +60,7 @@ def test_a_folder_is_ranked_and_any_number_of_workers_agree():
     assert (again.code, "ZeroDivisionError" in again.err, logged()) == (1, True, [])
 
 
+@pytest.mark.slow
 def test_a_withdrawn_bot_tilts_nobodys_rank():
     def late(view):
         return [] if view["game"] < 3 else [9]
@@ -71,6 +73,7 @@ def test_a_withdrawn_bot_tilts_nobodys_rank():
     assert mixed["players"][3]["withdrawn"] == "it keeps failing"
 
 
+@pytest.mark.slow
 def test_one_odd_deal_costs_only_its_own_games_however_many_rivals_there_are():
     def unlucky(view):
         return [9] if view["game"] == 1 else []
@@ -79,6 +82,7 @@ def test_one_odd_deal_costs_only_its_own_games_however_many_rivals_there_are():
     assert (own["forfeits"], own["games"], own["withdrawn"]) == (16, 64, None)
 
 
+@pytest.mark.slow
 def test_bots_that_hang_or_get_nowhere_cost_little_and_leave_no_process():
     stuck = f"{NOTE_PID}def choose(view):\n    while True: pass"
     folder(stuck=stuck, one=LOW.format(6), two=LOW.format(6))
@@ -103,6 +107,7 @@ def test_a_turn_without_end_is_a_forfeit():
     assert "never stops" in by_name(report)["circles"]["failure"]
 
 
+@pytest.mark.slow
 def test_ctrl_c_reports_what_was_finished():
     folder(amy=NOTE_PID + LOW.format(2))
     program = start_process(
@@ -126,6 +131,7 @@ def true_rate(players):
     return (first["wins"] + first["ties"] / 2) / first["games"]
 
 
+@pytest.mark.slow
 def test_about_95_in_100_intervals_hold_the_true_rate():
     players = ["bot:greedy", "bot:threshold:8"]
     truth = true_rate(players)
@@ -136,6 +142,7 @@ def test_about_95_in_100_intervals_hold_the_true_rate():
     assert np.mean([pair["score"] for pair in pairs]) == pytest.approx(truth, abs=0.004)
 
 
+@pytest.mark.slow
 def test_forfeits_leave_the_score_unbiased():
     def brittle(view):
         return [9] if view["points"] > 9 else []
@@ -146,6 +153,7 @@ def test_forfeits_leave_the_score_unbiased():
     assert own["score"] == pytest.approx(own["wins"] / own["games"], abs=0.02)
 
 
+@pytest.mark.slow
 def test_until_decided_seldom_parts_equals_and_soon_parts_unequals():
     def whimsical(view):
         return view["free"][:1] if random.random() < 0.5 else []
@@ -164,6 +172,7 @@ def test_until_decided_seldom_parts_equals_and_soon_parts_unequals():
     assert (clear["better"], clear["games"] < 100) == ("bot:optimal", True)
 
 
+@pytest.mark.slow
 def test_stopping_when_that_wins_is_shown_better_and_has_its_name():
     def plain(view):
         return [] if view["points"] >= 12 else view["free"]
@@ -177,8 +186,10 @@ def test_stopping_when_that_wins_is_shown_better_and_has_its_name():
     assert ["Re-rolls when stopping wins the game" in kinds for kinds in habits] == [False, True]
     simulated = api.simulate([plain, closer], games=1000, seed=1)
     assert simulated["players"][0]["score"] + simulated["players"][1]["score"] == pytest.approx(1)
+    assert simulated["better"] == "closer"
 
 
+@pytest.mark.slow
 def test_greedy_against_optimal_is_47_percent_and_the_api_agrees_with_the_command():
     report = run("tournament bot:greedy --against bot:optimal --seed 1 --format json").json
     low, high = by_name(report)["bot:greedy"]["interval"]
@@ -192,12 +203,14 @@ def test_greedy_against_optimal_is_47_percent_and_the_api_agrees_with_the_comman
     )
 
 
+@pytest.mark.slow
 def test_unsolved_rules_count_results_and_say_so():
     ran = run("tournament bot:cautious bot:random --faces 100 --games 20 --plot ranks.svg")
     assert "scores count results" in ran.out
     assert "by results" in Path("ranks.svg").read_text()
 
 
+@pytest.mark.slow
 def test_a_python_bot_is_told_of_each_games_start_and_end():
     told = "def note(what):\n    open('told', 'a').write(f'{what} ')\n"
     hooks = (
@@ -226,6 +239,7 @@ def test_what_is_no_tournament_is_refused(words, cause):
     assert (ran.code, cause in ran.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_results_are_counted_where_they_vary_less_than_the_errors():
     def plain(view):
         return [] if view["points"] >= 12 or sum(view["dice"]) > 13 else view["free"]

@@ -1,1 +1,1 @@
-"""The solver's figures as advice, reasons and reviews."""
+"""Coaching turns the solver's figures into advice, reviews, habits and a strategy card."""

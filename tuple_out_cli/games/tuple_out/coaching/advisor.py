@@ -1,4 +1,4 @@
-"""Every move of a position, valued and ranked."""
+"""An advisor values and ranks the moves of any position, for bot:optimal and for all coaching."""
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache, partial
@@ -9,174 +9,222 @@ import numpy as np
 
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules
+from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
 from tuple_out_cli.games.tuple_out.solver.win_chances import surplus_of, valuation_for
 
+# The advisor's figures hold wherever the solver's do. Coaching's words also assume that more points
+# are better and that reaching the target is good, which is known to be true under these keys only.
+COACHED_KEYS = (
+    *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
+    *("target", "turns", "finish_round", "opening", "exact_finish"),
+)
+
 _REMEMBERED_CELLS = 5_000_000
-_MANY_ASKED = 150
+_MANY_ASKED = 150  # After so many positions one by one, all those of a small duel are solved.
 
 
 class Choice(NamedTuple):
+    """A choice is a move with its figures."""
+
     move: Move
-    value: float  # in the valuation's unit, with perfect play to follow
-    cost: float  # what it gives away against the best move
-    expected_points: float  # with greedy play to follow
-    tuple_out_chance: float  # on this very roll
-    risk: float  # that this very roll ends the turn badly, by a tuple out or a house rule
+    value: float  # This is in the valuation's unit, with perfect play to follow.
+    cost: float  # The move gives so much away against the best one.
+    expected_points: float  # This assumes greedy play for the rest of the turn.
+    tuple_out_chance: float  # This counts only the next roll.
+    risk: float  # This is the chance that the next roll tuples out, or otherwise loses the turn.
 
 
 class _Plan(NamedTuple):
-    worth: list[float]
-    policy: list[int]
+    """A plan is one position's turn, solved."""
+
+    worth: list[float]  # This has the value of each ending of the turn.
+    policy: list[int]  # This has the place of the best move among each hand's moves.
     keep_values: list[float]
 
 
 class Advisor:
+    """This solves the turn of each position that it is asked about, and remembers the plan."""
+
     def __init__(self, valuation: Valuation) -> None:
+        graph = valuation.graph
         self.valuation = valuation
-        self.graph = valuation.graph
-        self._gains = lru_cache(1024)(partial(self.graph.gains, rules=valuation.rules))
+        self.graph = graph
         self._plans: dict[Position, _Plan] = {}
-        graph = self.graph
-        size = len(graph.hands) + 4 * (graph.stop + len(graph.ending_points)) + 50
-        self._room, self._lone_plans = _REMEMBERED_CELLS // size, 0
-        self._outcomes = [  # by hand: its ending, and the keeps that its re-rolls lead to
-            (ending, keeps[1 : len(moves)])
-            for ending, keeps, moves in zip(
-                graph.ending_of.tolist(), graph.options.tolist(), graph.moves, strict=True
-            )
-        ]
-        self._greedy = lru_cache(1024)(self._greedy_points)
+        cells_in_a_plan = len(graph.hands) + 4 * (graph.stop + len(graph.ending_points)) + 50
+        self._most_plans = _REMEMBERED_CELLS // cells_in_a_plan
+        self._lone_plans = 0
+        # These are lists because they are read one item at a time, at which NumPy is slow.
+        self._ending_of: list[int] = graph.ending_of.tolist()
+        self._reroll_keeps: list[list[int]] = []
+        for keeps, moves in zip(graph.options.tolist(), graph.moves, strict=True):
+            self._reroll_keeps.append(keeps[1 : len(moves)])
+        self._gains = lru_cache(1024)(partial(graph.gains, rules=valuation.rules))
+        self._greedy_values = lru_cache(1024)(self._solve_greedy)
 
-    def _shared(self, position: Position) -> Position:
-        """Without a turn limit one round is like another, so they share their plans."""
-        return position if self.valuation.rules.turns else Position(position[0], 1, position[2])
-
-    def plan_ahead(self, positions: Iterable[Position]) -> None:
-        """Solve these turns together, which is far quicker than one by one."""
-        wanted = list(dict.fromkeys(map(self._shared, positions)))[: self._room]
-        if len(self._plans) + sum(each not in self._plans for each in wanted) > self._room:
-            self._plans.clear()
-        new = sorted(each for each in wanted if each not in self._plans)
-        for (seat, round_number), group in groupby(new, key=lambda position: position[:2]):
-            alike = list(group)
-            for batch in self.graph.batches(len(alike)):
-                scores = np.array([position.scores for position in alike[batch]])
-                worth = self.valuation.worth(seat, round_number, scores)
-                policies, keep_values = turn.best_play(self.graph, worth)
-                plans = map(_Plan, worth.tolist(), policies.tolist(), keep_values.tolist())
-                self._plans.update(zip(alike[batch], plans, strict=True))
-
-    def _planned(self, position: Position) -> _Plan:
-        if (plan := self._plans.get(shared := self._shared(position))) is None:
-            self._lone_plans += 1
-            self.plan_ahead(
-                [shared, *(self._all_positions(shared) if self._lone_plans == _MANY_ASKED else ())]
-            )
-            plan = self._plans[shared]
-        return plan
-
-    def _all_positions(self, like: Position) -> list[Position]:
-        """Those of a small duel, most of which a long run will come to."""
-        rules = self.valuation.rules
-        if len(like.scores) != 2 or rules.turns or 2 * (rules.target or 0) ** 2 > self._room // 2:
-            return []
-        pairs = list(product(range(rules.target or 0), repeat=2))
-        return [Position(seat, 1, scores) for seat in (0, 1) for scores in pairs]
-
-    def best_move(self, position: Position, held: Hand) -> Move:
-        hand = self.graph.place(held)
-        best: Move = self.graph.moves[hand][self._planned(position).policy[hand]]
+    def best_move(self, position: Position, hand: Hand) -> Move:
+        place = self.graph.place(hand)
+        best: Move = self.graph.moves[place][self._plan(position).policy[place]]
         return best
 
-    def cost(self, position: Position, held: Hand, move: Move) -> float:
-        """What a move gives away against the best."""
-        return self.costs(position, [(held, move)])[0]
+    def value(self, position: Position, hand: Hand) -> float:
+        """Give the worth of holding this hand, with the best move to follow."""
+        return max(self._move_values(self._plan(position), self.graph.place(hand)))
+
+    def cost(self, position: Position, hand: Hand, move: Move) -> float:
+        """Say what a move gives away against the best one."""
+        return self.costs(position, [(hand, move)])[0]
 
     def costs(self, position: Position, decisions: Iterable[tuple[Hand, Move]]) -> list[float]:
-        """The same for each move of one turn."""
-        graph, plan, costs = self.graph, self._planned(position), []
-        for held, move in decisions:
-            moves, cost = graph.moves[hand := graph.place(held)], 0.0
-            if move != moves[plan.policy[hand]]:
-                values = self._values(plan, hand)
-                cost = max(values) - values[moves.index(move)]
-            costs.append(cost if cost > turn.TIE else 0.0)
+        """Say what each move of one turn gives away against the best one."""
+        plan = self._plan(position)
+        costs = []
+        for hand, move in decisions:
+            place = self.graph.place(hand)
+            moves = self.graph.moves[place]
+            if move == moves[plan.policy[place]]:
+                costs.append(0.0)
+            else:
+                values = self._move_values(plan, place)
+                costs.append(_shortfall(values[moves.index(move)], max(values)))
         return costs
 
-    def value(self, position: Position, held: Hand) -> float:
-        """With this hand, and the best move to follow."""
-        return max(self._values(self._planned(position), self.graph.place(held)))
+    def choices(self, position: Position, hand: Hand) -> list[Choice]:
+        """List every move, best first. Of equally good moves, bot:optimal's comes first."""
+        plan = self._plan(position)
+        place = self.graph.place(hand)
+        values = self._move_values(plan, place)
+        best_value = max(values)
+        choices = []
+        for move, value in zip(self.graph.moves[place], values, strict=True):
+            points = self.expected_points(position, hand, move)
+            risks = [0.0, 0.0]
+            if move:
+                risks = self._risks[self._keep(place, move)].tolist()
+            choices.append(Choice(move, value, _shortfall(value, best_value), points, *risks))
+        best = choices.pop(plan.policy[place])
+        choices.sort(key=lambda choice: (choice.cost, -choice.expected_points))
+        return [best._replace(cost=0.0), *choices]
 
-    def expected_points(self, position: Position, held: Hand, move: Move) -> float:
-        hand = self.graph.place(held)
-        gains, onward = self._greedy(position.scores[position.seat])
-        ending, keeps = self._outcomes[hand]
-        return (
-            onward[keeps[self.graph.moves[hand].index(move) - 1]] if move else float(gains[ending])
-        )
+    def expected_points(self, position: Position, hand: Hand, move: Move) -> float:
+        """Give the turn's average gain after this move, with greedy play to follow."""
+        place = self.graph.place(hand)
+        score = position.scores[position.seat]
+        if move:
+            return self._greedy_values(score)[self._keep(place, move)]
+        return float(self._gains(score)[self._ending_of[place]])
 
-    def _greedy_points(self, score: int) -> tuple[tuple[int, ...], list[float]]:
-        gains = self._gains(score)
-        return gains, turn.greedy_play(self.graph, gains).keep_values[0].tolist()
+    def chance_to_gain(
+        self, points: int, score: int, hand: Hand | None = None, move: Move = STOP
+    ) -> float:
+        """Give the best chance to add so many points, in a fresh turn or after this re-roll."""
+        keep = 0
+        if hand and move:
+            keep = self._keep(self.graph.place(hand), move)
+        gain_by_hand = np.array(self._gains(score))[self.graph.ending_of]
+        is_enough = np.array([gain_by_hand >= points], float)
+        with long_task("Solving a turn"):
+            return float(turn.solve(self.graph, is_enough).keep_values[0, keep])
 
-    def _values(self, plan: _Plan, hand: int) -> list[float]:
-        ending, keeps = self._outcomes[hand]
-        values = [plan.worth[ending], *map(plan.keep_values.__getitem__, keeps)]
-        if self.valuation.unit == "chance" and not 0 <= min(values) <= max(values) <= 1:
+    def plan_ahead(self, positions: Iterable[Position]) -> None:
+        """Solve these positions' turns together, which is far quicker than one by one."""
+        different = list(dict.fromkeys(map(self._plan_key, positions)))
+        wanted = different[: self._most_plans]
+        new = [position for position in wanted if position not in self._plans]
+        if len(self._plans) + len(new) > self._most_plans:
+            self._plans.clear()
+            new = wanted
+        for _, group in groupby(sorted(new), key=lambda position: (position.seat, position.round)):
+            alike = list(group)
+            for batch in self.graph.batches(len(alike)):
+                self._solve_together(alike[batch])
+
+    def _solve_together(self, positions: list[Position]) -> None:
+        """Make the plans of positions that differ only in their scores."""
+        first = positions[0]
+        scores = np.array([position.scores for position in positions])
+        worth = self.valuation.worth(first.seat, first.round, scores)
+        solution = turn.best_play(self.graph, worth)
+        plans = map(_Plan, worth.tolist(), solution.policy.tolist(), solution.keep_values.tolist())
+        self._plans.update(zip(positions, plans, strict=True))
+
+    def _plan_key(self, position: Position) -> Position:
+        """Let all rounds share their plans where there is no turn limit to tell them apart."""
+        if self.valuation.rules.turns:
+            return position
+        return Position(position.seat, 1, position.scores)
+
+    def _plan(self, position: Position) -> _Plan:
+        key = self._plan_key(position)
+        plan = self._plans.get(key)
+        if plan is not None:
+            return plan
+        wanted = [key]
+        self._lone_plans += 1
+        if self._lone_plans == _MANY_ASKED and len(position.scores) == 2:
+            wanted += self._positions_of_a_small_duel()
+        self.plan_ahead(wanted)
+        return self._plans[key]
+
+    def _positions_of_a_small_duel(self) -> list[Position]:
+        """List every position of a race between two players, or none if they are too many."""
+        rules = self.valuation.rules
+        target = rules.target or 0
+        if rules.turns or 2 * target**2 > self._most_plans // 2:
+            return []
+        pairs = list(product(range(target), repeat=2))
+        return [Position(seat, 1, scores) for seat in (0, 1) for scores in pairs]
+
+    def _keep(self, place: int, move: Move) -> int:
+        """Give the keep that a re-roll leads to, from the hand at this place in the graph."""
+        rerolls_before = self.graph.moves[place].index(move) - 1
+        return self._reroll_keeps[place][rerolls_before]
+
+    def _move_values(self, plan: _Plan, place: int) -> list[float]:
+        """Give the value of each move of the hand at this place in the graph."""
+        values = [plan.worth[self._ending_of[place]]]
+        for keep in self._reroll_keeps[place]:
+            values.append(plan.keep_values[keep])
+        # Rounding errors can take a chance just outside 0 to 1.
+        if self.valuation.unit == "chance" and (min(values) < 0 or max(values) > 1):
             return [min(max(value, 0.0), 1.0) for value in values]
         return values
 
-    def choices(self, position: Position, held: Hand) -> list[Choice]:
-        """Best first. Of equally good moves, the first is the one that bot:optimal makes."""
-        graph, plan, hand = self.graph, self._planned(position), self.graph.place(held)
-        moves = graph.moves[hand]
-        keeps = graph.options[hand, 1 : len(moves)]
-        values = self._values(plan, hand)
-        points = [self.expected_points(position, held, move) for move in moves]
-        risks = [(0.0, 0.0), *self._risks[keeps].tolist()]
-        top = max(values)
-        choices = [
-            Choice(move, value, top - value if top - value > turn.TIE else 0.0, expected, *risk)
-            for move, value, expected, risk in zip(moves, values, points, risks, strict=True)
-        ]
-        best = choices.pop(plan.policy[hand])._replace(cost=0.0)
-        return [best, *sorted(choices, key=lambda choice: (choice.cost, -choice.expected_points))]
-
-    def chance_to_gain(
-        self, points: int, score: int, held: Hand | None = None, move: Move = ()
-    ) -> float:
-        """The best chance of adding so many to a score: in a fresh turn, or after this re-roll."""
-        graph, keep = self.graph, 0
-        if held and move:
-            hand = graph.place(held)
-            keep = graph.options[hand, graph.moves[hand].index(move)]
-        enough = (np.array(self._gains(score))[graph.ending_of] >= points)[None].astype(float)
-        with long_task("Solving a turn"):
-            return float(turn.solve(graph, enough).keep_values[0, keep])
+    def _solve_greedy(self, score: int) -> list[float]:
+        """Give each keep's average gain under greedy play, in a turn that begins on this score."""
+        greedy = turn.greedy_play(self.graph, self._gains(score))
+        values: list[float] = greedy.keep_values[0].tolist()
+        return values
 
     @cached_property
     def _risks(self) -> Floats:
-        """By keep, the chances that the next roll tuples out, and that it ends the turn badly."""
+        """Give each keep's chances that the next roll tuples out, and that it loses the turn."""
         graph = self.graph
-        is_sudden = graph.tupled_out | [
-            any(bonus.ends_turn for bonus in hand.bonuses) for hand in graph.hands
-        ]
-        is_bad = is_sudden & (graph.points <= graph.penalties)
-        return graph.expect(np.array([graph.tupled_out, is_bad], float)).T
+        rule_ends_turn = [any(bonus.ends_turn for bonus in hand.bonuses) for hand in graph.hands]
+        loses_turn = (graph.tupled_out | rule_ends_turn) & (graph.points <= graph.penalties)
+        return graph.expect(np.array([graph.tupled_out, loses_turn], float)).T
+
+
+def _shortfall(value: float, best_value: float) -> float:
+    """Say how far a value is below the best, where a rounding error counts as nothing."""
+    if best_value - value > turn.TIE:
+        return best_value - value
+    return 0.0
+
+
+def advisor_for(rules: Rules, players: int, start: Position | None = None) -> Advisor:
+    """Give the advisor that all who ask about this game share. It solves only when it has to.
+
+    `start` is a position to be covered, which play from scores of 0 might never reach.
+    """
+    surplus = 0
+    if start and players:
+        surplus = surplus_of(start, rules)
+    return _shared_advisor(rules, players, surplus)
 
 
 @lru_cache(2)
 def _shared_advisor(rules: Rules, players: int, surplus: int) -> Advisor:
     return Advisor(valuation_for(rules, players, surplus))
-
-
-def advisor_for(rules: Rules, players: int, start: Position | None = None) -> Advisor:
-    """One advisor for all who ask about a game. It solves that when first it has to.
-
-    `start` is a position to be covered, which play from nothing might never have reached.
-    """
-    return _shared_advisor(rules, players, surplus_of(start, rules) if start and players else 0)

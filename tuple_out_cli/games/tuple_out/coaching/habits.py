@@ -1,35 +1,48 @@
-"""Moves judged in bulk, and the kinds of mistake that cost a player most over many games."""
+"""A judge finds what each player's moves gave away, and sorts the mistakes into habits.
+
+Tournaments, simulations and the statistics of skill all take their figures from `Judge`.
+"""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
 
+from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.standings import rounded
-from tuple_out_cli.games.tuple_out.bonuses import Dice
-from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
+from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS, Advisor
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.record import PlayedTurn
-from tuple_out_cli.games.tuple_out.rules import Hand, Move, stopping_wins
+from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, stopping_wins
 from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
 from tuple_out_cli.games.tuple_out.wording import name_move
 
 KINDS_LISTED = 5
-# A deed as it is said of a bot, and as it is said to a person.
-_WIN_REFUSED = ("Re-rolls when stopping wins the game", "Rolling on when stopping would win")
-_PUSHED = ("Re-rolls when it should stop", "Rolling on when it is time to stop")
-_STOPPED = ("Stops when it should re-roll", "Stopping too soon")
-_TOO_MANY = ("Re-rolls too many dice", "Re-rolling too many dice")
-_TOO_FEW = ("Re-rolls too few dice", "Re-rolling too few dice")
-_WRONG_DICE = ("Re-rolls the wrong dice", "Re-rolling the wrong dice")
-_SCORES = (", ignoring the scores", ", for the score at the time")
-_FREE = (", with no dice fixed", ", with every die free")
-_FIXED = (", with some dice fixed", ", with dice fixed")
+
+
+class Words(NamedTuple):
+    """These name a kind of mistake, or a part of one."""
+
+    of_bot: str
+    to_person: str
+
+
+_WIN_REFUSED = Words("Re-rolls when stopping wins the game", "Rolling on when stopping would win")
+_PUSHED = Words("Re-rolls when it should stop", "Rolling on when it is time to stop")
+_STOPPED = Words("Stops when it should re-roll", "Stopping too soon")
+_TOO_MANY = Words("Re-rolls too many dice", "Re-rolling too many dice")
+_TOO_FEW = Words("Re-rolls too few dice", "Re-rolling too few dice")
+_WRONG_DICE = Words("Re-rolls the wrong dice", "Re-rolling the wrong dice")
+_SCORES = Words(", ignoring the scores", ", for the score at the time")
+_FREE = Words(", with no dice fixed", ", with every die free")
+_FIXED = Words(", with some dice fixed", ", with dice fixed")
 
 
 class Slip(msgspec.Struct):
-    seat: int  # from 1
+    """A slip is one move that was not the best, with where it was made."""
+
+    seat: int  # Here, seats are counted from 1.
     round: int
     scores: tuple[int, ...]
     dice: Dice
@@ -38,17 +51,86 @@ class Slip(msgspec.Struct):
     cost: float
 
 
-class Fault(NamedTuple):
-    kind: str
-    plain_kind: str
-    slip: Slip
+class JudgedSeat(msgspec.Struct):
+    """This is how one player played one game."""
+
+    moves: int = 0
+    given_away: float = 0.0  # The player's slips cost so much in all.
+    slips: list[tuple[Words, Slip]] = []  # Each comes with its kind.
 
 
-def given_away(faults: Iterable[Fault]) -> float:
-    return sum([fault.slip.cost for fault in faults])
+class Judge:
+    """This sets the moves of games between so many players against perfect play."""
+
+    def __init__(self, advisor: Advisor, players: int) -> None:
+        self.advisor = advisor
+        self._players = players
+        self._rules = advisor.valuation.rules
+        self._points_are_good = not keys_beyond(self._rules, COACHED_KEYS)
+        self._start = cache(advisor.valuation.start)
+
+    def par(self, starts: Sequence[int]) -> list[float]:
+        """Give each seat's chance among perfect players who begin on these scores."""
+        return self._start(tuple(starts))
+
+    def judge_games(self, games: Sequence[Sequence[PlayedTurn]]) -> list[list[JudgedSeat]]:
+        """Judge each seat of each game. Many games at once are quicker than one by one."""
+        self.advisor.plan_ahead(turn.position for turns in games for turn in turns)
+        return [self._judge_game(turns) for turns in games]
+
+    def _judge_game(self, turns: Sequence[PlayedTurn]) -> list[JudgedSeat]:
+        seats = [JudgedSeat() for _ in range(self._players)]
+        for turn in turns:
+            seat = seats[turn.seat]
+            position = turn.position
+            decisions = turn.decisions
+            seat.moves += len(decisions)
+            costs = self.advisor.costs(position, decisions)
+            for (hand, move), cost in zip(decisions, costs, strict=True):
+                if cost:
+                    best = self.advisor.best_move(position, hand)
+                    slip = Slip(turn.seat + 1, turn.round, turn.scores, hand.dice, move, best, cost)
+                    seat.slips.append((self._kind(position, hand, move, best), slip))
+                    seat.given_away += cost
+        return seats
+
+    def _kind(self, position: Position, hand: Hand, move: Move, best: Move) -> Words:
+        """Name a mistake by what was done wrong, and by when it was done."""
+        seat, round_number, scores = position
+        if not best and stopping_wins(scores, seat, round_number, hand, self._rules):
+            return _WIN_REFUSED
+        deed = _deed(move, best)
+        if self._ignores_scores(position, hand, move, best):
+            when = _SCORES
+        elif hand.free == hand.dice:
+            when = _FREE
+        else:
+            when = _FIXED
+        return Words(deed.of_bot + when.of_bot, deed.to_person + when.to_person)
+
+    def _ignores_scores(self, position: Position, hand: Hand, move: Move, best: Move) -> bool:
+        """Say whether the move beats the best one for points, so that the scores make it wrong."""
+        if not self._points_are_good:
+            return False
+        points = self.advisor.expected_points(position, hand, move)
+        return points > self.advisor.expected_points(position, hand, best)
+
+
+def _deed(move: Move, best: Move) -> Words:
+    if not move:
+        return _STOPPED
+    if not best:
+        return _PUSHED
+    if len(move) > len(best):
+        return _TOO_MANY
+    if len(move) < len(best):
+        return _TOO_FEW
+    return _WRONG_DICE
 
 
 class Habit(msgspec.Struct):
+    """A habit is one kind of mistake, as a report on a bot lists it."""
+
     kind: str
     count: int
     cost_per_game: float
@@ -56,111 +138,59 @@ class Habit(msgspec.Struct):
     example: str
 
 
-class Judge:
-    def __init__(self, advisor: Advisor) -> None:
-        self.advisor = advisor
-
-    def faults(self, turns: Sequence[PlayedTurn]) -> list[list[Fault]]:
-        """Each turn's mistakes. Many turns at once are judged faster than one by one."""
-        positions = [played.position for played in turns]
-        self.advisor.plan_ahead(positions)
-        found = []
-        for played, position in zip(turns, positions, strict=True):
-            decisions = played.decisions
-            judged = zip(decisions, self.advisor.costs(position, decisions), strict=True)
-            found.append([self._fault(position, *made, cost) for made, cost in judged if cost])
-        return found
-
-    def by_seat(
-        self, games: Sequence[Sequence[PlayedTurn]]
-    ) -> list[tuple[list[Fault], list[Fault]]]:
-        """The mistakes of each of two players, game by game."""
-        faults, found = iter(self.faults([played for turns in games for played in turns])), []
-        for turns in games:
-            own = list(islice(faults, len(turns)))
-            found.append(([*chain(*own[::2])], [*chain(*own[1::2])]))
-        return found
-
-    def _fault(self, position: Position, hand: Hand, move: Move, cost: float) -> Fault:
-        advisor = self.advisor
-        best, rules = advisor.best_move(position, hand), advisor.valuation.rules
-        seat, round_number, scores = position
-        slip = Slip(seat + 1, round_number, scores, hand.dice, move, best, cost)
-        if not best and stopping_wins(scores, seat, round_number, hand, rules):
-            return Fault(*_WIN_REFUSED, slip)
-        if not move or not best:
-            deed = _PUSHED if move else _STOPPED
-        else:
-            deed = (
-                _TOO_MANY
-                if len(move) > len(best)
-                else _TOO_FEW
-                if len(move) < len(best)
-                else _WRONG_DICE
-            )
-        if advisor.expected_points(position, hand, best) < advisor.expected_points(
-            position, hand, move
-        ):
-            when = _SCORES
-        else:
-            when = _FREE if hand.free == hand.dice else _FIXED
-        return Fault(deed[0] + when[0], deed[1] + when[1], slip)
-
-
-class _Tally(msgspec.Struct):
+class _KindTally(msgspec.Struct):
     worst: Slip
     count: int = 0
     cost: float = 0.0
 
 
-class HabitAudit(msgspec.Struct):
-    """One bot's mistakes so far."""
+class HabitTally(msgspec.Struct):
+    """This counts one bot's mistakes over its games between two players, kind by kind."""
 
     games: int = 0
-    tallies: dict[str, _Tally] = {}
+    kinds: dict[str, _KindTally] = {}
 
-    def add(self, faults: Iterable[Fault]) -> None:
-        """Count one game."""
+    def add_game(self, slips: Iterable[tuple[Words, Slip]]) -> None:
         self.games += 1
-        for kind, _, slip in faults:
-            self._count(kind, slip, 1, slip.cost)
+        for kind, slip in slips:
+            self._count(kind.of_bot, slip, 1, slip.cost)
 
-    def merge(self, other: "HabitAudit") -> None:
+    def merge(self, other: "HabitTally") -> None:
         self.games += other.games
-        for kind, tally in other.tallies.items():
+        for kind, tally in other.kinds.items():
             self._count(kind, tally.worst, tally.count, tally.cost)
 
     def _count(self, kind: str, worst: Slip, count: int, cost: float) -> None:
-        if (tally := self.tallies.get(kind)) is None:
-            tally = self.tallies[kind] = _Tally(worst)
+        if kind not in self.kinds:
+            self.kinds[kind] = _KindTally(worst)
+        tally = self.kinds[kind]
         tally.count += count
         tally.cost += cost
         if worst.cost > tally.worst.cost + TIE:
             tally.worst = worst
 
     @property
-    def per_game(self) -> float:
-        return rounded(sum(tally.cost for tally in self.tallies.values()) / self.games)
+    def cost_per_game(self) -> float:
+        return rounded(sum(tally.cost for tally in self.kinds.values()) / self.games)
 
     def costliest(self) -> list[Habit]:
-        ranked = sorted(self.tallies.items(), key=lambda item: -rounded(item[1].cost))[
-            :KINDS_LISTED
-        ]
-        return [
-            Habit(
-                kind,
-                tally.count,
-                rounded(tally.cost / self.games),
-                msgspec.structs.replace(tally.worst, cost=rounded(tally.worst.cost)),
-                _example(tally.worst),
-            )
-            for kind, tally in ranked
-        ]
+        """List the few kinds of mistake that cost most in all, the dearest first."""
+        ranked = sorted(self.kinds, key=lambda kind: -rounded(self.kinds[kind].cost))
+        habits = []
+        for kind in ranked[:KINDS_LISTED]:
+            tally = self.kinds[kind]
+            cost_per_game = rounded(tally.cost / self.games)
+            worst = msgspec.structs.replace(tally.worst, cost=rounded(tally.worst.cost))
+            habits.append(Habit(kind, tally.count, cost_per_game, worst, _example(worst)))
+        return habits
 
 
 def _example(slip: Slip) -> str:
-    dice, mine, theirs = " ".join(map(str, slip.dice)), slip.seat - 1, 2 - slip.seat
+    dice = " ".join(map(str, slip.dice))
+    own_seat = slip.seat - 1
+    own_score = slip.scores[own_seat]
+    rival_score = slip.scores[1 - own_seat]
     return (
-        f"holding {dice} with {slip.scores[mine]} against {slip.scores[theirs]}, "
+        f"holding {dice} with {own_score} against {rival_score}, "
         f"it chose to {name_move(slip.played)}; better to {name_move(slip.better)}"
     )

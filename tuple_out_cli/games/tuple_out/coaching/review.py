@@ -1,24 +1,25 @@
-"""A finished game, with what the dice did kept apart from what the players did."""
+"""A review follows one finished game step by step, and keeps its luck apart from its mistakes."""
 
 from collections.abc import Sequence
 
 import msgspec
 
-from tuple_out_cli.core.progress import Report, long_task
+from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.results import Published
-from tuple_out_cli.games.tuple_out.bonuses import Dice
+from tuple_out_cli.games.tuple_out.coaching.advice import Reasons
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
-from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
 from tuple_out_cli.games.tuple_out.engine import Position, Rolled, Step, TurnEnded
-from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move
+from tuple_out_cli.games.tuple_out.rules import STOP, Dice, Hand, Move
 from tuple_out_cli.games.tuple_out.solver.valuation import Unit
 
 
 class Mistake(Published):
+    """A mistake is a move that was not the best, with the reason why."""
+
     unpublished = ("played_value", "better_value")
 
     name: str
-    seat: int  # from 1
+    seat: int  # Here, seats are counted from 1.
     round: int
     scores: tuple[int, ...]
     dice: Dice
@@ -31,6 +32,8 @@ class Mistake(Published):
 
 
 class PlayerReview(Published):
+    """A player's result is exactly `start + luck - errors + others`."""
+
     unpublished = ("start",)
 
     name: str
@@ -38,75 +41,96 @@ class PlayerReview(Published):
     start_chance: float | None
     luck: float = 0.0
     errors: float = 0.0
-    others: float = 0.0  # the change over the other players' turns
+    others: float = 0.0  # This is the change over the other players' turns.
 
 
 class Review(msgspec.Struct):
     exact: bool
-    unit: Unit  # of every figure
+    unit: Unit  # Every figure is in this unit.
     players: list[PlayerReview]
     mistakes: list[Mistake]
-    after_turns: list[list[float]]
+    after_turns: list[list[float]]  # This says how each player stood after each turn.
 
 
 def find_mistake(
     advisor: Advisor, position: Position, hand: Hand, move: Move, names: Sequence[str]
 ) -> Mistake | None:
+    """Describe the move as a mistake, unless it is as good as the best."""
     choices = advisor.choices(position, hand)
-    played, best = next(choice for choice in choices if choice.move == move), choices[0]
+    best = choices[0]
+    played = next(choice for choice in choices if choice.move == move)
     if not played.cost:
         return None
     return Mistake(
-        names[position.seat],
-        position.seat + 1,
-        position.round,
-        position.scores,
-        hand.dice,
-        move,
-        best.move,
-        played.cost,
-        Reasons(advisor, position, hand, names).why(played),
-        played.value,
-        best.value,
+        name=names[position.seat],
+        seat=position.seat + 1,
+        round=position.round,
+        scores=position.scores,
+        dice=hand.dice,
+        played=move,
+        better=best.move,
+        cost=played.cost,
+        why=Reasons(advisor, position, hand, names).why(played),
+        played_value=played.value,
+        better_value=best.value,
     )
 
 
 def review_game(advisor: Advisor, steps: Sequence[Step], names: Sequence[str]) -> Review:
+    """Put each change in a player's prospects down to a roll, a move or somebody else's turn."""
     with long_task("Reviewing") as report:
-        return _review(advisor, steps, names, report)
+        reviewer = _Reviewer(advisor, names, steps[0].before.scores)
+        for done, step in enumerate(steps):
+            report(done / len(steps))
+            reviewer.follow(step)
+        return reviewer.review
 
 
-def _review(
-    advisor: Advisor, steps: Sequence[Step], names: Sequence[str], report: Report
-) -> Review:
-    valuation = advisor.valuation
-    standing = valuation.start(steps[0].before.scores)
-    players = [
-        PlayerReview(name, start, start if valuation.unit == "chance" else None)
-        for name, start in zip(names, standing, strict=True)
-    ]
-    review = Review(valuation.exact, valuation.unit, players, [], [])
-    # Alone in a race, a turn is counted as spent once it begins.
-    spent = 1 if valuation.unit == "turns" else 0
-    value = standing[0] + spent  # to the player whose turn it is, just before the next roll
-    for done, step in enumerate(steps):
-        report(done / len(steps))
-        state, position = step.before, step.before.position
-        if isinstance(rolled := step.events[0], Rolled):
-            before, value = value, advisor.choices(position, rolled.hand)[0].value
-            players[state.seat].luck += value - before
-        elif mistake := find_mistake(advisor, position, state.hand, step.move or STOP, names):
-            review.mistakes.append(mistake)
-            players[state.seat].errors += mistake.cost
-            value = mistake.played_value
+class _Reviewer:
+    """This builds a review, and knows how everybody stands at the step that it has come to."""
+
+    def __init__(self, advisor: Advisor, names: Sequence[str], starts: Sequence[int]) -> None:
+        valuation = advisor.valuation
+        self._advisor = advisor
+        self._names = names
+        self._standing = valuation.start(starts)
+        players = []
+        for name, start in zip(names, self._standing, strict=True):
+            chance = start if valuation.unit == "chance" else None
+            players.append(PlayerReview(name, start, chance))
+        self.review = Review(valuation.exact, valuation.unit, players, [], [])
+        self._value = self._value_as_turn_begins(0)  # This is the mover's, before the next roll.
+
+    def follow(self, step: Step) -> None:
+        state = step.before
+        player = self.review.players[state.seat]
+        event = step.events[0]
+        if isinstance(event, Rolled):
+            value = self._advisor.choices(state.position, event.hand)[0].value
+            player.luck += value - self._value
+            self._value = value
+        else:
+            move = step.move or STOP
+            mistake = find_mistake(self._advisor, state.position, state.hand, move, self._names)
+            if mistake:
+                self.review.mistakes.append(mistake)
+                player.errors += mistake.cost
+                self._value = mistake.played_value
         if isinstance(step.events[-1], TurnEnded):
-            earlier, standing = (
-                standing,
-                valuation.standing(state.seat, state.round, step.after.scores),
-            )
-            for seat, player in enumerate(players):
-                if seat != state.seat:
-                    player.others += standing[seat] - earlier[seat]
-            review.after_turns.append(standing)
-            value = standing[step.after.seat] + spent
-    return review
+            self._end_turn(step)
+
+    def _end_turn(self, step: Step) -> None:
+        mover = step.before.seat
+        standing = self._advisor.valuation.standing(mover, step.before.round, step.after.scores)
+        for seat, player in enumerate(self.review.players):
+            if seat != mover:
+                player.others += standing[seat] - self._standing[seat]
+        self.review.after_turns.append(standing)
+        self._standing = standing
+        self._value = self._value_as_turn_begins(step.after.seat)
+
+    def _value_as_turn_begins(self, seat: int) -> float:
+        # For somebody alone in a race, a turn is counted as spent once it begins.
+        if self.review.unit == "turns":
+            return self._standing[seat] + 1
+        return self._standing[seat]

@@ -10,7 +10,7 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.core.variant import game_of
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags, SeatsOption, finish_and_show
-from tuple_out_cli.games.tuple_out.contests.comparison import AnalyzedRules, compare_rules
+from tuple_out_cli.games.tuple_out.contests.variants import AnalyzedRules, compare_rules
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.ui.commands.completion import preset_names
 from tuple_out_cli.ui.commands.options import (

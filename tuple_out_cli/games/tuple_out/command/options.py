@@ -18,7 +18,7 @@ from tuple_out_cli.ui.commands.options import RULES, rule_option
 from tuple_out_cli.ui.terminal import warn
 
 if TYPE_CHECKING:
-    from tuple_out_cli.games.tuple_out.contests.audit import AuditedBatch
+    from tuple_out_cli.games.tuple_out.contests.simulation import AuditedBatch
     from tuple_out_cli.table.table import Table
 
 
@@ -148,7 +148,7 @@ def finish_and_show(analyses: Iterable[Result], show: Callable[[list[Result]], N
 def audited_batch(table: "Table", however_slow: bool = False) -> "AuditedBatch":
     """Make a batch that judges own bots' moves, and say so if that would take too long."""
     # This is imported late, because most commands that take rule flags play no batch.
-    from tuple_out_cli.games.tuple_out.contests.audit import AuditedBatch
+    from tuple_out_cli.games.tuple_out.contests.simulation import AuditedBatch
 
     batch = AuditedBatch(table, however_slow)
     if batch.audit_is_too_slow:

@@ -14,13 +14,13 @@ from tuple_out_cli.games.tuple_out.command.options import (
     finish_and_show,
     read_bonuses,
 )
-from tuple_out_cli.games.tuple_out.contests.sweep import (
+from tuple_out_cli.games.tuple_out.contests.variants import (
     MAX_COMBINATIONS,
     Ranking,
     SweepRow,
     ranked_rows,
 )
-from tuple_out_cli.games.tuple_out.contests.sweep import sweep as run_sweep
+from tuple_out_cli.games.tuple_out.contests.variants import sweep as run_sweep
 from tuple_out_cli.games.tuple_out.screen.analysis_report import show_sweep
 from tuple_out_cli.ui.commands.options import (
     RULES,

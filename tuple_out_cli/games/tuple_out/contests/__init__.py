@@ -1,1 +1,1 @@
-"""Many games compared: simulations, tournaments, sweeps, and people's skill."""
+"""Contests compare many games: simulations, tournaments, variants, and people's skill."""

@@ -1,51 +1,52 @@
-"""What a tournament shows, at any moment."""
+"""A ranking is what a tournament shows, whether it is finished or still going."""
 
-from collections import Counter
 from itertools import pairwise
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from tuple_out_cli.core.results import Published
-from tuple_out_cli.games.tuple_out.coaching.habits import Habit, HabitAudit
+from tuple_out_cli.games.tuple_out.coaching.habits import Habit, HabitTally
 from tuple_out_cli.games.tuple_out.contests.luck_free import (
     Interval,
-    around,
     as_share,
+    interval_around,
     reach_of,
-    reach_of_sample,
 )
 from tuple_out_cli.games.tuple_out.contests.tournament import Contest, Pairing
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 
 
 class Ranked(Published, kw_only=True):
+    """This is one entrant's row."""
+
     unpublished = ("is_own",)
 
     name: str
-    games: int
-    wins: int
-    ties: int
-    losses: int
-    forfeits: int
-    score: float
-    interval: Interval | None
-    gives_away: float | None
+    games: int = 0
+    wins: int = 0
+    ties: int = 0
+    losses: int = 0
+    forfeits: int = 0
+    score: float = 0.0
+    interval: Interval | None = None
+    gives_away: float | None = None
     rank: int = 0
     too_close_to_next: bool = False
     withdrawn: str | None
     failure: str | None
     again: str | None
     agent: str
-    mistakes: list[Habit]
+    mistakes: list[Habit] = msgspec.field(default_factory=list)
     is_own: bool
 
 
-class Pair(msgspec.Struct):
+class PairReport(msgspec.Struct):
     a: str
     b: str
     games: int
-    score: float  # of a
+    score: float  # This is the score of `a`.
     interval: Interval
     better: str | None
     stalled: int
@@ -54,107 +55,150 @@ class Pair(msgspec.Struct):
 
 class TournamentReport(msgspec.Struct):
     players: list[Ranked]
-    pairs: list[Pair]
+    pairs: list[PairReport]
     games: int
     seed: int
-    exact: bool  # whether the luck is taken out
+    exact: bool  # This says whether the luck is taken out.
     against: str | None
 
 
+class _Side(NamedTuple):
+    """This is a pairing as one of its two bots sees it."""
+
+    pairing: Pairing
+    side: int
+
+
+class _Row(NamedTuple):
+    """Sways say how far each deal moves the player's score.
+
+    All pairings share their deals, so it is the deals, and not the games, that are independent.
+    """
+
+    player: Ranked
+    sways: Floats
+
+
 def ranking(contest: Contest) -> TournamentReport:
-    run = contest.run
-    pairings = {
-        pair: each for pair, each in contest.standing_pairings().items() if each.sample.count
-    }
-    sides: list[list[tuple[Pairing, int]]] = [[] for _ in run.roster.bench]
-    for pair, pairing in pairings.items():
-        for side, place in enumerate(pair):
-            sides[place].append((pairing, side))
-    deals = max((each.sample.count for each in pairings.values()), default=0)
-    rows = [_row(contest, place, own, deals) for place, own in enumerate(sides)]
-    rows.sort(
-        key=lambda row: (row[0].withdrawn is not None, row[0].interval is None, -row[0].score)
-    )
-    for rank, (player, _) in enumerate(rows, 1):
-        player.rank = rank
-    for (above, sways), (below, other_sways) in pairwise(rows):
-        if above.interval and below.interval:
-            above.too_close_to_next = above.score - below.score <= _reach(
-                contest, sways - other_sways
-            )
-    pairs = [
-        _pair(contest, run.roster.bench[a].name, run.roster.bench[b].name, each)
-        for (a, b), each in pairings.items()
-    ]
-    against = None if contest.yardstick is None else run.roster.bench[contest.yardstick].name
+    """Rank the entrants by their average score against their rivals."""
+    bench = contest.run.roster.bench
+    sides: list[list[_Side]] = [[] for _ in bench]
+    pairs = []
+    most_deals = 0
+    for (first, second), pairing in contest.standing_pairings().items():
+        if pairing.deals:
+            sides[first].append(_Side(pairing, 0))
+            sides[second].append(_Side(pairing, 1))
+            pairs.append(_pair_report(contest, bench[first].name, bench[second].name, pairing))
+            most_deals = max(most_deals, pairing.deals)
+    rows = [_row(contest, place, own, most_deals) for place, own in enumerate(sides)]
+    rows.sort(key=_order)
+    for rank, row in enumerate(rows, 1):
+        row.player.rank = rank
+    for above, below in pairwise(rows):
+        if above.player.interval and below.player.interval:
+            gap = above.player.score - below.player.score
+            above.player.too_close_to_next = gap <= _reach(contest, above.sways - below.sways)
+    against = None
+    if contest.yardstick is not None:
+        against = bench[contest.yardstick].name
     return TournamentReport(
-        [player for player, _ in rows],
-        pairs,
-        sum(pair.games for pair in pairs),
-        run.deals.seed,
-        contest.is_luck_free,
-        against,
+        players=[row.player for row in rows],
+        pairs=pairs,
+        games=sum(pair.games for pair in pairs),
+        seed=contest.run.deals.seed,
+        exact=contest.is_luck_free,
+        against=against,
     )
 
 
-def _row(
-    contest: Contest, place: int, sides: list[tuple[Pairing, int]], deals: int
-) -> tuple[Ranked, Floats]:
-    """A player, and how far each deal sways their score. All pairings share their deals."""
-    player, conduct = contest.run.roster.bench[place], contest.conduct[place]
-    if conduct.withdrawn:  # its own games are still told, though they count for nobody
-        sides = [
-            (each, pair.index(place)) for pair, each in contest.pairings.items() if place in pair
-        ]
-    results, audit, sways, score = Counter[float](), HabitAudit(), np.zeros(deals), 0.0
-    for pairing, side in sides:
-        results.update({abs(side - result): count for result, count in pairing.results.items()})
-        audit.merge(pairing.audits[side])
-        if not conduct.withdrawn:
-            mean, count = pairing.sample.mean, pairing.sample.count
-            score += (1 - mean if side else mean) / len(sides)
-            sways[:count] += (
-                (np.array(pairing.values) - mean) * (-1 if side else 1) / count / len(sides)
-            )
-    is_scored = bool(sides) and not conduct.withdrawn
-    interval = around(score, _reach(contest, sways)) if is_scored else None
-    if is_scored and place == contest.yardstick:
-        score, interval, sways = 0.5, (0.5, 0.5), np.zeros(deals)
-    is_judged = is_scored and contest.is_luck_free
-    return Ranked(
-        name=player.name,
-        games=results.total(),
-        wins=results[1],
-        ties=results[0.5],
-        losses=results[0],
-        forfeits=sum(pairing.forfeits[side] for pairing, side in sides),
-        score=as_share(score),
-        interval=interval,
-        gives_away=audit.per_game if is_judged else None,
+def _order(row: _Row) -> tuple[bool, bool, float]:
+    """Put the best score first, then those who have no score yet, and the withdrawn last."""
+    return (row.player.withdrawn is not None, row.player.interval is None, -row.player.score)
+
+
+def _row(contest: Contest, place: int, sides: list[_Side], deals: int) -> _Row:
+    """Make an entrant's row from its pairings that stand. A withdrawn entrant has none."""
+    player = _unscored(contest, place, sides)
+    if not sides:
+        return _Row(player, np.zeros(deals))
+    if place == contest.yardstick:
+        player.score = 0.5
+        player.interval = (0.5, 0.5)
+        sways = np.zeros(deals)
+    else:
+        score, sways = _score_and_sways(sides, deals)
+        player.score = as_share(score)
+        player.interval = interval_around(score, _reach(contest, sways))
+    if contest.is_luck_free:
+        habits = HabitTally()
+        for pairing, side in sides:
+            habits.merge(pairing.habits[side])
+        player.gives_away = habits.cost_per_game
+        player.mistakes = habits.costliest()
+    return _Row(player, sways)
+
+
+def _unscored(contest: Contest, place: int, sides: list[_Side]) -> Ranked:
+    """Give an entrant's results and failures, without any score."""
+    entrant = contest.run.roster.bench[place]
+    conduct = contest.conduct[place]
+    player = Ranked(
+        name=entrant.name,
         withdrawn=conduct.withdrawn,
         failure=conduct.first_failure,
         again=conduct.again,
-        agent=player.agent,
-        mistakes=audit.costliest() if is_judged else [],
-        is_own=player.runs_code,
-    ), sways
+        agent=entrant.agent,
+        is_own=entrant.runs_code,
+    )
+    if conduct.withdrawn:
+        # Its own games are still told, although they count for nobody.
+        pairings = contest.pairings.items()
+        sides = [_Side(pairing, pair.index(place)) for pair, pairing in pairings if place in pair]
+    for pairing, side in sides:
+        wins_by_side = (pairing.results[1.0], pairing.results[0.0])
+        player.games += pairing.results.total()
+        player.wins += wins_by_side[side]
+        player.ties += pairing.results[0.5]
+        player.losses += wins_by_side[1 - side]
+        player.forfeits += pairing.forfeits[side]
+    return player
+
+
+def _score_and_sways(sides: list[_Side], deals: int) -> tuple[float, Floats]:
+    """Average a player's scores against each rival, and say how far each deal moves that."""
+    score = 0.0
+    sways = np.zeros(deals)
+    for pairing, side in sides:
+        mean = pairing.scores.mean
+        deviations = pairing.deviations()
+        if side == 1:
+            mean = 1 - mean
+            deviations = -deviations
+        score += mean / len(sides)
+        sways[: pairing.deals] += deviations / pairing.deals / len(sides)
+    return score, sways
 
 
 def _reach(contest: Contest, sways: Floats) -> float:
+    """Give half the width of the 95% interval of a figure that the deals sway so far."""
     deals = len(sways)
-    return reach_of(float(sways @ sways) * deals / max(deals - 1, 1), deals, contest.until_decided)
+    variance_of_mean = float(sways @ sways) * deals / max(deals - 1, 1)
+    return reach_of(variance_of_mean, deals, any_time=contest.until_decided)
 
 
-def _pair(contest: Contest, a: str, b: str, pairing: Pairing) -> Pair:
-    mean, reach = pairing.sample.mean, reach_of_sample(pairing.sample, contest.until_decided)
-    better = None if abs(as_share(mean) - 0.5) <= reach else a if mean > 0.5 else b
-    return Pair(
-        a,
-        b,
-        2 * pairing.sample.count,
-        as_share(mean),
-        around(mean, reach),
-        better,
-        pairing.stalled,
-        contest.is_luck_free and pairing.is_luck_free,
+def _pair_report(contest: Contest, first: str, second: str, pairing: Pairing) -> PairReport:
+    scores = pairing.scores
+    better = None
+    if scores.is_decided(any_time=contest.until_decided):
+        better = first if scores.mean > 0.5 else second
+    return PairReport(
+        a=first,
+        b=second,
+        games=2 * pairing.deals,
+        score=as_share(scores.mean),
+        interval=interval_around(scores.mean, scores.reach(any_time=contest.until_decided)),
+        better=better,
+        stalled=pairing.stalled_games,
+        luck_free=contest.is_luck_free and scores.is_luck_free,
     )

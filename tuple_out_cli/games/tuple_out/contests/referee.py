@@ -1,4 +1,4 @@
-"""Playing a pairing's deals, in whichever process: a fault forfeits one game, and no more."""
+"""A referee plays a tournament's deals, in whichever process. A fault forfeits only one game."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,14 @@ from tuple_out_cli.core.match import AnyMatch, AnySeat, EndlessGameError, Seat
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.programs.program import CannotStartError, SilenceError
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
-from tuple_out_cli.games.tuple_out.coaching.habits import Fault, Judge, given_away
+from tuple_out_cli.games.tuple_out.coaching.habits import Judge, JudgedSeat
+from tuple_out_cli.games.tuple_out.contests.luck_free import (
+    Score,
+    broken_off,
+    result_of,
+    with_luck,
+    without_luck,
+)
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.own_bots import BotFailedError, OwnBot
 from tuple_out_cli.games.tuple_out.record import PlayedTurn, turns_from_events
@@ -20,163 +27,219 @@ from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.record import new_id
 from tuple_out_cli.table.table import Table
 
-SILENT_SECONDS = 30.0  # a bot that has kept the others waiting so long in all is withdrawn
+SILENT_SECONDS = 30.0  # A bot that has kept the others waiting so long in all is withdrawn.
 FEWEST_SILENCES = 3
 _PIECE_SECONDS = 0.2
+_STARTS = (0, 0)  # A tournament has no head starts.
+
+# A pair is two places on the bench. Side 0 is the first of them, and side 1 the second.
+Pair = tuple[int, int]
 Trouble = Literal["start", "silence", "fault", "afterwards"]
 
 
 class Task(NamedTuple):
-    pair: tuple[int, int]  # places on the bench
+    pair: Pair
     numbers: range
 
 
 class Failure(msgspec.Struct):
-    side: int  # of the pair
+    side: int
     trouble: Trouble
     message: str
 
-
-class PairGame(msgspec.Struct):
-    """One game, as the first of the pair sees it."""
-
-    result: float  # 1 for a win, and a half for a tie
-    value: float  # the same with the luck taken out, where the game is solved
-    faults: tuple[list[Fault], list[Fault]]
-    failure: Failure | None = None
-    is_stalled: bool = False
-    line: bytes | None = None
-
     @property
     def is_forfeit(self) -> bool:
-        return self.failure is not None and self.failure.trouble != "afterwards"
+        """Say whether this lost the game, which it does unless the game was already over."""
+        return self.trouble != "afterwards"
+
+
+class PairGame(msgspec.Struct):
+    """This is what a tournament counts of one game."""
+
+    score: Score  # This is the score of side 0.
+    sides: tuple[JudgedSeat, JudgedSeat]
+    failure: Failure | None
+    is_stalled: bool
+    line: bytes | None
 
 
 class Deal(msgspec.Struct):
-    pair: tuple[int, int]
+    """A deal is played twice with the same dice: side 0 starts one game, and side 1 the other."""
+
+    pair: Pair
     number: int
-    games: list[PairGame]  # by the side that starts
+    games: list[PairGame]
 
 
-def is_luck_free(rules: Rules) -> bool:
+def can_take_luck_out(rules: Rules) -> bool:
     return turn_is_solvable(rules) and advisor_for(rules, 2).valuation.exact
 
 
-def too_many_silences(count: int, patience: float) -> bool:
-    return count >= FEWEST_SILENCES and count * patience >= SILENT_SECONDS
+def too_many_silences(count: int, bot_timeout: float | None) -> bool:
+    return count >= FEWEST_SILENCES and count * (bot_timeout or 0) >= SILENT_SECONDS
 
 
-class _Stalled(Exception):  # noqa: N818 - the game is called off, which is nobody's error
-    def __init__(self, is_one_turn: bool) -> None:
-        self.is_one_turn = is_one_turn
+class _StalledError(Exception):
+    """A game went on for too long. If that was all in one turn, `seat` is to blame."""
+
+    def __init__(self, seat: int | None) -> None:
+        self.seat = seat
 
 
-class _Watched(Seat[State, Move]):
-    """Calls off a game that goes on far too long, well before the engine would."""
+class _Watcher(Seat[State, Move]):
+    """This sits in for both bots, and calls off an endless game well before the engine would."""
 
     def __init__(self, seats: Sequence[AnySeat], rules: Rules) -> None:
         self._seats = seats
-        self._most_rolls = 1000 + 40 * min(rules.target or inf, 5 * (rules.turns or inf))
-        self._turn, self._turn_began = (0, 0), 0
-        self.view: State | None = None
+        length = min(rules.target or inf, 5 * (rules.turns or inf))
+        self._most_rolls = 1000 + 40 * length
+        self._turn = (0, 0)
+        self._rolls_before_turn = 0
+        self.last_view: State | None = None
 
     def choose(self, view: State) -> Move:
-        self.view = view
+        self.last_view = view
         if view.rolls > self._most_rolls / 2:
-            if self._turn != (view.round, view.seat):
-                self._turn, self._turn_began = (view.round, view.seat), view.rolls
-            if view.rolls > self._most_rolls:
-                raise _Stalled(view.rolls - self._turn_began > self._most_rolls / 4)
+            self._watch(view)
         move: Move = self._seats[view.seat].choose(view)
         return move
 
+    def _watch(self, view: State) -> None:
+        if self._turn != (view.round, view.seat):
+            self._turn = (view.round, view.seat)
+            self._rolls_before_turn = view.rolls
+        if view.rolls <= self._most_rolls:
+            return
+        is_one_turn = view.rolls - self._rolls_before_turn > self._most_rolls / 4
+        raise _StalledError(view.seat if is_one_turn else None)
 
-class _Played(NamedTuple):
-    game: PairGame
-    starter: int
-    turns: list[PlayedTurn]
-    broken_off: State | None
+
+class _Played(msgspec.Struct):
+    """This is a game that has been played, and has still to be judged."""
+
+    starter: int  # This side started. Between two, it is also the seat that side 0 had.
+    result: float = 0.5  # This is the result of side 0. A game that gets nowhere is a tie.
+    failure: Failure | None = None
+    is_stalled: bool = False
+    line: bytes | None = None
+    turns: list[PlayedTurn] = []
+    broken_off_at: State | None = None
 
 
 class Referee:
+    """Called with a task, this gives the task's deals in pieces of a moment each."""
+
     def __init__(self, keep_lines: bool, table: Table) -> None:
-        self._table, self._keep_lines, self._rules = table, keep_lines, table.run.rules
-        self._judge = Judge(advisor_for(self._rules, 2)) if is_luck_free(self._rules) else None
-        self._start = self._judge.advisor.valuation.start([0, 0]) if self._judge else []
+        self._table = table
+        self._keep_lines = keep_lines
+        self._rules = table.run.rules
+        self._judge = None
+        if can_take_luck_out(self._rules):
+            self._judge = Judge(advisor_for(self._rules, 2), 2)
+            self._judge.par(_STARTS)  # This solves the game, before any task is timed.
         for bot in table.bots.values():
             if isinstance(bot, OwnBot):
                 bot.plays_on = True
 
     def __call__(self, task: Task) -> Iterator[list[Deal]]:
-        """In pieces of a moment each. It stops early only for a bot sure to be withdrawn."""
-        run, numbers, silences = self._table.run, iter(task.numbers), [0, 0]
-        players = [run.roster.bench[place] for place in task.pair]
-        is_hopeless = False
-        while not is_hopeless:
-            due, deals, played = time.monotonic() + _PIECE_SECONDS, [], []
-            for number in numbers:
-                both = [self._play(players, starter, number) for starter in (0, 1)]
-                played += both
-                deals.append(Deal(task.pair, number, [each.game for each in both]))
-                for failure in filter(None, (each.game.failure for each in both)):
-                    silences[failure.side] += failure.trouble == "silence"
-                    is_hopeless |= failure.trouble == "start"
-                is_hopeless |= too_many_silences(max(silences), run.roster.bot_timeout or 0)
-                if is_hopeless or time.monotonic() > due:
-                    break
-            if not deals:
-                return
-            self._take_luck_out(played)
-            yield deals
+        roster = self._table.run.roster
+        players = [roster.bench[place] for place in task.pair]
+        silences = [0, 0]
+        piece: dict[int, list[_Played]] = {}
+        due = time.monotonic() + _PIECE_SECONDS
+        for number in task.numbers:
+            piece[number] = [self._play(players, starter, number) for starter in (0, 1)]
+            failures = [game.failure for game in piece[number] if game.failure]
+            for failure in failures:
+                if failure.trouble == "silence":
+                    silences[failure.side] += 1
+            cannot_start = any(failure.trouble == "start" for failure in failures)
+            if cannot_start or too_many_silences(max(silences), roster.bot_timeout):
+                break  # That bot is sure to be withdrawn.
+            if time.monotonic() > due:
+                yield self._deals(task.pair, piece)
+                piece = {}
+                due = time.monotonic() + _PIECE_SECONDS
+        if piece:
+            yield self._deals(task.pair, piece)
 
     def _play(self, players: list[Player], starter: int, number: int) -> _Played:
-        table, game = self._table, PairGame(0.5, 0.5, ([], []))
+        table = self._table
         table.call_up((players[starter], players[1 - starter]))
-        watched = _Watched(table.seats(number), self._rules)
+        watcher = _Watcher(table.seats(number), self._rules)
+        played = _Played(starter)
         match: AnyMatch | None = None
         try:
             with table.private_random:
                 match = table.start(number)
-                match.play([watched, watched])
-            game.result = {"win": 1.0, "tie": 0.5, "loss": 0.0}[match.outcome().results[starter]]
+                match.play([watcher, watcher])
+            played.result = result_of(starter, match.state.scores, self._rules)
             if self._keep_lines or table.run.roster.has_own_bots:
                 line = table.record(new_id(), number, match)
-                game.line = line if self._keep_lines else None
+                if self._keep_lines:
+                    played.line = line
                 table.tell(line)
         except BotFailedError as error:
-            side = int(table.bots[players[1]] is error.bot)
-            trouble: Trouble = "silence" if isinstance(error.fault, SilenceError) else "fault"
-            if isinstance(error.fault, CannotStartError):
-                trouble = "start"
-            elif match is not None and match.is_over:
-                trouble = "afterwards"
-            game.failure = Failure(side, trouble, str(error))
-        except _Stalled as stall:
-            assert watched.view is not None
-            side, game.is_stalled = watched.view.seat ^ starter, not stall.is_one_turn
-            if stall.is_one_turn:
-                game.failure = Failure(
-                    side, "fault", f'The bot "{players[side].agent}" never stops re-rolling.'
-                )
-        except EndlessGameError:  # the engine's own limit came first, with no choice on offer
-            game.is_stalled, match = True, None
-        if game.failure and game.is_forfeit:
-            game.result = float(game.failure.side)
-        game.value = game.result
-        turns = turns_from_events(match.events, (0, 0)) if match and self._judge else []
-        return _Played(
-            game, starter, turns, None if match is None or match.is_over else watched.view
-        )
+            side = 0 if error.bot is table.bots[players[0]] else 1
+            played.failure = Failure(side, _trouble(error, match), str(error))
+        except _StalledError as stall:
+            if stall.seat is None:
+                played.is_stalled = True
+            else:
+                side = 0 if stall.seat == starter else 1
+                message = f'The bot "{players[side].agent}" never stops re-rolling.'
+                played.failure = Failure(side, "fault", message)
+        except EndlessGameError:
+            # The engine's own limit came first, because no roll offered a choice.
+            played.is_stalled = True
+            return played
+        if played.failure and played.failure.is_forfeit:
+            played.result = 0.0 if played.failure.side == 0 else 1.0
+        if match and self._judge:
+            played.turns = turns_from_events(match.events, _STARTS)
+            if not match.is_over:
+                played.broken_off_at = watcher.last_view
+        return played
 
-    def _take_luck_out(self, played: list[_Played]) -> None:
-        """Breaking a game off moves the chance straight to its result, and that is no luck."""
+    def _deals(self, pair: Pair, piece: dict[int, list[_Played]]) -> list[Deal]:
+        """Judge the games of some deals, which is quicker for all of them at once."""
+        games = [game for both in piece.values() for game in both]
+        if self._judge:
+            judged = iter(self._judge.judge_games([game.turns for game in games]))
+        else:
+            judged = iter([[JudgedSeat(), JudgedSeat()] for _ in games])
+        deals = []
+        for number, both in piece.items():
+            deals.append(Deal(pair, number, [self._scored(game, next(judged)) for game in both]))
+        return deals
+
+    def _scored(self, game: _Played, seats: list[JudgedSeat]) -> PairGame:
+        own = seats[game.starter]
+        rival = seats[1 - game.starter]
+        score = self._score(game, own, rival)
+        return PairGame(score, (own, rival), game.failure, game.is_stalled, game.line)
+
+    def _score(self, game: _Played, own: JudgedSeat, rival: JudgedSeat) -> Score:
         if self._judge is None:
-            return
-        judged = self._judge.by_seat([each.turns for each in played])
-        for (game, starter, turns, last), by_seat in zip(played, judged, strict=True):
-            game.faults = own, other = by_seat[starter], by_seat[1 - starter]
-            if turns:
-                game.value = self._start[starter] - given_away(own) + given_away(other)
-            if last is not None:
-                chance = self._judge.advisor.value(last.position, last.hand)
-                game.value += game.result - (chance if last.seat == starter else 1 - chance)
+            return with_luck(game.result)
+        par = self._judge.par(_STARTS)[game.starter]
+        if not game.turns:
+            return with_luck(game.result, par)
+        score = without_luck(game.result, par, own, rival)
+        last = game.broken_off_at
+        if last is None:
+            return score
+        chance = self._judge.advisor.value(last.position, last.hand)
+        if last.seat != game.starter:
+            chance = 1 - chance
+        return broken_off(score, chance)
+
+
+def _trouble(error: BotFailedError, match: AnyMatch | None) -> Trouble:
+    if isinstance(error.fault, CannotStartError):
+        return "start"
+    if match is not None and match.is_over:
+        return "afterwards"
+    if isinstance(error.fault, SilenceError):
+        return "silence"
+    return "fault"

@@ -1,25 +1,54 @@
-"""Runs of Tuple Out that are only counted, on the simulator wherever it can play them."""
+"""A simulation is a run between bots that is only counted.
+
+The simulator plays it wherever it can. Where users' own bots play, their moves are also judged.
+"""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+import msgspec
+from msgspec import UNSET, UnsetType
+
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import quote
-from tuple_out_cli.table.batch import Batch, EngineRunner, GameFailedError, Group, Runner
+from tuple_out_cli.games.tuple_out.contests.luck_free import (
+    Interval,
+    ScoreTally,
+    as_share,
+    interval_around,
+    result_of,
+    without_luck,
+)
+from tuple_out_cli.games.tuple_out.engine import starting_on
+from tuple_out_cli.games.tuple_out.record import turns_from_record
+from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
+from tuple_out_cli.table.batch import (
+    Batch,
+    EngineRunner,
+    GameFailedError,
+    Group,
+    PlayerSummary,
+    Runner,
+    Summary,
+)
 from tuple_out_cli.table.jobs import Pacer
 from tuple_out_cli.table.table import Table
 
 if TYPE_CHECKING:
+    from tuple_out_cli.games.tuple_out.coaching.habits import Habit, HabitTally, Judge
     from tuple_out_cli.games.tuple_out.simulator.vector_games import Simulator
 
 USUAL_GAMES = 10_000
-_BLOCK_GAMES = 2**17  # with two seats, arrays of half this many still fit the processor's cache
-_BLOCK_SECONDS = 1.0  # each block pays for every seat's slowest game, so few are best
+_BLOCK_GAMES = 2**17  # With two seats, arrays of half this many still fit the processor's cache.
+_BLOCK_SECONDS = 1.0  # Each block pays for every seat's slowest game, so few blocks are best.
+_AUDIT_SECONDS = 4.0  # Unless asked to, an audit waits no longer for the game to be solved.
 
 
 class SimulatorRunner:
+    """This plays a run in blocks of many games at once."""
+
     largest_task = 8 * _BLOCK_GAMES
     speed_up = 200
 
@@ -62,7 +91,7 @@ def require_bots(players: Sequence[Player]) -> None:
 
 
 def quickest_runner(batch: Batch) -> Runner:
-    """The simulator where it says that it can play these bots and rules, and else the engine."""
+    """Give the simulator if it says that it can play these bots and rules, or else the engine."""
     run = batch.run
     if not (run.roster.has_own_bots or run.roster.largest_head_start):
         from tuple_out_cli.games.tuple_out.simulator.vector_games import can_simulate
@@ -70,3 +99,97 @@ def quickest_runner(batch: Batch) -> Runner:
         if can_simulate(run.rules, batch.table.bots.values()):
             return SimulatorRunner()
     return EngineRunner(keep_lines=batch.needs_lines)
+
+
+# Judging users' own bots
+
+
+class AuditedPlayer(PlayerSummary):
+    """These keys are added to the summary of a bot whose moves were judged."""
+
+    mistakes: "list[Habit] | UnsetType" = UNSET
+    score: float | UnsetType = UNSET
+    score_interval: Interval | UnsetType = UNSET
+    gives_away: float | UnsetType = UNSET
+
+
+class AuditedBatch(Batch):
+    """This judges own bots in a duel, where perfect play is quick to find or is waited for."""
+
+    def __init__(self, table: Table, however_slow: bool = False) -> None:
+        super().__init__(table)
+        self.audit_is_too_slow = False
+        self._judge: Judge | None = None
+        self._habits: dict[str, HabitTally] = {}
+        self._scores = ScoreTally()  # These are the scores of the player who is listed first.
+        run = self.run
+        if run.roster.has_own_bots and len(run.players) == 2 and turn_is_solvable(run.rules):
+            self._set_up_audit(however_slow)
+
+    def _set_up_audit(self, however_slow: bool) -> None:
+        from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+        from tuple_out_cli.games.tuple_out.coaching.habits import HabitTally, Judge
+
+        run = self.run
+        advisor = advisor_for(run.rules, 2, starting_on([run.roster.largest_head_start]))
+        if not (however_slow or advisor.valuation.is_quick(_AUDIT_SECONDS)):
+            self.audit_is_too_slow = True
+        elif advisor.valuation.exact:
+            self.needs_lines = True
+            self._judge = Judge(advisor, 2)
+            self._habits = {player.name: HabitTally() for player in run.players if player.runs_code}
+
+    def study(self, lines: Sequence[bytes]) -> None:
+        if self._judge is None:
+            return
+        run = self.run
+        games = [turns_from_record(line, run.rules) for line in lines]
+        for turns, seats in zip(games, self._judge.judge_games(games), strict=True):
+            number = run.deals.numbers[self._scores.count]
+            seat = run.roster.starter(number)  # In a duel, this is also the first player's seat.
+            own = seats[seat]
+            rival = seats[1 - seat]
+            result = result_of(seat, turns[-1].scores_after, run.rules)
+            par = self._judge.par(turns[0].scores)[seat]
+            self._scores.add(without_luck(result, par, own, rival))
+            for player, judged in zip(run.players, (own, rival), strict=True):
+                if player.name in self._habits:
+                    self._habits[player.name].add_game(judged.slips)
+
+    def summary(self) -> Summary:
+        summary = super().summary()
+        summary.players = [
+            self._audited(player, place) for place, player in enumerate(summary.players)
+        ]
+        if self._scores.count and self._scores.is_luck_free:
+            summary.better, summary.verdict = self._verdict_by_score()
+        return summary
+
+    def _audited(self, plain: PlayerSummary, place: int) -> AuditedPlayer:
+        player = AuditedPlayer(*msgspec.structs.astuple(plain))
+        habits = self._habits.get(player.name)
+        if habits is None:
+            return player
+        player.mistakes = habits.costliest()
+        if self._scores.count:
+            score = self._scores.mean
+            if place == 1:
+                score = 1 - score
+            player.score = as_share(score)
+            player.score_interval = interval_around(score, self._scores.reach())
+            player.gives_away = habits.cost_per_game
+        return player
+
+    def _verdict_by_score(self) -> tuple[str | None, str]:
+        run = self.run
+        score = self._scores.mean
+        leader, chaser = run.players
+        if score < 0.5:
+            chaser, leader = run.players
+            score = 1 - score
+        doubt = self._scores.reach()
+        if run.roster.rotate:
+            # An odd number of games gives one player an extra start, which is no skill.
+            doubt += 0.5 / len(run.deals.numbers)
+        margin = f"with the luck taken out, it scores {as_share(score):.1%}"
+        return self.verdict(leader.name, chaser.name, score - 0.5 > doubt, margin)

@@ -1,4 +1,7 @@
-"""Who is really best: by what each person's moves gave away, which no luck touches."""
+"""People are ranked by what their moves gave away in recorded games, which no luck touches.
+
+Each game is judged once, and its review is kept in the index.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,6 +15,8 @@ from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.standings import Sample
 from tuple_out_cli.core.text import listed
+from tuple_out_cli.games.tuple_out.engine import starting_on
+from tuple_out_cli.games.tuple_out.record import turns_from_record
 from tuple_out_cli.records.index import LASTING, Store
 from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
 from tuple_out_cli.records.reader import Part
@@ -19,80 +24,162 @@ from tuple_out_cli.records.stats.profile import Skill
 from tuple_out_cli.records.stats.questions import SkillRanking
 from tuple_out_cli.records.stats.selection import Selection, Timed
 
+_FEWEST_GAMES = 5  # A verdict needs so many games, and so does each half of a trend.
+_HABITS_SHOWN = 3
+
+Trend = Literal["improving", "slipping", "steady"]
+Mistakes = dict[str, tuple[int, float]]  # For each kind, this has their number and their cost.
+
+
+def _add_mistakes(mistakes: Mistakes, kind: str, count: int, cost: float) -> None:
+    earlier_count, earlier_cost = mistakes.get(kind, (0, 0.0))
+    mistakes[kind] = (earlier_count + count, earlier_cost + cost)
+
+
+# Reviewing recorded games
+
 
 class SeatReview(msgspec.Struct, array_like=True):
-    start_chance: float
-    errors: float
+    par: float
+    given_away: float
     moves: int
-    mistakes: dict[str, tuple[int, float]]  # by kind: how many, and their cost
+    mistakes: Mistakes
 
 
 class GameReview(msgspec.Struct, array_like=True):
     exact: bool
-    seats: list[SeatReview]  # none, where the game cannot be judged
+    seats: list[SeatReview]  # This is empty where the game cannot be judged.
 
 
-class _Played(msgspec.Struct):
+class _RecordedTurns(msgspec.Struct):
     turns: msgspec.Raw = msgspec.Raw()
 
 
 def reviews_of(games: Sequence[Recorded], store: Store) -> list[GameReview]:
+    """Give each game's review, from the store where it has one."""
     keys = [("review", _fingerprint(game)) for game in games]
-    found = [store.get(LASTING, key, GameReview) for key in keys]
+    reviews = {}
+    new = []
+    for place, key in enumerate(keys):
+        stored = store.get(LASTING, key, GameReview)
+        if stored is None:
+            new.append(place)
+        else:
+            reviews[place] = stored
     # Games of a kind are reviewed together, since only a few solved games are held at once.
-    new = [place for place, review in enumerate(found) if review is None]
-    new.sort(
-        key=lambda place: (
-            id(games[place][1]),
-            len(games[place][0].players),
-            max(games[place][0].starts),
-        )
-    )
+    new.sort(key=lambda place: _kind_of_game(games[place]))
     with long_task("Reviewing games") as report:
         for done, place in enumerate(new, 1):
-            store.put(LASTING, keys[place], review := _review(games[place]))
-            found[place] = review
+            reviews[place] = _review(games[place])
+            store.put(LASTING, keys[place], reviews[place])
             report(done / len(new))
-    return [review for review in found if review is not None]
+    return [reviews[place] for place in range(len(games))]
+
+
+def _kind_of_game(recorded: Recorded) -> tuple[int, int, int]:
+    header, rule_set, _ = recorded
+    return (id(rule_set), len(header.players), max(header.starts))
 
 
 def _fingerprint(recorded: Recorded) -> str:
-    """Of all that a review depends on, which is no name."""
+    """Hash all that a review depends on. Names are left out, so a review survives a renaming."""
     header, _, line = recorded
-    turns = msgspec.json.decode(line, type=_Played).turns
-    return sha256(
-        b"%b %b %b" % (bytes(header.rules), bytes(turns), str(header.starts).encode())
-    ).hexdigest()
+    turns = msgspec.json.decode(line, type=_RecordedTurns).turns
+    parts = [bytes(header.rules), bytes(turns), str(header.starts).encode()]
+    return sha256(b" ".join(parts)).hexdigest()
 
 
 def _review(recorded: Recorded) -> GameReview:
     from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
     from tuple_out_cli.games.tuple_out.coaching.habits import Judge
-    from tuple_out_cli.games.tuple_out.engine import starting_on
-    from tuple_out_cli.games.tuple_out.record import turns_from_record
     from tuple_out_cli.records.replay import replay
 
     header, rule_set, line = recorded
+    players = len(header.players)
     try:
         replay(recorded)
         turns = turns_from_record(line, rule_set.rules)
-        advisor = advisor_for(rule_set.rules, len(header.players), starting_on(header.starts))
-    except (*UNDECODABLE, TupleOutError):  # it is damaged, or its dice are too large to solve
-        return GameReview(False, [])
-    seats = [SeatReview(chance, 0.0, 0, {}) for chance in advisor.valuation.start(header.starts)]
-    for played, faults in zip(turns, Judge(advisor).faults(turns), strict=True):
-        seat = seats[played.seat]
-        seat.moves += len(played.decisions)
-        for _, kind, slip in faults:
-            count, cost = seat.mistakes.get(kind, (0, 0.0))
-            seat.mistakes[kind] = count + 1, cost + slip.cost
-            seat.errors += slip.cost
+        advisor = advisor_for(rule_set.rules, players, starting_on(header.starts))
+    except (*UNDECODABLE, TupleOutError):
+        # The record is damaged, or the solver declines its rules.
+        return GameReview(exact=False, seats=[])
+    judge = Judge(advisor, players)
+    pars = judge.par(header.starts)
+    (judged_seats,) = judge.judge_games([turns])
+    seats = []
+    for par, judged in zip(pars, judged_seats, strict=True):
+        mistakes: Mistakes = {}
+        for kind, slip in judged.slips:
+            _add_mistakes(mistakes, kind.to_person, 1, slip.cost)
+        seats.append(SeatReview(par, judged.given_away, judged.moves, mistakes))
     return GameReview(advisor.valuation.exact, seats)
 
 
-_FEWEST_GAMES = 5  # for a verdict, and in each half of a trend
-_HABITS_SHOWN = 3
-Trend = Literal["improving", "slipping", "steady"]
+# Adding up each person's games
+
+
+class _Person(msgspec.Struct):
+    name: str
+    games: list[tuple[float, float]] = []  # Each game has its time, and what was given away.
+    moves: int = 0
+    wins: int = 0
+    par_wins: float = 0.0
+    estimated: int = 0
+    mistakes: Mistakes = {}
+
+    def merge(self, other: "_Person") -> None:
+        self.games += other.games
+        self.moves += other.moves
+        self.wins += other.wins
+        self.par_wins += other.par_wins
+        self.estimated += other.estimated
+        for kind, (count, cost) in other.mistakes.items():
+            _add_mistakes(self.mistakes, kind, count, cost)
+
+
+class _Totals(msgspec.Struct):
+    """These are the totals of some games. The index keeps them for each part of the log."""
+
+    people: dict[str, _Person] = {}
+    unjudged: int = 0
+
+    def add(self, key: str, person: _Person) -> None:
+        self.people.setdefault(key, _Person(person.name)).merge(person)
+
+
+def _totals_of(part: Part, keys: Sequence[str], games: list[Timed]) -> _Totals:
+    """Add up the games of the people with these name keys or, without any, of everybody."""
+    wanted = [timed for timed in games if _is_wanted(timed.game, keys)]
+    reviews = reviews_of([timed.game for timed in wanted], part.index.store)
+    totals = _Totals()
+    for (moment, _, recorded), review in zip(wanted, reviews, strict=True):
+        if not review.seats:
+            totals.unjudged += 1
+            continue
+        header, _, _ = recorded
+        for key, entry, seat in zip(header.seat_keys, header.players, review.seats, strict=False):
+            if entry.is_person and (not keys or key in keys):
+                one_game = _Person(
+                    entry.name,
+                    games=[(moment, seat.given_away)],
+                    moves=seat.moves,
+                    wins=int(entry.result == "win"),
+                    par_wins=seat.par,
+                    estimated=int(not review.exact),
+                    mistakes=seat.mistakes,
+                )
+                totals.add(key, one_game)
+    return totals
+
+
+def _is_wanted(recorded: Recorded, keys: Sequence[str]) -> bool:
+    header, _, _ = recorded
+    if len(header.seat_keys) < 2:
+        return False  # Somebody who plays alone has no chance to win, and so none to give away.
+    return not keys or any(key in keys for key in header.seat_keys)
+
+
+# The ranking
 
 
 class CostlyHabit(msgspec.Struct):
@@ -126,97 +213,64 @@ class Skills(SkillRanking[PlayerSkill]):
     unjudged_games: int
 
 
-class _Person(msgspec.Struct):
-    name: str
-    games: list[tuple[float, float]] = []  # the time, and the errors
-    moves: int = 0
-    wins: int = 0
-    par_wins: float = 0.0
-    estimated: int = 0
-    mistakes: dict[str, tuple[int, float]] = {}
-
-    def merge(self, other: "_Person") -> None:
-        self.games += other.games
-        self.moves += other.moves
-        self.wins += other.wins
-        self.par_wins += other.par_wins
-        self.estimated += other.estimated
-        for kind, (count, cost) in other.mistakes.items():
-            earlier = self.mistakes.get(kind, (0, 0.0))
-            self.mistakes[kind] = earlier[0] + count, earlier[1] + cost
-
-
-class _Piece(msgspec.Struct):
-    people: dict[str, _Person] = {}
-    unjudged: int = 0
-
-    def add(self, key: str, person: _Person) -> None:
-        self.people.setdefault(key, _Person(person.name)).merge(person)
-
-
-def _piece_of(part: Part, keys: Sequence[str], games: list[Timed]) -> _Piece:
-
-    piece = _Piece()
-    # Alone there is no chance to win, and so none to give away.
-    games = [
-        each
-        for each in games
-        if len(seated := each.game[0].seat_keys) > 1 and (not keys or {*keys} & {*seated})
-    ]
-    reviews = reviews_of([each.game for each in games], part.index.store)
-    for (moment, _, (header, _, _)), review in zip(games, reviews, strict=True):
-        piece.unjudged += not review.seats
-        for key, entry, seat in zip(header.seat_keys, header.players, review.seats, strict=False):
-            if entry.is_person and (not keys or key in keys):
-                figures = (
-                    seat.moves,
-                    int(entry.result == "win"),
-                    seat.start_chance,
-                    int(not review.exact),
-                )
-                piece.add(
-                    key, _Person(entry.name, [(moment, seat.errors)], *figures, seat.mistakes)
-                )
-    return piece
-
-
 def skills(selection: Selection, names: Sequence[str] = ()) -> Skills:
-    """Of these people, or else of all."""
-    selection, keys, whole = selection.but(humans=True), sorted(map(name_key, names)), _Piece()
+    """Rank the people with these names or, without any, everybody."""
+    selection = selection.but(humans=True)
+    keys = sorted(map(name_key, names))
+    whole = _Totals()
     for part in selection.reader.each_part(selection.parts(keys)):
-        piece = selection.answer(part, ("skill", keys), _Piece, partial(_piece_of, part, keys))
-        whole.unjudged += piece.unjudged
-        for key, person in piece.people.items():
+        totals = selection.answer(part, ("skill", keys), _Totals, partial(_totals_of, part, keys))
+        whole.unjudged += totals.unjudged
+        for key, person in totals.people.items():
             whole.add(key, person)
-    players = sorted(
-        (_skill(*item) for item in whole.people.items()), key=lambda each: each.errors_per_game
-    )
-    return Skills(players, verdict(players), all(each.exact for each in players), whole.unjudged)
+    players = [_skill(key, person) for key, person in whole.people.items()]
+    players.sort(key=lambda player: player.errors_per_game)
+    exact = all(player.exact for player in players)
+    return Skills(players, verdict(players), exact, whole.unjudged)
 
 
 def _skill(key: str, person: _Person) -> PlayerSkill:
-    errors = [cost for _, cost in sorted(person.games, key=lambda game: game[0])]
-    sample, mistakes = Sample.of(errors), sum(count for count, _ in person.mistakes.values())
-    costliest = sorted(person.mistakes.items(), key=lambda item: -item[1][1])[:_HABITS_SHOWN]
+    oldest_first = sorted(person.games, key=lambda game: game[0])
+    errors = [given_away for _, given_away in oldest_first]
+    sample = Sample.of(errors)
+    interval = None
+    if sample.count > 1:
+        interval = (max(sample.mean - sample.reach, 0.0), sample.mean + sample.reach)
+    best_move_rate = None
+    if person.moves:
+        mistakes = sum(count for count, _ in person.mistakes.values())
+        best_move_rate = 1 - mistakes / person.moves
     return PlayerSkill(
-        errors,
-        person.name,
-        sample.count,
-        sample.mean,
-        (max(sample.mean - sample.reach, 0.0), sample.mean + sample.reach) if errors[1:] else None,
-        1 - mistakes / person.moves if person.moves else None,
-        person.wins,
-        person.par_wins,
-        not person.estimated,
-        person.estimated,
-        _trend(errors),
-        [CostlyHabit(kind, count, cost / sample.count) for kind, (count, cost) in costliest],
-        key,
+        errors=errors,
+        name=person.name,
+        games=sample.count,
+        errors_per_game=sample.mean,
+        interval=interval,
+        best_move_rate=best_move_rate,
+        wins=person.wins,
+        par_wins=person.par_wins,
+        exact=not person.estimated,
+        estimated_games=person.estimated,
+        trend=_trend(errors),
+        habits=_costliest(person.mistakes, sample.count),
+        key=key,
     )
 
 
+def _costliest(mistakes: Mistakes, games: int) -> list[CostlyHabit]:
+    costs = {kind: cost for kind, (_, cost) in mistakes.items()}
+    dearest_first = sorted(costs, key=lambda kind: -costs[kind])
+    habits = []
+    for kind in dearest_first[:_HABITS_SHOWN]:
+        count, cost = mistakes[kind]
+        habits.append(CostlyHabit(kind, count, cost / games))
+    return habits
+
+
 def halves(errors: Sequence[float]) -> tuple[Sample, Sample]:
-    return Sample.of(errors[: len(errors) // 2]), Sample.of(errors[len(errors) // 2 :])
+    """Split what a person gave away in each game into their earlier games and their later ones."""
+    middle = len(errors) // 2
+    return Sample.of(errors[:middle]), Sample.of(errors[middle:])
 
 
 def _trend(errors: Sequence[float]) -> Trend | None:
@@ -225,27 +279,31 @@ def _trend(errors: Sequence[float]) -> Trend | None:
     earlier, later = halves(errors)
     if later.is_clearly_below(earlier):
         return "improving"
-    return "slipping" if earlier.is_clearly_below(later) else "steady"
+    if earlier.is_clearly_below(later):
+        return "slipping"
+    return "steady"
 
 
 def verdict(players: Sequence[PlayerSkill]) -> str:
-    """`players` are best first. A guest of a game or two must not stand in the way."""
+    """Say who is best of these players, who come best first. Guests of a few games do not count."""
     if not players:
         return "It is too early to tell: no game between players that a person sat in is on record."
     if len(players) == 1:
         return f"It is too early to tell who is best: only {players[0].name} is on record here."
-    regulars = [each for each in players if each.games >= _FEWEST_GAMES]
+    regulars = [player for player in players if player.games >= _FEWEST_GAMES]
     if len(regulars) < 2:
         return f"It is too early to tell: it takes two people with {_FEWEST_GAMES} games each."
     best, *others = regulars
-    close = [
-        each
-        for each in others
-        if not Sample.of(best.errors).is_clearly_below(Sample.of(each.errors))
-    ]
+    best_errors = Sample.of(best.errors)
+    close = []
+    for other in others:
+        if not best_errors.is_clearly_below(Sample.of(other.errors)):
+            close.append(other.name)
     if close:
-        return f"It is too early to tell between {listed(each.name for each in (best, *close))}."
-    among = "" if regulars == players else f" of those with {_FEWEST_GAMES} games or more"
+        return f"It is too early to tell between {listed([best.name, *close])}."
+    among = ""
+    if len(regulars) < len(players):
+        among = f" of those with {_FEWEST_GAMES} games or more"
     return (
         f"{best.name} is the best{among}, giving away {best.errors_per_game:.1%} of a win each "
         f"game, against {others[0].errors_per_game:.1%} for {others[0].name}."

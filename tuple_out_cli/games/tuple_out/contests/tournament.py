@@ -1,4 +1,7 @@
-"""A tournament in progress. Deals are counted in one order, so any number of workers agree."""
+"""A tournament hands deals out to referees, counts what comes back, and withdraws failing bots.
+
+Deals are counted in one order, so any number of workers agree.
+"""
 
 from array import array
 from collections import Counter
@@ -7,207 +10,236 @@ from contextlib import closing
 from functools import partial
 from itertools import combinations
 
+import msgspec
+import numpy as np
+
 from tuple_out_cli.core.programs.command import USUAL_TIMEOUT
 from tuple_out_cli.core.signals import uninterrupted
-from tuple_out_cli.core.standings import Sample
 from tuple_out_cli.core.variant import Variant
-from tuple_out_cli.games.tuple_out.coaching.habits import HabitAudit
+from tuple_out_cli.games.tuple_out.coaching.habits import HabitTally
 from tuple_out_cli.games.tuple_out.contests.entrants import Field
-from tuple_out_cli.games.tuple_out.contests.luck_free import as_share, is_steadier, reach_of_sample
+from tuple_out_cli.games.tuple_out.contests.luck_free import ScoreTally, average_of
 from tuple_out_cli.games.tuple_out.contests.referee import (
     FEWEST_SILENCES,
     Deal,
     Failure,
+    Pair,
+    PairGame,
     Referee,
     Task,
-    is_luck_free,
+    can_take_luck_out,
     too_many_silences,
 )
 from tuple_out_cli.games.tuple_out.rules import Rules
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.table.jobs import Pacer, jobs_for
 from tuple_out_cli.table.run import AnyRun, Deals, Roster, Run
 from tuple_out_cli.table.table import Table
 
 USUAL_GAMES = 1000
-_WORTH_SHARING = 5000  # games
-_LARGEST_ROUND = 100  # deals for each pairing
+_WORTH_SHARING = 5000  # From so many games on, workers gain more than they cost.
+_LARGEST_ROUND = 100  # A round gives each pairing at most so many deals.
 _FEWEST_FAILED_DEALS = 5
 _USUALLY = 0.75
-_STALLS = 3  # deals, after which two bots that get nowhere are not paired again
+_STALLS = 3  # Two bots that get nowhere in their first so many deals are not paired again.
 
 
 class Pairing:
+    """This holds all that two bots have played so far. Scores and results are those of side 0."""
+
     def __init__(self) -> None:
-        # For the first of the pair, each deal's two games averaged: as results, and without luck.
-        self._values = (array("d"), array("d"))
-        self._samples = (Sample(), Sample())
-        self.results: Counter[float] = Counter()
+        self.scores = ScoreTally()  # Each deal adds one score, the average of its two games.
+        self.results: Counter[float] = Counter()  # This counts the games with each result.
         self.forfeits = [0, 0]
-        self.audits = (HabitAudit(), HabitAudit())
-        self.stalled = 0  # games
+        self.habits = (HabitTally(), HabitTally())
+        self.stalled_games = 0
         self.is_over = False
+        self._deal_results = array("d")
+        self._deal_gains = array("d")
 
     def add(self, deal: Deal) -> None:
         first, second = deal.games
-        means = ((first.result + second.result) / 2, (first.value + second.value) / 2)
-        for values, sample, mean in zip(self._values, self._samples, means, strict=True):
-            values.append(mean)
-            sample.add(mean)
+        score = average_of(first.score, second.score)
+        self.scores.add(score)
+        self._deal_results.append(score.result)
+        self._deal_gains.append(score.gain)
+        for game in deal.games:
+            self.results[game.score.result] += 1
+            for side in (0, 1):
+                self.habits[side].add_game(game.sides[side].slips)
+            if game.is_stalled:
+                self.stalled_games += 1
+            if game.failure and game.failure.is_forfeit:
+                self.forfeits[game.failure.side] += 1
 
     @property
-    def is_luck_free(self) -> bool:
-        return is_steadier(*self._samples[::-1])
+    def deals(self) -> int:
+        return self.scores.count
 
     @property
-    def values(self) -> "array[float]":
-        return self._values[self.is_luck_free]
+    def gets_nowhere(self) -> bool:
+        return self.deals >= _STALLS and self.stalled_games == 2 * self.deals
 
-    @property
-    def sample(self) -> Sample:
-        return self._samples[self.is_luck_free]
+    def deviations(self) -> Floats:
+        """Say how far each deal's score is from the mean of them all."""
+        if self.scores.is_luck_free:
+            return np.array(self._deal_gains, np.float64) - self.scores.gains.mean
+        return np.array(self._deal_results, np.float64) - self.scores.results.mean
 
 
-class Conduct:
-    """One entrant's failures, against all comers."""
+class Conduct(msgspec.Struct):
+    """This holds one entrant's failures, against all comers."""
 
-    def __init__(self) -> None:
-        self.games = self.forfeits = self.silences = 0
-        self.failed_deals: set[int] = set()  # every pairing has the same deals, and one may be odd
-        self.first_failure: str | None = None
-        self.again: str | None = None
-        self.withdrawn: str | None = None  # why
+    games: int = 0
+    forfeits: int = 0
+    silences: int = 0
+    # Every pairing has the same deals, so one odd deal is counted once however many rivals it hits.
+    failed_deals: set[int] = set()
+    first_failure: str | None = None
+    again: str | None = None  # This command plays the game of the first failure again.
+    withdrawn: str | None = None  # This says why the entrant was withdrawn, if it was.
+
+    def add_failure(self, failure: Failure, number: int, bot_timeout: float | None) -> None:
+        """Count a failure in the deal of this number, and withdraw the entrant if it is time."""
+        if failure.is_forfeit:
+            self.forfeits += 1
+        if failure.trouble == "silence":
+            self.silences += 1
+        self.failed_deals.add(number)
+        bad_deals = 0
+        if self.forfeits > _USUALLY * self.games:
+            bad_deals = len(self.failed_deals)
+        is_usually_silent = bad_deals >= FEWEST_SILENCES and self.silences >= FEWEST_SILENCES
+        if failure.trouble == "start":
+            self.withdrawn = "it cannot start"
+        elif is_usually_silent or too_many_silences(self.silences, bot_timeout):
+            self.withdrawn = "it keeps running out of time"
+        elif bad_deals >= _FEWEST_FAILED_DEALS:
+            self.withdrawn = "it keeps failing"
 
 
 class Contest:
-    """After Ctrl-C, it still holds the deals that were finished."""
+    """This is a tournament in progress. After Ctrl-C, it still holds the finished deals."""
 
     def __init__(self, run: AnyRun, yardstick: int | None, until_decided: bool) -> None:
-        self.run, self.yardstick, self.until_decided = run, yardstick, until_decided
-        pairs = combinations(range(len(run.roster.bench)), 2)
-        self.pairings = {
-            pair: Pairing() for pair in pairs if yardstick is None or yardstick in pair
-        }
+        self.run = run
+        self.yardstick = yardstick
+        self.until_decided = until_decided
+        self.pairings: dict[Pair, Pairing] = {}
+        for pair in combinations(range(len(run.roster.bench)), 2):
+            if yardstick is None or yardstick in pair:
+                self.pairings[pair] = Pairing()
         self.conduct = [Conduct() for _ in run.roster.bench]
-        self.is_luck_free = is_luck_free(run.rules)
+        self.is_luck_free = can_take_luck_out(run.rules)
 
-    def standing_pairings(self) -> dict[tuple[int, int], Pairing]:
-        """A withdrawn bot's games count for nobody, or those who met it first would gain."""
-        return {pair: each for pair, each in self.pairings.items() if self._stands(pair)}
-
-    def _stands(self, pair: tuple[int, int]) -> bool:
-        return not (self.conduct[pair[0]].withdrawn or self.conduct[pair[1]].withdrawn)
+    def standing_pairings(self) -> dict[Pair, Pairing]:
+        """Leave out a withdrawn bot's pairings, or those who met it first would gain."""
+        return {pair: pairing for pair, pairing in self.pairings.items() if self._stands(pair)}
 
     @property
     def share_done(self) -> float:
-        deals, pairings = len(self.run.deals.numbers), self.standing_pairings().values()
-        done = sum(deals if each.is_over else each.sample.count for each in pairings)
-        return done / (deals * len(pairings)) if pairings else 1.0
+        pairings = self.standing_pairings().values()
+        if not pairings:
+            return 1.0
+        deals = len(self.run.deals.numbers)
+        done = 0
+        for pairing in pairings:
+            done += deals if pairing.is_over else pairing.deals
+        return done / (deals * len(pairings))
 
     def play(self, table: Table, log: Log | None, changed: Callable[[], None]) -> None:
-        pacer, start = Pacer(_LARGEST_ROUND), partial(Referee, log is not None)
-        jobs = jobs_for(
-            self.run, 2 * len(self.run.deals.numbers) * len(self.pairings) >= _WORTH_SHARING
-        )
-        pieces: Generator[list[Deal], None, None]
+        """Play every deal that is wanted, and call `changed` whenever some have been counted."""
+        keep_lines = log is not None
+        games = 2 * len(self.run.deals.numbers) * len(self.pairings)
+        jobs = jobs_for(self.run, games >= _WORTH_SHARING)
         if jobs == 1:
-            referee = start(table)
-            pacer.size = _LARGEST_ROUND  # the referee hands its deals on by the clock
-            pieces = (
-                piece
-                for task in self._tasks(pacer)
-                for piece in self._while_wanted(task, referee(task))
-            )
+            pieces = self._play_here(Referee(keep_lines, table))
         else:
-            from tuple_out_cli.table.workers import pooled
-
-            pieces = pooled(
-                self.run,
-                start,
-                self._tasks(pacer),
-                jobs,
-                lambda task, seconds: pacer.learn(len(task.numbers), seconds),
-            )
+            pieces = self._play_in_workers(keep_lines, jobs)
         with closing(pieces):
             for deals in pieces:
-                with uninterrupted():
-                    lines = [
-                        game.line
-                        for deal in deals
-                        if self._count(deal)
-                        for game in deal.games
-                        if game.line
-                    ]
+                with uninterrupted():  # The games that are counted must be the games on record.
+                    lines = []
+                    for deal in deals:
+                        if self._is_wanted(deal.pair):
+                            self._count(deal)
+                            lines += [game.line for game in deal.games if game.line]
                     if log and lines:
                         log.append(lines)
                 changed()
 
-    def _is_wanted(self, pair: tuple[int, int]) -> bool:
-        return self._stands(pair) and not self.pairings[pair].is_over
+    def _play_here(self, referee: Referee) -> Generator[list[Deal], None, None]:
+        pacer = Pacer(_LARGEST_ROUND)
+        # Tasks may be large from the start, because the referee hands deals on by the clock.
+        pacer.size = _LARGEST_ROUND
+        for task in self._tasks(pacer):
+            for piece in referee(task):
+                yield piece
+                if not self._is_wanted(task.pair):
+                    break
 
-    def _while_wanted(self, task: Task, pieces: Iterator[list[Deal]]) -> Iterator[list[Deal]]:
-        for piece in pieces:
-            yield piece
-            if not self._is_wanted(task.pair):
-                return
+    def _play_in_workers(self, keep_lines: bool, jobs: int) -> Generator[list[Deal], None, None]:
+        from tuple_out_cli.table.workers import pooled
+
+        pacer = Pacer(_LARGEST_ROUND)
+
+        def learn(task: Task, seconds: float) -> None:
+            pacer.learn(len(task.numbers), seconds)
+
+        return pooled(self.run, partial(Referee, keep_lines), self._tasks(pacer), jobs, learn)
 
     def _tasks(self, pacer: Pacer) -> Iterator[Task]:
-        """Rounds start small, so that a bad bot is found out cheaply and standings come soon."""
-        numbers, done = self.run.deals.numbers, 0
+        """Give tasks in rounds that start small, so that a bad bot is found out cheaply."""
+        numbers = self.run.deals.numbers
+        done = 0
         while done < len(numbers) and any(map(self._is_wanted, self.pairings)):
-            deals = numbers[done : done + min(max(done, 1), _LARGEST_ROUND)]
+            size = min(max(done, 1), _LARGEST_ROUND)
+            deals = numbers[done : done + size]
             done += len(deals)
             for pair in self.pairings:
                 for piece in pacer.pieces(deals):
                     if self._is_wanted(pair):
                         yield Task(pair, piece)
 
-    def _count(self, deal: Deal) -> bool:
-        """Says whether it was still wanted."""
-        if not self._is_wanted(deal.pair):
-            return False
+    def _stands(self, pair: Pair) -> bool:
+        first, second = pair
+        return not (self.conduct[first].withdrawn or self.conduct[second].withdrawn)
+
+    def _is_wanted(self, pair: Pair) -> bool:
+        return self._stands(pair) and not self.pairings[pair].is_over
+
+    def _count(self, deal: Deal) -> None:
         pairing = self.pairings[deal.pair]
         pairing.add(deal)
         for starter, game in enumerate(deal.games):
-            pairing.results[game.result] += 1
-            pairing.stalled += game.is_stalled
-            for side, place in enumerate(deal.pair):
-                pairing.audits[side].add(game.faults[side])
-                # A game that the other forfeited says nothing of how this one behaves.
-                if not (game.failure and game.is_forfeit and game.failure.side != side):
-                    self.conduct[place].games += 1
-            if game.failure:
-                pairing.forfeits[game.failure.side] += game.is_forfeit
-                self._note(deal, starter, game.failure, game.is_forfeit)
-        sample = pairing.sample
-        is_decided = self.until_decided and abs(as_share(sample.mean) - 0.5) > reach_of_sample(
-            sample, True
-        )
-        pairing.is_over = is_decided or pairing.stalled == 2 * sample.count >= 2 * _STALLS
-        return True
+            self._count_conduct(deal, starter, game)
+        is_decided = self.until_decided and pairing.scores.is_decided(any_time=True)
+        pairing.is_over = is_decided or pairing.gets_nowhere
 
-    def _note(self, deal: Deal, starter: int, failure: Failure, is_forfeit: bool) -> None:
+    def _count_conduct(self, deal: Deal, starter: int, game: PairGame) -> None:
+        failure = game.failure
+        for side, place in enumerate(deal.pair):
+            # A game that the rival forfeited says nothing of how this entrant behaves.
+            rival_forfeited = failure and failure.is_forfeit and failure.side != side
+            if not rival_forfeited:
+                self.conduct[place].games += 1
+        if failure is None:
+            return
         conduct = self.conduct[deal.pair[failure.side]]
         if conduct.first_failure is None:
-            players = tuple(
-                self.run.roster.bench[deal.pair[side]] for side in (starter, 1 - starter)
-            )
             conduct.first_failure = failure.message
-            # --players can name neither a function nor a path with a comma.
-            if not any(each in self.run.roster.functions or "," in each.agent for each in players):
-                conduct.again = self.run.with_players(players).command_for(deal.number)
-        conduct.forfeits += is_forfeit
-        conduct.silences += failure.trouble == "silence"
-        conduct.failed_deals.add(deal.number)
-        failed = len(conduct.failed_deals) if conduct.forfeits > _USUALLY * conduct.games else 0
-        if failure.trouble == "start":
-            conduct.withdrawn = "it cannot start"
-        elif too_many_silences(conduct.silences, self.run.roster.bot_timeout or 0) or (
-            min(failed, conduct.silences) >= FEWEST_SILENCES
-        ):
-            conduct.withdrawn = "it keeps running out of time"
-        elif failed >= _FEWEST_FAILED_DEALS:
-            conduct.withdrawn = "it keeps failing"
+            conduct.again = self._command_for(deal, starter)
+        conduct.add_failure(failure, deal.number, self.run.roster.bot_timeout)
+
+    def _command_for(self, deal: Deal, starter: int) -> str | None:
+        """Give the command that plays one game of a deal again, if there can be one."""
+        roster = self.run.roster
+        players = [roster.bench[deal.pair[starter]], roster.bench[deal.pair[1 - starter]]]
+        # --players can name neither a function nor a path with a comma.
+        if any(player in roster.functions or "," in player.agent for player in players):
+            return None
+        return self.run.with_players(players).command_for(deal.number)
 
 
 def contest_run(

@@ -9,8 +9,7 @@ from msgspec import UNSET
 
 from tuple_out_cli.core.text import listed, spelled
 from tuple_out_cli.games.tuple_out.coaching.strategy_card import StrategyCard
-from tuple_out_cli.games.tuple_out.contests.comparison import AnalyzedRules
-from tuple_out_cli.games.tuple_out.contests.sweep import Ranking, SweepRow
+from tuple_out_cli.games.tuple_out.contests.variants import AnalyzedRules, Ranking, SweepRow
 from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
 from tuple_out_cli.ui.terminal import WIDEST, Part, Terminal, percent, show_table, text
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from tuple_out_cli.games.tuple_out.coaching.advice import Reasons
 from tuple_out_cli.games.tuple_out.coaching.advisor import Choice, advisor_for
-from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
 from tuple_out_cli.games.tuple_out.coaching.review import Mistake, find_mistake
 from tuple_out_cli.games.tuple_out.engine import Position, State
 from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules

@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 from msgspec import UNSET
 
 from tuple_out_cli.core.text import listed, visible
-from tuple_out_cli.games.tuple_out.contests.comparison import AnalyzedRules
+from tuple_out_cli.games.tuple_out.contests.variants import AnalyzedRules
 from tuple_out_cli.games.tuple_out.screen import analysis_report as report
 from tuple_out_cli.ui.plots import COLOURS, GREY
 

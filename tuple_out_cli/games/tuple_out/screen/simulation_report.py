@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec import UNSET
 
 from tuple_out_cli.core.text import counted
-from tuple_out_cli.games.tuple_out.contests.audit import AuditedPlayer
+from tuple_out_cli.games.tuple_out.contests.simulation import AuditedPlayer
 from tuple_out_cli.table.batch import Summary
 from tuple_out_cli.table.run import AnyRun
 from tuple_out_cli.ui import standings

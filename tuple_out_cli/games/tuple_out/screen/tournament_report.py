@@ -10,7 +10,12 @@ from rich.text import Text
 
 from tuple_out_cli.core.progress import long_task, watched_by
 from tuple_out_cli.core.text import counted
-from tuple_out_cli.games.tuple_out.contests.ranking import Pair, Ranked, TournamentReport, ranking
+from tuple_out_cli.games.tuple_out.contests.ranking import (
+    PairReport,
+    Ranked,
+    TournamentReport,
+    ranking,
+)
 from tuple_out_cli.games.tuple_out.contests.tournament import Contest
 from tuple_out_cli.ui.standings import interval_text
 from tuple_out_cli.ui.terminal import Part, Terminal, percent, show_table, text, warn
@@ -169,7 +174,7 @@ def _show_crosstable(terminal: Terminal, report: TournamentReport) -> None:
         show_table(terminal, ["", "", *ranks], rows, left=(1,))
 
 
-def _crosstable_cell(pair: Pair, name: str, score: float) -> Part:
+def _crosstable_cell(pair: PairReport, name: str, score: float) -> Part:
     figure = f"{score * 100:.0f}"
     if pair.better is None:
         return (f"{figure}?", "dim")
