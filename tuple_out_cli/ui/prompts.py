@@ -35,6 +35,8 @@ def command_words(typed: str, free_text: bool = False) -> list[str]:
     """Give a line's words, if it could be a command. Among free text, a command needs a slash."""
     if free_text and not typed.startswith("/") and typed != "?":
         return []
+    if typed == "/":  # A slash alone must not pass for an empty line, which can be a command.
+        return [typed]
     return typed.removeprefix("/").split()
 
 

@@ -1,8 +1,7 @@
 """A short game for the conformance tests."""
 
-from tuple_out_cli.games.poker.advice import HOLDS
-from tuple_out_cli.games.poker.engine import Phase
-from tuple_out_cli.games.poker.moves import write_hold
+from tuple_out_cli.games.poker.engine import Phase, write_hold
+from tuple_out_cli.games.poker.odds import HOLDS
 
 PLAYERS = "ana"
 FLAGS = "--funds 40"

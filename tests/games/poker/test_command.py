@@ -3,12 +3,20 @@
 import csv
 import io
 import json
-import random
 import subprocess
 import sys
 
 import pytest
 
+from tests.games.poker.brute_force import CLASSES
+from tests.games.spoiling import (
+    REMOVED,
+    fate_in_replay,
+    is_counted,
+    resumes,
+    sample_file,
+    spoiled_copies,
+)
 from tests.harness import home, logged, run, saves, timeless
 
 CLASSROOM = "arcade poker --players ana --seed 581321"
@@ -56,6 +64,7 @@ def test_quitting_before_or_within_a_hand_saves_and_records_nothing(before, afte
     assert timeless(pieced) == timeless(whole)
 
 
+@pytest.mark.slow
 def test_bad_answers_hints_and_the_coach_cost_nothing():
     run(CLASSROOM, typed=TWO_HANDS)
     muddled = "h\n0\n101\nten\nn\n10\n5\n11\n\nh\n124\nmaybe\nh\ny\ny\n5\nKd\n3\nn\n"
@@ -115,6 +124,7 @@ def test_advise_follows_the_pay_table():
     assert best("full-pay") == ["Kh", "Qh", "Th"]
 
 
+@pytest.mark.slow
 def test_play_with_hints_and_the_coach_does_not_load_numpy():
     command = [sys.executable, "-X", "importtime", "-m", "tuple_out_cli", *CLASSROOM.split()]
     done = subprocess.run(
@@ -124,6 +134,7 @@ def test_play_with_hints_and_the_coach_does_not_load_numpy():
     assert "numpy" not in done.stderr
 
 
+@pytest.mark.slow
 def test_a_players_figures():
     run(CLASSROOM, typed="10\n124\n5\nnone\nn\n")
     run("arcade poker --players ana --seed 196", typed="20\n12\nn\n")
@@ -163,37 +174,76 @@ def test_a_record_whose_hand_cannot_have_happened_does_not_replay(change):
     assert "damaged" in refused.err
 
 
-JUNK = [None, True, -1, 0, 2**70, 1.5, "", "\x1b[2J", "Ah", [], ["Ah"] * 5, [""] * 5, [[]], {}]
+RECORD = sample_file("poker-record.jsonl")
+SAVE = sample_file("poker-save.json")
 
 
-def spoil(value, rng):
-    """The value with one thing somewhere inside it replaced or removed."""
-    if not value or not isinstance(value, list | dict) or rng.random() < 0.1:
-        return rng.choice(JUNK)
-    copy = value.copy()
-    key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
-    if rng.random() < 0.1:
-        del copy[key]
-    else:
-        copy[key] = spoil(value[key], rng)
-    return copy
+@pytest.mark.slow
+def test_any_change_to_a_hand_stops_the_replay_and_junk_is_not_counted():
+    for path, junk, record in spoiled_copies(RECORD, "hands", 80, ["Ah", ["Ah"] * 5]):
+        assert fate_in_replay(record) == "refused", (path, junk)
+        # Statistics do not play the game again, so they count whatever is well formed.
+        assert is_counted(record) == are_well_formed(record.get("hands")), (path, junk)
 
 
-def test_spoiled_records_and_saves_give_a_result_or_a_clear_error():
-    rng = random.Random(0)
-    run(CLASSROOM, typed=TWO_HANDS)
-    run(CLASSROOM, typed=TWO_HANDS[:-4])
-    (record,), (path,) = logged(), saves()
-    save = json.loads(path.read_text())
-    codes = set()
-    for _ in range(60):
-        key = rng.choice(("hands", "hands", "rules"))
-        rewrite(record | {key: spoil(record[key], rng)})
-        key = rng.choice(("moves", "rules", "setup", "rolls"))
-        path.write_text(json.dumps(save | {key: spoil(save[key], rng)}))
-        for command in ("replay", "stats --game poker --player ana", "arcade poker --resume"):
-            ran = run(command, typed="q\n")
-            assert "\x1b" not in ran.out + ran.err
-            assert ran.code == 0 or "Error: " in ran.err
-            codes.add(ran.code)
-    assert {0, 1} <= codes <= {0, 1, 2}
+def are_well_formed(hands):
+    def are_cards(value):
+        return isinstance(value, list) and all(isinstance(card, str) for card in value)
+
+    return isinstance(hands, list) and all(
+        isinstance(each, dict)
+        and all(are_cards(each.get(key)) for key in ("dealt", "held", "final"))
+        and len(each["dealt"]) == len(each["final"]) == 5
+        and all(type(each.get(key)) is int for key in ("bet", "paid"))
+        and 1 <= each["bet"] < 2**63
+        and 0 <= each["paid"] < 2**63
+        and each.get("hand") in CLASSES
+        for each in hands
+    )
+
+
+def are_still_rules(path, junk):
+    """A key may be left out, or hold a number within its limits. Unknown keys are passed over."""
+    if path == ("rules",):
+        return isinstance(junk, dict)
+    if junk in (None, REMOVED):
+        return True
+    if path == ("rules", "funds"):
+        return type(junk) is int and junk == 1
+    return len(path) == 3 and type(junk) is int and junk in (0, 1)
+
+
+def has_one_dollar(path, junk):
+    return path == ("rules", "funds") and junk == 1
+
+
+@pytest.mark.slow
+def test_spoiled_rules_replay_only_if_the_hands_still_fit_them():
+    fates = set()
+    for path, junk, record in spoiled_copies(RECORD, "rules", 200):
+        expected = "replayed"
+        if not are_still_rules(path, junk):
+            expected = "skipped"
+        elif path[-1] == "two_pair" or has_one_dollar(path, junk):  # It bets $20 on two pair.
+            expected = "refused"
+        assert fate_in_replay(record) == expected, (path, junk)
+        assert is_counted(record) == (expected != "skipped"), (path, junk)
+        fates.add(expected)
+    assert fates == {"replayed", "skipped", "refused"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("key", ["moves", "rules", "setup", "rolls"])
+def test_a_spoiled_save_resumes_only_if_it_is_still_a_game(key):
+    harmless = [
+        (("moves",), []),
+        (("moves", 2), REMOVED),  # This is "again", which a bet implies.
+        (("moves", 3), REMOVED),  # This is the last move.
+        (("setup",), {"a": 1}),
+    ]
+    for path, junk, save in spoiled_copies(SAVE, key, 80):
+        if key == "rules":
+            expected = are_still_rules(path, junk) and not has_one_dollar(path, junk)
+        else:
+            expected = (path, junk) in harmless
+        assert resumes(save) == expected, (path, junk)

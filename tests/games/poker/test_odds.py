@@ -13,12 +13,10 @@ from hypothesis import strategies as st
 from tests.games.poker.brute_force import CARDS, CLASSES, every_hand, finals_of_every_hold
 from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.core.results import as_json
-from tuple_out_cli.games.poker.advice import rank_holds
 from tuple_out_cli.games.poker.analysis import final_chances
 from tuple_out_cli.games.poker.game import GAME
-from tuple_out_cli.games.poker.hands import judge
-from tuple_out_cli.games.poker.odds import count_finals
-from tuple_out_cli.games.poker.rules import MAX_PAY, Rules
+from tuple_out_cli.games.poker.odds import count_finals, rank_holds
+from tuple_out_cli.games.poker.rules import MAX_PAY, Rules, judge
 
 DEALT = [4, 36, 624, 3744, 5108, 10_200, 54_912, 123_552, 337_920, 760_320, 1_302_540]
 RARE_DEALS = [
@@ -40,6 +38,7 @@ def preset(name):
     return GAME.read_rules(find_preset(name).fields)
 
 
+@pytest.mark.slow
 def test_all_2_598_960_hands_fall_into_their_classes():
     judged = list(map(judge, combinations(CARDS, 5)))
     assert Counter(judged) == dict(zip(CLASSES, DEALT, strict=True))
@@ -50,6 +49,7 @@ def test_counting_from_no_cards_gives_the_same_totals():
     assert count_finals(()) == dict(zip(CLASSES, DEALT, strict=True))
 
 
+@pytest.mark.slow
 @given(deals, st.randoms())
 def test_the_order_of_the_cards_does_not_matter(dealt, rng):
     mixed = tuple(rng.sample(dealt, 5))
@@ -70,6 +70,7 @@ def test_the_two_reference_holds():
     assert returns["Ah", "Qs", "Jd"] == Fraction(493, 1081)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [*RARE_DEALS, *range(24)])
 def test_every_hold_matches_brute_force_under_any_pay_table(case):
     rng = random.Random(case)
@@ -94,6 +95,7 @@ def test_of_equal_holds_the_one_with_more_cards_comes_first():
     assert (len(first.hold), second.hold) == (5, (0, 2, 3, 4))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "expected"), [("poker", 0.98373457), ("full-pay", 0.99543904)])
 def test_the_two_reference_returns(name, expected):
     analysis = as_json(GAME.analyze(preset(name)))
@@ -103,6 +105,7 @@ def test_the_two_reference_returns(name, expected):
     assert sum(by_hand) == pytest.approx(expected, abs=1e-8)
 
 
+@pytest.mark.slow
 def test_full_pay_gives_the_published_table_to_the_last_digit():
     """The Wizard of Odds' combinations for 9/6 Jacks or Better, out of 19,933,230,517,200."""
     chances = final_chances(preset("full-pay"), unwatched)
@@ -121,12 +124,14 @@ def test_full_pay_gives_the_published_table_to_the_last_digit():
     assert low_pair + high_card == 10_872_274_993_896
 
 
+@pytest.mark.slow
 def test_where_every_hand_pays_the_most_allowed_nothing_is_drawn_and_nothing_overflows():
     analysis = as_json(GAME.analyze(Rules(pays=(MAX_PAY,) * 11)))
     assert (analysis["expected_return"], analysis["standard_deviation"]) == (MAX_PAY, 0)
     assert list(analysis["frequencies"].values()) == [ways / 2_598_960 for ways in DEALT]
 
 
+@pytest.mark.slow
 def test_where_only_the_royal_pays_the_analysis_matches_a_direct_count():
     """Here a deal matters only by how many royal cards it has in each suit."""
 

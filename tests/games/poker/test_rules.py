@@ -10,7 +10,7 @@ from tests.harness import run
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.games.poker.game import GAME
-from tuple_out_cli.games.poker.hands import HANDS
+from tuple_out_cli.games.poker.rules import HANDS
 
 USUAL = {
     "royal_flush": 250,

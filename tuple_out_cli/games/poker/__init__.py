@@ -1,4 +1,4 @@
-"""Video poker: its rules, its deal, and the exact worth of every hold and pay table."""
+"""Video poker is for one player, and knows the exact worth of every hold and pay table."""
 
 from tuple_out_cli.core.catalog import Listing
 

@@ -1,4 +1,4 @@
-"""`tuple-out arcade poker`."""
+"""The command `tuple-out arcade poker` starts or resumes a game, or advises on one hand."""
 
 from typing import Annotated
 
@@ -7,9 +7,9 @@ import typer
 from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.players import read_players
 from tuple_out_cli.core.variant import choose_variant
-from tuple_out_cli.games.poker.advice import rank_holds
+from tuple_out_cli.games.poker.engine import read_hand
 from tuple_out_cli.games.poker.game import GAME
-from tuple_out_cli.games.poker.moves import read_hand
+from tuple_out_cli.games.poker.odds import rank_holds
 from tuple_out_cli.games.poker.rules import Rules
 from tuple_out_cli.games.poker.screen.advice import card_list, show_advice
 from tuple_out_cli.table.run import Roster, Run, new_deals
@@ -62,7 +62,8 @@ def poker(
         _advise(advise, chosen.label, chosen.rules, options)
         return
     roster = Roster(read_players(players or [UNNAMED]))
-    play_run(Run(chosen, roster, new_deals(options.seed, first_game)), options, coach=coach)
+    deals = new_deals(options.seed, first_game)
+    play_run(Run(chosen, roster, deals), options, coach=coach)
 
 
 def _advise(cards: str, variant: str, rules: Rules, options: PlayOptions) -> None:

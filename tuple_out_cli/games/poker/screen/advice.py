@@ -1,4 +1,4 @@
-"""What holds are worth, and why: `--advise`, the hint and the coach's word."""
+"""This shows what holds are worth, and why: for `--advise`, for a hint, and for the coach."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -6,112 +6,124 @@ from fractions import Fraction
 from rich.text import Text
 
 from tuple_out_cli.core.text import listed
-from tuple_out_cli.games.poker.advice import Option
-from tuple_out_cli.games.poker.hands import HAND_SIZE, Cards
-from tuple_out_cli.games.poker.lessons import rule_to_remember
-from tuple_out_cli.games.poker.moves import write_hold
-from tuple_out_cli.games.poker.rules import Rules
-from tuple_out_cli.games.poker.wording import name_hand
+from tuple_out_cli.games.poker.coaching import rule_to_remember
+from tuple_out_cli.games.poker.engine import write_hold
+from tuple_out_cli.games.poker.odds import Option
+from tuple_out_cli.games.poker.rules import HAND_SIZE, Cards, Rules, name_hand
 from tuple_out_cli.ui.art import card_label
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, percent, show_table, text
 
-HINT_ROWS = 5
-_REASONS = 2
-_WIDE_ENOUGH = 50  # columns, for the table with its chance of being paid
+_HINT_ROWS = 5
+_MOST_REASONS = 2
+_WIDTH_FOR_CHANCES = 50  # With fewer columns, the table leaves out the chance of being paid.
 
 
 def card_list(terminal: Terminal, cards: Cards) -> Text:
-    return text(" ").join(card_label(terminal, card) for card in cards) or text("nothing")
+    if not cards:
+        return text("nothing")
+    return text(" ").join(card_label(terminal, card) for card in cards)
 
 
 def one_in(chance: float) -> str:
-    """A chance as people quote it at a table."""
+    """Give a chance as people quote it at a table."""
     if chance == 0 or chance >= 0.1:
         return percent(chance)
     return f"1 in {round(1 / chance):,}"
 
 
-def cents(dollars: Fraction | float) -> str:
-    return "less than a cent" if dollars < Fraction(1, 200) else f"${float(dollars):,.2f}"
+def to_the_cent(dollars: Fraction | float) -> str:
+    if dollars < Fraction(1, 200):
+        return "less than a cent"
+    return f"${float(dollars):,.2f}"
 
 
-def why(option: Option, rules: Rules) -> str:
-    """Where most of a hold's return comes from."""
+def _return_of(option: Option) -> str:
+    return f"{float(option.expected_return):,.4f}"
+
+
+def explain_return(option: Option, rules: Rules) -> str:
+    """Say where most of a hold's return comes from."""
     worth = {hand: ways * rules.pay(hand) for hand, ways in option.finals.items()}
-    sources = sorted(filter(worth.__getitem__, worth), key=lambda hand: -worth[hand])[:_REASONS]
+    sources = [hand for hand in worth if worth[hand]]
+    sources.sort(key=lambda hand: -worth[hand])
     if not sources:
         return "No draw can make it pay."
+    if len(option.cards) == HAND_SIZE:
+        return f"It is already {name_hand(sources[0])}."
     if len(option.finals) == 1:
-        sure = "It is already" if len(option.cards) == HAND_SIZE else "It is sure to be"
-        return f"{sure} {name_hand(sources[0])}."
-    odds = (f"{name_hand(hand)} ({one_in(float(option.chance(hand)))})" for hand in sources)
-    often = "It always pays" if option.paying_chance == 1 else None
-    often = often or f"It pays {percent(float(option.paying_chance))} of the time"
-    return f"{often}, and earns most from {listed(odds)}."
+        return f"It is sure to be {name_hand(sources[0])}."
+    reasons = []
+    for hand in sources[:_MOST_REASONS]:
+        chance = one_in(float(option.chance(hand)))
+        reasons.append(f"{name_hand(hand)} ({chance})")
+    if option.paying_chance == 1:
+        how_often = "It always pays"
+    else:
+        how_often = f"It pays {percent(float(option.paying_chance))} of the time"
+    return f"{how_often}, and earns most from {listed(reasons)}."
 
 
 def show_hint(terminal: Terminal, options: Sequence[Option], rules: Rules) -> None:
-    _show_best(terminal, options[:HINT_ROWS], rules)
-    terminal.say_indented(remember(options, rules))
+    _show_best(terminal, options[:_HINT_ROWS], rules)
+    terminal.say_indented(reminder(options, rules))
 
 
 def show_advice(terminal: Terminal, options: Sequence[Option], rules: Rules) -> None:
-    """Every hold. To fit one screen, all but the best few are in brief."""
-    rows = len(options) if terminal.plain else HINT_ROWS
+    """Show every hold. To fit one screen, all but the best few are in brief."""
+    rows = len(options) if terminal.plain else _HINT_ROWS
     _show_best(terminal, options[:rows], rules)
-    terminal.flow(
-        (
-            text((f"{write_hold(each.hold):>4}", "cyan"), f" {float(each.expected_return):,.4f}")
-            for each in options[rows:]
-        ),
-        terminal.indent,
-        gap=2,
-    )
-
-
-def remember(options: Sequence[Option], rules: Rules, chosen: Option | None = None) -> Text:
-    return text(("Remember: ", "bold"), rule_to_remember(options, rules, chosen))
+    in_brief = []
+    for option in options[rows:]:
+        keys = f"{write_hold(option.hold):>4}"
+        in_brief.append(text((keys, "cyan"), f" {_return_of(option)}"))
+    terminal.flow(in_brief, terminal.indent, gap=2)
 
 
 def _show_best(terminal: Terminal, options: Sequence[Option], rules: Rules) -> None:
-    """The best hold in words, and all that are given in a table."""
+    """Show the first of these holds in words, and all of them in a table."""
     best = options[0]
     terminal.say(
         ("Best: hold ", "bold green"),
         card_list(terminal, best.cards),
         f" (type {write_hold(best.hold)}). On average each $1 comes back as "
-        f"${float(best.expected_return):,.4f}. {why(best, rules)}",
+        f"${_return_of(best)}. {explain_return(best, rules)}",
         indent=terminal.indent,
     )
-    columns = 4 if terminal.width >= _WIDE_ENOUGH else 3
-    table: list[list[Part]] = [
-        [
+    shows_chances = terminal.width >= _WIDTH_FOR_CHANCES
+    headers = ["Type", "Hold", "Return"]
+    if shows_chances:
+        headers.append("Pays")
+    rows = []
+    for option in options:
+        row: list[Part] = [
             (write_hold(option.hold), "cyan"),
             card_list(terminal, option.cards),
-            f"{float(option.expected_return):,.4f}",
-            percent(float(option.paying_chance), 1),
+            _return_of(option),
         ]
-        for option in options
-    ]
-    headers = ["Type", "Hold", "Return", "Pays"][:columns]
-    show_table(
-        terminal, headers, [row[:columns] for row in table], left=(0, 1), indent=terminal.indent
-    )
+        if shows_chances:
+            row.append(percent(float(option.paying_chance), 1))
+        rows.append(row)
+    show_table(terminal, headers, rows, left=(0, 1), indent=terminal.indent)
+
+
+def reminder(options: Sequence[Option], rules: Rules, chosen: Option | None = None) -> Text:
+    return text(("Remember: ", "bold"), rule_to_remember(options, rules, chosen))
 
 
 def coach_remark(
     terminal: Terminal, options: Sequence[Option], chosen: Option, bet: int, rules: Rules
 ) -> Text:
+    """Confirm the hold that was chosen, or name a better one and say what the mistake cost."""
     best = options[0]
-    if chosen.expected_return == best.expected_return:
+    loss = best.expected_return - chosen.expected_return
+    if not loss:
         return text(("Coach: ", "bold green"), "that is the best hold.")
     place = 1 + sum(option.expected_return > chosen.expected_return for option in options)
     return text(
         ("Coach: ", NOTICE),
         "better to hold ",
         card_list(terminal, best.cards),
-        f" ({write_hold(best.hold)}), which returns {float(best.expected_return):,.4f} on each $1. "
-        f"{why(best, rules)} Yours returns {float(chosen.expected_return):,.4f}, number {place} "
-        f"of {len(options)}, and so costs "
-        f"{cents(bet * (best.expected_return - chosen.expected_return))} on average.",
+        f" ({write_hold(best.hold)}), which returns {_return_of(best)} on each $1. "
+        f"{explain_return(best, rules)} Yours returns {_return_of(chosen)}, number {place} "
+        f"of {len(options)}, and so costs {to_the_cent(bet * loss)} on average.",
     )

@@ -6,10 +6,9 @@ import re
 import pytest
 
 from tuple_out_cli.core.cards import DECK
-from tuple_out_cli.games.poker.advice import rank_holds
-from tuple_out_cli.games.poker.lessons import kind_of, rule_to_remember
+from tuple_out_cli.games.poker.coaching import kind_of, rule_to_remember
+from tuple_out_cli.games.poker.odds import loss_of, rank_holds
 from tuple_out_cli.games.poker.rules import Rules
-from tuple_out_cli.games.poker.worth import loss_of
 
 USUAL = Rules()
 RICH_STRAIGHTS = Rules(pays=(250, 50, 25, 9, 6, 12, 3, 2, 1, 0, 0))
@@ -45,6 +44,7 @@ def test_a_mistake_of_the_right_kind_is_told_what_it_misses():
     assert rule_to_remember(options, USUAL, chosen).endswith("more ways to make a straight.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [USUAL, RICH_STRAIGHTS, ONLY_JUNK])
 def test_every_hold_is_priced_as_it_is_ranked_and_no_rule_goes_against_the_best(rules):
     shuffler = random.Random(5)

@@ -36,6 +36,7 @@ def record():
     return logged()[0]
 
 
+@pytest.mark.slow
 def test_prices_agree_with_dealing_every_draw(record):
     review, losses, deals = run("replay --review --format json").json, [], 0
     for played, priced in zip(record["hands"], review["hands"], strict=True):

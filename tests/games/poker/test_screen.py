@@ -3,21 +3,23 @@
 import io
 import re
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from tests.harness import Pty, logged, run
 from tuple_out_cli.core.cards import DECK, SUIT_SIGNS, rank_of
-from tuple_out_cli.games.poker.advice import rank_holds
+from tuple_out_cli.games.poker.odds import rank_holds
 from tuple_out_cli.games.poker.rules import Rules
-from tuple_out_cli.games.poker.screen.advice import why
-from tuple_out_cli.games.poker.screen.big_cards import LARGE, draw_cards
+from tuple_out_cli.games.poker.screen.advice import explain_return
+from tuple_out_cli.games.poker.screen.machine import LARGE, MachineScreen, draw_cards
 from tuple_out_cli.ui.terminal import Terminal
 
 CLASSROOM = "arcade poker --players ana --seed 581321"
 SEVENS = "arcade poker --seed 196"  # deals 3d 7s 7d Kd Jd, and the sevens draw to two pair
 
 
+@pytest.mark.slow
 def test_a_game_on_a_terminal_shows_cards_and_lights_the_winning_row():
     pty = Pty(SEVENS, "--players", "[/]ana", rows=100)
     pty.answer(")>", "1000")
@@ -39,6 +41,7 @@ def test_a_game_on_a_terminal_shows_cards_and_lights_the_winning_row():
     assert "Final funds: $120. Net result: +$20 in 1 hand." in pty.text
 
 
+@pytest.mark.slow
 def test_whoever_goes_broke_is_offered_a_new_game_with_other_cards():
     pty = Pty(CLASSROOM, rows=150)
     for prompt, typed in [(")>", "100"), ("Hold>", "all"), ("[y/N]", "y"), (")>", "1")]:
@@ -51,6 +54,7 @@ def test_whoever_goes_broke_is_offered_a_new_game_with_other_cards():
     assert first["hands"][0]["dealt"] != second["hands"][0]["dealt"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("columns", "encoding", "funds"), [(80, "utf-8", 10**9), (40, "ascii", 100), (30, "cp1252", 9)]
 )
@@ -94,6 +98,26 @@ def test_plain_play_and_its_replay_tell_each_event_in_a_line():
         assert [line for line in shown.splitlines() if line in events] == events
 
 
+def test_a_screen_is_given_no_card_before_it_falls():
+    def spy_on(name):
+        method = getattr(MachineScreen, name)
+        return mock.patch.object(MachineScreen, name, autospec=True, side_effect=method)
+
+    def cards_given():
+        calls = show.call_args_list + ask_move.call_args_list + catch_up.call_args_list
+        given = repr([call.args[1:] for call in calls])
+        return {card for card in DECK if repr(card) in given}
+
+    dealt = {"2c", "3c", "Ad", "9s", "Jc"}
+    with spy_on("show") as show, spy_on("ask_move") as ask_move, spy_on("catch_up") as catch_up:
+        run(CLASSROOM, typed="q\n")
+        assert cards_given() == set()
+        run("arcade poker --resume", typed="10\nh\nq\n")
+        assert cards_given() == dealt
+        run("arcade poker --resume", typed="124\nn\n")
+        assert cards_given() == dealt | {"Ks", "9h"}
+
+
 def test_the_hint_is_the_best_of_the_advice_and_the_rule_to_remember():
     _, best, header, *holds = run("arcade poker --advise 2c,3c,Ad,9s,Jc").out.splitlines()
     rule = (
@@ -105,6 +129,7 @@ def test_the_hint_is_the_best_of_the_advice_and_the_rule_to_remember():
     assert " ".join(shown).count(" ".join(hint)) == 2
 
 
+@pytest.mark.slow
 def test_enter_repeats_a_bet_that_the_funds_cover_and_never_holds():
     pty = Pty(CLASSROOM, "--plain")
     for prompt, typed in [
@@ -112,6 +137,7 @@ def test_enter_repeats_a_bet_that_the_funds_cover_and_never_holds():
         ("Bet ($1 to $100)>", "30"),
         ("Hold>", ""),
         ("Hold>", "all"),
+        ("Another hand?", "/"),
         ("Another hand?", ""),
         ("Hold>", "0"),
         ("Another hand?", "y"),
@@ -126,6 +152,7 @@ def test_enter_repeats_a_bet_that_the_funds_cover_and_never_holds():
     assert pty.finish() == 0
     assert [hand["bet"] for hand in logged()[0]["hands"]] == [30, 30, 30, 35]
     assert pty.text.count("Nothing was typed") == 2
+    assert '"/" is not a yes or a no' in pty.text
     assert "You have only $5" in pty.text
 
 
@@ -166,9 +193,10 @@ def test_the_coach_names_the_better_hold_and_what_the_mistake_cost():
 )
 def test_the_reason_for_a_hold(cards, hold, reason):
     options = {option.hold: option for option in rank_holds(tuple(cards.split()), Rules())}
-    assert reason in why(options[hold], Rules())
+    assert reason in explain_return(options[hold], Rules())
 
 
+@pytest.mark.slow
 def test_pay_tables_are_shown_side_by_side():
     Path("sure.toml").write_text('game = "poker"\n[pays]\none_pair = 9\nhigh_card = 9')
     shown = run("variants analyze poker sure.toml").out

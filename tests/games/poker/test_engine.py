@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from itertools import islice
 
 import msgspec
@@ -12,11 +13,22 @@ from hypothesis import strategies as st
 from tuple_out_cli.core.cards import DECK
 from tuple_out_cli.core.errors import IllegalMoveError, MoveError, UnreadableMoveError
 from tuple_out_cli.core.match import NOBODY, Match, Seat
-from tuple_out_cli.games.poker.advice import HOLDS
-from tuple_out_cli.games.poker.deal import seeded_dealer, shuffled_decks
-from tuple_out_cli.games.poker.engine import Again, Bet, Engine, Keep, Leave, Phase, State
+from tuple_out_cli.games.poker.engine import (
+    Again,
+    Bet,
+    Dealer,
+    Engine,
+    Keep,
+    Leave,
+    Phase,
+    State,
+    read_hand,
+    read_move,
+    shuffled_decks,
+    write_move,
+)
 from tuple_out_cli.games.poker.game import GAME
-from tuple_out_cli.games.poker.moves import read_hand, read_move, write_move
+from tuple_out_cli.games.poker.odds import HOLDS
 from tuple_out_cli.games.poker.rules import BANK, MAX_HANDS, MAX_PAY, Rules
 
 CARDS = ("2c", "3c", "Ad", "Th", "Jc")
@@ -53,6 +65,7 @@ class Gambler(Seat):
         return Bet(self.rng.randint(1, view.funds))
 
 
+@pytest.mark.slow
 @given(
     st.integers(0, 2**53 - 1),
     st.integers(1, 3),
@@ -61,7 +74,7 @@ class Gambler(Seat):
 )
 def test_money_and_cards_add_up_in_any_game_and_its_record_retraces(seed, number, funds, pays):
     rules = Rules(funds, pays)
-    match = Match(Engine(rules), lambda: seeded_dealer(seed, number))
+    match = Match(Engine(rules), lambda: Dealer(seed, number))
     match.play([Gambler(random.Random(seed), hands=8)])
     line = msgspec.json.encode(GAME.history(match.events))
     for hand, deck in zip(json.loads(line)["hands"], shuffled_decks(seed, number), strict=False):
@@ -160,6 +173,7 @@ PIECES = ["bet", "hold", "all", "none", "y", "n", "2c", "Jc", *"0145$,.- \x1bÂ²Ù
 typing = st.text(max_size=8) | st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
 
 
+@pytest.mark.slow
 @given(st.lists(typing, min_size=10, max_size=10))
 def test_any_text_gives_a_legal_move_or_a_safe_message(texts):
     for typed in texts:
@@ -177,6 +191,12 @@ def test_any_text_gives_a_legal_move_or_a_safe_message(texts):
 def test_any_text_gives_five_different_cards_or_a_message(words):
     try:
         cards = read_hand(",".join(words))
-    except UnreadableMoveError:
-        return
-    assert len(set(cards) & set(DECK)) == len(cards) == 5
+    except UnreadableMoveError as error:
+        assert re.search("is not a card|A hand is five cards|is there twice", str(error))
+    else:
+        assert len(set(cards) & set(DECK)) == len(cards) == 5
+
+
+@given(st.lists(st.sampled_from(DECK), min_size=5, max_size=5, unique=True))
+def test_any_five_different_cards_are_read_in_their_order(cards):
+    assert read_hand(", ".join(cards).lower()) == tuple(cards)
