@@ -1,4 +1,4 @@
-"""The program's entry."""
+"""The program starts here."""
 
 import gc
 import sys
@@ -11,7 +11,7 @@ def main() -> None:
     # Little here makes cycles, and looking for them took a tenth of start-up.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        # Imported here, so that a Ctrl-C during start-up gives no traceback either.
+        # This is imported here, so that a Ctrl-C during start-up gives no traceback either.
         from tuple_out_cli.cli.app import run
 
         code = run()

@@ -1,1 +1,1 @@
-"""The commands: each reads options, calls the library and hands the result to a screen."""
+"""Each command here reads its options, calls the library and hands the result to a screen."""

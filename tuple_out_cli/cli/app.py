@@ -1,4 +1,4 @@
-"""Commands loaded on demand, and errors turned into messages."""
+"""This is the top of the command line. It turns every failure into a message and an exit code."""
 
 import contextlib
 import errno
@@ -59,7 +59,7 @@ def run() -> int:
     # The solver's matrices are small: more threads would only cost time to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:  # closed by the caller
+        if getattr(sys, name) is None:  # The caller closed it.
             setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115 - open until exit
     prepare_streams()
     for number in stop_signals():
@@ -70,7 +70,7 @@ def run() -> int:
         for stream in (sys.stdout, sys.stderr):
             try:
                 stream.flush()
-            except OSError:  # Python would complain of the same dead stream again as it exits
+            except OSError:  # Python would complain of the same dead stream again as it exits.
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
@@ -96,7 +96,7 @@ def _run_command() -> int:
             return 0
         raise
     except TupleOutError as error:
-        return _fail(f"{error}\n{error.tip}" if error.tip else str(error), error.exit_code)
+        return _fail(f"{error}\n{error.tip}".removesuffix("\n"), error.exit_code)
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
         hint = f"\nSee: {context.command_path} --help" if context else ""
@@ -117,13 +117,13 @@ def _run_command() -> int:
 
 
 def _is_windows_closed_pipe(error: OSError) -> bool:
-    """Any error that Python has no name for is EINVAL too, but carries Windows' own number."""
+    """Windows calls a closed pipe EINVAL. Other errors that it calls so have a number or a file."""
     is_bare = not error.filename and getattr(error, "winerror", None) is None
     return sys.platform == "win32" and error.errno == errno.EINVAL and is_bare
 
 
 def _guard_execution_policy() -> None:
-    """Typer would set PowerShell's policy to Unrestricted, without a word."""
+    """Refuse to install completion in PowerShell, where Typer would loosen its policy unasked."""
     if sys.argv[1:2] != ["--install-completion"]:
         return
     import shellingham  # type: ignore[import-untyped]

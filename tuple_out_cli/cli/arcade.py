@@ -1,4 +1,4 @@
-"""`tuple-out arcade`: the other games."""
+"""`tuple-out arcade` lists the other games, and leads to their commands."""
 
 import typer
 
@@ -8,8 +8,7 @@ from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.core.text import spelled
 from tuple_out_cli.ui.commands.options import FormatOption, PlainOption, hand_down, new_app
 from tuple_out_cli.ui.formats import Format, write_data
-from tuple_out_cli.ui.terminal import Terminal
-from tuple_out_cli.ui.variants import show_arcade
+from tuple_out_cli.ui.terminal import Part, Terminal, show_table
 
 
 class _Games(LazyGroup):
@@ -34,7 +33,12 @@ def arcade(
         {"name": game, "description": find_preset(listings()[game].default_variant).description}
         for game in _Games.modules
     ]
-    if output is Format.TEXT:
-        show_arcade(Terminal(plain=plain or None), games)
-    else:
+    if output is not Format.TEXT:
         write_data(games, output)
+        return
+    terminal = Terminal(plain=plain or None)
+    terminal.heading("The arcade")
+    rows: list[list[Part]] = [[(game["name"], "bold cyan"), game["description"]] for game in games]
+    show_table(terminal, ["", ""], rows, left=(0, 1))
+    terminal.line()
+    terminal.say(("Play one: ", "dim"), f"tuple-out arcade {games[0]['name']}", indent=2)

@@ -1,4 +1,4 @@
-"""The options that choose recorded games."""
+"""These are the options that choose recorded games."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,9 +50,8 @@ class Filters:
     records: RecordFilesOption = None
 
     def selection(self) -> Selection:
-        return select(
-            reader_of(self.records or ()), self.game, self.variant, self.since, self.humans
-        )
+        reader = reader_of(self.records or ())
+        return select(reader, self.game, self.variant, self.since, self.humans)
 
 
 @contextmanager

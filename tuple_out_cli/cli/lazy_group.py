@@ -1,4 +1,4 @@
-"""Commands loaded on demand, and what is checked and shown alike for all of them."""
+"""This loads commands on demand, and checks their flags and fits their help alike."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -12,20 +12,22 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.text import quote, suggest, visible
 from tuple_out_cli.ui.terminal import Terminal, warn
 
-_NARROWEST_PANELS = 80  # below this, Rich's columns would cut the names of flags
-_BESIDE_FLAGS = 45  # the columns that a panel wants for all else
+_NARROWEST_PANELS = 80  # Below this, Rich's columns would cut the names of flags.
+_BESIDE_FLAGS = 45  # A panel wants so many columns for all but the flags.
 
 
 def _fit_help(command: Any, ctx: Any) -> None:
     for parameter in command.get_params(ctx):
         if getattr(parameter, "is_flag", False):
-            parameter.metavar = ""  # Typer would show <bool>, as though a switch took a value
+            parameter.metavar = ""  # Typer would show <bool>, as though a switch took a value.
     usual = command.format_help
 
     def format_help(ctx: Any, formatter: Any) -> None:
         from typer import rich_utils
 
-        rich_utils.STYLE_USAGE, rich_utils.STYLE_TYPES = "", "dim"  # they were yellow
+        # Typer's yellow cannot be read on a light background.
+        rich_utils.STYLE_USAGE = ""
+        rich_utils.STYLE_TYPES = "dim"
         pairs = (each.opts + each.secondary_opts for each in command.get_params(ctx))
         longest = max(len("".join(flags)) for flags in pairs)
         if Terminal().console.width < max(_NARROWEST_PANELS, longest + _BESIDE_FLAGS):
@@ -49,7 +51,8 @@ def _check_flags(command: Any, ctx: Any, words: list[str]) -> None:
         flag, has_value, _ = word.partition("=")
         if word == "--" or (flag not in by_flag and isinstance(command, TyperGroup)):
             return
-        if (parameter := by_flag.get(flag)) is None:
+        parameter = by_flag.get(flag)
+        if parameter is None:
             continue
         if not (parameter.is_flag or has_value):
             value = next(rest, "")
@@ -63,11 +66,10 @@ def _check_flags(command: Any, ctx: Any, words: list[str]) -> None:
 
 
 class LazyGroup(TyperGroup):
-    """Imports only the command that is run, so that each starts as if it were alone."""
+    """This imports only the command that is run, so that each starts as if it were alone."""
 
-    modules: ClassVar[
-        dict[str, str]
-    ] = {}  # Each command's name leads to the module with its `app`.
+    # Each command's name leads to the module with its `app`.
+    modules: ClassVar[dict[str, str]] = {}
     order: ClassVar[Sequence[str]] = ()  # Help lists these commands first, and in this order.
 
     def list_commands(self, ctx: Any) -> list[str]:
@@ -88,11 +90,11 @@ class LazyGroup(TyperGroup):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         known = self.list_commands(ctx)
-        if not ctx.resilient_parsing and args[0] not in known and not args[0].startswith("-"):
-            meant = [
-                f"arcade {game}" for game in commands_under("arcade") if game == args[0].lower()
-            ] or known
-            ctx.fail(f"There is no command {quote(args[0])}. {suggest(args[0], meant)}")
+        typed = args[0]
+        if not ctx.resilient_parsing and typed not in known and not typed.startswith("-"):
+            if typed.lower() in commands_under("arcade"):
+                known = [f"arcade {typed.lower()}"]
+            ctx.fail(f"There is no command {quote(typed)}. {suggest(typed, known)}")
         name, command, rest = super().resolve_command(ctx, args)
         if command is not None and not ctx.resilient_parsing:
             _fit_help(command, ctx)

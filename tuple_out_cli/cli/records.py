@@ -1,4 +1,4 @@
-"""`tuple-out records`: where the files are, and putting them right, merging or exporting them."""
+"""`tuple-out records` says where the files are, and corrects, merges or exports them."""
 
 import os
 from contextlib import suppress
@@ -72,12 +72,15 @@ def records(
 ) -> None:
     """Put the records right, merge them or export them."""
     if ctx.invoked_subcommand is not None:
-        is_listed = records and ctx.invoked_subcommand == "export"
-        hand_down(ctx, output, plain, records=[records] if is_listed else records)
+        if records and ctx.invoked_subcommand == "export":  # It alone takes several files.
+            hand_down(ctx, output, plain, records=[records])
+        else:
+            hand_down(ctx, output, plain, records=records)
         return
     reader = reader_of([records] if records else [])
     with notices_told(reader):
-        games, (log,) = games_by_kind(reader), reader.paths
+        games = games_by_kind(reader)
+    log = reader.paths[0]
     overview = _Overview(
         visible(log),
         games.total(),
@@ -131,7 +134,7 @@ def rename(
     plain: PlainOption = False,
 ) -> None:
     """Count one name's games as another's."""
-    result = editing.rename(log_at(records), old, new)
+    result = editing.rename(_log_at(records), old, new)
     if records is None and not (result.reversed and result.merged):
         rename_at_table(result.old, result.new)
     games = counted(result.games, "game")
@@ -143,7 +146,7 @@ def rename(
     else:
         sentence = f"{result.old} is now {result.new}, in {games}"
         sentence += f", beside those that {result.new} had." if result.merged else "."
-    tell(plain, sentence, records, "rename", result.new, result.old)
+    _tell(plain, sentence, records, "rename", result.new, result.old)
 
 
 @app.command(epilog="Example: tuple-out records void 5f0c")
@@ -154,7 +157,7 @@ def void(
     plain: PlainOption = False,
 ) -> None:
     """Stop a game from counting."""
-    mark(game_id, True, records, output, plain)
+    _void_or_restore(game_id, True, records, output, plain)
 
 
 @app.command(epilog="Example: tuple-out records restore 5f0c")
@@ -165,7 +168,7 @@ def restore(
     plain: PlainOption = False,
 ) -> None:
     """Let a void game count again."""
-    mark(game_id, False, records, output, plain)
+    _void_or_restore(game_id, False, records, output, plain)
 
 
 @app.command("import", epilog="Example: tuple-out records import laptop.jsonl")
@@ -178,23 +181,22 @@ def import_files(
     plain: PlainOption = False,
 ) -> None:
     """Bring in another machine's games and corrections."""
-    log, results = log_at(records), []
+    log = _log_at(records)
+    results = []
+    # A shell's records.jsonl* names the lock file too, which holds nothing.
     paths = [user_path(file) for file in files if file.suffix != ".lock" or len(files) == 1]
     for path in paths:
         if path != STANDARD_INPUT and not os.path.exists(path):  # noqa: PTH110 - never raises
             raise UsageError(f"{visible(path)} is not there. Nothing was imported.")
     for path in paths:
-        results.append(result := import_file(log, path, warn))
+        result = import_file(log, path, warn)
+        results.append(result)
         if output is Format.TEXT:
-            known = (
-                f" {counted(result.known, 'game was', 'games were')} here already."
-                if result.known
-                else ""
-            )
-            new = listed(
-                [counted(result.games, "new game"), counted(result.corrections, "correction")]
-            )
-            Terminal(plain=plain or None).say(f"{result.file}: {new}.{known}")
+            games = counted(result.games, "new game")
+            sentence = f"{result.file}: {games} and {counted(result.corrections, 'correction')}."
+            if result.known:
+                sentence += f" {counted(result.known, 'game was', 'games were')} here already."
+            Terminal(plain=plain or None).say(sentence)
     if output is not Format.TEXT:
         write_data(results, output)
 
@@ -237,8 +239,9 @@ def discard(
     """Remove an unfinished game."""
     if not save_id.strip():
         raise UsageError("The id is empty. List the saves with: tuple-out stats --unfinished")
-    path, players = save_path_by_id(save_id), []
-    with suppress(TupleOutError):  # a damaged one can be discarded too
+    path = save_path_by_id(save_id)
+    players = []
+    with suppress(TupleOutError):  # A damaged save can be discarded too.
         players = [player.name for player in read_save(path).players]
     path.unlink()
     if output is Format.TEXT:
@@ -250,11 +253,11 @@ def discard(
         write_data({"id": visible(path.stem), "players": players}, output)
 
 
-def log_at(records: Path | None) -> Log:
+def _log_at(records: Path | None) -> Log:
     return Log(user_path(records) if records else default_log())
 
 
-def tell(plain: bool, sentence: str, records: Path | None, *reversal: str) -> None:
+def _tell(plain: bool, sentence: str, records: Path | None, *reversal: str) -> None:
     """Say what changed, and give the command that takes it back."""
     terminal = Terminal(plain=plain or None)
     terminal.say(sentence)
@@ -266,23 +269,22 @@ def tell(plain: bool, sentence: str, records: Path | None, *reversal: str) -> No
         terminal.line(("To take that back: ", "dim"), line)
 
 
-def mark(game_id: str, is_void: bool, records: Path | None, output: Format, plain: bool) -> None:
+def _void_or_restore(
+    game_id: str, is_void: bool, records: Path | None, output: Format, plain: bool
+) -> None:
     if not game_id.strip():
         raise UsageError("The id is empty. List ids with: tuple-out stats --last 10")
-    recorded, changed = set_void(log_at(records), game_id, is_void)
-    header = recorded[0]
+    recorded, changed = set_void(_log_at(records), game_id, is_void)
+    header = recorded.header
     if output is not Format.TEXT:
         write_data({"id": header.id, "void": is_void, "changed": changed}, output)
         return
     scores = ", ".join(f"{entry.name} {entry.score:,}" for entry in header.players)
     game = f"Game {header.id[:ID_SHOWN]} ({scores}; {local_time(header.timestamp)})"
     if not changed:
-        tell(
-            plain,
-            f"{game} {'was void already' if is_void else 'is not void'}. Nothing changed.",
-            records,
-        )
+        state = "was void already" if is_void else "is not void"
+        _tell(plain, f"{game} {state}. Nothing changed.", records)
     elif is_void:
-        tell(plain, f"{game} is void: no figure counts it.", records, "restore", header.id)
+        _tell(plain, f"{game} is void: no figure counts it.", records, "restore", header.id)
     else:
-        tell(plain, f"{game} counts again.", records, "void", header.id)
+        _tell(plain, f"{game} counts again.", records, "void", header.id)

@@ -1,4 +1,4 @@
-"""`tuple-out replay`."""
+"""`tuple-out replay` shows a recorded game again."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -11,6 +11,7 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import HINDSIGHT, AnyStep
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.variant import Variant
+from tuple_out_cli.records.parsing import Recorded
 from tuple_out_cli.records.reader import reader_of
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.records.replay import own_rules, review_record
@@ -26,11 +27,10 @@ from tuple_out_cli.ui.commands.options import (
     RecordFilesOption,
     new_app,
 )
-from tuple_out_cli.ui.formats import Format, emit, safe_json, write_data
+from tuple_out_cli.ui.formats import Format, RecordStream, emit, safe_json, write_data
 from tuple_out_cli.ui.game_screens import open_screen, screens_of
 from tuple_out_cli.ui.lines import StandardInput
 from tuple_out_cli.ui.plots import Page, page_for
-from tuple_out_cli.ui.record_stream import RecordStream
 from tuple_out_cli.ui.screen import Stage, Station
 from tuple_out_cli.ui.stats import local_time
 from tuple_out_cli.ui.terminal import Terminal, warn
@@ -58,16 +58,17 @@ def replay(
     pace: PaceOption = None,
 ) -> None:
     """Watch a recorded game again."""
-    reader, page = reader_of(records or ()), page_for(plot)
+    reader = reader_of(records or ())
+    page = page_for(plot)
     with notices_told(reader):
         recorded, is_void = find_game(reader, game_id)
-    header, rule_set, line = recorded
+    header = recorded.header
+    rule_set = recorded.rule_set
     if is_void:
         warn("This game is void, so no figure counts it.")
     steps = retrace(recorded)
     terminal = Terminal(plain=plain or None)
     players = [Player(entry.name, entry.agent) for entry in header.players]
-    label = rule_set.label(header.variant)
     stage = Stage(
         Station(terminal, StandardInput(), HINDSIGHT, pace or 0),
         Variant(rule_set.game, header.variant, own_rules(recorded)),
@@ -77,26 +78,35 @@ def replay(
     if page:
         _plot(page, stage, header, steps)
     if output is Format.TEXT:
-        screen = open_screen(stage)
-        terminal.heading(f"{rule_set.game.title}, {label}", note=local_time(header.timestamp))
-        if (rules := rule_set.game.summarize(rule_set.rules)) != label:
-            terminal.say_indented(rules)
-        screen.show_starts()
-        engine = rule_set.game.engine_from(stage.variant.rules, header.starts)
-        for step in steps:
-            screen.show(engine.seen(step, HINDSIGHT))
-        screen.finish(header, [])
+        _show_game(stage, recorded, steps)
         if reviewed:
             screens_of(rule_set.game).show_review(stage, reviewed)
     elif reviewed:
         write_data(reviewed, output, getattr(reviewed, rule_set.game.review_rows))
     elif output is Format.JSON:
-        emit(safe_json(line.strip().decode(errors="replace")) + "\n")
+        emit(safe_json(recorded.line.strip().decode(errors="replace")) + "\n")
     else:
         with RecordStream(output) as stream:
-            stream.write([line.strip()])
+            stream.write([recorded.line.strip()])
     if page:
         page.announce()
+
+
+def _show_game(stage: Stage[Any], recorded: Recorded, steps: Sequence[AnyStep]) -> None:
+    header = recorded.header
+    game = stage.variant.game
+    terminal = stage.station.terminal
+    screen = open_screen(stage)
+    label = recorded.rule_set.label(header.variant)
+    terminal.heading(f"{game.title}, {label}", note=local_time(header.timestamp))
+    rules = game.summarize(recorded.rule_set.rules)
+    if rules != label:
+        terminal.say_indented(rules)
+    screen.show_starts()
+    engine = game.engine_from(stage.variant.rules, header.starts)
+    for step in steps:
+        screen.show(engine.seen(step, HINDSIGHT))
+    screen.finish(header, [])
 
 
 def _plot(page: Page, stage: Stage[Any], header: RecordHeader, steps: Sequence[AnyStep]) -> None:

@@ -1,4 +1,4 @@
-"""`tuple-out stats`."""
+"""`tuple-out stats` shows the leaderboard, players in depth, and lists of games."""
 
 from pathlib import Path
 from typing import Annotated
@@ -28,8 +28,7 @@ from tuple_out_cli.ui.commands.options import (
 )
 from tuple_out_cli.ui.formats import Format, write_data
 from tuple_out_cli.ui.game_screens import screens_of
-from tuple_out_cli.ui.plots import page_for
-from tuple_out_cli.ui.stats import show_comparison, show_profile
+from tuple_out_cli.ui.plots import draw_history, page_for
 from tuple_out_cli.ui.terminal import Terminal, warn
 
 _STANDING_KEYS = (
@@ -65,7 +64,9 @@ def stats(
     plain: PlainOption = False,
 ) -> None:
     """Show the leaderboard, high scores, or one player in depth."""
-    terminal, selection, names = Terminal(plain=plain or None), filters.selection(), player or []
+    terminal = Terminal(plain=plain or None)
+    selection = filters.selection()
+    names = player or []
     if plot and (not names or last or unfinished or skill):
         raise UsageError("--plot draws players' histories, so it goes with --player alone.")
     if unfinished:
@@ -74,23 +75,17 @@ def stats(
     page = page_for(plot)
     with notices_told(selection.reader):
         result = answer(selection, names, last, skill)
-    profiles = [
-        each
-        for each in (result if isinstance(result, list) else [result])
-        if isinstance(each, Profile)
-    ]
+    items = result if isinstance(result, list) else [result]
+    profiles = [each for each in items if isinstance(each, Profile)]
     if output is not Format.TEXT:
         _write(result, profiles, output, last is not None)
     else:
         if not _show(terminal, selection, result, profiles):
             _explain_nothing(terminal, selection, names, filters.records)
         others = games_by_kind(selection.reader)
-        screen.show_other_games(
-            terminal, {kind: others[kind] for kind in others if kind != selection.game}
-        )
+        del others[selection.chosen_game().name]
+        screen.show_other_games(terminal, others)
     if page and any(each.counts.games for each in profiles):
-        from tuple_out_cli.ui.history_plot import draw_history
-
         page.draw(lambda figure: draw_history(figure, profiles))
         page.announce()
 
@@ -111,7 +106,7 @@ def _write(result: Answer, profiles: list[Profile], output: Format, is_listing: 
 def _show(
     terminal: Terminal, selection: Selection, result: Answer, profiles: list[Profile]
 ) -> bool:
-    """Says whether there was any game to show."""
+    """Show an answer, and say whether there was any game in it."""
     game = selection.chosen_game()
     if isinstance(result, SkillRanking):
         screens_of(game).skill_screens().show_skill_ranking(terminal, result)
@@ -121,10 +116,12 @@ def _show(
             terminal.gap()
             terminal.say_indented((f"Add --player NAME to see {game.figures_offer}.", "dim"))
     elif any(each.counts.games for each in profiles):
-        (show_comparison if profiles[1:] else show_profile)(terminal, game, profiles)
-    elif isinstance(result, list) and (
-        games := [each for each in result if isinstance(each, GameListing)]
-    ):
+        if len(profiles) == 1:
+            screen.show_profile(terminal, game, profiles[0])
+        else:
+            screen.show_comparison(terminal, game, profiles)
+    elif isinstance(result, list) and result and not profiles:
+        games = [each for each in result if isinstance(each, GameListing)]
         screen.show_recent(terminal, games, replay_command(selection.reader.paths, games[0].id))
     else:
         return False
@@ -157,8 +154,7 @@ def _list_unfinished(
     for problem in problems:
         warn(problem)
     games = list_unfinished(saves, game, names)
-    if output is Format.TEXT:
-        if games or not problems:
-            screen.show_unfinished(terminal, games)
-    else:
+    if output is not Format.TEXT:
         write_data(games, output, columns=Unfinished.keys())
+    elif games or not problems:
+        screen.show_unfinished(terminal, games)

@@ -1,4 +1,4 @@
-"""`tuple-out variants`: listing, showing and checking the presets of every game."""
+"""`tuple-out variants` lists, shows and checks the presets of every game."""
 
 from typing import Annotated
 
@@ -57,6 +57,15 @@ def variants(
 @app.command("list", epilog="Example: tuple-out variants list --format json")
 def list_variants(output: FormatOption = Format.TEXT, plain: PlainOption = False) -> None:
     """List the built-in presets and your own."""
+    presets = list_presets()
+    if output is Format.TEXT:
+        show_list(Terminal(plain=plain or None), presets)
+    else:
+        write_data(presets, output)
+
+
+def list_presets() -> list[Json]:
+    """Describe every preset, game by game. One that cannot be read is left out with a note."""
     found: dict[str, Json] = {}
     for built_in, folder in ((True, built_in_folder), (False, own_folder)):
         for name, path in presets_in(folder).items():
@@ -79,21 +88,13 @@ def list_variants(output: FormatOption = Format.TEXT, plain: PlainOption = False
                 "built_in": built_in,
                 "path": visible(path),
             }
-    presets = sorted(
-        found.values(),
-        key=lambda preset: (
-            game_names().index(preset["game"]),
-            preset["name"] not in _DEFAULTS_FIRST,
-        ),
-    )
-    if output is Format.TEXT:
-        show_list(Terminal(plain=plain or None), presets)
-    else:
-        write_data(presets, output)
+    presets = sorted(found.values(), key=lambda preset: preset["name"] not in _DEFAULTS_FIRST)
+    presets.sort(key=lambda preset: game_names().index(preset["game"]))
+    return presets
 
 
 def _summary(preset: Preset) -> str:
-    """Worked out afresh, since one written into the file would go stale at its first edit."""
+    """Sum the rules up afresh, since a summary in the file would go stale at its first edit."""
     try:
         game, rules = rules_of(preset)
     except UsageError:
@@ -116,18 +117,13 @@ def show(
     preset = find_preset(variant)
     game, rules = rules_of(preset)
     warn_of_doubts(game, rules)
-    if output is Format.TEXT:
-        command = command_line(game.command, "--variant", variant)
-        show_rules(
-            Terminal(plain=plain or None),
-            preset.name,
-            preset.description,
-            game.explain(rules),
-            command,
-        )
-    else:
+    if output is not Format.TEXT:
         keys = {"description": preset.description, "game": game.name, **game.write_rules(rules)}
         write_data(keys, output)
+        return
+    terminal = Terminal(plain=plain or None)
+    command = command_line(game.command, "--variant", variant)
+    show_rules(terminal, preset.name, preset.description, game.explain(rules), command)
 
 
 @app.command(epilog="Example: tuple-out variants check big.toml")
@@ -160,9 +156,7 @@ def _judge(file: str) -> Json:
         game, rules = rules_of(preset)
     except UsageError as error:
         return verdict | {"ok": False, "error": str(error)}
-    empty = (
-        []
-        if preset.fields.keys()
-        else [f"It sets no keys, so it plays as {game.default_variant} does."]
-    )
-    return verdict | {"rules": game.summarize(rules), "warnings": [*empty, *game.doubts(rules)]}
+    warnings = list(game.doubts(rules))
+    if not preset.fields.keys():
+        warnings.insert(0, f"It sets no keys, so it plays as {game.default_variant} does.")
+    return verdict | {"rules": game.summarize(rules), "warnings": warnings}

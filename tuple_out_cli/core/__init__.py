@@ -1,1 +1,1 @@
-"""What every game shares: errors, chance, seats, presets and the match loop."""
+"""This is what every game shares: errors, chance, seats, presets and the match loop."""

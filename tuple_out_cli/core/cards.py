@@ -1,4 +1,4 @@
-"""Playing cards, written as a rank and a suit: `Ah`, `Td`, `2c`."""
+"""A playing card is written as a rank and a suit: `Ah`, `Td`, `2c`."""
 
 import re
 
@@ -15,7 +15,7 @@ _SIGNS_AS_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e
 
 
 def rank_of(card: Card) -> int:
-    """From 2 for a two to 14 for an ace."""
+    """Give a number from 2 for a two to 14 for an ace."""
     return RANKS.index(card[0]) + 2
 
 
@@ -24,14 +24,15 @@ def suit_of(card: Card) -> str:
 
 
 def rank_text(card: Card) -> str:
-    """The rank as it is printed on a card."""
-    return "10" if card[0] == "T" else card[0]
+    """Give the rank as it is printed on a card."""
+    return card[0].replace("T", "10")
 
 
 def read_card(text: str) -> Card:
-    """The card that a person typed, in any letter case. `10h` is `Th`."""
+    """Read the card that a person typed, in any letter case. `10h` is `Th`."""
     typed = text.strip().lower().translate(_SIGNS_AS_LETTERS)
-    if (found := re.fullmatch(r"(10|[2-9tjqka])([cdhs])", typed)) is None:
+    found = re.fullmatch(r"(10|[2-9tjqka])([cdhs])", typed)
+    if found is None:
         raise UnreadableMoveError(
             f"{quote(text)} is not a card. Write its rank, then c, d, h or s, as in 7d or Qs."
         )

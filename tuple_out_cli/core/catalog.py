@@ -1,4 +1,4 @@
-"""Finding the games. A game is a folder in `games/`, and is imported only when it is asked for."""
+"""This finds the games. A game is a folder in `games/`, and is imported only when it is needed."""
 
 from collections.abc import Callable, Mapping
 from functools import cache

@@ -1,4 +1,4 @@
-"""Seeded chance from SplitMix64, which plain Python and NumPy compute alike.
+"""Seeded chance comes from SplitMix64, which plain Python and NumPy compute alike.
 
 What a seed deals is a promise to users: no number here may change. docs/records.md has the recipe.
 """
@@ -14,7 +14,7 @@ from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 
 Item = TypeVar("Item")
 
-MAX_SEED = 2**53 - 1  # the largest whole number that every JSON reader keeps exact
+MAX_SEED = 2**53 - 1  # Every JSON reader keeps whole numbers exact up to this one.
 WORDS = 2**64
 GAMMA = 0x9E3779B97F4A7C15
 MIX_1 = 0xBF58476D1CE4E5B9
@@ -31,7 +31,7 @@ class Purpose(IntEnum):
 
 
 def splitmix(key: int, count: int) -> int:
-    """Output number `count`, from 1, of SplitMix64 seeded with `key`."""
+    """Give output number `count`, from 1, of SplitMix64 seeded with `key`."""
     word = (key + count * GAMMA) & _MASK
     word = (word ^ word >> 30) * MIX_1 & _MASK
     word = (word ^ word >> 27) * MIX_2 & _MASK
@@ -39,17 +39,17 @@ def splitmix(key: int, count: int) -> int:
 
 
 def game_key(seed: int, number: int, purpose: Purpose) -> int:
-    """The key to one stream of one game of a run."""
+    """Give the key to one stream of one game of a run."""
     return splitmix(splitmix(seed, purpose), number)
 
 
 def fair_limit(outcomes: int) -> int:
-    """Words from here up would favour the low outcomes, and are passed over."""
+    """Give the first word that is passed over, because it would favour the low outcomes."""
     return WORDS - WORDS % outcomes
 
 
 def choose_seed(seed: int | None, spell: Spelling = as_flag) -> int:
-    """The seed that was asked for, or a fresh one."""
+    """Check the seed that was asked for, or draw a fresh one."""
     if seed is None:
         return int.from_bytes(os.urandom(8)) & MAX_SEED
     if not 0 <= seed <= MAX_SEED:
@@ -60,17 +60,18 @@ def choose_seed(seed: int | None, spell: Spelling = as_flag) -> int:
 
 
 class Stream:
-    """Fair choices, one after another, from a key."""
+    """This makes fair choices, one after another, from a key."""
 
     def __init__(self, key: int) -> None:
         self._key = key
         self._drawn = 0
 
     def below(self, outcomes: int) -> int:
-        """A whole number from 0 to `outcomes` - 1."""
+        """Draw a whole number from 0 to `outcomes` - 1."""
         while True:
             self._drawn += 1
-            if (word := splitmix(self._key, self._drawn)) < fair_limit(outcomes):
+            word = splitmix(self._key, self._drawn)
+            if word < fair_limit(outcomes):
                 return word % outcomes
 
     def choice(self, items: Sequence[Item]) -> Item:
@@ -85,7 +86,7 @@ class Stream:
 
 
 class Script(msgspec.Struct):
-    """Values that stand in for a seed's: listed beforehand or, with `ask`, typed as they fall."""
+    """These values stand in for a seed's. With `ask`, more are typed as they fall."""
 
     values: list[int]
     ask: bool = False

@@ -1,4 +1,4 @@
-"""Variants of any game, analyzed side by side."""
+"""This puts the analyses of any game's variants side by side."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Generic, TypeVar

@@ -1,8 +1,8 @@
-"""The failures that the command line turns into a message and an exit code."""
+"""These are the failures that the command line turns into a message and an exit code."""
 
 from collections.abc import Callable
 
-# How a message names a setting: as a command's flag, or as an argument of the API.
+# A message names a setting as a command's flag, or as an argument of the API.
 Spelling = Callable[[str], str]
 
 
@@ -15,31 +15,31 @@ def as_argument(setting: str) -> str:
 
 
 class TupleOutError(Exception):
-    """A failure while running. The message names the thing, the cause and the way out."""
+    """Something failed while running. The message names the thing, the cause and the way out."""
 
     exit_code = 1
 
     def __init__(self, *details: object, tip: str = "") -> None:
         super().__init__(*details)
-        self.tip = tip  # a way out that only the command line has, and so only it shows
+        self.tip = tip  # This is a way out that only the command line has, and so shows.
 
 
 class UsageError(TupleOutError):
-    """A bad option or preset."""
+    """An option or a preset is bad."""
 
     exit_code = 2
 
 
 class MoveError(TupleOutError):
-    """An answer that changes nothing: a person is told why and asked again."""
+    """An answer was refused and changed nothing. A person is told why, and is asked again."""
 
 
 class UnreadableMoveError(MoveError):
-    """Text that is no move at all."""
+    """The text is no move at all."""
 
 
 class IllegalMoveError(MoveError):
-    """A move that the rules do not allow now."""
+    """The rules do not allow that move now."""
 
 
 class InputEndedError(TupleOutError):
@@ -51,5 +51,5 @@ class PlayerQuit(Exception):  # noqa: N818 - leaving is no error
 
 
 def reason(error: OSError) -> str:
-    """The system's own words for a failure, without its number or path."""
+    """Give the system's own words for a failure, without its number or path."""
     return (error.strerror or str(error)).lower()

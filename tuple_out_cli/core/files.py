@@ -1,7 +1,7 @@
-"""Where things are kept, and how small files are read and replaced safely."""
+"""This says where things are kept, and reads and replaces small files safely."""
 
-import codecs
 import contextlib
+import json
 import os
 import stat
 import sys
@@ -11,28 +11,24 @@ from pathlib import Path
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.text import visible
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_REPLACE_TRIES, _REPLACE_PAUSE_SECONDS = 40, 0.05
+_REPLACE_TRIES = 40
+_REPLACE_PAUSE_SECONDS = 0.05
 
 
 class NoHomeError(TupleOutError):
-    """Whatever can do without the home folder goes on without it."""
+    """There is no home folder. Whatever can do without one goes on."""
 
 
 def home() -> Path:
-    """The folder that holds the records, own presets, saves and the cache."""
-    if chosen := os.environ.get("TUPLE_OUT_HOME"):
+    """Give the folder that holds the records, own presets, saves and the cache."""
+    chosen = os.environ.get("TUPLE_OUT_HOME")
+    if chosen:
         return user_path(chosen)
     from platformdirs import user_data_path
 
     with contextlib.suppress(RuntimeError, KeyError, ValueError):
-        if (folder := user_data_path("tuple-out", appauthor=False)).is_absolute():
+        folder = user_data_path("tuple-out", appauthor=False)
+        if folder.is_absolute():
             return folder
     raise NoHomeError(
         "There is no home folder to keep games in. Set TUPLE_OUT_HOME to a folder you can write to."
@@ -40,23 +36,12 @@ def home() -> Path:
 
 
 def user_path(text: str | Path) -> Path:
-    """A path as typed, with `~` expanded where the shell has not done so."""
+    """Give a path as it was typed, with `~` expanded where the shell has not done so."""
     return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's version raises on "~nobody"
 
 
-def wide_encoding(start: bytes) -> str | None:
-    """The UTF-16 or UTF-32 encoding that a file's first bytes betray, if any."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    zeros = [byte == 0 for byte in start[:4]]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    return "utf-16-be" if zeros == [True, False, True, False] else None
-
-
-def read_text(path: Path, most_bytes: int) -> str:
-    """A small text file, however an editor encoded it or ended its lines."""
+def read_small_file(path: Path, most_bytes: int) -> bytes:
+    """Read an ordinary file. Anything else, or one that is too large, is refused at once."""
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
@@ -72,14 +57,16 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise UsageError(
             f"{visible(path)}: larger than the limit of {limit}. Is it the right file?"
         )
-    if encoding := wide_encoding(data):
-        text = data.decode(encoding, "replace")
-    else:
-        data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
+    return data
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """Read a file that a person wrote. The manual promises UTF-8, UTF-16 and Windows-1252."""
+    data = read_small_file(path, most_bytes)
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -102,11 +89,11 @@ def replace_file(path: Path, data: bytes) -> None:
 
 def _replace_when_free(draft: Path, path: Path) -> None:
     """Windows refuses for as long as a virus scanner or an editor has the old file open."""
-    for _ in range(_REPLACE_TRIES if sys.platform == "win32" else 0):
-        try:
-            draft.replace(path)
-            return
-        except PermissionError:
+    if sys.platform == "win32":
+        for _ in range(_REPLACE_TRIES):
+            with contextlib.suppress(PermissionError):
+                draft.replace(path)
+                return
             time.sleep(_REPLACE_PAUSE_SECONDS)
     draft.replace(path)
 
@@ -116,7 +103,7 @@ def sync_file(descriptor: int) -> None:
     if sys.platform == "darwin":
         import fcntl
 
-        with contextlib.suppress(OSError):  # some file systems have only fsync
+        with contextlib.suppress(OSError):  # Some file systems have only fsync.
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return
     os.fsync(descriptor)

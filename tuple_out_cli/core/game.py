@@ -1,4 +1,4 @@
-"""How a game describes itself, so that presets, saves, records and statistics can serve it."""
+"""A game describes itself here, so that presets, saves, records and statistics can serve it."""
 
 from abc import ABC, abstractmethod
 from collections import Counter

@@ -1,4 +1,4 @@
-"""One game in progress, of any kind: played, stepped, asked about and taken back."""
+"""A match is one game of any kind in progress. It can be played, stepped and taken back."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,8 +13,8 @@ CHANCE = -1
 NOBODY = -2
 
 # A viewer is the index of a seat, or one of these.
-BYSTANDER = -3  # sees what the whole table sees, and no seat's secrets
-HINDSIGHT = -4  # looks back at a finished game, in which nothing is secret any more
+BYSTANDER = -3  # This one sees what the whole table sees, and no seat's secrets.
+HINDSIGHT = -4  # This one looks back at a finished game, in which nothing is secret any more.
 
 MAX_MOVES = 200_000
 
@@ -25,9 +25,9 @@ class HasActor(Protocol):
 
 
 State = TypeVar("State", bound=HasActor)
-View = TypeVar("View")  # what one viewer may see of a state
+View = TypeVar("View")  # This is what one viewer may see of a state.
 Move = TypeVar("Move")
-Fallen = TypeVar("Fallen")  # what chance decides
+Fallen = TypeVar("Fallen")  # This is what chance decides.
 Event = TypeVar("Event")
 StateOrView = TypeVar("StateOrView")
 

@@ -1,4 +1,4 @@
-"""Finding, reading and writing preset files."""
+"""This finds, reads and writes preset files."""
 
 import os
 import re
@@ -16,9 +16,12 @@ from tuple_out_cli.core.text import quote, suggest, visible
 
 SHARED_KEYS = ("description", "game")
 MAX_PRESET_BYTES = 16 * 1024
-_MAX_KEY_DOTS = 20  # the parser's time grows with the square of a dotted key's length
+_MAX_KEY_DOTS = 20  # The parser's time grows with the square of a dotted key's length.
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[\d\xb9\xb2\xb3]", re.I)
-_SPECIAL_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")  # as pasted from a web page
+_SPECIAL_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")  # Web pages have these.
+_KEY_PART = r"""\s*(?:[\w-]++|"[^"]*+"|'[^']*+')\s*\."""
+_TOO_MANY_DOTS = rf"[\s\[]*+(?:{_KEY_PART}){{{_MAX_KEY_DOTS}}}"
+# The first of these patterns that a bad line matches gives the advice on it.
 _SLIPS = (
     ("[\u201c\u201d\u201e\u2018\u2019\xab\xbb]", 'Replace the curly quotes with straight ones: ".'),
     ("[\u200b\ufeff]", "It holds an invisible character. Type it again."),
@@ -39,10 +42,12 @@ class Preset(NamedTuple):
 
 
 def built_in_folder() -> Path:
-    """The wheel's copy of configs/ or, in an editable install, the checkout's."""
+    """Give the wheel's copy of configs/ or, in an editable install, the checkout's."""
     package = Path(__file__).parent.parent
     packaged = package / "configs"
-    return packaged if packaged.is_dir() else package.parent / "configs"
+    if packaged.is_dir():
+        return packaged
+    return package.parent / "configs"
 
 
 def own_folder() -> Path:
@@ -50,7 +55,7 @@ def own_folder() -> Path:
 
 
 def presets_in(folder: Callable[[], Path]) -> dict[str, Path]:
-    """The preset files of `built_in_folder` or `own_folder`, by name."""
+    """List the preset files of `built_in_folder` or `own_folder`, by name."""
     try:
         paths = sorted(folder().iterdir(), key=lambda path: path.stem.casefold())
     except (OSError, NoHomeError):
@@ -63,7 +68,7 @@ def presets_in(folder: Callable[[], Path]) -> dict[str, Path]:
 
 
 def folders_for(name: str) -> tuple[Callable[[], Path], ...]:
-    """Where to look for a name, in order."""
+    """List the folders in which a name is looked for, in order."""
     if _is_reserved(name):
         return built_in_folder, own_folder
     return own_folder, built_in_folder
@@ -76,55 +81,69 @@ def _is_reserved(name: str) -> bool:
 def named_preset(name: str) -> Preset | None:
     for folder in folders_for(name):
         for known, path in presets_in(folder).items():
-            if plain_key(known) == plain_key(name):
-                source = f"variant {visible(known)}" if folder is built_in_folder else None
-                return read_preset(path, source)
+            if plain_key(known) != plain_key(name):
+                continue
+            if folder is built_in_folder:
+                return read_preset(path, f"variant {visible(known)}")
+            return read_preset(path)
     return None
 
 
 def find_preset(name_or_file: str) -> Preset:
-    if preset := named_preset(name_or_file):
+    preset = named_preset(name_or_file)
+    if preset:
         return preset
     path = user_path(name_or_file)
-    if name_or_file and (path.suffix or len(path.parts) > 1 or os.path.isfile(path)):  # noqa: PTH113 - never raises
+    looks_like_a_file = path.suffix or len(path.parts) > 1
+    if looks_like_a_file or os.path.isfile(path):  # noqa: PTH113 - never raises
         return read_preset(path)
     names = [*presets_in(built_in_folder), *presets_in(own_folder)]
     raise UsageError(f"There is no variant {quote(name_or_file)}. {suggest(name_or_file, names)}")
 
 
 def read_preset(path: Path, source: str | None = None) -> Preset:
+    """Read a preset file. Messages call it `source`, or else by its path."""
     source = source or visible(path)
-    fields = Fields(_parse(read_text(path, MAX_PRESET_BYTES), source), source)
+    keys = _parse(read_text(path, MAX_PRESET_BYTES), source)
+    fields = Fields(keys, source)
     game = plain_name(fields.text("game", default_game()))
-    return Preset(visible(path.stem), game, " ".join(fields.text("description").split()), fields)
+    description = " ".join(fields.text("description").split())
+    return Preset(visible(path.stem), game, description, fields)
 
 
 def _parse(text: str, source: str) -> Json:
     text = _SPECIAL_SPACES.sub(" ", text)
-    lines = text.split("\n")
     too_deep = UsageError(f"{source}: nested too deeply. A preset is a flat list of key = value.")
-    key_part = r"""\s*(?:[\w-]++|"[^"]*+"|'[^']*+')\s*\."""
-    if any(re.match(rf"[\s\[]*+(?:{key_part}){{{_MAX_KEY_DOTS}}}", line) for line in lines):
+    if any(re.match(_TOO_MANY_DOTS, line) for line in text.split("\n")):
         raise too_deep
     try:
         return tomli.loads(text)
     except RecursionError:
         raise too_deep from None
     except tomli.TOMLDecodeError as error:
-        place = re.search(r"line (\d+)", str(error))
-        number = int(place[1]) if place else len(text.rstrip("\n").split("\n"))
-        line = lines[number - 1]
-        fix = next(fix for pattern, fix in _SLIPS if re.search(pattern, line.partition("#")[0]))
-        cause = visible(str(error).partition(" (at ")[0])
-        if re.match("Cannot (overwrite|declare|mutate|redefine)|Duplicate", cause):
-            cause, fix = "this key is given twice", "Remove one."
-        raise UsageError(f"{source}: line {number}, {quote(line)}: {cause}. {fix}") from error
+        raise UsageError(f"{source}: {_explain_slip(error, text)}") from error
     except ValueError as error:
         raise UsageError(f"{source}: a number is far too long. Shorten it.") from error
 
 
+def _explain_slip(error: tomli.TOMLDecodeError, text: str) -> str:
+    """Name the line that is not TOML, the cause, and the likeliest way to mend it."""
+    number = len(text.rstrip("\n").split("\n"))  # An error without a place is at the end.
+    place = re.search(r"line (\d+)", str(error))
+    if place:
+        number = int(place[1])
+    line = text.split("\n")[number - 1]
+    before_comment = line.partition("#")[0]
+    fix = next(fix for pattern, fix in _SLIPS if re.search(pattern, before_comment))
+    cause = visible(str(error).partition(" (at ")[0])
+    if re.match("Cannot (overwrite|declare|mutate|redefine)|Duplicate", cause):
+        cause = "this key is given twice"
+        fix = "Remove one."
+    return f"line {number}, {quote(line)}: {cause}. {fix}"
+
+
 def path_for_preset(name: str, force: bool) -> Path:
-    """Where a new preset of this name goes in the user's folder."""
+    """Say where a new preset of this name goes in the user's folder."""
     name = name.removesuffix(".toml")
     if not re.fullmatch(r"[^\W_][\w-]{0,39}", name) or _WINDOWS_DEVICES.fullmatch(name):
         raise UsageError(

@@ -1,23 +1,26 @@
-"""Work that may keep somebody waiting. The library announces it, and a screen may show it."""
+"""The library announces work that may keep somebody waiting, and a screen may show it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
-Report = Callable[[float], None]  # told the share of the work that is done, from 0 to 1
-Watcher = Callable[[str], AbstractContextManager[Report]]  # given what the work is called
+Report = Callable[[float], None]  # This is told the share of the work that is done.
+Watcher = Callable[[str], AbstractContextManager[Report]]  # This is given the work's label.
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 def long_task(label: str) -> AbstractContextManager[Report]:
+    """Announce the work of a block, which may report its progress from 0 to 1."""
     watcher = _watcher.get()
-    return nullcontext(lambda _: None) if watcher is None else watcher(label)
+    if watcher is None:
+        return nullcontext(lambda _: None)
+    return watcher(label)
 
 
 @contextmanager
 def watched_by(watcher: Watcher | None) -> Iterator[None]:
-    """Show the long tasks of this block so or, with None, not at all."""
+    """Let this watcher show the long tasks of the block. With None, nothing shows them."""
     token = _watcher.set(watcher)
     try:
         yield
@@ -26,5 +29,5 @@ def watched_by(watcher: Watcher | None) -> Iterator[None]:
 
 
 def part_of(report: Report, place: int, parts: int) -> Report:
-    """The report for one of several equal parts of the work."""
+    """Give the report for one of several equal parts of the work."""
     return lambda share: report((place + share) / parts)

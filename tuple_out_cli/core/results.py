@@ -8,29 +8,33 @@ from tuple_out_cli.core.fields import Json
 
 
 class Published(msgspec.Struct):
-    """A result whose JSON is not simply its fields. A field that is UNSET is always left out."""
+    """This is a result whose JSON is not simply its fields. One that is UNSET is left out."""
 
-    inlined: ClassVar[tuple[str, ...]] = ()  # fields whose own keys take their place
-    unpublished: ClassVar[tuple[str, ...]] = ()  # fields that only screens use
-    newer: ClassVar[tuple[str, ...]] = ()  # keys that go last, so that no CSV column moves
+    inlined: ClassVar[tuple[str, ...]] = ()  # These fields' own keys take their place.
+    unpublished: ClassVar[tuple[str, ...]] = ()  # Only screens use these fields.
+    newer: ClassVar[tuple[str, ...]] = ()  # These keys go last, so that no CSV column moves.
 
     @classmethod
     def keys(cls) -> list[str]:
-        """The keys of its JSON, where none is inlined."""
+        """List the keys of the JSON of a result that has no inlined field."""
         return [name for name in cls.__struct_fields__ if name not in cls.unpublished]
 
 
 def as_json(result: object) -> Any:
-    """Nothing but the dicts, lists and plain values that reading its JSON would give."""
+    """Turn a result into the dicts, lists and plain values that reading its JSON would give."""
     if isinstance(result, msgspec.Struct):
         return _keys_of(result)
     if isinstance(result, dict):
         return {key: as_json(value) for key, value in result.items()}
-    return [as_json(item) for item in result] if isinstance(result, list | tuple) else result
+    if isinstance(result, list | tuple):
+        return [as_json(item) for item in result]
+    return result
 
 
 def _keys_of(result: msgspec.Struct) -> Json:
-    kind = type(result) if isinstance(result, Published) else Published
+    kind = Published
+    if isinstance(result, Published):
+        kind = type(result)
     keys: Json = {}
     for name in result.__struct_fields__:
         value = getattr(result, name)

@@ -1,4 +1,4 @@
-"""What follows from the fields of a game's `Rules`.
+"""This is what follows from the fields of a game's `Rules`.
 
 Each field is a preset key, and says in a `Key` which version of the records first had it. From
 that come a record's version, the keys that it spells out, and the keys that a fast path must check.

@@ -1,4 +1,4 @@
-"""Commands that the program prints for a user to run. Whatever they hold is safe to paste."""
+"""This writes commands for a user to run. Whatever they hold is safe to paste."""
 
 import re
 import shlex
@@ -12,11 +12,15 @@ _ACTS_IN_DOUBLE_QUOTES = re.compile('[$`"%!\u201c-\u201e]|\\\\$')
 
 
 def command_line(command: str, *arguments: object) -> str:
+    """Write a line that runs one of this program's commands, such as "arcade rps"."""
     from shutil import which
 
-    # Started by its path from a virtual environment, the bare name would not be found.
-    by_path = Path(sys.argv[0]).stem == _PROGRAM and which(_PROGRAM) is None
-    return shell_line(Path(sys.argv[0]) if by_path else _PROGRAM, *command.split(), *arguments)
+    program: object = _PROGRAM
+    started_as = Path(sys.argv[0])
+    if started_as.stem == _PROGRAM and which(_PROGRAM) is None:
+        # It was started by its path in a virtual environment, so the bare name would not be found.
+        program = started_as
+    return shell_line(program, *command.split(), *arguments)
 
 
 def install_command(package: str) -> str:
@@ -24,17 +28,19 @@ def install_command(package: str) -> str:
 
 
 def shell_line(*words: object) -> str:
-    """On Windows the line suits PowerShell always, and cmd wherever the two can agree."""
+    """Quote the words. On Windows the line suits PowerShell, and cmd where the two can agree."""
     if sys.platform != "win32":
         return shlex.join(map(str, words))
     program, *arguments = (_windows_word(word) for word in words)
-    return " ".join([f"& {program}" if program[0] in "'\"" else program, *arguments])
+    if program[0] in "'\"":
+        program = f"& {program}"  # PowerShell would take it for a string.
+    return " ".join([program, *arguments])
 
 
 def _windows_word(word: object) -> str:
     text = str(word)
     if isinstance(word, Path) and not _NEEDS_NO_QUOTES.fullmatch(text):
-        with suppress(ValueError):  # the space is usually in a folder above this one
+        with suppress(ValueError):  # The space is usually in a folder above this one.
             text = ".\\" + str(word.relative_to(Path.cwd()))
     if _NEEDS_NO_QUOTES.fullmatch(text):
         return text

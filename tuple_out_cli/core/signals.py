@@ -1,4 +1,4 @@
-"""The signals that ask a program to end."""
+"""This deals with the signals that ask a program to end."""
 
 import signal
 import threading
@@ -7,15 +7,19 @@ from contextlib import contextmanager
 
 
 def stop_signals() -> list[signal.Signals]:
-    """Less any that the caller had ignored, as nohup does."""
-    known = (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP"))
-    return [number for number in known if number and signal.getsignal(number) != signal.SIG_IGN]
+    """List this system's signals to stop, less any that are ignored, as under nohup."""
+    numbers = []
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) != signal.SIG_IGN:
+            numbers.append(number)
+    return numbers
 
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Hold a Ctrl-C back until the block is done."""
-    if threading.current_thread() is not threading.main_thread():  # no signal reaches it
+    if threading.current_thread() is not threading.main_thread():  # No signal reaches it.
         yield
         return
     held: list[int] = []

@@ -1,4 +1,4 @@
-"""Wins, ties and losses, and how sure a win rate is."""
+"""This counts wins, ties and losses, and says how sure a win rate or a mean is."""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -8,6 +8,7 @@ import msgspec
 from tuple_out_cli.core.match import Outcome, Result
 
 Z_95 = 1.959963984540054
+# These are Student's factors for one, two and three degrees of freedom.
 _FIRST_T_95 = (12.706205, 4.302653, 3.182446)
 
 
@@ -20,7 +21,7 @@ class Counts(msgspec.Struct):
 
 
 class Tally(msgspec.Struct):
-    """One player's results. Solo games count as games, but toward no rate."""
+    """These are one player's results. Solo games count as games, but toward no rate."""
 
     games: int = 0
     wins: int = 0
@@ -51,22 +52,28 @@ class Tally(msgspec.Struct):
 
     @property
     def win_rate(self) -> float | None:
-        return self.wins / self.contests if self.contests else None
+        if not self.contests:
+            return None
+        return self.wins / self.contests
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        return wilson_interval(self.wins, self.contests) if self.contests else None
+        if not self.contests:
+            return None
+        return wilson_interval(self.wins, self.contests)
 
     @property
     def average(self) -> float | None:
-        return self.points / self.games if self.games else None
+        if not self.games:
+            return None
+        return self.points / self.games
 
     def counts(self) -> Counts:
         return Counts(self.games, self.wins, self.ties, self.losses, self.win_rate)
 
 
 class Standings(msgspec.Struct):
-    """The results of a run, player by player as they were listed."""
+    """These are the results of a run, player by player as they were listed."""
 
     tallies: list[Tally]
     first_player_wins: int = 0
@@ -80,7 +87,8 @@ class Standings(msgspec.Struct):
         return self.tallies[0].games
 
     def add(self, outcome: Outcome, starter: int) -> None:
-        self.first_player_wins += outcome.results[0] == "win"
+        if outcome.results[0] == "win":
+            self.first_player_wins += 1
         # A negative index wraps round, as the order of play does.
         place = starter - len(self.tallies)
         for seat, result in enumerate(outcome.results):
@@ -93,7 +101,7 @@ class Standings(msgspec.Struct):
 
 
 class Sample(msgspec.Struct):
-    """Enough about some numbers to say how sure their mean is."""
+    """This keeps enough about some numbers to say how sure their mean is."""
 
     count: int = 0
     total: float = 0.0
@@ -119,27 +127,29 @@ class Sample(msgspec.Struct):
 
     @property
     def variance_of_mean(self) -> float:
-        """It takes two numbers or more."""
-        return max(self.squares - self.total * self.mean, 0) / (self.count - 1) / self.count
+        """Give the square of the mean's standard error. That takes two numbers or more."""
+        squared_deviations = max(self.squares - self.total * self.mean, 0)
+        return squared_deviations / (self.count - 1) / self.count
 
     @property
     def reach(self) -> float:
-        """Half the width of Student's 95% interval."""
+        """Give half the width of Student's 95% interval."""
         return t_95(self.count - 1) * sqrt(self.variance_of_mean)
 
     def is_clearly_below(self, other: "Sample") -> bool:
-        """Welch's test at 95%, with the smaller sample's freedom, which errs toward doubt."""
+        """Make Welch's test at 95%, with the smaller sample's freedom, which errs toward doubt."""
         spread = sqrt(self.variance_of_mean + other.variance_of_mean)
-        return other.mean - self.mean > t_95(min(self.count, other.count) - 1) * spread + 1e-12
+        freedom = min(self.count, other.count) - 1
+        return other.mean - self.mean > t_95(freedom) * spread + 1e-12
 
 
 def rounded(figure: float) -> float:
-    """Without the last bits, which depend on what was solved together, and so on the clock."""
+    """Round to 10 places, so that results do not depend on how the work was batched."""
     return round(figure, 10)
 
 
 def t_95(freedom: int) -> float:
-    """Student's factor. From four degrees on, Fisher's series in 1/n is within 0.1%."""
+    """Give Student's factor. From four degrees on, Fisher's series in 1/n is within 0.1%."""
     if freedom <= len(_FIRST_T_95):
         return _FIRST_T_95[freedom - 1]
     return (
@@ -152,7 +162,12 @@ def t_95(freedom: int) -> float:
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which stays sensible for one game or a clean sweep."""
+    """Give Wilson's 95% interval, which stays sensible for one game or a clean sweep."""
     middle = (wins + Z_95**2 / 2) / (games + Z_95**2)
     reach = Z_95 * sqrt(wins * (games - wins) / games + Z_95**2 / 4) / (games + Z_95**2)
-    return (middle - reach if wins else 0.0, middle + reach if wins < games else 1.0)
+    # The ends are given exactly, because rounding would leave them a hair away from 0 and 1.
+    if wins == 0:
+        return 0.0, middle + reach
+    if wins == games:
+        return middle - reach, 1.0
+    return middle - reach, middle + reach

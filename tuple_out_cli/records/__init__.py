@@ -1,1 +1,1 @@
-"""The append-only log, saved games and statistics."""
+"""This keeps the append-only log and its corrections, and answers questions about them."""

@@ -1,4 +1,4 @@
-"""Some games, reduced to what the leaderboard needs under any filter."""
+"""This reduces some games to what the leaderboard needs, whichever filters are asked for."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,24 +12,26 @@ from tuple_out_cli.records.parsing import UNDECODABLE, Parser, Recorded, RuleSet
 from tuple_out_cli.records.record import Entries, Entry, RecordHeader, may_set_high_score
 
 FEATS_KEPT = 5
-_REMEMBERED = 50_000
+_MOST_RESULTS_REMEMBERED = 50_000
 
 
 class Feat(msgspec.Struct, array_like=True, gc=False):
-    figure: int  # a score, or a number of turns
-    row: int  # among the games summed up
+    """This is a high score or a quick win."""
+
+    figure: int  # This is a score, or a number of turns.
+    row: int  # This is the game's place among those that were summed up.
     seat: int
     name: str
     id: str
 
 
 class PlayerResults(msgspec.Struct, array_like=True, gc=False):
-    """One player's results in a context, as a person or as a bot."""
+    """These are one player's results in a context, as a person or as a bot."""
 
     key: str
     name: str
     is_person: bool
-    first: tuple[int, int]  # the row and seat where they first appear
+    first: tuple[int, int]  # These are the row and the seat where the player first appears.
     tally: Tally
     best: int
     high_scores: list[Feat]
@@ -37,7 +39,7 @@ class PlayerResults(msgspec.Struct, array_like=True, gc=False):
 
 
 class Context(msgspec.Struct, array_like=True, gc=False):
-    """The games that every filter but the date treats alike."""
+    """These are games that every filter but the date treats alike."""
 
     game: str
     variant: str
@@ -48,143 +50,156 @@ class Context(msgspec.Struct, array_like=True, gc=False):
 
 
 class _Skipped(msgspec.Struct, gc=False):
-    pass
+    """Decoding into this passes over an object's keys."""
 
 
-class _Bare(RecordHeader, gc=False):
+class _BareHeader(RecordHeader, gc=False):
     """Seats and scores repeat so often that they are decoded once for each different text."""
 
     players: msgspec.Raw  # type: ignore[assignment]
 
 
-class Outline(_Bare, gc=False):
-    turns: tuple[_Skipped, ...] = ()  # of a race, only to be counted
+class Outline(_BareHeader, gc=False):
+    """This is as much of a record as a summary needs. A race's turns are only counted."""
+
+    turns: tuple[_Skipped, ...] = ()
 
 
 _read_outline = msgspec.json.Decoder(Outline).decode
-_read_bare = msgspec.json.Decoder(_Bare).decode
+_read_bare_header = msgspec.json.Decoder(_BareHeader).decode
 _read_entries = msgspec.json.Decoder(Entries).decode
 
 
-def _outline_despite_its_turns(line: bytes) -> Outline:
+def _outline_even_if_damaged(line: bytes) -> Outline:
+    """A game whose history is damaged still counts, as a game with no turns."""
     try:
         return _read_outline(line)
     except UNDECODABLE:
-        return Outline(*msgspec.structs.astuple(_read_bare(line)))
+        return Outline(*msgspec.structs.astuple(_read_bare_header(line)))
 
 
-class _Table:
-    """All that some games share but their scores."""
+class _Pattern:
+    """This is all that some games share: their rules, their seats and who won. Scores differ."""
 
     def __init__(self, outline: Outline, rule_set: RuleSet, entries: list[Entry]) -> None:
-        self.variant, self.rules = outline.variant, bytes(outline.rules)
-        self.rule_set, self.entries = rule_set, entries
+        self.variant = outline.variant
+        self.rules = bytes(outline.rules)
+        self.rule_set = rule_set
+        self.entries = entries
         self.keys = seat_keys(tuple(entry.name for entry in entries))
         self.has_person = any(entry.is_person for entry in entries)
         self.may_set_high_score = may_set_high_score(outline.undos, entries)
 
 
 class Summarizer:
-    """A first look at a long log lives here: like games are gathered, and builtins do the sums."""
+    """This sums games up. A first look at a long log spends most of its time here.
+
+    So games of one pattern are gathered first, and then builtins add up whole lists of scores.
+    """
 
     def __init__(self, parser: Parser) -> None:
         self._parser = parser
-        self._tables: dict[object, _Table] = {}
-        self._seatings: dict[object, tuple[_Table, list[int]]] = {}
+        self._patterns: dict[object, _Pattern] = {}
+        self._results: dict[object, tuple[_Pattern, list[int]]] = {}
 
     def of_games(self, games: Iterable[Recorded]) -> list[Context]:
-        return self.of_outlines([_outline_despite_its_turns(line) for _, _, line in games])
+        return self._of_outlines([_outline_even_if_damaged(game.line) for game in games])
 
     def of_clean_lines(self, lines: Sequence[bytes]) -> tuple[list[Outline], list[Context]] | None:
-        """None unless every line is simply a sound record."""
+        """Sum lines up without parsing them first. Give None unless each is a sound record."""
         try:
             outlines = list(map(_read_outline, lines))
-            return outlines, self.of_outlines(outlines)
+            return outlines, self._of_outlines(outlines)
         except (*UNDECODABLE, UsageError):
             return None
 
-    def of_outlines(self, games: list[Outline]) -> list[Context]:
-        if len(known := self._seatings) > _REMEMBERED:
-            known.clear()
-            self._tables.clear()
-        alike: defaultdict[_Table, list[tuple[int, list[int]]]] = defaultdict(list)
-        for row, game in enumerate(games):
-            key = (
-                game.v,
-                game.game,
-                game.variant,
-                game.undos,
-                bytes(game.rules),
-                bytes(game.players),
-            )
-            table, scores = known.get(key) or known.setdefault(key, self._seating(game))
-            alike[table].append((row, scores))
-        contexts: dict[object, tuple[Context, dict[object, PlayerResults]]] = {}
-        for table, members in alike.items():
-            fresh = Context(
-                table.rule_set.game.name, table.variant, table.rules, table.has_person, 0, []
-            )
-            context, players = contexts.setdefault(
-                (table.rule_set, table.variant, table.has_person), (fresh, {})
-            )
-            rows = [row for row, _ in members]
-            context.games += len(rows)
-            for seat in range(len(table.entries)):
-                _add_seat(
-                    games, table, seat, rows, [scores[seat] for _, scores in members], players
+    def _of_outlines(self, games: list[Outline]) -> list[Context]:
+        contexts: dict[object, Context] = {}
+        players: dict[object, PlayerResults] = {}
+        for pattern, scores_by_row in self._gather(games).items():
+            kind = (pattern.rule_set, pattern.variant, pattern.has_person)
+            if kind not in contexts:
+                name = pattern.rule_set.game.name
+                contexts[kind] = Context(
+                    name, pattern.variant, pattern.rules, pattern.has_person, 0, []
                 )
-        for context, players in contexts.values():
-            context.players = list(players.values())
-        return [context for context, _ in contexts.values()]
+            rows = list(scores_by_row)
+            contexts[kind].games += len(rows)
+            for seat, entry in enumerate(pattern.entries):
+                scores = [each[seat] for each in scores_by_row.values()]
+                key = pattern.keys[seat]
+                who = (kind, key, entry.is_person)
+                if who not in players:
+                    first = (rows[0], seat)
+                    players[who] = PlayerResults(
+                        key, entry.name, entry.is_person, first, Tally(), scores[0], [], []
+                    )
+                    contexts[kind].players.append(players[who])
+                _add_results(players[who], pattern, seat, games, rows, scores)
+        return list(contexts.values())
 
-    def _seating(self, game: Outline) -> tuple[_Table, list[int]]:
+    def _gather(self, games: list[Outline]) -> dict[_Pattern, dict[int, list[int]]]:
+        """Give the scores of each pattern's games, by row."""
+        known = self._results
+        if len(known) > _MOST_RESULTS_REMEMBERED:
+            known.clear()
+            self._patterns.clear()
+        gathered: defaultdict[_Pattern, dict[int, list[int]]] = defaultdict(dict)
+        for row, game in enumerate(games):
+            rules = bytes(game.rules)
+            text = (game.v, game.game, game.variant, game.undos, rules, bytes(game.players))
+            result = known.get(text)
+            if result is None:
+                result = known[text] = self._read_result(game)
+            pattern, scores = result
+            gathered[pattern][row] = scores
+        return gathered
+
+    def _read_result(self, game: Outline) -> tuple[_Pattern, list[int]]:
         entries = _read_entries(game.players)
         rule_set = self._parser.rule_set(game.game, bytes(game.rules))
         rule_set.check_version(game.v)
         seats = [(entry.name, entry.agent, entry.result) for entry in entries]
         key = (rule_set, game.variant, may_set_high_score(game.undos, entries), *seats)
-        if key not in self._tables:
-            self._tables[key] = _Table(game, rule_set, entries)
-        return self._tables[key], [entry.score for entry in entries]
+        if key not in self._patterns:
+            self._patterns[key] = _Pattern(game, rule_set, entries)
+        return self._patterns[key], [entry.score for entry in entries]
 
 
-def _add_seat(
-    games: list[Outline],
-    table: _Table,
+def _add_results(
+    player: PlayerResults,
+    pattern: _Pattern,
     seat: int,
+    games: list[Outline],
     rows: list[int],
     scores: list[int],
-    players: dict[object, PlayerResults],
 ) -> None:
-    entry, key, game = table.entries[seat], table.keys[seat], table.rule_set.game
-    best = min if table.rule_set.low_score_wins else max
-    fresh = PlayerResults(
-        key, entry.name, entry.is_person, (rows[0], seat), Tally(), scores[0], [], []
-    )
-    player = players.setdefault((key, entry.is_person), fresh)
+    """Add a player's `scores` from one seat of the games in these `rows`."""
+    entry = pattern.entries[seat]
+    rule_set = pattern.rule_set
     player.tally.add(entry.result, sum(scores), len(rows))
-    player.best = best(player.best, best(scores))
-    if not table.may_set_high_score:
+    player.best = max(player.best, min(scores), max(scores), key=rule_set.merit)
+    if not pattern.may_set_high_score:
         return
 
-    def with_best(
-        kept: list[Feat], figures: list[int], among: list[int], is_low: bool
-    ) -> list[Feat]:
-        order = sorted(range(len(among)), key=figures.__getitem__, reverse=not is_low)[:FEATS_KEPT]
-        new = [
-            Feat(figures[each], among[each], seat, entry.name, games[among[each]].id)
-            for each in order
-        ]
-        sign = 1 if is_low else -1
-        return sorted([*kept, *new], key=lambda feat: (sign * feat.figure, feat.row))[:FEATS_KEPT]
+    def with_new_feats(kept: list[Feat], figures: dict[int, int], lowest: bool) -> list[Feat]:
+        feats = list(kept)
+        best_rows = sorted(figures, key=figures.__getitem__, reverse=not lowest)
+        for row in best_rows[:FEATS_KEPT]:
+            feats.append(Feat(figures[row], row, seat, entry.name, games[row].id))
+        # Sorting is stable, so of equal feats the earlier game stays ahead.
+        feats.sort(key=lambda feat: feat.row)
+        feats.sort(key=lambda feat: feat.figure, reverse=not lowest)
+        return feats[:FEATS_KEPT]
 
-    player.high_scores = with_best(player.high_scores, scores, rows, table.rule_set.low_score_wins)
-    if entry.result in ("win", "solo") and (target := game.target(table.rule_set.rules)):
-        seats = len(table.entries)
-        won = [
-            row
-            for row, score in zip(rows, scores, strict=True)
+    score_by_row = dict(zip(rows, scores, strict=True))
+    player.high_scores = with_new_feats(player.high_scores, score_by_row, rule_set.low_score_wins)
+    target = rule_set.game.target(rule_set.rules)
+    if target and entry.result in ("win", "solo"):
+        seats = len(pattern.entries)
+        rounds_by_row = {
+            row: (len(games[row].turns) - 1) // seats + 1
+            for row, score in score_by_row.items()
             if score >= target and games[row].turns
-        ]
-        turns = [(len(games[row].turns) - 1) // seats + 1 for row in won]
-        player.quickest_wins = with_best(player.quickest_wins, turns, won, True)
+        }
+        player.quickest_wins = with_new_feats(player.quickest_wins, rounds_by_row, lowest=True)

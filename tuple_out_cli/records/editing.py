@@ -1,4 +1,4 @@
-"""Putting the records right: renames, void games, and games from elsewhere."""
+"""This puts the records right: it renames players, voids games and imports other logs."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,23 +22,24 @@ class Renamed(msgspec.Struct):
     old: str
     new: str
     games: int = 0
-    merged: bool = False  # whether both names had games of their own
-    reversed: bool = False  # whether this took back an earlier rename
+    merged: bool = False  # Both names had games of their own.
+    reversed: bool = False  # This took back an earlier rename.
 
 
 class Imported(msgspec.Struct):
     file: str
     games: int = 0
-    known: int = 0  # games that were here already
+    known: int = 0  # So many games were here already.
     corrections: int = 0
 
 
 def rename(log: Log, old: str, new: str) -> Renamed:
-    """Renaming back is taking back, so it parts two names that were merged."""
+    """Rename a player. Renaming back takes a rename back, so it parts names that were merged."""
     if len(read_players([new])) > 1 or "," in new:
         raise UsageError(f"{quote(new)} is no single name. Write it without a comma.")
     result = Renamed(old.strip(), new.strip())
-    old_key, new_key = name_key(old), name_key(new)
+    old_key = name_key(old)
+    new_key = name_key(new)
 
     def choose() -> list[Correction]:
         reader = LogReader(log.path)
@@ -46,16 +47,17 @@ def rename(log: Log, old: str, new: str) -> Renamed:
         earlier = [
             each.id
             for each in reader.corrections.renames
-            if (name_key(each.new), name_key(each.old)) == (old_key, new_key) != (new_key, old_key)
+            if name_key(each.new) == old_key and name_key(each.old) == new_key
         ]
-        if earlier:
+        if earlier and old_key != new_key:
             result.reversed = True
             return [Reversal(tuple(earlier))]
         if old_key not in games:
             raise unknown_name(old, [name for name, _ in games.values()])
         result.old, result.games = games[old_key]
         result.merged = new_key in games and new_key != old_key
-        if meeting := first_meeting(reader, old, new):
+        meeting = first_meeting(reader, old, new)
+        if meeting:
             raise UsageError(
                 f"{_two_players(old, new, meeting)} If that game should not count, void it first."
             )
@@ -65,7 +67,8 @@ def rename(log: Log, old: str, new: str) -> Renamed:
     log.correct(choose)
     if result.reversed:
         games = games_by_name(LogReader(log.path))
-        result.games, result.merged = games.get(new_key, (new, 0))[1], old_key in games
+        _, result.games = games.get(new_key, (new, 0))
+        result.merged = old_key in games
     return result
 
 
@@ -80,26 +83,28 @@ def _require(log: Log) -> None:
 
 
 def set_void(log: Log, id_start: str, is_void: bool) -> tuple[Recorded, bool]:
-    """The game, and whether that changed anything."""
+    """Void or restore a game. Give the game, and say whether anything changed."""
     _require(log)
-    recorded = find_game(LogReader(log.path), id_start)[0]
+    recorded, _ = find_game(LogReader(log.path), id_start)
+    game_id = recorded.header.id
 
     def choose() -> list[Correction]:
-        voids = [
-            each.id for each in LogReader(log.path).corrections.voids if each.game == recorded[0].id
-        ]
-        if bool(voids) == is_void:
-            return []
-        return [Void(recorded[0].id) if is_void else Reversal(tuple(voids))]
+        in_force = LogReader(log.path).corrections
+        voids = [void.id for void in in_force.voids if void.game == game_id]
+        if is_void and not voids:
+            return [Void(game_id)]
+        if voids and not is_void:
+            return [Reversal(tuple(voids))]
+        return []
 
     return recorded, bool(log.correct(choose))
 
 
 def import_file(log: Log, path: Path, warn: Callable[[str], None]) -> Imported:
-    """Its games as they were written, and then the corrections beside it."""
+    """Import a log's games as they were written, and then the corrections beside it."""
     result = Imported(visible(path))
     if path.name.endswith(CORRECTIONS_SUFFIX):
-        corrections = read_corrections(path)[0]
+        corrections, _ = read_corrections(path)
     else:
         source = LogReader(path, corrected=False)
         _import_games(log, source, result)
@@ -122,11 +127,12 @@ def _import_games(log: Log, source: LogReader, result: Imported) -> None:
             if part.block.name not in taken_in:
                 taken_in.add(part.block.name)
                 here.update(part.ids())
-        return [line.strip() for header, _, line in games if header.id not in here]
+        return [game.line.strip() for game in games if game.header.id not in here]
 
     log.index()
     for part in source.each_part():
-        if games := part.games():
+        games = part.games()
+        if games:
             added = len(log.append_if(partial(choose, games)))
             result.games += added
             result.known += len(games) - added
@@ -136,9 +142,9 @@ def _if_new(log: Log, correction: Correction, warn: Callable[[str], None]) -> li
     reader = LogReader(log.path)
     if any(each.id == correction.id for each in reader.corrections.made):
         return []
-    if isinstance(correction, Rename) and (
-        meeting := first_meeting(reader, correction.old, correction.new)
-    ):
-        warn(f"A rename was left out: {_two_players(correction.old, correction.new, meeting)}")
-        return []
+    if isinstance(correction, Rename):
+        meeting = first_meeting(reader, correction.old, correction.new)
+        if meeting:
+            warn(f"A rename was left out: {_two_players(correction.old, correction.new, meeting)}")
+            return []
     return [correction]

@@ -1,8 +1,7 @@
-"""Games as flat rows, for a spreadsheet or a database."""
+"""This gives games as flat rows, for a spreadsheet or a database."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from functools import partial
 
 from tuple_out_cli.core.catalog import titles_of_games_that
 from tuple_out_cli.core.errors import UsageError
@@ -42,34 +41,36 @@ def _batches(
     selection: Selection, by: By, names: Sequence[str], last: int | None
 ) -> Iterator[list[Row]]:
     keys = set(map(name_key, names))
-    wanted = (
-        None if last is None else {header.id for header, _, _ in latest(selection, last, names)}
-    )
-    rows_of = _game_rows if by is By.GAME else partial(_games_own_rows, by)
+    wanted = None
+    if last is not None:
+        wanted = {game.header.id for game in latest(selection, last, names)}
     for part in selection.reader.each_part(selection.parts(keys)):
         if wanted is not None and not part.index.among(part.block, wanted):
             continue
         rows: list[Row] = []
-        for _, line, game in selection.games(part):
-            header = game[0]
-            seats = {selection.seat_of(key, header) for key in keys or header.seat_keys} - {None}
-            if seats and (wanted is None or header.id in wanted):
-                try:
-                    rows += [row for seat, row in rows_of(game) if seat in seats]
-                except UNDECODABLE as error:
-                    part.file.damaged.add(part.lines_before + line, error)
+        for timed in selection.games(part):
+            header = timed.game.header
+            if wanted is not None and header.id not in wanted:
+                continue
+            seats = {selection.seat_of(key, header) for key in keys or header.seat_keys}
+            if seats == {None}:
+                continue
+            try:
+                rows += [row for seat, row in _rows_by_seat(timed.game, by) if seat in seats]
+            except UNDECODABLE as error:
+                part.file.damaged.add(part.lines_before + timed.line, error)
         yield rows
 
 
-def _game_rows(recorded: Recorded) -> Iterator[tuple[int, Row]]:
-    header = recorded[0]
-    more = (header.undos, header.match and header.match.id, len(header.players))
-    for seat, (row, start) in enumerate(zip(seat_rows(header), header.starts, strict=True)):
-        yield seat, (*row, start, *more)
-
-
-def _games_own_rows(by: By, recorded: Recorded) -> Iterator[tuple[int, Row]]:
-    header, rule_set, line = recorded
-    who = [who_row(header, seat) for seat in range(len(header.players))]
-    for seat, row in rule_set.game.export_rows(by, line, rule_set.rules, header.starts):
-        yield seat, (*who[seat], *row)
+def _rows_by_seat(game: Recorded, by: By) -> Iterator[tuple[int, Row]]:
+    header = game.header
+    starts = header.starts
+    if by is By.GAME:
+        series_id = header.match.id if header.match else None
+        for seat, row in enumerate(seat_rows(header)):
+            yield seat, (*row, starts[seat], header.undos, series_id, len(starts))
+    else:
+        who = [who_row(header, seat) for seat in range(len(starts))]
+        rule_set = game.rule_set
+        for seat, row in rule_set.game.export_rows(by, game.line, rule_set.rules, starts):
+            yield seat, (*who[seat], *row)

@@ -1,152 +1,49 @@
-"""What makes a long log quick to ask. It lives in the cache, and the log is always the truth.
+"""The index makes a long log quick to ask. It lives in the cache, and the log is always the truth.
 
 A log is cut into blocks, each known by its checksum. A question is answered block by block, and
 each answer is kept, so that only what was appended, edited or corrected is ever read again.
 """
 
 import os
-import sqlite3
 import time
 import weakref
 import zlib
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from hashlib import sha256
+from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext, suppress
 from io import BytesIO
-from itertools import takewhile
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 import msgspec
 
-from tuple_out_cli import __version__
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.files import NoHomeError
 from tuple_out_cli.core.progress import Report
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.records.block_summary import Context, Summarizer
-from tuple_out_cli.records.log_files import MAX_LINE_BYTES, STANDARD_INPUT, LogSource
+from tuple_out_cli.records.log import cache_path, read_note, stamp_of, write_note
+from tuple_out_cli.records.log_files import MAX_LINE_BYTES, is_plain_file, plain_copy
 from tuple_out_cli.records.parsing import LineCount, Parsed, Parser
-from tuple_out_cli.records.stamps import cache_path, read_note, stamp_of, write_note
-
-Kept = TypeVar("Kept")
-LASTING = ""  # in place of a block: what holds however the log changes
-_LAYOUT = 2  # raise it when what is kept changes its meaning
-_BATCH = 64
-_WAIT_SECONDS = 2
-_MOST_INDEXES = 16
-_SCHEMA = "CREATE TABLE IF NOT EXISTS kept (key BLOB PRIMARY KEY, block TEXT, value BLOB)"
-
-
-class Store:
-    def __init__(self, path: Path | None) -> None:
-        """With no path, nothing is kept."""
-        self._path = path
-        self._database: sqlite3.Connection | None = None
-        self._unwritten: list[tuple[bytes, str, bytes]] = []
-
-    def get(self, block: str, question: object, kind: type[Kept]) -> Kept | None:
-        if (text := self.get_text(block, question)) is not None:
-            with suppress(msgspec.DecodeError):
-                return msgspec.json.decode(text, type=kind)
-        return None
-
-    def get_text(self, block: str, question: object) -> bytes | None:
-        key, row = _key(block, question), None
-        with self._forgiving():
-            if database := self._opened():
-                row = database.execute("SELECT value FROM kept WHERE key = ?", (key,)).fetchone()
-        if (
-            row
-            and isinstance(value := row[0], bytes)
-            and value[-4:] == _checksum(key, text := value[:-4])
-        ):
-            return text
-        return None
-
-    def put(self, block: str, question: object, answer: object) -> None:
-        if self._path is not None:
-            key, value = _key(block, question), msgspec.json.encode(answer)
-            self._unwritten.append((key, block, value + _checksum(key, value)))
-            if len(self._unwritten) >= _BATCH:
-                self.flush()
-
-    def flush(self) -> None:
-        rows, self._unwritten = self._unwritten, []
-        with self._forgiving():
-            if rows and (database := self._opened()):
-                with database:
-                    database.executemany("REPLACE INTO kept VALUES (?, ?, ?)", rows)
-
-    def forget(self, blocks: Collection[str]) -> None:
-        with self._forgiving():
-            if blocks and (database := self._opened()):
-                with database:
-                    marks = "SELECT value FROM json_each(?)"
-                    names = msgspec.json.encode(list(blocks)).decode()
-                    database.execute(f"DELETE FROM kept WHERE block IN ({marks})", (names,))
-
-    def _opened(self) -> sqlite3.Connection | None:
-        if self._database is None and self._path is not None:
-            if not self._path.exists():
-                self._path.parent.mkdir(parents=True, exist_ok=True)
-                _make_room(self._path.parent)
-            database = sqlite3.connect(self._path, _WAIT_SECONDS, check_same_thread=False)
-            weakref.finalize(self, database.close)
-            self._database = database
-            database.execute("PRAGMA synchronous = OFF")
-            database.execute(_SCHEMA)
-        return self._database
-
-    @contextmanager
-    def _forgiving(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, OSError, UnicodeError, MemoryError) as error:
-            if "READONLY" in (name := getattr(error, "sqlite_errorname", "")):
-                return  # it can still be read
-            if self._database is not None:
-                self._database.close()
-            if self._path and not (isinstance(error, OSError) or "BUSY" in name):
-                with suppress(OSError):
-                    self._path.unlink()
-            self._path = self._database = None
-
-
-def _key(block: str, question: object) -> bytes:
-    return sha256(ascii((_LAYOUT, __version__, block, question)).encode()).digest()[:16]
-
-
-def _checksum(key: bytes, value: bytes) -> bytes:
-    return zlib.crc32(value, zlib.crc32(key)).to_bytes(4)
-
-
-def _make_room(folder: Path) -> None:
-    """Drop the indexes of the logs that changed longest ago."""
-    with suppress(OSError):
-        indexes = sorted(folder.glob("index-*.sqlite"), key=lambda path: -path.stat().st_mtime)
-        for path in indexes[_MOST_INDEXES:]:
-            path.unlink()
-            path.with_suffix(".note").unlink(missing_ok=True)
-
+from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.records.store import LASTING, Store
 
 BLOCK_BYTES = 2 * 2**20
-ALWAYS_CHECKED_BYTES = 16 * 2**20  # so little is quicker to check than to doubt
+ALWAYS_CHECKED_BYTES = 16 * 2**20  # A log this small is checked in a few milliseconds.
 _MOST_SMALL_BLOCKS = 24
 _FEW_IDS = 8
 _CLOCK_TICK_NS = 20_000_000
 
 
 class Block(msgspec.Struct, array_like=True, gc=False):
-    """Some whole lines of the file, and the games on them that no earlier line has."""
+    """This is some whole lines of the file, with the games on them that no earlier line has."""
 
     start: int
     length: int
     checksum: int
     lines: int
-    is_open: bool  # its last line has no end yet
+    is_open: bool  # Its last line has no end yet.
     games: int
-    repeats: list[int]  # the rows of its games that came earlier too
+    repeats: list[int]  # These are the rows of its games that came earlier too.
     earliest: float
     latest: float
     damaged: LineCount
@@ -154,41 +51,46 @@ class Block(msgspec.Struct, array_like=True, gc=False):
     contexts: list[Context]
 
     @property
+    def end(self) -> int:
+        return self.start + self.length
+
+    @property
     def name(self) -> str:
-        """All that its games depend on."""
-        return (
-            f"{self.start} {self.length} {self.checksum} {zlib.crc32(str(self.repeats).encode())}"
-        )
+        """Name the block by all that its games depend on."""
+        repeats = zlib.crc32(str(self.repeats).encode())
+        return f"{self.start} {self.length} {self.checksum} {repeats}"
 
 
 class _Head(msgspec.Struct):
+    """This is the index as it was last kept, with the token and the stamp that it was true for."""
+
     token: str = ""
     stamp: str = ""
     blocks: list[Block] = []
 
 
 class LogIndex:
+    """These are the blocks of one log. A log that is packed or piped is indexed afresh."""
+
     def __init__(self, path: Path, parser: Parser, report: Report) -> None:
-        """A file that is packed, recoded or piped is read into a temporary one, and not kept."""
-        self.path, self._parser, self.summarizer = path, parser, Summarizer(parser)
+        self.path = path
+        self.summarizer = Summarizer(parser)
         self.blocks: list[Block] = []
+        self.store = Store(None)
+        self.fault: str | None = None  # This says why the log could not be unpacked to its end.
+        self._parser = parser
         self._copy: IO[bytes] | None = None
-        self._seen: set[str] | None = None
-        with LogSource(path, report) as source:
-            if not (source.is_plain and path != STANDARD_INPUT and path.is_file()):
-                self._copy = _copy_of(source)
-                weakref.finalize(self, self._copy.close)
-            self.fault = source.fault
-        try:
-            self.store = Store(None if self._copy else cache_path(path, ".sqlite"))
-        except NoHomeError:
-            self.store = Store(None)
-        with self._opened() as file:
-            if self._copy:
-                self._extend(file, file.seek(0, os.SEEK_END), report)
-            else:
+        self._all_ids: set[str] | None = None
+        if is_plain_file(path):
+            with suppress(NoHomeError):
+                self.store = Store(cache_path(path, ".sqlite"))
+            with path.open("rb") as file:
                 self._update(file, report)
-        self._seen = None
+        else:
+            self._copy, self.fault = plain_copy(path)
+            weakref.finalize(self, self._copy.close)
+            self._extend(self._copy, self._copy.seek(0, os.SEEK_END), report)
+        self._all_ids = None  # They were needed only to find repeats.
 
     def start_of_file(self) -> bytes:
         with self._opened() as file:
@@ -206,32 +108,39 @@ class LogIndex:
         return _without(self._parser.parse(data), block.repeats)
 
     def ids(self, block: Block) -> bytes:
-        """As a JSON list, which can be searched without being decoded."""
+        """Give a block's ids as a JSON list, which can be searched without being decoded."""
         if not block.games:
             return b"[]"
-        if (kept := self.store.get_text(block.name, "ids")) is not None:
+        kept = self.store.get_text(block.name, "ids")
+        if kept is not None:
             return kept
-        ids = [header.id for header, _, _ in self.read(block).games]
+        ids = [game.header.id for game in self.read(block).games]
         self.store.put(block.name, "ids", ids)
         return msgspec.json.encode(ids)
 
     def among(self, block: Block, wanted: Collection[str]) -> set[str]:
-        """Which of these ids a block has."""
-        ids = self.ids(block) if wanted else b""
+        """Say which of these ids a block has."""
+        if not wanted:
+            return set()
+        ids = self.ids(block)
         if len(wanted) <= _FEW_IDS and not any(msgspec.json.encode(each) in ids for each in wanted):
             return set()
-        return set(filter(wanted.__contains__, msgspec.json.decode(ids)))
+        return {each for each in msgspec.json.decode(ids) if each in wanted}
 
     def _opened(self) -> AbstractContextManager[IO[bytes]]:
-        return nullcontext(self._copy) if self._copy else self.path.open("rb")
+        if self._copy:
+            return nullcontext(self._copy)
+        return self.path.open("rb")
 
     def _update(self, file: IO[bytes], report: Report) -> None:
+        """Take over the kept blocks that are still true, read the rest, and keep the result."""
         status = os.fstat(file.fileno())
-        stamp, is_large = stamp_of(status), status.st_size > ALWAYS_CHECKED_BYTES
+        stamp = stamp_of(status)
         head = self.store.get(LASTING, "head", _Head) or _Head()
-        token, noted = read_note(self.path)
-        is_noted = (token, noted) == (head.token, stamp)
-        if is_large and (is_noted or head.stamp == stamp):
+        token, noted_stamp = read_note(self.path)
+        was_only_appended_to = token == head.token and noted_stamp == stamp
+        is_large = status.st_size > ALWAYS_CHECKED_BYTES
+        if is_large and (was_only_appended_to or head.stamp == stamp):
             self.blocks = list(head.blocks)
         else:
             # A change within one tick of the file system's clock would leave the same stamp.
@@ -241,7 +150,8 @@ class LogIndex:
         self._extend(file, status.st_size, report)
         if self.blocks == head.blocks and head.stamp == stamp:
             return
-        token = token if is_noted and token else os.urandom(8).hex()
+        if not (was_only_appended_to and token):
+            token = os.urandom(8).hex()
         self.store.forget({each.name for each in head.blocks} - {each.name for each in self.blocks})
         self.store.put(LASTING, "head", _Head(token, stamp, self.blocks))
         self.store.flush()
@@ -252,108 +162,124 @@ class LogIndex:
         self, file: IO[bytes], blocks: list[Block], size: int, report: Report
     ) -> None:
         for block in blocks:
-            end = block.start + block.length
-            if end > size or zlib.crc32(file.read(block.length)) != block.checksum:
+            if block.end > size or zlib.crc32(file.read(block.length)) != block.checksum:
                 return
             self.blocks.append(block)
-            report(end / size)
+            report(block.end / size)
+
+    @property
+    def _end(self) -> int:
+        if not self.blocks:
+            return 0
+        return self.blocks[-1].end
 
     def _extend(self, file: IO[bytes], size: int, report: Report) -> None:
-        blocks = self.blocks
-        if _end_of(blocks) < size:
-            small = len(
-                list(takewhile(lambda block: block.length < BLOCK_BYTES // 2, reversed(blocks)))
-            )
-            # Each evening's games make a block, and now and then those are joined.
-            del blocks[len(blocks) - (small if small > _MOST_SMALL_BLOCKS else 0) :]
-            while blocks and blocks[-1].is_open:
-                blocks.pop()
-        while (start := _end_of(blocks)) < size:
+        """Add blocks until they cover the file."""
+        if self._end < size:
+            self._drop_last_blocks()
+        while self._end < size:
+            start = self._end
             file.seek(start)
-            is_overlong = bool(blocks) and blocks[-1].is_open  # the rest of a line is passed over
-            data = b"" if is_overlong else file.read(min(BLOCK_BYTES, size - start))
+            is_rest_of_overlong_line = bool(self.blocks) and self.blocks[-1].is_open
+            data = b""
+            if not is_rest_of_overlong_line:
+                data = file.read(min(BLOCK_BYTES, size - start))
             if not data.endswith(b"\n"):
                 data += file.readline(min(MAX_LINE_BYTES, size - start - len(data)))
             if not data:
                 raise TupleOutError(f"{visible(self.path)} was cut while it was read. Try again.")
-            ending = b"\n" if data.endswith(b"\n") else b""
-            self._add_block(start, data, ending if is_overlong else data)
-            report(_end_of(blocks) / size)
+            text = data
+            if is_rest_of_overlong_line:  # Its start was counted as damaged, so it is passed over.
+                text = b"\n" * data.count(b"\n")
+            self._add_block(start, data, text)
+            report(self._end / size)
 
-    def _add_block(self, start: int, data: bytes, lines: bytes) -> None:
-        """`lines` is what of the data is to be read."""
-        pieces = BytesIO(lines).readlines()
-        count = len(pieces) - (bool(pieces) and not lines.endswith(b"\n"))
-        if clean := self.summarizer.of_clean_lines(pieces):
-            parsed = Parsed([], [], count, LineCount(), LineCount())
-            ids, times = [game.id for game in clean[0]], [game.time for game in clean[0]]
+    def _drop_last_blocks(self) -> None:
+        """Drop the blocks at the end that are better read again with what follows them."""
+        small = 0
+        for block in reversed(self.blocks):
+            if block.length >= BLOCK_BYTES // 2:
+                break
+            small += 1
+        if small > _MOST_SMALL_BLOCKS:  # Each evening's games make a block, so they add up.
+            del self.blocks[-small:]
+        while self.blocks and self.blocks[-1].is_open:
+            self.blocks.pop()
+
+    def _add_block(self, start: int, data: bytes, text: bytes) -> None:
+        """Add a block for `data`, of which only `text` is to be read."""
+        lines = BytesIO(text).readlines()
+        clean = self.summarizer.of_clean_lines(lines)
+        headers: list[RecordHeader] = []
+        if clean:
+            parsed = Parsed()
+            outlines, contexts = clean
+            headers += outlines
         else:
-            parsed = self._parser.parse(lines)
-            ids = [header.id for header, _, _ in parsed.games]
+            parsed = self._parser.parse(text)
+            headers += [game.header for game in parsed.games]
+        ids = [header.id for header in headers]
         repeats = self._repeats_among(ids)
-        if clean and not repeats:
-            contexts = clean[1]
-        else:
-            games = _without(self._parser.parse(lines) if clean else parsed, repeats).games
-            ids, times = [game[0].id for game in games], [game[0].time for game in games]
+        if repeats or not clean:
+            if clean:
+                parsed = self._parser.parse(text)
+            games = _without(parsed, repeats).games
+            headers = [game.header for game in games]
+            ids = [header.id for header in headers]
             contexts = self.summarizer.of_games(games)
-        span = (min(times).timestamp(), max(times).timestamp()) if times else (0.0, 0.0)
-        is_open, faults = not data.endswith(b"\n"), (parsed.damaged, parsed.newer)
+        times = [header.time for header in headers]
+        ended_lines = len(lines)
+        if lines and not text.endswith(b"\n"):
+            ended_lines -= 1
         block = Block(
-            start,
-            len(data),
-            zlib.crc32(data),
-            count,
-            is_open,
-            len(ids),
-            repeats,
-            *span,
-            *faults,
-            contexts,
+            start=start,
+            length=len(data),
+            checksum=zlib.crc32(data),
+            lines=ended_lines,
+            is_open=not data.endswith(b"\n"),
+            games=len(ids),
+            repeats=repeats,
+            earliest=min(times).timestamp() if times else 0.0,
+            latest=max(times).timestamp() if times else 0.0,
+            damaged=parsed.damaged,
+            newer=parsed.newer,
+            contexts=contexts,
         )
         self.blocks.append(block)
         self.store.put(block.name, "ids", ids)
 
     def _repeats_among(self, ids: list[str]) -> list[int]:
-        different, repeats = set(ids), []
-        if (earlier := self._among_earlier(different)) or len(different) < len(ids):
-            for row, game_id in enumerate(ids):
-                if game_id in earlier:
-                    repeats.append(row)
-                earlier.add(game_id)
+        """Give the rows of the ids that came earlier, in this block or in another."""
+        different = set(ids)
+        earlier = self._among_earlier(different)
+        if not earlier and len(different) == len(ids):
+            return []
+        repeats = []
+        for row, game_id in enumerate(ids):
+            if game_id in earlier:
+                repeats.append(row)
+            earlier.add(game_id)
         return repeats
 
     def _among_earlier(self, ids: set[str]) -> set[str]:
-        """A few new games are looked up. For many, every id is gathered once."""
-        if self._seen is None and len(ids) > BLOCK_BYTES // 2000:
-            self._seen = {
-                each for block in self.blocks for each in msgspec.json.decode(self.ids(block))
-            }
-        if self._seen is None:
+        """Say which ids earlier blocks have. A few are looked up; for many, all are gathered."""
+        if self._all_ids is None and len(ids) > BLOCK_BYTES // 2000:
+            self._all_ids = set()
+            for block in self.blocks:
+                self._all_ids.update(msgspec.json.decode(self.ids(block)))
+        if self._all_ids is None:
             self.store.flush()
             return {each for block in self.blocks for each in self.among(block, ids)}
-        found = self._seen & ids
-        self._seen |= ids
+        found = self._all_ids & ids
+        self._all_ids |= ids
         return found
 
 
-def _end_of(blocks: Sequence[Block]) -> int:
-    return blocks[-1].start + blocks[-1].length if blocks else 0
-
-
 def _without(parsed: Parsed, rows: Collection[int]) -> Parsed:
+    """Leave out the games in these rows."""
     if not rows:
         return parsed
     kept = sorted(set(range(len(parsed.games))).difference(rows))
-    return parsed._replace(
-        games=[parsed.games[row] for row in kept], numbers=[parsed.numbers[row] for row in kept]
-    )
-
-
-def _copy_of(source: LogSource) -> IO[bytes]:
-    from shutil import copyfileobj
-    from tempfile import SpooledTemporaryFile
-
-    copy = SpooledTemporaryFile(ALWAYS_CHECKED_BYTES)  # noqa: SIM115 - its index closes it
-    copyfileobj(source, copy)
-    return copy
+    games = [parsed.games[row] for row in kept]
+    numbers = [parsed.numbers[row] for row in kept]
+    return Parsed(games, numbers, parsed.damaged, parsed.newer)

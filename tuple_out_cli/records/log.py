@@ -1,9 +1,16 @@
-"""Appending to the records file, so that a game reported finished is on disk."""
+"""This appends to the records file, so that a game that is reported finished is on the disk.
+
+It also lets a reader know, without reading the log, that it has only been appended to. A stamp is
+all that the system says of a file's last change. Whoever checks the whole log leaves a note with
+a new token and the stamp. A writer who finds the log as the note says moves the note's stamp on.
+So while the token stands and the stamp matches, nothing but such appends has happened.
+"""
 
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from io import FileIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,11 +18,10 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError, reason
-from tuple_out_cli.core.files import sync_file, sync_folder
+from tuple_out_cli.core.files import NoHomeError, home, sync_file, sync_folder
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.records.log_files import CORRECTIONS_SUFFIX, corrections_path, why_unwritable
 from tuple_out_cli.records.record import RecordHeader
-from tuple_out_cli.records.stamps import note_append, stamp_of
 
 if TYPE_CHECKING:
     from tuple_out_cli.records.corrections import Correction
@@ -25,6 +31,8 @@ LOCK_SECONDS = 10
 
 
 class Log:
+    """This is a records file, as those who write to it see it."""
+
     def __init__(self, path: Path) -> None:
         self._named = path
         # Programs that reach one log by different links must take the same lock.
@@ -45,34 +53,41 @@ class Log:
         `absent_at` is a stamp of the log from before the game began, which saves looking for it.
         """
         before = self.stamp()
-        found = before != absent_at and self.find(game_id)
+        was_there = before != absent_at and self.find(game_id)
 
         def choose() -> list[bytes]:
-            return [] if found or (self.stamp() != before and self.find(game_id)) else [line]
+            # The log is searched again under the lock only if somebody wrote in the meantime.
+            if was_there or (self.stamp() != before and self.find(game_id)):
+                return []
+            return [line]
 
         return bool(self.append_if(choose))
 
     def append_if(self, choose: Callable[[], Sequence[bytes]]) -> Sequence[bytes]:
-        """Append what is chosen while no other program can write, and give it. See `index`."""
+        """Append what is chosen while no other program can write, and give it back."""
         with self._opened() as file:
-            if lines := choose():
+            lines = choose()
+            if lines:
                 self._add(file, lines)
             else:
                 sync_file(file.fileno())
             return lines
 
     def correct(self, choose: "Callable[[], Sequence[Correction]]") -> "Sequence[Correction]":
-        """The same for the file of corrections, which shares the log's lock."""
+        """Append the corrections that are chosen under the log's lock, and give them back."""
         self.index()
         path = corrections_path(self.path)
         with self._locked(path):
-            if made := choose():
+            made = choose()
+            if made:
                 with self._appending(path) as file:
                     _write(file, list(map(msgspec.json.encode, made)))
             return made
 
     def as_written(self) -> "LogReader":
-        from tuple_out_cli.records.reader import LogReader  # a game's start need not wait for it
+        """Give a reader that applies no corrections."""
+        # The reader is imported late, so that a game's start need not wait for it.
+        from tuple_out_cli.records.reader import LogReader
 
         return LogReader(self.path, corrected=False)
 
@@ -82,9 +97,11 @@ class Log:
             _ = self.as_written().parts
 
     def find(self, game_id: str) -> RecordHeader | None:
-        """Void games too."""
+        """Find a game by its id, even if it is void."""
         found = self.as_written().find(game_id)
-        return found and found[0]
+        if found is None:
+            return None
+        return found.header
 
     def stamp(self) -> str:
         with suppress(OSError):
@@ -93,12 +110,16 @@ class Log:
 
     def _add(self, file: FileIO, lines: Sequence[bytes]) -> None:
         before = stamp_of(os.fstat(file.fileno()))
-        note_append(self.path, before, stamp_of(_write(file, lines)))
+        after = stamp_of(_write(file, lines))
+        token, noted = read_note(self.path)
+        if noted == before:
+            write_note(self.path, token, after)
 
     @contextmanager
     def _opened(self) -> Iterator[FileIO]:
         way_out = " Name another file with --records, or play with --no-record."
-        if kind := self._why_unwritable():
+        kind = self._why_unwritable()
+        if kind:
             raise TupleOutError(
                 f"Games cannot be added to {visible(self._named)}: it is {kind}. It was left "
                 f"alone.{way_out}"
@@ -109,7 +130,7 @@ class Log:
     def _why_unwritable(self) -> str | None:
         if self._named.name.endswith(CORRECTIONS_SUFFIX):
             return "named as a log's corrections are"
-        with suppress(OSError):  # opening it will say so
+        with suppress(OSError):  # Opening the file will report this.
             return why_unwritable(self._named)
         return None
 
@@ -129,7 +150,8 @@ class Log:
     def _locked(self, written: Path, way_out: str = "") -> Iterator[None]:
         from filelock import FileLock, Timeout
 
-        name, lock_path = visible(written), f"{self.path}.lock"
+        name = visible(written)
+        lock_path = f"{self.path}.lock"
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(lock_path, LOCK_SECONDS, preserve_lock_file=True):
@@ -149,15 +171,40 @@ class Log:
 
 
 def _write(file: FileIO, lines: Sequence[bytes]) -> os.stat_result:
-    """Gives the file's status just after the write."""
+    """Append lines and sync them. Give the file's status as it was just after the write."""
     data = b"\n".join(lines) + b"\n"
-    if size := file.seek(0, os.SEEK_END):
+    size = file.seek(0, os.SEEK_END)
+    if size:
         file.seek(size - 1)
-        if file.read(1) != b"\n":  # a torn last line must not swallow the next game
+        if file.read(1) != b"\n":  # A torn last line must not swallow the next game.
             data = b"\n" + data
     unwritten = memoryview(data)
     while unwritten:
-        unwritten = unwritten[file.write(unwritten) :]
+        count = file.write(unwritten)
+        unwritten = unwritten[count:]
     status = os.fstat(file.fileno())
     sync_file(file.fileno())
     return status
+
+
+def stamp_of(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def cache_path(log: Path, suffix: str) -> Path:
+    """Give the place of a log's index or note."""
+    name = sha256(os.fsencode(os.path.realpath(log))).hexdigest()[:24]
+    return home() / "cache" / f"index-{name}{suffix}"
+
+
+def read_note(log: Path) -> tuple[str, str]:
+    """Give the token and the stamp in a log's note. Both are empty if there is no note."""
+    with suppress(OSError, NoHomeError, ValueError), cache_path(log, ".note").open("rb") as file:
+        token, _, stamp = file.read(200).decode().partition(" ")
+        return token, stamp
+    return "", ""
+
+
+def write_note(log: Path, token: str, stamp: str) -> None:
+    with suppress(OSError, NoHomeError):  # A torn or missing note costs only a check of the log.
+        cache_path(log, ".note").write_text(f"{token} {stamp}")

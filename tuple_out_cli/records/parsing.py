@@ -1,11 +1,10 @@
-"""From lines of a records file to games, passing over whatever cannot be trusted."""
+"""This turns the lines of a records file into games, and counts those that cannot be trusted."""
 
-import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cache, partial
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -16,6 +15,7 @@ from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.players import seat_keys
 from tuple_out_cli.core.text import listed, visible
 from tuple_out_cli.core.variant import label_of
+from tuple_out_cli.records.log_files import trimmed
 from tuple_out_cli.records.record import RecordHeader, is_too_new, read_header
 
 UNDECODABLE = (msgspec.DecodeError, ValueError, RecursionError)
@@ -25,15 +25,11 @@ _SEAMS = re.compile(rb'(?=\{ ?"v" ?:)|(?<=\})(?=(?:\xef\xbb\xbf)?\{")')
 _MOST_SEAMS = 1000
 # Some tools write every number with a point. JSON has one kind of number, so 50.0 is still 50.
 _WHOLE_FLOAT = re.compile(rb"[0-9]\.0\b")
-_DECODE_WHOLE_FLOATS = msgspec.json.Decoder(
-    float_hook=lambda text: int(number) if (number := float(text)).is_integer() else number
-).decode
 _NAME_OF = attrgetter("name")
-_ENCODE = msgspec.json.encode
 
 
 class RuleSet:
-    """One game's rules. A reader gives the very same object for all records that share them."""
+    """These are one game's rules. A parser gives the same object for all records that have them."""
 
     def __init__(self, game: AnyGame, rules: Any) -> None:
         self.game = game
@@ -42,82 +38,98 @@ class RuleSet:
         self.newest_version = game.newest_version
         self.merit = partial(game.merit, rules)
         self.low_score_wins = self.merit(0) > self.merit(1)
-        self.label = cache(partial(label_of, game, rules))  # given a record's variant
+        self.label = cache(partial(label_of, game, rules))  # It takes the name of a variant.
 
     def check_version(self, version: int) -> None:
         if version > self.newest_version:
             raise ValueError("It needs a newer tuple-out")
 
 
-Recorded = tuple[RecordHeader, RuleSet, bytes]
+class Recorded(msgspec.Struct, gc=False):
+    """This is a game on record. Its history stays in its line until somebody needs it."""
 
+    header: RecordHeader
+    rule_set: RuleSet
+    line: bytes
 
-class _Stamp(msgspec.Struct):
-    v: int
-    game: object = None
+    def __iter__(self) -> Iterator[Any]:  # SHIM
+        return iter((self.header, self.rule_set, self.line))
+
+    def __getitem__(self, place: int) -> Any:  # SHIM
+        return tuple(self)[place]
 
 
 class LineCount(msgspec.Struct):
-    """How many lines share a fault, and where the first few are."""
+    """This says how many lines share a fault, and where the first few are."""
 
     count: int = 0
     first: list[int] = []
     first_cause: str = ""
 
     def add(self, number: int, error: Exception | None = None) -> None:
-        self.merge(LineCount(1, [number], "" if error is None else visible(error)[:120]))
+        cause = ""
+        if error is not None:
+            cause = visible(error)[:120]
+        self.merge(LineCount(1, [number], cause))
 
     def merge(self, other: "LineCount", lines_before: int = 0) -> None:
         self.count += other.count
-        self.first = sorted([*self.first, *(lines_before + line for line in other.first)])[
-            :_LINES_NAMED
-        ]
+        numbers = self.first + [lines_before + number for number in other.first]
+        self.first = sorted(numbers)[:_LINES_NAMED]
         self.first_cause = self.first_cause or other.first_cause
 
     def where(self) -> str:
-        more = [f"{self.count - _LINES_NAMED:,} more"] if self.count > _LINES_NAMED else []
-        return f"{'line' if self.count == 1 else 'lines'} {listed([*self.first, *more])}"
+        if self.count == 1:
+            return f"line {self.first[0]}"
+        places = [str(number) for number in self.first]
+        if self.count > _LINES_NAMED:
+            places.append(f"{self.count - _LINES_NAMED:,} more")
+        return f"lines {listed(places)}"
 
 
-class Parsed(NamedTuple):
-    games: list[Recorded]
-    numbers: Sequence[int]  # each game's line, from 1
-    lines: int
-    damaged: LineCount
-    newer: LineCount
+class Parsed(msgspec.Struct):
+    """This is what some lines held."""
+
+    games: list[Recorded] = []
+    numbers: list[int] = []  # These are the games' lines, counted from 1.
+    damaged: LineCount = msgspec.field(default_factory=LineCount)
+    newer: LineCount = msgspec.field(default_factory=LineCount)
+
+
+class _VersionAndGame(msgspec.Struct):
+    v: int
+    game: object = None
 
 
 class Parser:
-    """It gives the very same rule set for all the records that share their rules."""
+    """This reads records, and reads each different set of rules in them only once."""
 
     def __init__(self) -> None:
         self._by_text: dict[tuple[str, bytes], RuleSet] = {}
         self._by_rules: dict[tuple[str, object], RuleSet] = {}
 
     def parse(self, data: bytes) -> Parsed:
-        games: list[Recorded] = []
-        numbers: list[int] = []
-        damaged, newer, by_text = LineCount(), LineCount(), self._by_text
-        lines = data.split(b"\n")
-        for number, line in enumerate(lines, 1):
+        parsed = Parsed()
+        for number, line in enumerate(data.split(b"\n"), 1):
+            # Nearly every line is a clean record with known rules, so that is tried first.
             try:
-                header = read_header(line)
-                header.seat_keys = seat_keys(tuple(map(_NAME_OF, header.players)))
-                rule_set = by_text[header.game, bytes(header.rules)]
+                header = _read_header_and_keys(line)
+                rule_set = self._by_text[header.game, bytes(header.rules)]
                 rule_set.check_version(header.v)
-                games.append((header, rule_set, line))
-                numbers.append(number)
             except (*UNDECODABLE, KeyError):
-                found = self._read_carefully(line, number, damaged, newer)
-                games += found
-                numbers += [number] * len(found)
-        return Parsed(games, numbers, len(lines) - 1, damaged, newer)
+                self._read_carefully(line, number, parsed)
+            else:
+                parsed.games.append(Recorded(header, rule_set, line))
+                parsed.numbers.append(number)
+        return parsed
 
     def read_one(self, line: bytes) -> Recorded:
-        """A single record that comes from no file."""
-        if found := self._read_carefully(line, 1, damaged := LineCount(), LineCount()):
-            return found[0]
-        cause = damaged.first_cause or "It needs a newer tuple-out"
+        """Read a single record that comes from no file."""
+        parsed = Parsed()
+        self._read_carefully(line, 1, parsed)
+        if parsed.games:
+            return parsed.games[0]
+        cause = parsed.damaged.first_cause or "It needs a newer tuple-out"
         raise UsageError(f"That is no record of a game. {cause.removesuffix('.')}.")
 
     def rule_set(self, game_name: str, keys: bytes) -> RuleSet:
@@ -128,39 +140,58 @@ class Parser:
             self._by_text[game_name, keys] = rule_set
         return self._by_text[game_name, keys]
 
-    def _read_carefully(
-        self, line: bytes, number: int, damaged: LineCount, newer: LineCount
-    ) -> list[Recorded]:
-        """The games on a line that is not simply a clean record with known rules."""
-        pieces = [line] if _decodes(line) else _SEAMS.split(line, _MOST_SEAMS)
-        pieces = [piece.strip().removeprefix(codecs.BOM_UTF8) for piece in pieces]
-        pieces = [piece.removesuffix(codecs.BOM_UTF8).strip() for piece in pieces]
-        found: list[Recorded] = []
-        errors: list[Exception] = []
-        for piece in filter(None, pieces):
+    def _read_carefully(self, line: bytes, number: int, parsed: Parsed) -> None:
+        """Add the games or the fault of a line that is not a clean record with known rules."""
+        errors = []
+        for piece in _records_on(line):
             try:
-                piece = (
-                    _ENCODE(_DECODE_WHOLE_FLOATS(piece)) if _WHOLE_FLOAT.search(piece) else piece
-                )
-                stamp = msgspec.json.decode(piece, type=_Stamp)
-                if is_too_new(stamp.v, stamp.game) or (
-                    isinstance(stamp.game, str) and stamp.game not in game_names()
-                ):
-                    newer.add(number)
+                piece = with_whole_numbers(piece)
+                if _needs_a_newer_release(piece):
+                    parsed.newer.add(number)
                     continue
-                header = read_header(piece)
-                header.seat_keys = seat_keys(tuple(map(_NAME_OF, header.players)))
-                found.append((header, self.rule_set(header.game, bytes(header.rules)), piece))
+                header = _read_header_and_keys(piece)
+                rule_set = self.rule_set(header.game, bytes(header.rules))
             except (*UNDECODABLE, UsageError) as error:
                 errors.append(error)
+            else:
+                parsed.games.append(Recorded(header, rule_set, piece))
+                parsed.numbers.append(number)
         if errors:
-            damaged.add(number, errors[0])
-        return found
+            parsed.damaged.add(number, errors[0])
 
 
-def _decodes(line: bytes) -> bool:
+def _read_header_and_keys(line: bytes) -> RecordHeader:
+    header = read_header(line)
+    header.seat_keys = seat_keys(tuple(map(_NAME_OF, header.players)))
+    return header
+
+
+def _records_on(line: bytes) -> list[bytes]:
+    """Split a line where records were joined, unless it is sound JSON as it stands."""
     try:
-        msgspec.json.decode(line.removeprefix(codecs.BOM_UTF8), type=msgspec.Raw)
+        msgspec.json.decode(trimmed(line), type=msgspec.Raw)
+        pieces = [line]
     except UNDECODABLE:
-        return False
-    return True
+        pieces = _SEAMS.split(line, maxsplit=_MOST_SEAMS)
+    return [piece for piece in map(trimmed, pieces) if piece]
+
+
+def with_whole_numbers(text: bytes) -> bytes:
+    """Write each 50.0 in some JSON as 50."""
+    if not _WHOLE_FLOAT.search(text):
+        return text
+    return msgspec.json.encode(msgspec.json.Decoder(float_hook=_whole_if_possible).decode(text))
+
+
+def _whole_if_possible(text: str) -> float:
+    number = float(text)
+    if number.is_integer():
+        return int(number)
+    return number
+
+
+def _needs_a_newer_release(record: bytes) -> bool:
+    head = msgspec.json.decode(record, type=_VersionAndGame)
+    if isinstance(head.game, str) and head.game not in game_names():
+        return True
+    return is_too_new(head.v, head.game)

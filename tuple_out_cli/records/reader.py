@@ -1,4 +1,4 @@
-"""Records files as every reader sees them: each sound game once, with its corrections applied."""
+"""This reads records files: each sound game once, with its corrections applied."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -33,25 +33,28 @@ Answer = TypeVar("Answer")
 
 
 def reader_of(named: Iterable[str | Path]) -> "LogReader":
-    """A reader of the files that a user named or, with none, of the program's own."""
-    if paths := [user_path(path) for path in named]:
+    """Give a reader of the files that a user named or, with none, of the program's own log."""
+    paths = [user_path(path) for path in named]
+    if paths:
         return LogReader(*paths, expected=True)
     return LogReader(default_log())
 
 
 class LogFile:
-    """One file's index, and what was wrong with it."""
+    """This holds one file's index, and what was wrong with the file."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.index: LogIndex | None = None
-        self.damaged, self.newer, self.bad_corrections = LineCount(), LineCount(), LineCount()
-        self.of_whole: str | None = None
+        self.damaged = LineCount()
+        self.newer = LineCount()
+        self.bad_corrections = LineCount()
+        self.fault: str | None = None  # This is what is wrong with the file as a whole.
 
     def notices(self) -> Iterator[str]:
         name = "standard input" if self.path == STANDARD_INPUT else visible(self.path)
-        if self.of_whole:
-            yield f"{name} {self.of_whole}."
+        if self.fault:
+            yield f"{name} {self.fault}."
         if self.damaged.count:
             yield (
                 f"Skipped {counted(self.damaged.count, 'damaged line')} in {name} "
@@ -71,7 +74,7 @@ class LogFile:
 
 
 class Part:
-    """A block of a file, less its void games and those of earlier files, and with its renames."""
+    """This is a block of a file with its renames, less void games and those of earlier files."""
 
     def __init__(
         self,
@@ -82,12 +85,16 @@ class Part:
         renames: list[Rename],
     ) -> None:
         assert file.index is not None
-        self.file, self.index, self.block, self.lines_before = file, file.index, block, lines_before
-        self._hidden, self._renames = hidden, renames
+        self.file = file
+        self.index = file.index
+        self.block = block
+        self.lines_before = lines_before
+        self._hidden = hidden
+        self._renames = renames
         self._changes = (sorted(hidden), [(each.old, each.new) for each in renames])
 
     def numbered(self) -> list[tuple[int, Recorded]]:
-        """Each game, with its line within the block."""
+        """Give each game, with the number of its line within the block."""
         if not self.block.games:
             return []
         parsed = self.index.read(self.block)
@@ -97,27 +104,31 @@ class Part:
         return [
             (line, renamed(game, self._renames))
             for line, game in games
-            if game[0].id not in self._hidden
+            if game.header.id not in self._hidden
         ]
 
     def games(self) -> list[Recorded]:
         return [game for _, game in self.numbered()]
 
     def ids(self) -> list[str]:
-        """Those of hidden games too."""
+        """Give the ids of all the block's games, hidden ones included."""
         return msgspec.json.decode(self.index.ids(self.block), type=list[str])
 
     def game(self, game_id: str) -> Recorded:
-        found = next(game for game in self.index.read(self.block).games if game[0].id == game_id)
+        games = self.index.read(self.block).games
+        found = next(game for game in games if game.header.id == game_id)
         return renamed(found, self._renames)
 
     def answer(
         self, question: object, kind: type[Answer], work_out: Callable[[], Answer]
     ) -> Answer:
-        """`question` must name all that the answer depends on, beside these games."""
-        store, asked = self.index.store, (question, self._changes)
-        if (found := store.get(self.block.name, asked, kind)) is None:
-            store.put(self.block.name, asked, found := work_out())
+        """Give a kept answer, or work it out. `question` names all else that it depends on."""
+        store = self.index.store
+        asked = (question, self._changes)
+        found = store.get(self.block.name, asked, kind)
+        if found is None:
+            found = work_out()
+            store.put(self.block.name, asked, found)
         return found
 
     @cached_property
@@ -130,9 +141,13 @@ class Part:
 
 
 class LogReader:
+    """This reads one log, or several as if they were one."""
+
     def __init__(self, *paths: Path, expected: bool = False, corrected: bool = True) -> None:
         """`expected` says that a file which is not there deserves a notice."""
-        self.paths, self._expected, self._corrected = paths, expected, corrected
+        self.paths = paths
+        self._expected = expected
+        self._corrected = corrected
         self.parser = Parser()
         self.files = [LogFile(path) for path in paths]
 
@@ -147,32 +162,25 @@ class LogReader:
 
     @cached_property
     def parts(self) -> list[Part]:
-        in_force = self.corrections if self._corrected else Corrections(())
-        unwanted = {void.game for void in in_force.voids}
+        in_force = Corrections(())
+        if self._corrected:
+            in_force = self.corrections
+        hidden = {void.game for void in in_force.voids}
         parts: list[Part] = []
         with long_task("Reading the records") as report:
             for place, file in enumerate(self.files):
-                if (index := self._open(file, part_of(report, place, len(self.files)))) is None:
-                    continue
-                lines, first = 0, len(parts)
-                for block in index.blocks:
-                    keys = (player.key for context in block.contexts for player in context.players)
-                    renames = in_force.touching(keys) if in_force.renames else []
-                    parts.append(Part(file, block, lines, index.among(block, unwanted), renames))
-                    file.damaged.merge(block.damaged, lines)
-                    file.newer.merge(block.newer, lines)
-                    lines += block.lines
-                if file is not self.files[-1]:
-                    unwanted.update(each for part in parts[first:] for each in part.ids())
-                if index.fault:
-                    file.of_whole = f"cannot be unpacked to its end: {index.fault}"
-                elif file.damaged.count and (kind := other_kind(BytesIO(index.start_of_file()))):
-                    file.of_whole = f"does not start like a records file: it is {kind}"
+                self._open(file, part_of(report, place, len(self.files)))
+                own_parts = _parts_of(file, hidden, in_force)
+                parts += own_parts
+                if file is not self.files[-1]:  # A game counts in the first file that has it.
+                    for part in own_parts:
+                        hidden.update(part.ids())
         return parts
 
     def each_part(self, parts: Sequence[Part] | None = None) -> Iterator[Part]:
-        """With progress shown, and whatever was worked out on the way kept."""
-        parts = self.parts if parts is None else parts
+        """Go through parts with progress shown, and keep whatever is worked out on the way."""
+        if parts is None:
+            parts = self.parts
         try:
             with long_task("Reading the records") as report:
                 for done, part in enumerate(parts, 1):
@@ -184,14 +192,17 @@ class LogReader:
                     file.index.store.flush()
 
     def games(self) -> Iterator[Recorded]:
-        """In the files' order."""
+        """Give every game, in the files' order."""
         for part in self.each_part():
             yield from part.games()
 
     def starting_with(self, id_start: str) -> Iterator[tuple[str, Part]]:
-        """The ids that start so in any letter case, void games' too, each with its part."""
+        """Give the ids that start so in any letter case, each with its part. Void games count."""
         wanted = id_start.lower()
-        mark = msgspec.json.encode(wanted)[:-1] if wanted.isascii() else b""
+        # A part's ids are searched as text first, which is far quicker than decoding them.
+        mark = b""
+        if wanted.isascii():
+            mark = msgspec.json.encode(wanted).removesuffix(b'"')
         for part in self.each_part():
             if mark in part.index.ids(part.block).lower():
                 yield from ((each, part) for each in part.ids() if each.lower().startswith(wanted))
@@ -207,15 +218,39 @@ class LogReader:
         return sum(file.damaged.count for file in self.files)
 
     def notices(self) -> list[str]:
-        """What was passed over, in a sentence for each file and kind."""
+        """Say what was passed over, in a sentence for each file and kind of fault."""
         return [notice for file in self.files for notice in file.notices()]
 
-    def _open(self, file: LogFile, report: Report) -> LogIndex | None:
+    def _open(self, file: LogFile, report: Report) -> None:
         try:
             file.index = LogIndex(file.path, self.parser, report)
         except (FileNotFoundError, NotADirectoryError) as error:
             if self._expected or isinstance(error, NotADirectoryError):
-                file.of_whole = "is not there"
+                file.fault = "is not there"
         except OSError as error:
             raise TupleOutError(f"Cannot read {visible(file.path)}: {reason(error)}.") from error
-        return file.index
+
+
+def _parts_of(file: LogFile, hidden: set[str], in_force: Corrections) -> list[Part]:
+    """Give a part for each block of a file, and note the file's faults on the way."""
+    index = file.index
+    if index is None:
+        return []
+    parts = []
+    lines = 0
+    for block in index.blocks:
+        renames = []
+        if in_force.renames:
+            keys = (player.key for context in block.contexts for player in context.players)
+            renames = in_force.touching(keys)
+        parts.append(Part(file, block, lines, index.among(block, hidden), renames))
+        file.damaged.merge(block.damaged, lines)
+        file.newer.merge(block.newer, lines)
+        lines += block.lines
+    if index.fault:
+        file.fault = f"cannot be unpacked to its end: {index.fault}"
+    elif file.damaged.count:
+        kind = other_kind(BytesIO(index.start_of_file()))
+        if kind:
+            file.fault = f"does not start like a records file: it is {kind}"
+    return parts

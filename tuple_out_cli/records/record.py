@@ -1,4 +1,4 @@
-"""A finished game as one line of JSON."""
+"""This is the format of a record: one finished game as one line of JSON."""
 
 import os
 import time
@@ -20,13 +20,14 @@ from tuple_out_cli.core.variant import AnyVariant
 
 _HEAD_START_VERSION = 2
 ID_SHOWN = 8
+CLOCK_SLACK_SECONDS = 300  # Two machines' clocks may differ by this much, and neither be wrong.
 WHO_COLUMNS = ("id", "time", "game", "variant", "seed", "number", "seat", "name", "agent")
 SEAT_COLUMNS = (*WHO_COLUMNS, "score", "result")
 _MAX_SCORE = 2**63 - 1
 
 
 class Entry(msgspec.Struct, gc=False):
-    """One player's part in a game."""
+    """This is one player's part in a game."""
 
     name: Annotated[str, msgspec.Meta(min_length=1)]
     agent: str
@@ -43,7 +44,7 @@ Entries = Annotated[list[Entry], msgspec.Meta(min_length=1, max_length=MAX_SEATS
 
 
 class SeriesMark(msgspec.Struct, frozen=True):
-    """Which series a game belongs to."""
+    """This says which series a game belongs to."""
 
     id: str
     best_of: Annotated[int, msgspec.Meta(ge=1)]
@@ -54,7 +55,7 @@ class SeriesMark(msgspec.Struct, frozen=True):
 
 
 class RecordHeader(msgspec.Struct, gc=False):
-    """The keys that every game's record shares. Decoding skips the history after them."""
+    """These are the keys that every game's record shares. Decoding skips the history after them."""
 
     v: Annotated[int, msgspec.Meta(ge=1)]
     id: str
@@ -67,7 +68,7 @@ class RecordHeader(msgspec.Struct, gc=False):
     number: int = 1
     undos: Annotated[int, msgspec.Meta(ge=0)] = 0
     match: SeriesMark | None = None
-    # No key of a record: the reader fills in what each seat's name is known by.
+    # This is no key of a record. The reader fills it in with the `name_key` of each seat.
     seat_keys: tuple[str, ...] = msgspec.field(default=(), name=" seat keys")
 
     @property
@@ -87,7 +88,7 @@ read_header = msgspec.json.Decoder(RecordHeader).decode
 
 
 def may_set_high_score(undos: int, entries: list[Entry]) -> bool:
-    """Not with a head start, nor after a look at dice to come."""
+    """A game sets no high score with a head start, or after an undo showed dice to come."""
     return not (undos or any(entry.head_start for entry in entries))
 
 
@@ -96,11 +97,14 @@ def winners_among(entries: list[Entry]) -> list[str]:
 
 
 def who_row(header: RecordHeader, seat: int) -> Row:
-    game, entry = (header.id, header.timestamp, header.game, header.variant), header.players[seat]
+    """Give a seat's values for `WHO_COLUMNS`."""
+    game = (header.id, header.timestamp, header.game, header.variant)
+    entry = header.players[seat]
     return (*game, header.seed, header.number, seat + 1, entry.name, entry.agent)
 
 
 def seat_rows(header: RecordHeader) -> list[Row]:
+    """Give each seat's values for `SEAT_COLUMNS`."""
     return [
         (*who_row(header, seat), each.score, each.result)
         for seat, each in enumerate(header.players)
@@ -181,6 +185,3 @@ class RecordMaker:
                 **self._game.history(events),
             }
         )
-
-
-CLOCK_SLACK_SECONDS = 300  # two machines may differ by this much, and neither be wrong

@@ -1,1 +1,1 @@
-"""One game in progress: seats, saves, series, undo and workers. Nothing here prints."""
+"""This runs games: seats, saves, series, undo and workers. Nothing here prints."""

@@ -1,10 +1,12 @@
-"""A run without people: how its games are played and recorded, and what they show."""
+"""This plays and records a run without people, on one core or several, and sums it up."""
 
+import os
+import sys
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from math import sqrt
+from math import inf, sqrt
 from typing import NamedTuple, Protocol
 
 import msgspec
@@ -16,12 +18,15 @@ from tuple_out_cli.core.signals import uninterrupted
 from tuple_out_cli.core.standings import Z_95, Counts, Standings
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.record import new_id
-from tuple_out_cli.table.jobs import Pacer, jobs_for
+from tuple_out_cli.table.run import AnyRun
 from tuple_out_cli.table.table import Table
 
 # A group shares one fsync. These keep that cheap, the output lively and the memory flat.
 _GROUP_SECONDS = 0.2
 _GROUP_GAMES = 2000
+_PIECE_SECONDS = 0.2
+_MOST_GROWTH = 64
+_MOST_WORKERS = 61 if sys.platform == "win32" else 256  # Windows cannot wait on more.
 
 
 class Group(NamedTuple):
@@ -92,6 +97,41 @@ class EngineRunner:
                 standings = Standings.empty(len(roster.players))
                 due = time.monotonic() + _GROUP_SECONDS
         yield Group(lines, standings)
+
+
+def jobs_for(run: AnyRun, is_worth_sharing: bool) -> int:
+    """Say how many processes should play a run."""
+    if run.jobs:
+        return min(run.jobs, _MOST_WORKERS)
+    if not is_worth_sharing:
+        return 1
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":  # A scheduler such as Slurm may grant only some of the cores.
+        cores = len(os.sched_getaffinity(0))
+    return min(cores, _MOST_WORKERS)
+
+
+class Pacer:
+    """This cuts a run into pieces, and learns what size takes about the wanted time to play."""
+
+    def __init__(self, most: int, seconds: float = _PIECE_SECONDS) -> None:
+        self.size = 1
+        self._most = most
+        self._seconds = seconds
+        self._quickest = inf
+
+    def pieces(self, numbers: range) -> Iterator[range]:
+        while numbers:
+            piece = numbers[: self.size]
+            numbers = numbers[len(piece) :]
+            yield piece
+
+    def learn(self, games: int, seconds: float) -> None:
+        # A piece may take a few times the quickest, or its fixed cost would be most of it.
+        self._quickest = min(self._quickest, seconds)
+        allowed = max(self._seconds, 3 * self._quickest)
+        fitting = int(games * allowed / max(seconds, 1e-6))
+        self.size = max(1, min(fitting, _MOST_GROWTH * games, self._most))
 
 
 def _groups(table: Table, runner: Runner) -> Generator[Group, None, None]:

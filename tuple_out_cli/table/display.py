@@ -1,4 +1,4 @@
-"""What a game that is shown as it is played needs from whatever shows it."""
+"""This is what a game that is shown as it is played needs from whatever shows it."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol

@@ -1,4 +1,4 @@
-"""Who played last, and how, so that a terminal can offer it again. Nothing depends on it."""
+"""This remembers who played last, and how, so that a terminal can offer that table again."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -7,7 +7,7 @@ import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.fields import Json
-from tuple_out_cli.core.files import NoHomeError, home, read_text
+from tuple_out_cli.core.files import NoHomeError, home, read_small_file
 from tuple_out_cli.core.players import name_key
 from tuple_out_cli.table.run import AnyRun
 
@@ -16,11 +16,11 @@ _NAMES_KEPT = 100
 
 
 class LastTable(msgspec.Struct):
-    players: list[str]  # as `--players` takes them, in the order of the next game
+    players: list[str]  # These are as `--players` takes them, in the order of the next game.
     variant: str
     rules: Json
-    head_starts: list[str]  # as `--head-start` takes them
-    known: list[str]  # the people who have played here, latest first
+    head_starts: list[str]  # These are as `--head-start` takes them.
+    known: list[str]  # These people have played here. The latest come first.
 
 
 def _path() -> Path:
@@ -29,35 +29,40 @@ def _path() -> Path:
 
 def last_table() -> LastTable | None:
     try:
-        return msgspec.json.decode(read_text(_path(), _MOST_BYTES), type=LastTable)
-    except (TupleOutError, msgspec.DecodeError, RecursionError):
+        return msgspec.json.decode(read_small_file(_path(), _MOST_BYTES), type=LastTable)
+    except (TupleOutError, msgspec.DecodeError, UnicodeError, RecursionError):
         return None
 
 
 def remember(run: AnyRun, number: int) -> None:
-    """Game `number` is starting. A table with a user's own bot is not kept: no file starts one."""
+    """Keep the table of a game that starts. One with own bots is not kept: no file may run code."""
     people = [player.name for player in run.players if player.is_person]
     if not people or run.roster.has_own_bots:
         return
     earlier = last_table()
+    if earlier:
+        people += earlier.known
     table = LastTable(
         [player.seat_text for player in run.roster.order_of_play(number + 1)],
         run.variant.name,
         run.game.write_rules(run.rules),
         run.roster.head_start_words,
-        list(dict.fromkeys([*people, *(earlier.known if earlier else ())]))[:_NAMES_KEPT],
+        list(dict.fromkeys(people))[:_NAMES_KEPT],
     )
     _write(table)
 
 
 def rename_at_table(old: str, new: str) -> None:
-    """A name that was put right must not be offered again."""
-    if (table := last_table()) is None:
+    """Rename a player, so that a name that was put right is not offered again."""
+    table = last_table()
+    if table is None:
         return
 
     def mended(word: str) -> str:
         name, sign, rest = word.partition("=")
-        return new + sign + rest if name_key(name) == name_key(old) else word
+        if name_key(name) == name_key(old):
+            return new + sign + rest
+        return word
 
     for words in (table.players, table.head_starts, table.known):
         words[:] = map(mended, words)
@@ -67,4 +72,4 @@ def rename_at_table(old: str, new: str) -> None:
 def _write(table: LastTable) -> None:
     with suppress(OSError, NoHomeError, UnicodeEncodeError):
         home().mkdir(parents=True, exist_ok=True)
-        _path().write_bytes(msgspec.json.encode(table))  # a torn one is simply not offered
+        _path().write_bytes(msgspec.json.encode(table))  # A torn file is simply not offered.

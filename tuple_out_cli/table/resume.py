@@ -1,4 +1,4 @@
-"""Between a run and its save, and finding the save that a command means."""
+"""This turns a run into a save and back, and finds the save that a command means."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -76,12 +76,11 @@ def run_of(save: Save, bot_timeout: float | None = None) -> AnyRun:
 def find_save(
     game: AnyGame, id_start: str | None, named: Sequence[Player], warn: Callable[[str], None]
 ) -> Save:
-    """The save with that id, or the game's latest. Players, if any are named, must be its own."""
-    save = (
-        _latest_save(game, named, warn)
-        if id_start is None
-        else read_save(save_path_by_id(id_start))
-    )
+    """Find the save with that id, or the game's latest. Any named players must be its own."""
+    if id_start is None:
+        save = _latest_save(game, named, warn)
+    else:
+        save = read_save(save_path_by_id(id_start))
     if save.game != game.name:
         problem = f"That is a game of {load_game(save.game).title}."
     elif named and not _same_players(named, save):
@@ -94,28 +93,27 @@ def find_save(
 
 
 def _same_players(named: Sequence[Player], save: Save) -> bool:
-    def seats(players: Sequence[Player]) -> set[tuple[str, str]]:
-        return {(name_key(player.name), player.agent) for player in players}
-
-    # Whoever has left may still be named as the person that they were.
-    stand_in, wanted = load_game(save.game).stand_in, seats(named)
-    return wanted == {
-        (key, HUMAN) if agent == stand_in and (key, HUMAN) in wanted else (key, agent)
-        for key, agent in seats(save.players)
-    }
+    stand_in = load_game(save.game).stand_in
+    wanted = {(name_key(player.name), player.agent) for player in named}
+    seated = set()
+    for player in save.players:
+        key = name_key(player.name)
+        # Whoever has left may still be named as the person that they were.
+        if player.agent == stand_in and (key, HUMAN) in wanted:
+            seated.add((key, HUMAN))
+        else:
+            seated.add((key, player.agent))
+    return seated == wanted
 
 
 def _latest_save(game: AnyGame, named: Sequence[Player], warn: Callable[[str], None]) -> Save:
     saves, problems = unfinished_games()
     saves = [save for save in saves if save.game == game.name]
     if problems and not saves:
+        if os.access(saves_folder(), os.R_OK) and saves_folder().is_dir():
+            raise TupleOutError("\n".join(problems))
         # Without one save to blame, there is just nothing that can be resumed.
-        kind = (
-            TupleOutError
-            if os.access(saves_folder(), os.R_OK) and saves_folder().is_dir()
-            else UsageError
-        )
-        raise kind("\n".join(problems))
+        raise UsageError("\n".join(problems))
     for problem in problems:
         warn(problem)
     if not saves:
@@ -152,19 +150,25 @@ class Unfinished(Published):
 def list_unfinished(
     saves: Iterable[Save], game: str | None, names: Sequence[str]
 ) -> list[Unfinished]:
-    """The saves of one game, or of some players, or else all."""
-    return [
-        Unfinished(
-            save.id,
-            f"{datetime.fromtimestamp(save.saved_at, UTC):%Y-%m-%dT%H:%M:%SZ}",
-            save.game,
-            save.variant,
-            [player.name for player in save.players],
-            len(save.moves),
-            resume_command(save),
-            run_of(save).variant.label,
+    """Describe the saves of one game, or of some players, or else all."""
+    keys = set(map(name_key, names))
+    games = []
+    for save in saves:
+        players = [player.name for player in save.players]
+        if game not in (None, save.game):
+            continue
+        if keys and keys.isdisjoint(map(name_key, players)):
+            continue
+        games.append(
+            Unfinished(
+                id=save.id,
+                time=f"{datetime.fromtimestamp(save.saved_at, UTC):%Y-%m-%dT%H:%M:%SZ}",
+                game=save.game,
+                variant=save.variant,
+                players=players,
+                moves=len(save.moves),
+                resume=resume_command(save),
+                label=run_of(save).variant.label,
+            )
         )
-        for save in saves
-        if game in (None, save.game)
-        and (not names or {*map(name_key, names)} & {name_key(seat.name) for seat in save.players})
-    ]
+    return games

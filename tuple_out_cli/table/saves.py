@@ -1,4 +1,4 @@
-"""Unfinished games, each kept as its rules, its chance and its moves: writing and reading them."""
+"""This writes and reads saves. A save is an unfinished game's rules, chance and moves."""
 
 import contextlib
 import json
@@ -15,7 +15,7 @@ from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.chance import MAX_SEED, Script
 from tuple_out_cli.core.errors import TupleOutError, reason
 from tuple_out_cli.core.fields import Json
-from tuple_out_cli.core.files import home, read_text, replace_file
+from tuple_out_cli.core.files import home, read_small_file, replace_file
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.match import AnyMatch
 from tuple_out_cli.core.players import HUMAN, HeadStarts, Player, refuse_unsafe, seat_keys
@@ -30,15 +30,15 @@ _Number = Annotated[int, msgspec.Meta(ge=1)]
 
 
 class SeriesScore(msgspec.Struct, frozen=True):
-    """The games played so far, one after another, by the same players."""
+    """These are the games that the same players have played so far, one after another."""
 
-    wins: tuple[Annotated[int, msgspec.Meta(ge=0)], ...]  # as the players are listed
+    wins: tuple[Annotated[int, msgspec.Meta(ge=0)], ...]  # These go as the players are listed.
     played: Annotated[int, msgspec.Meta(ge=0)] = 0
     match: SeriesMark | None = None
 
     @property
     def is_decided(self) -> bool:
-        """Whether a series is over. One that is all ties must end some time too."""
+        """Say whether a series is over. One that is all ties must end some time too."""
         if self.match is None:
             return False
         ties = self.played - sum(self.wins)
@@ -48,16 +48,16 @@ class SeriesScore(msgspec.Struct, frozen=True):
 class Save(msgspec.Struct, kw_only=True):
     v: int
     id: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{16}\Z")]
-    saved_at: Annotated[float, msgspec.Meta(ge=0, le=2**34)] = 0.0  # seconds since 1970
+    saved_at: Annotated[float, msgspec.Meta(ge=0, le=2**34)] = 0.0  # This is a Unix time.
     game: str
     variant: str
     rules: Json
-    players: list[Player]  # as the run lists them, before the starter moves on
+    players: list[Player]  # These are as the run lists them, before the start moves on.
     seed: Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
     number: _Number
     last_number: _Number
     rotate: bool
-    rolls: list[int] | None  # the game's scripted or typed dice, from its start
+    rolls: list[int] | None  # These are the game's scripted or typed dice, from its start.
     ask_rolls: bool
     setup: Json
     log: str | None
@@ -72,7 +72,9 @@ class Save(msgspec.Struct, kw_only=True):
         return saves_folder() / f"{self.id}.json"
 
     def script(self) -> Script | None:
-        return None if self.rolls is None else Script(self.rolls, self.ask_rolls)
+        if self.rolls is None:
+            return None
+        return Script(self.rolls, self.ask_rolls)
 
     def check(self) -> None:
         """Refuse a save whose game could not even be set up."""
@@ -80,22 +82,20 @@ class Save(msgspec.Struct, kw_only=True):
         seat_keys(tuple(player.name for player in self.players))
         for player in self.players:
             refuse_unsafe(player.name + player.agent)
-            if not (
-                player.name.strip() and re.fullmatch(f"{HUMAN}|(bot|py|exec):.*", player.agent)
-            ):
+            is_known_agent = re.fullmatch(f"{HUMAN}|(bot|py|exec):.*", player.agent)
+            if not (player.name.strip() and is_known_agent):
                 raise TupleOutError("Its players cannot be read.")
         rules = game.recorded_rules(self.rules)
         game.check_seats(len(self.players))
         starts = self.head_starts or HeadStarts()
-        lists = (
-            starts.by_player or self.players,
-            starts.by_seat or self.players,
-            self.series.wins if self.series else self.players,
-        )
-        if {*map(len, lists)} != {len(self.players)}:
+        lengths = {len(points) for points in (starts.by_player, starts.by_seat) if points}
+        if self.series:
+            lengths.add(len(self.series.wins))
+        if lengths - {len(self.players)}:
             raise TupleOutError("Its lists do not have one entry for each player.")
         game.engine_from(rules, starts.by_player or starts.by_seat or [0] * len(self.players))
-        if script := self.script():
+        script = self.script()
+        if script:
             game.check_script(rules, script)
             game.scripted_chance(rules, script, None)
         else:
@@ -105,7 +105,7 @@ class Save(msgspec.Struct, kw_only=True):
         self.saved_at = time.time()
         try:
             data = msgspec.json.encode(self)
-        except UnicodeEncodeError:  # only the slower encoder can escape the odd bytes of a path
+        except UnicodeEncodeError:  # Only the slower encoder can escape the odd bytes of a path.
             data = json.dumps(msgspec.to_builtins(self)).encode()
         replace_file(self.path, data)
 
@@ -138,7 +138,7 @@ def save_paths() -> list[Path]:
 
 def read_save(path: Path) -> Save:
     try:
-        keys = json.loads(read_text(path, MAX_SAVE_BYTES))
+        keys = json.loads(read_small_file(path, MAX_SAVE_BYTES))
         if not (isinstance(keys, dict) and type(keys.get("v")) is int):
             raise ValueError("It has no version")
         if not is_too_new(keys["v"], keys.get("game")):
@@ -153,8 +153,9 @@ def read_save(path: Path) -> Save:
 
 
 def unfinished_games() -> tuple[list[Save], list[str]]:
-    """The saves that can be read, latest first, and a message for each of the others."""
-    saves, problems = [], []
+    """Give the saves that can be read, latest first, and a message for each of the others."""
+    saves = []
+    problems = []
     try:
         paths = sorted(save_paths())
     except TupleOutError as error:
@@ -164,40 +165,43 @@ def unfinished_games() -> tuple[list[Save], list[str]]:
             saves.append(read_save(path))
         except TupleOutError as error:
             problems.append(str(error))
-    soon = (
-        time.time() + CLOCK_SLACK_SECONDS
-    )  # one from the future must not stay the latest for ever
-    return sorted(
-        saves, key=lambda save: (save.saved_at < soon, save.saved_at), reverse=True
-    ), problems
+    # A save from the future goes last, or it would stay the latest for ever.
+    soon = time.time() + CLOCK_SLACK_SECONDS
+    saves.sort(key=lambda save: (save.saved_at < soon, save.saved_at), reverse=True)
+    return saves, problems
 
 
 class SaveKeeper:
+    """This keeps a game's save up to date while the game is played."""
+
     def __init__(self, save: Save, game: AnyGame, match: AnyMatch, flags: Sequence[str]) -> None:
-        """`flags` are what the command that resumes it needs beside the id."""
-        self.save, self._flags = save, flags
-        self._game, self._match = game, match
-        self._on_disk: tuple[int, int] | None = None
+        self.save = save
         self.failure: str | None = None
+        self._game = game
+        self._match = match
+        self._flags = flags  # The command that resumes the game needs these beside the id.
+        self._on_disk: tuple[int, int] | None = None  # So many moves and dice are in the file.
 
     def revise(self) -> None:
-        """Something other than a new move or roll has changed the game."""
+        """Note that something other than a new move or roll has changed the game."""
         del self.save.moves[len(self._match.moves) :]
         self._on_disk = None
 
     def keep(self) -> bool:
         """Save the game as it stands, and say whether that worked."""
         save = self.save
-        save.moves += map(self._game.write_move, self._match.moves[len(save.moves) :])
-        if (progress := (len(save.moves), len(save.rolls or ()))) != self._on_disk:
-            try:
-                save.write()
-            except OSError as error:
-                self.failure = (
-                    f"Cannot save the game in {visible(saves_folder())}: {reason(error)}."
-                )
-                return False
-            self._on_disk, self.failure = progress, None
+        new_moves = self._match.moves[len(save.moves) :]
+        save.moves += map(self._game.write_move, new_moves)
+        progress = (len(save.moves), len(save.rolls or ()))
+        if progress == self._on_disk:
+            return True
+        try:
+            save.write()
+        except OSError as error:
+            self.failure = f"Cannot save the game in {visible(saves_folder())}: {reason(error)}."
+            return False
+        self._on_disk = progress
+        self.failure = None
         return True
 
     def advice(self) -> str:
@@ -208,5 +212,7 @@ class SaveKeeper:
 
 
 def resume_command(save: Save, *flags: str) -> str:
-    seats = players_flag(save.players) if any(player.runs_code for player in save.players) else []
+    seats = []
+    if any(player.runs_code for player in save.players):  # A save alone never starts a program.
+        seats = players_flag(save.players)
     return command_line(load_game(save.game).command, "--resume-id", save.id, *seats, *flags)

@@ -1,4 +1,4 @@
-"""A run's games shown one after another: so many, the best of some, or as long as they are wanted.
+"""This hosts a run's games one after another: so many, the best of some, or until people stop.
 
 A planned game's save is written before the last one's is removed, and its id follows from that
 one's. So wherever a crash comes, resuming finds the next game, and finds it only once.

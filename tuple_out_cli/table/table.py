@@ -1,4 +1,4 @@
-"""The one way to seat a run's players, start its matches and turn them into records."""
+"""A table seats a run's players, starts its matches and turns them into records."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext

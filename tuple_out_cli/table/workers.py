@@ -1,4 +1,4 @@
-"""Sharing a run among worker processes. Its games come back in order, however many work on them."""
+"""This shares a run among worker processes. Its games come back in order, however many work."""
 
 import multiprocessing
 import os
@@ -21,12 +21,12 @@ from tuple_out_cli.core.signals import stop_signals
 from tuple_out_cli.table.run import AnyRun
 from tuple_out_cli.table.table import Table
 
-_WAIT_SECONDS = 0.1  # Windows cannot interrupt a wait, so none may be long
-
+_WAIT_SECONDS = 0.1  # Windows cannot interrupt a wait, so none may be long.
 
 Task = TypeVar("Task")
 Piece = TypeVar("Piece")
-Starter = Callable[[Table], Callable[[Task], Iterator[Piece]]]  # gets ready, and gives the player
+# A starter gets a worker ready, and gives the function that does one task.
+Starter = Callable[[Table], Callable[[Task], Iterator[Piece]]]
 
 
 class _Done(NamedTuple):
@@ -36,21 +36,23 @@ class _Done(NamedTuple):
 
 
 class _Worker:
-    """A worker's bots, and its part in an orderly stop."""
+    """This holds a worker's bots, and does the worker's part in an orderly stop."""
 
     current: "_Worker"
 
     def __init__(self, run: AnyRun, start: Starter[Any, Any]) -> None:
         _Worker.current = self
-        self._run, self._start = run, start
+        self._run = run
+        self._start = start
         self._play: Callable[[Any], Iterator[Any]] | None = None
         self._bots = ExitStack()
-        self._busy = self._stopping = False
-        os.dup2(2, 1)  # only the parent writes data, whatever a bot may print
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
+        self._busy = False
+        self._stopping = False
+        os.dup2(2, 1)  # Only the parent writes data, whatever a bot may print.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on.
         for number in stop_signals():
             signal.signal(number, self._stop)
-        Finalize(None, self._bots.close, exitpriority=0)  # a forked worker never runs `atexit`
+        Finalize(None, self._bots.close, exitpriority=0)  # A forked worker never runs `atexit`.
         threading.Thread(target=self._follow_parent, daemon=True).start()
 
     def _stop(self, *_: object) -> None:
@@ -68,7 +70,8 @@ class _Worker:
 
     def work(self, task: object) -> _Done:
         pieces: list[Any] = []
-        failure, start = None, time.monotonic()
+        failure = None
+        start = time.monotonic()
         with suppress(KeyboardInterrupt):
             try:
                 self._busy = True
@@ -78,9 +81,10 @@ class _Worker:
                         self._play = self._start(table)
                         start = time.monotonic()
                     for piece in self._play(task):
-                        pieces.append(piece)  # one by one, to keep those before a failure
+                        pieces.append(piece)  # Those before a failure are kept.
             except TupleOutError as error:
-                failure, self._stopping = error, True
+                failure = error
+                self._stopping = True
             finally:
                 self._busy = False
         if self._stopping:
@@ -89,7 +93,7 @@ class _Worker:
 
 
 def _work(task: object) -> _Done:
-    with watched_by(None):  # only the parent shows progress
+    with watched_by(None):  # Only the parent shows progress.
         return _Worker.current.work(task)
 
 
@@ -119,7 +123,7 @@ def pooled(
     jobs: int,
     timed: Callable[[Task, float], None],
 ) -> Generator[Piece, None, None]:
-    """What the tasks give, in order. They are drawn only a few ahead, and `timed` as they end."""
+    """Give the tasks' pieces in order. Tasks are drawn only a few ahead, and are `timed`."""
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, initializer=_Worker, initargs=(run, start))
     pending: deque[tuple[Task, Future[_Done]]] = deque()

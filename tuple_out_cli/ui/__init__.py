@@ -1,1 +1,1 @@
-"""What every screen is made of: the terminal, prompts, tables, formats and plots."""
+"""This is what every screen is made of: the terminal, prompts, tables, formats and plots."""

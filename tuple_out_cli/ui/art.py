@@ -1,4 +1,4 @@
-"""Dice and cards drawn in text, as every game shows them."""
+"""This draws dice and cards in text, as every game shows them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,10 +24,10 @@ _PIPS = (
 class Look(NamedTuple):
     """A die's frame and label differ with its state, so that colour is never the only sign."""
 
-    frame: str  # the four corners, the horizontal and the vertical
+    frame: str  # This has the four corners, the horizontal and the vertical.
     label: str
     style: str
-    is_new: bool = False  # just thrown, beside others that were kept
+    is_new: bool = False  # It was just thrown, beside others that were kept.
 
 
 FREE = Look("╭╮╰╯─│", "", "bold")
@@ -37,14 +37,14 @@ OUT = Look("┏┓┗┛━┃", "OUT", "bold red")
 
 def _draw_die(face: int, look: Look, pips: bool) -> list[str]:
     top_left, top_right, bottom_left, bottom_right, across, down = tuple(look.frame)
-    middle = _PIPS[face] if pips else ("", str(face), "")
-    label = (
-        f"{face} {look.label}"
-        if pips and look.label
-        else look.label or (f" {face} " if pips else "")
-    )
+    middle = ("", str(face), "")
+    label = look.label
+    if pips:
+        middle = _PIPS[face]
+        label = f"{face} {label}" if label else f" {face} "
+    title = " new " if look.is_new else ""
     return [
-        top_left + (" new " if look.is_new else "").center(DIE_WIDTH - 2, across) + top_right,
+        top_left + title.center(DIE_WIDTH - 2, across) + top_right,
         *(down + row.center(DIE_WIDTH - 2) + down for row in middle),
         bottom_left + label.center(DIE_WIDTH - 2, across) + bottom_right,
     ]
@@ -53,7 +53,7 @@ def _draw_die(face: int, look: Look, pips: bool) -> list[str]:
 def show_dice(
     terminal: Terminal, dice: Sequence[tuple[int, Look]], pips: bool, notes: Sequence[Text] = ()
 ) -> None:
-    """Dice in as many rows as they need, with notes beside them if there is room, else below."""
+    """Draw dice in as many rows as they need. Notes go beside them if they fit, or else below."""
     per_row = max(1, (terminal.width - 1) // (DIE_WIDTH + 1))
     room = terminal.width - 4 - len(dice) * (DIE_WIDTH + 1)
     beside = len(notes) <= 4 and all(note.cell_len <= room for note in notes)
@@ -71,8 +71,10 @@ def show_dice(
 
 
 def suit_sign(terminal: Terminal, card: Card) -> str:
-    """The suit's symbol or, in plain mode and narrow encodings, the letter that is typed."""
-    return SUIT_SIGNS[suit_of(card)] if terminal.unicode and not terminal.plain else suit_of(card)
+    """Give the suit's symbol or, in plain mode and narrow encodings, the letter that is typed."""
+    if terminal.unicode and not terminal.plain:
+        return SUIT_SIGNS[suit_of(card)]
+    return suit_of(card)
 
 
 def card_style(card: Card) -> str:
@@ -80,5 +82,5 @@ def card_style(card: Card) -> str:
 
 
 def card_label(terminal: Terminal, card: Card) -> Text:
-    """A card within a line of text, such as 10♥."""
+    """Write a card within a line of text, such as 10♥."""
     return text((rank_text(card) + suit_sign(terminal, card), card_style(card)))

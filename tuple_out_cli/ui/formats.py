@@ -1,4 +1,4 @@
-"""JSON and CSV on standard output. They bypass Rich, which would wrap and colour them."""
+"""This writes JSON and CSV to standard output. They bypass Rich, which would wrap them."""
 
 import csv
 import io
@@ -7,11 +7,12 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from typing import Any, Self
 
 from tuple_out_cli.core.text import UNSAFE, visible
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_LONGEST_FLAT_LIST = 100  # a spreadsheet has only so many columns
+_LONGEST_FLAT_LIST = 100  # A spreadsheet has only so many columns.
 _NOT_ASCII = re.compile("[^\x00-\x7f]")
 
 
@@ -20,7 +21,7 @@ class Format(StrEnum):
     JSON = "json"
     JSONL = "jsonl"
     CSV = "csv"
-    EXCEL = "excel"  # CSV, with the mark and the line ends by which Excel knows UTF-8
+    EXCEL = "excel"  # This is CSV with the mark and the line ends by which Excel knows UTF-8.
 
     @property
     def is_table(self) -> bool:
@@ -33,8 +34,8 @@ def write_data(
     rows: Sequence[object] | None = None,
     columns: Sequence[str] = (),
 ) -> None:
-    """A result in a machine format. CSV takes `rows`, or else the result's own items."""
-    from tuple_out_cli.core.results import as_json  # text output need not wait for msgspec
+    """Write a result in a machine format. CSV takes `rows`, or else the result's own items."""
+    from tuple_out_cli.core.results import as_json  # Text output need not wait for msgspec.
 
     data = as_json(result)
     items = data if isinstance(data, list) else [data]
@@ -42,44 +43,104 @@ def write_data(
         emit(json_text(data, indent=2) + "\n")
     elif output is Format.JSONL:
         emit("".join(json_text(item) + "\n" for item in items))
+    elif rows is None:
+        _write_table(items, columns, output)
     else:
-        items = items if rows is None else as_json(rows)
-        columns = columns or list(dict.fromkeys(key for row in items for key in row))
-        flat = [
-            dict(cell for key in columns for cell in _parts(key, row.get(key))) for row in items
-        ]
-        columns = [*columns, *dict.fromkeys(key for cells in flat for key in cells)]
-        if columns:
-            emit(csv_header(columns, output))
-            whole = (row | cells for row, cells in zip(items, flat, strict=True))
-            emit(csv_text(([row.get(key) for key in columns] for row in whole), output))
+        _write_table(as_json(rows), columns, output)
+
+
+def _write_table(rows: list[dict[str, Any]], columns: Sequence[str], output: Format) -> None:
+    """Write objects as CSV. The parts of nested values get columns of their own, at the end."""
+    columns = columns or list(dict.fromkeys(key for row in rows for key in row))
+    more_columns: dict[str, object] = {}
+    wide_rows = []
+    for row in rows:
+        parts: dict[str, object] = {}
+        for key in columns:
+            parts.update(_parts(key, row.get(key)))
+        more_columns.update(parts)
+        wide_rows.append(row | parts)
+    columns = [*columns, *more_columns]
+    if columns:
+        emit(csv_header(columns, output))
+        emit(csv_text((map(row.get, columns) for row in wide_rows), output))
+
+
+class _JsonStream:
+    """This writes JSON texts as they come, as one array or as one line each."""
+
+    def __init__(self, output: Format) -> None:
+        self._output = output
+        self._is_empty = True
+
+    def write(self, texts: Sequence[str]) -> None:
+        if self._output is Format.JSONL:
+            emit(safe_json("\n".join(texts)) + "\n")
+            return
+        opening = "[\n" if self._is_empty else ",\n"
+        self._is_empty = False
+        emit(opening + safe_json(",\n".join(texts)))
+
+    def close(self) -> None:
+        if self._output is Format.JSON:
+            emit("[]\n" if self._is_empty else "\n]\n")
 
 
 def write_rows(
     columns: Sequence[str], batches: Iterable[Sequence[Sequence[object]]], output: Format
 ) -> None:
-    """Flat rows as they come. As text they are parted by tabs."""
+    """Write flat rows as they come. As text, their cells are parted by tabs."""
+    batches = filter(None, batches)
     if output.is_table:
         emit(csv_header(columns, output))
-    elif output is Format.TEXT:
-        emit("\t".join(columns) + "\n")
-    opening = "[\n"
-    for rows in filter(None, batches):
-        if output.is_table:
+        for rows in batches:
             emit(csv_text(rows, output))
-        elif output is Format.TEXT:
-            cells = (["" if cell is None else str(_cell(cell)) for cell in row] for row in rows)
-            emit("".join("\t".join(row) + "\n" for row in cells))
+    elif output is Format.TEXT:
+        emit(_tabbed(columns))
+        for rows in batches:
+            emit("".join(map(_tabbed, rows)))
+    else:
+        stream = _JsonStream(output)
+        for rows in batches:
+            stream.write([json_text(dict(zip(columns, row, strict=True))) for row in rows])
+        stream.close()
+
+
+def _tabbed(row: Sequence[object]) -> str:
+    return "\t".join(["" if cell is None else str(_cell(cell)) for cell in row]) + "\n"
+
+
+class RecordStream:
+    """This writes finished games as they come, and nothing for text. It always closes an array."""
+
+    def __init__(self, output: Format) -> None:
+        self._output = output
+        self._json = _JsonStream(output)
+
+    def __enter__(self) -> Self:
+        if self._output.is_table:
+            from tuple_out_cli.records.record import SEAT_COLUMNS
+
+            emit(csv_header(SEAT_COLUMNS, self._output))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._json.close()
+
+    def write(self, lines: Sequence[bytes]) -> None:
+        if not lines or self._output is Format.TEXT:
+            return
+        if self._output.is_table:
+            from tuple_out_cli.records.record import read_header, seat_rows
+
+            rows = [row for line in lines for row in seat_rows(read_header(line))]
+            emit(csv_text(rows, self._output))
         else:
-            lines = [json_text(dict(zip(columns, row, strict=True))) for row in rows]
-            emit("\n".join(lines) + "\n" if output is Format.JSONL else opening + ",\n".join(lines))
-            opening = ",\n"
-    if output is Format.JSON:
-        emit("[]\n" if opening == "[\n" else "\n]\n")
+            self._json.write([line.decode(errors="replace") for line in lines])
 
 
 def _parts(key: str, value: object) -> Iterator[tuple[str, object]]:
-    """A column for each plain value within a list or a table: rules.dice, or interval.1."""
+    """Give a column for each plain value in a list or a table: rules.dice, or interval.1."""
     parts: Iterable[tuple[object, object]] = ()
     if isinstance(value, dict):
         parts = value.items()
@@ -99,26 +160,37 @@ def json_text(data: object, indent: int | None = None) -> str:
 
 
 def safe_json(dumped: str) -> str:
-    """The same JSON, with escapes for what could steer a terminal or be misread by it."""
+    """Give the same JSON, with escapes for what could steer a terminal or be misread by it."""
     if dumped.isascii() and "\x7f" not in dumped:
         return dumped
     dumped = UNSAFE.sub(_escape, dumped)
-    is_utf8 = sys.stdout.encoding.lower().replace("-", "") == "utf8"
-    return dumped if is_utf8 else _NOT_ASCII.sub(_escape, dumped)
+    if sys.stdout.encoding.lower().replace("-", "") == "utf8":
+        return dumped
+    return _NOT_ASCII.sub(_escape, dumped)
 
 
 def _escape(found: re.Match[str]) -> str:
-    if found[0] in "\n\r\t":  # JSON holds these raw only as spacing
-        return "\n" if found[0] == "\n" else " "
-    return "\\u007f" if found[0] == "\x7f" else json.dumps(found[0])[1:-1]
+    character = found[0]
+    # JSON holds line ends and tabs raw only as spacing, where an escape is not allowed.
+    if character == "\n":
+        return character
+    if character in "\r\t":
+        return " "
+    if character == "\x7f":  # The json module would leave this one as it is.
+        return "\\u007f"
+    return json.dumps(character).strip('"')
 
 
 def csv_header(columns: Sequence[str], output: Format) -> str:
-    return ("\ufeff" if output is Format.EXCEL else "") + csv_text([columns], output)
+    header = csv_text([columns], output)
+    if output is Format.EXCEL:
+        return "\ufeff" + header
+    return header
 
 
 def csv_text(rows: Iterable[Iterable[object]], output: Format) -> str:
-    buffer, end = io.StringIO(), "\r\n" if output is Format.EXCEL else "\n"
+    buffer = io.StringIO()
+    end = "\r\n" if output is Format.EXCEL else "\n"
     csv.writer(buffer, lineterminator=end).writerows(map(_cell, row) for row in rows)
     return buffer.getvalue()
 
@@ -128,8 +200,9 @@ def _cell(value: object) -> object:
         return json_text(value)
     if not isinstance(value, str):
         return value
-    # Without the apostrophe, a spreadsheet would run such a name as a formula.
-    return "'" + visible(value) if value.lstrip().startswith(_FORMULA_STARTS) else visible(value)
+    if value.lstrip().startswith(_FORMULA_STARTS):
+        return "'" + visible(value)  # Without this, a spreadsheet would run the name as a formula.
+    return visible(value)
 
 
 def emit(data: str) -> None:

@@ -1,4 +1,4 @@
-"""How the shared commands reach the screens of whichever game they are given."""
+"""This is how the shared commands reach the screens of whichever game they are given."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Where a person's typed lines come from: a terminal with editing, a pipe, or any other source."""
+"""A person's typed lines come from a source: a terminal with editing, a pipe, or any other."""
 
 import io
 import os

@@ -1,4 +1,4 @@
-"""The one way that a figure reaches a file."""
+"""This puts a figure in a file, and draws the one that every game has: players' histories."""
 
 import logging
 import os
@@ -19,12 +19,17 @@ from tuple_out_cli.ui.terminal import warn
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from tuple_out_cli.records.stats.profile import Profile
+
 KINDS = (".pdf", ".png", ".svg")
-# Okabe and Ito's colours, which stay apart for colour-blind readers.
+# These are Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 GREY = "#595959"
+_DASHES = ("-", "--", "-.", ":")
+_MOST_POINTS = 2000
+_RECENT_GAMES = 10
 _STYLE = {
-    "text.parse_math": False,  # a $ in a name is a $
+    "text.parse_math": False,  # A $ in a name is not mathematics.
     "svg.fonttype": "none",
     "pdf.fonttype": 42,
     "axes.spines.top": False,
@@ -35,7 +40,7 @@ _STYLE = {
 
 def line_style(place: int) -> dict[str, Any]:
     """Lines differ in their dashes too, for a page printed in grey."""
-    return {"color": COLOURS[place % len(COLOURS)], "linestyle": ("-", "--", "-.", ":")[place % 4]}
+    return {"color": COLOURS[place % len(COLOURS)], "linestyle": _DASHES[place % len(_DASHES)]}
 
 
 def add_legend(figure: "Figure", lines: Sequence[Any], names: Sequence[str]) -> None:
@@ -52,18 +57,20 @@ def add_legend(figure: "Figure", lines: Sequence[Any], names: Sequence[str]) -> 
 
 
 class Page:
-    """Refuses at once what it could not draw later, so that no work is lost."""
+    """This is a file to draw in. It refuses at once what would fail later, so no work is lost."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path = user_path(path)
+        path = user_path(path)
+        self._path = path
         self._lacks_letters = False
         if path.suffix.lower() not in KINDS:
             raise UsageError(
                 f"--plot takes a file that ends in {listed(KINDS, 'or')}, not {quote(path.name)}."
             )
-        if not os.path.isdir(path.parent) or os.path.isdir(path):  # noqa: PTH112 - never raises
-            problem = "it is a folder" if os.path.isdir(path) else "its folder is not there"  # noqa: PTH112
-            raise UsageError(f"Cannot write {visible(path)}: {problem}.")
+        if os.path.isdir(path):  # noqa: PTH112 - this one never raises
+            raise UsageError(f"Cannot write {visible(path)}: it is a folder.")
+        if not os.path.isdir(path.parent):  # noqa: PTH112
+            raise UsageError(f"Cannot write {visible(path)}: its folder is not there.")
         if find_spec("matplotlib") is None:
             raise UsageError(
                 "--plot needs matplotlib, which is the extra tuple-out[plot]. Install it with:\n"
@@ -77,9 +84,11 @@ class Page:
             from matplotlib import style
             from matplotlib.figure import Figure
 
-            with style.context(["default", _STYLE]):  # a user's own settings might need LaTeX
-                drawing(figure := Figure())
-                figure.savefig(data := BytesIO(), format=self._path.suffix.lower()[1:])
+            data = BytesIO()
+            with style.context(["default", _STYLE]):  # A user's own settings might need LaTeX.
+                figure = Figure()
+                drawing(figure)
+                figure.savefig(data, format=self._path.suffix.lower().removeprefix("."))
         self._lacks_letters = any("missing from" in str(each.message) for each in complaints)
         try:
             replace_file(self._path, data.getvalue())
@@ -93,4 +102,43 @@ class Page:
 
 
 def page_for(path: Path | None) -> Page | None:
-    return None if path is None else Page(path)
+    if path is None:
+        return None
+    return Page(path)
+
+
+def draw_history(figure: "Figure", profiles: "Sequence[Profile]") -> None:
+    """Draw each player's win rate and, where it is known, what their moves gave away."""
+    import numpy as np
+    from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+    titles = ["Win rate so far"]
+    figure.set_size_inches(8, 4)
+    if any(profile.skill for profile in profiles):
+        titles.append(f"Chance to win given away, in each game and over the last {_RECENT_GAMES}")
+        figure.set_size_inches(8, 6.5)
+    figure.set_layout_engine("constrained")
+    panels = figure.subplots(len(titles), squeeze=False)[:, 0]
+    lines = []
+    for place, profile in enumerate(profiles):
+        look = line_style(place)
+        contests = (profile.in_person or profile).results.replace(b"s", b"")
+        is_win = np.frombuffer(contests, np.uint8) == ord("w")
+        games = np.arange(1, len(contests) + 1)
+        rates = is_win.cumsum() / games
+        step = len(games) // _MOST_POINTS + 1
+        marker = "." if len(games) < 40 else ""
+        lines += panels[0].plot(games[::step], rates[::step], marker=marker, **look)
+        if profile.skill:
+            errors = np.array(profile.skill.errors)
+            games = np.arange(1, len(errors) + 1)
+            recent_sums = np.convolve(errors, np.ones(_RECENT_GAMES))[: len(errors)]
+            panels[1].plot(games, errors, ".", color=look["color"], alpha=0.3)
+            panels[1].plot(games, recent_sums / np.minimum(games, _RECENT_GAMES), **look)
+    for panel, title in zip(panels, titles, strict=True):
+        panel.set_title(title, loc="left", weight="bold")
+        panel.set_ylim(bottom=0)
+        panel.set_xlabel("Games played")
+        panel.yaxis.set_major_formatter(PercentFormatter(1))
+        panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+    add_legend(figure, lines, [profile.name for profile in profiles])

@@ -1,4 +1,4 @@
-"""Progress bars on standard error, shown only on a terminal and only for work that takes time."""
+"""This shows progress bars on standard error, only on a terminal and for work that takes time."""
 
 import sys
 import threading
@@ -29,7 +29,7 @@ class _Task:
 
 
 class ProgressBars:
-    """A bar for each long task under way. They go by the clock, even if the work never reports."""
+    """There is a bar for each long task. Bars go by the clock, even if the work never reports."""
 
     def __init__(self) -> None:
         self._tasks: list[_Task] = []

@@ -1,4 +1,4 @@
-"""Asking a person something until the answer can be used, and showing what can be typed."""
+"""This asks a person something until the answer can be used, and shows what can be typed."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial

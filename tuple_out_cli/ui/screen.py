@@ -1,4 +1,4 @@
-"""What every game's screen does alike, and where a screen is shown and typed at."""
+"""This is what every game's screen does alike, and where a screen is shown and typed at."""
 
 import time
 from abc import ABC, abstractmethod

@@ -1,4 +1,4 @@
-"""The summary of a run of games."""
+"""This shows the summary of a run of games."""
 
 from tuple_out_cli.core.text import counted
 from tuple_out_cli.table.batch import Summary
@@ -10,7 +10,8 @@ def show_summary(terminal: Terminal, run: AnyRun, summary: Summary) -> None:
     terminal.heading(
         f"{counted(summary.games, 'game')} of {run.game.title}", note=run.variant.label
     )
-    if (rules := run.game.summarize(run.rules)) != run.variant.label:
+    rules = run.game.summarize(run.rules)
+    if rules != run.variant.label:
         terminal.say(rules, indent=2)
     if summary.games:
         _show_results(terminal, summary)
@@ -20,7 +21,10 @@ def show_summary(terminal: Terminal, run: AnyRun, summary: Summary) -> None:
 
 
 def interval_text(interval: tuple[float, float] | None, places: int = 1) -> str:
-    return "-".join(f"{end * 100:.{places}f}" for end in interval) + "%" if interval else ""
+    if interval is None:
+        return ""
+    low, high = interval
+    return f"{low * 100:.{places}f}-{high * 100:.{places}f}%"
 
 
 def _show_results(terminal: Terminal, summary: Summary) -> None:

@@ -1,4 +1,4 @@
-"""The screens of `stats`: the leaderboard, lists of games, and players in depth."""
+"""These are the screens of `stats`: the leaderboard, lists of games, and players in depth."""
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
@@ -47,13 +47,14 @@ def show_leaderboard(terminal: Terminal, game: AnyGame, board: Leaderboard) -> N
     show_table(terminal, ["Player", *RESULT_HEADERS, "Best", "Average"], rows)
     scored = [feats for feats in board.by_rules if feats.high_scores(True, False)]
     scored.sort(key=lambda feats: not feats.high_scores(True))
-    if scored:
-        terminal.heading(
-            "Best scores" if any(each.rule_set.low_score_wins for each in scored) else "High scores"
-        )
+    if any(feats.rule_set.low_score_wins for feats in scored):
+        terminal.heading("Best scores")
+    elif scored:
+        terminal.heading("High scores")
     for feats in scored[:_RULES_SHOWN]:
         _show_feats(terminal, feats, has_people)
-    if (hidden := len(scored) - _RULES_SHOWN) > 0:
+    hidden = len(scored) - _RULES_SHOWN
+    if hidden > 0:
         more = counted(hidden, "more set of rules", "more sets of rules")
         terminal.say(
             (f"And {more}: pick one with --variant, or use --format json.", "dim"), indent=2
@@ -61,39 +62,41 @@ def show_leaderboard(terminal: Terminal, game: AnyGame, board: Leaderboard) -> N
 
 
 def _name(name: str, is_person: bool, has_people: bool) -> Text:
-    is_disguised = has_people and not (is_person or name.startswith(("bot:", "py:", "exec:")))
-    return text((name, "bold" if is_person else ""), (" (bot)" if is_disguised else "", "dim"))
+    if is_person:
+        return text((name, "bold"))
+    if has_people and not name.startswith(("bot:", "py:", "exec:")):
+        return text(name, (" (bot)", "dim"))
+    return text(name)
 
 
 def _show_feats(terminal: Terminal, feats: Feats, has_people: bool) -> None:
-    """People's, or bots' only where no person has played."""
+    """Show people's best games, or else the bots' if no person has played."""
     of_people = bool(feats.high_scores(True))
-    scores, wins = feats.high_scores(of_people), feats.quickest_wins(of_people)
+    scores = feats.high_scores(of_people)
+    wins = feats.quickest_wins(of_people)
     rules = feats.rule_set.game.summarize(feats.rule_set.rules)
     label = feats.rule_set.label(scores[0].variant)
     terminal.say((label, "bold"), "" if label == rules else f": {rules}", indent=2)
     rows: list[list[Part]] = []
     for place, high in enumerate(scores[:_SCORES_SHOWN]):
         name = _name(high.name, of_people, has_people)
-        rows.append([f"{place + 1}.", name, f"{high.score:,}", (high.id[:ID_SHOWN], "dim")])
-        for win in wins[place : place + 1]:
-            name = text("   ", _name(win.name, of_people, has_people))
-            rows[-1] += [name, f"won in {counted(win.turns, 'turn')}", (win.id[:ID_SHOWN], "dim")]
-    width = len(rows[0])
-    show_table(
-        terminal,
-        [""] * width,
-        [[*row, "", "", ""][:width] for row in rows],
-        left=(1, 4)[: 1 + bool(wins)],
-        indent=4,
-    )
+        row: list[Part] = [f"{place + 1}.", name, f"{high.score:,}", (high.id[:ID_SHOWN], "dim")]
+        if place < len(wins):
+            win = wins[place]
+            winner = text("   ", _name(win.name, of_people, has_people))
+            row += [winner, f"won in {counted(win.turns, 'turn')}", (win.id[:ID_SHOWN], "dim")]
+        elif wins:
+            row += ["", "", ""]
+        rows.append(row)
+    name_columns = (1, 4) if wins else (1,)
+    show_table(terminal, [""] * len(rows[0]), rows, left=name_columns, indent=4)
 
 
 def local_time(timestamp: str) -> str:
     moment = datetime.fromisoformat(timestamp)
     try:
         return moment.astimezone().strftime("%Y-%m-%d %H:%M")
-    except (OverflowError, OSError, ValueError):  # a year that this machine's clock cannot place
+    except (OverflowError, OSError, ValueError):  # This machine's clock cannot place that year.
         return moment.strftime("%Y-%m-%d %H:%M")
 
 
@@ -140,9 +143,7 @@ _RESULT_MARKS = {
 _STREAK_WORDS = {"win": ("win", "wins"), "tie": ("tie", "ties"), "loss": ("loss", "losses")}
 
 
-def show_profile(terminal: Terminal, game: AnyGame, profiles: Sequence[Profile]) -> None:
-
-    (whole,) = profiles
+def show_profile(terminal: Terminal, game: AnyGame, whole: Profile) -> None:
     profile = whole.in_person or whole
     terminal.heading(profile.name, note=f"{counted(profile.counts.games, 'game')} of {game.title}")
     rows = [
@@ -155,7 +156,8 @@ def show_profile(terminal: Terminal, game: AnyGame, profiles: Sequence[Profile])
     _set_bot_apart(terminal, whole)
     if whole.skill:
         screens_of(game).skill_screens().show_skill(terminal, whole.skill)
-    if rivals := profile.head_to_head[:_ROWS_SHOWN]:
+    rivals = profile.head_to_head[:_ROWS_SHOWN]
+    if rivals:
         terminal.heading("Head to head")
         versus: list[list[Part]] = [[rival.name, *result_cells(rival.counts)] for rival in rivals]
         show_table(terminal, ["Against", *RESULT_HEADERS], versus)
@@ -171,7 +173,9 @@ def show_profile(terminal: Terminal, game: AnyGame, profiles: Sequence[Profile])
 
 def _result_rows(profile: Profile) -> list[tuple[str, Part]]:
     scores = ("Score", f"best {profile.best:,}, average {profile.average:,.1f}")
-    counts, form, streak = profile.counts, profile.form, profile.form.current_streak
+    counts = profile.counts
+    form = profile.form
+    streak = form.current_streak
     if profile.interval is None or streak is None:
         return [scores]
     low, high = map(percent, profile.interval)
@@ -234,7 +238,16 @@ def _seat_rows(profile: Profile) -> list[tuple[str, Part]]:
 
 def _won_of(counts: Counts) -> str:
     contests = counts.wins + counts.ties + counts.losses
-    return f"won {counts.wins:,} of {contests:,} ({percent(counts.win_rate)})" if contests else "-"
+    if not contests:
+        return "-"
+    return f"won {counts.wins:,} of {contests:,} ({percent(counts.win_rate)})"
+
+
+def _won_against(profile: Profile, rival: str) -> str:
+    for rivalry in profile.head_to_head:
+        if name_key(rivalry.name) == name_key(rival):
+            return _won_of(rivalry.counts)
+    return "-"
 
 
 def show_comparison(terminal: Terminal, game: AnyGame, profiles: Sequence[Profile]) -> None:
@@ -252,18 +265,7 @@ def show_comparison(terminal: Terminal, game: AnyGame, profiles: Sequence[Profil
     }
     rows: list[list[Part]] = [[label, *map(figure, shown)] for label, figure in figures.items()]
     for rival in shown:
-        cells = [
-            next(
-                (
-                    _won_of(row.counts)
-                    for row in each.head_to_head
-                    if name_key(row.name) == name_key(rival.name)
-                ),
-                "-",
-            )
-            for each in shown
-        ]
-        rows.append([f"Against {rival.name}", *cells])
+        rows.append([f"Against {rival.name}", *(_won_against(each, rival.name) for each in shown)])
     skills = [each.skill for each in profiles]
     known_skills = [skill for skill in skills if skill]
     if known_skills:

@@ -1,4 +1,4 @@
-"""A place to print, which knows how much its reader can display.
+"""A terminal is a place to print, which knows how much its reader can display.
 
 There are two ways to print: `say` wraps a sentence, and `line` keeps text as it is laid out.
 """
@@ -15,7 +15,7 @@ from rich.text import Text
 
 from tuple_out_cli.core.text import visible
 
-Part = str | tuple[str, str] | Text  # a pair is text and its style
+Part = str | tuple[str, str] | Text  # A pair is text and its style.
 WIDEST = 80
 # Yellow cannot be read on a light background, so it is kept for pictures.
 NOTICE = "bold magenta"
@@ -37,7 +37,7 @@ def prepare_streams() -> None:
 
 
 def text(*parts: Part) -> Text:
-    """Styled text from parts that may hold anything: markup and control codes stay text."""
+    """Join parts into styled text. Markup and control codes in them stay text."""
     whole = Text()
     for part in parts:
         if isinstance(part, Text):
@@ -55,7 +55,7 @@ class Terminal:
         self.stream = stream or sys.stdout
         self.is_tty = self.stream.isatty()
         self.plain = not self.is_tty if plain is None else plain
-        self.indent = 0 if self.plain else 2  # of what stands under a heading
+        self.indent = 0 if self.plain else 2  # This is for what stands under a heading.
         self.console = Console(
             file=self.stream,
             markup=False,
@@ -63,7 +63,7 @@ class Terminal:
             highlight=False,
             color_system=None if self.plain else "auto",
         )
-        if self.console.is_dumb_terminal and self.is_tty:  # Rich would assume 80 columns
+        if self.console.is_dumb_terminal and self.is_tty:  # Rich would assume 80 columns.
             columns, lines = os.get_terminal_size(self.stream.fileno())
             self.console.size = (columns or WIDEST, lines)
         self.unicode = _GLYPHS.encode(self.console.encoding, "ignore") == _GLYPHS.encode()
@@ -73,11 +73,13 @@ class Terminal:
         return min(self.console.width, WIDEST)
 
     def art(self, picture: str) -> str:
-        """Lines and shapes, in ASCII where the encoding has no better."""
-        return picture if self.unicode else picture.translate(_ASCII_TWINS)
+        """Turn lines and shapes into ASCII, if the encoding has no better."""
+        if self.unicode:
+            return picture
+        return picture.translate(_ASCII_TWINS)
 
     def say(self, *parts: Part, indent: int = 0) -> None:
-        """A sentence: wrapped to fit, or in plain mode one line however long."""
+        """Print a sentence, wrapped to fit. In plain mode it is one line, however long."""
         sentence = text(*parts)
         if self.plain:
             self._write(" " * indent + sentence.plain + "\n")
@@ -87,23 +89,23 @@ class Terminal:
             self.line(" " * indent, line)
 
     def say_indented(self, *parts: Part) -> None:
-        """A sentence under a heading."""
+        """Print a sentence under a heading."""
         self.say(*parts, indent=self.indent)
 
     def gap(self) -> None:
-        """An empty line for the eye, which a screen reader can do without."""
+        """Print an empty line for the eye, which a screen reader can do without."""
         if not self.plain:
             self.line()
 
     def line(self, *parts: Part, end: str = "\n") -> None:
-        """Text exactly as laid out, such as a row of a picture or a command to copy."""
+        """Print text exactly as laid out, such as a row of a picture or a command to copy."""
         if self.plain:
             self._write(text(*parts).plain + end)
         else:
             self.console.print(text(*parts), soft_wrap=True, end=end)
 
     def rendered(self, *parts: Part) -> str:
-        """What `line` would write, without its end."""
+        """Give what `line` would write, without its end."""
         with self.console.capture() as captured:
             self.console.print(text(*parts), soft_wrap=True, end="")
         return captured.get()
@@ -113,7 +115,7 @@ class Terminal:
         self.stream.flush()
 
     def heading(self, *parts: Part, note: str = "") -> None:
-        """A title that starts a new part of the screen, on a rule with a note at its right end."""
+        """Start a new part of the screen with a title on a rule, and a note at its right end."""
         title = text(*parts)
         if self.plain:
             self.say(title, f" ({note})" if note else "")
@@ -128,7 +130,7 @@ class Terminal:
             self.line((self.art("── "), "dim"), title, (self.art(f" {'─' * room}{right}"), "dim"))
 
     def flow(self, items: Iterable[Text], indent: int = 2, gap: int = 3) -> None:
-        """Short items side by side, on as few lines as hold them."""
+        """Print short items side by side, on as few lines as hold them."""
         row = Text()
         for item in items:
             if row and indent + row.cell_len + gap + item.cell_len > self.width:
@@ -139,8 +141,10 @@ class Terminal:
             self.say(row, indent=indent)
 
     def bar(self, share: float, length: int, style: str = "") -> Text:
-        """A bar filled to a share from 0 to 1, which looks full only when it is."""
-        filled = length if share >= 1 else min(round(max(share, 0) * length), length - 1)
+        """Draw a bar that is filled to a share from 0 to 1. It looks full only when it is."""
+        filled = length
+        if share < 1:
+            filled = min(round(max(share, 0) * length), length - 1)
         return text((self.art("█" * filled), style), (self.art("░" * (length - filled)), "dim"))
 
     def sparkline(self, values: Iterable[float], low: float, high: float) -> str:
@@ -150,16 +154,19 @@ class Terminal:
 
 
 def warn(message: str, label: str = "Note") -> None:
-    """A warning or an error, on standard error. Indented lines are commands, and stay whole."""
+    """Print a note or an error on standard error. Indented lines are commands, and stay whole."""
     terminal = Terminal(sys.stderr)
     first, *rest = message.split("\n")
     terminal.say((f"{label}: ", "bold red" if label == "Error" else NOTICE), first)
     for line in rest:
-        (terminal.line if line.startswith(" ") else terminal.say)(line)
+        if line.startswith(" "):
+            terminal.line(line)
+        else:
+            terminal.say(line)
 
 
 def percent(share: float | None, places: int = 0) -> str:
-    """A chance, which is never rounded all the way to 0% or 100%."""
+    """Write a chance, which is never rounded all the way to 0% or 100%."""
     if share is None:
         return "-"
     step = 10.0 ** -(places + 2)
@@ -183,7 +190,9 @@ def show_table(
 ) -> None:
     """Columns in `left` hold words, and may wrap. The others hold figures, and are never cut."""
     body = [[text(cell) for cell in row] for row in rows]
-    grid = [[text((header, "bold")) for header in headers], *body] if any(headers) else body
+    grid = list(body)
+    if any(headers):
+        grid.insert(0, [text((header, "bold")) for header in headers])
     widths = [max(cell.cell_len for cell in column) for column in zip(*grid, strict=True)]
     room = terminal.console.width - indent - _GAP * (len(widths) - 1)
     while sum(widths) > room and terminal.is_tty:
@@ -208,7 +217,10 @@ def _show_row(
         for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
             piece = cell[depth] if depth < len(cell) else Text()
             padding = " " * (width - piece.cell_len)
-            line.append_text(text(piece, padding) if column in left else text(padding, piece))
+            if column in left:
+                line.append_text(text(piece, padding))
+            else:
+                line.append_text(text(padding, piece))
             line.append(" " * _GAP)
         line.rstrip()
         terminal.line(line)
@@ -217,6 +229,7 @@ def _show_row(
 def _show_stacked(
     terminal: Terminal, headers: Sequence[str], body: list[list[Text]], indent: int
 ) -> None:
+    """Show each row as a line with its figures below it, where columns would not fit."""
     for first, *rest in body:
         terminal.say(first, indent=indent)
         labelled = zip(headers[1:], rest, strict=True)

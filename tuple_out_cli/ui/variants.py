@@ -1,32 +1,27 @@
-"""Presets: the list, and one in plain words."""
+"""This shows the list of presets, and one preset's rules in plain words."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.ui.terminal import Part, Terminal, show_table, text
 
 
-def show_list(terminal: Terminal, presets: Sequence[Json]) -> None:
+def show_list(terminal: Terminal, presets: list[Json]) -> None:
     for game, group in groupby(presets, key=lambda preset: preset["game"]):
         terminal.heading(f"Variants of {game}")
-        rows: list[list[Part]] = [
-            [
-                text(
-                    (preset["name"], "bold cyan"), ("" if preset["built_in"] else " (yours)", "dim")
-                ),
-                preset["description"],
-            ]
-            for preset in group
-        ]
+        rows: list[list[Part]] = []
+        for preset in group:
+            whose = "" if preset["built_in"] else " (yours)"
+            name = text((preset["name"], "bold cyan"), (whose, "dim"))
+            rows.append([name, preset["description"]])
         show_table(terminal, ["", ""], rows, left=(0, 1))
     terminal.line()
     for label, command in (
-        ("Read the rules", "variants show fair"),
-        ("Play one", "play --variant fair"),
-        ("Make your own", "variants new mine --dice 4 --faces 8"),
+        ("Read the rules:", "variants show fair"),
+        ("Play one:", "play --variant fair"),
+        ("Make your own:", "variants new mine --dice 4 --faces 8"),
     ):
-        terminal.say((f"{label + ':':<16}", "dim"), f"tuple-out {command}", indent=2)
+        terminal.say((f"{label:<16}", "dim"), f"tuple-out {command}", indent=2)
 
 
 def show_rules(
@@ -40,11 +35,3 @@ def show_rules(
         terminal.say(sentence, indent=2)
     terminal.line()
     terminal.line(("  Play it: ", "dim"), command)
-
-
-def show_arcade(terminal: Terminal, games: Sequence[dict[str, str]]) -> None:
-    terminal.heading("The arcade")
-    rows: list[list[Part]] = [[(game["name"], "bold cyan"), game["description"]] for game in games]
-    show_table(terminal, ["", ""], rows, left=(0, 1))
-    terminal.line()
-    terminal.say(("Play one: ", "dim"), f"tuple-out arcade {games[0]['name']}", indent=2)

@@ -1,1 +1,1 @@
-"""Users' own code, asked one question at a time: a function, a Python file or any program."""
+"""This asks users' own code one question at a time: a function, a Python file or any program."""

@@ -1,4 +1,4 @@
-"""A process of a user's own, started once and without a shell, that answers lines with lines."""
+"""This runs a user's process, once and without a shell, and trades lines with it."""
 
 import codecs
 import io
@@ -25,10 +25,14 @@ from tuple_out_cli.core.text import visible
 _TICK_SECONDS = 0.05
 _SILENCE_SHOWN_SECONDS = 1.0
 _LAST_WORDS_SECONDS = 0.5
-_LAST_LINES, _LAST_LETTERS = 3, 1000
+_LAST_LINES = 3
+_LAST_LETTERS = 1000
+_CHUNK_BYTES = 65536
 
 
 class Child:
+    """This is one running bot. A quiet one's standard error is kept only to tell why it ended."""
+
     def __init__(
         self,
         name: str,
@@ -37,8 +41,8 @@ class Child:
         environment: Mapping[str, str] | None = None,
         is_quiet: bool = False,
     ) -> None:
-        """A quiet one's standard error is not passed on, but its last lines tell why it ended."""
-        self._name, self._longest = name, longest_line
+        self._name = name
+        self._longest = longest_line
         self._last_words = ""
         try:
             self._group = ProcessGroup(words, environment)
@@ -49,24 +53,23 @@ class Child:
         kind = ThreadedPipes if os.name == "nt" else PolledPipes
         self._pipes = kind(process.stdin, process.stdout, longest_line)
         self._is_thinking = False
-        self._relay = threading.Thread(
-            target=_relay, args=(process.stderr, self._keep if is_quiet else _pass_on), daemon=True
-        )
+        listener = self._keep if is_quiet else _pass_on
+        self._relay = threading.Thread(target=_relay, args=(process.stderr, listener), daemon=True)
         self._relay.start()
 
     def exchange(self, line: bytes, patience: float | None) -> bytes:
+        """Send a line, and wait so many seconds, or else for ever, for the line that answers it."""
         self._is_thinking = True
         self._pipes.send(line + b"\n")
-        if (answer := self._pipes.receive(min(_TICK_SECONDS, patience or inf))) is None:
+        answer = self._pipes.receive(min(_TICK_SECONDS, patience or inf))
+        if answer is None:
             answer = self._wait(patience)
         self._is_thinking = False
         if not answer:
             self.stop(_LAST_WORDS_SECONDS)
             code = self._group.head.returncode
-            raise ProgramError(
-                f"ended without answering (exit code {code})",
-                "\n".join(self._last_words.splitlines()[-_LAST_LINES:]),
-            )
+            last_lines = self._last_words.splitlines()[-_LAST_LINES:]
+            raise ProgramError(f"ended without answering (exit code {code})", "\n".join(last_lines))
         if len(answer) > self._longest:
             raise ProgramError(f"wrote a line of more than {self._longest:,} bytes")
         return answer
@@ -75,13 +78,15 @@ class Child:
         self._last_words = (self._last_words + words)[-_LAST_LETTERS:]
 
     def _wait(self, patience: float | None) -> bytes:
-        waited, is_shown = _TICK_SECONDS, False
+        waited = _TICK_SECONDS
+        is_shown = False
         with ExitStack() as stack:
             while True:
                 # Without a time limit, a pipe that a stray child holds must not be waited on.
                 has_ended = patience is None and self._group.head.poll() is not None
                 start = time.monotonic()
-                if (answer := self._pipes.receive(_TICK_SECONDS)) is not None or has_ended:
+                answer = self._pipes.receive(_TICK_SECONDS)
+                if answer is not None or has_ended:
                     return answer or b""
                 # A longer gap is this program's own doing, as after Ctrl-Z, and not the bot's.
                 waited += min(time.monotonic() - start, 2 * _TICK_SECONDS)
@@ -92,11 +97,13 @@ class Child:
                     is_shown = True
 
     def stop(self, parting_seconds: float) -> None:
-        """One that is not in the middle of a question gets so long to finish by itself."""
+        """End the process. Unless it is thinking, it first gets so long to finish by itself."""
+        if self._is_thinking:
+            parting_seconds = 0
         try:
             self._pipes.close()
             with suppress(subprocess.TimeoutExpired):
-                self._group.head.wait(0 if self._is_thinking else parting_seconds)
+                self._group.head.wait(parting_seconds)
         finally:
             self._group.kill()
         self._relay.join(_LAST_WORDS_SECONDS)
@@ -106,10 +113,9 @@ def _relay(errors: IO[bytes], take: Callable[[str], None]) -> None:
     """Read a child's standard error, less anything that could steer the terminal."""
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     with errors:
-        while chunk := errors.read(65536):
-            pieces = re.split(r"(\r?\n|\t)", decoder.decode(chunk))
-            pieces[::2] = map(visible, pieces[::2])
-            take("".join(pieces).replace("\r\n", "\n"))
+        while chunk := errors.read(_CHUNK_BYTES):
+            words = decoder.decode(chunk).replace("\r\n", "\n")
+            take(re.sub(r"[^\n\t]+", lambda stretch: visible(stretch[0]), words))
 
 
 def _pass_on(words: str) -> None:
@@ -118,19 +124,20 @@ def _pass_on(words: str) -> None:
         sys.stderr.flush()
 
 
-_CHUNK_BYTES = 65536
-
-
 class Pipes(ABC):
+    """These carry lines to and from a child, and never wait for longer than they are told."""
+
     def __init__(self, to_child: IO[bytes], from_child: IO[bytes], longest_line: int) -> None:
-        self._to_child, self._from_child, self._longest = to_child, from_child, longest_line
+        self._to_child = to_child
+        self._from_child = from_child
+        self._longest = longest_line
 
     @abstractmethod
     def send(self, line: bytes) -> None: ...
 
     @abstractmethod
     def receive(self, seconds: float) -> bytes | None:
-        """A line, or an overlong one cut short; nothing at the pipe's end; None for not yet."""
+        """Give a line, which is cut short if overlong, or b"" at the end, or None for not yet."""
 
     @abstractmethod
     def close(self) -> None:
@@ -138,16 +145,18 @@ class Pipes(ABC):
 
 
 class PolledPipes(Pipes):
-    """For POSIX, where a pipe can be waited on. It saves two thread switches for each question."""
+    """POSIX can wait on a pipe, which saves two thread switches for each question."""
 
     def __init__(self, to_child: IO[bytes], from_child: IO[bytes], longest_line: int) -> None:
         super().__init__(to_child, from_child, longest_line)
-        self._unsent = self._unread = b""
+        self._unsent = b""
+        self._unread = b""
         self._wait: Callable[[float], object]
         if sys.platform != "win32":
             os.set_blocking(to_child.fileno(), False)
-            self._wait = (poller := select.poll()).poll
+            poller = select.poll()
             poller.register(from_child, select.POLLIN)
+            self._wait = poller.poll
 
     def send(self, line: bytes) -> None:
         self._unsent += line
@@ -170,10 +179,11 @@ class PolledPipes(Pipes):
 
     def _write(self) -> None:
         try:
-            self._unsent = self._unsent[os.write(self._to_child.fileno(), self._unsent) :]
+            written = os.write(self._to_child.fileno(), self._unsent)
+            self._unsent = self._unsent[written:]
         except BlockingIOError:
             pass
-        except OSError:  # a program that has gone may still have left its last words to read
+        except OSError:  # A program that has gone may still have left its last words to read.
             self._unsent = b""
 
     def close(self) -> None:
@@ -181,7 +191,7 @@ class PolledPipes(Pipes):
 
 
 class ThreadedPipes(Pipes):
-    """For Windows. A thread may stay stuck on a pipe for ever, but nothing waits for it."""
+    """Windows needs a thread, which may stay stuck on a pipe for ever. Nothing waits for it."""
 
     def __init__(self, to_child: IO[bytes], from_child: IO[bytes], longest_line: int) -> None:
         super().__init__(to_child, from_child, longest_line)
@@ -206,5 +216,6 @@ class ThreadedPipes(Pipes):
             while (unsent := self._questions.get()) is not None:
                 with suppress(OSError):
                     while unsent:
-                        unsent = unsent[self._to_child.write(unsent) :]
+                        written = self._to_child.write(unsent)
+                        unsent = unsent[written:]
                 self._answers.put(answers.readline(self._longest + 1))

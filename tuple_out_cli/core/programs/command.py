@@ -1,4 +1,4 @@
-"""`exec:COMMAND`: any program that answers each JSON line with another."""
+"""`exec:COMMAND` seats any program that answers each JSON line with another."""
 
 import json
 import os
@@ -21,7 +21,9 @@ _PARTING_SECONDS = 0.5
 
 class CommandProgram(Program):
     def __init__(self, command: str, patience: float | None, is_quiet: bool) -> None:
-        self._command, self._words, self._is_quiet = command, _words_of(command), is_quiet
+        self._command = command
+        self._words = _words_of(command)
+        self._is_quiet = is_quiet
         self._patience = USUAL_TIMEOUT if patience is None else patience
         self._child: Child | None = None
 
@@ -43,7 +45,8 @@ class CommandProgram(Program):
             raise ProgramError(f"answered {said}, which is not JSON") from None
 
     def stop(self) -> None:
-        child, self._child = self._child, None
+        child = self._child
+        self._child = None
         if child is not None:
             child.stop(_PARTING_SECONDS)
 
@@ -54,10 +57,15 @@ def _words_of(command: str) -> list[str]:
         words = shlex.split(command, posix=not is_windows)
     except ValueError as error:
         raise UsageError(f"Cannot read the command {quote(command)}: {error}.") from error
-    words = [word.strip("\"'") for word in words] if is_windows else words
-    words = [str(user_path(word)) if word.startswith("~") else word for word in words]
+    for place, word in enumerate(words):
+        if is_windows:
+            word = word.strip("\"'")
+        if word.startswith("~"):
+            word = str(user_path(word))
+        words[place] = word
     _refuse_unquoted_path(command, words)
-    if not words or (found := shutil.which(words[0])) is None:
+    found = shutil.which(words[0]) if words else None
+    if found is None:
         raise UsageError(
             f"Cannot run the bot {quote(command)}: there is no such program, or it is not "
             'executable. Write it like "exec:node bot.js" or exec:./bot.'
@@ -72,7 +80,8 @@ def _refuse_unquoted_path(command: str, words: list[str]) -> None:
         if os.path.isfile(word) or (start == 0 and shutil.which(word)):  # noqa: PTH113 - never raises
             continue
         for end in range(start + 2, len(words) + 1):
-            if os.path.isfile(path := " ".join(words[start:end])):  # noqa: PTH113
+            path = " ".join(words[start:end])
+            if os.path.isfile(path):  # noqa: PTH113 - never raises
                 mended = " ".join([*words[:start], f"'{path}'", *words[end:]])
                 raise UsageError(
                     f"Cannot run the bot {quote(command)}: a path with a space needs quotes of "

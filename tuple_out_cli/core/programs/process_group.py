@@ -1,4 +1,4 @@
-"""Starting a process so that it, and all that it starts, can be stopped together."""
+"""This starts a process so that it, and all that it starts, can be stopped together."""
 
 import os
 import signal
@@ -7,23 +7,27 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-_EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE, _SET_QUOTA_AND_TERMINATE = 9, 0x2000, 0x0101
+# These numbers are those of the Windows API.
+_EXTENDED_LIMITS = 9
+_EXTENDED_LIMITS_WORDS = 36 if sys.maxsize > 2**32 else 28
+_LIMIT_FLAGS_WORD = 4
+_KILL_ON_JOB_CLOSE = 0x2000
+_SET_QUOTA_AND_TERMINATE = 0x0101
 
 
 class ProcessGroup:
-    """Ctrl-C does not reach it: that is for the program that started it to act on."""
+    """Ctrl-C does not reach these processes: the program that started them acts on it."""
 
     def __init__(self, words: Sequence[str], environment: Mapping[str, str] | None) -> None:
-        pipe, flags = subprocess.PIPE, getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
         self.head = subprocess.Popen(
             words,
-            0,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             env=environment,
             start_new_session=True,
-            creationflags=flags,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._job = _windows_job(self.head.pid)
 
@@ -31,10 +35,11 @@ class ProcessGroup:
         if sys.platform == "win32":
             import ctypes
 
-            if job := self._job:
+            if self._job:
+                job = ctypes.c_void_p(self._job)
                 self._job = 0
-                ctypes.windll.kernel32.TerminateJobObject(ctypes.c_void_p(job), 1)
-                ctypes.windll.kernel32.CloseHandle(ctypes.c_void_p(job))
+                ctypes.windll.kernel32.TerminateJobObject(job, 1)
+                ctypes.windll.kernel32.CloseHandle(job)
         else:
             with suppress(OSError):
                 os.killpg(self.head.pid, signal.SIGKILL)
@@ -48,11 +53,13 @@ def _windows_job(pid: int) -> int:
     if sys.platform == "win32":
         import ctypes
 
-        kernel, handle = ctypes.windll.kernel32, ctypes.c_void_p
-        kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = handle
+        kernel = ctypes.windll.kernel32
+        handle = ctypes.c_void_p
+        kernel.CreateJobObjectW.restype = handle
+        kernel.OpenProcess.restype = handle
         job = kernel.CreateJobObjectW(None, None) or 0
-        limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))()  # the extended limits
-        limits[4] = _KILL_ON_JOB_CLOSE
+        limits = (ctypes.c_uint32 * _EXTENDED_LIMITS_WORDS)()
+        limits[_LIMIT_FLAGS_WORD] = _KILL_ON_JOB_CLOSE
         kernel.SetInformationJobObject(handle(job), _EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
         process = handle(kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
         kernel.AssignProcessToJobObject(handle(job), process)

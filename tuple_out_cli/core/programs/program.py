@@ -1,4 +1,4 @@
-"""What every kind of own bot does, and the kind that is just a function of the caller's."""
+"""This says what every kind of own bot does, and has the kind that is just a function."""
 
 import random
 from abc import ABC, abstractmethod
@@ -12,11 +12,11 @@ from tuple_out_cli.core.text import visible
 
 
 class ProgramError(TupleOutError):
-    """What a user's code did wrong, worded to follow its name."""
+    """A user's code did something wrong. The message is worded to follow the bot's name."""
 
     def __init__(self, deed: str, details: str = "", tip: str = "") -> None:
         super().__init__(deed, tip=tip)
-        self.details = details  # such as the lines that led to a crash
+        self.details = details  # These may be the lines that led to a crash.
 
 
 class SilenceError(ProgramError):
@@ -25,11 +25,11 @@ class SilenceError(ProgramError):
 
 
 class AnsweredFaultError(ProgramError):
-    """It went wrong, but answered, and can be asked again without a new start."""
+    """The program went wrong, but answered, and can be asked again without a new start."""
 
 
 class CannotStartError(ProgramError):
-    """It failed before it could be asked anything."""
+    """The program failed before it could be asked anything."""
 
 
 class Program(ABC):
@@ -53,15 +53,18 @@ class FunctionProgram(Program):
 
     def start_game(self, key: int) -> None:
         random.seed(key)
-        if hook := getattr(self._function, "start_game", None):
+        hook = getattr(self._function, "start_game", None)
+        if hook:
             self._call(hook)
 
     def ask(self, question: Json) -> object:
-        # A copy that the function may spoil, with any part that was encoded beforehand decoded.
-        return self._call(self._function, msgspec.json.decode(msgspec.json.encode(question)))
+        # The function gets a copy that it may spoil, in which parts encoded beforehand are decoded.
+        copy = msgspec.json.decode(msgspec.json.encode(question))
+        return self._call(self._function, copy)
 
     def end_game(self, record: bytes) -> None:
-        if hook := getattr(self._function, "end_game", None):
+        hook = getattr(self._function, "end_game", None)
+        if hook:
             self._call(hook, msgspec.json.decode(record))
 
     def _call(self, function: Callable[..., object], *arguments: object) -> object:

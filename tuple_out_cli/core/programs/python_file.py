@@ -1,4 +1,4 @@
-"""`py:FILE`: a file's `choose` function, in a Python process of its own."""
+"""`py:FILE` seats a file's `choose` function, in a Python process of its own."""
 
 import json
 import os
@@ -21,8 +21,8 @@ from tuple_out_cli.core.text import quote
 
 _HOST = Path(__file__).with_name("python_host.py")
 _LONGEST_REPLY = 2**20
-_LOADING_SECONDS = 5.0  # on top of any time limit, for Python to start and the file to import
-_PARTING_SECONDS = 10.0  # for a bot that saves what it has learnt as it exits
+_LOADING_SECONDS = 5.0  # Python gets this long, beyond any time limit, to load the file.
+_PARTING_SECONDS = 10.0  # A bot may save what it has learnt as it exits.
 
 
 class SharedRandom:
@@ -30,13 +30,13 @@ class SharedRandom:
 
     def __init__(self) -> None:
         self.members = 0
-        self.state: object = None  # None while nobody has drawn in this game
-        self.holder: object = None  # the program that drew last
+        self.state: object = None  # This is None while nobody has drawn in this game.
+        self.holder: object = None  # This is the program that drew last.
 
 
 class _Reply(msgspec.Struct):
     move: list[int] | None = None
-    other: str = ""  # the repr of an answer that is no list of whole numbers
+    other: str = ""  # This is the repr of an answer that is no list of whole numbers.
     fault: str = ""
     details: str = ""
     random: object = None
@@ -44,6 +44,8 @@ class _Reply(msgspec.Struct):
 
 
 class _Cited:
+    """This stands for an answer that is no move, and prints as that answer did."""
+
     def __init__(self, text: str) -> None:
         self._text = text
 
@@ -59,7 +61,9 @@ class PythonProgram(Program):
     def __init__(
         self, file: str, patience: float | None, shared: SharedRandom, is_quiet: bool
     ) -> None:
-        self._file, self._path, self._is_quiet = file, user_path(file), is_quiet
+        self._file = file
+        self._path = user_path(file)
+        self._is_quiet = is_quiet
         self._hooks: list[str] = []
         try:
             if not self._path.is_file():
@@ -67,44 +71,57 @@ class PythonProgram(Program):
             self._path.open("rb").close()
         except OSError as error:
             raise UsageError(f"Cannot read the bot {quote(file)}: {reason(error)}.") from error
-        self._patience, self._shared = patience, shared
+        self._patience = patience
+        self._shared = shared
         shared.members += 1
         self._child: Child | None = None
-        self._news: Json = {}  # goes with the next question, which saves a round trip
+        self._news: Json = {}  # This goes with the next question, which saves a round trip.
 
     def start_game(self, key: int) -> None:
         if self._child is None:
-            # A fixed hash seed keeps the order of a bot's sets, and so its games, the same.
-            settings = {"PYTHONHASHSEED": "0", **os.environ, "PYTHONIOENCODING": "utf-8:replace"}
-            words = [sys.executable, "-P", str(_HOST), str(self._path)]
-            self._child = Child(self._file, words, _LONGEST_REPLY, settings, self._is_quiet)
-            load = {"paths": list(map(str, sys.path)), "shares": self._shared.members > 1}
-            patience = self._patience and self._patience + _LOADING_SECONDS
-            try:
-                self._hooks = self._exchange(json.dumps(load).encode(), patience).hooks
-            except ProgramError as error:
-                raise CannotStartError(str(error), error.details, error.tip) from None
-        self._shared.state = self._shared.holder = None
+            self._load()
+        self._shared.state = None
+        self._shared.holder = None
         self._news = {"key": key}
         if "start_game" in self._hooks:
             self._call("start_game", [])
 
+    def _load(self) -> None:
+        """Start the process, and have it load the file."""
+        # A fixed hash seed keeps the order of a bot's sets, and so its games, the same.
+        settings = {"PYTHONHASHSEED": "0", **os.environ, "PYTHONIOENCODING": "utf-8:replace"}
+        words = [sys.executable, "-P", str(_HOST), str(self._path)]
+        self._child = Child(self._file, words, _LONGEST_REPLY, settings, self._is_quiet)
+        order = {"paths": list(map(str, sys.path)), "shares": self._shared.members > 1}
+        patience = self._patience
+        if patience:
+            patience += _LOADING_SECONDS
+        try:
+            self._hooks = self._exchange(json.dumps(order).encode(), patience).hooks
+        except ProgramError as error:
+            raise CannotStartError(str(error), error.details, error.tip) from None
+
     def ask(self, question: Json) -> object:
         reply = self._call("choose", [question])
-        return _Cited(reply.other) if reply.move is None else reply.move
+        if reply.move is None:
+            return _Cited(reply.other)
+        return reply.move
 
     def end_game(self, record: bytes) -> None:
         if "end_game" in self._hooks:
             self._call("end_game", [msgspec.Raw(record)])
 
     def _call(self, function: str, arguments: list[object]) -> _Reply:
-        shared, message, self._news = self._shared, self._news, {}
+        shared = self._shared
+        message = self._news
+        self._news = {}
         message[function] = arguments
         if shared.holder not in (None, self):
             message["random"] = shared.state
         reply = self._exchange(_encode(message), self._patience)
         if reply.random is not None:
-            shared.state, shared.holder = reply.random, self
+            shared.state = reply.random
+            shared.holder = self
         return reply
 
     def _exchange(self, line: bytes, patience: float | None) -> _Reply:
@@ -118,6 +135,7 @@ class PythonProgram(Program):
         return reply
 
     def stop(self) -> None:
-        child, self._child = self._child, None
+        child = self._child
+        self._child = None
         if child is not None:
             child.stop(_PARTING_SECONDS)

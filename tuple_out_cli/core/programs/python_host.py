@@ -1,4 +1,4 @@
-"""The process in which a `py:` bot lives. It is run by its path, and imports none of the package.
+"""A `py:` bot lives in this process, which is run by its path and imports none of the package.
 
 It answers each line of JSON with one: first the order to load the file, and then each question.
 """
@@ -26,31 +26,35 @@ from typing import Any
 import msgspec
 
 Json = dict[str, Any]
-_HOOKS = {"start_game": 0, "end_game": 1}  # with the number of their arguments
+_HOOKS = {"start_game": 0, "end_game": 1}  # Each has so many arguments.
 _LINES_SHOWN = 3
 _LONGEST_TEXT = 2000
 
 
-class Lots:
-    """Seeds every usual source of chance from the game's key, so that a seed's games repeat."""
+class Seeder:
+    """This seeds every usual source of chance from the game's key, so that games repeat."""
 
     def __init__(self) -> None:
         self._key = 0
-        self._seeds = random.Random(0)  # for generators that the bot makes without a seed
+        self._seeds = random.Random(0)  # These are for generators that the bot makes unseeded.
         self._unused_key: int | None = None
         seed = random.Random.seed
 
         def seed_or_draw(generator: random.Random, a: Any = None, version: int = 2) -> None:
-            seed(generator, self._draw_seed(128) if a is None else a, version)
+            if a is None:
+                a = self._draw_seed(128)
+            seed(generator, a, version)
 
         random.Random.seed = seed_or_draw  # type: ignore[method-assign, assignment]
         sys.meta_path.insert(0, self)
         random.seed(0)
 
     def start_game(self, key: int) -> None:
-        self._key = self._unused_key = key
+        self._key = key
+        self._unused_key = key
         random.seed(key)
-        if (numpy_random := sys.modules.get("numpy.random")) is not None:
+        numpy_random = sys.modules.get("numpy.random")
+        if numpy_random is not None:
             self._seed_numpy(numpy_random)
 
     def _draw_seed(self, bits: int) -> int:
@@ -65,7 +69,10 @@ class Lots:
 
     def find_spec(self, name: str, path: Any, target: object = None) -> ModuleSpec | None:
         """Seed NumPy the moment that it is imported, which may be in the middle of a game."""
-        if name != "numpy.random" or (spec := PathFinder.find_spec(name, path)) is None:
+        if name != "numpy.random":
+            return None
+        spec = PathFinder.find_spec(name, path)
+        if spec is None:
             return None
         loader: Any = spec.loader
         execute = loader.exec_module
@@ -79,8 +86,11 @@ class Lots:
 
 
 class Host:
+    """This loads the bot's file, and puts each question to it."""
+
     def __init__(self, path: Path) -> None:
-        self._path, self._lots = path, Lots()
+        self._path = path
+        self._seeder = Seeder()
         self._choose: Callable[[object], object] | None = None
         self._shares = False
         self._random: object = None
@@ -88,46 +98,55 @@ class Host:
 
     def reply(self, message: Json) -> Json:
         try:
-            return self._ask(message) if self._choose else self._load(message)
+            if self._choose:
+                return self._ask(message)
+            return self._load(message)
         except BaseException as error:
             return {"fault": "crashed", "details": _explain(error)}
 
     def _load(self, message: Json) -> Json:
         self._shares = message["shares"]
-        # Behind the libraries, so that a classmate's random.py in the same folder does no harm.
+        # These go behind the libraries, so that a classmate's random.py does no harm.
         sys.path += [str(self._path.resolve().parent), *message["paths"]]
         loader = SourceFileLoader("tuple_out_bot", str(self._path))
         module = module_from_spec(ModuleSpec(loader.name, loader))
         module.__file__ = loader.path
-        sys.modules[module.__name__] = module  # dataclasses look their module up
+        sys.modules[module.__name__] = module  # Dataclasses look their module up.
         exec(compile(self._path.read_bytes(), self._path, "exec"), vars(module))
         self._choose = getattr(module, "choose", None)
         if not callable(self._choose):
             return {"fault": "has no function choose(view)"}
         for name, arguments in _HOOKS.items():
-            if _takes(hook := getattr(module, name, None), arguments):
+            hook = getattr(module, name, None)
+            if _takes(hook, arguments):
                 self._hooks[name] = hook
         return {"hooks": list(self._hooks)}
 
     def _ask(self, message: Json) -> Json:
         assert self._choose is not None
         if "key" in message:
-            self._lots.start_game(message["key"])
+            self._seeder.start_game(message["key"])
         if "random" in message:
             version, words, spare = message["random"]
             random.setstate((version, tuple(words), spare))
-        if self._shares and len(message) > 1:  # else it is as the last question left it
+        if self._shares and len(message) > 1:  # Otherwise it is as the last question left it.
             self._random = random.getstate()
-        reply = _plain(self._choose(*message["choose"])) if "choose" in message else {}
-        for name in self._hooks.keys() & message.keys() if not reply else ():
-            self._hooks[name](*message[name])
-        if self._shares and (after := random.getstate()) != self._random:
-            reply["random"] = self._random = after
+        reply = {}
+        if "choose" in message:
+            reply = _plain(self._choose(*message["choose"]))
+        else:
+            for name in self._hooks.keys() & message.keys():
+                self._hooks[name](*message[name])
+        if self._shares:
+            after = random.getstate()
+            if after != self._random:
+                self._random = after
+                reply["random"] = after
         return reply
 
 
 def _takes(function: Any, arguments: int) -> bool:
-    """A helper of the bot's own that merely has a hook's name is left alone."""
+    """Say whether this takes so many arguments, to tell a hook from a helper of that name."""
     if not callable(function):
         return False
     import inspect
@@ -144,7 +163,7 @@ def _plain(answer: object) -> Json:
         return {"move": [int(face) for face in answer]}
     try:
         return {"other": _safe(repr(answer))}
-    except Exception:  # the answer is the user's object, and may not even print
+    except Exception:  # The answer is the user's object, and may not even print.
         return {"other": f"a {type(answer).__name__}"}
 
 
@@ -158,21 +177,20 @@ def _safe(text: str) -> str:
 
 
 def _explain(error: BaseException) -> str:
-    """The last lines of the user's own files that led to the error, and the error."""
+    """Give the last lines of the user's own files that led to the error, and the error."""
     libraries = (__file__, "<", str(Path(os.__file__).parent))
     places = [
         f"{frame.filename}, line {frame.lineno}: {frame.line}"
         for frame in traceback.extract_tb(error.__traceback__)
         if not frame.filename.startswith(libraries) and "site-packages" not in frame.filename
     ]
-    return _safe(
-        "\n".join([*places[-_LINES_SHOWN:], "".join(traceback.format_exception_only(error))])
-    )
+    cause = "".join(traceback.format_exception_only(error))
+    return _safe("\n".join([*places[-_LINES_SHOWN:], cause]))
 
 
 def _follow_parent() -> None:
-    """A bot that is stuck would never notice that its input has ended."""
-    if sys.platform != "win32":  # where the job that holds it ends with its parent
+    """End when the parent does. A bot that is stuck would never notice that its input has ended."""
+    if sys.platform != "win32":  # On Windows, the job that holds it ends with its parent.
         parent = os.getppid()
         while os.getppid() == parent:
             time.sleep(0.5)
@@ -180,7 +198,7 @@ def _follow_parent() -> None:
 
 
 def _leave() -> None:
-    """As Python leaves, but without waiting for threads that the bot left running."""
+    """End as Python would, but without waiting for threads that the bot left running."""
     if any(not thread.daemon for thread in threading.enumerate()[1:]):
         atexit._run_exitfuncs()
         for item in gc.get_objects():
@@ -192,18 +210,23 @@ def _leave() -> None:
 
 def main() -> None:
     # The bot gets no input, and all that it prints goes to standard error.
-    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    questions = os.fdopen(os.dup(0), "rb")
+    answers = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     threading.Thread(target=_follow_parent, daemon=True).start()
     sys.argv = sys.argv[1:]
-    host, pid = Host(Path(sys.argv[0])), os.getpid()
-    decode: Callable[[bytes], Json] = json.loads  # only it takes the odd bytes of a path
-    quick_decode, encode = msgspec.json.Decoder().decode, msgspec.json.Encoder().encode
+    host = Host(Path(sys.argv[0]))
+    pid = os.getpid()
+    # The first line holds paths, whose odd bytes only the slower decoder takes.
+    decode: Callable[[bytes], Json] = json.loads
+    quick_decode = msgspec.json.Decoder().decode
+    encode = msgspec.json.Encoder().encode
     for line in questions:
-        reply, decode = host.reply(decode(line)), quick_decode
-        if os.getpid() != pid:  # a copy that the bot forked has no say
+        reply = host.reply(decode(line))
+        decode = quick_decode
+        if os.getpid() != pid:  # A copy that the bot forked has no say.
             os._exit(0)
         answers.write(encode(reply) + b"\n")
         answers.flush()

@@ -1,1 +1,1 @@
-"""Questions asked of the records."""
+"""These are the questions that can be asked of the records."""

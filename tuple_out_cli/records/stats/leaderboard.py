@@ -1,6 +1,6 @@
-"""Everybody's results, and the best games under each set of rules."""
+"""This gives everybody's results, and the best games under each set of rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,11 +18,11 @@ from tuple_out_cli.records.reader import LogReader
 from tuple_out_cli.records.record import RecordHeader, may_set_high_score
 from tuple_out_cli.records.stats.selection import Selection
 
-_Place = tuple[int, int, int]  # the part, the row and the seat
+_Place = tuple[int, int, int]  # These are the part, the row and the seat.
 
 
 class _Career:
-    """A player's results, under the spelling of their name that came first."""
+    """These are a player's results, under the spelling of their name that came first."""
 
     def __init__(self, player: PlayerResults, first: _Place, rule_set: RuleSet) -> None:
         self.name = player.name
@@ -42,6 +42,11 @@ class _Career:
             self.merit = merit
         self.tally.merge(player.tally)
         self.is_person |= player.is_person
+
+    def rank(self) -> tuple[bool, int, float, int, _Place]:
+        """Put people before bots, and then the most wins first."""
+        win_rate = self.tally.win_rate or 0
+        return not self.is_person, -self.tally.wins, -win_rate, -self.merit, self.first
 
 
 class Standing(Published):
@@ -74,39 +79,38 @@ class QuickWin(msgspec.Struct):
     person: bool
 
 
-class _Entry(NamedTuple):
-    order: int  # the best comes lowest
-    place: _Place  # of equal feats, the earlier line ranks first
+class _RankedFeat(NamedTuple):
+    order: int  # The best feat has the lowest order.
+    place: _Place  # Of equal feats, the earlier one ranks first.
     feat: Feat
     variant: str
     is_person: bool
 
 
 class Feats:
-    """The best games under one set of rules, of people and of bots."""
+    """These are the best games under one set of rules. People's and bots' are kept apart."""
 
     def __init__(self, rule_set: RuleSet, variant: str) -> None:
-        self.rule_set, self.variant, self.games = rule_set, variant, 0
+        self.rule_set = rule_set
+        self.variant = variant
+        self.games = 0
         self._keys = rule_set.game.write_rules(rule_set.rules)
-        self._scores: list[list[_Entry]] = [[], []]  # by whether a person made them
-        self._wins: list[list[_Entry]] = [[], []]
+        # The key says whether people made these feats.
+        self._scores: dict[bool, list[_RankedFeat]] = {True: [], False: []}
+        self._wins: dict[bool, list[_RankedFeat]] = {True: [], False: []}
 
     def enter(self, part: int, context: Context, player: PlayerResults) -> None:
-        sign = 1 if self.rule_set.low_score_wins else -1
-        for lists, feats, factor in (
-            (self._scores, player.high_scores, sign),
-            (self._wins, player.quickest_wins, 1),
-        ):
-            kept = lists[player.is_person]
-            for feat in feats:
-                if len(kept) == FEATS_KEPT and factor * feat.figure > kept[-1].order:
-                    break
+        def keep(best: list[_RankedFeat], feat: Feat, order: int) -> None:
+            if len(best) < FEATS_KEPT or order <= best[-1].order:
                 place = (part, feat.row, feat.seat)
-                kept.append(
-                    _Entry(factor * feat.figure, place, feat, context.variant, player.is_person)
-                )
-                kept.sort()
-                del kept[FEATS_KEPT:]
+                best.append(_RankedFeat(order, place, feat, context.variant, player.is_person))
+                best.sort()
+                del best[FEATS_KEPT:]
+
+        for feat in player.high_scores:
+            keep(self._scores[player.is_person], feat, -self.rule_set.merit(feat.figure))
+        for feat in player.quickest_wins:
+            keep(self._wins[player.is_person], feat, feat.figure)
 
     def high_scores(self, *of_people: bool) -> list[HighScore]:
         return [HighScore(*row) for row in self._best(self._scores, of_people)]
@@ -115,12 +119,12 @@ class Feats:
         return [QuickWin(*row) for row in self._best(self._wins, of_people)]
 
     def _best(
-        self, lists: list[list[_Entry]], kinds: Iterable[bool]
+        self, feats: Mapping[bool, list[_RankedFeat]], of_people: Iterable[bool]
     ) -> list[tuple[str, int, str, str, Json, bool]]:
-        best = sorted(entry for kind in kinds for entry in lists[kind])[:FEATS_KEPT]
+        ranked = sorted(each for is_person in of_people for each in feats[is_person])
         return [
             (feat.name, feat.figure, feat.id, variant, self._keys, is_person)
-            for _, _, feat, variant, is_person in best
+            for _, _, feat, variant, is_person in ranked[:FEATS_KEPT]
         ]
 
 
@@ -129,104 +133,108 @@ class Leaderboard(Published):
 
     games: int
     skipped_lines: int
-    players: list[Standing]  # people before bots, then by wins
+    players: list[Standing]  # People come before bots, and then the most wins first.
     high_scores: list[HighScore]
     people_high_scores: list[HighScore]
     quickest_wins: list[QuickWin]
-    apart: list[Standing]  # with a bot that played under a person's name in a row of its own
-    by_rules: list[Feats]  # the rules played most come first
+    apart: list[Standing]  # Here a bot that played under a person's name has a row of its own.
+    by_rules: list[Feats]  # The rules that were played most come first.
 
 
 def leaderboard(selection: Selection) -> Leaderboard:
-    careers: dict[tuple[str, bool | None], _Career] = {}  # as a person, as a bot, and as either
+    # A name has a career as a person (True), as a bot (False) and as either (None).
+    careers: dict[tuple[str, bool | None], _Career] = {}
     feats: dict[RuleSet, Feats] = {}
     for number, part in enumerate(selection.reader.each_part()):
         for context in selection.contexts(part):
-            if (rule_set := selection.rule_set(context)) not in feats:
+            rule_set = selection.rule_set(context)
+            if rule_set not in feats:
                 feats[rule_set] = Feats(rule_set, context.variant)
             feats[rule_set].games += context.games
             for player in context.players:
-                if player.is_person or not selection.humans:
-                    place = (number, *player.first)
-                    feats[rule_set].enter(number, context, player)
-                    for key in ((player.key, player.is_person), (player.key, None)):
-                        if key not in careers:
-                            careers[key] = _Career(player, place, rule_set)
-                        careers[key].add(player, place, rule_set)
+                if selection.humans and not player.is_person:
+                    continue
+                feats[rule_set].enter(number, context, player)
+                place = (number, *player.first)
+                for kind in (player.is_person, None):
+                    if (player.key, kind) not in careers:
+                        careers[player.key, kind] = _Career(player, place, rule_set)
+                    careers[player.key, kind].add(player, place, rule_set)
 
-    def rank(key: tuple[str, bool | None]) -> tuple[bool, int, float, int, _Place]:
-        each = careers[key]
-        return (
-            not each.is_person,
-            -each.tally.wins,
-            -(each.tally.win_rate or 0),
-            -each.merit,
-            each.first,
+    def counts(key: str, kind: bool) -> Counts:
+        if (key, kind) in careers:
+            return careers[key, kind].tally.counts()
+        return Tally().counts()
+
+    board = Leaderboard(0, selection.reader.skipped_lines, [], [], [], [], [], [])
+    for (key, kind), career in sorted(careers.items(), key=lambda item: item[1].rank()):
+        standing = Standing(
+            name=career.name,
+            counts=career.tally.counts(),
+            best=career.best,
+            average=career.tally.average,
+            person=career.is_person,
+            as_person=counts(key, True),
+            as_bot=counts(key, False),
         )
-
-    def standing(key: str, kind: bool | None) -> Standing:
-        each = careers[key, kind]
-        split = [
-            careers[key, kind].tally if (key, kind) in careers else Tally()
-            for kind in (True, False)
-        ]
-        figures = (each.tally.counts(), each.best, each.tally.average, each.is_person)
-        return Standing(each.name, *figures, split[0].counts(), split[1].counts())
-
-    by_rules, ranked = (
-        sorted(feats.values(), key=lambda each: -each.games),
-        sorted(careers, key=rank),
-    )
-    return Leaderboard(
-        sum(each.games for each in by_rules),
-        selection.reader.skipped_lines,
-        [standing(key, kind) for key, kind in ranked if kind is None],
-        [high for each in by_rules for high in each.high_scores(True, False)],
-        [high for each in by_rules for high in each.high_scores(True)],
-        [win for each in by_rules for kind in (True, False) for win in each.quickest_wins(kind)],
-        [standing(key, kind) for key, kind in ranked if kind is not None],
-        by_rules,
-    )
+        if kind is None:
+            board.players.append(standing)
+        else:
+            board.apart.append(standing)
+    board.by_rules = sorted(feats.values(), key=lambda each: -each.games)
+    for each in board.by_rules:
+        board.games += each.games
+        board.high_scores += each.high_scores(True, False)
+        board.people_high_scores += each.high_scores(True)
+        board.quickest_wins += each.quickest_wins(True) + each.quickest_wins(False)
+    return board
 
 
 def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -> list[str]:
-    """People's new bests under these rules. A batch of bot games must not put them out of reach."""
-    low_score_wins = RuleSet(game, rules).low_score_wins
-    sign = -1 if low_score_wins else 1
+    """Announce people's new bests. Bots' scores are left out, or a batch would end all hope."""
+    rule_set = RuleSet(game, rules)
+    merit = rule_set.merit
     people = [entry for entry in finished.players if entry.is_person]
-    is_feat = low_score_wins or any(entry.score for entry in people)
-    if not (
-        people
-        and is_feat
-        and game.announces_records
-        and may_set_high_score(finished.undos, finished.players)
-    ):
+    if not (people and game.announces_records):
         return []
-    bests: dict[str, Feat] = {}
-    selection = Selection(LogReader(log), game.name, humans=True, uncounted_too=True)
-    for part in selection.reader.each_part():
-        for context in selection.contexts(part):
-            if selection.rule_set(context).rules == rules:
-                for player in context.players:
-                    for feat in player.high_scores if player.is_person else ():
-                        is_better = (
-                            player.key not in bests
-                            or sign * feat.figure > sign * bests[player.key].figure
-                        )
-                        if is_better and feat.id != finished.id:
-                            bests[player.key] = feat
-    holder = max(bests.values(), key=lambda feat: sign * feat.figure, default=None)
-    top = max(sign * entry.score for entry in finished.players)
+    if not may_set_high_score(finished.undos, finished.players):
+        return []
+    if not rule_set.low_score_wins and not any(entry.score for entry in people):
+        return []
+    bests = _personal_bests(log, rule_set, finished.id)
+    record = max(bests.values(), key=lambda feat: merit(feat.figure), default=None)
+    top_merit = max(merit(entry.score) for entry in finished.players)
     news = []
     for entry in people:
-        own = bests.get(name_key(entry.name))
-        if sign * entry.score == top and holder is None and entry.result != "loss":
+        own_best = bests.get(name_key(entry.name))
+        is_top = merit(entry.score) == top_merit
+        if is_top and record is None and entry.result != "loss":
             news.append(f"New record: {entry.name} sets the score to beat, {entry.score:,}.")
-        elif holder is not None and sign * entry.score == top > sign * holder.figure:
+        elif is_top and record is not None and top_merit > merit(record.figure):
             news.append(
                 f"New record! {entry.name} scored {entry.score:,}, beating "
-                f"{holder.figure:,} by {visible(holder.name)}."
+                f"{record.figure:,} by {visible(record.name)}."
             )
-        elif own is not None and sign * entry.score > sign * own.figure:
-            news.append(f"Personal best for {entry.name}: {entry.score:,} (it was {own.figure:,}).")
+        elif own_best is not None and merit(entry.score) > merit(own_best.figure):
+            before = own_best.figure
+            news.append(f"Personal best for {entry.name}: {entry.score:,} (it was {before:,}).")
     return news
+
+
+def _personal_bests(log: Path, rule_set: RuleSet, except_id: str) -> dict[str, Feat]:
+    """Give each person's best score under some rules, by name key. One game is left out."""
+    selection = Selection(LogReader(log), rule_set.game.name, humans=True, uncounted_too=True)
+    people: list[PlayerResults] = []
+    for part in selection.reader.each_part():
+        for context in selection.contexts(part):
+            if selection.rule_set(context).rules == rule_set.rules:
+                people += [player for player in context.players if player.is_person]
+    bests: dict[str, Feat] = {}
+    for person in people:
+        for feat in person.high_scores:
+            if feat.id == except_id:
+                continue
+            best = bests.setdefault(person.key, feat)
+            if rule_set.merit(feat.figure) > rule_set.merit(best.figure):
+                bests[person.key] = feat
+    return bests

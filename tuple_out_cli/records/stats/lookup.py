@@ -1,4 +1,4 @@
-"""Looking things up on record: which games and names there are, the latest games, and one by id."""
+"""This looks up which games and names are on record, the latest games, and a game by its id."""
 
 import heapq
 from collections import Counter
@@ -15,6 +15,7 @@ from tuple_out_cli.records.record import Entry
 from tuple_out_cli.records.stats.selection import Selection, Timed
 
 _NAMES_OFFERED = 8
+_LATEST_KEPT = 20  # So many of each part's games are kept, so that most counts share one answer.
 
 
 def _contexts(reader: LogReader) -> Iterator[Context]:
@@ -29,7 +30,7 @@ def games_by_kind(reader: LogReader) -> Counter[str]:
 
 
 def games_by_name(reader: LogReader) -> dict[str, tuple[str, int]]:
-    """By name key: a spelling, and the number of games."""
+    """Give a spelling and a number of games for each name key."""
     found: dict[str, tuple[str, int]] = {}
     for context in _contexts(reader):
         for player in context.players:
@@ -44,18 +45,20 @@ def people_on_record(reader: LogReader) -> list[str]:
 
 
 def first_meeting(reader: LogReader, name: str, other: str) -> str | None:
-    """The id of a game in which two different names both sat."""
+    """Give the id of a game in which two different names both sat."""
     keys = {name_key(name), name_key(other)}
-    for part in reader.each_part() if len(keys) == 2 else ():
+    if len(keys) == 1:
+        return None
+    for part in reader.each_part():
         if any(keys <= {player.key for player in context.players} for context in part.contexts):
-            for header, _, _ in part.games():
-                if keys <= set(header.seat_keys):
-                    return header.id
+            for game in part.games():
+                if keys <= set(game.header.seat_keys):
+                    return game.header.id
     return None
 
 
 def refuse_unknown(name: str, reader: LogReader) -> None:
-    """Having found no game of a player's, refuse the name unless it is elsewhere on record."""
+    """Refuse a name that is nowhere on record, whatever the filters."""
     known = games_by_name(reader)
     if known and name_key(name) not in known:
         for rename in reader.corrections.renames:
@@ -67,17 +70,14 @@ def refuse_unknown(name: str, reader: LogReader) -> None:
 
 
 def unknown_name(name: str, known: Collection[str]) -> UsageError:
-    advice = (
-        f" Those who are include {listed(map(quote, sorted(known)[:_NAMES_OFFERED]))}."
-        if known
-        else ""
-    )
-    if close := nearest(name, sorted(known), most=3, cutoff=0.6):
+    names = sorted(known)
+    close = nearest(name, names, most=3, cutoff=0.6)
+    advice = ""
+    if close:
         advice = f" Did you mean {listed(map(quote, close), 'or')}?"
+    elif names:
+        advice = f" Those who are include {listed(map(quote, names[:_NAMES_OFFERED]))}."
     return UsageError(f"Nobody called {quote(name)} is on record.{advice}")
-
-
-_ALWAYS_KEPT = 20  # of each part, so that most counts share one answer
 
 
 class GameListing(Published):
@@ -95,31 +95,32 @@ class GameListing(Published):
 
 
 def latest(selection: Selection, count: int, names: Sequence[str] = ()) -> list[Recorded]:
-    """Newest first; of equal times, the later line. With names, only games of any of those."""
-    keys, kept = sorted(map(name_key, names)), max(count, _ALWAYS_KEPT)
+    """Give the latest games, newest first. With names, give only games that seat one of them."""
+    keys = sorted(map(name_key, names))
+    kept = max(count, _LATEST_KEPT)
 
     def newest(games: list[Timed]) -> list[tuple[float, int, bytes]]:
-        rows = [
-            (moment, row, game[2])
-            for row, (moment, _, game) in enumerate(games)
-            if not keys or any(selection.seat_of(key, game[0]) is not None for key in keys)
-        ]
+        rows = []
+        for row, timed in enumerate(games):
+            header = timed.game.header
+            if not keys or any(selection.seat_of(key, header) is not None for key in keys):
+                rows.append((timed.time, row, timed.game.line))
         return heapq.nlargest(kept, rows)
 
-    places = {id(part): place for place, part in enumerate(selection.reader.parts)}
-    parts = sorted(selection.parts(keys), key=selection.latest_possible)[::-1]
+    places = {part: place for place, part in enumerate(selection.reader.parts)}
+    parts = sorted(selection.parts(keys), key=selection.latest_possible)
+    parts.reverse()
+    # A game is ranked by its time, and at equal times by its part's place and its row there.
     found: list[tuple[float, int, int, bytes]] = []
     for part in selection.reader.each_part(parts):
-        place = places[id(part)]
+        place = places[part]
         if len(found) >= count and found[-1][:2] > (selection.latest_possible(part), place):
             break
-        rows = selection.answer(
-            part, ("latest", keys, kept), list[tuple[float, int, bytes]], newest
-        )
-        found = sorted(
-            [*found, *((moment, place, row, line) for moment, row, line in rows)], reverse=True
-        )[:count]
-    return [selection.reader.parser.read_one(line) for *_, line in found]
+        question = ("latest", keys, kept)
+        rows = selection.answer(part, question, list[tuple[float, int, bytes]], newest)
+        found += [(moment, place, row, line) for moment, row, line in rows]
+        found = heapq.nlargest(count, found)
+    return [selection.reader.parser.read_one(line) for _, _, _, line in found]
 
 
 def recent_games(selection: Selection, count: int, names: Sequence[str]) -> list[GameListing]:
@@ -130,25 +131,25 @@ def recent_games(selection: Selection, count: int, names: Sequence[str]) -> list
 
 
 def listing_of(recorded: Recorded) -> GameListing:
-    each, rule_set, _ = recorded
-    label = rule_set.label(each.variant)
+    header = recorded.header
     return GameListing(
-        each.id,
-        each.timestamp,
-        each.game,
-        each.variant,
-        each.seed,
-        each.number,
-        each.players,
-        each.winners,
-        label,
+        header.id,
+        header.timestamp,
+        header.game,
+        header.variant,
+        header.seed,
+        header.number,
+        header.players,
+        header.winners,
+        recorded.rule_set.label(header.variant),
     )
 
 
 def find_game(reader: LogReader, id_start: str | None) -> tuple[Recorded, bool]:
-    """The game whose id starts so or else the last one played, and whether it is void."""
+    """Find the game whose id starts so, or else the last one played, and say if it is void."""
     if id_start is None:
-        if found := latest(Selection(reader, None, uncounted_too=True), 1):
+        found = latest(Selection(reader, None, uncounted_too=True), 1)
+        if found:
             return found[0], False
         raise UsageError("No games are on record yet. Play one with: tuple-out play")
     wanted = id_start.strip().lower()
@@ -168,5 +169,5 @@ def find_game(reader: LogReader, id_start: str | None) -> tuple[Recorded, bool]:
             f"Several ids start with {quote(id_start)}, such as {listed(map(quote, matches))}. "
             "Give more."
         )
-    ((game_id, part),) = matches.items()
+    game_id, part = matches.popitem()
     return part.game(game_id), any(void.game == game_id for void in reader.corrections.voids)

@@ -1,10 +1,10 @@
-"""One player in depth: results, form, rivals and series."""
+"""This describes one player in depth: results, form, rivals and series."""
 
 import re
 import zlib
 from array import array
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
@@ -18,12 +18,12 @@ from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
 from tuple_out_cli.records.parsing import UNDECODABLE, LineCount
-from tuple_out_cli.records.record import Entry
+from tuple_out_cli.records.record import Entry, RecordHeader
 from tuple_out_cli.records.stats.lookup import refuse_unknown
 from tuple_out_cli.records.stats.selection import Selection, Timed
 
 RECENT_GAMES = 20
-_RESULTS: dict[int, Result] = {ord(result[0]): result for result in ("win", "tie", "loss", "solo")}
+_RESULTS: dict[bytes, Result] = {b"w": "win", b"t": "tie", b"l": "loss"}
 
 
 class Streak(msgspec.Struct):
@@ -44,19 +44,20 @@ class Form(msgspec.Struct):
 
 
 class Stretch(msgspec.Struct):
-    """One part's games, by time."""
+    """These are a player's games in one part of the log, in order of time."""
 
-    results: str  # a first letter for each
+    results: str  # This has the first letter of each result.
     first: float
     last: float
-    packed_times: bytes  # needed only where stretches overlap
+    packed_times: bytes  # These are needed only where stretches overlap.
     recent: list[tuple[float, Result, int]]
 
     @classmethod
     def of(cls, games: Iterable[tuple[float, Result, int]]) -> "Stretch":
+        """Make a stretch from the time, the result and the score of each game."""
         ordered = sorted(games, key=lambda game: game[0])
-        times = array("d", [game[0] for game in ordered])
-        results = "".join([game[1][0] for game in ordered])
+        times = array("d", [moment for moment, _, _ in ordered])
+        results = "".join([result[0] for _, result, _ in ordered])
         return cls(results, times[0], times[-1], zlib.compress(times, 1), ordered[-RECENT_GAMES:])
 
     def times(self) -> "array[float]":
@@ -64,18 +65,26 @@ class Stretch(msgspec.Struct):
 
 
 def in_order(stretches: Sequence[Stretch]) -> bytes:
-    """Of equal times, the later line is later."""
+    """Give all the results in order of time. At equal times, the later line is the later game.
+
+    Overlapping stretches are merged in arrays, because sorting a million games takes seconds.
+    """
     if all(earlier.last <= later.first for earlier, later in pairwise(stretches)):
         return "".join(stretch.results for stretch in stretches).encode()
-    times, results = array("d"), bytearray()
+    times = array("d")
+    results = bytearray()
     for stretch in stretches:
+        # The games that are later than this stretch's first are taken off, and merged with it.
         start = bisect_right(times, stretch.first)
-        later_times, later_results, done = times[start:], results[start:], 0
-        del times[start:], results[start:]
+        later_times = times[start:]
+        later_results = results[start:]
+        del times[start:]
+        del results[start:]
         if not later_times:
             times += stretch.times()
             results += stretch.results.encode()
             continue
+        done = 0
         for moment, result in zip(stretch.times(), stretch.results.encode(), strict=True):
             end = bisect_right(later_times, moment, done)
             times += later_times[done:end]
@@ -89,24 +98,26 @@ def in_order(stretches: Sequence[Stretch]) -> bytes:
 
 
 def form_of(stretches: Sequence[Stretch], results: bytes) -> Form:
-    contests = results.replace(b"s", b"")
+    contests = results.replace(b"s", b"")  # A solo game neither makes nor breaks a streak.
     current = None
     if contests:
-        current = Streak(
-            _RESULTS[contests[-1]], len(contests) - len(contests.rstrip(contests[-1:]))
-        )
-    recent = sorted((game for each in stretches for game in each.recent), key=lambda game: game[0])
+        letter = contests[-1:]
+        current = Streak(_RESULTS[letter], len(contests) - len(contests.rstrip(letter)))
+    recent = [game for stretch in stretches for game in stretch.recent]
+    recent.sort(key=lambda game: game[0])
     games = [RecentGame(result, score) for _, result, score in recent[-RECENT_GAMES:]]
     return Form(_longest(contests, b"w"), _longest(contests, b"l"), current, games)
 
 
 def _longest(results: bytes, letter: bytes) -> int:
-    """Each search looks only for a longer streak, and goes on from where the last one ended."""
-    longest = start = 0
-    while (start := results.find(letter * (longest + 1), start)) >= 0:
+    """Give the longest run of a letter. Each search looks only for a longer one than the last."""
+    longest = 0
+    start = results.find(letter)
+    while start >= 0:
         run = re.compile(letter + b"+").match(results, start)
         assert run is not None
-        longest, start = run.end() - start, run.end()
+        longest = run.end() - start
+        start = results.find(letter * (longest + 1), run.end())
     return longest
 
 
@@ -126,7 +137,7 @@ class VariantResults(Published):
 
 
 class SeriesResults(msgspec.Struct):
-    played: int  # to their end
+    played: int  # Only series that were played to their end count.
     won: int
 
 
@@ -146,23 +157,23 @@ class Profile(Published):
     average: float | None
     interval: tuple[float, float] | None
     form: Form
-    own: msgspec.Struct | None  # the figures that are the game's own
+    own: msgspec.Struct | None  # These figures are the game's own.
     head_to_head: list[Rivalry]
     variants: list[VariantResults]
-    by_label: list[VariantResults]  # with games that flags changed set apart from their presets
+    by_label: list[VariantResults]  # Here games that flags changed are apart from their presets.
     skipped_lines: int
     as_person: Counts
     as_bot: Counts
     starting: Counts
     not_starting: Counts
     series: SeriesResults
-    results: bytes  # in order, by their first letters
+    results: bytes  # These are the first letters of the results, in order.
     skill: Skill | None = None
-    in_person: "Profile | None" = None  # without the games of a bot under this name, if it had any
+    in_person: "Profile | None" = None  # This leaves out the games of a bot under this name.
 
 
 class _Rows(msgspec.Struct, array_like=True):
-    """A player's games under one variant and set of rules, from one kind of seat."""
+    """These are a player's games under one variant and set of rules, from one kind of seat."""
 
     variant: str
     rules: bytes
@@ -171,55 +182,75 @@ class _Rows(msgspec.Struct, array_like=True):
     tally: Tally
 
 
+class _SeriesScore(msgspec.Struct, array_like=True):
+    wins_needed: int
+    wins: dict[str, int]  # The keys are name keys.
+
+    def add(self, key: str, wins: int) -> None:
+        self.wins[key] = self.wins.get(key, 0) + wins
+
+
 class _Piece(msgspec.Struct):
-    """What one part of the log says of a player."""
+    """This is what one part of the log says of a player."""
 
     name: str = ""
     best: tuple[int, int] | None = None  # This is a merit, and the score that has it.
     rows: list[_Rows] = []
     rivals: dict[str, tuple[str, Tally]] = {}
-    series: dict[str, tuple[int, dict[str, int]]] = {}  # by id: the wins needed, and each key's
+    series: dict[str, _SeriesScore] = {}
     stretch: Stretch | None = None
     figures: FigureCounts | None = None
     damaged: LineCount = msgspec.field(default_factory=LineCount)
 
 
 def _piece_of(selection: Selection, game: AnyGame, key: str, games: list[Timed]) -> _Piece:
-    piece, figures = _Piece(), game.figures() if game.figures else None
+    piece = _Piece()
+    figures = game.figures() if game.figures else None
     rows: dict[object, _Rows] = {}
     timeline: list[tuple[float, Result, int]] = []
-    best = None
-    for moment, number, (header, rule_set, line) in games:
-        if (seat := selection.seat_of(key, header)) is None:
+    for timed in games:
+        header = timed.game.header
+        rule_set = timed.game.rule_set
+        seat = selection.seat_of(key, header)
+        if seat is None:
             continue
         try:
             if figures:
-                figures.add(line, seat, rule_set.rules)
+                figures.add(timed.game.line, seat, rule_set.rules)
         except UNDECODABLE as error:
-            piece.damaged.add(number, error)
+            piece.damaged.add(timed.line, error)
             continue
         entry = header.players[seat]
         piece.name = piece.name or entry.name
-        timeline.append((moment, entry.result, entry.score))
+        timeline.append((timed.time, entry.result, entry.score))
         scored = (rule_set.merit(entry.score), entry.score)
-        if best is None or scored > best:
-            best = scored
-        if (kind := (header.variant, rule_set, entry.is_person, seat == 0)) not in rows:
-            rows[kind] = _Rows(header.variant, bytes(header.rules), *kind[2:], Tally())
+        if piece.best is None or scored > piece.best:
+            piece.best = scored
+        starts = seat == 0
+        kind = (header.variant, rule_set, entry.is_person, starts)
+        if kind not in rows:
+            rules = bytes(header.rules)
+            rows[kind] = _Rows(header.variant, rules, entry.is_person, starts, Tally())
         rows[kind].tally.add(entry.result, entry.score)
-        for rival_key, rival in zip(header.seat_keys, header.players, strict=True):
-            if rival is not entry and (result := _against(entry, rival)):
-                piece.rivals.setdefault(rival_key, (rival.name, Tally()))[1].add(
-                    result, entry.score
-                )
-            if header.match and rival.result == "win":
-                wins = piece.series.setdefault(header.match.id, (header.match.wins_needed, {}))[1]
-                wins[rival_key] = wins.get(rival_key, 0) + 1
+        _add_rivals_and_series(piece, header, entry)
     if timeline:
-        piece.best = best
-        piece.rows, piece.stretch = list(rows.values()), Stretch.of(timeline)
-    piece.figures = figures.counts() if figures else None
+        piece.rows = list(rows.values())
+        piece.stretch = Stretch.of(timeline)
+    if figures:
+        piece.figures = figures.counts()
     return piece
+
+
+def _add_rivals_and_series(piece: _Piece, header: RecordHeader, own: Entry) -> None:
+    series = header.match
+    for key, entry in zip(header.seat_keys, header.players, strict=True):
+        if entry is not own and (result := _against(own, entry)):
+            if key not in piece.rivals:
+                piece.rivals[key] = (entry.name, Tally())
+            _, tally = piece.rivals[key]
+            tally.add(result, own.score)
+        if series and entry.result == "win":
+            piece.series.setdefault(series.id, _SeriesScore(series.wins_needed, {})).add(key, 1)
 
 
 def profile(selection: Selection, name: str) -> Profile:
@@ -232,46 +263,49 @@ def profile(selection: Selection, name: str) -> Profile:
 
 
 def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
-    game, key = selection.chosen_game(), name_key(name)
-    figures, pieces = game.figures() if game.figures else None, []
+    game = selection.chosen_game()
+    key = name_key(name)
+    figures = game.figures() if game.figures else None
+    work_out = partial(_piece_of, selection, game, key)
+    pieces = []
     for part in selection.reader.each_part(selection.parts([key])):
-        piece = selection.answer(
-            part, ("player", key), _Piece, partial(_piece_of, selection, game, key)
-        )
+        piece = selection.answer(part, ("player", key), _Piece, work_out)
         pieces.append(piece)
         if notes_damage and piece.damaged.count:
             part.file.damaged.merge(piece.damaged, part.lines_before)
         if figures and piece.figures:
             figures.merge(piece.figures)
+
+    def label_of(row: _Rows) -> str:
+        return selection.reader.parser.rule_set(game.name, row.rules).label(row.variant)
+
     rows = [row for piece in pieces for row in piece.rows]
+    total = Tally()
+    for row in rows:
+        total.merge(row.tally)
+    by_person = _tally_by(rows, lambda row: row.is_person)
+    by_start = _tally_by(rows, lambda row: row.starts)
     stretches = [piece.stretch for piece in pieces if piece.stretch]
-    results, total = in_order(stretches), _tally_by(rows, lambda row: "")[""]
-    by_person, by_start = (
-        _tally_by(rows, lambda row: row.is_person),
-        _tally_by(rows, lambda row: row.starts),
-    )
-    parser = selection.reader.parser
+    results = in_order(stretches)
     _, best = max((piece.best for piece in pieces if piece.best), default=(0, None))
     return Profile(
-        next((piece.name for piece in pieces if piece.name), name.strip()),
-        total.counts(),
-        best,
-        total.average,
-        total.interval,
-        form_of(stretches, results),
-        figures.result() if figures else None,
-        _rivalries(pieces),
-        _most_played_first(_tally_by(rows, lambda row: row.variant)),
-        _most_played_first(
-            _tally_by(rows, lambda row: parser.rule_set(game.name, row.rules).label(row.variant))
-        ),
-        selection.reader.skipped_lines,
-        by_person[True].counts(),
-        by_person[False].counts(),
-        by_start[True].counts(),
-        by_start[False].counts(),
-        _series_results(pieces, key),
-        results,
+        name=next((piece.name for piece in pieces if piece.name), name.strip()),
+        counts=total.counts(),
+        best=best,
+        average=total.average,
+        interval=total.interval,
+        form=form_of(stretches, results),
+        own=figures.result() if figures else None,
+        head_to_head=_rivalries(pieces),
+        variants=_most_played_first(_tally_by(rows, lambda row: row.variant)),
+        by_label=_most_played_first(_tally_by(rows, label_of)),
+        skipped_lines=selection.reader.skipped_lines,
+        as_person=by_person[True].counts(),
+        as_bot=by_person[False].counts(),
+        starting=by_start[True].counts(),
+        not_starting=by_start[False].counts(),
+        series=_series_results(pieces, key),
+        results=results,
     )
 
 
@@ -294,24 +328,34 @@ def _rivalries(pieces: Iterable[_Piece]) -> list[Rivalry]:
     rivals: dict[str, tuple[str, Tally]] = {}
     for piece in pieces:
         for key, (name, tally) in piece.rivals.items():
-            rivals.setdefault(key, (name, Tally()))[1].merge(tally)
+            _, total = rivals.setdefault(key, (name, Tally()))
+            total.merge(tally)
     ranked = sorted(rivals.values(), key=lambda rival: -rival[1].games)
     return [Rivalry(name, tally.counts()) for name, tally in ranked]
 
 
 def _series_results(pieces: Iterable[_Piece], key: str) -> SeriesResults:
-    series: dict[str, tuple[int, Counter[str]]] = {}
+    scores: dict[str, _SeriesScore] = {}
     for piece in pieces:
-        for series_id, (needed, wins) in piece.series.items():
-            series.setdefault(series_id, (needed, Counter()))[1].update(wins)
-    decided = [
-        wins[key] >= needed for needed, wins in series.values() if max(wins.values()) >= needed
-    ]
-    return SeriesResults(len(decided), sum(decided))
+        for series_id, score in piece.series.items():
+            total = scores.setdefault(series_id, _SeriesScore(score.wins_needed, {}))
+            for winner, wins in score.wins.items():
+                total.add(winner, wins)
+    results = SeriesResults(played=0, won=0)
+    for score in scores.values():
+        if max(score.wins.values()) >= score.wins_needed:
+            results.played += 1
+        if score.wins.get(key, 0) >= score.wins_needed:
+            results.won += 1
+    return results
 
 
 def _against(entry: Entry, rival: Entry) -> Result | None:
-    """How a game went between two of its players. None if it did not set them apart or level."""
+    """Say how a game went between two players. Give None if both lost, or they won as a team."""
     if entry.result == rival.result:
-        return "tie" if entry.result == "tie" else None  # both lost, or they won as a team
-    return "loss" if entry.result == "loss" else "win"
+        if entry.result == "tie":
+            return "tie"
+        return None
+    if entry.result == "loss":
+        return "loss"
+    return "win"

@@ -1,4 +1,4 @@
-"""What `stats` is asked, from the command line or from a program, and the answer to it."""
+"""This answers what `stats` is asked, from the command line or from a program."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,7 +19,7 @@ from tuple_out_cli.records.stats.selection import Selection, read_moment
 def select(
     reader: LogReader, game: str | None, variant: str | None, since: str | None, humans: bool
 ) -> Selection:
-    """The selection that filters ask for, as people write them."""
+    """Give the selection that filters ask for, as people write them."""
     chosen = load_game(plain_name(default_game() if game is None else game))
     if variant is not None and variant.lower().endswith(".toml"):
         variant = Path(variant).stem

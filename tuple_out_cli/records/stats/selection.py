@@ -1,11 +1,12 @@
-"""Choosing which recorded games a question is about."""
+"""This chooses which recorded games a question is about."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
-from itertools import takewhile
-from typing import NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+import msgspec
 
 from tuple_out_cli.core.catalog import default_game, load_game
 from tuple_out_cli.core.errors import UsageError
@@ -22,14 +23,19 @@ _variant_key = lru_cache(256)(plain_key)
 _HOUR = 3600
 
 
-class Timed(NamedTuple):
+class Timed(msgspec.Struct, gc=False):
+    """This is a game, with when it was played and the number of its line within its block."""
+
     time: float
-    line: int  # within its block
+    line: int
     game: Recorded
+
+    def __iter__(self) -> Iterator[Any]:  # SHIM
+        return iter((self.time, self.line, self.game))
 
 
 class Selection:
-    """The games that pass the filters."""
+    """These are the games that pass the filters."""
 
     def __init__(
         self,
@@ -40,13 +46,19 @@ class Selection:
         humans: bool = False,
         uncounted_too: bool = False,
     ) -> None:
-        self.reader, self.game, self.humans = reader, game, humans
+        self.reader = reader
+        self.game = game
+        self.humans = humans
         self._variant = None if variant is None else plain_key(variant)
-        self._since, self._uncounted_too = since, uncounted_too
+        self._since = since
+        self._uncounted_too = uncounted_too
+        # A game with a later time than this comes from a wrong clock.
         self._soon = datetime.now().timestamp() + CLOCK_SLACK_SECONDS
 
     def but(self, humans: bool = False, uncounted_too: bool = False) -> "Selection":
-        humans, uncounted_too = humans or self.humans, uncounted_too or self._uncounted_too
+        """Give this selection with only people's games, or with uncounted games too."""
+        humans = humans or self.humans
+        uncounted_too = uncounted_too or self._uncounted_too
         return Selection(self.reader, self.game, self._variant, self._since, humans, uncounted_too)
 
     def chosen_game(self) -> AnyGame:
@@ -56,7 +68,7 @@ class Selection:
         return self.reader.parser.rule_set(context.game, context.rules)
 
     def contexts(self, part: Part) -> list[Context]:
-        """A part's games that pass, summed up."""
+        """Sum up the games of a part that pass."""
         if self._is_too_old(part):
             return []
         found = [each for each in part.contexts if self._admits(each)]
@@ -70,18 +82,19 @@ class Selection:
         return found
 
     def parts(self, keys: Collection[str] = ()) -> list[Part]:
-        """The parts that may have a game that passes, and that seats one of these players."""
+        """Give the parts that may have a game that passes and seats one of these players."""
+        return [part for part in self.reader.parts if self._may_have_game(part, keys)]
 
-        def has_game(part: Part) -> bool:
-            players = (
-                seat for each in part.contexts if self._admits(each) for seat in each.players
-            )
-            return any(
-                not keys or (seat.key in keys and (seat.is_person or not self.humans))
-                for seat in players
-            )
-
-        return [part for part in self.reader.parts if not self._is_too_old(part) and has_game(part)]
+    def _may_have_game(self, part: Part, keys: Collection[str]) -> bool:
+        if self._is_too_old(part):
+            return False
+        for context in part.contexts:
+            if not self._admits(context):
+                continue
+            for player in context.players:
+                if not keys or (player.key in keys and (player.is_person or not self.humans)):
+                    return True
+        return False
 
     def answer(
         self,
@@ -90,36 +103,38 @@ class Selection:
         kind: type[Answer],
         work_out: Callable[[list[Timed]], Answer],
     ) -> Answer:
-        """One part's answer, worked out only if it was not kept."""
-        clock = (
-            (self._soon // _HOUR, self._latest_before(part))
-            if part.block.latest > self._soon
-            else None
-        )
-        since = self._since.timestamp() if self._since and self._is_cut(part) else None
+        """Give one part's answer, and work it out only if it was not kept."""
+        clock = None
+        if part.block.latest > self._soon:
+            clock = (self._soon // _HOUR, self._latest_before(part))
+        since = None
+        if self._since and self._is_cut(part):
+            since = self._since.timestamp()
         filters = (self.game, self._variant, since, self.humans, self._uncounted_too, clock)
         return part.answer((question, filters), kind, lambda: work_out(self.games(part)))
 
     def games(self, part: Part) -> list[Timed]:
-        """Those that pass, in the file's order, with when each was played.
+        """Give the games of a part that pass, in the file's order.
 
         A time in the future comes from a wrong clock, so that game goes by its place in the file.
         """
-        latest = self._latest_before(part) if part.block.latest > self._soon else 0
+        latest = 0.0
+        if part.block.latest > self._soon:
+            latest = self._latest_before(part)
         found = []
         for line, game in part.numbered():
-            header = game[0]
-            if (moment := header.time.timestamp()) > self._soon:
+            moment = game.header.time.timestamp()
+            if moment > self._soon:
                 moment = latest
             latest = max(latest, moment)
-            if self._passes(header, game[1]):
+            if self._passes(game.header, game.rule_set):
                 found.append(Timed(moment, line, game))
         return found
 
     def seat_of(self, key: str, header: RecordHeader) -> int | None:
-        """Where the player with this name key sat, if they played and their seat counts."""
-        if key in (keys := header.seat_keys):
-            seat = keys.index(key)
+        """Give the seat of the player with this name key, if they played and it counts."""
+        if key in header.seat_keys:
+            seat = header.seat_keys.index(key)
             if header.players[seat].is_person or not self.humans:
                 return seat
         return None
@@ -128,12 +143,16 @@ class Selection:
         return min(part.block.latest, self._soon)
 
     def _latest_before(self, part: Part) -> float:
+        """Give the latest time that can be believed in the parts before this one."""
+
         def latest_in(earlier: Part) -> float:
-            times = (header.time.timestamp() for header, _, _ in earlier.games())
+            times = (game.header.time.timestamp() for game in earlier.games())
             return max((moment for moment in times if moment <= self._soon), default=0.0)
 
         latest = 0.0
-        for earlier in takewhile(lambda each: each is not part, self.reader.parts):
+        for earlier in self.reader.parts:
+            if earlier is part:
+                break
             moment = earlier.block.latest
             if moment > self._soon:
                 moment = earlier.answer(
@@ -146,6 +165,7 @@ class Selection:
         return self._since is not None and part.block.latest < self._since.timestamp()
 
     def _is_cut(self, part: Part) -> bool:
+        """Say whether some of a part's games are too old."""
         return self._since is not None and part.block.earliest < self._since.timestamp()
 
     def _admits(self, context: Context) -> bool:
@@ -174,7 +194,7 @@ _DAYS_AGO = {"today": 0, "yesterday": 1}
 
 
 def read_moment(text: str) -> datetime:
-    """A day's start, or an ISO time, by this machine's clock unless a zone is given."""
+    """Read a day or an ISO time, by this machine's clock unless a zone is given."""
     typed = plain_typing(text).strip()
     try:
         try:
@@ -189,26 +209,28 @@ def read_moment(text: str) -> datetime:
 def _on_this_clock(moment: datetime) -> datetime:
     try:
         return moment.astimezone()
-    except OSError:  # Windows knows no zone before 1970, so today's has to do
-        return (
-            moment if moment.tzinfo else moment.replace(tzinfo=datetime.now().astimezone().tzinfo)
-        )
+    except OSError:  # Windows knows no zone before 1970, so today's has to do.
+        return moment.replace(tzinfo=moment.tzinfo or datetime.now().astimezone().tzinfo)
 
 
 def _read_day(typed: str) -> date:
+    """Read a day as people write it. What is no day raises ValueError."""
     if typed in _DAYS_AGO:
         return date.today() - timedelta(_DAYS_AGO[typed])
-    parts = re.findall(r"[0-9]+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", typed))
+    without_ordinals = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", typed)
+    parts = re.findall(r"[0-9]+|[^\W\d]+", without_ordinals)
     numbers = [part for part in parts if part.isdigit()]
     words = [part for part in parts if not part.isdigit()]
     years = [number for number in numbers if len(number) == 4]
     if len(years) != 1 or len(parts) != 3 or parts[1] == years[0]:
         raise ValueError(typed)
-    year, rest = int(years[0]), [int(number) for number in numbers if number != years[0]]
+    year = int(years[0])
+    rest = [int(number) for number in numbers if number != years[0]]
     if words:
-        (month,) = (n for n, name in enumerate(_MONTHS, 1) if name.startswith(words[0]))
-        (day,) = rest
-        return date(year, month, day)
+        months = [name for name in _MONTHS if name.startswith(words[0])]
+        if len(months) != 1 or len(rest) != 1:
+            raise ValueError(typed)
+        return date(year, _MONTHS.index(months[0]) + 1, rest[0])
     first, second = rest
     if parts[0] == years[0] or second > 12:
         return date(year, first, second)

@@ -1,4 +1,4 @@
-"""What the shell offers on Tab. It may find nothing, but must never fail or be slow to load."""
+"""This is what the shell offers on Tab. It may find nothing, but must never fail or be slow."""
 
 import re
 from collections import deque
@@ -21,7 +21,7 @@ from tuple_out_cli.core.presets import (
 if TYPE_CHECKING:
     from tuple_out_cli.records.reader import LogReader
 
-_SAFE = re.compile(r"[\w.:=@+-]+")  # a shell inserts an offer as it is
+_SAFE = re.compile(r"[\w.:=@+-]+")  # A shell inserts an offer as it is.
 _IDS_OFFERED = 20
 
 
@@ -34,7 +34,7 @@ def _offers(words: Callable[[], Iterable[str]], incomplete: str, before: str = "
 
 
 def _games_of(ctx: typer.Context) -> Sequence[str]:
-    """The games that the command being typed accepts."""
+    """Give the games that the command being typed accepts."""
     command = ctx.info_name or ""
     if command in game_names():
         return [command]
@@ -42,14 +42,17 @@ def _games_of(ctx: typer.Context) -> Sequence[str]:
         return [game.name for game in games_that(lambda game: game.has_analysis)]
     if command in ("stats", "export"):
         return [ctx.params.get("game") or default_game()]
-    return game_names() if command in ("show", "check", "new") else [default_game()]
+    if command in ("show", "check", "new"):
+        return game_names()
+    return [default_game()]
 
 
 def preset_names(ctx: typer.Context, incomplete: str) -> list[str]:
     def names() -> Iterator[str]:
         for name in presets_in(built_in_folder) | presets_in(own_folder):
             with suppress(TupleOutError):
-                if (preset := named_preset(name)) and preset.game in _games_of(ctx):
+                preset = named_preset(name)
+                if preset and preset.game in _games_of(ctx):
                     yield name
 
     return _offers(names, incomplete)
@@ -105,10 +108,8 @@ def game_ids(ctx: typer.Context, incomplete: str) -> list[str]:
         void = [each.game for each in reader.corrections.voids]
         if ctx.info_name == "restore":
             return void
-        found = deque(
-            (each for each, _ in reader.starting_with(incomplete) if each not in void), _IDS_OFFERED
-        )
-        return list(reversed(found))
+        found = (each for each, _ in reader.starting_with(incomplete) if each not in void)
+        return list(reversed(deque(found, maxlen=_IDS_OFFERED)))
 
     return _offers(ids, incomplete)
 
@@ -117,6 +118,9 @@ def save_ids(ctx: typer.Context, incomplete: str) -> list[str]:
     from tuple_out_cli.table.saves import unfinished_games
 
     games = game_names() if ctx.info_name == "discard" else _games_of(ctx)
-    return _offers(
-        lambda: [save.id for save in unfinished_games()[0] if save.game in games], incomplete
-    )
+
+    def ids() -> list[str]:
+        saves, _ = unfinished_games()
+        return [save.id for save in saves if save.game in games]
+
+    return _offers(ids, incomplete)

@@ -1,4 +1,4 @@
-"""Options that several commands share, and a way to declare a group of them once."""
+"""These are options that several commands share, and a way to declare a group of them once."""
 
 import dataclasses
 import functools
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 OUTPUT = "Output"
 RECORDS = "Records and saves"
+RULES = "Rules"
 
 FormatOption = Annotated[
     Format,
@@ -67,16 +68,17 @@ RecordFilesOption = Annotated[
 
 
 def new_app(**settings: Any) -> typer.Typer:
-    """A home for one command, or for a group. Completion is installed from the top."""
+    """Make a home for a command or a group. Only the top one offers to install completion."""
     return typer.Typer(add_completion=False, **settings)
 
 
 def hand_down(ctx: typer.Context, output: Format, plain: bool, **more: object) -> None:
     """Let options typed before a subcommand's name count for that subcommand."""
-    given = {"output": output is not Format.TEXT and output.value, "plain": plain, **more}
-    ctx.default_map = {
-        ctx.invoked_subcommand or "": {key: value for key, value in given.items() if value}
-    }
+    given = {"plain": plain, **more}
+    if output is not Format.TEXT:
+        given["output"] = output.value
+    defaults = {key: value for key, value in given.items() if value}
+    ctx.default_map = {ctx.invoked_subcommand or "": defaults}
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -93,18 +95,14 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def gather(**values: Any) -> None:
         for name, group in groups.items():
-            values[name] = group(
-                **{field.name: values.pop(field.name) for field in dataclasses.fields(group)}
-            )
+            own = {field.name: values.pop(field.name) for field in dataclasses.fields(group)}
+            values[name] = group(**own)
         command(**values)
 
     flat = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
     gather.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
     gather.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
     return gather
-
-
-RULES = "Rules"
 
 
 def warn_of_doubts(game: "AnyGame", *rule_sets: object) -> None:

@@ -1,4 +1,4 @@
-"""What every command that plays a game shares: its options, and playing or resuming its run."""
+"""Every command that plays a game shares these options, and this way to play or resume a run."""
 
 import io
 import os
@@ -39,12 +39,11 @@ from tuple_out_cli.ui.commands.options import (
     RecordsOption,
     warn_of_doubts,
 )
-from tuple_out_cli.ui.formats import Format
+from tuple_out_cli.ui.formats import Format, RecordStream
 from tuple_out_cli.ui.game_screens import open_screen, screens_of
 from tuple_out_cli.ui.lines import StandardInput
 from tuple_out_cli.ui.progress import clear_of_data
 from tuple_out_cli.ui.prompts import Prompter
-from tuple_out_cli.ui.record_stream import RecordStream
 from tuple_out_cli.ui.screen import Stage, Station
 from tuple_out_cli.ui.terminal import Terminal, warn
 

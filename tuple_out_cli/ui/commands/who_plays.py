@@ -1,4 +1,4 @@
-"""Finding out who plays: from `--players`, or by asking."""
+"""This finds out who plays: from `--players`, or by asking."""
 
 import os
 from collections.abc import Sequence
@@ -26,22 +26,26 @@ def seat_players(
     *examples: str,
     offer: str | None = None,
 ) -> tuple[Player, ...]:
-    """The players of `--players`. Without it a terminal asks, and a script gets an error.
+    """Give the players of `--players`. Without it a terminal asks, and a script gets an error.
 
     With an `offer` to show, Enter takes it, and gives no players.
     """
-    prompter, example = options.prompter(), "  or  ".join(examples)
+    prompter = options.prompter()
+    example = "  or  ".join(examples)
     checks_names = prompter.is_live and prompter.terminal.is_tty
     if named:
         players = read_named_players(named)
-        return _as_meant(game, players, prompter, options) if checks_names else players
+        if checks_names:
+            return _as_meant(game, players, prompter, options)
+        return players
     if not prompter.is_live:
         raise UsageError(f"Say who plays, as in: tuple-out {game.command} --players {examples[0]}")
 
     def read(typed: str) -> tuple[Player, ...]:
         if offer and not typed:
             return ()
-        if (count := whole_number(typed)) is not None:
+        count = whole_number(typed)
+        if count is not None:
             game.check_seats(count)
             players = _ask_names(game, rules, count, prompter)
         else:
@@ -95,7 +99,7 @@ def _check_bots(game: AnyGame, rules: object, players: Sequence[Player], seats: 
 
 
 def read_named_players(named: Sequence[str]) -> tuple[Player, ...]:
-    """A person who is called like a bot's file is most likely that bot."""
+    """Read `--players`, and catch a bot's file that was named as though it were a person."""
     players = read_players(named)
     for player in players:
         if player.is_person and (seat := seat_for_file(player.name)):
@@ -126,10 +130,11 @@ def _as_meant(
     from tuple_out_cli.records.reader import reader_of
     from tuple_out_cli.records.stats.lookup import people_on_record
 
-    with suppress(TupleOutError):  # the game itself says what is wrong with the log
+    with suppress(TupleOutError):  # The game itself says what is wrong with the log.
         known += people_on_record(reader_of([options.records] if options.records else []))
     words = [word for word in players[0].name.split() if word.lower() not in _JOINING_WORDS]
-    may_be_several = len(players) == len(new_people()) == 1 and 1 < len(words) <= game.most_seats
+    is_one_new_name = len(players) == 1 and len(new_people()) == 1
+    may_be_several = is_one_new_name and 1 < len(words) <= game.most_seats
     if may_be_several and not is_counted and _are_several(players[0].name, len(words), prompter):
         players = read_players(words)
     for player in new_people():

@@ -29,11 +29,11 @@ from tuple_out_cli.table.batch import (
     EngineRunner,
     GameFailedError,
     Group,
+    Pacer,
     PlayerSummary,
     Runner,
     Summary,
 )
-from tuple_out_cli.table.jobs import Pacer
 from tuple_out_cli.table.table import Table
 
 if TYPE_CHECKING:

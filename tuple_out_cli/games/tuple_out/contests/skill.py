@@ -17,12 +17,12 @@ from tuple_out_cli.core.standings import Sample
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.engine import starting_on
 from tuple_out_cli.games.tuple_out.record import turns_from_record
-from tuple_out_cli.records.index import LASTING, Store
 from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
 from tuple_out_cli.records.reader import Part
 from tuple_out_cli.records.stats.profile import Skill
 from tuple_out_cli.records.stats.questions import SkillRanking
 from tuple_out_cli.records.stats.selection import Selection, Timed
+from tuple_out_cli.records.store import LASTING, Store
 
 _FEWEST_GAMES = 5  # A verdict needs so many games, and so does each half of a trend.
 _HABITS_SHOWN = 3

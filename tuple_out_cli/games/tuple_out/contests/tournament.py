@@ -33,7 +33,7 @@ from tuple_out_cli.games.tuple_out.contests.referee import (
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 from tuple_out_cli.records.log import Log
-from tuple_out_cli.table.jobs import Pacer, jobs_for
+from tuple_out_cli.table.batch import Pacer, jobs_for
 from tuple_out_cli.table.run import AnyRun, Deals, Roster, Run
 from tuple_out_cli.table.table import Table
 
