@@ -20,34 +20,45 @@ from tuple_out_cli.games.tuple_out.contests.simulation import (
 )
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.simulator import endless, packed_games
+from tuple_out_cli.games.tuple_out.simulator.vector_games import Simulator
 from tuple_out_cli.games.tuple_out.solver import turn_solver
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
 from tuple_out_cli.table.batch import Batch, EngineRunner
 from tuple_out_cli.table.table import Table
 
-EVERY = agents(1)
-BLIND = [agent for agent in EVERY if make_bot(agent, rules_of(), 2).looks_at is Sight.DICE]
+# bot:easy is the one built-in bot that only the engine can play.
+SIMULATED = [agent for agent in agents(1) if agent != "bot:easy"]
+BLIND = [agent for agent in SIMULATED if make_bot(agent, rules_of(), 2).looks_at is Sight.DICE]
+
+
+def runner_for(rules, bots):
+    with Table(run_between(GAME, rules, bots, 1)) as table:
+        return quickest_runner(Batch(table))
 
 
 def assert_same_games(rules, bots, seed=3, first=1, rotate=True, games=40):
+    """Check that the simulator takes these games on and plays them as the engine does. Give it."""
     run = run_between(GAME, rules, bots, seed, range(first, first + games), rotate)
     with Table(run) as table:
-        expected, scores = Standings.empty(len(bots)), {}
+        expected = Standings.empty(len(bots))
+        scores = {}
         for number in run.deals.numbers:
             game = table.play(number)
             scores[number] = list(game.state.scores)
             expected.add(game.outcome(), run.roster.starter(number))
+
         batch = Batch(table)
-        batch.play(runner := quickest_runner(batch))
+        runner = quickest_runner(batch)
+        assert isinstance(runner, SimulatorRunner)
+        batch.play(runner)
         assert batch.standings == expected
-        if isinstance(runner, SimulatorRunner):
-            simulator = simulator_for(table)
-            for offset in range(len(bots)):
-                same_starter = run.deals.numbers[offset :: len(bots)]
-                assert simulator.final_scores(same_starter).T.tolist() == [
-                    scores[k] for k in same_starter
-                ]
-    return runner
+
+        simulator = simulator_for(table)
+        for offset in range(len(bots)):
+            same_starter = run.deals.numbers[offset :: len(bots)]
+            simulated = simulator.final_scores(same_starter).T.tolist()
+            assert simulated == [scores[number] for number in same_starter]
+    return simulator
 
 
 class Chaser(GreedyBot):
@@ -60,9 +71,12 @@ class Chaser(GreedyBot):
 
 def test_a_bot_that_looks_at_the_scores_and_has_no_twin_runs_on_the_engine(monkeypatch):
     monkeypatch.setitem(BOTS, "bot:chaser", Chaser)
-    assert isinstance(assert_same_games(rules_of(), ["bot:chaser", "bot:greedy"]), EngineRunner)
-    with_twins = ["bot:greedy", "bot:random", "bot:optimal", "bot:cautious", "bot:threshold:9"]
-    assert isinstance(assert_same_games(rules_of(), with_twins, games=5), SimulatorRunner)
+    assert isinstance(runner_for(rules_of(), ["bot:chaser", "bot:greedy"]), EngineRunner)
+    assert isinstance(runner_for(rules_of(), ["bot:easy", "bot:greedy"]), EngineRunner)
+
+
+def test_every_other_built_in_bot_runs_on_the_simulator():
+    assert_same_games(rules_of(), SIMULATED, games=len(SIMULATED))
 
 
 def test_a_bot_that_looks_at_more_than_it_says_gives_no_figures(monkeypatch):
@@ -72,27 +86,30 @@ def test_a_bot_that_looks_at_more_than_it_says_gives_no_figures(monkeypatch):
         api.simulate(["bot:chaser", "bot:greedy"], games=10)
 
 
-@pytest.mark.parametrize("bots", [BLIND, EVERY], ids=["packed", "turn by turn"])
+@pytest.mark.slow
+@pytest.mark.parametrize("bots", [BLIND, SIMULATED], ids=["packed", "turn by turn"])
 @given(rules=rule_sets(most_target=25), data=st.data())
 def test_the_simulator_plays_the_engines_games(bots, rules, data):
     graph = turn_graph(rules)
     assume(turn_solver.ending_chances(graph, turn_solver.always_stop(graph, 1))[0, 0] < 0.8)
     seats = data.draw(st.lists(st.sampled_from(bots), min_size=1, max_size=4))
     seed, first = data.draw(st.integers(0, 2**53 - 1)), data.draw(st.integers(1, 2**52))
-    assert_same_games(rules, seats, seed, first, data.draw(st.booleans()), games=24)
+    simulator = assert_same_games(rules, seats, seed, first, data.draw(st.booleans()), games=24)
+    assert simulator.is_packed == all(seat in BLIND for seat in seats)
 
 
+@pytest.mark.slow
 @given(rules=rule_sets(most_dice=3, most_target=12, house=True), data=st.data())
 def test_it_does_so_under_house_rules(rules, data):
-    seats = data.draw(st.lists(st.sampled_from(EVERY), min_size=1, max_size=4))
+    seats = data.draw(st.lists(st.sampled_from(SIMULATED), min_size=1, max_size=4))
     try:
         with mock.patch.object(match, "MAX_MOVES", 2000):
-            runner = assert_same_games(rules, seats, data.draw(st.integers(0, 99)), games=16)
+            assert_same_games(rules, seats, data.draw(st.integers(0, 99)), games=16)
     except EndlessGameError:
         assume(False)
-    assert isinstance(runner, SimulatorRunner) == ("bot:easy" not in seats)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "bots"),
     [
@@ -115,7 +132,12 @@ def test_large_tables_targets_dice_and_scores(keys, bots):
 
 def test_a_word_that_must_be_passed_over_sends_the_games_down_the_other_path(monkeypatch):
     monkeypatch.setattr(packed_games, "WORDS", 2**63)
-    assert_same_games(rules_of(), ["bot:greedy", "bot:cautious"])
+    other_path = mock.create_autospec(
+        Simulator._play_turn_by_turn, side_effect=Simulator._play_turn_by_turn
+    )
+    monkeypatch.setattr(Simulator, "_play_turn_by_turn", other_path)
+    assert assert_same_games(rules_of(), ["bot:greedy", "bot:cautious"]).is_packed
+    assert other_path.called
 
 
 @pytest.mark.parametrize("bots", [["bot:greedy"] * 2, ["bot:greedy", "bot:random"]])
@@ -139,6 +161,7 @@ def within_luck(rate, chance, games):
     return abs(rate - chance) <= 4 * sqrt(chance * (1 - chance) / games)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys",
     [
@@ -152,6 +175,7 @@ def within_luck(rate, chance, games):
 )
 def test_long_runs_converge_on_the_solver(keys):
     exact, games = api.analyze(**keys), 400_000
+    assert exact["exact"]
     even = api.simulate(["bot:optimal"] * 2, games=games, seed=1, **keys)
     ties = even["players"][0]["ties"] / games
     assert within_luck(ties, exact["tie_chance"], games)
@@ -168,6 +192,7 @@ def test_long_runs_converge_on_the_solver(keys):
     )
 
 
+@pytest.mark.slow
 def test_choices_per_turn_match_played_turns():
     turns = [
         turn
@@ -180,6 +205,7 @@ def test_choices_per_turn_match_played_turns():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "players"), [({}, 3), ({"finish_round": True}, 3), ({"turns": 3}, 4)]
 )
@@ -189,9 +215,11 @@ def test_with_more_players_optimal_still_beats_greedy(keys, players):
     assert all(optimal["interval"][0] > other["interval"][1] for other in others)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [{"target": 25}, {"turns": 2}])
 def test_long_runs_of_three_converge_on_the_solver(keys):
     exact, games = api.analyze(seats=3, **keys), 200_000
+    assert exact["exact"]
     even = api.simulate(["bot:optimal"] * 3, games=games, seed=1, rotate=False, **keys)["players"]
     for player, chance in zip(even, exact["seat_chances"], strict=True):
         assert within_luck((player["wins"] + player["ties"] / 2.05) / games, chance, games)

@@ -1,5 +1,7 @@
 """The solver under house rules, and for three players."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -26,6 +28,7 @@ def rule(when, **keys):
     return {"bonus": [{"when": when, **keys}]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "chances"),
     [
@@ -49,6 +52,7 @@ def test_reference_values(keys, chances):
     assert analysis["first_player_win_chance"] == analysis["seat_chances"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "chance"), [(5, 0.542458591), (6, 0.500442138), (15, 0.188980821)]
 )
@@ -56,6 +60,7 @@ def test_reference_values_from_a_later_start(start, chance):
     assert valuation_for(rules_of(), 2).start([0, start])[0] == pytest.approx(chance, abs=1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [1, 2, 3])
 @pytest.mark.parametrize("ending", ENDINGS)
 @settings(max_examples=settings().max_examples // 5)
@@ -76,6 +81,7 @@ def test_every_position_matches_the_slow_solver(players, ending, data):
             assert valuation.standing(*last, scores) == pytest.approx(list(values), abs=1e-6)
 
 
+@pytest.mark.slow
 @given(rule_sets(most_dice=3, house=True), st.integers(0, 12))
 def test_greedy_makes_the_most_of_its_own_score(rules, score):
     score = min(score, (rules.target or 99) - 1)
@@ -87,17 +93,32 @@ def test_greedy_makes_the_most_of_its_own_score(rules, score):
     assert greedy.keep_values[0, 0] == pytest.approx(slow.chance[0] @ held, abs=1e-7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [{}, {"max_rolls": 3}, {"fix_at": 3}])
-def test_shared_ways_are_the_very_policies_of_solving_each_turn(keys):
-    graph, lots = turn_graph(rules_of(**keys)), np.random.default_rng(1)
+def test_shared_policies_are_the_very_policies_of_solving_each_turn(keys):
+    graph = turn_graph(rules_of(**keys))
+    lots = np.random.default_rng(1)
     worth = lots.random((3000, len(graph.ending_points))).cumsum(axis=1)
     worth = np.minimum(worth, worth.max(axis=1, keepdims=True) * lots.uniform(0.5, 1.2, (3000, 1)))
     worth *= 10.0 ** -lots.integers(1, 12, (3000, 1))
-    assert (
-        SharedPolicies(graph).policies(worth) == turn_solver.best_play(graph, worth).policy
-    ).all()
+    expected = turn_solver.best_play(graph, worth).policy
+    assert (SharedPolicies(graph).policies(worth) == expected).all()
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("keys", [{}, {"max_rolls": 3}, {"fix_at": 3}])
+def test_the_library_itself_answers_much_of_a_game_rightly(keys):
+    """Random turns share few policies, so the turn solver answers nearly all of those."""
+    valuation = valuation_for(rules_of(target=35, **keys), 2)
+    worth = valuation.worth(0, 1, np.indices([35, 35]).reshape(2, -1).T)
+    expected = turn_solver.best_play(valuation.graph, worth).policy
+    with mock.patch.object(turn_solver, "best_play", wraps=turn_solver.best_play) as best_play:
+        assert (SharedPolicies(valuation.graph).policies(worth) == expected).all()
+    handed_back = sum(len(call.args[1]) for call in best_play.call_args_list)
+    assert handed_back < 0.75 * len(worth)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "mean", "worst"),
     [
@@ -109,6 +130,7 @@ def test_shared_ways_are_the_very_policies_of_solving_each_turn(keys):
 def test_the_estimate_for_many_players_is_near_the_truth_for_three(keys, mean, worst):
     rules = rules_of(**keys)
     exact, estimate = valuation_for(rules, 3), EstimatedChances(rules, turn_graph(rules), 3, 0)
+    assert exact.exact
     scores = np.indices([rules.target or 35] * 3).reshape(3, -1)
     if rules.exact_finish:
         scores = scores[:, scores.max(axis=0) <= rules.target - 4]
@@ -120,6 +142,7 @@ def test_the_estimate_for_many_players_is_near_the_truth_for_three(keys, mean, w
         assert gaps.max() <= worst
 
 
+@pytest.mark.slow
 def test_four_players_and_long_games_are_marked_as_estimates():
     four = api.analyze(seats=4)
     assert (four["exact"], sum(four["seat_chances"])) == (False, pytest.approx(1))
@@ -127,6 +150,7 @@ def test_four_players_and_long_games_are_marked_as_estimates():
     assert not api.analyze(seats=4, variant="jackpot")["exact"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["classic", "bullseye", "ship", "snake-eyes"])
 def test_the_card_wins_as_often_as_it_says(variant, monkeypatch):
     monkeypatch.setattr("tuple_out_cli.games.tuple_out.coaching.habits.KINDS_LISTED", 99)

@@ -12,11 +12,11 @@ from tuple_out_cli import api
 from tuple_out_cli.games.tuple_out.bots import make_bot
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.engine import Position, State
-from tuple_out_cli.games.tuple_out.rules import judge
+from tuple_out_cli.games.tuple_out.rules import judge_roll
 from tuple_out_cli.games.tuple_out.solver import turn_solver
 from tuple_out_cli.games.tuple_out.solver.estimate import DuelEstimate
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
-from tuple_out_cli.games.tuple_out.solver.win_chances import valuation_for
+from tuple_out_cli.games.tuple_out.solver.win_chances import DuelChances, GridChances, valuation_for
 
 FEWER = settings(max_examples=settings().max_examples // 4)
 
@@ -25,6 +25,7 @@ def solved(rules, players=2, surplus=0):
     return valuation_for(rules, players, surplus)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "points", "first_player"),
     [
@@ -43,6 +44,7 @@ def test_reference_values(keys, points, first_player):
     assert analysis["first_player_win_chance"] == pytest.approx(first_player, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_reference_turns():
     assert api.analyze()["tuple_out_chance"] == pytest.approx(9 / 175, abs=1e-12)
     graph = turn_graph(rules_of())
@@ -71,6 +73,7 @@ def quick_to_iterate(rules):
     return slow
 
 
+@pytest.mark.slow
 @given(rule_sets())
 def test_greedy_matches_the_slow_solver(rules):
     graph, expected = turn_graph(rules), SlowSolver(rules).keep_values(float)
@@ -92,13 +95,14 @@ def assert_matches_slow_solver(rules, slow, seat, round_number, scores):
     for dice, points in zip(slow.rolls, slow.points, strict=True):
         expected = {move: keeps[keep] for move, keep in rerolls(dice, rules).items()}
         expected[()] = slow.after(seat, round_number, scores, points)
-        choices = advisor.choices(position, judge(dice, rules))
+        choices = advisor.choices(position, judge_roll(dice, rules))
         assert {choice.move: choice.value for choice in choices} == pytest.approx(
             expected, abs=1e-8
         )
         assert choices[0].value == pytest.approx(max(expected.values()), abs=1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ENDINGS)
 @FEWER
 @given(data=st.data())
@@ -112,6 +116,7 @@ def test_win_chances_match_the_slow_solver(ending, data):
     assert_matches_slow_solver(rules, slow, seat, round_number, (first, data.draw(below)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "ending",
     [{"target": 12}, {"target": 9, "finish_round": True}, {"turns": 2}, {"target": 14, "turns": 2}],
@@ -155,6 +160,7 @@ def test_solo_play_matches_the_slow_solver(rules):
     assert solved(rules, 1).after_turn(0, 0, [0], 0) == pytest.approx(expected, abs=1e-7)
 
 
+@pytest.mark.slow
 @given(
     rule_sets(),
     st.sampled_from([*agents(7, lots=False), *agents(99, lots=False)]),
@@ -167,7 +173,7 @@ def test_every_bot_can_end_its_turn_from_every_roll(rules, name, data):
     bot.prepare()
     leads_to = {}
     for dice in slow.rolls:
-        hand = judge(dice, rules)
+        hand = judge_roll(dice, rules)
         if hand.free and (move := bot.choose(State(0, 0, 1, scores, 1, hand))):
             chances = slow.chance[slow.keeps.index(rerolls(dice, rules)[move])]
             leads_to[dice] = {
@@ -184,7 +190,7 @@ def test_equal_moves_are_settled_by_the_fewest_rerolls_then_the_fewest_dice():
     greedy.prepare()
     rules = rules_of(fix_at=3)
     moves = {
-        dice: greedy.choose(State(0, 0, 1, (0,), 1, judge(dice, rules)))
+        dice: greedy.choose(State(0, 0, 1, (0,), 1, judge_roll(dice, rules)))
         for dice in [(1, 5, 6), (1, 1, 6), (5, 6, 6)]
     }
     assert moves == {(1, 5, 6): (1,), (1, 1, 6): (1,), (5, 6, 6): ()}
@@ -193,12 +199,14 @@ def test_equal_moves_are_settled_by_the_fewest_rerolls_then_the_fewest_dice():
     assert hopeless[0]["reroll"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys", [{"target": 150}, {"turns": 12}, {"target": 100, "finish_round": True}]
 )
 def test_the_estimate_for_large_games_is_near_the_truth(keys):
     rules = rules_of(**keys)
     exact, estimate = solved(rules), DuelEstimate(rules, turn_graph(rules))
+    assert exact.exact
     pairs = np.array(list(product(range(0, 99, 7), repeat=2))).T
     gaps = np.abs(estimate.chance_after(0, 4, *pairs) - exact.after_turn(0, 4, pairs, 0))
     assert gaps.mean() < 0.02
@@ -210,6 +218,29 @@ def test_the_estimate_for_large_games_is_near_the_truth(keys):
 )
 def test_the_limits_are_generous(keys):
     assert valuation_for(rules_of(**keys), 2).exact
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "ending",
+    [
+        {"target": 25},
+        {"target": 20, "finish_round": True},
+        {"turns": 3},
+        {"target": 25, "turns": 2, "finish_round": True},
+    ],
+)
+def test_the_duel_solver_and_the_grid_solver_agree(ending):
+    rules = rules_of(**ending)
+    duel = solved(rules)
+    assert isinstance(duel, DuelChances)
+    grid = GridChances(rules, duel.graph, players=2, surplus=0)
+    scores = list(np.indices([18, 18]).reshape(2, -1))
+    for seat, round_number in [(1, 1), (0, 2)]:
+        by_duel = duel.after_turn(seat, round_number, scores, who=0)
+        by_grid = grid.after_turn(seat, round_number, scores, who=0)
+        assert by_duel == pytest.approx(by_grid, abs=1e-8)
+    assert np.hstack(duel.game_figures()) == pytest.approx(np.hstack(grid.game_figures()), abs=1e-7)
 
 
 def test_a_target_out_of_reach_does_not_count_against_the_limit():

@@ -14,13 +14,13 @@ from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS
 from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules, simply_adds
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
-from tuple_out_cli.games.tuple_out.solver.cache import cached_values
+from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
+from tuple_out_cli.games.tuple_out.solver.game_end import ending_that_matters
 from tuple_out_cli.games.tuple_out.solver.grid_solver import SETTLED, solve_grid
 from tuple_out_cli.games.tuple_out.solver.limits import UnsolvableError
-from tuple_out_cli.games.tuple_out.solver.positions import ending_that_matters
 from tuple_out_cli.games.tuple_out.solver.score_grid import Turns
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
-from tuple_out_cli.games.tuple_out.solver.valuation import WORK_A_SECOND, cache_key
+from tuple_out_cli.games.tuple_out.solver.valuation import WORK_A_SECOND
 from tuple_out_cli.games.tuple_out.solver.win_chances import GridChances
 
 _MOST_CHOICES = 24  # About so many values are tried for each number in a rule.

@@ -1,4 +1,4 @@
-"""Noticing an endless game long before thousands of its neighbours have all reached the limit."""
+"""An endless game is noticed here, long before all the games beside it have reached the limit."""
 
 from collections.abc import Callable
 
@@ -9,8 +9,10 @@ from tuple_out_cli.core.match import MAX_MOVES, EndlessGameError
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import Words
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints
 
-_FIRST_SUSPICION = 1000
-_PER_STEP = np.uint64(pow(GAMMA, -1, WORDS))
+# After this many passes, and each time that they grow fourfold, one game is tried on the engine.
+_FIRST_TRIAL = 1000
+# A counter rises by GAMMA with each roll, so multiplying its rise by this gives the rolls.
+_GAMMA_INVERSE = np.uint64(pow(GAMMA, -1, WORDS))
 
 
 class EndlessNumberError(EndlessGameError):
@@ -22,24 +24,33 @@ class EndlessNumberError(EndlessGameError):
 
 
 class EndlessWatch:
-    """Now and then has the engine play one long game through, which takes it a second at most."""
+    """This has the engine play one long game through now and then, which takes a second at most.
+
+    A pass is one roll in each of the games that are rolling. `keys` are the counters that the
+    games start with, and `ends` says whether the engine finishes the game of some number.
+    """
 
     def __init__(self, games: range, keys: Words, ends: Callable[[int], bool]) -> None:
-        self._games, self._keys, self._ends = games, keys, ends
-        self._passes = 1  # no game's next roll has a higher number than this
-        self._suspicion = _FIRST_SUSPICION
+        self._games = games
+        self._keys = keys
+        self._ends = ends
+        # No game's next roll has a higher number than this.
+        self._passes = 1
+        self._next_trial = _FIRST_TRIAL
 
     def is_due(self) -> bool:
-        """To be asked once for each pass of rolls."""
+        """Count a pass, and say whether `check` must be called before it."""
         self._passes += 1
-        return self._passes >= min(self._suspicion, MAX_MOVES)
+        return self._passes >= min(self._next_trial, MAX_MOVES)
 
     def check(self, counters: Words, places: Ints) -> None:
-        """Look at the games that are about to roll with these counters."""
-        if self._passes >= self._suspicion:
-            self._suspicion *= 4
-            if not self._ends(number := self._games[places[0]]):
+        """Raise an error if a game is endless, of those that are to roll with these counters."""
+        if self._passes >= self._next_trial:
+            self._next_trial *= 4
+            number = self._games[places[0]]
+            if not self._ends(number):
                 raise EndlessNumberError(number)
-        too_long = (counters - self._keys[places]) * _PER_STEP > MAX_MOVES
-        if too_long.any():
-            raise EndlessNumberError(self._games[places[too_long.argmax()]])
+        rolls = (counters - self._keys[places]) * _GAMMA_INVERSE
+        too_long = places[rolls > MAX_MOVES]
+        if len(too_long):
+            raise EndlessNumberError(self._games[too_long[0]])

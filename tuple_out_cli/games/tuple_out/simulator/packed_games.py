@@ -1,11 +1,19 @@
-"""The simulator's fastest path, for bots that ignore the scores.
+"""Packed games are the simulator's fastest path, for bots that ignore the scores.
 
-A whole game is one 64-bit number, and a roll adds one entry of a table to it. From the low bits
-up, the number holds where the next entry's row starts (by seat and keep), each seat's score, and
-the rounds played. Each count starts offset, so that its top bit comes on when it ends the game.
+A whole game is one 64-bit number, and a roll adds one entry of a table to it. The table has a row
+for each seat and keep, and a column for each outcome of the dice. From the low bits up, the number
+has these fields:
+
+    row     This is where the row for the next roll starts in the table.
+    scores  Each seat has a field for its score.
+    rounds  Under a turn limit, this counts the rounds that have been played.
+
+The scores and the rounds start from an offset, so that a field's top bit comes on just when it
+ends the game. This is dense, but it runs 2.2 times as fast as playing turn by turn.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,84 +27,150 @@ from tuple_out_cli.games.tuple_out.simulator.vector_dice import (
     mixed,
     remainders,
 )
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
+from tuple_out_cli.games.tuple_out.solver.limits import TURN_KEYS, unknown_keys
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, Scoring, TurnGraph
 
+# These endings are built into the bits. Rules that set any other key are played turn by turn.
+PACKED_KEYS = TURN_KEYS | {"target", "turns", "finish_round"}
 _TABLE_CELLS = 1_000_000
-_IDLE_SHARE = 0.3  # finished games keep their lanes until they take up this much
+# Finished games keep their lanes until they take up this share, unless the lanes are few.
+_IDLE_SHARE = 0.3
+_FEW_LANES = 1000
+
+
+class _Field(NamedTuple):
+    """This is a count in the bits of a packed game. It is stored with `offset` added."""
+
+    shift: int
+    width: int
+    offset: int
+
+    @property
+    def end(self) -> int:
+        return self.shift + self.width
+
+    @property
+    def top_bit(self) -> int:
+        return 1 << (self.end - 1)
+
+    def read(self, games: Ints) -> Ints:
+        mask = (1 << self.width) - 1
+        return ((games >> self.shift) & mask) - self.offset
+
+
+def _field(shift: int, reach: int, ends_at: int | None) -> _Field:
+    """Make a field with room for `reach` below its top bit, which comes on at `ends_at`."""
+    width = reach.bit_length() + 1
+    if ends_at is None:
+        return _Field(shift, width, offset=0)
+    return _Field(shift, width, offset=(1 << (width - 1)) - ends_at)
 
 
 class PackedGames:
-    def __init__(self, rules: Rules, graph: TurnGraph, landing: Landing, seats: int) -> None:
-        self._rules, self._graph, self._landing, self._seats = rules, graph, landing, seats
-        self._idle = seats * graph.stop * landing.outcomes  # a row of zeros, for finished games
-        self._row_bits = self._idle.bit_length()
-        best = graph.best_points
-        reach = max(rules.target, best) if rules.target else best * (rules.turns or 0)
-        self._score_bits = reach.bit_length() + 1
-        self._shifts = [self._row_bits + seat * self._score_bits for seat in range(seats + 1)]
-        round_bits = rules.turns.bit_length() + 1 if rules.turns else 0
-        self.fits = (
-            landing.table is not None
-            and self._idle <= _TABLE_CELLS
-            and self._shifts[-1] + round_bits < 64
-        )
-        self._offset = (1 << self._score_bits - 1) - rules.target if rules.target else 0
-        self._start = sum(self._offset << shift for shift in self._shifts[:-1])
-        self._end_bits = sum(1 << shift - 1 for shift in self._shifts[1:])
-        if rules.turns:
-            self._start += (1 << round_bits - 1) - rules.turns << self._shifts[-1]
-            self._end_bits += 1 << self._shifts[-1] + round_bits - 1
+    """This lays out the bits for some rules and seats. It may be used only if it `fits` them."""
 
-    def table(self, choices: Sequence[Ints]) -> Ints:
-        """What each roll adds, given each seat's choice of keep for every hand."""
-        graph, hands, outcomes = self._graph, self._landing.table, self._landing.outcomes
-        assert hands is not None
-        rows_per_seat = graph.stop * outcomes
+    def __init__(self, rules: Rules, graph: TurnGraph, landing: Landing, seats: int) -> None:
+        self._rules = rules
+        self._graph = graph
+        self._landing = landing
+        self._seats = seats
+        self._cells_a_seat = graph.stop * landing.outcomes
+        # A finished game is parked on a last row of zeros, with all its other fields cleared.
+        self._idle = seats * self._cells_a_seat
+        bits = self._idle.bit_length()
+        self._row_mask = (1 << bits) - 1
+
+        if rules.target:
+            reach = max(rules.target, graph.best_points)
+        else:
+            reach = graph.best_points * (rules.turns or 0)
+        self._scores = []
+        for _ in range(seats):
+            self._scores.append(_field(bits, reach, rules.target))
+            bits = self._scores[-1].end
+        fields = list(self._scores)
+        self._rounds = None
+        if rules.turns:
+            self._rounds = _field(bits, rules.turns, rules.turns)
+            fields.append(self._rounds)
+        self._start = sum(field.offset << field.shift for field in fields)
+        self._end_bits = sum(field.top_bit for field in fields)
+
+        self.fits = (
+            not unknown_keys(rules, PACKED_KEYS)
+            and graph.scoring(rules) is Scoring.ADDS
+            and landing.table is not None
+            and self._idle <= _TABLE_CELLS
+            and fields[-1].end < 64
+        )
+
+    def table(self, keeps_by_seat: Sequence[Ints]) -> Ints:
+        """Give what each roll adds to a game, given the keep that each seat makes of each hand."""
+        graph = self._graph
+        outcomes = self._landing.outcomes
+        hand_by_cell = self._landing.table
+        assert hand_by_cell is not None
+        row_by_cell = np.repeat(np.arange(graph.stop) * outcomes, outcomes)
         parts = []
-        for seat, keeps in enumerate(choices):
-            following = (seat + 1) % self._seats
-            stopped = (graph.points << self._shifts[seat]) + following * rows_per_seat
-            if following == 0 and self._rules.turns:
-                stopped += 1 << self._shifts[-1]
-            reached = np.where(
-                keeps == graph.stop, stopped, seat * rows_per_seat + keeps * outcomes
+        for seat, keeps in enumerate(keeps_by_seat):
+            first_row = seat * self._cells_a_seat
+            next_seat = (seat + 1) % self._seats
+            on_rolling = first_row + keeps * outcomes
+            on_stopping = next_seat * self._cells_a_seat + (
+                graph.points << self._scores[seat].shift
             )
-            row = seat * rows_per_seat + np.arange(rows_per_seat) // outcomes * outcomes
-            parts.append(reached[hands] - row)
-        return np.concatenate([*parts, np.zeros(outcomes, np.int64)])
+            if next_seat == 0 and self._rounds is not None:
+                on_stopping += 1 << self._rounds.shift
+            by_hand = np.where(keeps == graph.stop, on_stopping, on_rolling)
+            # An entry takes its own row out of the game's number, as it puts the next one in.
+            parts.append(by_hand[hand_by_cell] - (first_row + row_by_cell))
+        idle_row = np.zeros(outcomes, np.int64)
+        return np.concatenate([*parts, idle_row])
 
     def final_scores(self, table: Ints, keys: Words, watch: EndlessWatch) -> Ints | None:
-        """Scores [seat, game], or None on meeting a word that the dice would pass over."""
-        outcomes, row_mask = self._landing.outcomes, (1 << self._row_bits) - 1
-        counters, places = keys.copy(), np.arange(len(keys))
-        games, final = np.full(len(keys), self._start), np.empty(len(keys), np.int64)
+        """Give the scores [seat, game], or None on meeting a word that the dice might pass over.
+
+        Each game runs in a lane of the arrays. For speed, the loop writes into the same two spare
+        arrays over and over, rather than have NumPy make new ones.
+        """
+        outcomes = self._landing.outcomes
+        games = np.full(len(keys), self._start)
+        counters = keys.copy()
+        places = np.arange(len(keys))
+        final = np.empty(len(keys), np.int64)
         words, spare = np.empty((2, len(keys)), np.uint64)
-        idle = 0
-        while lanes := len(games):
+        idle_lanes = 0
+        while len(games):
+            lanes = len(games)
+            words = words[:lanes]
+            spare = spare[:lanes]
             counters += STEP
-            words, spare = words[:lanes], spare[:lanes]
-            if mixed(counters, words, spare).max() >= WORDS - outcomes:
+            mixed(counters, out=words, spare=spare)
+            if words.max() >= WORDS - outcomes:
                 return None
-            cells, scratch = remainders(words, outcomes, spare), words.view(np.int64)
-            cells += np.bitwise_and(games, row_mask, out=scratch)
+            cells = remainders(words, outcomes, out=spare)
+            scratch = words.view(np.int64)
+            cells += np.bitwise_and(games, self._row_mask, out=scratch)
+            # No cell is out of range, but in any mode but "wrap" or "clip" NumPy makes a copy.
             games += table.take(cells, out=scratch, mode="wrap")
+
             over = np.bitwise_and(games, self._end_bits, out=scratch) != 0
             if self._rules.finish_round:
-                over &= np.bitwise_and(games, row_mask, out=scratch) == 0
-            if len(done := np.flatnonzero(over)):
+                # Row 0 is the start of the first seat's turn.
+                over &= np.bitwise_and(games, self._row_mask, out=scratch) == 0
+            done = np.flatnonzero(over)
+            if len(done):
                 final[places.take(done)] = games.take(done)
                 games[done] = self._idle
-                idle += len(done)
-            if idle > _IDLE_SHARE * lanes or (idle and lanes < 1000):
+                idle_lanes += len(done)
+
+            if idle_lanes > _IDLE_SHARE * lanes or (idle_lanes and lanes < _FEW_LANES):
                 going = np.flatnonzero(games != self._idle)
-                games, counters, places = (
-                    games.take(going),
-                    counters.take(going),
-                    places.take(going),
-                )
-                idle = 0
-            if len(games) > idle and watch.is_due():
+                games = games.take(going)
+                counters = counters.take(going)
+                places = places.take(going)
+                idle_lanes = 0
+            if len(games) > idle_lanes and watch.is_due():
                 going = np.flatnonzero(games != self._idle)
                 watch.check(counters[going] + STEP, places[going])
-        mask = (1 << self._score_bits) - 1
-        return np.stack([(final >> shift & mask) - self._offset for shift in self._shifts[:-1]])
+        return np.stack([field.read(final) for field in self._scores])

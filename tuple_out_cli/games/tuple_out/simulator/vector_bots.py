@@ -1,10 +1,13 @@
-"""The built-in bots, choosing for many games at once. A choice is a keep, or the graph's `stop`."""
+"""These are the built-in bots, choosing for many games at once.
+
+A choice is the keep that a re-roll leaves, or the graph's `stop`.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from math import prod
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 
@@ -13,32 +16,73 @@ from tuple_out_cli.games.tuple_out.bots import Bot, OptimalBot, RandomBot, Sight
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.rules import Hand, simply_adds
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import STEP, Words, mixed
+from tuple_out_cli.games.tuple_out.solver.game_end import may_be_past_target
+from tuple_out_cli.games.tuple_out.solver.limits import TURN_KEYS, unknown_keys
+from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
-from tuple_out_cli.games.tuple_out.solver.win_chances import (
-    DuelChances,
-    EstimatedChances,
-    GridChances,
-)
+from tuple_out_cli.games.tuple_out.solver.win_chances import EstimatedChances, ExactChances
 
-# Given hands, and which of the turn's games they are in, with those games' dice counters.
-Chooser = Callable[[Ints, Ints | slice, Words], Ints]
-_Numberer = Callable[[int, int, Ints], Ints]  # given the seat, the round and scores [player, game]
+# Under these keys, a bot's move depends on nothing but the hand, the seat, the round and the
+# scores, so one answer serves every game that shares them. Any other key leaves it to the engine.
+VECTOR_BOT_KEYS = TURN_KEYS | {
+    "target",
+    "turns",
+    "finish_round",
+    "opening",
+    "exact_finish",
+    "bonus.penalty",
+}
+# A bot forgets its policies once they fill this many cells.
 _POLICY_CELLS = 4_000_000
-_PART_CELLS = 250_000
-_GRID_CELLS = 8_000_000
+# bot:optimal solves about this many hands at a time.
+_BATCH_CELLS = 250_000
+# Positions are numbered only if there are at most this many.
+_MOST_NUMBERED = 8_000_000
+
+# A chooser is given hands, which of the turn's games they are in, and those games' dice counters.
+Chooser = Callable[[Ints, Ints | slice, Words], Ints]
+
+
+class TurnStart(NamedTuple):
+    """This is the start of the same turn in many games."""
+
+    seat: int
+    round: int
+    scores: Ints  # [seat, game]
+    to_bot_stream: (
+        Words  # Adding this [game] to a dice counter gives the counter of the bots' lots.
+    )
 
 
 class VectorBot(Protocol):
-    def start_turn(
-        self, seat: int, round_number: int, scores: Ints, to_bot_stream: Words
-    ) -> Chooser:
-        """Scores are [player, game]. Adding `to_bot_stream` to a dice counter gives the bots'."""
+    def start_turn(self, start: TurnStart) -> Chooser:
+        """Give the function that makes this bot's choices until the turn ends."""
+
+
+def has_vector_form(bot: AnySeat) -> bool:
+    """Say whether `vectorised` can stand in for this bot, under the rules that it plays by."""
+    if not isinstance(bot, Bot) or unknown_keys(bot.rules, VECTOR_BOT_KEYS):
+        return False
+    # The exact type counts, since a bot that is built on one of these need not play as it does.
+    return type(bot) in (RandomBot, OptimalBot) or bot.looks_at is Sight.DICE
+
+
+def vectorised(bot: AnySeat, graph: TurnGraph) -> VectorBot:
+    """Give a bot that makes the same choices as this one, in many games at once."""
+    assert isinstance(bot, Bot) and has_vector_form(bot)
+    if type(bot) is RandomBot:
+        return _RandomBot(graph)
+    if type(bot) is OptimalBot:
+        return _OptimalBot(bot, graph)
+    if simply_adds(bot.rules):
+        return BlindBot(bot, graph)
+    return _OwnScoreBot(bot, graph)
 
 
 class _NarrowView:
-    """Holds a bot to its word: to look at anything more is an AttributeError."""
+    """This shows a bot only what it says that it looks at. Anything more is an AttributeError."""
 
     def __init__(self, hand: Hand, own_score: int | None) -> None:
         self.hand = hand
@@ -47,158 +91,181 @@ class _NarrowView:
 
 
 def _ask_every_hand(bot: Bot, graph: TurnGraph, own_score: int | None) -> Ints:
-    return np.array(
-        [
-            legal.index(bot.choose(cast(State, _NarrowView(hand, own_score)))) if hand.free else 0
-            for hand, legal in zip(graph.hands, graph.moves, strict=True)
-        ]
-    )
+    """Find a bot's policy [hand] by asking it about each hand that offers a choice."""
+    policy = np.zeros(len(graph.hands), np.intp)
+    for place, hand in enumerate(graph.hands):
+        if hand.free:
+            view = cast(State, _NarrowView(hand, own_score))
+            policy[place] = graph.moves[place].index(bot.choose(view))
+    return policy
 
 
 class BlindBot:
-    """A bot whose move depends on the dice alone, asked once about every hand."""
+    """This bot's move depends on the dice alone, so it is asked once about every hand."""
 
     def __init__(self, bot: Bot, graph: TurnGraph) -> None:
         self.keeps = graph.keeps_of(_ask_every_hand(bot, graph, None))
 
-    def start_turn(
-        self, seat: int, round_number: int, scores: Ints, to_bot_stream: Words
-    ) -> Chooser:
+    def start_turn(self, start: TurnStart) -> Chooser:
         return lambda hands, games, counters: self.keeps.take(hands)
 
 
 class _RandomBot:
-    def __init__(self, bot: RandomBot, graph: TurnGraph) -> None:
-        self._options = graph.options
-        self._counts = np.array([len(moves) for moves in graph.moves], np.uint64)
+    """This draws the same lots as bot:random."""
 
-    def start_turn(
-        self, seat: int, round_number: int, scores: Ints, to_bot_stream: Words
-    ) -> Chooser:
+    def __init__(self, graph: TurnGraph) -> None:
+        self._options = graph.options
+        self._move_counts = np.array([len(moves) for moves in graph.moves], np.uint64)
+
+    def start_turn(self, start: TurnStart) -> Chooser:
+        row_length = self._options.shape[1]
+
         def choose(hands: Ints, games: Ints | slice, counters: Words) -> Ints:
-            moves = mixed(counters + to_bot_stream[games]) % self._counts.take(hands)
-            return self._options.take(hands * self._options.shape[1] + moves.view(np.int64))
+            lots = mixed(counters + start.to_bot_stream[games])
+            moves = lots % self._move_counts.take(hands)
+            keeps: Ints = self._options.take(hands * row_length + moves.view(np.int64))
+            return keeps
 
         return choose
 
 
-class _ByPosition(ABC):
-    """Finds each position's policy when a game first reaches it. Shared policies are kept once."""
+class _Numbering(NamedTuple):
+    """This gives positions numbers below `size`. Those that share a number are played alike."""
 
-    def __init__(self, graph: TurnGraph, count: int, number: _Numberer | None) -> None:
-        """`number` numbers the `count` positions, where one array can hold them all."""
-        self._graph, self._count, self._number = graph, count, number
-        self._tags = mixed(np.arange(len(graph.hands), dtype=np.uint64) + STEP).view(np.int64)
+    size: int
+    number: Callable[[int, int, Sequence[Ints]], Ints]  # It takes the seat, round and scores.
+
+
+class _ByPosition(ABC):
+    """This kind of bot finds a position's policy when a game first reaches that position.
+
+    The different policies lie end to end in one array of keeps, so a policy is known by where it
+    starts. Without a numbering, positions are not remembered from one turn to the next.
+    """
+
+    def __init__(self, graph: TurnGraph, numbering: _Numbering | None) -> None:
+        self._graph = graph
+        self._numbering = numbering
+        # A policy's moves, times these and summed, make a hash of it.
+        self._hand_tags = mixed(np.arange(len(graph.hands), dtype=np.uint64) + STEP).view(np.int64)
         self._forget()
 
     @abstractmethod
     def _policies(self, seat: int, round_number: int, scores: Ints) -> Ints:
-        """Scores are [position, player]."""
+        """Give the policies [position, hand] for turns that start on scores [position, seat]."""
 
     def _forget(self) -> None:
-        # The policies, end to end. None starts at 0, which stands for a position not yet seen.
+        # No policy starts at 0, which stands for a position that has not been seen.
         self._keeps = np.zeros(1, np.intp)
-        self._starts: dict[bytes, int] = {}
-        self._by_number = np.zeros(self._count, np.int32)
+        self._start_by_policy: dict[bytes, int] = {}
+        size = self._numbering.size if self._numbering else 0
+        self._start_by_number = np.zeros(size, np.int32)
 
-    def start_turn(
-        self, seat: int, round_number: int, scores: Ints, to_bot_stream: Words
-    ) -> Chooser:
+    def start_turn(self, start: TurnStart) -> Chooser:
         if len(self._keeps) > _POLICY_CELLS:
             self._forget()
-        starts = self._look_up(seat, round_number, scores)
+        starts = self._look_up(start.seat, start.round, start.scores)
         return lambda hands, games, counters: self._keeps.take(starts[games] + hands)
 
     def _look_up(self, seat: int, round_number: int, scores: Ints) -> Ints:
-        """Where each game's policy starts."""
-        if self._number is None:
-            rows, back = np.unique(scores.T, axis=0, return_inverse=True)
-            return self._store(self._policies(seat, round_number, rows))[back.ravel()]
-        numbers = self._number(seat, round_number, scores)
-        starts = self._by_number.take(numbers)
-        if not starts.min():
-            unknown = np.flatnonzero(starts == 0)
-            new, first = np.unique(numbers[unknown], return_index=True)
-            rows = scores[:, unknown[first]].T
-            self._by_number[new] = self._store(self._policies(seat, round_number, rows))
-            starts = self._by_number.take(numbers)
-        return starts.astype(np.intp)
+        """Give where each game's policy starts, given the scores [seat, game]."""
+        if self._numbering is None:
+            positions, position_of_game = np.unique(scores.T, axis=0, return_inverse=True)
+            starts = self._store(self._policies(seat, round_number, positions))
+            return starts[position_of_game.ravel()]
+        numbers = self._numbering.number(seat, round_number, list(scores))
+        known_starts = self._start_by_number.take(numbers)
+        if known_starts.min() == 0:
+            unseen = np.flatnonzero(known_starts == 0)
+            new_numbers, first_of_each = np.unique(numbers[unseen], return_index=True)
+            positions = scores[:, unseen[first_of_each]].T
+            policies = self._policies(seat, round_number, positions)
+            self._start_by_number[new_numbers] = self._store(policies)
+            known_starts = self._start_by_number.take(numbers)
+        return known_starts.astype(np.intp)
 
     def _store(self, policies: Ints) -> Ints:
-        _, first, back = np.unique(policies @ self._tags, return_index=True, return_inverse=True)
-        if not np.array_equal(policies[first][back], policies):  # two policies share a tag
-            first = back = np.arange(len(policies))
-        added, starts = [self._keeps], []
-        for keeps in self._graph.keeps_of(policies[first]):
-            if (key := keeps.tobytes()) not in self._starts:
-                self._starts[key] = 1 + len(self._starts) * len(keeps)
+        """Keep those of these policies [position, hand] that are new, and give where all start."""
+        hashes = policies @ self._hand_tags
+        _, first_of_each, which = np.unique(hashes, return_index=True, return_inverse=True)
+        different = policies[first_of_each]
+        if not np.array_equal(different[which], policies):
+            # Two policies share a hash, so each is dealt with by itself.
+            different = policies
+            which = np.arange(len(policies))
+        added = []
+        starts = []
+        for keeps in self._graph.keeps_of(different):
+            key = keeps.tobytes()
+            if key not in self._start_by_policy:
+                self._start_by_policy[key] = 1 + len(self._start_by_policy) * len(keeps)
                 added.append(keeps)
-            starts.append(self._starts[key])
-        if added[1:]:
-            self._keeps = np.concatenate(added)
-        return np.array(starts)[back]
+            starts.append(self._start_by_policy[key])
+        if added:
+            self._keeps = np.concatenate([self._keeps, *added])
+        return np.array(starts)[which]
 
 
 class _OwnScoreBot(_ByPosition):
-    """A bot that looks at the dice, under rules that make their worth depend on its score."""
+    """This bot looks at the dice, under rules that make their worth depend on its own score."""
 
     def __init__(self, bot: Bot, graph: TurnGraph) -> None:
-        count = bot.rules.target or 0
-        super().__init__(graph, count, (lambda seat, _, scores: scores[0]) if count else None)
-        self._ask = lru_cache(_POLICY_CELLS // len(graph.hands))(
-            partial(_ask_every_hand, bot, graph)
-        )
+        numbering = None
+        if bot.rules.target:
+            numbering = _Numbering(bot.rules.target, lambda seat, round_number, scores: scores[0])
+        super().__init__(graph, numbering)
+        remembered = lru_cache(_POLICY_CELLS // len(graph.hands))
+        self._policy_on = remembered(partial(_ask_every_hand, bot, graph))
 
     def _look_up(self, seat: int, round_number: int, scores: Ints) -> Ints:
-        return super()._look_up(0, round_number, scores[seat : seat + 1])
+        """Look the policies up as if the bot were alone at the table."""
+        own_scores = scores[seat : seat + 1]
+        return super()._look_up(0, round_number, own_scores)
 
     def _policies(self, seat: int, round_number: int, scores: Ints) -> Ints:
-        return np.array([self._ask(score) for score in scores[:, 0].tolist()])
+        return np.array([self._policy_on(score) for score in scores[:, 0].tolist()])
 
 
 class _OptimalBot(_ByPosition):
+    """This plays as bot:optimal does, from the same valuation."""
+
     def __init__(self, bot: OptimalBot, graph: TurnGraph) -> None:
-        self._valuation, self._ways = bot.advisor.valuation, SharedPolicies(graph)
-        super().__init__(graph, *_numbering(self._valuation, bot.players))
+        self._valuation = bot.advisor.valuation
+        self._library = SharedPolicies(graph)
+        super().__init__(graph, _numbering_for(self._valuation, bot.players))
 
     def _policies(self, seat: int, round_number: int, scores: Ints) -> Ints:
-        parts = np.array_split(scores, len(scores) * len(self._graph.hands) // _PART_CELLS + 1)
-        worths = (self._valuation.worth(seat, round_number, part) for part in parts if len(part))
-        return np.concatenate(list(map(self._ways.policies, worths)))
+        batches = len(scores) * len(self._graph.hands) // _BATCH_CELLS + 1
+        policies = []
+        for batch in np.array_split(scores, min(batches, len(scores))):
+            worth = self._valuation.worth(seat, round_number, batch)
+            policies.append(self._library.policies(worth))
+        return np.concatenate(policies)
 
 
-def _numbering(valuation: Valuation, players: int) -> tuple[int, _Numberer | None]:
-    if isinstance(valuation, DuelChances):
-        index = valuation.positions.index
-        return valuation.positions.count, lambda seat, round_number, scores: index(
-            seat, round_number, scores[seat], scores[1 - seat]
-        )
-    if isinstance(valuation, GridChances):
-        grid = valuation.grid
-        return grid.count, lambda seat, round_number, scores: grid.number(
-            seat, round_number, list(scores)
-        )
-    rules, best = valuation.rules, valuation.graph.best_points
-    rounds, overshoot = rules.turns or 1, best if rules.finish_round else 0
-    side = rules.target + overshoot if rules.target else best * rounds + 1
-    is_race = isinstance(valuation, EstimatedChances) and valuation.race is not None
-    seats = 1 if is_race else players  # a race looks the same from every seat
-    shape = (rounds, seats, *[side] * players)
-    if prod(shape) > _GRID_CELLS:
-        return 0, None
-    return prod(shape), lambda seat, round_number, scores: np.ravel_multi_index(
-        ((round_number - 1) % rounds, seat % seats, *scores[seat:], *scores[:seat]), shape
-    )
+def _numbering_for(valuation: Valuation, players: int) -> _Numbering | None:
+    """Use the solver's numbering if it has one, and else number every round, seat and score."""
+    if isinstance(valuation, ExactChances):
+        return _Numbering(valuation.position_count, valuation.position_number)
+    rules = valuation.rules
+    best_points = valuation.graph.best_points
+    rounds = rules.turns or 1
+    if rules.target is None:
+        score_count = best_points * rounds + 1
+    elif may_be_past_target(seat=0, mover=1, rules=rules):
+        score_count = rules.target + best_points
+    else:
+        score_count = rules.target
+    seats = players
+    if isinstance(valuation, EstimatedChances) and valuation.race is not None:
+        # A race looks the same from every seat.
+        seats = 1
+    shape = (rounds, seats) + (score_count,) * players
+    if prod(shape) > _MOST_NUMBERED:
+        return None
 
+    def number(seat: int, round_number: int, scores: Sequence[Ints]) -> Ints:
+        coordinates = ((round_number - 1) % rounds, seat % seats, *from_seat(seat, scores))
+        return np.asarray(np.ravel_multi_index(coordinates, shape))
 
-# By exact kind: a bot that is built on one of these need not play as it does.
-_TWINS: dict[type, Callable[..., VectorBot]] = {RandomBot: _RandomBot, OptimalBot: _OptimalBot}
-
-
-def has_vector_form(bot: AnySeat) -> bool:
-    return isinstance(bot, Bot) and (type(bot) in _TWINS or bot.looks_at is Sight.DICE)
-
-
-def vectorised(bot: AnySeat, graph: TurnGraph) -> VectorBot:
-    assert isinstance(bot, Bot) and has_vector_form(bot)
-    return _TWINS.get(type(bot), BlindBot if simply_adds(bot.rules) else _OwnScoreBot)(bot, graph)
+    return _Numbering(prod(shape), number)

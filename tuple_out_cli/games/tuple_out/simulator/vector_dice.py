@@ -1,4 +1,8 @@
-"""The dice of dice.py, dealt for many games at once."""
+"""This deals the dice of `dice.throw` for many games at once.
+
+A game has a counter, which starts at the game's key and rises by `STEP` for each roll. Mixing the
+counter gives a 64-bit word, and the word's lowest digits give the dice.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +14,12 @@ from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
 Words = NDArray[np.uint64]
 STEP = np.uint64(GAMMA)
 # Any word that `throw` might pass over is at least this. Those rare ones are left to it.
-DOUBTFUL = np.uint64(WORDS - OUTCOMES_PER_WORD)
+_DOUBTFUL = np.uint64(WORDS - OUTCOMES_PER_WORD)
 _TABLE_CELLS = 2_000_000
 
 
 def mixed(counters: Words, out: Words | None = None, spare: Words | None = None) -> Words:
-    """SplitMix64's outputs, for counters of key + count x GAMMA. Given arrays, it makes none."""
+    """Give SplitMix64's word for each counter. Given `out` and `spare`, it makes no new array."""
     words: Words = np.right_shift(counters, np.uint64(30), out=out)
     words ^= counters
     words *= np.uint64(MIX_1)
@@ -27,12 +31,13 @@ def mixed(counters: Words, out: Words | None = None, spare: Words | None = None)
 
 
 def game_keys(seed: int, numbers: range, purpose: Purpose) -> Words:
+    """Give the `game_key` of each of these games."""
     games = np.arange(numbers.start, numbers.stop, numbers.step, dtype=np.uint64)
     return mixed(games * STEP + np.uint64(splitmix(seed, purpose)))
 
 
 def remainders(words: Words, divisor: int, out: Words | None = None) -> Ints:
-    """As `%`, which NumPy does several times slower than a division by one number."""
+    """Give `words % divisor` by way of a division, which NumPy does several times faster."""
     multiples: Words = np.floor_divide(words, np.uint64(divisor), out=out)
     multiples *= np.uint64(divisor)
     np.subtract(words, multiples, out=multiples)
@@ -40,62 +45,71 @@ def remainders(words: Words, divisor: int, out: Words | None = None) -> Ints:
 
 
 class Landing:
-    """Which hand a word of the stream makes of a keep.
+    """This finds which hand a word makes of a keep.
 
-    Each face has a random tag. A hand is known by the sum of its dice's tags, whatever their order.
+    Each face has a random tag, so a hand is known by the sum of its dice's tags, in any order.
+    Where it is small enough, `table` holds the hand for each keep and outcome, a keep to a row.
     """
 
     def __init__(self, graph: TurnGraph) -> None:
-        self._graph, rules = graph, graph.rules
+        self._graph = graph
+        rules = graph.rules
+        # The shift leaves room to add up the tags of all the dice.
         tag = {face: splitmix(0, face + 1) >> 8 for face in rules.faces}
         self._face_tags = np.array([tag[face] for face in rules.faces])
         self._keep_tags = np.array([sum(tag[face] for face in keep) for keep in graph.keeps])
-        self._thrown = np.array([rules.dice - len(keep) for keep in graph.keeps])
-        hand_tags = np.array(
-            [sum(tag[face] for face in hand.dice) for hand in graph.hands[: len(graph.index)]]
-        )
-        self._order = hand_tags.argsort()
-        self._hand_tags = hand_tags[self._order]
-        assert np.diff(self._hand_tags).all()
-        self.outcomes: int = len(rules.faces) ** rules.dice
+        self._dice_thrown = np.array([rules.dice - len(keep) for keep in graph.keeps])
+        roll_tags = np.array([sum(tag[face] for face in dice) for dice in graph.roll_numbers])
+        self._rolls_by_tag = roll_tags.argsort()
+        self._sorted_tags = roll_tags[self._rolls_by_tag]
+        assert np.diff(self._sorted_tags).all(), "two rolls have the same tag"
+
         # A roll of fewer dice takes the word's lowest digits, so one remainder serves every keep.
+        self.outcomes: int = len(rules.faces) ** rules.dice
         self.table: Ints | None = None
         if graph.stop * self.outcomes <= _TABLE_CELLS:
             words = np.arange(self.outcomes, dtype=np.uint64)
             rows = [self.hands(np.full(self.outcomes, keep), words) for keep in range(graph.stop)]
             self.table = np.concatenate(rows)
 
-    def hands(self, kept: Ints | None, words: Words) -> Ints:
-        """`kept` is None for the first roll of a turn."""
-        keeps = np.broadcast_to(0, len(words)) if kept is None else kept
-        doubtful = words
-        if self.table is not None:
-            cells = remainders(words, self.outcomes)
-            if kept is not None:
-                cells += kept * self.outcomes
-            hands = self.table.take(cells)
+    def hands(self, keeps: Ints | None, words: Words) -> Ints:
+        """Give the hand that each word makes of its keep. The first roll of a turn has no keeps."""
+        if self.table is None:
+            hands, highest_words = self._digit_by_digit(keeps, words)
         else:
-            hands, doubtful = self._digit_by_digit(keeps, words)
-        if doubtful.max() >= DOUBTFUL:
-            for place in np.flatnonzero(doubtful >= DOUBTFUL):
-                hands[place] = self.one_hand(int(keeps[place]), int(words[place]))
+            cells = remainders(words, self.outcomes)
+            if keeps is not None:
+                cells += keeps * self.outcomes
+            hands = self.table.take(cells)
+            highest_words = words
+        if highest_words.max() >= _DOUBTFUL:
+            for place in np.flatnonzero(highest_words >= _DOUBTFUL):
+                keep = 0 if keeps is None else int(keeps[place])
+                hands[place] = self._one_hand(keep, int(words[place]))
         return hands
 
-    def one_hand(self, keep: int, word: int) -> int:
+    def _one_hand(self, keep: int, word: int) -> int:
         graph = self._graph
-        thrown = throw(word, int(self._thrown[keep]), graph.rules.faces)
-        return int(graph.first_hand[keep]) + graph.index[tuple(sorted(graph.keeps[keep] + thrown))]
+        thrown = throw(word, int(self._dice_thrown[keep]), graph.rules.faces)
+        dice = tuple(sorted(graph.keeps[keep] + thrown))
+        return int(graph.first_hand[keep]) + graph.roll_numbers[dice]
 
-    def _digit_by_digit(self, keeps: Ints, words: Words) -> tuple[Ints, Words]:
-        """The hands, and the highest word that each one used."""
-        sides, thrown, tags = len(self._face_tags), self._thrown[keeps], self._keep_tags[keeps]
-        digits = highest = words
-        for die in range(int(thrown.max())):
-            word_number, place = divmod(die, dice_per_word(sides))
-            if word_number and not place:
+    def _digit_by_digit(self, keeps: Ints | None, words: Words) -> tuple[Ints, Words]:
+        """Give the hands, and for each the highest word that was used to deal it."""
+        if keeps is None:
+            keeps = np.zeros(len(words), np.intp)
+        sides = len(self._face_tags)
+        dice_thrown = self._dice_thrown[keeps]
+        tags = self._keep_tags[keeps]
+        digits = words
+        highest_words = words
+        for die in range(int(dice_thrown.max())):
+            word_number, place_in_word = divmod(die, dice_per_word(sides))
+            if word_number > 0 and place_in_word == 0:
                 digits = mixed(words + np.uint64(word_number * GAMMA % WORDS))
-                highest = np.maximum(highest, digits)
-            tags += np.where(die < thrown, self._face_tags[remainders(digits, sides)], 0)
+                highest_words = np.maximum(highest_words, digits)
+            face_tags = self._face_tags[remainders(digits, sides)]
+            tags += np.where(die < dice_thrown, face_tags, 0)
             digits = digits // np.uint64(sides)
-        rolls = self._order[np.searchsorted(self._hand_tags, tags)]
-        return self._graph.first_hand[keeps] + rolls, highest
+        rolls = self._rolls_by_tag[np.searchsorted(self._sorted_tags, tags)]
+        return self._graph.first_hand[keeps] + rolls, highest_words

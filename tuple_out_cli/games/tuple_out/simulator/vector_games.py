@@ -1,4 +1,4 @@
-"""Many games at once on NumPy: the very games that the engine plays for the same seed."""
+"""This plays many games at once: the very games that the engine plays for the same seed."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
@@ -8,13 +8,20 @@ import numpy as np
 from tuple_out_cli.core.chance import Purpose
 from tuple_out_cli.core.match import AnySeat, EndlessGameError
 from tuple_out_cli.core.standings import Standings, Tally
-from tuple_out_cli.games.tuple_out.rules import Rules, is_over, score_after, simply_adds
+from tuple_out_cli.games.tuple_out.rules import (
+    Numbers,
+    Rules,
+    is_over,
+    score_after,
+    simply_adds,
+    winning_seats,
+)
 from tuple_out_cli.games.tuple_out.simulator.endless import EndlessWatch
 from tuple_out_cli.games.tuple_out.simulator.packed_games import PackedGames
 from tuple_out_cli.games.tuple_out.simulator.vector_bots import (
     BlindBot,
     Chooser,
-    VectorBot,
+    TurnStart,
     has_vector_form,
     vectorised,
 )
@@ -25,13 +32,27 @@ from tuple_out_cli.games.tuple_out.simulator.vector_dice import (
     game_keys,
     mixed,
 )
-from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, Scoring, turn_graph
+from tuple_out_cli.games.tuple_out.solver.limits import TURN_KEYS, turn_is_solvable, unknown_keys
+from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, turn_graph
+
+# Under these keys, turns go round the table until `is_over`, and the final scores say who won.
+# Rules that set any other key are played by the engine.
+SIMULATOR_KEYS = TURN_KEYS | {
+    "target",
+    "turns",
+    "finish_round",
+    "opening",
+    "exact_finish",
+    "bonus.penalty",
+}
 
 
 def can_simulate(rules: Rules, bots: Iterable[AnySeat]) -> bool:
-    """Whatever this does not vouch for is left to the engine."""
-    return all(map(has_vector_form, bots)) and turn_is_solvable(rules)
+    """Say whether the simulator can play these rules and bots. If not, the engine has to."""
+    if unknown_keys(rules, SIMULATOR_KEYS) or not turn_is_solvable(rules):
+        return False
+    return all(has_vector_form(bot) for bot in bots)
 
 
 class Simulator:
@@ -46,100 +67,125 @@ class Simulator:
         on_engine: Callable[[int], object],
     ) -> None:
         """Given a game's number, `starter` says which bot starts it, and `on_engine` plays it."""
-        self._rules, self._seed = rules, seed
-        self._starter, self._on_engine = starter, on_engine
+        assert can_simulate(rules, bots)
+        self._rules = rules
+        self._seed = seed
+        self._starter = starter
+        self._on_engine = on_engine
         self._graph = turn_graph(rules)
         self._landing = Landing(self._graph)
         self._bots = [vectorised(bot, self._graph) for bot in bots]
-        packed = PackedGames(rules, self._graph, self._landing, len(bots))
-        adds = self._graph.scoring(rules) is Scoring.ADDS
+        self._packed = PackedGames(rules, self._graph, self._landing, len(bots))
+        self._packed_tables: dict[int, Ints] = {}
         all_blind = all(isinstance(bot, BlindBot) for bot in self._bots)
-        self._packed = packed if packed.fits and all_blind and adds else None
-        self._tables: dict[int, Ints] = {}
+        self.is_packed = all_blind and self._packed.fits
 
     def standings(self, numbers: range) -> Standings:
+        """Play the games with these numbers, and count their results."""
         seats = len(self._bots)
         standings = Standings.empty(seats)
-        stride = 1 if self._starter(1) == self._starter(2) else seats
-        for games in filter(None, (numbers[offset::stride] for offset in range(stride))):
-            tallies = _tally(self.final_scores(games))
+        starter_rotates = self._starter(1) != self._starter(2)
+        stride = seats if starter_rotates else 1
+        for offset in range(min(stride, len(numbers))):
+            games = numbers[offset::stride]
+            starter = self._starter(games[0])
+            tallies = _tallies(self.final_scores(games), self._rules)
             standings.first_player_wins += tallies[0].wins
-            for seat, tally in enumerate(tallies, self._starter(games[0])):
-                standings.tallies[seat % seats].merge(tally)
+            for seat, tally in enumerate(tallies):
+                standings.tallies[(starter + seat) % seats].merge(tally)
         return standings
 
-    def _in_order(self, starter: int) -> list[VectorBot]:
-        return self._bots[starter:] + self._bots[:starter]
-
     def final_scores(self, games: range) -> Ints:
-        """Scores [seat, game] in order of play, for games that share their starter."""
+        """Give the scores [seat, game] in order of play, for games that share their starter."""
         keys = game_keys(self._seed, games, Purpose.DEAL)
-        watch = EndlessWatch(games, keys, self._ends)
-        if self._packed is not None:
+        watch = EndlessWatch(games, keys, self._ends_on_engine)
+        if self.is_packed:
             table = self._packed_table(self._starter(games[0]))
-            if (scores := self._packed.final_scores(table, keys, watch)) is not None:
+            scores = self._packed.final_scores(table, keys, watch)
+            if scores is not None:
                 return scores
-        return self._turn_by_turn(games, keys, watch)
+        return self._play_turn_by_turn(games, keys, watch)
 
     def _packed_table(self, starter: int) -> Ints:
-        if starter not in self._tables:
-            assert self._packed is not None
-            bots = self._in_order(starter)
-            blind = [bot.keeps for bot in bots if isinstance(bot, BlindBot)]
-            self._tables[starter] = self._packed.table(blind)
-        return self._tables[starter]
+        if starter not in self._packed_tables:
+            keeps_by_seat = [bot.keeps for bot in from_seat(starter, self._bots)]
+            self._packed_tables[starter] = self._packed.table(keeps_by_seat)
+        return self._packed_tables[starter]
 
-    def _turn_by_turn(self, games: range, keys: Words, watch: EndlessWatch) -> Ints:
-        rules, bots = self._rules, self._in_order(self._starter(games[0]))
+    def _play_turn_by_turn(self, games: range, keys: Words, watch: EndlessWatch) -> Ints:
+        bots = from_seat(self._starter(games[0]), self._bots)
+        final = np.empty((len(bots), len(games)), np.int64)
+        # These arrays hold only the games that are still going on.
+        places = np.arange(len(games))
+        scores = np.zeros_like(final)
+        counters = keys.copy()
         to_bot_stream = game_keys(self._seed, games, Purpose.BOTS) - keys
-        counters, places = keys.copy(), np.arange(len(games))
-        scores = np.zeros((len(bots), len(games)), np.int64)
-        final = np.empty_like(scores)
         for played in count():
-            round_number, seat = played // len(bots) + 1, played % len(bots)
-            choose = bots[seat].start_turn(seat, round_number, scores, to_bot_stream)
-            hands = self._play_turn(choose, counters, places, watch)
-            penalties = 0 if simply_adds(rules) else self._graph.penalties.take(hands)
-            points = self._graph.points.take(hands)
-            scores[seat] = score_after(scores[seat], points, penalties, rules)
-            top = scores.max(axis=0) if rules.finish_round else scores[seat]
-            over = is_over(top, seat == len(bots) - 1, round_number, rules)
+            rounds_played, seat = divmod(played, len(bots))
+            start = TurnStart(seat, rounds_played + 1, scores, to_bot_stream)
+            hands = self._play_turn(bots[seat].start_turn(start), counters, places, watch)
+            scores[seat] = self._score_after(scores[seat], hands)
+            over = self._is_over(seat, start.round, scores)
             if np.all(over):
                 final[:, places] = scores
                 break
             if np.any(over):
-                done, going = np.flatnonzero(over), np.flatnonzero(~over)
-                for row, finals in zip(scores, final, strict=True):
-                    finals[places.take(done)] = row.take(done)
-                scores, counters = scores.take(going, axis=1), counters.take(going)
-                places, to_bot_stream = places.take(going), to_bot_stream.take(going)
+                done = np.flatnonzero(over)
+                done_places = places.take(done)
+                for each in range(len(bots)):
+                    final[each][done_places] = scores[each].take(done)
+                going = np.flatnonzero(~over)
+                places = places.take(going)
+                scores = scores.take(going, axis=1)
+                counters = counters.take(going)
+                to_bot_stream = to_bot_stream.take(going)
         return final
 
     def _play_turn(
         self, choose: Chooser, counters: Words, places: Ints, watch: EndlessWatch
     ) -> Ints:
-        """The hand that ends one turn in every game. Advances `counters` by the rolls made."""
+        """Give the hand that ends one turn in every game, advancing `counters` by the rolls."""
         stop = self._graph.stop
         counters += STEP
         if watch.is_due():
             watch.check(counters, places)
-        last = self._landing.hands(None, mixed(counters))
-        keeps = choose(last, slice(None), counters)
-        rolling = np.flatnonzero(keeps != stop)
-        keeps, ahead = keeps.take(rolling), counters.take(rolling)
-        while len(rolling):
-            ahead += STEP
-            if watch.is_due():
-                watch.check(ahead, places[rolling])
-            hands = self._landing.hands(keeps, mixed(ahead))
-            last[rolling], counters[rolling] = hands, ahead
-            keeps = choose(hands, rolling, ahead)
-            again = np.flatnonzero(keeps != stop)
-            rolling, keeps, ahead = rolling.take(again), keeps.take(again), ahead.take(again)
-        return last
+        last_hands = self._landing.hands(None, mixed(counters))
+        keeps = choose(last_hands, slice(None), counters)
 
-    def _ends(self, number: int) -> bool:
-        """Whether the engine finishes this game within the move limit."""
+        # From here on, `keeps` and `rolling_counters` hold only the games that roll again.
+        rolling = np.flatnonzero(keeps != stop)
+        keeps = keeps.take(rolling)
+        rolling_counters = counters.take(rolling)
+        while len(rolling):
+            rolling_counters += STEP
+            if watch.is_due():
+                watch.check(rolling_counters, places[rolling])
+            hands = self._landing.hands(keeps, mixed(rolling_counters))
+            last_hands[rolling] = hands
+            counters[rolling] = rolling_counters
+            keeps = choose(hands, rolling, rolling_counters)
+            again = np.flatnonzero(keeps != stop)
+            rolling = rolling.take(again)
+            keeps = keeps.take(again)
+            rolling_counters = rolling_counters.take(again)
+        return last_hands
+
+    def _score_after(self, before: Ints, hands: Ints) -> Numbers:
+        penalties: Numbers = 0
+        if not simply_adds(self._rules):
+            penalties = self._graph.penalties.take(hands)
+        return score_after(before, self._graph.points.take(hands), penalties, self._rules)
+
+    def _is_over(self, seat: int, round_number: int, scores: Ints) -> Numbers:
+        """Say which games this seat's turn has ended, given the scores [seat, game]."""
+        # Unless the round is played out, nobody but the mover can have reached the target.
+        highest = scores[seat]
+        if self._rules.finish_round:
+            highest = scores.max(axis=0)
+        return is_over(highest, seat == len(scores) - 1, round_number, self._rules)
+
+    def _ends_on_engine(self, number: int) -> bool:
+        """Say whether the engine finishes this game within the limit of moves."""
         try:
             self._on_engine(number)
         except EndlessGameError:
@@ -147,17 +193,20 @@ class Simulator:
         return True
 
 
-def _tally(scores: Ints) -> list[Tally]:
-    """Each seat's results, from final scores [seat, game]."""
-    games = scores.shape[1]
-    # Python's whole numbers take over here: a run's points can outgrow NumPy's.
-    points = [int(total) for total in scores.sum(axis=1)]
-    if len(scores) == 1:
+def _tallies(scores: Ints, rules: Rules) -> list[Tally]:
+    """Count each seat's results, from the final scores [seat, game]."""
+    seats, games = scores.shape
+    # Python's whole numbers take over here, since a run's points can outgrow NumPy's.
+    points = scores.sum(axis=1).tolist()
+    if seats == 1:
         return [Tally(games, points=points[0])]
-    on_top = scores == scores.max(axis=0)
-    alone = on_top.sum(axis=0, dtype=np.uint8) == 1
+    winners = np.array(winning_seats(list(scores), rules))
+    has_one_winner = winners.sum(axis=0, dtype=np.uint8) == 1
     tallies = []
-    for first, total in zip(on_top, points, strict=True):
-        firsts, wins = int(np.count_nonzero(first)), int(np.count_nonzero(first & alone))
-        tallies.append(Tally(games, wins, firsts - wins, games - firsts, total))
+    for seat in range(seats):
+        wins_and_ties = int(np.count_nonzero(winners[seat]))
+        wins = int(np.count_nonzero(winners[seat] & has_one_winner))
+        ties = wins_and_ties - wins
+        losses = games - wins_and_ties
+        tallies.append(Tally(games, wins, ties, losses, points[seat]))
     return tallies

@@ -1,56 +1,88 @@
-"""Results kept on disk. The cache is only ever a shortcut: any doubt means working it out again."""
+"""The cache keeps solved games on disk.
+
+It is only ever a shortcut: a file that is missing, damaged or unwritable means that the result is
+worked out again. A file holds 64-bit floats, followed by a checksum.
+"""
 
 import contextlib
+import dataclasses
 import zlib
 from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from tuple_out_cli.core.files import NoHomeError, home, replace_file
+from tuple_out_cli.games.tuple_out.rules import Rules
 
 MAX_CACHE_BYTES = 256 * 2**20
+# Raise this whenever results or their order change, so that no old file is read.
+_SOLVER_VERSION = 2
 _SUFFIX = ".f64"
+_FLOAT = np.dtype("<f8")
+_CHECKSUM_BYTES = 4
+_NAME_LENGTH = 24
+
+
+def cache_key(what: str, rules: Rules) -> str:
+    """Name a result by every key of the rules, leaving out only the bonuses' names and order.
+
+    The keys are not listed here, so a new one is a part of the name from the start.
+    """
+    bonuses = sorted(repr(dataclasses.replace(bonus, name="")) for bonus in rules.bonus)
+    other_rules = msgspec.structs.replace(rules, bonus=())
+    return f"{what} {_SOLVER_VERSION} {other_rules} {bonuses}"
 
 
 def cached_values(
     key: str, count: int, compute: Callable[[], NDArray[np.float64]]
 ) -> NDArray[np.float64]:
-    """The `count` numbers that `compute` gives. The key must name all that they depend on."""
-    if (values := stored_values(key, count)) is None:
+    """Give the `count` numbers that `compute` gives. The key must name all that they depend on."""
+    values = stored_values(key, count)
+    if values is None:
         values = compute().ravel()
-        data = values.astype("<f8").tobytes()
+        data = values.astype(_FLOAT).tobytes()
         with contextlib.suppress(OSError, NoHomeError):
-            replace_file(_path(key), data + _checksum(key, data))
-            _trim(_path(key).parent)
+            path = _path(key)
+            replace_file(path, data + _checksum(key, data))
+            _trim(path.parent)
     return values
 
 
 def stored_values(key: str, count: int) -> NDArray[np.float64] | None:
-    with contextlib.suppress(OSError, NoHomeError):
+    """Read the `count` numbers kept under a key, or give None if no sound file has them."""
+    data_bytes = count * _FLOAT.itemsize
+    try:
         path = _path(key)
-        if path.stat().st_size == 8 * count + 4:
-            whole = path.read_bytes()
-            if whole[-4:] == _checksum(key, memoryview(whole)[:-4]):
-                return np.frombuffer(whole, "<f8", count)
-    return None
+        if path.stat().st_size != data_bytes + _CHECKSUM_BYTES:
+            return None
+        contents = path.read_bytes()
+    except (OSError, NoHomeError):
+        return None
+    if contents[data_bytes:] != _checksum(key, memoryview(contents)[:data_bytes]):
+        return None
+    return np.frombuffer(contents, _FLOAT, count)
 
 
 def _path(key: str) -> Path:
-    return home() / "cache" / (sha256(key.encode()).hexdigest()[:24] + _SUFFIX)
+    name = sha256(key.encode()).hexdigest()[:_NAME_LENGTH]
+    return home() / "cache" / (name + _SUFFIX)
 
 
 def _checksum(key: str, data: bytes | memoryview) -> bytes:
-    """Covers the key too, so that another result's file is not believed under this name."""
-    return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(4)
+    """Sum the key as well as the data, so that another result's file fails under this name."""
+    return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(_CHECKSUM_BYTES)
 
 
 def _trim(folder: Path) -> None:
     """Drop the oldest results once the folder has outgrown its limit."""
-    files = [(path.stat(), path) for path in folder.glob(f"*{_SUFFIX}")]
-    total = 0
-    for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
-        if (total := total + status.st_size) > MAX_CACHE_BYTES:
+    statuses = {path: path.stat() for path in folder.glob(f"*{_SUFFIX}")}
+    newest_first = sorted(statuses, key=lambda path: statuses[path].st_mtime, reverse=True)
+    total_bytes = 0
+    for path in newest_first:
+        total_bytes += statuses[path].st_size
+        if total_bytes > MAX_CACHE_BYTES:
             path.unlink()

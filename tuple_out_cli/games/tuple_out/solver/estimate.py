@@ -1,4 +1,4 @@
-"""Win chances for games too large to solve."""
+"""These estimates give win chances in games that are too large to solve."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,157 +7,186 @@ from math import erfc, prod, sqrt
 import numpy as np
 
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.games.tuple_out.rules import (
-    Numbers,
-    Rules,
-    can_finish_from,
-    is_over,
-    score_after,
-)
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, TurnGraph
-from tuple_out_cli.games.tuple_out.solver.turn_solver import (
-    NOISE,
-    always_stop,
-    ending_chances,
-    greedy_play,
-    solve,
-    usual_turn,
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, can_finish_from, merit, score_after
+from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
+from tuple_out_cli.games.tuple_out.solver.game_end import ends_game, final_share
+from tuple_out_cli.games.tuple_out.solver.limits import TURN_KEYS, unknown_keys
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph
+
+# A duel estimate looks at no more than this many endings of the next turn.
+_MOST_REPLIES = 32
+# At this scale, the logistic curve lies closest to the normal one.
+_LOGISTIC_AS_NORMAL = 1.702
+
+# These are Gauss and Hermite's five points for averaging over a normal variable, with weights.
+_LUCKS = (
+    (-2.856970013872806, 0.011257411327721),
+    (-1.355626179974266, 0.222075922005613),
+    (0.0, 0.533333333333332),
+    (1.355626179974266, 0.222075922005613),
+    (2.856970013872806, 0.011257411327721),
 )
 
+# In a race, the first to reach the target wins at once. No other key is sure to leave that so.
+RACE_KEYS = TURN_KEYS | {"target", "opening", "exact_finish", "bonus.penalty"}
+# A race is followed until the chance that nobody has finished is this small.
 _NEGLIGIBLE = 1e-9
-_RACE_WORK = 50_000_000  # turns times scores times the moves in a turn
-# Gauss and Hermite's five points for averaging over a normal variable, and their weights.
-_LUCKS = (
-    (-2.856970013872806, -1.355626179974266, 0.0, 1.355626179974266, 2.856970013872806),
-    (0.011257411327721, 0.222075922005613, 0.533333333333332, 0.222075922005613, 0.011257411327721),
-)
-_OUTCOMES = 32
-_SLOWEST = 1e-9  # under harsh penalties, an average turn may gain nothing
-_LOGISTIC_AS_NORMAL = 1.702  # the scale at which the logistic curve lies closest to the normal one
+# It is given up after this much work, in turns times scores times the moves in a turn.
+_MOST_RACE_WORK = 50_000_000
 
 
 class DuelEstimate:
-    """Looks one greedy turn ahead, then treats the lead at the end as normally distributed."""
+    """This looks one greedy turn ahead, and then takes the final lead to be a normal variable."""
 
     def __init__(self, rules: Rules, graph: TurnGraph) -> None:
         self._rules = rules
-        gains, greedy = usual_turn(graph, rules)
-        chances = ending_chances(graph, greedy.policy)[0]
-        self._mean = max(float(chances @ gains), _SLOWEST)
+        gains, greedy = turn.usual_turn(graph, rules)
+        chances = turn.ending_chances(graph, greedy.policy)[0]
+        self._mean = max(float(chances @ gains), turn.LEAST_GAIN)
         self._variance = float(chances @ (gains - self._mean) ** 2)
         endings = np.arange(len(chances))
-        if len(chances) > _OUTCOMES:
-            endings = np.searchsorted(chances.cumsum(), (np.arange(_OUTCOMES) + 0.5) / _OUTCOMES)
-            chances = np.full(_OUTCOMES, 1 / _OUTCOMES)
-        self._replies = list(
-            zip(graph.ending_points[endings], graph.ending_penalties[endings], chances, strict=True)
-        )
+        if len(chances) > _MOST_REPLIES:
+            quantiles = (np.arange(_MOST_REPLIES) + 0.5) / _MOST_REPLIES
+            endings = np.searchsorted(chances.cumsum(), quantiles)
+            chances = np.full(_MOST_REPLIES, 1 / _MOST_REPLIES)
+        points = graph.ending_points[endings]
+        penalties = graph.ending_penalties[endings]
+        self._replies = list(zip(points, penalties, chances, strict=True))
 
     def chance_after(self, seat: int, round_number: int, mine: Numbers, theirs: Numbers) -> Floats:
-        """The win chance of the player who has just ended a turn on these scores."""
-        reply: Numbers = sum(
-            chance
-            * self._roughly(
-                1 - seat,
-                round_number + seat,
-                score_after(theirs, points, penalty, self._rules),
-                mine,
-            )
-            for points, penalty, chance in self._replies
-        )
-        return self._unless_over(seat, round_number, mine, theirs, np.clip(1 - reply, 0, 1))
+        """Give the win chance of the player in `seat`, who has ended a turn on these scores."""
+        their_seat = 1 - seat
+        their_round = round_number + seat
+        their_chance: Numbers = 0
+        for points, penalty, chance in self._replies:
+            after = score_after(theirs, points, penalty, self._rules)
+            their_chance += chance * self._rough_chance(their_seat, their_round, after, mine)
+        my_chance = np.clip(1 - their_chance, 0, 1)
+        return self._unless_over(seat, round_number, mine, theirs, my_chance)
 
-    def _roughly(self, seat: int, round_number: int, mine: Numbers, theirs: Numbers) -> Floats:
+    def _rough_chance(self, seat: int, round_number: int, mine: Numbers, theirs: Numbers) -> Floats:
+        """Give the same chance as `chance_after`, without looking ahead."""
         rules = self._rules
-        owed = 1 - seat  # turns that the other player has in hand this round
-        turns_left = np.inf if rules.turns is None else 2 * (rules.turns - round_number) + owed
-        tempo: Numbers = owed
+        # After the first seat's turn, the other player has one more turn to come.
+        their_extra_turns: Numbers = 1 - seat
+        turns_left: Numbers = np.inf
+        if rules.turns is not None:
+            turns_left = 2 * (rules.turns - round_number) + their_extra_turns
         if rules.target is not None:
-            to_target = 2 * np.maximum(rules.target - np.maximum(mine, theirs), 0) / self._mean + 1
-            if not rules.finish_round:  # in a race, being next to move is worth half a turn
-                tempo = np.where(to_target < turns_left, 0.5, owed)
-            turns_left = np.minimum(turns_left, to_target)
-        lead = mine - theirs - tempo * self._mean
-        spread: Numbers = np.sqrt(self._variance * np.maximum(turns_left, 0) + 0.25)
-        chance: Numbers = 0.5 + 0.5 * np.tanh(_LOGISTIC_AS_NORMAL * lead / spread / 2)
+            points_needed = np.maximum(rules.target - np.maximum(mine, theirs), 0)
+            turns_to_target = 2 * points_needed / self._mean + 1
+            if not rules.finish_round:
+                # In a race, being next to move is worth half a turn.
+                their_extra_turns = np.where(turns_to_target < turns_left, 0.5, their_extra_turns)
+            turns_left = np.minimum(turns_left, turns_to_target)
+        lead = merit(mine - theirs - their_extra_turns * self._mean, rules)
+        spread = np.sqrt(self._variance * np.maximum(turns_left, 0) + 0.25)
+        chance = 0.5 + 0.5 * np.tanh(_LOGISTIC_AS_NORMAL * lead / spread / 2)
         return self._unless_over(seat, round_number, mine, theirs, chance)
 
     def _unless_over(
         self, seat: int, round_number: int, mine: Numbers, theirs: Numbers, chance: Numbers
     ) -> Floats:
-        over = is_over(np.maximum(mine, theirs), seat == 1, round_number, self._rules)
-        settled: Floats = np.where(over, 0.5 + 0.5 * np.sign(mine - theirs), chance)
-        return settled
+        """Put the result in place of the chance, wherever the game is over."""
+        scores = [mine, theirs] if seat == 0 else [theirs, mine]
+        over = ends_game(seat, round_number, scores, self._rules)
+        if not np.any(over):
+            return np.asarray(chance)
+        return np.asarray(np.where(over, final_share(scores, seat, self._rules), chance))
 
 
 def against_all(duels: Sequence[Floats]) -> Floats:
-    """The chance of beating every rival, from the chance of beating each as if they were alone.
+    """Give the chance of beating every rival, from the chance of beating each of them alone.
 
     One's own luck is half of every duel, so they are joined as normal variables correlated by 1/2.
     """
-    margins = [np.interp(duel, *_normal_curve()[::-1]) * np.sqrt(2) for duel in duels]
-    lucks, weights = _LUCKS
+    deviations, shares = _normal_curve()
+    margins = [np.interp(chance, shares, deviations) * np.sqrt(2) for chance in duels]
     total: Numbers = 0
-    for luck, weight in zip(lucks, weights, strict=True):
-        total = total + weight * prod(np.interp(each + luck, *_normal_curve()) for each in margins)
+    for luck, weight in _LUCKS:
+        chances = [np.interp(margin + luck, deviations, shares) for margin in margins]
+        total = total + weight * prod(chances)
     return np.asarray(total)
 
 
 @cache
 def _normal_curve() -> tuple[Floats, Floats]:
-    """The normal distribution's shares, which reach 0 and 1 far enough out to stay certain."""
-    places = np.linspace(-7, 7, 281)
-    shares = [erfc(-place / sqrt(2)) / 2 for place in places]
-    return np.array([-12, *places, 12]), np.array([0, *shares, 1])
+    """Give some deviations from the mean, and the share of a normal variable that is below each.
+
+    The shares reach 0 and 1 so far out that a certain result stays certain, whatever the luck.
+    """
+    deviations = np.linspace(-7, 7, 281)
+    shares = [erfc(-deviation / sqrt(2)) / 2 for deviation in deviations]
+    return np.array([-12, *deviations, 12]), np.array([0, *shares, 1])
 
 
 class RaceEstimate:
-    """Each player's best chance to finish within so many turns is taken as nobody else's affair."""
+    """This takes each player's best chance to finish within so many turns to be independent.
+
+    It may be used only if `is_complete`, which says that the race was followed to its end.
+    """
 
     def __init__(self, rules: Rules, graph: TurnGraph, players: int) -> None:
-        self._target = target = rules.target or 0
-        after = np.minimum(graph.after(np.arange(target), rules), target)
-        can_finish = (
-            can_finish_from(np.arange(target), rules) if rules.exact_finish else slice(None)
-        )
-        policy = always_stop(graph, target)
+        target = rules.target or 0
+        self._target = target
+        scores = np.arange(target)
+        after = np.minimum(graph.after(scores, rules), target)
+        hopeful_scores = scores
+        if rules.exact_finish:
+            hopeful_scores = np.flatnonzero(can_finish_from(scores, rules))
+
+        # For each number of turns, this holds each score's chance of not having finished by then.
         unfinished = [np.append(np.ones(target), 0)]
+        policy = turn.always_stop(graph, target)
         with long_task("Estimating the game"):
-            # Later turns matter only if nobody at all has finished.
-            while unfinished[-1][:-1][can_finish].max() ** players > _NEGLIGIBLE:
-                if len(unfinished) * target * graph.move_count > _RACE_WORK:
+            while True:
+                nobody_finishes = unfinished[-1][hopeful_scores].max() ** players
+                self.is_complete = nobody_finishes <= _NEGLIGIBLE
+                work = len(unfinished) * target * graph.move_count
+                if self.is_complete or work > _MOST_RACE_WORK:
                     break
-                worth = -unfinished[-1][after]
-                unfinished.append(np.append(-worth[:, 0], 0))
-                open_scores = np.flatnonzero(np.ptp(worth, axis=1) > NOISE)
-                for batch in graph.batches(len(open_scores)):
-                    rows = open_scores[batch]
-                    policy[rows], found = solve(
-                        graph, worth[rows][:, graph.ending_of], policy[rows]
-                    )
-                    unfinished[-1][rows] = -found[:, 0].clip(-1, 0)
-        self.is_complete = unfinished[-1][:-1][can_finish].max() ** players <= _NEGLIGIBLE
-        self._unfinished = np.array(unfinished).T.copy()  # [score, turns taken]
-        self._finishes = -np.diff(self._unfinished, axis=1)  # [score, in which turn]
+                unfinished.append(_with_one_more_turn(graph, unfinished[-1][after], policy))
+        # These are both [score, turns].
+        self._unfinished = np.array(unfinished).T.copy()
+        self._finishes = -np.diff(self._unfinished, axis=1)
 
     @staticmethod
     def suits(rules: Rules, graph: TurnGraph) -> bool:
-        if rules.target is None or rules.turns or rules.finish_round:
+        """Say whether these rules make a race, and one that is likely to be short enough."""
+        if rules.target is None or unknown_keys(rules, RACE_KEYS):
             return False
-        turns = rules.target / max(greedy_play(graph).keep_values[0, 0], _SLOWEST) + 3
-        return bool(turns * rules.target * graph.move_count <= _RACE_WORK)
+        turn_points = max(turn.greedy_play(graph).keep_values[0, 0], turn.LEAST_GAIN)
+        turns = rules.target / turn_points + 3
+        return bool(turns * rules.target * graph.move_count <= _MOST_RACE_WORK)
 
     def chance_after(self, seat: int, scores: Sequence[Numbers], who: int) -> Floats:
-        """The win chance of `who`, once `seat` has ended a turn on these scores."""
-        players, places = len(scores), [np.minimum(score, self._target) for score in scores]
-        others: Numbers = 1
-        for rival in set(range(players)) - {who}:
-            moves_first = (rival - seat - 1) % players < (who - seat - 1) % players
-            others = (
-                others
-                * (self._unfinished[:, 1:] if moves_first else self._unfinished[:, :-1])[
-                    places[rival]
-                ]
-            )
-        chance = np.einsum("...k,...k->...", self._finishes.take(places[who], axis=0), others)
-        return np.where(places[who] == self._target, 1.0, chance)
+        """Give the win chance of `who`, once `seat` has ended a turn on these scores."""
+        players = len(scores)
+        rows = [np.minimum(score, self._target) for score in scores]
+        waits = [(player - seat - 1) % players for player in range(players)]
+        # For each of the turns that `who` has to come, this is the chance that it gets played.
+        is_played: Numbers = 1
+        for rival in range(players):
+            if waits[rival] < waits[who]:
+                is_played = is_played * self._unfinished[rows[rival], 1:]
+            elif waits[rival] > waits[who]:
+                is_played = is_played * self._unfinished[rows[rival], :-1]
+        finishes = self._finishes.take(rows[who], axis=0)
+        chance = np.einsum("...k,...k->...", finishes, is_played)
+        return np.where(rows[who] == self._target, 1.0, chance)
+
+
+def _with_one_more_turn(graph: TurnGraph, unfinished_after: Floats, policy: Ints) -> Floats:
+    """Give each score's least chance of not finishing, from that chance after each ending.
+
+    `unfinished_after` is [score, ending]. The policy [score, hand] is improved in place.
+    """
+    unfinished = np.append(unfinished_after[:, 0], 0)
+    worth = -unfinished_after
+    open_scores = np.flatnonzero(np.ptp(worth, axis=1) > turn.NOISE)
+    for batch in graph.batches(len(open_scores)):
+        scores = open_scores[batch]
+        solution = turn.solve(graph, worth[scores][:, graph.ending_of], policy[scores])
+        policy[scores] = solution.policy
+        unfinished[scores] = -solution.keep_values[:, 0].clip(-1, 0)
+    return unfinished

@@ -1,7 +1,15 @@
-"""Every seat's exact chance among two or three perfect players, under any rules.
+"""The grid solver finds every seat's exact chance among two or three players, under any rules.
 
-Each plays for their own chance, and a tie is shared. Where scores can fall, no order of positions
-solves the game in one pass, so the whole grid is swept until it settles.
+Each plays for their own chance, and a tie is shared. The layers of a `ScoreGrid` are solved from
+the end of the game back to its start. Where scores can fall, no order solves the game in one pass,
+so the whole grid is then swept until it settles.
+
+A position has a row of figures, which are all worked out together:
+
+    chances  These are each place's chance to win, when everybody plays perfectly.
+    skills   These are each place's chance, when that player alone does, among lesser players.
+    tie      This is the chance of a tie among perfect players.
+    turns    This is the number of turns that they have still to play, in units of `_TURN`.
 """
 
 from collections import deque
@@ -12,98 +20,143 @@ import numpy as np
 
 from tuple_out_cli.core.progress import Report, part_of
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
+from tuple_out_cli.games.tuple_out.solver.game_end import win_share
 from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, Turns
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints
 
-# How some lesser player's turns end in these positions [position, ending].
+# A style gives the chances [position, ending] with which a lesser player's turns end.
 Style = Callable[[Turns], Floats]
-SETTLED = 1e-7  # the most doubt that an exact result may have
-_TURN = 2.0**-5  # counted in these, turns are about as large as chances
-_MOST_TURNS = 1e7 * _TURN
-_LEAK = 1e-13  # players who would all pass for ever are called level
+
+# A result counts as exact if it has at most this much doubt.
+SETTLED = 1e-7
+# A sweep that changes the figures by no more than this is the last.
 _STILL = 1e-12
+# These are the last two columns of a row of figures.
+_TIE_COLUMN = -2
+_TURNS_COLUMN = -1
+# Counted in this unit, turns are about as large as chances, so one tolerance serves both.
+_TURN = 2.0**-5
+_MOST_TURNS = 1e7 * _TURN
+# A scoreless round has this chance of ending in a tie, so that players who never score are level.
+_LEAK = 1e-13
+# In breaking ties between moves, a change in skill weighs this much against one in a chance.
 _SKILL_STAKE = 0.01
-_FREE_PASSES, _MOST_PASSES = 8, 40
-_FREE_SWEEPS, _MOST_SWEEPS = 10, 24
+
+# A pass improves one layer, and a sweep the whole grid. Once the free ones are used up, a policy
+# is changed only for a clear gain, so that the players settle.
+_FREE_PASSES = 8
+_MOST_PASSES = 40
+_FREE_SWEEPS = 10
+_MOST_SWEEPS = 24
+# Between sweeps, the grid is valued up to this many times, mixing the last few results.
 _MOST_EVALUATIONS = 120
-_MEMORY = 8
+_RESULTS_MIXED = 8
 
 
 class GridSolution(NamedTuple):
-    chances: Floats  # [position, seat from the mover on]
-    tie_chance: float  # this and the next two are from the start of the game
+    """This holds the chances in every position, and the other figures for the start of the game."""
+
+    chances: Floats  # [position, place]
+    tie_chance: float
     expected_turns: float
-    skill: float  # one perfect player's chance among those of the style, over all seats
-    doubt: float
+    skill: float  # This is one perfect player's chance among lesser ones, averaged over the seats.
+    doubt: float  # The figures may be this far from those of perfect play.
+
+
+def solve_grid(grid: ScoreGrid, style: Style, report: Report) -> GridSolution:
+    """Solve every position of a grid. The skill is measured against players of this style."""
+    return _Solver(grid, style).solve(report)
 
 
 class _Layer:
-    """Some positions, with the way that each is played so far."""
+    """This holds some positions, with the way that each is played so far.
+
+    best, lesser [position, ending]  are the chances of each ending for the two kinds of player.
+    stays [position, ending]         says which endings change no score, and so stay in the layer.
+    next [position]                  gives the row in the layer that those endings lead to.
+    """
 
     def __init__(self, turns: Turns, grid: ScoreGrid, style: Style) -> None:
-        self.numbers, self.successors = turns.numbers, turns.successors
-        passed = self.successors[:, 0]
-        is_inside = (passed < grid.count) & (grid.rules.turns is None)
-        self.stays = (self.successors == passed[:, None]) & is_inside[:, None]
-        self.next = np.where(is_inside, np.searchsorted(self.numbers, passed), 0)
+        self.numbers = turns.numbers
+        self.successors = turns.successors
+        after_no_points = self.successors[:, 0]
+        can_stay = (after_no_points < grid.count) & (grid.rules.turns is None)
+        self.stays = (self.successors == after_no_points[:, None]) & can_stay[:, None]
+        self.has_loops = bool(can_stay.any())
+        self.next = np.where(can_stay, np.searchsorted(self.numbers, after_no_points), 0)
         self.lesser = np.broadcast_to(style(turns), self.successors.shape)
         self.best = self.lesser.copy()
 
 
-def solve_grid(grid: ScoreGrid, style: Style, report: Report) -> GridSolution:
-    return _Solver(grid, style).solve(report)
-
-
 class _Solver:
-    """A position's figures are each seat's chance, the same for one perfect player among lesser
-    ones, the chance of a tie, and the turns to come."""
+    """This holds the figures [position, figure] of one grid while they are being worked out."""
 
     def __init__(self, grid: ScoreGrid, style: Style) -> None:
-        self._grid, self._style, self._ways = grid, style, SharedPolicies(grid.graph)
-        seats = self._seats = grid.players
-        self._level = np.array([*[1 / seats] * 2 * seats, 1, 0])
-        self._values: Floats = np.tile(self._level, (grid.count + 2**seats, 1))
-        for winners in range(1, 2**seats):
-            shares = [(winners >> seat & 1) / winners.bit_count() for seat in range(seats)]
-            self._values[grid.count + winners] = [*shares, *shares, winners.bit_count() > 1, 0]
-        around = np.roll(np.arange(seats), 1)
-        self._turned = np.array([*around, *around + seats, 2 * seats, 2 * seats + 1])
-        self._is_lesser = np.zeros(len(self._level), bool)
-        self._is_lesser[seats + 1 : 2 * seats] = True
-        self._stakes = np.array([*[1] * seats, *[0] * (seats - 1), _SKILL_STAKE, 1, 1])
+        self._grid = grid
+        self._style = style
+        self._library = SharedPolicies(grid.graph)
         self._doubt = 0.0
+        players = grid.players
+        self._start = grid.number(0, 1, [0] * players)
+
+        self._level = _finished_figures([True] * players)
+        self._figures: Floats = np.tile(self._level, (grid.count + 2**players, 1))
+        for bits in range(1, 2**players):
+            winners = [bool(bits & 2**place) for place in range(players)]
+            self._figures[grid.count + bits] = _finished_figures(winners)
+
+        # After a turn everybody moves up one place, and the mover goes to the last.
+        self._mover_after = players - 1
+        places_after = np.roll(np.arange(players), 1)
+        skills_after = players + places_after
+        self._columns_after = np.array([*places_after, *skills_after, _TIE_COLUMN, _TURNS_COLUMN])
+        # In the skill of any other place, the mover is one of the lesser players.
+        self._mover_is_lesser = np.zeros(len(self._level), bool)
+        self._mover_is_lesser[players + 1 : 2 * players] = True
+        # These weigh the figures after a turn, by how much the mover's choice matters to each.
+        self._stakes = np.ones(len(self._level))
+        self._stakes[players : 2 * players] = 0
+        self._stakes[players + self._mover_after] = _SKILL_STAKE
 
     def solve(self, report: Report) -> GridSolution:
-        grid, seats = self._grid, self._seats
-        layers, done = [], 0
-        first_report = part_of(report, 0, _FREE_SWEEPS if grid.goes_back else 1)
+        grid = self._grid
+        expected_sweeps = _FREE_SWEEPS if grid.goes_back else 1
+        report_first_sweep = part_of(report, 0, expected_sweeps)
+        layers = []
+        done = 0
         for turns in grid.layers():
-            self._play(layer := _Layer(turns, grid, self._style), None)
+            layer = _Layer(turns, grid, self._style)
+            self._play(layer, slack=None)
             if grid.goes_back:
                 layers.append(layer)
-            first_report((done := done + len(layer.numbers)) / grid.count)
-        if layers:
+            done += len(layer.numbers)
+            report_first_sweep(done / grid.count)
+        if grid.goes_back:
             self._sweep_until_settled(layers, report)
-        start = self._values[grid.number(0, 1, [0] * seats)]
+
+        start = self._figures[self._start]
         return GridSolution(
-            self._values[:, :seats].clip(0, 1),
-            round(start[-2], 10),  # without what the leak adds
-            start[-1] / _TURN,
-            start[seats : 2 * seats].mean(),
-            self._doubt,
+            chances=self._figures[:, : grid.players].clip(0, 1),
+            # Rounding takes away what the leak has added.
+            tie_chance=round(start[_TIE_COLUMN], 10),
+            expected_turns=start[_TURNS_COLUMN] / _TURN,
+            skill=start[grid.players : 2 * grid.players].mean(),
+            doubt=self._doubt,
         )
 
     def _sweep_until_settled(self, layers: list[_Layer], report: Report) -> None:
+        """Value the whole grid and improve every layer in turn, until nothing changes."""
         change = 1.0
         slack: float | None = None
         for sweep in range(_MOST_SWEEPS):
-            self._evaluate_all(layers, max(change * 1e-3, _STILL / 10))
-            before, self._doubt = self._values.copy(), 0.0
+            self._evaluate_all(layers, tolerance=max(change * 1e-3, _STILL / 10))
+            before = self._figures.copy()
+            self._doubt = 0.0
             for layer in layers:
                 self._play(layer, slack)
-            change = _distance(self._values, before)
-            report(min(1, np.log(max(change, _STILL)) / np.log(_STILL)) if change < 1 else 0)
+            change = _distance(self._figures, before)
+            report(_share_settled(change))
             if change <= _STILL:
                 break
             # Among three, a change that gains next to nothing can undo another for ever.
@@ -111,102 +164,176 @@ class _Solver:
                 slack = min(2 * slack, SETTLED / 2)
             elif change < SETTLED or sweep >= _FREE_SWEEPS:
                 slack = 2 * turn.TIE
-        length = self._values[self._grid.number(0, 1, [0] * self._seats), -1] / _TURN
-        self._doubt = max(self._doubt, change * max(length, 1))
+        game_turns = self._figures[self._start, _TURNS_COLUMN] / _TURN
+        self._doubt = max(self._doubt, change * max(game_turns, 1))
 
-    def _evaluate_all(self, layers: list[_Layer], enough: float) -> None:
-        """Value the ways as they stand, mixing the last few sweeps by Anderson's method."""
-        results: deque[Floats] = deque(maxlen=_MEMORY)
-        changes: deque[Floats] = deque(maxlen=_MEMORY)
+    def _evaluate_all(self, layers: list[_Layer], tolerance: float) -> None:
+        """Value the play as it stands, over and over, until the figures stop changing."""
+        results: deque[Floats] = deque(maxlen=_RESULTS_MIXED)
+        changes: deque[Floats] = deque(maxlen=_RESULTS_MIXED)
         for _ in range(_MOST_EVALUATIONS):
-            before = self._values.copy()
+            before = self._figures.copy()
             for layer in layers:
                 self._evaluate(layer, self._onward(layer))
-            if _distance(self._values, before) <= enough:
+            change = _relative_change(self._figures, before)
+            if np.abs(change).max() <= tolerance:
                 return
-            results.append(self._values)
-            changes.append(((self._values - before) / np.abs(self._values).clip(1)).ravel())
-            overlap = np.array([[one @ other for other in changes] for one in changes])
-            overlap += np.diag(overlap.diagonal()) * 1e-10
-            weights = np.linalg.solve(overlap, np.ones(len(changes)))
-            latest = self._values
-            self._values = latest.copy()
-            for weight, result in zip(weights / weights.sum(), results, strict=True):
-                self._values += weight * (result - latest)
+            results.append(self._figures)
+            changes.append(change.ravel())
+            self._figures = _anderson_mix(results, changes)
 
     def _play(self, layer: _Layer, slack: float | None) -> None:
-        """Find the layer's best ways. With `slack`, a way stands unless another gains that much."""
-        onward, own = self._onward(layer), self._seats - 1
-        worth = self._values[layer.successors, own]
-        if layer.stays.any():
-            self._evaluate(layer, onward)
-            worth = self._values[layer.successors, own]
-            if slack is None and (guess := self._ways.guess(worth)) is not None:
-                layer.best = guess
-                self._evaluate(layer, onward)
-                worth = self._values[layer.successors, own]
-        stale = np.arange(len(worth))
-        kept, kept_sum = layer.best.copy(), np.full(len(worth), -np.inf)
+        """Find the best play in a layer. With `slack`, play is changed only to gain that much.
+
+        A scoreless turn's worth depends on the layer's own play, so this may take several passes.
+        """
+        onward = self._onward(layer)
+        worth = self._first_worth(layer, onward, may_guess=slack is None)
+        rows = np.arange(len(worth))
+        stale = rows
+        fallback = layer.best.copy()
+        fallback_values = np.full(len(worth), -np.inf)
         for attempt in range(_MOST_PASSES):
-            if attempt >= _FREE_PASSES:
+            is_late = attempt >= _FREE_PASSES
+            if is_late:
                 slack = max(slack or 0, 2 * turn.TIE)
             self._improve(layer, stale, worth[stale], slack)
             self._evaluate(layer, onward)
-            passing = self._values[layer.successors[:, 0], own]
-            moved = np.abs(passing - worth[:, 0]) * layer.stays[:, 0]
-            is_stale = moved > turn.NOISE
+
+            scoreless_worth = self._worth(layer.successors[:, 0])
+            drift = np.abs(scoreless_worth - worth[:, 0]) * layer.stays[:, 0]
+            is_stale = drift > turn.NOISE
             if not is_stale.any():
                 return
-            if attempt >= _FREE_PASSES:
-                # Players who all switch can chase each other for ever, so one waits for the other.
-                is_stale &= ~(is_stale[layer.next] & (layer.next < np.arange(len(worth))))
+            if is_late:
+                # Players who all switch can chase each other for ever, so one waits for the next.
+                must_wait = is_stale[layer.next] & (layer.next < rows)
+                is_stale &= ~must_wait
             if attempt >= _MOST_PASSES // 2:
-                movers = self._values[layer.numbers, 0]
-                in_all = movers + movers[layer.next] + movers[layer.next[layer.next]]
-                is_better = in_all >= kept_sum - turn.NOISE
-                kept[is_better], kept_sum[is_better] = layer.best[is_better], in_all[is_better]
+                values = self._movers_chances_round_loop(layer)
+                is_better = values >= fallback_values - turn.NOISE
+                fallback[is_better] = layer.best[is_better]
+                fallback_values[is_better] = values[is_better]
             stale = np.flatnonzero(is_stale)
-            worth[stale] = self._values[layer.successors[stale], own]
-        if self._seats == 2:
-            self._doubt = max(self._doubt, moved.max())
+            worth[stale] = self._worth(layer.successors[stale])
+
+        if self._grid.players == 2:
+            self._doubt = max(self._doubt, drift.max())
             return
         # Among three, best replies can go round in a circle, as they do with everybody on 33 in
-        # classic. Of those ways, the players keep the ones that are best for whoever is to move.
-        layer.best = kept
+        # classic. Of the policies in it, the players keep those that are best for the movers.
+        layer.best = fallback
         self._evaluate(layer, onward)
 
-    def _improve(self, layer: _Layer, rows: Ints, worth: Floats, slack: float | None) -> None:
-        def stakes(some: Ints) -> Floats:
-            return np.asarray(self._values[layer.successors[rows[some]]] * self._stakes)
+    def _first_worth(self, layer: _Layer, onward: Floats, may_guess: bool) -> Floats:
+        """Give each ending's worth [position, ending], with a first value for a scoreless turn."""
+        if layer.has_loops:
+            self._evaluate(layer, onward)
+            if may_guess:
+                guess = self._library.guess(self._worth(layer.successors))
+                if guess is not None:
+                    layer.best = guess
+                    self._evaluate(layer, onward)
+        return self._worth(layer.successors)
 
-        found = self._ways.chances(worth, stakes)
-        if slack is not None:
-            is_better = ((found - layer.best[rows]) * worth).sum(axis=1) > slack
-            rows, found = rows[is_better], found[is_better]
-        layer.best[rows] = found
+    def _worth(self, successors: Ints) -> Floats:
+        """Give the win chance of the player whose turn has led to each of these positions."""
+        worth: Floats = self._figures[successors, self._mover_after]
+        return worth
+
+    def _movers_chances_round_loop(self, layer: _Layer) -> Floats:
+        """Add up the mover's chance in each position, and after one and two scoreless turns."""
+        chances = self._figures[layer.numbers, 0]
+        total: Floats = chances + chances[layer.next] + chances[layer.next[layer.next]]
+        return total
+
+    def _improve(self, layer: _Layer, rows: Ints, worth: Floats, slack: float | None) -> None:
+        """Give some rows of a layer the best play for this worth [row, ending]."""
+
+        def stakes(some: Ints) -> Floats:
+            return np.asarray(self._figures[layer.successors[rows[some]]] * self._stakes)
+
+        chances = self._library.chances(worth, stakes)
+        if slack is None:
+            layer.best[rows] = chances
+            return
+        gains = ((chances - layer.best[rows]) * worth).sum(axis=1)
+        is_better = gains > slack
+        layer.best[rows[is_better]] = chances[is_better]
 
     def _onward(self, layer: _Layer) -> Floats:
-        """The figures after each ending that leaves the layer [position, ending, figure]."""
-        onward = self._values.take(layer.successors, axis=0)
+        """Give the figures [position, ending, figure] after each ending that leaves the layer."""
+        onward: Floats = self._figures.take(layer.successors, axis=0)
         onward[layer.stays] = 0
-        return np.asarray(onward)
+        return onward
 
     def _evaluate(self, layer: _Layer, onward: Floats) -> None:
-        both = np.stack([layer.best, layer.lesser], axis=1)
-        by_best, by_lesser = np.matmul(both, onward)[..., self._turned].transpose(1, 0, 2)
-        gain = np.where(self._is_lesser, by_lesser, by_best)
-        gain[:, -1] += _TURN
-        if layer.stays.any():
-            # A round of turns that change nothing comes back here: sum that geometric series.
-            leaves = np.matmul(both, ~layer.stays[..., None])[:, self._is_lesser.astype(int), 0]
-            total, moving, stays = gain, leaves, 1 - leaves
-            for _ in range(self._seats - 1):
-                total = gain + stays * total[layer.next][:, self._turned]
-                moving = leaves + stays * moving[layer.next][:, self._turned]
-            gain = (total + _LEAK * self._level) / (moving + _LEAK)
-            gain[:, -1] = np.minimum(gain[:, -1], _MOST_TURNS)
-        self._values[layer.numbers] = gain
+        """Work out a layer's figures from its play as it stands."""
+        # One product serves both kinds of player. The chances are [position, kind, ending].
+        chances = np.stack([layer.best, layer.lesser], axis=1)
+        averages = np.matmul(chances, onward)[..., self._columns_after]
+        figures = np.where(self._mover_is_lesser, averages[:, 1], averages[:, 0])
+        figures[:, _TURNS_COLUMN] += _TURN
+        if layer.has_loops:
+            leaving_by_kind = np.matmul(chances, ~layer.stays[..., None])
+            leaving = np.where(self._mover_is_lesser, leaving_by_kind[:, 1], leaving_by_kind[:, 0])
+            figures = self._sum_loops(layer, figures, leaving)
+        self._figures[layer.numbers] = figures
+
+    def _sum_loops(self, layer: _Layer, one_turn: Floats, leaving: Floats) -> Floats:
+        """Extend figures [position, figure] from one turn to any number of scoreless ones.
+
+        `leaving` is the chance that the turn leaves the layer. A round of scoreless turns comes
+        back to where it began, so the sum over all rounds is a geometric series.
+        """
+        staying = 1 - leaving
+        one_round = one_turn
+        leaving_in_round = leaving
+        for _ in range(self._grid.players - 1):
+            one_round = one_turn + staying * self._after_staying(layer, one_round)
+            leaving_in_round = leaving + staying * self._after_staying(layer, leaving_in_round)
+        figures = (one_round + _LEAK * self._level) / (leaving_in_round + _LEAK)
+        figures[:, _TURNS_COLUMN] = np.minimum(figures[:, _TURNS_COLUMN], _MOST_TURNS)
+        return figures
+
+    def _after_staying(self, layer: _Layer, figures: Floats) -> Floats:
+        """Give each position the figures that follow a scoreless turn, as its mover sees them."""
+        return figures[layer.next][:, self._columns_after]
 
 
-def _distance(values: Floats, others: Floats) -> float:
-    return float((np.abs(values - others) / np.abs(values).clip(1)).max())
+def _finished_figures(winners: list[bool]) -> Floats:
+    """Give the row of figures of a finished game, given whether each place is a winner."""
+    shares = [win_share(winners, place) for place in range(len(winners))]
+    is_tie = sum(winners) > 1
+    return np.array([*shares, *shares, float(is_tie), 0.0])
+
+
+def _anderson_mix(results: deque[Floats], changes: deque[Floats]) -> Floats:
+    """Mix some results with the weights that make their changes most nearly cancel."""
+    overlaps = np.array([[one @ other for other in changes] for one in changes])
+    # A slightly heavier diagonal keeps the system solvable when the changes are all alike.
+    overlaps += np.diag(overlaps.diagonal()) * 1e-10
+    weights = np.linalg.solve(overlaps, np.ones(len(changes)))
+    weights /= weights.sum()
+    latest = results[-1]
+    mixed = latest.copy()
+    for weight, result in zip(weights, results, strict=True):
+        mixed += weight * (result - latest)
+    return mixed
+
+
+def _relative_change(figures: Floats, before: Floats) -> Floats:
+    """Give the change in each figure, as a share of the figure where that is above 1."""
+    change: Floats = (figures - before) / np.abs(figures).clip(min=1)
+    return change
+
+
+def _distance(figures: Floats, before: Floats) -> float:
+    return float(np.abs(_relative_change(figures, before)).max())
+
+
+def _share_settled(change: float) -> float:
+    """Measure progress by how many of the digits that must settle have done so."""
+    if change >= 1:
+        return 0
+    return float(np.log(max(change, _STILL)) / np.log(_STILL))

@@ -1,4 +1,9 @@
-"""How large a game the solvers take on. Checking costs nothing, so a refusal comes at once."""
+"""The solver takes on only rules that it understands, and only up to a certain size.
+
+This module does not import NumPy, so a refusal comes at once.
+"""
+
+from collections.abc import Collection
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import MAX_MOVES
@@ -6,64 +11,116 @@ from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.rules import Rules, different_rolls
 
-UNDERSTOOD_KEYS = (
-    *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
-    *("target", "turns", "finish_round", "opening", "exact_finish"),
+# These keys decide only which moves a turn has and how many points it makes. A `TurnGraph` asks
+# the rules about both, so whatever is built on one understands them.
+TURN_KEYS = frozenset(
+    {
+        "dice",
+        "faces",
+        "tuple_at",
+        "fix_at",
+        "reroll",
+        "max_rolls",
+        "bonus",
+        "bonus.when",
+        "bonus.unless",
+        "bonus.face",
+        "bonus.total",
+        "bonus.dice",
+        "bonus.points",
+        "bonus.multiplier",
+        "bonus.ends_turn",
+        "bonus.name",
+    }
 )
+# The solver refuses rules that set any other key. Add a key here once greedy play, the grid
+# solver, the solo solver and the duel estimate all follow it. The duel solver, the race estimate
+# and the simulator have lists of their own, and stand aside until the key is added there too.
+SOLVER_KEYS = TURN_KEYS | {
+    "target",
+    "turns",
+    "finish_round",
+    "opening",
+    "exact_finish",
+    "bonus.penalty",
+}
+
+# These limit one turn. A roll is staged once for each roll that `max_rolls` allows.
 MAX_ROLLS = 10_000
-# A whole game takes about as long to solve as its positions times the moves within one turn.
-MAX_WORK = 500_000_000
+MAX_STAGED_ROLLS = 40_000
+
+# These limit a game of one player, or a duel. Work is positions times the moves within one turn.
 MAX_POSITIONS = 2_500_000
-MAX_STAGED_ROLLS = 40_000  # times max_rolls
-# Three players or house rules: a position costs more, and more again where scores can fall.
-MAX_GRID_WORK = 250_000_000
+MAX_WORK = 500_000_000
+# These limit a game on the grid solver, where a position costs more.
 MAX_GRID_POSITIONS = 1_200_000
+MAX_GRID_WORK = 250_000_000
+# Where scores can fall, the grid is solved many times over, so its work counts this many times.
 FALL_COST = 8
-MAX_SOLO_FALLING = 2000
+# Alone, falling scores need a matrix with a row and a column for each score below the target.
+MAX_SOLO_FALLING_TARGET = 2000
+
 PAST_THE_LIMIT = "these rules are past the limit for solving a whole game"
+_WHO_CAN_PLAY = "People can still play them, and so can every bot but bot:greedy and bot:optimal."
 
 
 class TooLargeError(UsageError):
-    """Rules past the limit for solving a turn."""
+    """The rules are past the limit for solving a turn."""
 
 
 class UnsolvableError(UsageError):
-    """Rules of a kind that the solver has no method for."""
-
-
-def turn_is_solvable(rules: Rules) -> bool:
-    rolls = different_rolls(rules)
-    if keys_beyond(rules, UNDERSTOOD_KEYS):
-        return False
-    return rolls <= MAX_ROLLS and rolls * (rules.max_rolls or 1) <= MAX_STAGED_ROLLS
-
-
-def require_solvable_turn(rules: Rules) -> None:
-    unknown = keys_beyond(rules, UNDERSTOOD_KEYS)
-    if unknown:
-        raise UnsolvableError(f"The solver has no method for {listed(unknown)}.")
-    if not turn_is_solvable(rules):
-        ways, limit, fewer = different_rolls(rules), MAX_ROLLS, "dice or faces"
-        when = ""
-        if ways <= MAX_ROLLS and rules.max_rolls:
-            ways, limit, fewer = ways * rules.max_rolls, MAX_STAGED_ROLLS, "dice, faces or rolls"
-            when = f" over {rules.max_rolls} rolls"
-        raise TooLargeError(
-            f"These dice can fall in {ways:,} different ways{when}, past the solver's limit of "
-            f"{limit:,}. Use fewer {fewer}. People can still play them, and so can every bot but "
-            "bot:greedy and bot:optimal."
-        )
-
-
-def game_is_solvable(positions: int, moves_in_a_turn: int) -> bool:
-    return positions <= MAX_POSITIONS and positions * moves_in_a_turn <= MAX_WORK
+    """The rules are of a kind that the solver has no method for."""
 
 
 class NeverEndingError(UsageError):
-    """Rules whose games are too long to play, and so too long to sample."""
+    """Games under these rules are too long to play, and so too long to sample."""
+
+
+def unknown_keys(rules: Rules, understood: Collection[str]) -> list[str]:
+    """List the keys that are set and not understood. A bonus's are named like "bonus.penalty"."""
+    unknown = keys_beyond(rules, understood)
+    for bonus in rules.bonus:
+        for key in keys_beyond(bonus, understood=()):
+            name = f"bonus.{key}"
+            if name not in understood and name not in unknown:
+                unknown.append(name)
+    return unknown
+
+
+def turn_is_solvable(rules: Rules) -> bool:
+    """Say whether the solver understands these rules, and one turn of them is small enough."""
+    return _refusal(rules) is None
+
+
+def require_solvable_turn(rules: Rules) -> None:
+    """Raise an error that gives the reason, unless the solver takes on a turn of these rules."""
+    refusal = _refusal(rules)
+    if refusal is not None:
+        raise refusal
+
+
+def _refusal(rules: Rules) -> UsageError | None:
+    unknown = unknown_keys(rules, SOLVER_KEYS)
+    if unknown:
+        return UnsolvableError(f"The solver has no method for {listed(unknown)}.")
+    rolls = different_rolls(rules)
+    if rolls > MAX_ROLLS:
+        return TooLargeError(
+            f"These dice can fall in {rolls:,} different ways, past the solver's limit of "
+            f"{MAX_ROLLS:,}. Use fewer dice or faces. {_WHO_CAN_PLAY}"
+        )
+    staged_rolls = rolls * (rules.max_rolls or 1)
+    if staged_rolls > MAX_STAGED_ROLLS:
+        return TooLargeError(
+            f"These dice can fall in {staged_rolls:,} different ways over {rules.max_rolls} rolls, "
+            f"past the solver's limit of {MAX_STAGED_ROLLS:,}. Use fewer dice, faces or rolls. "
+            f"{_WHO_CAN_PLAY}"
+        )
+    return None
 
 
 def never_ends(turns: float) -> str:
+    """Word the refusal of rules whose games average so many turns."""
     return (
         f"These rules are unplayable: a game averages {turns:,.0f} turns, and is stopped at the "
         f"limit of {MAX_MOVES:,} moves. Lower the target, or make it easier to score."

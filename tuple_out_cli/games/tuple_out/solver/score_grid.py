@@ -1,110 +1,179 @@
-"""The positions between turns, for two or three players under any rules, as one numbered list.
+"""A score grid numbers the positions between turns, for two or three players under any rules.
 
 A position is seen by the player about to move: its scores, and its values, start with theirs and
-go round the table. After the positions come the finished games, one for each set of winners.
+go round the table. A place in that order is not a seat, unless seat 0 is to move.
+
+After the positions come the finished games, one for each set of winners. Such a number, less the
+grid's `count`, has bit n on if the player in place n is a winner.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from itertools import accumulate, pairwise
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, is_over
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, winning_seats
+from tuple_out_cli.games.tuple_out.solver.game_end import (
+    ends_game,
+    may_be_past_target,
+    seat_matters,
+)
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, Scoring, TurnGraph
 
-_PART_CELLS = 100_000
+# Under a turn limit, a layer has about this many successors at most.
+_LAYER_CELLS = 100_000
 
 
 class Turns(NamedTuple):
-    """Positions that are solved together."""
+    """These positions are solved together."""
 
-    numbers: Ints
-    own_scores: Ints
+    numbers: Ints  # [position]
+    own_scores: Ints  # [position]
     successors: Ints  # [position, ending]
 
 
 class ScoreGrid:
-    """A box of scores for each phase: each turn of a turn limit, else each seat that differs."""
+    """This has a box of scores for each phase of the game, with a range of scores for each place.
+
+    Under a turn limit, every turn is a phase. Otherwise every seat is one, or the whole game is
+    one if the seat makes no difference. `surplus` is the highest score that a game may start on.
+    """
 
     def __init__(self, rules: Rules, graph: TurnGraph, players: int, surplus: int) -> None:
-        self.rules, self.graph, self.players, self._surplus = rules, graph, players, surplus
+        self.rules = rules
+        self.graph = graph
+        self.players = players
+        self._surplus = surplus
         scoring = graph.scoring(rules)
+        # A game that goes back can return to a position that it has scored its way out of.
         self.goes_back = scoring is Scoring.FALLS and rules.turns is None
+        # Where only the leads matter, scores are counted from the mover's.
         self._by_lead = rules.target is None and scoring is Scoring.ADDS
-        phases = players * (rules.turns or 1) if rules.turns or rules.finish_round else 1
+
+        phases = 1
+        if seat_matters(rules):
+            phases = players * (rules.turns or 1)
         self._boxes = [self._box(phase) for phase in range(phases)]
-        self._first = [0, *accumulate(prod(map(len, box)) for box in self._boxes)]
-        self.count = self._first[-1]
+        self._first_numbers = []
+        self.count = 0
+        for box in self._boxes:
+            self._first_numbers.append(self.count)
+            self.count += _size(box)
 
     def _box(self, phase: int) -> list[range]:
-        rules, best = self.rules, self.graph.best_points
-        rounds, seat = divmod(phase, self.players)
-        tops = []
-        for place in range(seat, seat + self.players):
-            has_played = place >= self.players
-            limits = [self._surplus + best * (rounds + has_played)] if rules.turns else []
-            if rules.target:
-                overshoot = best + self._surplus if rules.finish_round and has_played else 0
-                limits.append(rules.target - 1 + overshoot)
-            tops.append(min(limits))
-        if self._by_lead:
-            return [range(1), *(range(-tops[0], top + 1) for top in tops[1:])]
-        return [range(top + 1) for top in tops]
+        rounds_played, mover = divmod(phase, self.players)
+        seats = from_seat(mover, range(self.players))
+        tops = [self._highest_score(seat, mover, rounds_played) for seat in seats]
+        if not self._by_lead:
+            return [range(top + 1) for top in tops]
+        own_top, *other_tops = tops
+        leads = [range(-own_top, top + 1) for top in other_tops]
+        return [range(1), *leads]
+
+    def _highest_score(self, seat: int, mover: int, rounds_played: int) -> int:
+        """Give the highest score that a seat can have while the game goes on."""
+        rules = self.rules
+        best_points = self.graph.best_points
+        limits = []
+        if rules.turns:
+            turns_played = rounds_played
+            if seat < mover:
+                turns_played += 1
+            limits.append(self._surplus + best_points * turns_played)
+        if rules.target:
+            highest = rules.target - 1
+            if may_be_past_target(seat, mover, rules):
+                highest += best_points + self._surplus
+            limits.append(highest)
+        return min(limits)
 
     def number(self, seat: int, round_number: int, scores: Sequence[Numbers]) -> Ints:
-        """The number of an unfinished position in which `seat` is to move."""
+        """Give the number of the unfinished position with these scores and `seat` to move."""
         phase = ((round_number - 1) * self.players + seat) % len(self._boxes)
         number: Numbers = 0
-        for span, score in zip(self._boxes[phase], [*scores[seat:], *scores[:seat]], strict=True):
-            coordinate = score - scores[seat] if self._by_lead else score
+        for span, score in zip(self._boxes[phase], from_seat(seat, scores), strict=True):
+            if self._by_lead:
+                score = score - scores[seat]
             # Only a finished game, or a corner that no game reaches, leads out of the box.
-            number = number * len(span) + np.minimum(
-                np.maximum(coordinate - span.start, 0), len(span) - 1
-            )
-        return np.asarray(self._first[phase] + number)
+            coordinate = np.minimum(np.maximum(score - span.start, 0), len(span) - 1)
+            number = number * len(span) + coordinate
+        return np.asarray(self._first_numbers[phase] + number)
 
     def after(self, seat: int, round_number: int, scores: Sequence[Numbers]) -> Ints:
-        """The number of what the next player faces when this seat ends a turn on these scores."""
-        top, is_last = reduce(np.maximum, scores), seat == self.players - 1
-        onward = [*scores[seat + 1 :], *scores[: seat + 1]]
-        winners = sum(np.where(score == top, 1 << place, 0) for place, score in enumerate(onward))
-        going = self.number((seat + 1) % self.players, round_number + is_last, scores)
-        return np.where(
-            is_over(top, is_last, round_number, self.rules), self.count + winners, going
-        )
+        """Give the number of what the next player faces when this seat's turn ends on `scores`."""
+        next_seat = (seat + 1) % self.players
+        next_round = round_number
+        if next_seat == 0:
+            next_round += 1
+        going_on = self.number(next_seat, next_round, scores)
+
+        winners = from_seat(next_seat, winning_seats(scores, self.rules))
+        finished: Numbers = self.count
+        for place, is_winner in enumerate(winners):
+            finished = finished + is_winner * 2**place
+        return np.where(ends_game(seat, round_number, scores, self.rules), finished, going_on)
 
     def layers(self) -> Iterator[Turns]:
-        """Every position once, from the end of the game back to its start.
-
-        Without a turn limit, a layer holds all whose scores have the same sum. A turn that changes
-        no score then stays within its layer, and only a fall leads to a later one.
-        """
+        """Yield every position once, from the end of the game back to its start."""
         if self.rules.turns:
-            step = max(1, _PART_CELLS // len(self.graph.ending_points))
-            for phase, (first, end) in reversed(list(enumerate(pairwise(self._first)))):
-                for start in range(0, end - first, step):
-                    yield self._turns(phase, np.arange(start, min(start + step, end - first)))
-            return
-        by_sum = []
-        for box in self._boxes:
-            sums = sum(np.ix_(*map(np.array, box)), np.array(0)).ravel()
-            by_sum.append(np.split(sums.argsort(kind="stable"), np.bincount(sums).cumsum()[:-1]))
-        for total in reversed(range(max(map(len, by_sum)))):
-            parts = [
-                self._turns(phase, places[total])
-                for phase, places in enumerate(by_sum)
-                if total < len(places)
-            ]
-            yield Turns(*map(np.concatenate, zip(*parts, strict=True)))
+            return self._layers_by_turn()
+        return self._layers_by_sum()
 
-    def _turns(self, phase: int, places: Ints) -> Turns:
-        box, (rounds, seat) = self._boxes[phase], divmod(phase, self.players)
-        coordinates = np.unravel_index(places, [len(span) for span in box])
-        own, *others = (each + span.start for each, span in zip(coordinates, box, strict=True))
-        around = [self.graph.after(own, self.rules), *(other[:, None] for other in others)]
-        turned = self.players - seat
-        successors = self.after(seat, rounds + 1, [*around[turned:], *around[:turned]])
-        return Turns(self._first[phase] + places, own, successors)
+    def _layers_by_turn(self) -> Iterator[Turns]:
+        step = max(1, _LAYER_CELLS // len(self.graph.ending_points))
+        for phase in reversed(range(len(self._boxes))):
+            size = _size(self._boxes[phase])
+            for start in range(0, size, step):
+                yield self._turns(phase, np.arange(start, min(start + step, size)))
+
+    def _layers_by_sum(self) -> Iterator[Turns]:
+        """Make a layer of all the positions whose scores have the same sum.
+
+        A turn that changes no score then stays within its layer, and only a fall leads to a layer
+        that is still to be solved.
+        """
+        cells_by_phase = [_cells_by_sum(box) for box in self._boxes]
+        sums = max(len(cells_by_sum) for cells_by_sum in cells_by_phase)
+        for total in reversed(range(sums)):
+            parts = []
+            for phase, cells_by_sum in enumerate(cells_by_phase):
+                if total < len(cells_by_sum):
+                    parts.append(self._turns(phase, cells_by_sum[total]))
+            yield Turns(
+                np.concatenate([part.numbers for part in parts]),
+                np.concatenate([part.own_scores for part in parts]),
+                np.concatenate([part.successors for part in parts]),
+            )
+
+    def _turns(self, phase: int, cells: Ints) -> Turns:
+        """Find where each ending leads from some cells of a phase's box."""
+        box = self._boxes[phase]
+        rounds_played, mover = divmod(phase, self.players)
+        coordinates = np.unravel_index(cells, [len(span) for span in box])
+        own_scores = coordinates[0] + box[0].start
+        by_place = [self.graph.after(own_scores, self.rules)]
+        for place in range(1, self.players):
+            by_place.append(coordinates[place][:, None] + box[place].start)
+        by_seat = [by_place[(seat - mover) % self.players] for seat in range(self.players)]
+        successors = self.after(mover, rounds_played + 1, by_seat)
+        return Turns(self._first_numbers[phase] + cells, own_scores, successors)
+
+
+def from_seat(seat: int, by_seat: Sequence[Numbers]) -> list[Numbers]:
+    """List something of each seat's, starting with this seat and going round the table."""
+    return [*by_seat[seat:], *by_seat[:seat]]
+
+
+def _size(box: list[range]) -> int:
+    return prod(len(span) for span in box)
+
+
+def _cells_by_sum(box: list[range]) -> list[Ints]:
+    """List the cells of a box whose scores add up to 0, then those that add up to 1, and so on."""
+    sums = np.zeros(1, np.intp)
+    for span in box:
+        sums = np.add.outer(sums, np.array(span)).ravel()
+    cells = sums.argsort(kind="stable")
+    ends = np.bincount(sums).cumsum()
+    return np.split(cells, ends[:-1])

@@ -1,71 +1,165 @@
-"""Perfect play alone: the fewest turns to the target or, with a turn limit, the most points."""
+"""A player who is alone plays for the fewest turns or, with a turn limit, the best final score."""
+
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from tuple_out_cli.core.progress import Report
-from tuple_out_cli.games.tuple_out.rules import Rules
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, TurnGraph
+from tuple_out_cli.games.tuple_out.solver.limits import MAX_SOLO_FALLING_TARGET
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Scoring, TurnGraph
+from tuple_out_cli.games.tuple_out.solver.valuation import Tabled
 
-_NEXT_TO_NEVER = 1e-13  # stands in for no chance at all, on a score that cannot be left
+# This stands in for no chance at all of leaving a score, so that nothing is divided by 0.
+_NEXT_TO_NEVER = 1e-13
 
 
-def fewest_turns(graph: TurnGraph, rules: Rules, report: Report) -> Floats:
-    """The turns that are expected to remain, by score, where scores never fall."""
-    target = rules.target or 0
-    turns = np.zeros(target + 1)
-    policy = turn.always_stop(graph, 1)
-    for score in reversed(range(target)):
-        after = graph.after(score, rules)[graph.ending_of]
-        scoring = after != score
-        later = turns[np.minimum(after, target)] * scoring
-        for _ in range(turn.MAX_IMPROVEMENTS):
-            cost, scores = turn.evaluate(graph, policy, np.stack([later, scoring])[None])[0]
-            # A scoreless turn is simply taken again.
-            turns[score] = (1 + cost[0]) / max(scores[0], _NEXT_TO_NEVER)
-            stops = np.where(scoring, later, turns[score])
-            keeps = cost + (1 - scores) * turns[score]
-            values = turn.move_values(graph, -stops[None], -keeps[None])
-            if not turn.improve(policy, values, turns[score]).any():
+class _Solo(Tabled):
+    """Past the limit for solving, a solo game's later turns are taken to gain greedy's average."""
+
+    @cached_property
+    def _turn_gain(self) -> float:
+        return max(turn.usual_gain(self.graph, self.rules), turn.LEAST_GAIN)
+
+
+class SoloTurns(_Solo):
+    """The table holds the turns that are expected to remain, for each score below the target."""
+
+    unit = "turns"
+
+    def __init__(self, rules: Rules, graph: TurnGraph) -> None:
+        self._target = rules.target or 0
+        self._can_fall = graph.scoring(rules) is Scoring.FALLS
+        super().__init__(rules, graph, "solo turns", self._target)
+
+    @property
+    def solvable(self) -> bool:
+        if self._can_fall and self._target > MAX_SOLO_FALLING_TARGET:
+            return False
+        return super().solvable
+
+    def after_turn(
+        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
+    ) -> Floats:
+        points_needed = self._target - np.asarray(scores[0])
+        if self.values is None:
+            turns = np.maximum(points_needed / self._turn_gain + 0.5, 1)
+        else:
+            turns = self.values[np.minimum(scores[0], self._target - 1)]
+        return np.where(points_needed > 0, -turns, 0.0)
+
+    def _compute(self, report: Report) -> Floats:
+        if self._can_fall:
+            return self._solve_all_at_once(report)
+        return self._solve_backward(report)
+
+    def _solve_backward(self, report: Report) -> Floats:
+        """Solve one score at a time from the target down, since no turn lowers a score."""
+        graph = self.graph
+        turns = np.zeros(self._target + 1)
+        policy = turn.always_stop(graph, 1)
+        for score in reversed(range(self._target)):
+            after = graph.after(score, self.rules)[graph.ending_of]
+            is_scoring = after != score
+            later_turns = turns[np.minimum(after, self._target)] * is_scoring
+            rewards = np.stack([later_turns, is_scoring])[None]
+            for _ in range(turn.MAX_IMPROVEMENTS):
+                later_by_keep, scoring_by_keep = turn.evaluate(graph, policy, rewards)[0]
+                # A scoreless turn is simply taken again.
+                turns[score] = (1 + later_by_keep[0]) / max(scoring_by_keep[0], _NEXT_TO_NEVER)
+                stop_turns = np.where(is_scoring, later_turns, turns[score])
+                keep_turns = later_by_keep + (1 - scoring_by_keep) * turns[score]
+                values = turn.move_values(graph, -stop_turns[None], -keep_turns[None])
+                if not turn.improve(policy, values, scale=turns[score]).any():
+                    break
+            report(1 - score / self._target)
+        return turns[:-1]
+
+    def _solve_all_at_once(self, report: Report) -> Floats:
+        """Use policy iteration over all the scores together, since any may lead to any other."""
+        graph = self.graph
+        target = self._target
+        scores = np.arange(target)
+        after = np.minimum(graph.after(scores, self.rules), target)
+        policy = turn.always_stop(graph, target)
+        turns = np.full(target + 1, np.inf)
+        for attempt in range(turn.MAX_IMPROVEMENTS):
+            # These are the chances of going from each score to each other in one turn.
+            steps = np.zeros((target, target + 1))
+            for batch in graph.batches(target):
+                chances = turn.ending_chances(graph, policy[batch])
+                np.add.at(steps, (scores[batch, None], after[batch]), chances)
+            system = np.eye(target) * (1 + _NEXT_TO_NEVER) - steps[:, :-1]
+            earlier_turns = turns
+            turns = np.append(np.linalg.solve(system, np.ones(target)), 0)
+            if np.allclose(turns, earlier_turns, rtol=1e-11, atol=0):
                 break
-        report(1 - score / target)
-    return turns[:-1]
+            for batch in graph.batches(target):
+                stop_values = -turns[after[batch]][:, graph.ending_of]
+                policy[batch] = turn.solve(graph, stop_values, policy[batch]).policy
+            report(1 - 0.5**attempt)
+        return turns[:-1]
 
 
-def fewest_turns_with_falls(graph: TurnGraph, rules: Rules, report: Report) -> Floats:
-    """The same by policy iteration over all scores at once, since any may lead to any other."""
-    target = rules.target or 0
-    scores = np.arange(target)
-    after = np.minimum(graph.after(scores, rules), target)
-    policy = turn.always_stop(graph, target)
-    turns = np.full(target + 1, np.inf)
-    for attempt in range(turn.MAX_IMPROVEMENTS):
-        steps = np.zeros((target, target + 1))
-        for batch in graph.batches(target):
-            chances = turn.ending_chances(graph, policy[batch])
-            np.add.at(steps, (scores[batch, None], after[batch]), chances)
-        system = np.eye(target) * (1 + _NEXT_TO_NEVER) - steps[:, :-1]
-        earlier, turns = turns, np.append(np.linalg.solve(system, np.ones(target)), 0)
-        if np.allclose(turns, earlier, rtol=1e-11, atol=0):
-            break
-        for batch in graph.batches(target):
-            worth = -turns[after[batch]][:, graph.ending_of]
-            policy[batch] = turn.solve(graph, worth, policy[batch]).policy
-        report(1 - 0.5**attempt)
-    return turns[:-1]
+class SoloPoints(_Solo):
+    """The table holds the merit of the final score that is expected [turns played, score].
 
+    With no target, and turns that only add points, greedy play is perfect and the table is empty.
+    """
 
-def most_points(graph: TurnGraph, rules: Rules, scores: int, report: Report) -> Floats:
-    """The final score to expect [round - 1, score], for so many scores from 0."""
-    target, turns = rules.target or np.inf, rules.turns or 0
-    expected = np.zeros((turns, scores))
-    for played in reversed(range(turns)):
-        for batch in graph.batches(scores):
-            totals = graph.after(np.arange(scores)[batch], rules)[:, graph.ending_of]
-            worth = totals.astype(float)
-            if played + 1 < turns:
-                onward = expected[played + 1, np.minimum(totals, scores - 1)]
-                worth = np.where(totals < target, onward, worth)
-            expected[played, batch] = turn.solve(graph, worth).keep_values[:, 0]
-        report(1 - played / turns)
-    return expected
+    unit = "points"
+
+    def __init__(self, rules: Rules, graph: TurnGraph, surplus: int) -> None:
+        self._turns = rules.turns or 0
+        if rules.target:
+            self._score_count = rules.target
+        elif graph.scoring(rules) is Scoring.ADDS:
+            self._score_count = 0
+        else:
+            self._score_count = surplus + graph.best_points * (self._turns - 1) + 1
+        name = f"solo points {self._score_count}"
+        super().__init__(rules, graph, name, self._turns * self._score_count)
+
+    @property
+    def solvable(self) -> bool:
+        return self._score_count > 0 and super().solvable
+
+    @property
+    def why_inexact(self) -> str | None:
+        if self._score_count == 0:
+            return None
+        return super().why_inexact
+
+    def after_turn(
+        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
+    ) -> Floats:
+        rules = self.rules
+        score = np.asarray(scores[0])
+        if self.values is None or round_number == self._turns:
+            final_score = score + (self._turns - round_number) * self._turn_gain
+            if rules.target:
+                final_score = np.minimum(final_score, rules.target + self._turn_gain / 2)
+            onward = merit(final_score, rules)
+        else:
+            column = np.minimum(score, self._score_count - 1)
+            onward = self.values[round_number * self._score_count + column]
+        has_finished = score >= (rules.target or np.inf)
+        return np.asarray(np.where(has_finished, merit(score, rules), onward), float)
+
+    def _compute(self, report: Report) -> Floats:
+        graph = self.graph
+        target = self.rules.target or np.inf
+        scores = np.arange(self._score_count)
+        table = np.zeros((self._turns, self._score_count))
+        for played in reversed(range(self._turns)):
+            for batch in graph.batches(self._score_count):
+                after = graph.after(scores[batch], self.rules)[:, graph.ending_of]
+                stop_values = merit(after, self.rules).astype(float)
+                if played + 1 < self._turns:
+                    onward = table[played + 1, np.minimum(after, self._score_count - 1)]
+                    stop_values = np.where(after < target, onward, stop_values)
+                table[played, batch] = turn.solve(graph, stop_values).keep_values[:, 0]
+            report(1 - played / self._turns)
+        return table

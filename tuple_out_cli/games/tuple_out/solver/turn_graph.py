@@ -1,10 +1,17 @@
-"""Every position and choice within one turn, as arrays built from the rules' own functions."""
+"""A turn graph lists every hand and every choice within one turn, as arrays.
+
+A turn goes back and forth between two kinds of point. At a hand, the player chooses: to stop,
+which gives an ending, or to re-roll, which leaves a keep. At a keep, the dice choose: each link
+leads to a hand with a known chance. The turn starts at keep 0, where nothing is kept.
+
+The graph is built by asking the rules' own functions, so it has no rules of its own.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import combinations_with_replacement, pairwise
+from itertools import combinations_with_replacement
 from math import factorial, prod
 from typing import NamedTuple
 
@@ -19,7 +26,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     Numbers,
     Rules,
     every_roll,
-    judge,
+    judge_roll,
     kept_dice,
     legal_moves,
     score_after,
@@ -29,168 +36,220 @@ from tuple_out_cli.games.tuple_out.solver.limits import UnsolvableError, require
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+# The largest array that is made for one batch has about this many cells.
 _BATCH_CELLS = 400_000
+# Without a target, the effect of a turn is tried on this many scores.
 _SCORES_TRIED = 1000
 
 # glibc hands freed arrays back to the system, only to fault their pages in again, until it has
-# seen one larger block freed. This one is never touched, so it costs nothing.
+# seen one larger block freed. This block is never touched, so it costs nothing.
 np.empty(30 * 2**20, np.uint8)
 
 
 class Stage(NamedTuple):
-    """The part of a graph that belongs to one roll of the turn."""
+    """Where rolls are limited, each roll of the turn has these keeps, links and hands to itself."""
 
     keeps: slice
     links: slice
     hands: slice
 
 
-_WHOLE = Stage(slice(0, None), slice(0, None), slice(0, None))
+_WHOLE_GRAPH = Stage(slice(0, None), slice(0, None), slice(0, None))
 
 
 class Scoring(Enum):
-    """What turns do to a score."""
+    """This says what turns can do to a score."""
 
-    ADDS = auto()
-    RISES = auto()
-    FALLS = auto()
+    ADDS = auto()  # Every turn adds its points.
+    RISES = auto()  # Some turns add less than their points, but none takes any away.
+    FALLS = auto()  # Some turns lower the score.
 
 
 class TurnGraph:
-    """Hands are full sets of dice. Keeps are what a re-roll leaves; keep 0, nothing, starts a turn.
+    """This holds the hands, keeps, links and endings of a turn, each kind numbered from 0.
 
-    `options[hand, n]` is the keep of that hand's move n. Stopping, which is move 0, and the
-    padding after a hand's last move both hold `stop`, one more than the last keep.
-
-    Where rolls are limited, each roll of the turn has hands and keeps of its own: a stage.
+    hands, moves [hand]         give each hand and its legal moves. Move 0 is always to stop.
+    points, penalties [hand]    give what stopping on the hand brings.
+    tupled_out [hand]           says whether the hand is a tuple out.
+    ending_of [hand]            gives the ending that stopping on the hand makes.
+    ending_points [ending]      rise from ending 0, which has no points and no penalty.
+    ending_penalties [ending]   go with those points.
+    keeps [keep]                give the dice that are kept.
+    first_hand [keep]           gives the first hand of the stage that the keep is rolled into.
+    stop                        is the number of keeps. As a keep, it means that the turn ends.
+    options [hand, move]        give the keep that a move leaves. Short rows are padded with `stop`.
+    link_keep, link_hand [link] give the two ends of each link, in order of keep.
+    link_chance [link]          gives the chance that the keep is rolled into the hand.
+    link_start [keep]           gives the keep's first link.
+    roll_numbers                give the number of each set of dice within one stage.
+    stages                      are empty unless rolls are limited.
     """
 
     def __init__(self, rules: Rules) -> None:
         require_solvable_turn(rules)
         self.rules = rules
-        rolls = list(every_roll(rules))
-        self.index = {dice: place for place, dice in enumerate(rolls)}
-        numbers = range(1, (rules.max_rolls or 1) + 1)
-        self.hands = [judge(dice, rules, number) for number in numbers for dice in rolls]
-        self.moves = [legal_moves(hand, rules) for hand in self.hands]
-        self.tupled_out = np.array([hand.tupled_out for hand in self.hands])
-        self.points = np.array([hand.points for hand in self.hands], dtype=np.int64)
-        self.penalties = np.array([hand.penalty for hand in self.hands], dtype=np.int64)
-        # The different points and penalties that a turn ends with. Ending 0 has none of either.
-        endings = sorted({(0, 0), *((hand.points, hand.penalty) for hand in self.hands)})
-        self.ending_points, self.ending_penalties = np.array(endings, dtype=np.int64).T.copy()
-        places = {ending: place for place, ending in enumerate(endings)}
-        self.ending_of = np.array([places[hand.points, hand.penalty] for hand in self.hands])
-        self.best_points = endings[-1][0]
-
-        keeps: dict[tuple[Dice, int], int] = {((), 0): 0}
-        leads_to = [
-            [
-                keeps.setdefault(
-                    (kept_dice(hand, move, rules), self._stage_after(hand)), len(keeps)
-                )
-                for move in moves[1:]
-            ]
-            for hand, moves in zip(self.hands, self.moves, strict=True)
-        ]
-        self.keeps = [kept for kept, _ in keeps]
-        self.first_hand: Ints = np.array([stage * len(rolls) for _, stage in keeps])  # by keep
-        self.stop = len(keeps)
-        self.options = np.full((len(self.hands), max(map(len, self.moves))), self.stop, np.intp)
-        for place, row in enumerate(leads_to):
-            self.options[place, 1 : 1 + len(row)] = row
-        self.move_count = sum(map(len, self.moves))
-        self._link_keeps_to_hands()
-        self.stages = self._find_stages() if rules.max_rolls else []
-        system = 0 if self.stages else min(self.stop, len(self.hands)) ** 2
-        self._batch = max(1, _BATCH_CELLS // max(len(self.link_hand), self.options.size, system))
+        self._list_hands()
+        self._list_endings()
+        self._list_keeps()
+        self._list_links()
+        self.stages = self._find_stages()
+        self._batch_size = self._find_batch_size()
 
     def place(self, hand: Hand) -> int:
-        return (hand.roll - 1) * len(self.index) + self.index[hand.dice]
+        """Give the number of a hand."""
+        return (hand.roll - 1) * len(self.roll_numbers) + self.roll_numbers[hand.dice]
 
     def keeps_of(self, policy: Ints) -> Ints:
-        """Where each hand's move leads."""
+        """Turn a policy's moves [..., hand] into the keeps that they leave [..., hand]."""
         keeps: Ints = self.options[np.arange(len(self.hands)), policy]
         return keeps
 
+    def expect(self, by_hand: Floats, stage: Stage = _WHOLE_GRAPH) -> Floats:
+        """Average values [..., hand] over the next roll from each keep, giving [..., keep]."""
+        by_link = by_hand[..., self.link_hand[stage.links]] * self.link_chance[stage.links]
+        starts = self.link_start[stage.keeps] - stage.links.start
+        return np.add.reduceat(by_link, starts, axis=-1)
+
     def after(self, before: Numbers, rules: Rules) -> Ints:
-        """The score that each ending, along a new last axis, makes of these scores."""
+        """Give the score [..., ending] that each ending makes of these scores [...]."""
         scores = np.asarray(before)[..., None]
         after: Ints = score_after(scores, self.ending_points, self.ending_penalties, rules)
         return after
 
     def gains(self, before: int, rules: Rules) -> tuple[int, ...]:
+        """Give the change that each ending makes to this score."""
         return tuple((self.after(before, rules) - before).tolist())
 
     def scoring(self, rules: Rules) -> Scoring:
-        """The rules are asked, so that a new one cannot be taken for something it is not."""
+        """Find what turns do to a score by trying each ending on each score.
+
+        A way of scoring that none of the solvers has a method for raises an error.
+        """
         scores = np.arange(rules.target or _SCORES_TRIED)
-        found = Scoring.ADDS if simply_adds(rules) else Scoring.RISES
-        for part in self.batches(len(scores)):
-            after = self.after(scores[part], rules)
-            gains = after - scores[part, None]
+        adds = simply_adds(rules)
+        # A penalty lowers some score, even if that is past the scores that are tried.
+        falls = bool(self.ending_penalties.any())
+        for batch in self.batches(len(scores)):
+            after = self.after(scores[batch], rules)
+            gains = after - scores[batch, None]
             if after.min() < 0 or gains.max() > self.best_points or gains[:, 0].any():
                 raise UnsolvableError(
                     "The solver cannot handle these rules: it needs scores of 0 or more, which "
                     "only a turn's points and penalties change."
                 )
             if gains.min() < 0:
-                found = Scoring.FALLS
-            elif found is Scoring.ADDS and (gains != self.ending_points).any():
-                found = Scoring.RISES
-        # Two endings with the same points differ on some score, if only past those tried.
-        return Scoring.FALLS if self.ending_penalties.any() else found
-
-    def _stage_after(self, hand: Hand) -> int:
-        return hand.roll if self.rules.max_rolls else 0
-
-    def _find_stages(self) -> list[Stage]:
-        firsts, keep_edges = np.unique(self.first_hand, return_index=True)
-        keeps = [*keep_edges.tolist(), self.stop]
-        links = [*self.link_start[keep_edges].tolist(), len(self.link_hand)]
-        return [
-            Stage(slice(*kept), slice(*linked), slice(first, first + len(self.index)))
-            for kept, linked, first in zip(pairwise(keeps), pairwise(links), firsts, strict=True)
-        ]
+                falls = True
+            if adds and (gains != self.ending_points).any():
+                adds = False
+        if falls:
+            return Scoring.FALLS
+        if adds:
+            return Scoring.ADDS
+        return Scoring.RISES
 
     def batches(self, count: int) -> Iterator[slice]:
         """Split so many separate problems into batches that fit in memory."""
-        return (slice(start, start + self._batch) for start in range(0, count, self._batch))
+        for start in range(0, count, self._batch_size):
+            yield slice(start, start + self._batch_size)
 
-    def _link_keeps_to_hands(self) -> None:
-        """List each way that a keep can be rolled into a hand, keep by keep, with its chance."""
+    def _list_hands(self) -> None:
+        rules = self.rules
+        self.roll_numbers = {dice: number for number, dice in enumerate(every_roll(rules))}
+        self.hands: list[Hand] = []
+        for roll in range(1, (rules.max_rolls or 1) + 1):
+            self.hands += [judge_roll(dice, rules, roll) for dice in self.roll_numbers]
+        self.moves = [legal_moves(hand, rules) for hand in self.hands]
+        self.move_count = sum(len(moves) for moves in self.moves)
+        self.tupled_out: Bools = np.array([hand.tupled_out for hand in self.hands])
+        self.points = np.array([hand.points for hand in self.hands], np.int64)
+        self.penalties = np.array([hand.penalty for hand in self.hands], np.int64)
+
+    def _list_endings(self) -> None:
+        by_hand = [(hand.points, hand.penalty) for hand in self.hands]
+        endings = sorted({(0, 0), *by_hand})
+        numbers = {ending: number for number, ending in enumerate(endings)}
+        self.ending_of: Ints = np.array([numbers[ending] for ending in by_hand])
+        self.ending_points = np.array([points for points, _ in endings], np.int64)
+        self.ending_penalties = np.array([penalty for _, penalty in endings], np.int64)
+        self.best_points = int(self.ending_points[-1])
+
+    def _list_keeps(self) -> None:
+        # A keep is known by its dice and by the stage that it is rolled into.
+        numbers: dict[tuple[Dice, int], int] = {((), 0): 0}
+        rerolls_by_hand = []
+        for hand, moves in zip(self.hands, self.moves, strict=True):
+            next_stage = hand.roll if self.rules.max_rolls else 0
+            rerolls = []
+            for move in moves[1:]:
+                keep = (kept_dice(hand, move, self.rules), next_stage)
+                rerolls.append(numbers.setdefault(keep, len(numbers)))
+            rerolls_by_hand.append(rerolls)
+        self.keeps = [dice for dice, _ in numbers]
+        self.first_hand: Ints = np.array([stage * len(self.roll_numbers) for _, stage in numbers])
+        self.stop = len(numbers)
+        most_moves = max(len(moves) for moves in self.moves)
+        self.options: Ints = np.full((len(self.hands), most_moves), self.stop, np.intp)
+        for place, rerolls in enumerate(rerolls_by_hand):
+            self.options[place, 1 : 1 + len(rerolls)] = rerolls
+
+    def _list_links(self) -> None:
         dice = self.rules.dice
-        sizes = {dice - len(keep) for keep in self.keeps}
-        throws = {size: _throw_chances(self.rules.faces, size) for size in sizes}
-        hands: list[int] = []
-        chances: list[float] = []
+        throw_sizes = {dice - len(kept) for kept in self.keeps}
+        throws = {size: _throw_chances(self.rules.faces, size) for size in throw_sizes}
+        # The same dice are kept in every stage, so what they are rolled into is found only once.
+        rolls_from: dict[Dice, list[int]] = {}
         starts = []
-        reached = {
-            keep: [self.index[tuple(sorted(keep + thrown))] for thrown in throws[dice - len(keep)]]
-            for keep in set(self.keeps)
-        }
-        for keep in self.keeps:
-            starts.append(len(hands))
-            ways = throws[dice - len(keep)]
-            hands += reached[keep]
-            chances += ways.values()
+        rolls: list[int] = []
+        chances: list[float] = []
+        for kept in self.keeps:
+            throw_chances = throws[dice - len(kept)]
+            if kept not in rolls_from:
+                rolls_from[kept] = [
+                    self.roll_numbers[tuple(sorted(kept + thrown))] for thrown in throw_chances
+                ]
+            starts.append(len(rolls))
+            rolls += rolls_from[kept]
+            chances += throw_chances.values()
+        link_counts = np.diff([*starts, len(rolls)])
         self.link_start: Ints = np.array(starts)
         self.link_chance: Floats = np.array(chances)
-        self.link_keep: Ints = np.repeat(np.arange(self.stop), np.diff([*starts, len(hands)]))
-        self.link_hand: Ints = np.array(hands) + self.first_hand[self.link_keep]
+        self.link_keep: Ints = np.repeat(np.arange(self.stop), link_counts)
+        self.link_hand: Ints = np.array(rolls) + self.first_hand[self.link_keep]
 
-    def expect(self, by_hand: Floats, stage: Stage = _WHOLE) -> Floats:
-        """The average, after rolling from each keep, of values whose last axis is the hand."""
-        weighted = by_hand[..., self.link_hand[stage.links]] * self.link_chance[stage.links]
-        return np.add.reduceat(weighted, self.link_start[stage.keeps] - stage.links.start, axis=-1)
+    def _find_stages(self) -> list[Stage]:
+        if not self.rules.max_rolls:
+            return []
+        first_hands, first_keeps = np.unique(self.first_hand, return_index=True)
+        keep_edges = [*first_keeps.tolist(), self.stop]
+        link_edges = [*self.link_start[first_keeps].tolist(), len(self.link_hand)]
+        stages = []
+        for number, first_hand in enumerate(first_hands):
+            keeps = slice(keep_edges[number], keep_edges[number + 1])
+            links = slice(link_edges[number], link_edges[number + 1])
+            hands = slice(first_hand, first_hand + len(self.roll_numbers))
+            stages.append(Stage(keeps, links, hands))
+        return stages
+
+    def _find_batch_size(self) -> int:
+        cells = max(len(self.link_hand), self.options.size)
+        if not self.stages:
+            # Such a turn is valued by a linear system, with an equation for each keep in use.
+            equations = min(self.stop, len(self.hands))
+            cells = max(cells, equations**2)
+        return max(1, _BATCH_CELLS // cells)
 
 
 def _throw_chances(faces: Dice, dice: int) -> dict[Dice, float]:
+    """Give the chance of each way that so many dice can fall, their order aside."""
     weights = Counter(faces)
     chances = {}
     for thrown in combinations_with_replacement(sorted(weights), dice):
-        orders = factorial(dice) // prod(map(factorial, Counter(thrown).values()))
-        chances[thrown] = orders * prod(weights[face] for face in thrown) / len(faces) ** dice
+        repeats = Counter(thrown).values()
+        orders = factorial(dice) // prod(map(factorial, repeats))
+        weight = prod(weights[face] for face in thrown)
+        chances[thrown] = orders * weight / len(faces) ** dice
     return chances
 
 
@@ -198,7 +257,9 @@ _shared_graph = lru_cache(2)(TurnGraph)
 
 
 def turn_graph(rules: Rules) -> TurnGraph:
-    """The graph for these rules. How scores add up and how the game ends are no part of it."""
+    """Give the graph for these rules, shared with all that differ only in what follows a turn."""
+    turn_rules = replace(
+        rules, target=None, turns=None, finish_round=False, exact_finish=False, opening=0
+    )
     with long_task("Listing the rolls"):
-        endless = replace(rules, target=None, turns=None, finish_round=False, exact_finish=False)
-        return _shared_graph(replace(endless, opening=0))
+        return _shared_graph(turn_rules)

@@ -1,48 +1,28 @@
-"""What the end of a turn is worth to a player. The bot, hints, coach and review all ask here."""
+"""A valuation says what the end of a turn is worth to a player.
 
-import dataclasses
+bot:optimal, hints, the coach and reviews all ask one. `win_chances.valuation_for` picks the kind.
+"""
+
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal
 
-import msgspec
 import numpy as np
 
 from tuple_out_cli.core.progress import Report, long_task
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules
-from tuple_out_cli.games.tuple_out.solver.cache import cached_values, stored_values
-from tuple_out_cli.games.tuple_out.solver.limits import (
-    MAX_SOLO_FALLING,
-    PAST_THE_LIMIT,
-    game_is_solvable,
-)
-from tuple_out_cli.games.tuple_out.solver.solo_solver import (
-    fewest_turns,
-    fewest_turns_with_falls,
-    most_points,
-)
-from tuple_out_cli.games.tuple_out.solver.turn_graph import (
-    Floats,
-    Ints,
-    Scoring,
-    TurnGraph,
-)
-from tuple_out_cli.games.tuple_out.solver.turn_solver import usual_turn
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
+from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values, stored_values
+from tuple_out_cli.games.tuple_out.solver.limits import MAX_POSITIONS, MAX_WORK, PAST_THE_LIMIT
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph
 
 Unit = Literal["chance", "turns", "points"]
-_SOLVER_VERSION = 2  # raise it when results change, so that no old one is read from the cache
-WORK_A_SECOND = 15_000_000  # roughly, in positions times the moves in a turn
-
-
-def cache_key(what: str, rules: Rules) -> str:
-    """Names a result by the rules that matter: not the variant's name, nor its bonuses' order."""
-    bonuses = sorted(repr(dataclasses.replace(bonus, name="")) for bonus in rules.bonus)
-    return f"{what} {_SOLVER_VERSION} {msgspec.structs.replace(rules, bonus=())} {bonuses}"
+# A solver does roughly this much work in a second, in positions times the moves in a turn.
+WORK_A_SECOND = 15_000_000
 
 
 class Valuation(ABC):
-    """More is always better, so turns still to play count as negative."""
+    """More worth is always better: turns to play count as negative, and points by their merit."""
 
     unit: Unit
 
@@ -50,47 +30,43 @@ class Valuation(ABC):
         self.rules = rules
         self.graph = graph
 
+    @abstractmethod
+    def after_turn(
+        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
+    ) -> Floats:
+        """Give the worth to `who` of these scores, one for each seat, once `seat` has played."""
+
+    def standing(self, seat: int, round_number: int, scores: Sequence[int]) -> list[float]:
+        """Give the worth of these scores to each player, once `seat` has played."""
+        players = range(len(scores))
+        return [float(self.after_turn(seat, round_number, scores, who)) for who in players]
+
+    def start(self, scores: Sequence[int]) -> list[float]:
+        """Give the worth to each player of a game that begins on these scores."""
+        last_seat = len(scores) - 1
+        return self.standing(last_seat, 0, scores)
+
+    def worth(self, seat: int, round_number: int, scores: Ints) -> Floats:
+        """Give each ending's worth [batch, ending] for turns that start on scores [batch, seat]."""
+        by_seat = [column[:, None] for column in scores.T]
+        by_seat[seat] = self.graph.after(scores[:, seat], self.rules)
+        return self.after_turn(seat, round_number, by_seat, seat)
+
     @property
     def why_inexact(self) -> str | None:
-        """Why the figures are estimates, if they are."""
+        """Say why the figures are estimates, if they are."""
         return None
 
     @property
     def exact(self) -> bool:
         return self.why_inexact is None
 
-    @abstractmethod
-    def after_turn(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
-    ) -> Floats:
-        """The worth to `who` of these scores, one for each player, when `seat` has just played."""
-
-    def standing(self, seat: int, round_number: int, scores: Sequence[int]) -> list[float]:
-        """The worth to each player, when `seat` has just played."""
-        return [
-            float(self.after_turn(seat, round_number, scores, who)) for who in range(len(scores))
-        ]
-
-    def start(self, scores: Sequence[int]) -> list[float]:
-        """The worth to each player of a game that begins on these scores."""
-        return self.standing(len(scores) - 1, 0, scores)
-
     def solve(self) -> None:  # noqa: B027 - some have nothing to solve
         """Do the slow work now, rather than at the first question."""
 
     def is_quick(self, seconds: float = 0.2) -> bool:
-        """Whether `solve` would take about so long at most."""
+        """Say whether `solve` would take about so long at most."""
         return True
-
-    def worth(self, seat: int, round_number: int, scores: Ints) -> Floats:
-        """For turns that start on scores [batch, player], each ending's worth [batch, ending]."""
-        columns = [column[:, None] for column in scores.T]
-        columns[seat] = self.graph.after(scores[:, seat], self.rules)
-        return self.after_turn(seat, round_number, columns, seat)
-
-    @cached_property
-    def turn_points(self) -> float:
-        return max(float(usual_turn(self.graph, self.rules)[1].keep_values[0, 0]), 1e-9)
 
 
 class ThisTurn(Valuation):
@@ -101,38 +77,44 @@ class ThisTurn(Valuation):
     def after_turn(
         self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
     ) -> Floats:
-        return np.asarray(scores[who], float)
+        return np.asarray(merit(scores[who], self.rules), float)
 
 
 class Tabled(Valuation):
-    """A valuation with one value for each position, solved once and kept in the cache."""
+    """This kind looks its answers up in a table, which is solved once and kept in the cache."""
 
-    _name: str
-    _count: int
+    def __init__(self, rules: Rules, graph: TurnGraph, name: str, size: int) -> None:
+        """The table has `size` numbers. With the rules, `name` must tell it from any other."""
+        super().__init__(rules, graph)
+        self._name = name
+        self._size = size
 
     @abstractmethod
-    def _compute(self, report: Report) -> Floats: ...
-
-    @property
-    def solvable(self) -> bool:
-        return game_is_solvable(self._count, self.graph.move_count)
-
-    @property
-    def why_inexact(self) -> str | None:
-        return None if self.solvable else PAST_THE_LIMIT
+    def _compute(self, report: Report) -> Floats:
+        """Solve the table."""
 
     @property
     def work(self) -> int:
-        return self._count * self.graph.move_count
+        return self._size * self.graph.move_count
+
+    @property
+    def solvable(self) -> bool:
+        return self._size <= MAX_POSITIONS and self.work <= MAX_WORK
+
+    @property
+    def why_inexact(self) -> str | None:
+        if self.solvable:
+            return None
+        return PAST_THE_LIMIT
 
     @cached_property
     def values(self) -> Floats | None:
-        """None past the limit for solving."""
+        """Give the table, or None if it is past the limit for solving."""
         if not self.solvable:
             return None
         with long_task("Solving the game") as report:
             key = cache_key(self._name, self.rules)
-            return cached_values(key, self._count, lambda: self._compute(report))
+            return cached_values(key, self._size, lambda: self._compute(report))
 
     def solve(self) -> None:
         _ = self.values
@@ -140,69 +122,4 @@ class Tabled(Valuation):
     def is_quick(self, seconds: float = 0.2) -> bool:
         if not self.solvable or self.work <= seconds * WORK_A_SECOND:
             return True
-        return stored_values(cache_key(self._name, self.rules), self._count) is not None
-
-
-class SoloTurns(Tabled):
-    unit = "turns"
-    _name = "solo turns"
-
-    def __init__(self, rules: Rules, graph: TurnGraph) -> None:
-        super().__init__(rules, graph)
-        self._count = rules.target or 0
-        self._falls = graph.scoring(rules) is Scoring.FALLS
-
-    @property
-    def solvable(self) -> bool:
-        return super().solvable and not (self._falls and self._count > MAX_SOLO_FALLING)
-
-    def _compute(self, report: Report) -> Floats:
-        method = fewest_turns_with_falls if self._falls else fewest_turns
-        return method(self.graph, self.rules, report)
-
-    def after_turn(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
-    ) -> Floats:
-        short = self._count - np.asarray(scores[0])
-        if self.values is None:
-            turns = np.maximum(short / self.turn_points + 0.5, 1)
-        else:
-            turns = self.values[np.minimum(scores[0], self._count - 1)]
-        return np.where(short > 0, -turns, 0.0)
-
-
-class SoloPoints(Tabled):
-    unit = "points"
-
-    def __init__(self, rules: Rules, graph: TurnGraph, surplus: int) -> None:
-        super().__init__(rules, graph)
-        self._turns, self._target = rules.turns or 0, rules.target or 0
-        self._scores = self._target
-        if rules.target is None and graph.scoring(rules) is not Scoring.ADDS:
-            self._scores = surplus + graph.best_points * (self._turns - 1) + 1
-        self._count = self._turns * self._scores
-        self._name = f"solo points {self._scores}"
-
-    @property
-    def why_inexact(self) -> str | None:
-        """With no table, each turn simply adds its average."""
-        return super().why_inexact if self._count else None
-
-    @property
-    def solvable(self) -> bool:
-        return self._count > 0 and super().solvable
-
-    def _compute(self, report: Report) -> Floats:
-        return most_points(self.graph, self.rules, self._scores, report)
-
-    def after_turn(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
-    ) -> Floats:
-        score = np.asarray(scores[0])
-        if self.values is None or round_number == self._turns:
-            final = score + (self._turns - round_number) * self.turn_points
-            if self._target:
-                final = np.minimum(final, self._target + self.turn_points / 2)
-        else:
-            final = self.values[round_number * self._scores + np.minimum(score, self._scores - 1)]
-        return np.where(score >= (self._target or np.inf), score, final).astype(float)
+        return stored_values(cache_key(self._name, self.rules), self._size) is not None

@@ -1,78 +1,162 @@
-"""Each player's chance to win: solved where that is within the limits, and else estimated."""
+"""A game's win chances are solved where that is within the limits, and are otherwise estimated."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tuple_out_cli.core.progress import Report
+from tuple_out_cli.core.progress import Report, long_task
 from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, is_over, simply_adds
-from tuple_out_cli.games.tuple_out.solver import limits
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, simply_adds
+from tuple_out_cli.games.tuple_out.solver import duel_solver, limits
+from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
 from tuple_out_cli.games.tuple_out.solver.estimate import DuelEstimate, RaceEstimate, against_all
-from tuple_out_cli.games.tuple_out.solver.game_solver import solve_game
-from tuple_out_cli.games.tuple_out.solver.grid_solver import SETTLED, GridSolution, solve_grid
-from tuple_out_cli.games.tuple_out.solver.positions import (
-    FINISHED,
+from tuple_out_cli.games.tuple_out.solver.game_end import (
     ending_that_matters,
-    positions_of,
+    ends_game,
+    final_share,
 )
+from tuple_out_cli.games.tuple_out.solver.grid_solver import SETTLED, GridSolution, solve_grid
 from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Scoring, TurnGraph, turn_graph
+from tuple_out_cli.games.tuple_out.solver.solo_solver import SoloPoints, SoloTurns
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
 from tuple_out_cli.games.tuple_out.solver.turn_solver import cautious_chances
-from tuple_out_cli.games.tuple_out.solver.valuation import (
-    SoloPoints,
-    SoloTurns,
-    Tabled,
-    ThisTurn,
-    Valuation,
-)
+from tuple_out_cli.games.tuple_out.solver.valuation import Tabled, ThisTurn, Valuation
 
-_FIGURES = 4  # of a grid's solution, which follow its chances in the cache
+_MOST_EXACT_PLAYERS = 3
+# In the cache, a grid's chances are followed by the other fields of its solution.
+_GRID_EXTRAS = len(GridSolution._fields) - 1
 
 
-class DuelChances(Tabled):
-    """Two players whose turns only add points."""
+def valuation_for(rules: Rules, players: int, surplus: int = 0) -> Valuation:
+    """Choose the valuation for so many players. No players means that no scores are known.
+
+    The valuation covers games that start on up to `surplus` points.
+    """
+    graph = turn_graph(rules)
+    # This raises an error for a way of scoring that no method here can handle.
+    graph.scoring(rules)
+    rules = ending_that_matters(rules, graph, surplus)
+    if players == 0:
+        return ThisTurn(rules, graph)
+    if players == 1 and rules.turns:
+        return SoloPoints(rules, graph, surplus)
+    if players == 1:
+        return SoloTurns(rules, graph)
+    exact = _exact_chances(rules, graph, players, surplus)
+    return exact or EstimatedChances(rules, graph, players, surplus)
+
+
+def _exact_chances(
+    rules: Rules, graph: TurnGraph, players: int, surplus: int
+) -> "ExactChances | None":
+    """Choose the solver for a game, or give None if the game is past that solver's limits."""
+    if players > _MOST_EXACT_PLAYERS:
+        return None
+    exact: ExactChances
+    if duel_solver.is_plain_duel(rules, graph, players):
+        exact = DuelChances(rules, graph)
+    else:
+        exact = GridChances(rules, graph, players, surplus)
+    if not exact.solvable:
+        return None
+    return exact
+
+
+def surplus_of(position: Position, rules: Rules) -> int:
+    """Say how far a position's scores go beyond any that play from 0 could have reached by then."""
+    best_points = turn_graph(rules).best_points
+    surplus = 0
+    for seat, score in enumerate(position.scores):
+        if rules.turns:
+            turns_played = position.round - 1
+            if seat < position.seat:
+                turns_played += 1
+            surplus = max(surplus, score - best_points * turns_played)
+        if rules.target:
+            surplus = max(surplus, score - (rules.target - 1 + best_points))
+    return surplus
+
+
+class GameFigures(NamedTuple):
+    """These figures describe whole games among perfect players."""
+
+    seat_chances: list[float]
+    tie_chance: float
+    expected_turns: float
+    skill: float  # This is a perfect player's chance among players who never re-roll.
+
+
+class ExactChances(Tabled):
+    """This is all that the rest of the program asks of the duel solver and of the grid solver."""
 
     unit = "chance"
-    _name = "win chances"
+    position_count: int
+
+    @abstractmethod
+    def position_number(self, seat: int, round_number: int, scores: Sequence[Numbers]) -> Ints:
+        """Number the position with `seat` to move. Those that share a number are played alike."""
+
+    @abstractmethod
+    def game_figures(self) -> GameFigures:
+        """Give the figures of a game that starts with no points."""
+
+
+class DuelChances(ExactChances):
+    """These chances come from the duel solver."""
 
     def __init__(self, rules: Rules, graph: TurnGraph) -> None:
-        super().__init__(rules, graph)
-        self.positions = positions_of(rules, graph)
-        self._count = self.positions.count + len(FINISHED)
+        self._positions = duel_solver.positions_of(rules, graph)
+        self.position_count = self._positions.count
+        size = self.position_count + len(duel_solver.FINISHED)
+        super().__init__(rules, graph, "win chances", size)
 
     def _compute(self, report: Report) -> Floats:
-        return solve_game(self.graph, self.positions, report)
+        return duel_solver.solve_duel(self._positions, report)
 
     def after_turn(
         self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
     ) -> Floats:
         assert self.values is not None
-        others = self.values[
-            self.positions.after(seat, round_number, scores[seat], scores[1 - seat])
-        ]
-        return 1 - others if who == seat else others
+        after = self._positions.after(seat, round_number, scores[seat], scores[1 - seat])
+        next_players_chance = self.values[after]
+        if who == seat:
+            return 1 - next_players_chance
+        return next_players_chance
+
+    def position_number(self, seat: int, round_number: int, scores: Sequence[Numbers]) -> Ints:
+        return self._positions.number(seat, round_number, scores[seat], scores[1 - seat])
+
+    def game_figures(self) -> GameFigures:
+        figures = cached_values(cache_key("analysis", self.rules), 4, self._follow)
+        starters_chance, tie_chance, turns, skill = figures.tolist()
+        return GameFigures([starters_chance, 1 - starters_chance], tie_chance, turns, skill)
+
+    def _follow(self) -> Floats:
+        values = self.values
+        assert values is not None
+        with long_task("Analyzing") as report:
+            return duel_solver.follow_duel(self._positions, values, report)
 
 
-class GridChances(Tabled):
-    """Three players, or two under any rules."""
-
-    unit = "chance"
+class GridChances(ExactChances):
+    """These chances come from the grid solver."""
 
     def __init__(self, rules: Rules, graph: TurnGraph, players: int, surplus: int) -> None:
-        super().__init__(rules, graph)
         self.grid = ScoreGrid(rules, graph, players, surplus)
-        self._count = (self.grid.count + 2**players) * players + _FIGURES
-        self._name = f"{players} seats in {self.grid.count} positions"
+        self.position_count = self.grid.count
+        name = f"{players} seats in {self.grid.count} positions"
+        size = (self.grid.count + 2**players) * players + _GRID_EXTRAS
+        super().__init__(rules, graph, name, size)
 
     @property
     def work(self) -> int:
-        return (
-            self.grid.count
-            * self.graph.move_count
-            * (limits.FALL_COST if self.grid.goes_back else 1)
-        )
+        work = self.grid.count * self.graph.move_count
+        if self.grid.goes_back:
+            work *= limits.FALL_COST
+        return work
 
     @property
     def solvable(self) -> bool:
@@ -80,51 +164,74 @@ class GridChances(Tabled):
 
     @property
     def why_inexact(self) -> str | None:
-        if self.solution.doubt <= SETTLED:
+        if self._solution.doubt <= SETTLED:
             return None
         return "under these rules, perfect players never settle on one way to play"
 
-    @cached_property
-    def solution(self) -> GridSolution:
-        assert self.values is not None
-        chances = self.values[:-_FIGURES].reshape(-1, self.grid.players)
-        return GridSolution(chances, *self.values[-_FIGURES:].tolist())
-
     def _compute(self, report: Report) -> Floats:
         cautious = cautious_chances(self.graph)
-        chances, *figures = solve_grid(self.grid, lambda _: cautious, report)
-        return np.append(chances, np.array(figures))
+        chances, *extras = solve_grid(self.grid, lambda turns: cautious, report)
+        return np.append(chances, np.array(extras))
+
+    @cached_property
+    def _solution(self) -> GridSolution:
+        assert self.values is not None
+        chances = self.values[:-_GRID_EXTRAS].reshape(-1, self.grid.players)
+        extras = self.values[-_GRID_EXTRAS:].tolist()
+        return GridSolution(chances, *extras)
 
     def after_turn(
         self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
     ) -> Floats:
         after = self.grid.after(seat, round_number, scores)
-        return np.asarray(self.solution.chances[after, (who - seat - 1) % len(scores)])
+        place = (who - seat - 1) % len(scores)
+        return np.asarray(self._solution.chances[after, place])
+
+    def position_number(self, seat: int, round_number: int, scores: Sequence[Numbers]) -> Ints:
+        return self.grid.number(seat, round_number, scores)
+
+    def game_figures(self) -> GameFigures:
+        solution = self._solution
+        seat_chances = self.start([0] * self.grid.players)
+        return GameFigures(
+            seat_chances, solution.tie_chance, solution.expected_turns, solution.skill
+        )
 
 
 class EstimatedChances(Valuation):
+    """These chances come from the race estimate if it suits, and else from a duel with each rival.
+
+    Those duels are solved exactly if they are within the limits.
+    """
+
     unit = "chance"
 
     def __init__(self, rules: Rules, graph: TurnGraph, players: int, surplus: int) -> None:
         super().__init__(rules, graph)
-        self._players, self._surplus = players, surplus
-        is_plain_duel = players == 2 and simply_adds(rules)
-        self._is_race = not is_plain_duel and RaceEstimate.suits(rules, graph)
+        self._players = players
+        self._surplus = surplus
+        suits_duel_estimate = players == 2 and simply_adds(rules)
+        self._is_race = not suits_duel_estimate and RaceEstimate.suits(rules, graph)
 
     @property
     def why_inexact(self) -> str:
-        if self._players > 3:
+        if self._players > _MOST_EXACT_PLAYERS:
             return "only games of up to three players are solved exactly"
         return limits.PAST_THE_LIMIT
 
     @cached_property
     def race(self) -> RaceEstimate | None:
-        race = RaceEstimate(self.rules, self.graph, self._players) if self._is_race else None
-        return race if race and race.is_complete else None
+        """Give the race estimate, if that is the one in use."""
+        if not self._is_race:
+            return None
+        race = RaceEstimate(self.rules, self.graph, self._players)
+        if not race.is_complete:
+            return None
+        return race
 
     @cached_property
     def _exact_duel(self) -> Valuation | None:
-        return exact_chances(self.rules, self.graph, 2, self._surplus)
+        return _exact_chances(self.rules, self.graph, 2, self._surplus)
 
     @cached_property
     def _rough_duel(self) -> DuelEstimate:
@@ -135,7 +242,9 @@ class EstimatedChances(Valuation):
             self._exact_duel.solve()
 
     def is_quick(self, seconds: float = 0.2) -> bool:
-        return self._exact_duel.is_quick(seconds) if self._exact_duel else not self._is_race
+        if self._exact_duel:
+            return self._exact_duel.is_quick(seconds)
+        return not self._is_race
 
     def after_turn(
         self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
@@ -146,56 +255,30 @@ class EstimatedChances(Valuation):
         duels = [self._duel(seat, round_number, scores, who, rival) for rival in rivals]
         if len(duels) == 1:
             return duels[0]
-        top = reduce(np.maximum, scores)
-        share = (scores[who] == top) / sum(np.asarray(score == top, int) for score in scores)
-        over = is_over(top, seat == len(scores) - 1, round_number, self.rules)
-        return np.where(over, share, against_all(duels))
+        over = ends_game(seat, round_number, scores, self.rules)
+        return np.where(over, final_share(scores, who, self.rules), against_all(duels))
 
     def _duel(
         self, seat: int, round_number: int, scores: Sequence[Numbers], who: int, rival: int
     ) -> Floats:
-        """The chance of `who` against the rival, as if nobody else were playing."""
-        first, second = sorted((who, rival))
-        last, other = (first, second) if first <= seat < second else (second, first)
-        turn = (int(last == second), round_number - (seat < first))
+        """Give the chance of `who` against one rival, as if nobody else were playing."""
+        seats = sorted((who, rival))
+        pair = [scores[each] for each in seats]
+        own_seat = seats.index(who)
+        # Find which of the two has played last, and in which round.
+        if seat < seats[0]:
+            last_seat = 1
+            round_number -= 1
+        elif seat < seats[1]:
+            last_seat = 0
+        else:
+            last_seat = 1
+
         if self._exact_duel:
-            pair = [scores[first], scores[second]]
-            return self._exact_duel.after_turn(*turn, pair, int(who == second))
-        chance = self._rough_duel.chance_after(*turn, scores[last], scores[other])
-        return chance if who == last else 1 - chance
-
-
-def exact_chances(
-    rules: Rules, graph: TurnGraph, players: int, surplus: int
-) -> DuelChances | GridChances | None:
-    if players > 3:
-        return None
-    is_plain_duel = players == 2 and graph.scoring(rules) is Scoring.ADDS
-    exact = (
-        DuelChances(rules, graph) if is_plain_duel else GridChances(rules, graph, players, surplus)
-    )
-    return exact if exact.solvable else None
-
-
-def surplus_of(position: Position, rules: Rules) -> int:
-    """How far a position's scores go beyond any that play from 0 could have reached by then."""
-    best, excesses = turn_graph(rules).best_points, [0]
-    for seat, score in enumerate(position.scores):
-        if rules.turns:
-            excesses.append(score - best * (position.round - 1 + (seat < position.seat)))
-        if rules.target:
-            excesses.append(score - (rules.target - 1 + best))
-    return max(excesses)
-
-
-def valuation_for(rules: Rules, players: int, surplus: int = 0) -> Valuation:
-    """The valuation for so many players. No players means no scores are known."""
-    graph = turn_graph(rules)
-    graph.scoring(rules)  # refuses what no method here can handle
-    rules = ending_that_matters(rules, graph, surplus)
-    if players == 0:
-        return ThisTurn(rules, graph)
-    if players == 1:
-        return SoloPoints(rules, graph, surplus) if rules.turns else SoloTurns(rules, graph)
-    exact = exact_chances(rules, graph, players, surplus)
-    return exact or EstimatedChances(rules, graph, players, surplus)
+            return self._exact_duel.after_turn(last_seat, round_number, pair, own_seat)
+        chance = self._rough_duel.chance_after(
+            last_seat, round_number, pair[last_seat], pair[1 - last_seat]
+        )
+        if own_seat == last_seat:
+            return chance
+        return 1 - chance

@@ -1,0 +1,51 @@
+"""The solvers and the estimates ask here when a game ends, and what its end is worth.
+
+Scores are given in order of seat. Each may be a number, or an array of them for many games.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+from msgspec.structs import replace
+
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, is_over, winning_seats
+from tuple_out_cli.games.tuple_out.solver.turn_graph import TurnGraph
+
+
+def ends_game(seat: int, round_number: int, scores: Sequence[Numbers], rules: Rules) -> Numbers:
+    """Say whether the game is over once this seat's turn has brought these scores."""
+    highest = reduce(np.maximum, scores)
+    round_is_complete = seat == len(scores) - 1
+    return is_over(highest, round_is_complete, round_number, rules)
+
+
+def may_be_past_target(seat: int, mover: int, rules: Rules) -> bool:
+    """Say whether a seat can have reached the target in a game where `mover` is still to play."""
+    return rules.finish_round and seat < mover
+
+
+def seat_matters(rules: Rules) -> bool:
+    """Say whether the same scores can be worth more from one seat than from another."""
+    return bool(rules.turns or rules.finish_round)
+
+
+def win_share(winners: Sequence[Numbers], who: int) -> Numbers:
+    """Give one seat's share of the win, given whether each seat is a winner. A tie is split."""
+    return winners[who] / sum(winners)
+
+
+def final_share(scores: Sequence[Numbers], who: int, rules: Rules) -> Numbers:
+    """Give one seat's share of the win in a game that ends on these scores."""
+    return win_share(winning_seats(scores, rules), who)
+
+
+def ending_that_matters(rules: Rules, graph: TurnGraph, surplus: int = 0) -> Rules:
+    """Drop a target that nobody could reach in time, even from a start of `surplus` points."""
+    if rules.turns and rules.target and not rules.exact_finish:
+        highest_score = surplus + rules.turns * graph.best_points
+        if rules.target > highest_score:
+            rules = replace(rules, target=None)
+    if rules.target is None:
+        rules = replace(rules, finish_round=False)
+    return rules
