@@ -14,13 +14,8 @@ from tuple_out_cli.core.rule_keys import keys_of
 from tuple_out_cli.games.tuple_out.bonuses import Bonus
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.notation import read_move, write_move
-from tuple_out_cli.games.tuple_out.rules import (
-    MAX_POINTS,
-    Rules,
-    judge_roll,
-    kept_dice,
-    legal_moves,
-)
+from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Rules, kept_dice, legal_moves
+from tuple_out_cli.games.tuple_out.scoring import judge_roll
 
 CLASSIC = Rules()
 

@@ -9,16 +9,8 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import Seat
 from tuple_out_cli.core.text import quote, suggest, whole_number
 from tuple_out_cli.games.tuple_out.engine import State, starting_on
-from tuple_out_cli.games.tuple_out.rules import (
-    STOP,
-    Dice,
-    Move,
-    Rules,
-    legal_moves,
-    score_after,
-    score_turn,
-    simply_adds,
-)
+from tuple_out_cli.games.tuple_out.rules import STOP, Dice, Move, Rules, legal_moves
+from tuple_out_cli.games.tuple_out.scoring import score_after, score_turn, simply_adds
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 _REMEMBERED_HANDS = 500_000

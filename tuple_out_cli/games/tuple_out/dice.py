@@ -7,8 +7,6 @@ from itertools import count
 from tuple_out_cli.core.chance import Purpose, Script, fair_limit, game_key, splitmix
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.notation import read_dice as read_dice  # SHIM: use notation
-from tuple_out_cli.games.tuple_out.notation import read_numbers as read_numbers  # SHIM: as above
 from tuple_out_cli.games.tuple_out.rules import Dice, Rules
 
 Roller = Callable[[State], Dice]

@@ -1,6 +1,6 @@
 """The engine plays Tuple Out in pure steps: a state and a roll or a move give the next state.
 
-It decides nothing itself, but asks `rules` and remembers the answers.
+It decides nothing itself, but asks `rules` and `scoring`, and remembers the answers.
 """
 
 from collections.abc import Sequence
@@ -17,12 +17,11 @@ from tuple_out_cli.games.tuple_out.rules import (
     Rules,
     format_version,
     is_over,
-    judge_roll,
     kept_dice,
     legal_moves,
-    score_turn,
     winning_seats,
 )
+from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_turn
 
 _REMEMBERED = 4096  # This covers every case of the usual dice, and bounds memory for the largest.
 _NO_HAND = Hand(dice=(), tupled_out=False, free=(), points=0, bonuses=(), roll=0)

@@ -9,7 +9,8 @@ from tuple_out_cli.core.players import EVEN, HeadStarts, Player, name_key
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.text import plain_typing, quote, suggest, whole_number
 from tuple_out_cli.games.tuple_out.engine import starting_on
-from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Rules, can_finish_from
+from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Rules
+from tuple_out_cli.games.tuple_out.scoring import can_finish_from
 
 if TYPE_CHECKING:
     from tuple_out_cli.games.tuple_out.solver.valuation import Valuation

@@ -9,17 +9,8 @@ from tuple_out_cli.core.players import MAX_SEATS
 from tuple_out_cli.core.text import counted, plain_typing, quote
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.preset import MAX_TURNS
-from tuple_out_cli.games.tuple_out.rules import (
-    MAX_POINTS,
-    STOP,
-    Dice,
-    Hand,
-    Move,
-    Rules,
-    can_finish_from,
-    judge_roll,
-    kept_dice,
-)
+from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, STOP, Dice, Hand, Move, Rules, kept_dice
+from tuple_out_cli.games.tuple_out.scoring import can_finish_from, judge_roll
 from tuple_out_cli.games.tuple_out.wording import name_faces
 
 _REROLL = re.compile(r"(?:re-?roll|roll|r)(?![a-z])\s*")

@@ -21,11 +21,8 @@ from tuple_out_cli.games.tuple_out.bonuses import (
     read_bonus_keys,
     write_bonus_keys,
 )
-from tuple_out_cli.games.tuple_out.rules import (
-    Dice,
-    Rules,
-    different_rolls,
-    every_roll,
+from tuple_out_cli.games.tuple_out.rules import Dice, Rules, different_rolls, every_roll
+from tuple_out_cli.games.tuple_out.scoring import (
     judge_roll,
     score_after,
     score_dice,

@@ -30,11 +30,10 @@ from tuple_out_cli.games.tuple_out.rules import (
     Hand,
     Move,
     Rules,
-    judge_roll,
     kept_dice,
     merit,
-    score_turn,
 )
+from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_turn
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 
 # Writing turns

@@ -5,7 +5,8 @@ from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.tuple_out.bonuses import WHOLE_SCORE, Bonus
 from tuple_out_cli.games.tuple_out.preset import is_plain_die, tuple_out_may_pay
-from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, name_dice, rolls_left, score_turn
+from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, name_dice, rolls_left
+from tuple_out_cli.games.tuple_out.scoring import score_turn
 
 _WORDED_KEYS = (
     *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),

@@ -12,7 +12,7 @@ from tuple_out_cli import api
 from tuple_out_cli.games.tuple_out.bots import make_bot
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.engine import Position, State
-from tuple_out_cli.games.tuple_out.rules import judge_roll
+from tuple_out_cli.games.tuple_out.scoring import judge_roll
 from tuple_out_cli.games.tuple_out.solver import turn_solver
 from tuple_out_cli.games.tuple_out.solver.estimate import DuelEstimate
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph

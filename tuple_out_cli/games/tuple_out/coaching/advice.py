@@ -16,11 +16,9 @@ from tuple_out_cli.games.tuple_out.rules import (
     ends_with_turn,
     merit,
     name_dice,
-    scores_after,
-    simply_adds,
-    stopping_wins,
     winning_seats,
 )
+from tuple_out_cli.games.tuple_out.scoring import scores_after, simply_adds, stopping_wins
 from tuple_out_cli.games.tuple_out.wording import what_stopping_does, why_turn_ends
 
 # These say how large a chance is before the words for it are used.

@@ -14,7 +14,8 @@ from tuple_out_cli.core.standings import rounded
 from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS, Advisor
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.record import PlayedTurn
-from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, stopping_wins
+from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move
+from tuple_out_cli.games.tuple_out.scoring import stopping_wins
 from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
 from tuple_out_cli.games.tuple_out.wording import name_move
 

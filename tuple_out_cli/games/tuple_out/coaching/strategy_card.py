@@ -12,7 +12,8 @@ from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS
-from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules, simply_adds
+from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules
+from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
 from tuple_out_cli.games.tuple_out.solver.game_end import ending_that_matters

@@ -12,7 +12,6 @@ from tuple_out_cli.core.errors import InputEndedError, UnreadableMoveError
 from tuple_out_cli.core.match import CHANCE, NOBODY
 from tuple_out_cli.core.players import Player, name_key
 from tuple_out_cli.core.text import counted, listed
-from tuple_out_cli.games.tuple_out.dice import read_dice, read_numbers
 from tuple_out_cli.games.tuple_out.engine import (
     Event,
     Rerolled,
@@ -22,16 +21,10 @@ from tuple_out_cli.games.tuple_out.engine import (
     TurnEnded,
     starting_on,
 )
+from tuple_out_cli.games.tuple_out.notation import read_dice, read_numbers
 from tuple_out_cli.games.tuple_out.record import score_history
-from tuple_out_cli.games.tuple_out.rules import (
-    Dice,
-    Hand,
-    Move,
-    Rules,
-    name_dice,
-    rolls_left,
-    turn_effect,
-)
+from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, Rules, name_dice, rolls_left
+from tuple_out_cli.games.tuple_out.scoring import score_turn
 from tuple_out_cli.games.tuple_out.screen.game_end import (
     cheerful_sentence,
     show_score_chart,
@@ -200,7 +193,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         return text(self.name(view.seat), "> ")
 
     def _stop_offer(self, view: State) -> str:
-        taken, added = turn_effect(view.own_score, view.hand.points, view.hand.penalty, self.rules)
+        taken, added = score_turn(view.own_score, view.hand.points, view.hand.penalty, self.rules)
         if taken:
             return f"stop and lose {taken:,}, then score {added:,}"
         return f"stop and score {added:,}"

@@ -16,9 +16,9 @@ from tuple_out_cli.games.tuple_out.rules import (
     ends_with_turn,
     is_fixed,
     merit,
-    scores_after,
     winning_seats,
 )
+from tuple_out_cli.games.tuple_out.scoring import scores_after
 from tuple_out_cli.games.tuple_out.screen.at_the_table import TupleOutScreen, spaced
 from tuple_out_cli.games.tuple_out.wording import (
     bonus_note,

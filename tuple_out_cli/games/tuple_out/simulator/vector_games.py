@@ -8,14 +8,8 @@ import numpy as np
 from tuple_out_cli.core.chance import Purpose
 from tuple_out_cli.core.match import AnySeat, EndlessGameError
 from tuple_out_cli.core.standings import Standings, Tally
-from tuple_out_cli.games.tuple_out.rules import (
-    Numbers,
-    Rules,
-    is_over,
-    score_after,
-    simply_adds,
-    winning_seats,
-)
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, is_over, winning_seats
+from tuple_out_cli.games.tuple_out.scoring import score_after, simply_adds
 from tuple_out_cli.games.tuple_out.simulator.endless import EndlessWatch
 from tuple_out_cli.games.tuple_out.simulator.packed_games import PackedGames
 from tuple_out_cli.games.tuple_out.simulator.vector_bots import (

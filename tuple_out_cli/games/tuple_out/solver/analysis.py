@@ -10,15 +10,8 @@ from msgspec import UNSET, UnsetType
 from tuple_out_cli.core.chance import GAMMA, WORDS
 from tuple_out_cli.core.match import MAX_MOVES
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.games.tuple_out.rules import (
-    Dice,
-    Move,
-    Rules,
-    rolls_left,
-    score_after,
-    simply_adds,
-    winning_seats,
-)
+from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, rolls_left, winning_seats
+from tuple_out_cli.games.tuple_out.scoring import score_after, simply_adds
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import mixed
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.game_end import ends_game, win_share

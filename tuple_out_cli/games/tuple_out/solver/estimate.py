@@ -7,7 +7,8 @@ from math import erfc, prod, sqrt
 import numpy as np
 
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, can_finish_from, merit, score_after
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
+from tuple_out_cli.games.tuple_out.scoring import can_finish_from, score_after
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.game_end import ends_game, final_share
 from tuple_out_cli.games.tuple_out.solver.limits import TURN_KEYS, unknown_keys

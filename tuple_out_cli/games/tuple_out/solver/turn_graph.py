@@ -26,12 +26,10 @@ from tuple_out_cli.games.tuple_out.rules import (
     Numbers,
     Rules,
     every_roll,
-    judge_roll,
     kept_dice,
     legal_moves,
-    score_after,
-    simply_adds,
 )
+from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_after, simply_adds
 from tuple_out_cli.games.tuple_out.solver.limits import UnsolvableError, require_solvable_turn
 
 Floats = NDArray[np.float64]

@@ -17,7 +17,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.games.tuple_out.rules import Rules, can_finish_from, merit, simply_adds
+from tuple_out_cli.games.tuple_out.rules import Rules, merit
+from tuple_out_cli.games.tuple_out.scoring import can_finish_from, simply_adds
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Bools, Floats, Ints, TurnGraph
 
 # Moves that are this close in value are equally good.

@@ -9,7 +9,8 @@ import numpy as np
 
 from tuple_out_cli.core.progress import Report, long_task
 from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, simply_adds
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules
+from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.solver import duel_solver, limits
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
 from tuple_out_cli.games.tuple_out.solver.estimate import DuelEstimate, RaceEstimate, against_all
