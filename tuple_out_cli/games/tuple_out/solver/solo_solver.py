@@ -1,7 +1,9 @@
-"""A player who is alone plays for the fewest turns or, with a turn limit, the best final score."""
+"""A player who is alone plays for the fewest turns or, with a turn limit, the best final score.
+
+Past the limit for solving, later turns are taken to gain what a greedy turn does on average.
+"""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -16,15 +18,7 @@ from tuple_out_cli.games.tuple_out.solver.valuation import Tabled
 _NEXT_TO_NEVER = 1e-13
 
 
-class _Solo(Tabled):
-    """Past the limit for solving, a solo game's later turns are taken to gain greedy's average."""
-
-    @cached_property
-    def _turn_gain(self) -> float:
-        return max(turn.usual_gain(self.graph, self.rules), turn.LEAST_GAIN)
-
-
-class SoloTurns(_Solo):
+class SoloTurns(Tabled):
     """The table holds the turns that are expected to remain, for each score below the target."""
 
     unit = "turns"
@@ -45,7 +39,7 @@ class SoloTurns(_Solo):
     ) -> Floats:
         points_needed = self._target - np.asarray(scores[0])
         if self.values is None:
-            turns = np.maximum(points_needed / self._turn_gain + 0.5, 1)
+            turns = np.maximum(points_needed / self.turn_points + 0.5, 1)
         else:
             turns = self.values[np.minimum(scores[0], self._target - 1)]
         return np.where(points_needed > 0, -turns, 0.0)
@@ -103,7 +97,7 @@ class SoloTurns(_Solo):
         return turns[:-1]
 
 
-class SoloPoints(_Solo):
+class SoloPoints(Tabled):
     """The table holds the merit of the final score that is expected [turns played, score].
 
     With no target, and turns that only add points, greedy play is perfect and the table is empty.
@@ -138,9 +132,9 @@ class SoloPoints(_Solo):
         rules = self.rules
         score = np.asarray(scores[0])
         if self.values is None or round_number == self._turns:
-            final_score = score + (self._turns - round_number) * self._turn_gain
+            final_score = score + (self._turns - round_number) * self.turn_points
             if rules.target:
-                final_score = np.minimum(final_score, rules.target + self._turn_gain / 2)
+                final_score = np.minimum(final_score, rules.target + self.turn_points / 2)
             onward = merit(final_score, rules)
         else:
             column = np.minimum(score, self._score_count - 1)

@@ -15,6 +15,7 @@ from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values, stored_values
 from tuple_out_cli.games.tuple_out.solver.limits import MAX_POSITIONS, MAX_WORK, PAST_THE_LIMIT
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph
+from tuple_out_cli.games.tuple_out.solver.turn_solver import LEAST_GAIN, usual_gain
 
 Unit = Literal["chance", "turns", "points"]
 # A solver does roughly this much work in a second, in positions times the moves in a turn.
@@ -51,6 +52,11 @@ class Valuation(ABC):
         by_seat = [column[:, None] for column in scores.T]
         by_seat[seat] = self.graph.after(scores[:, seat], self.rules)
         return self.after_turn(seat, round_number, by_seat, seat)
+
+    @cached_property
+    def turn_points(self) -> float:
+        """Give the average gain of a greedy turn, kept above 0 so that it can be divided by."""
+        return max(usual_gain(self.graph, self.rules), LEAST_GAIN)
 
     @property
     def why_inexact(self) -> str | None:
