@@ -68,6 +68,15 @@ def test_links_lead_somewhere():
                 ]
 
 
+def test_the_files_that_the_manual_names_exist():
+    folders = "cli|api|games|ui|table|records|core|share|tests"
+    named = re.findall(rf"`((?:{folders})/[\w/.]*)`", "".join(PAGES.values()))
+    assert len(named) > 15
+    for name in named:
+        assert (ROOT / "tuple_out_cli" / name).exists() or (ROOT / name).exists(), name
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda path: path.name)
 def test_the_examples_run(page):
     """`sh` blocks run with every move a stop. A block that starts with a file name is saved."""
