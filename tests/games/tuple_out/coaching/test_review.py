@@ -13,12 +13,13 @@ from tuple_out_cli.core.match import EndlessGameError
 from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS, advisor_for
 from tuple_out_cli.games.tuple_out.coaching.review import review_game
 from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.games.tuple_out.solver.turn_solver import usual_gain
 from tuple_out_cli.table.table import Table
 
 
 def reviewed(rules, bots, seed):
     advisor = advisor_for(rules, len(bots))
-    assume(advisor.valuation.turn_points > 0.3)
+    assume(usual_gain(advisor.graph, rules) > 0.3)
     with Table(run_between(GAME, rules, bots, seed)) as table:
         match = table.start(1)
         return review_game(advisor, list(match.steps(table.seats(1))), bots), match.outcome()

@@ -77,14 +77,14 @@ def reviews_of(games: Sequence[Recorded], store: Store) -> list[GameReview]:
 
 
 def _kind_of_game(recorded: Recorded) -> tuple[int, int, int]:
-    header, rule_set, _ = recorded
-    return (id(rule_set), len(header.players), max(header.starts))
+    header = recorded.header
+    return (id(recorded.rule_set), len(header.players), max(header.starts))
 
 
 def _fingerprint(recorded: Recorded) -> str:
     """Hash all that a review depends on. Names are left out, so a review survives a renaming."""
-    header, _, line = recorded
-    turns = msgspec.json.decode(line, type=_RecordedTurns).turns
+    header = recorded.header
+    turns = msgspec.json.decode(recorded.line, type=_RecordedTurns).turns
     parts = [bytes(header.rules), bytes(turns), str(header.starts).encode()]
     return sha256(b" ".join(parts)).hexdigest()
 
@@ -94,12 +94,13 @@ def _review(recorded: Recorded) -> GameReview:
     from tuple_out_cli.games.tuple_out.coaching.habits import Judge
     from tuple_out_cli.records.replay import replay
 
-    header, rule_set, line = recorded
+    header = recorded.header
+    rules = recorded.rule_set.rules
     players = len(header.players)
     try:
         replay(recorded)
-        turns = turns_from_record(line, rule_set.rules)
-        advisor = advisor_for(rule_set.rules, players, starting_on(header.starts))
+        turns = turns_from_record(recorded.line, rules)
+        advisor = advisor_for(rules, players, starting_on(header.starts))
     except (*UNDECODABLE, TupleOutError):
         # The record is damaged, or the solver declines its rules.
         return GameReview(exact=False, seats=[])
@@ -152,16 +153,16 @@ def _totals_of(part: Part, keys: Sequence[str], games: list[Timed]) -> _Totals:
     wanted = [timed for timed in games if _is_wanted(timed.game, keys)]
     reviews = reviews_of([timed.game for timed in wanted], part.index.store)
     totals = _Totals()
-    for (moment, _, recorded), review in zip(wanted, reviews, strict=True):
+    for timed, review in zip(wanted, reviews, strict=True):
         if not review.seats:
             totals.unjudged += 1
             continue
-        header, _, _ = recorded
+        header = timed.game.header
         for key, entry, seat in zip(header.seat_keys, header.players, review.seats, strict=False):
             if entry.is_person and (not keys or key in keys):
                 one_game = _Person(
                     entry.name,
-                    games=[(moment, seat.given_away)],
+                    games=[(timed.time, seat.given_away)],
                     moves=seat.moves,
                     wins=int(entry.result == "win"),
                     par_wins=seat.par,
@@ -173,10 +174,10 @@ def _totals_of(part: Part, keys: Sequence[str], games: list[Timed]) -> _Totals:
 
 
 def _is_wanted(recorded: Recorded, keys: Sequence[str]) -> bool:
-    header, _, _ = recorded
-    if len(header.seat_keys) < 2:
+    seat_keys = recorded.header.seat_keys
+    if len(seat_keys) < 2:
         return False  # Somebody who plays alone has no chance to win, and so none to give away.
-    return not keys or any(key in keys for key in header.seat_keys)
+    return not keys or any(key in keys for key in seat_keys)
 
 
 # The ranking
