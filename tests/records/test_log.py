@@ -67,7 +67,7 @@ for fitting in range(len(torn) + 1):
     resource.setrlimit(resource.RLIMIT_FSIZE, unlimited)
     log.append([after])
     log.append_once(ids[1], torn)
-    assert sorted(head.id for head, _, _ in LogReader(log.path).games()) == sorted(ids)
+    assert sorted(game.header.id for game in LogReader(log.path).games()) == sorted(ids)
     assert log.path.read_bytes().splitlines().count(torn) == 1
 print(fitting)
 """

@@ -253,9 +253,9 @@ def read_records(path: PathText | Sequence[PathText] | None = None) -> Iterator[
     reader = reader_for("path", path)
 
     def records() -> Iterator[Json]:
-        for _, _, line in reader.games():
+        for game in reader.games():
             try:
-                yield msgspec.json.decode(line)
+                yield msgspec.json.decode(game.line)
             except UNDECODABLE:
                 continue
 

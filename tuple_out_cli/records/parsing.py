@@ -1,7 +1,6 @@
 """This turns the lines of a records file into games, and counts those that cannot be trusted."""
 
 import re
-from collections.abc import Iterator
 from functools import cache, partial
 from operator import attrgetter
 from typing import Any
@@ -51,12 +50,6 @@ class Recorded(msgspec.Struct, gc=False):
     header: RecordHeader
     rule_set: RuleSet
     line: bytes
-
-    def __iter__(self) -> Iterator[Any]:  # SHIM
-        return iter((self.header, self.rule_set, self.line))
-
-    def __getitem__(self, place: int) -> Any:  # SHIM
-        return tuple(self)[place]
 
 
 class LineCount(msgspec.Struct):

@@ -11,13 +11,13 @@ from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.match import AnyStep
 from tuple_out_cli.core.variant import Rules
 from tuple_out_cli.records.record import RecordHeader
-from tuple_out_cli.ui.screen import AnyScreen, Stage
 from tuple_out_cli.ui.terminal import Part, Terminal
 
 if TYPE_CHECKING:
     from tuple_out_cli.table.batch import Summary
     from tuple_out_cli.table.run import Run
     from tuple_out_cli.ui.plots import Page
+    from tuple_out_cli.ui.screen import AnyScreen, Stage
 
 
 class SkillScreens(Protocol):
@@ -42,7 +42,7 @@ class GameScreens(ABC, Generic[Rules]):
     can_draw_game = False
 
     @abstractmethod
-    def open(self, stage: Stage[Rules]) -> AnyScreen:
+    def open(self, stage: "Stage[Rules]") -> "AnyScreen":
         """Make the screen on which one game is played or replayed."""
 
     def show_summary(self, terminal: Terminal, run: "Run[Rules]", summary: "Summary") -> None:
@@ -57,11 +57,11 @@ class GameScreens(ABC, Generic[Rules]):
     def show_analysis(self, terminal: Terminal, analyses: Sequence[Any]) -> None:
         """Show what `Game.analyze` gave for some variants."""
 
-    def show_review(self, stage: Stage[Rules], review: Any) -> None:
+    def show_review(self, stage: "Stage[Rules]", review: Any) -> None:
         """Show what `Game.review` gave."""
 
     def draw_game(
-        self, page: "Page", stage: Stage[Rules], header: RecordHeader, steps: Sequence[AnyStep]
+        self, page: "Page", stage: "Stage[Rules]", header: RecordHeader, steps: Sequence[AnyStep]
     ) -> None:
         """Plot a recorded game, where `can_draw_game` says so."""
 
@@ -74,5 +74,5 @@ def screens_of(game: AnyGame) -> GameScreens[Any]:
     return screens
 
 
-def open_screen(stage: Stage[Any]) -> AnyScreen:
+def open_screen(stage: "Stage[Any]") -> "AnyScreen":
     return screens_of(stage.variant.game).open(stage)

@@ -1,10 +1,10 @@
 """This chooses which recorded games a question is about."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -29,9 +29,6 @@ class Timed(msgspec.Struct, gc=False):
     time: float
     line: int
     game: Recorded
-
-    def __iter__(self) -> Iterator[Any]:  # SHIM
-        return iter((self.time, self.line, self.game))
 
 
 class Selection:
