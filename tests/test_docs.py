@@ -33,6 +33,7 @@ def commands(command=None, words=()):
             yield from commands(command.get_command(context, name), (*words, name))
 
 
+@pytest.mark.slow
 def test_every_command_and_flag_is_documented_and_has_an_example():
     found = dict(commands())
     assert {"play", "variants sweep", "arcade poker"} <= found.keys()

@@ -16,6 +16,7 @@ def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "code", "limit"),
     [

@@ -18,6 +18,7 @@ ENDLESS = "--faces 30 --target 40 --bonus pair,multiplier=0 --bonus no_pair,mult
 ENDLESS += "--bonus exact,dice=1,2,3,points=1 --reroll all --tuple-at 2"
 
 
+@pytest.mark.slow
 def test_text_does_not_call_changed_rules_by_the_presets_name():
     run("play --players ana,bo --faces 8", typed="q\n")
     for command in (
@@ -52,6 +53,7 @@ def test_a_bonus_that_never_comes_is_doubted_wherever_rules_are_used(command):
     assert run(f"{command} --target 9 {IDLE}").err.count("exactly 6-6-6 never changes") == 1
 
 
+@pytest.mark.slow
 def test_rules_whose_games_never_end_are_called_unplayable():
     shown = run(f"variants analyze {ENDLESS}").out
     assert ("is unplayable" in shown, "is fair" in shown) == (True, False)
@@ -96,6 +98,7 @@ def test_excel_gets_the_rows_of_csv_with_a_mark_and_its_line_ends(command):
     assert run(f"{command} --format excel").out == "\ufeff" + plain.replace("\n", "\r\n")
 
 
+@pytest.mark.slow
 def test_nested_values_also_get_flat_columns_after_the_others():
     shown = run("simulate --players bot:greedy,bot:random --games 9 --format csv").out
     row = next(csv.DictReader(io.StringIO(shown)))
@@ -115,6 +118,7 @@ def test_without_a_home_folder(monkeypatch):
     assert list(Path().iterdir()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("columns", [50, 80])
 def test_help_cuts_no_flags_name(columns, monkeypatch):
     monkeypatch.setenv("COLUMNS", str(columns))
@@ -126,6 +130,7 @@ def test_help_cuts_no_flags_name(columns, monkeypatch):
             assert not flag.startswith("--") or re.search(rf"{flag}(?![\w-])", shown), (words, flag)
 
 
+@pytest.mark.slow
 def test_no_word_is_yellow():
     game = Pty("play --players ana --turns 1 --coach --rolls 2,2,5 --seed 1 --seed 2")
     game.answer("ana>", "x")
@@ -136,6 +141,7 @@ def test_no_word_is_yellow():
     assert not any(cell.data.isalpha() and "brown" in cell.fg for cell in cells)
 
 
+@pytest.mark.slow
 def test_slow_games_show_progress_and_ctrl_c_keeps_those_that_were_finished():
     game = Pty("simulate --players bot:optimal,bot:greedy --target 3000 --games 9999 --jobs 1")
     game.wait_for_text("Playing", "0%")
@@ -144,6 +150,7 @@ def test_slow_games_show_progress_and_ctrl_c_keeps_those_that_were_finished():
     assert re.search(r"Stopped: [1-9]\d* of 9,999", game.text)
 
 
+@pytest.mark.slow
 def test_work_that_never_reports_still_shows_a_bar():
     game = Pty("advise 1,1,2,2,3,3,4,5,6,7 --dice 10 --faces 7 --tuple-at 10 --fix-at 10")
     game.wait_for_text("Listing the rolls")

@@ -105,6 +105,7 @@ def test_a_broken_or_hostile_own_preset_does_not_spoil_the_list():
     assert shown("classic")["dice"] == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "offered"), [("pl", "play"), ("play --variant fi", "five-turns")]
 )

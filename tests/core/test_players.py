@@ -58,6 +58,7 @@ def test_refusals(text, cause):
         read_players([text])
 
 
+@pytest.mark.slow
 @given(
     st.lists(
         st.sampled_from(["bot:", "py:", "exec:", "=", ",", " ", "#2", "a"]) | st.text(max_size=3),

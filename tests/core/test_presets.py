@@ -128,6 +128,7 @@ def rules_or_clear_error(data):
         assert not UNSAFE.search(str(error))
 
 
+@pytest.mark.slow
 @given(st.sampled_from(sorted(BUILT_IN)), st.data())
 def test_mangled_files_give_rules_or_a_clear_error(name, data):
     text = BUILT_IN[name].encode()
@@ -150,6 +151,7 @@ ANY_VALUE = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(st.sampled_from(sorted(BUILT_IN)), ANY_VALUE)
 def test_any_value_for_any_key_gives_rules_or_a_clear_error(name, value):
     preset = find_preset(name)

@@ -29,6 +29,7 @@ def name(request):
     return request.param
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 1, 2])
 def test_a_game_ends_repeats_and_replays_to_its_result(name, seed):
     short = ShortGame(name, seed)
@@ -50,6 +51,7 @@ def test_a_game_ends_repeats_and_replays_to_its_result(name, seed):
     assert run("replay --format json").json["players"] == first["players"]
 
 
+@pytest.mark.slow
 def test_a_save_resumes_to_the_same_game_at_every_move(name):
     short = ShortGame(name, 3)
     short.play()
@@ -64,6 +66,7 @@ def test_a_save_resumes_to_the_same_game_at_every_move(name):
     assert saves() == []
 
 
+@pytest.mark.slow
 def test_help_and_unreadable_answers_cost_nothing(name):
     short = ShortGame(name, 4)
     short.play()
@@ -73,6 +76,7 @@ def test_help_and_unreadable_answers_cost_nothing(name):
     assert timeless(patient) == timeless(clean)
 
 
+@pytest.mark.slow
 def test_a_record_that_claims_another_score_does_not_replay(name):
     ShortGame(name, 5).play()
     (record,) = logged()
@@ -83,6 +87,7 @@ def test_a_record_that_claims_another_score_does_not_replay(name):
     assert "damaged" in refused.err
 
 
+@pytest.mark.slow
 def test_statistics_know_the_game(name):
     ShortGame(name, 6).play()
     (record,) = logged()
@@ -100,11 +105,13 @@ def test_any_game_of_a_seed_can_be_dealt_again(name):
     assert json.loads(saves()[0].read_bytes())["number"] == 2
 
 
+@pytest.mark.slow
 def test_no_record_leaves_the_log_alone(name):
     assert ShortGame(name, 7).play("--no-record").code == 0
     assert logged() == []
 
 
+@pytest.mark.slow
 def test_every_preset_can_be_shown_and_copied(name):
     presets = [item["name"] for item in run("variants --format json").json if item["game"] == name]
     assert load_game(name).default_variant in presets
@@ -118,6 +125,7 @@ def test_every_preset_can_be_shown_and_copied(name):
         assert copy | {"description": ""} == original | {"description": ""}
 
 
+@pytest.mark.slow
 def test_awkward_names_and_a_narrow_encoding(name):
     short = ShortGame(name, 8)
     usual = short.command.split("--players ")[1].split()[0]

@@ -50,6 +50,7 @@ def test_names_that_met_are_not_merged_even_later():
     assert games_of() == {"ana": 5, "bo": 4, "anna": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words",
     [
@@ -104,6 +105,7 @@ def test_discard_removes_one_save():
     assert saves() == [kept]
 
 
+@pytest.mark.slow
 def test_concurrent_writers_lose_and_double_nothing():
     play("ana,bo", 6)
     play("cy,di", 20, "--records other.jsonl")
@@ -119,6 +121,7 @@ def test_concurrent_writers_lose_and_double_nothing():
     assert (len(logged()), games_of()) == (76, {"ana": 53, "bo": 53, "cy": 20, "di": 20})
 
 
+@pytest.mark.slow
 def test_a_write_that_fails_at_any_byte_corrects_wholly_or_not_at_all(monkeypatch):
     play("ana,bo", 3)
     ids = [game["id"] for game in logged()]
@@ -142,6 +145,7 @@ def test_a_write_that_fails_at_any_byte_corrects_wholly_or_not_at_all(monkeypatc
         assert api.stats()["games"] == 1 - is_whole
 
 
+@pytest.mark.slow
 def test_exported_rows_add_up_to_the_games():
     run("play --players =ana,bo --variant jackpot --head-start bo=5 --seed 3", typed="r\ns\n" * 30)
     (game,) = logged()

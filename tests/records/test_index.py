@@ -164,6 +164,7 @@ def take(step, lots, seed):
         (home() / "draft").replace(log)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("always_checked", [0, 2**20], ids=["by stamp", "by checksum"])
 @settings(max_examples=settings().max_examples // 4)
 @given(st.integers(0, 2**32))

@@ -22,6 +22,7 @@ def counted():
     return stats["games"], stats["skipped_lines"]
 
 
+@pytest.mark.slow
 def test_several_programs_at_once_lose_nothing():
     programs = [
         start_process(f"{BATCH} --games 2500 --seed {seed}", stdout=subprocess.DEVNULL)
@@ -33,6 +34,7 @@ def test_several_programs_at_once_lose_nothing():
     ]
 
 
+@pytest.mark.slow
 def test_every_game_reported_before_kill_9_is_on_disk():
     reported, rng = set(), random.Random(1)
     for _ in range(3):
@@ -73,6 +75,7 @@ print(fitting)
 """
 
 
+@pytest.mark.slow
 def test_a_write_that_fails_at_each_byte_costs_no_game():
     run("play --players a --auto --turns 1 --games 3")
     done = subprocess.run(

@@ -92,6 +92,7 @@ def test_a_log_torn_anywhere_or_damaged_at_its_start_is_still_a_log(log):
         assert games("--records", "torn") == start.count(b'"turns":[') + 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "cause"),
     [("/dev/stdout", "--format jsonl"), ("-", "standard"), ("new.gz", "compressed")],

@@ -160,6 +160,7 @@ def assert_result_or_clear_error(command, *more, typed=""):
     assert "\x1b" not in shown.out + shown.err
 
 
+@pytest.mark.slow
 @given(st.sampled_from(game_names()), st.data())
 def test_any_change_to_a_record_gives_a_result_or_a_clear_error(name, data):
     record = json.loads(RECORDS[name])
@@ -182,6 +183,7 @@ def resume_command(name):
     return "play --resume" if name == "tuple-out" else f"arcade {name} --resume"
 
 
+@pytest.mark.slow
 @given(st.sampled_from(game_names()), st.data())
 def test_any_change_to_a_save_gives_a_game_or_a_clear_error(name, data):
     save = json.loads((SAMPLES / "v1" / f"{name}-save.json").read_bytes())

@@ -31,6 +31,7 @@ def in_sittings(command, words):
             assert ran.code == 0, ran.err
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples // 2)
 @given(st.lists(st.sampled_from(["r", "s", "undo", "undo", "q"]), max_size=16), st.integers(0, 99))
 def test_moves_and_undos_give_the_game_of_the_surviving_moves(words, seed):
@@ -59,6 +60,7 @@ def test_moves_and_undos_give_the_game_of_the_surviving_moves(words, seed):
     assert undone == plain
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples // 2)
 @given(st.data())
 def test_so_do_real_dice(data):
@@ -117,6 +119,7 @@ def test_a_head_start_follows_its_player_and_even_ones_their_seats():
     assert "Head start: ana starts on 6" in run("replay").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["--turns 2", "--turns 2 --bonus tuple_out,penalty=all"])
 @pytest.mark.parametrize("players", ["ana", "ana,bot:optimal", "ana,bot:optimal,bo"])
 def test_hints_and_reviews_know_a_head_start_that_no_turn_could_give(rules, players):
@@ -148,6 +151,7 @@ def test_what_makes_no_evening_is_refused(flags, words):
     assert (ran.code, words in ran.err, saves()) == (2, True, [])
 
 
+@pytest.mark.slow
 def test_a_shuffle_comes_from_the_seed():
     def order(seed):
         (game,) = run(f"play --players a,b,c --auto --shuffle --seed {seed} --format jsonl").lines
@@ -178,6 +182,7 @@ class Killed(BaseException):
     pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", [SERIES, "play --players ana,bo --target 9 --games 3 --rolls " + "1,2,4,3,5,6," * 9]
 )
@@ -220,6 +225,7 @@ def test_whoever_leaves_is_played_by_a_bot_for_the_rest_of_the_series():
     assert json.loads((home() / "last-table.json").read_text())["players"]
 
 
+@pytest.mark.slow
 def test_the_easy_bot_wins_between_a_quarter_and_a_third_against_perfect_play():
     low, high = api.simulate(["bot:easy", "bot:optimal"], games=3000, seed=1)["players"][0][
         "interval"

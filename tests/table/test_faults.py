@@ -48,6 +48,7 @@ def play_with_failing_writes(short, failing, monkeypatch):
         return short.play(), next(syncs)
 
 
+@pytest.mark.slow
 def test_each_write_fails_in_turn(short, monkeypatch):
     _, writes = play_with_failing_writes(short, (), monkeypatch)
     assert_recovers(short)
@@ -63,6 +64,7 @@ def test_each_write_fails_in_turn(short, monkeypatch):
             assert_recovers(short)
 
 
+@pytest.mark.slow
 def test_kill_9_at_a_random_moment(short):
     rng = random.Random(short.game.name)
     for _ in range(40 if IS_THOROUGH else 2):
@@ -76,6 +78,7 @@ def test_kill_9_at_a_random_moment(short):
         assert_recovers(short)
 
 
+@pytest.mark.slow
 def test_two_terminals_do_not_both_record_one_game(short):
     run(short.command)
     (save,) = saves()

@@ -41,6 +41,7 @@ def all_programs_gone():
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_own_bots_play_like_their_built_in_twin_and_keep_off_the_data(jobs):
     def turns(seat):
@@ -79,6 +80,7 @@ def test_a_bot_that_uses_random_repeats_with_the_seed():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "body", "told"),
     [
@@ -114,6 +116,7 @@ def test_a_failing_bot_is_named_with_the_position_and_a_way_to_see_it_again(make
     assert make is python_bot or all_programs_gone()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_games_before_a_failure_stay_recorded_and_the_printed_command_repeats_it(jobs):
     seat = python_bot("assert view['dice'] != [1, 1, 2] or view['round'] < 5; return []")
@@ -125,6 +128,7 @@ def test_games_before_a_failure_stay_recorded_and_the_printed_command_repeats_it
     assert run("", *again[1:]).err.splitlines()[:2] == failed.err.splitlines()[:2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seat", "code", "cause"),
     [
@@ -143,6 +147,7 @@ def test_a_bot_that_cannot_start(seat, code, cause):
     assert cause in failed.err
 
 
+@pytest.mark.slow
 def test_a_bot_that_circles_on_safe_rerolls_is_stopped(monkeypatch):
     assert "200,000 moves" in str(EndlessGameError())
     monkeypatch.setattr("tuple_out_cli.core.match.MAX_MOVES", 3000)
@@ -152,6 +157,7 @@ def test_a_bot_that_circles_on_safe_rerolls_is_stopped(monkeypatch):
     assert "3,000 moves" in failed.err
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_ends_the_run():
     failed = run_process(
         f"play --players {python_bot('os.kill(os.getppid(),9)')} --games 9 --jobs 2"
@@ -160,6 +166,7 @@ def test_a_worker_that_dies_ends_the_run():
     assert "--jobs 1" in failed.err
 
 
+@pytest.mark.slow
 def test_the_summary_lists_the_costliest_mistakes():
     match = f"--players {python_bot('return []')},bot:optimal --seed 1 --games 40"
     own, _ = run(f"simulate {match} --format json").json["players"]
@@ -175,6 +182,7 @@ def wins(*seats, flags="--games 60"):
     return [player["wins"] for player in result["players"]]
 
 
+@pytest.mark.slow
 def test_each_python_bot_has_its_own_helpers():
     for folder, enough in (("a", 3), ("b", 17)):
         Path(folder).mkdir()
@@ -187,6 +195,7 @@ def test_each_python_bot_has_its_own_helpers():
     assert wins("py:a/bot.py", "py:b/bot.py") == wins("bot:threshold:3", "bot:threshold:17")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "draw",
     [
@@ -225,6 +234,7 @@ def test_a_fork_or_a_thread_does_no_harm_and_the_bots_files_are_finished(deed):
     assert (len(logged()), Path("notes").read_text()) == (1, "..")
 
 
+@pytest.mark.slow
 def test_a_python_bot_is_timed_only_when_that_is_asked_for(monkeypatch):
     monkeypatch.setattr(command, "USUAL_TIMEOUT", 0.01)
     seat = python_bot("__import__('time').sleep(0.3); return []")
@@ -236,6 +246,7 @@ def test_a_python_bot_that_dies_is_noticed_though_its_child_holds_the_pipe():
     assert "exit code 3" in run(f"play --players {seat} --rolls 1,2,3").err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pipes", [child.PolledPipes, child.ThreadedPipes])
 def test_a_grandchild_that_holds_the_pipe_does_not_outlast_the_time_limit(pipes, monkeypatch):
     monkeypatch.setattr(child, "PolledPipes", pipes)
@@ -249,6 +260,7 @@ def test_a_grandchild_that_holds_the_pipe_does_not_outlast_the_time_limit(pipes,
     assert not Path("late").exists()
 
 
+@pytest.mark.slow
 def test_time_spent_suspended_is_not_the_bots():
     seat = program_bot("open('asked', 'w'); time.sleep(2.2); print([], flush=True)")
     with start_process("play --turns 1 --rolls 1,2,3 --bot-timeout 1.5 --players", seat) as game:
@@ -259,6 +271,7 @@ def test_time_spent_suspended_is_not_the_bots():
         assert (game.stderr.read(), game.wait()) == (b"", 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [python_bot, program_bot])
 @pytest.mark.parametrize("blow", [signal.SIGHUP, signal.SIGTERM])
 def test_a_signal_stops_a_thinking_bot_and_is_not_blamed_on_it(make, blow):
@@ -293,6 +306,7 @@ def test_a_crash_in_a_helper_names_the_line_that_failed():
     assert "helper.py, line 2: return 1 / 0" in failed.err
 
 
+@pytest.mark.slow
 def test_mistakes_that_would_take_long_to_find_wait_to_be_asked_for(monkeypatch):
     match = f"simulate --players {python_bot('return []')},bot:greedy --games 2 --format json"
     quick = run(f"{match} --target 1400")

@@ -25,6 +25,7 @@ def test_quitting_saves_and_the_printed_command_goes_on():
     assert saves() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("blow", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9), (signal.SIGHUP, 129)]
 )
@@ -111,6 +112,7 @@ def test_a_damaged_save_is_named_and_left_alone(change):
     assert path.read_bytes() == data
 
 
+@pytest.mark.slow
 def test_a_save_never_starts_a_program_by_itself(tmp_path):
     (tmp_path / "my bot.py").write_text("open('ran', 'w')\ndef choose(view): return []")
     stopped = run("play --seed 1 --players", "ana,py:my bot.py")

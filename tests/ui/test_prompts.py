@@ -7,6 +7,7 @@ import pytest
 from tests.harness import Pty, run, saves
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "prompt"),
     [
@@ -25,6 +26,7 @@ def test_before_a_game_help_explains_and_the_end_of_input_leaves_quietly(command
     assert (game.finish(), saves()) == (0, [])
 
 
+@pytest.mark.slow
 def test_quarantas_rules_and_help_each_fit_a_small_screen():
     game = Pty("arcade quaranta --players ana,bot:steady --seed 3 --pace 0.01", rows=24)
     game.wait_for("quit>")

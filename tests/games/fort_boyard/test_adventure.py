@@ -137,6 +137,7 @@ def test_hindsight_sees_what_was_dealt():
     assert "fifth" in repr([engine.seen(step, HINDSIGHT) for step in steps])
 
 
+@pytest.mark.slow
 def test_what_a_seed_deals_never_changes():
     deals = [
         [each["challenge"], each["deal"]]

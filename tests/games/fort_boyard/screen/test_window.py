@@ -56,6 +56,7 @@ def in_window(monkeypatch):
     return drive
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by_mouse", [True, False])
 @pytest.mark.parametrize("wins", [True, False])
 def test_a_whole_adventure_is_the_same_as_in_the_terminal(in_window, wins, by_mouse):
@@ -85,6 +86,7 @@ def test_a_whole_adventure_is_the_same_as_in_the_terminal(in_window, wins, by_mo
     assert (bool(windowed["winners"]), saves()) == (wins, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by_mouse", [True, False])
 def test_every_challenge_can_be_played_and_play_again_goes_on(in_window, by_mouse):
     def script(hands):
@@ -100,6 +102,7 @@ def test_every_challenge_can_be_played_and_play_again_goes_on(in_window, by_mous
     assert played == set(CHALLENGES)
 
 
+@pytest.mark.slow
 def test_closing_saves_and_each_front_end_resumes_the_other(in_window):
     _, typed = rehearse(Tourist(), 1)
     lines = iter(typed.splitlines())
@@ -234,6 +237,7 @@ def test_the_form_explains_what_is_wrong_and_leaving_it_keeps_nothing(in_window)
     assert (logged(), saves()) == ([], [])
 
 
+@pytest.mark.slow
 def test_random_clicks_and_keys_end_in_a_record_that_replays(in_window):
     rng = random.Random(0)
     keys = (pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_F1, pygame.K_LSHIFT)
@@ -255,6 +259,7 @@ def test_random_clicks_and_keys_end_in_a_record_that_replays(in_window):
     assert run("replay").code == 0
 
 
+@pytest.mark.slow
 def test_pygame_prints_no_banner_into_the_data(tmp_path):
     hook = "import pygame.event as e; e.poll = lambda: e.Event(256)"  # 256 is QUIT
     (tmp_path / "sitecustomize.py").write_text(

@@ -41,6 +41,7 @@ def test_a_senseless_rule_is_refused_with_its_fix(flags, words):
     assert words in " ".join(ran.err.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "rolls", "typed", "turns", "said"),
     [
