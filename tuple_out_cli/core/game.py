@@ -128,7 +128,7 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
         return newest_version(self.rules_type)
 
     def merit(self, rules: Rules, score: int) -> int:
-        """Say how good a score is. Of two scores, the one with more merit is the better."""
+        """Say how good a score is: the score itself or, where the lowest wins, its negative."""
         return score
 
     def doubts(self, rules: Rules) -> list[str]:

@@ -79,7 +79,7 @@ def _outline_even_if_damaged(line: bytes) -> Outline:
 
 
 class _Pattern:
-    """This is all that some games share: their rules, their seats and who won. Scores differ."""
+    """Games with the same rules, seats and results have one pattern, whatever their scores."""
 
     def __init__(self, outline: Outline, rule_set: RuleSet, entries: list[Entry]) -> None:
         self.variant = outline.variant

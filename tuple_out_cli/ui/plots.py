@@ -122,7 +122,8 @@ def draw_history(figure: "Figure", profiles: "Sequence[Profile]") -> None:
     lines = []
     for place, profile in enumerate(profiles):
         look = line_style(place)
-        contests = (profile.in_person or profile).results.replace(b"s", b"")
+        results = (profile.in_person or profile).results
+        contests = results.replace(b"s", b"")  # Solo games have no winner.
         is_win = np.frombuffer(contests, np.uint8) == ord("w")
         games = np.arange(1, len(contests) + 1)
         rates = is_win.cumsum() / games

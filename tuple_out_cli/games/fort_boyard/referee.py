@@ -228,7 +228,8 @@ def _count_slips(one: str, other: str) -> int:
             if one[i - 1] != other[j - 1]:
                 changed += 1
             fewest = min(dropped, added, changed)
-            if i > 1 and j > 1 and one[i - 2] == other[j - 1] and one[i - 1] == other[j - 2]:
+            has_two_letters = i > 1 and j > 1
+            if has_two_letters and one[i - 2 : i] == other[j - 1] + other[j - 2]:
                 swapped = slips[i - 2][j - 2] + 1
                 fewest = min(fewest, swapped)
             slips[i].append(fewest)

@@ -189,7 +189,7 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
     # Moves
 
     def legal_moves(self, state: State) -> list[Move]:
-        """List the moves, less those that others add up to, such as laying two melds at once."""
+        """List the simple moves. A compound one, such as laying two melds, is left out."""
         # The search builds tables as it loads, which `variants` and `stats` should not pay for.
         from tuple_out_cli.games.quaranta.search import simple_moves
 

@@ -110,7 +110,7 @@ _IMPOSSIBLE = 10**6  # Cards that cannot be split cost this much.
 
 
 class Group(msgspec.Struct, frozen=True, gc=False):
-    """These different cards may be kept or played together, at this cost."""
+    """A group is a meld or the start of one. No card is in it twice."""
 
     cards: Cards
     cost: int = 0

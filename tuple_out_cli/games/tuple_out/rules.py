@@ -153,7 +153,7 @@ def ends_with_turn(scores: Sequence[int], seat: int, round_number: int, rules: R
 
 
 def merit(score: Numbers, rules: Rules) -> Numbers:
-    """Say how good a score is. Of two scores, the one with more merit is the better."""
+    """Say how good a score is: the score itself or, where the lowest wins, its negative."""
     return score
 
 

@@ -114,8 +114,10 @@ def latest(selection: Selection, count: int, names: Sequence[str] = ()) -> list[
     found: list[tuple[float, int, int, bytes]] = []
     for part in selection.reader.each_part(parts):
         place = places[part]
-        if len(found) >= count and found[-1][:2] > (selection.latest_possible(part), place):
-            break
+        if len(found) >= count:
+            oldest_time, oldest_place, _, _ = found[-1]
+            if (oldest_time, oldest_place) > (selection.latest_possible(part), place):
+                break
         question = ("latest", keys, kept)
         rows = selection.answer(part, question, list[tuple[float, int, bytes]], newest)
         found += [(moment, place, row, line) for moment, row, line in rows]

@@ -171,7 +171,8 @@ class Repeats:
         step_sequels = sequels[:, -1]
         throws = self._past[:2].astype(np.int64)  # These are held by [side, rounds ago].
         same_throws = throws[:, throw_sequels]
-        same_steps = throws[:, :1] + throws[:, step_sequels] - throws[:, step_sequels + 1]
+        earlier_steps = throws[:, step_sequels] - throws[:, step_sequels + 1]
+        same_steps = throws[:, :1] + earlier_steps
         # The last three throws, and sums of two recent ones, are guesses that need no learning.
         recent = throws[:, :3]
         sums = np.append(throws[:, 0] + throws[:, 1], throws[:, 0].sum())

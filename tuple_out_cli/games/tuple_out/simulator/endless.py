@@ -44,7 +44,7 @@ class EndlessWatch:
         return self._passes >= min(self._next_trial, MAX_MOVES)
 
     def check(self, counters: Words, places: Ints) -> None:
-        """Raise an error if a game is endless, of those that are to roll with these counters."""
+        """Raise an error if one of the games that are still going can never end."""
         if self._passes >= self._next_trial:
             self._next_trial *= 4
             number = self._games[places[0]]

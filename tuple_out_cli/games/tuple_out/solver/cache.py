@@ -73,7 +73,7 @@ def _path(key: str) -> Path:
 
 
 def _checksum(key: str, data: bytes | memoryview) -> bytes:
-    """Sum the key as well as the data, so that another result's file fails under this name."""
+    """Include the key in the checksum, so that a file that was renamed is not trusted."""
     return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(_CHECKSUM_BYTES)
 
 

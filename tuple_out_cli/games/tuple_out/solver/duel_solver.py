@@ -70,8 +70,9 @@ class Positions(ABC):
         """Give the number of what the other player faces when a turn ends on these scores."""
         over = is_over(np.maximum(mine, theirs), seat == 1, round_number, self.rules)
         i_win, they_win = winning_seats([mine, theirs], self.rules)
+        # After the real positions come three finished ones: a loss, a tie and a win.
         tied = self.count + 1
-        finished = tied + they_win - i_win
+        finished = np.where(i_win, np.where(they_win, tied, tied - 1), tied + 1)
         going_on = self.number(1 - seat, round_number + seat, theirs, mine)
         return np.where(over, finished, going_on)
 
