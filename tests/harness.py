@@ -55,6 +55,7 @@ def _process_settings_kept():
     try:
         yield
     finally:
+        gc.unfreeze()
         gc.set_threshold(*thresholds)
         for number, handler in handlers.items():
             signal.signal(number, handler)

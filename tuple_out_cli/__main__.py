@@ -17,6 +17,7 @@ def main() -> None:
         code = run()
     except KeyboardInterrupt:
         code = INTERRUPTED
+    gc.freeze()  # Otherwise Python would search all of memory for cycles once more as it exits.
     sys.exit(code)
 
 
