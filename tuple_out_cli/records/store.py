@@ -82,7 +82,7 @@ class Store:
             if not self._path.exists():
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 _make_room(self._path.parent)
-            database = sqlite3.connect(self._path, _WAIT_SECONDS, check_same_thread=False)
+            database = sqlite3.connect(self._path, timeout=_WAIT_SECONDS, check_same_thread=False)
             weakref.finalize(self, database.close)
             self._database = database
             database.execute("PRAGMA synchronous = OFF")
