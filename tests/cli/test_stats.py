@@ -42,9 +42,9 @@ def write(*games):
 @pytest.fixture
 def family():
     write(
-        game(4, ("José", 60, "solo")),
+        game(4, ("JOSÉ", 60, "solo")),
         game(5, ("bot:greedy", 70, "win"), ("José", 10, "loss"), ("bo", 20, "loss")),
-        game(1, ("JOSÉ", 52, "win"), ("bo", 40, "loss")),
+        game(1, ("José", 52, "win"), ("bo", 40, "loss")),
         game(2, ("Jose\u0301", 55, "win"), ("bo", 30, "loss")),
         game(3, ("José", 200, "tie"), ("bo", 200, "tie"), variant="long", rules={"target": 200}),
     )

@@ -65,7 +65,7 @@ def assert_true_to_the_files(since):
     board = api.stats(since=since)
     assert board["games"] == len(games)
     assert {player["name"] for player in board["players"]} == {seat["name"] for _, seat in seats}
-    best = sorted(seats, key=lambda pair: -pair[1]["score"])[:5]
+    best = sorted(seats, key=lambda pair: (-pair[1]["score"], pair[0]["time"]))[:5]
     assert [(high["id"], high["score"]) for high in board["high_scores"]] == [
         (game["id"], seat["score"]) for game, seat in best
     ]

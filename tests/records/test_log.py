@@ -135,7 +135,7 @@ def test_a_held_lock_times_out_and_the_lock_file_stays(monkeypatch):
     run(BATCH)
     lock = home() / "records.jsonl.lock"
     assert lock.exists()
-    monkeypatch.setattr(log, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr("tuple_out_cli.core.files.LOCK_SECONDS", 0.05)
     with FileLock(lock):
         assert "locked" in run(BATCH).err
     assert counted() == (1, 0)

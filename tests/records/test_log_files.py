@@ -4,7 +4,6 @@ import gzip
 import json
 from pathlib import Path
 
-import filelock
 import pytest
 
 from tests.harness import home, logged, run, run_process, saves
@@ -112,7 +111,7 @@ def test_a_shared_logs_lock_is_shared_too_and_one_that_is_not_is_named(log, monk
     def refuse(*_):
         raise PermissionError(13, "Permission denied", str(lock))
 
-    monkeypatch.setattr(filelock.FileLock, "_acquire", refuse)  # the tests may run as root
+    monkeypatch.setattr("tuple_out_cli.core.files.open_shared", refuse)  # the tests may run as root
     assert f"Cannot use the lock file {lock}" in run(PLAY).err
     assert len(logged()) == 4
 

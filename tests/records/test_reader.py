@@ -107,8 +107,6 @@ def test_whole_games_that_share_a_line_with_damage_are_kept(lines):
 def test_the_notice_names_the_first_fault(lines):
     assert "utf-8" in stats_of(lines[0].decode().encode("cp1252")).err.lower()
     assert "$.number" in stats_of(changed(lines[0], number="1")).err
-    array = run("play --players a --auto --games 2 --no-record --format json").out
-    assert "it is a JSON array" in stats_of(array.encode()).err
 
 
 def test_newer_formats_and_unknown_games_are_passed_over_with_a_notice(lines):

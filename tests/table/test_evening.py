@@ -216,9 +216,8 @@ def test_a_series_killed_at_any_moment_loses_and_doubles_no_game(command, monkey
             assert games() == expected
 
 
-def test_whoever_leaves_is_played_by_a_bot_for_the_rest_of_the_series():
-    run(SERIES, typed="s\nleave\nq\n")
-    run("play --resume --players ana,bo", typed="leave nobody\nleave\n")
+def test_whoever_leaves_is_played_by_a_bot_for_the_rest_of_the_sitting():
+    run(SERIES, typed="s\nleave\nleave nobody\nleave\n")
     assert {seat["agent"] for game in logged() for seat in game["players"]} == {"bot:greedy"}
     assert (len(logged()) >= 3, saves()) == (True, [])
     assert run("stats --humans --format json").json["games"] == 0
@@ -239,3 +238,20 @@ def test_undo_brings_back_whoever_has_just_left():
     run("play --players ana,bo --seed 1", typed="s\n" * 30)
     played_on, at_once, plain = map(timeless, logged())
     assert (played_on.pop("undos"), played_on, at_once) == (1, plain, plain)
+
+
+@pytest.mark.parametrize("is_released_save", [False, True])
+def test_whoever_left_a_series_has_their_seat_again_after_a_resume(is_released_save):
+    run(SERIES, typed="s\nleave\nq\n")
+    resume = "play --resume"
+    if is_released_save:
+        keys = json.loads(saves()[0].read_text())
+        keys.pop("away", None)
+        saves()[0].write_text(json.dumps(keys))
+        resume += " --players ana,bo"
+    assert "bo is back" in run(resume, typed="s\n" * 99).out
+    agents = [
+        seat["agent"] for game in logged() for seat in game["players"] if seat["name"] == "bo"
+    ]
+    assert (agents[0], set(agents[1:])) == ("bot:greedy", {"human"})
+    assert sorted(json.loads((home() / "last-table.json").read_text())["players"]) == ["ana", "bo"]

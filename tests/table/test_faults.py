@@ -91,5 +91,6 @@ def test_two_terminals_do_not_both_record_one_game(short):
         program.stdin.write("".join(short.answers).encode())
         program.stdin.flush()
     notes = [program.communicate()[1] for program in programs]
-    assert sorted(b"recorded elsewhere" in note for note in notes) == [False, True]
+    were_told = [b"recorded elsewhere" in note or b"another terminal" in note for note in notes]
+    assert sorted(were_told) == [False, True]
     assert_recovers(short)

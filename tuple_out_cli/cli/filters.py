@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from tuple_out_cli.records.editing import notices_of_copies
 from tuple_out_cli.records.reader import LogReader, reader_of
 from tuple_out_cli.records.stats.questions import select
 from tuple_out_cli.records.stats.selection import Selection
@@ -56,9 +57,11 @@ class Filters:
 
 @contextmanager
 def notices_told(reader: LogReader) -> Iterator[None]:
-    """After this block, say what the reader passed over."""
+    """After this block, say what the reader passed over, and what lies unread beside it."""
     try:
         yield
     finally:
         for notice in reader.notices():
             warn(notice)
+    for notice in notices_of_copies(reader):
+        warn(notice)

@@ -1,7 +1,8 @@
 """`tuple-out records` says where the files are, and corrects, merges or exports them."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -17,14 +18,14 @@ from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import counted, listed, visible
 from tuple_out_cli.records import editing
 from tuple_out_cli.records import export as exporting
+from tuple_out_cli.records.corrections import read_corrections
 from tuple_out_cli.records.editing import import_file, set_void
 from tuple_out_cli.records.export import By
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.log_files import STANDARD_INPUT, corrections_path, default_log
-from tuple_out_cli.records.reader import reader_of
+from tuple_out_cli.records.reader import bad_corrections_notice, reader_of
 from tuple_out_cli.records.record import ID_SHOWN
 from tuple_out_cli.records.stats.lookup import games_by_kind
-from tuple_out_cli.table.last_table import rename_at_table
 from tuple_out_cli.table.resume import save_path_by_id
 from tuple_out_cli.table.saves import read_save, save_paths, saves_folder
 from tuple_out_cli.ui.commands.completion import game_ids, player_names, save_ids
@@ -134,9 +135,8 @@ def rename(
     plain: PlainOption = False,
 ) -> None:
     """Count one name's games as another's."""
-    result = editing.rename(_log_at(records), old, new)
-    if records is None and not (result.reversed and result.merged):
-        rename_at_table(result.old, result.new)
+    with _correcting(records) as log:
+        result = editing.rename(log, old, new)
     games = counted(result.games, "game")
     if output is not Format.TEXT:
         write_data(result, output)
@@ -196,6 +196,8 @@ def import_files(
             sentence = f"{result.file}: {games} and {counted(result.corrections, 'correction')}."
             if result.known:
                 sentence += f" {counted(result.known, 'game was', 'games were')} here already."
+            if result.skipped_lines:
+                sentence += f" {counted(result.skipped_lines, 'line was', 'lines were')} left out."
             Terminal(plain=plain or None).say(sentence)
     if output is not Format.TEXT:
         write_data(results, output)
@@ -257,6 +259,17 @@ def _log_at(records: Path | None) -> Log:
     return Log(user_path(records) if records else default_log())
 
 
+@contextmanager
+def _correcting(records: Path | None) -> Iterator[Log]:
+    """Give the log to correct, and afterwards name any of its corrections that are damaged."""
+    log = _log_at(records)
+    yield log
+    path = corrections_path(log.path)
+    _, damaged = read_corrections(path)
+    if damaged.count:
+        warn(bad_corrections_notice(path, damaged))
+
+
 def _tell(plain: bool, sentence: str, records: Path | None, *reversal: str) -> None:
     """Say what changed, and give the command that takes it back."""
     terminal = Terminal(plain=plain or None)
@@ -274,7 +287,8 @@ def _void_or_restore(
 ) -> None:
     if not game_id.strip():
         raise UsageError("The id is empty. List ids with: tuple-out stats --last 10")
-    recorded, changed = set_void(_log_at(records), game_id, is_void)
+    with _correcting(records) as log:
+        recorded, changed = set_void(log, game_id, is_void)
     header = recorded.header
     if output is not Format.TEXT:
         write_data({"id": header.id, "void": is_void, "changed": changed}, output)

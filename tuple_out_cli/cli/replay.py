@@ -86,7 +86,7 @@ def replay(
     elif output is Format.JSON:
         emit(safe_json(recorded.line.strip().decode(errors="replace")) + "\n")
     else:
-        with RecordStream(output) as stream:
+        with RecordStream(output, rule_set.game) as stream:
             stream.write([recorded.line.strip()])
     if page:
         page.announce()

@@ -15,6 +15,7 @@ from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 Item = TypeVar("Item")
 
 MAX_SEED = 2**53 - 1  # Every JSON reader keeps whole numbers exact up to this one.
+_DRAWN_SEEDS = 10**15  # A spreadsheet keeps only 15 digits of a number.
 WORDS = 2**64
 GAMMA = 0x9E3779B97F4A7C15
 MIX_1 = 0xBF58476D1CE4E5B9
@@ -51,7 +52,7 @@ def fair_limit(outcomes: int) -> int:
 def choose_seed(seed: int | None, spell: Spelling = as_flag) -> int:
     """Check the seed that was asked for, or draw a fresh one."""
     if seed is None:
-        return int.from_bytes(os.urandom(8)) & MAX_SEED
+        return int.from_bytes(os.urandom(16)) % _DRAWN_SEEDS
     if not 0 <= seed <= MAX_SEED:
         raise UsageError(
             f"{spell('seed')} must be a whole number from 0 to {MAX_SEED}, not {seed}."

@@ -1,22 +1,32 @@
 """This says where things are kept, and reads and replaces small files safely."""
 
 import contextlib
+import errno
 import json
 import os
+import re
 import stat
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.text import visible
 
 _REPLACE_TRIES = 40
-_REPLACE_PAUSE_SECONDS = 0.05
+_PAUSE_SECONDS = 0.05
+_DRAFT_NAME = re.compile(r"\.(.+)\.[0-9]+\.tmp")
+_DRAFT_LIFE_SECONDS = 600
+LOCK_SECONDS = 10
 
 
 class NoHomeError(TupleOutError):
     """There is no home folder. Whatever can do without one goes on."""
+
+
+class NoLocksError(OSError):
+    """The disk cannot lock files, as some network and phone file systems cannot."""
 
 
 def home() -> Path:
@@ -72,19 +82,35 @@ def read_text(path: Path, most_bytes: int) -> str:
 
 def replace_file(path: Path, data: bytes) -> None:
     """Write a file so that a crash leaves the old contents or the new, never a mixture."""
+    path = Path(os.path.realpath(path))  # A link stays, and the file that it points to is replaced.
     path.parent.mkdir(parents=True, exist_ok=True)
+    sweep_drafts(path.parent, only_of=path.name)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
             sync_file(file.fileno())
+        with contextlib.suppress(OSError):
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
         _replace_when_free(draft, path)
     except BaseException:
         with contextlib.suppress(OSError):
             draft.unlink()
         raise
     sync_folder(path.parent)
+
+
+def sweep_drafts(
+    folder: Path, only_of: str | None = None, older_than: float = _DRAFT_LIFE_SECONDS
+) -> None:
+    """Delete the drafts that `replace_file` left behind when its process was killed."""
+    with contextlib.suppress(OSError):
+        for path in folder.glob(".*.tmp"):
+            draft = _DRAFT_NAME.fullmatch(path.name)
+            is_ours = draft is not None and only_of in (None, draft[1])
+            if is_ours and abs(time.time() - path.stat().st_mtime) >= older_than:
+                path.unlink()
 
 
 def _replace_when_free(draft: Path, path: Path) -> None:
@@ -94,7 +120,7 @@ def _replace_when_free(draft: Path, path: Path) -> None:
             with contextlib.suppress(PermissionError):
                 draft.replace(path)
                 return
-            time.sleep(_REPLACE_PAUSE_SECONDS)
+            time.sleep(_PAUSE_SECONDS)
     draft.replace(path)
 
 
@@ -117,3 +143,39 @@ def sync_folder(folder: Path) -> None:
             sync_file(descriptor)
         finally:
             os.close(descriptor)
+
+
+def open_shared(path: str | Path, flags: int) -> int:
+    """Open a file, and create it only if it is not there.
+
+    In a folder that many share, Linux may refuse O_CREAT for a file that another user owns.
+    """
+    if os.path.lexists(path):
+        flags &= ~os.O_CREAT
+    return os.open(path, flags, 0o666)
+
+
+@contextlib.contextmanager
+def locked(lock_file: Path) -> Iterator[None]:
+    """Take turns with other programs. Raise `TimeoutError` if one of them keeps the lock."""
+    from filelock import lock_descriptor, unlock_descriptor
+
+    # The file is opened here because FileLock refuses another user's file in a shared folder.
+    descriptor = open_shared(lock_file, os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0))
+    try:
+        deadline = time.monotonic() + LOCK_SECONDS
+        try:
+            while not lock_descriptor(descriptor, blocking=False):
+                if time.monotonic() > deadline:
+                    raise TimeoutError(errno.ETIMEDOUT, "Another program keeps it locked")
+                time.sleep(_PAUSE_SECONDS)
+        except OSError as error:
+            if error.errno in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.EINVAL):
+                raise NoLocksError from error
+            raise
+        try:
+            yield
+        finally:
+            unlock_descriptor(descriptor)
+    finally:
+        os.close(descriptor)

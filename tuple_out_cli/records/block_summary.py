@@ -19,6 +19,7 @@ class Feat(msgspec.Struct, array_like=True, gc=False):
     """This is a high score or a quick win."""
 
     figure: int  # This is a score, or a number of turns.
+    time: float
     row: int  # This is the game's place among those that were summed up.
     seat: int
     name: str
@@ -31,7 +32,7 @@ class PlayerResults(msgspec.Struct, array_like=True, gc=False):
     key: str
     name: str
     is_person: bool
-    first: tuple[int, int]  # These are the row and the seat where the player first appears.
+    first: tuple[float, int, int]  # These are the time, row and seat of the player's first game.
     tally: Tally
     best: int
     high_scores: list[Feat]
@@ -130,7 +131,7 @@ class Summarizer:
                 key = pattern.keys[seat]
                 who = (kind, key, entry.is_person)
                 if who not in players:
-                    first = (rows[0], seat)
+                    first = (games[rows[0]].time.timestamp(), rows[0], seat)
                     players[who] = PlayerResults(
                         key, entry.name, entry.is_person, first, Tally(), scores[0], [], []
                     )
@@ -139,13 +140,15 @@ class Summarizer:
         return list(contexts.values())
 
     def _gather(self, games: list[Outline]) -> dict[_Pattern, dict[int, list[int]]]:
-        """Give the scores of each pattern's games, by row."""
+        """Give the scores of each pattern's games by row, in order of time."""
         known = self._results
         if len(known) > _MOST_RESULTS_REMEMBERED:
             known.clear()
             self._patterns.clear()
         gathered: defaultdict[_Pattern, dict[int, list[int]]] = defaultdict(dict)
-        for row, game in enumerate(games):
+        times = [game.time for game in games]
+        for row in sorted(range(len(games)), key=times.__getitem__):
+            game = games[row]
             rules = bytes(game.rules)
             text = (game.v, game.game, game.variant, game.undos, rules, bytes(game.players))
             result = known.get(text)
@@ -186,9 +189,10 @@ def _add_results(
         feats = list(kept)
         best_rows = sorted(figures, key=figures.__getitem__, reverse=not lowest)
         for row in best_rows[:FEATS_KEPT]:
-            feats.append(Feat(figures[row], row, seat, entry.name, games[row].id))
+            game = games[row]
+            feats.append(Feat(figures[row], game.time.timestamp(), row, seat, entry.name, game.id))
         # Sorting is stable, so of equal feats the earlier game stays ahead.
-        feats.sort(key=lambda feat: feat.row)
+        feats.sort(key=lambda feat: (feat.time, feat.row))
         feats.sort(key=lambda feat: feat.figure, reverse=not lowest)
         return feats[:FEATS_KEPT]
 

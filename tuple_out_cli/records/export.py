@@ -7,7 +7,7 @@ from tuple_out_cli.core.catalog import titles_of_games_that
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.game import AnyGame, Row
 from tuple_out_cli.core.players import name_key
-from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
+from tuple_out_cli.records.parsing import UNDECODABLE, Recorded, rule_columns
 from tuple_out_cli.records.record import SEAT_COLUMNS, WHO_COLUMNS, seat_rows, who_row
 from tuple_out_cli.records.stats.lookup import latest, refuse_unknown
 from tuple_out_cli.records.stats.selection import Selection
@@ -21,11 +21,11 @@ class By(StrEnum):
 
 def columns_of(by: By, game: AnyGame) -> Sequence[str]:
     if by is By.GAME:
-        return (*SEAT_COLUMNS, "head_start", "undos", "match_id", "players")
+        return (*SEAT_COLUMNS, "head_start", "undos", "match_id", "players", *rule_columns(game))
     if by not in game.export_columns:
         titles = titles_of_games_that(lambda other: by in other.export_columns)
         raise UsageError(f"Rows by {by} are for {titles}. Export other games by game.")
-    return (*WHO_COLUMNS, *game.export_columns[by])
+    return (*WHO_COLUMNS, *game.export_columns[by], *rule_columns(game))
 
 
 def export(
@@ -65,12 +65,12 @@ def _batches(
 def _rows_by_seat(game: Recorded, by: By) -> Iterator[tuple[int, Row]]:
     header = game.header
     starts = header.starts
+    rule_set = game.rule_set
     if by is By.GAME:
         series_id = header.match.id if header.match else None
         for seat, row in enumerate(seat_rows(header)):
-            yield seat, (*row, starts[seat], header.undos, series_id, len(starts))
+            yield seat, (*row, starts[seat], header.undos, series_id, len(starts), *rule_set.cells)
     else:
         who = [who_row(header, seat) for seat in range(len(starts))]
-        rule_set = game.rule_set
         for seat, row in rule_set.game.export_rows(by, game.line, rule_set.rules, starts):
-            yield seat, (*who[seat], *row)
+            yield seat, (*who[seat], *row, *rule_set.cells)

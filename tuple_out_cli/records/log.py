@@ -18,16 +18,28 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError, reason
-from tuple_out_cli.core.files import NoHomeError, home, sync_file, sync_folder
+from tuple_out_cli.core.files import (
+    LOCK_SECONDS,
+    NoHomeError,
+    NoLocksError,
+    home,
+    locked,
+    open_shared,
+    sync_file,
+    sync_folder,
+)
 from tuple_out_cli.core.text import visible
-from tuple_out_cli.records.log_files import CORRECTIONS_SUFFIX, corrections_path, why_unwritable
+from tuple_out_cli.records.log_files import (
+    CORRECTIONS_SUFFIX,
+    corrections_path,
+    is_plain_file,
+    why_unwritable,
+)
 from tuple_out_cli.records.record import RecordHeader
 
 if TYPE_CHECKING:
     from tuple_out_cli.records.corrections import Correction
     from tuple_out_cli.records.reader import LogReader
-
-LOCK_SECONDS = 10
 
 
 class Log:
@@ -80,6 +92,7 @@ class Log:
         with self._locked(path):
             made = choose()
             if made:
+                _refuse_unless_utf8(path)
                 with self._appending(path) as file:
                     _write(file, list(map(msgspec.json.encode, made)))
             return made
@@ -137,7 +150,7 @@ class Log:
     @contextmanager
     def _appending(self, path: Path) -> Iterator[FileIO]:
         is_new = not path.exists()
-        with FileIO(path, "a+") as file:
+        with FileIO(path, "a+", opener=open_shared) as file:
             if is_new:
                 sync_folder(path.parent)
             # Whoever may write a shared log must be able to lock and correct it.
@@ -148,15 +161,18 @@ class Log:
 
     @contextmanager
     def _locked(self, written: Path, way_out: str = "") -> Iterator[None]:
-        from filelock import FileLock, Timeout
-
         name = visible(written)
         lock_path = f"{self.path}.lock"
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(lock_path, LOCK_SECONDS, preserve_lock_file=True):
+            with locked(Path(lock_path)):
                 yield
-        except Timeout as error:
+        except NoLocksError as error:
+            raise TupleOutError(
+                f"Cannot write to {name}: its disk cannot lock files, so two programs could spoil "
+                "it. Keep the records on another disk, with TUPLE_OUT_HOME or --records."
+            ) from error
+        except TimeoutError as error:
             raise TupleOutError(
                 f"Another program has kept {name} locked for {LOCK_SECONDS} seconds. "
                 "Close it and try again."
@@ -168,6 +184,15 @@ class Log:
                     "user made it, they can let you write to it, or delete it while nobody plays."
                 ) from error
             raise TupleOutError(f"Cannot write to {name}: {reason(error)}.{way_out}") from error
+
+
+def _refuse_unless_utf8(corrections: Path) -> None:
+    """Lines that were added to a file in another encoding could never be read."""
+    if corrections.exists() and not is_plain_file(corrections):
+        raise TupleOutError(
+            f"Nothing was changed: {visible(corrections)} is not a plain UTF-8 file, so no "
+            "correction can be added to it. Save it as UTF-8, and try again."
+        )
 
 
 def _write(file: FileIO, lines: Sequence[bytes]) -> os.stat_result:

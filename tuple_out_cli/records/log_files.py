@@ -7,17 +7,22 @@ import re
 import shutil
 import sys
 import zlib
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+import msgspec
+
 from tuple_out_cli.core.errors import TupleOutError, UsageError
-from tuple_out_cli.core.files import home
+from tuple_out_cli.core.files import NoHomeError, home
 from tuple_out_cli.core.text import visible
 
 CORRECTIONS_SUFFIX = ".corrections"
 STANDARD_INPUT = Path("-")
 MAX_LINE_BYTES = 32 * 2**20  # This is well above the record of a game at the move limit.
 _BYTES_SEARCHED = 2**20
+_START_BYTES = 64
 _PACKED_CHUNK_BYTES = 2**13  # Even at gzip's best ratio, so little unpacks to only 8 MB.
 _GZIP_MARK = b"\x1f\x8b"
 _PACKINGS = {
@@ -42,6 +47,17 @@ def default_log() -> Path:
 
 def corrections_path(log: Path) -> Path:
     return Path(os.path.realpath(log) + CORRECTIONS_SUFFIX)
+
+
+def records_flags(logs: Sequence[Path]) -> list[str | Path]:
+    """Give the flags that name these logs in a command. The usual log needs none."""
+    with suppress(NoHomeError):
+        if list(map(os.path.realpath, logs)) == [os.path.realpath(default_log())]:
+            return []
+    flags: list[str | Path] = []
+    for log in logs:
+        flags += ["--records", log]
+    return flags
 
 
 def why_unwritable(path: Path) -> str | None:
@@ -85,7 +101,7 @@ def other_kind(file: IO[bytes]) -> str | None:
         if line.startswith(mark):
             return f"compressed with {packing}"
     if _ARRAY_OPENING.match(trimmed(line)):
-        return "a JSON array. Make it one game a line with: jq -c '.[]'"
+        return "a JSON array"
     is_all_torn = True
     while line:
         line = trimmed(line).strip(b"\0 \t\r\n")
@@ -111,12 +127,14 @@ def is_plain_file(path: Path) -> bool:
     if path == STANDARD_INPUT or not path.is_file():
         return False
     with path.open("rb") as file:
-        start = file.read(4)
-    return not start.startswith(_GZIP_MARK) and json.detect_encoding(start) not in _WIDE_ENCODINGS
+        start = file.read(_START_BYTES)
+    if start.startswith(_GZIP_MARK) or _ARRAY_OPENING.match(trimmed(start)):
+        return False
+    return json.detect_encoding(start) not in _WIDE_ENCODINGS
 
 
 def plain_copy(path: Path) -> tuple[IO[bytes], str | None]:
-    """Copy a log to a temporary file in UTF-8. Also say why, if it could not all be unpacked."""
+    """Copy a log to a temporary file of UTF-8 lines. Say why, if it could not all be unpacked."""
     if path == STANDARD_INPUT and (sys.stdin is None or sys.stdin.isatty()):
         raise UsageError('"-" reads records from a pipe, and nothing is piped in.')
     if path.is_char_device() and path != Path(os.devnull):
@@ -127,16 +145,42 @@ def plain_copy(path: Path) -> tuple[IO[bytes], str | None]:
     else:
         with path.open("rb") as file:
             fault = _unpack(file, copy)
-    copy.seek(0)
-    encoding = json.detect_encoding(copy.read(4))
-    copy.seek(0)
+    return _as_lines(_as_utf8(copy)), fault
+
+
+def _start_of(file: IO[bytes]) -> bytes:
+    file.seek(0)
+    start = file.read(_START_BYTES)
+    file.seek(0)
+    return start
+
+
+def _as_utf8(file: IO[bytes]) -> IO[bytes]:
+    encoding = json.detect_encoding(_start_of(file))
     if encoding not in _WIDE_ENCODINGS:
-        return copy, fault
+        return file
     recoded = _temporary_file()
-    with codecs.EncodedFile(copy, "utf-8", encoding, "replace") as source:
+    with codecs.EncodedFile(file, "utf-8", encoding, "replace") as source:
         shutil.copyfileobj(source, recoded)
-    recoded.seek(0)
-    return recoded, fault
+    return recoded
+
+
+def _as_lines(file: IO[bytes]) -> IO[bytes]:
+    """Give each item of a JSON array a line, so that what `--format json` printed can be read."""
+    if not _ARRAY_OPENING.match(trimmed(_start_of(file))):
+        return file
+    with file:
+        data = trimmed(file.read())
+    try:
+        items = msgspec.json.decode(data, type=list[msgspec.Raw])
+        lines = [msgspec.json.format(item, indent=-1) for item in items]
+    except (msgspec.DecodeError, RecursionError):
+        # An array that was cut short, or joined to another, still has a game on each line.
+        lines = [line.strip().strip(b"[],") for line in data.split(b"\n")]
+    copy = _temporary_file()
+    copy.writelines(line + b"\n" for line in lines)
+    copy.seek(0)
+    return copy
 
 
 def _temporary_file() -> IO[bytes]:

@@ -1,7 +1,7 @@
 """This turns the lines of a records file into games, and counts those that cannot be trusted."""
 
 import re
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from operator import attrgetter
 from typing import Any
 
@@ -10,8 +10,9 @@ import msgspec
 from tuple_out_cli.core.catalog import game_names, load_game
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Json
-from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.game import AnyGame, Row
 from tuple_out_cli.core.players import seat_keys
+from tuple_out_cli.core.rule_keys import keys_of
 from tuple_out_cli.core.text import listed, visible
 from tuple_out_cli.core.variant import label_of
 from tuple_out_cli.records.log_files import trimmed
@@ -42,6 +43,23 @@ class RuleSet:
     def check_version(self, version: int) -> None:
         if version > self.newest_version:
             raise ValueError("It needs a newer tuple-out")
+
+    @cached_property
+    def cells(self) -> Row:
+        """Give the values for `rule_columns`. A list or a table is given as JSON."""
+        written = self.game.write_rules(self.rules)
+        cells: list[object] = [self.game.summarize(self.rules)]
+        for key in keys_of(self.game.rules_type):
+            value = written.get(key.name, key.default)
+            if not isinstance(value, int | str | None):
+                value = msgspec.json.encode(value).decode()
+            cells.append(value)
+        return tuple(cells)
+
+
+def rule_columns(game: AnyGame) -> list[str]:
+    """Name the columns in which a flat row has its rules: in a few words, and then key by key."""
+    return ["rules", *(f"rules.{key.name}" for key in keys_of(game.rules_type))]
 
 
 class Recorded(msgspec.Struct, gc=False):

@@ -49,13 +49,14 @@ class LogFile:
         self.damaged = LineCount()
         self.newer = LineCount()
         self.bad_corrections = LineCount()
+        self.is_foreign = False  # It is some other kind of file, so its lines are not damaged.
         self.fault: str | None = None  # This is what is wrong with the file as a whole.
 
     def notices(self) -> Iterator[str]:
         name = "standard input" if self.path == STANDARD_INPUT else visible(self.path)
         if self.fault:
             yield f"{name} {self.fault}."
-        if self.damaged.count:
+        if self.damaged.count and not self.is_foreign:
             yield (
                 f"Skipped {counted(self.damaged.count, 'damaged line')} in {name} "
                 f"({self.damaged.where()}). The file is unchanged. The first fault: "
@@ -67,10 +68,14 @@ class LogFile:
                 " with a newer format or an unknown game. A newer tuple-out may read them."
             )
         if self.bad_corrections.count:
-            yield (
-                f"Skipped what is no correction in {visible(corrections_path(self.path))} "
-                f"({self.bad_corrections.where()}). The file is unchanged."
-            )
+            yield bad_corrections_notice(corrections_path(self.path), self.bad_corrections)
+
+
+def bad_corrections_notice(path: Path, damaged: LineCount) -> str:
+    return (
+        f"Skipped what is no correction in {visible(path)} ({damaged.where()}). "
+        "The file is unchanged."
+    )
 
 
 class Part:
@@ -251,6 +256,9 @@ def _parts_of(file: LogFile, hidden: set[str], in_force: Corrections) -> list[Pa
         file.fault = f"cannot be unpacked to its end: {index.fault}"
     elif file.damaged.count:
         kind = other_kind(BytesIO(index.start_of_file()))
-        if kind:
+        file.is_foreign = bool(kind) and not any(block.games for block in index.blocks)
+        if file.is_foreign:
+            file.fault = f"is not a records file: it is {kind}"
+        elif kind:
             file.fault = f"does not start like a records file: it is {kind}"
     return parts

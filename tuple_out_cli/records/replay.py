@@ -1,6 +1,5 @@
 """This plays a recorded game again from its history."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from tuple_out_cli.core.game import WrittenMoves
 from tuple_out_cli.core.match import AnyStep, Match
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import quote, visible
-from tuple_out_cli.records.log_files import default_log
+from tuple_out_cli.records.log_files import records_flags
 from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
 from tuple_out_cli.records.record import ID_SHOWN
 
@@ -81,9 +80,4 @@ def review_record(recorded: Recorded, steps: Sequence[AnyStep]) -> msgspec.Struc
 
 def replay_command(logs: Sequence[Path], game_id: str) -> str:
     """Give the command that replays a game. It has the id, since other games may follow."""
-    is_usual = len(logs) == 1 and os.path.realpath(logs[0]) == os.path.realpath(default_log())
-    flags: list[str | Path] = []
-    if not is_usual:
-        for log in logs:
-            flags += ["--records", log]
-    return command_line("replay", game_id[:ID_SHOWN], *flags)
+    return command_line("replay", game_id[:ID_SHOWN], *records_flags(logs))

@@ -1,7 +1,10 @@
 """A game with people in it is shown as it is played, saved at each move, and recorded once."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
+
+from msgspec import UNSET
 
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import PlayerQuit, TupleOutError
@@ -11,8 +14,14 @@ from tuple_out_cli.core.match import CHANCE, AnySeat, AnyStep
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.table.display import Displays, LeaveAsked, Person, UndoAsked
-from tuple_out_cli.table.saves import DamagedSaveError, Save, SaveKeeper
+from tuple_out_cli.table.saves import DamagedSaveError, OvertakenError, Save, SaveKeeper
 from tuple_out_cli.table.table import Table
+
+_FINISHED_ELSEWHERE = "This game was finished and recorded elsewhere, so that result stands."
+
+
+class _FinishedElsewhere(Exception):  # noqa: N818 - it is news, and no error
+    """Another terminal has finished this game, and put it on record."""
 
 
 class _Taken(NamedTuple):
@@ -45,10 +54,11 @@ class HostedGame:
             save.ask_rolls = self._script.ask
         self._keeper = SaveKeeper(save, table.run.game, self._match, displays.common.resume_flags)
 
-    def play(self, begin: Callable[[], None], is_resumed: bool) -> bytes | None:
+    def play(self, begin: Callable[[], None], is_resumed: bool, expected: set[int]) -> bytes | None:
         """Play, and give the record, or None if the game did not end here. The save stays behind.
 
         `begin` shows what comes before the game, once that is known to be sound and saved.
+        `expected` has the places of people who left in an earlier sitting, and are not back yet.
         """
         keeper = self._keeper
         absent_at = None
@@ -63,6 +73,7 @@ class HostedGame:
             begin()
             if is_resumed:
                 self._displays.catch_up(self._match, self._steps_taken())
+            self._welcome_back(expected)
             while not self._play_on():
                 keeper.revise()
                 self._keep_or_warn()
@@ -73,6 +84,11 @@ class HostedGame:
             return None
         except KeyboardInterrupt:
             self._displays.common.warn(keeper.advice(), "Stopped")
+            raise
+        except _FinishedElsewhere:
+            self._displays.common.warn(_FINISHED_ELSEWHERE)
+            return None
+        except OvertakenError:
             raise
         except TupleOutError as error:
             raise TupleOutError(f"{error}\n{keeper.advice()}", tip=error.tip) from error
@@ -174,14 +190,32 @@ class HostedGame:
         self._departures.append(_Departure(len(self._taken), seat, person))
         self._reseat(seat, Player(person.name, self._table.run.game.stand_in or ""))
 
+    def _welcome_back(self, expected: set[int]) -> None:
+        """Give people their seats again, unless their stand-in has begun this game."""
+        actors = {taken.step.actor for taken in self._taken}
+        for seat, player in enumerate(self._players):
+            place = self._table.run.players.index(player)
+            if place in expected and seat not in actors:
+                expected.remove(place)
+                self._reseat(seat, Player(player.name))
+
     def _reseat(self, seat: int, heir: Player) -> None:
         self._table.hand_over(self._players[seat], heir, self._number)
-        self._keeper.save.players = list(self._table.run.players)
+        save = self._keeper.save
+        save.players = list(self._table.run.players)
+        place = save.players.index(heir)
+        away = [each for each in save.away or () if each != place]
+        if not heir.is_person:
+            away.append(place)
+        save.away = away or UNSET
         for display in self._displays:
             display.reseat(seat, heir)
 
     def _keep_or_warn(self) -> None:
         """Save the game. A disk that fails is told of once, and does not end the game."""
+        save = self._keeper.save
+        if self._log and not os.path.lexists(save.path) and self._log.find(save.id):
+            raise _FinishedElsewhere
         already_told = self._keeper.failure is not None
         if not self._keeper.keep() and not already_told:
             advice = "You can play on, but finish before you leave."
@@ -204,7 +238,5 @@ class HostedGame:
                 raise TupleOutError(f"{error}\n{self._keeper.advice()}") from error
             raise TupleOutError(f"{error}\nHere is the game's record:\n {line.decode()}") from error
         save.remove()
-        self._displays.common.warn(
-            "This game was finished and recorded elsewhere, so that result stands."
-        )
+        self._displays.common.warn(_FINISHED_ELSEWHERE)
         return None

@@ -8,7 +8,8 @@ import msgspec
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import NoHomeError, home, read_small_file
-from tuple_out_cli.core.players import name_key
+from tuple_out_cli.records.corrections import current_names, renames_of
+from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.table.run import AnyRun
 
 _MOST_BYTES = 2**20
@@ -28,10 +29,21 @@ def _path() -> Path:
 
 
 def last_table() -> LastTable | None:
+    """Give the last table, under the names that its players have now."""
     try:
-        return msgspec.json.decode(read_small_file(_path(), _MOST_BYTES), type=LastTable)
+        table = msgspec.json.decode(read_small_file(_path(), _MOST_BYTES), type=LastTable)
     except (TupleOutError, msgspec.DecodeError, UnicodeError, RecursionError):
         return None
+    renames = renames_of(default_log())
+    names = [word.partition("=")[0] for word in table.players]
+    current = dict(zip(names, current_names(names, renames), strict=True))
+    for words in (table.players, table.head_starts):
+        for place, word in enumerate(words):
+            name, sign, rest = word.partition("=")
+            words[place] = current.get(name, name) + sign + rest
+    known = [current_names([name], renames)[0] for name in table.known]
+    table.known = list(dict.fromkeys(known))
+    return table
 
 
 def remember(run: AnyRun, number: int) -> None:
@@ -49,27 +61,6 @@ def remember(run: AnyRun, number: int) -> None:
         run.roster.head_start_words,
         list(dict.fromkeys(people))[:_NAMES_KEPT],
     )
-    _write(table)
-
-
-def rename_at_table(old: str, new: str) -> None:
-    """Rename a player, so that a name that was put right is not offered again."""
-    table = last_table()
-    if table is None:
-        return
-
-    def mended(word: str) -> str:
-        name, sign, rest = word.partition("=")
-        if name_key(name) == name_key(old):
-            return new + sign + rest
-        return word
-
-    for words in (table.players, table.head_starts, table.known):
-        words[:] = map(mended, words)
-    _write(table)
-
-
-def _write(table: LastTable) -> None:
     with suppress(OSError, NoHomeError, UnicodeEncodeError):
         home().mkdir(parents=True, exist_ok=True)
         _path().write_bytes(msgspec.json.encode(table))  # A torn file is simply not offered.

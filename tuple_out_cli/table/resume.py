@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from msgspec import UNSET
+
 from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.game import AnyGame
@@ -12,6 +14,8 @@ from tuple_out_cli.core.players import HUMAN, HeadStarts, Player, name_key
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.text import listed, quote, visible
 from tuple_out_cli.core.variant import Variant
+from tuple_out_cli.records.corrections import current_names, renames_of
+from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.records.record import format_version, new_id
 from tuple_out_cli.table.run import AnyRun, Deals, Roster, Run
 from tuple_out_cli.table.saves import (
@@ -81,6 +85,7 @@ def find_save(
         save = _latest_save(game, named, warn)
     else:
         save = read_save(save_path_by_id(id_start))
+    save.players = _as_called_now(save.players, save)
     if save.game != game.name:
         problem = f"That is a game of {load_game(save.game).title}."
     elif named and not _same_players(named, save):
@@ -88,15 +93,33 @@ def find_save(
     elif not named and any(player.runs_code for player in save.players):
         problem = "That game seats a program, which runs only when --players names it."
     else:
+        _note_who_is_away(save, named)
         return save
     raise UsageError(f"{problem} To go on with it:\n  {resume_command(save)}")
 
 
+def _as_called_now(players: Sequence[Player], save: Save) -> list[Player]:
+    """Rename players as the corrections of a save's log do."""
+    log = save.log_path() or default_log()
+    names = current_names([player.name for player in players], renames_of(log))
+    return [Player(name, player.agent) for name, player in zip(names, players, strict=True)]
+
+
+def _note_who_is_away(save: Save, named: Sequence[Player]) -> None:
+    """Older saves do not say who left, but `--players` may name that seat as a person's."""
+    people = {name_key(each.name) for each in _as_called_now(named, save) if each.is_person}
+    away = set(save.away or ())
+    for place, player in enumerate(save.players):
+        if not player.is_person and name_key(player.name) in people:
+            away.add(place)
+    save.away = sorted(away) or UNSET
+
+
 def _same_players(named: Sequence[Player], save: Save) -> bool:
     stand_in = load_game(save.game).stand_in
-    wanted = {(name_key(player.name), player.agent) for player in named}
+    wanted = {(name_key(player.name), player.agent) for player in _as_called_now(named, save)}
     seated = set()
-    for player in save.players:
+    for player in _as_called_now(save.players, save):
         key = name_key(player.name)
         # Whoever has left may still be named as the person that they were.
         if player.agent == stand_in and (key, HUMAN) in wanted:
@@ -154,7 +177,7 @@ def list_unfinished(
     keys = set(map(name_key, names))
     games = []
     for save in saves:
-        players = [player.name for player in save.players]
+        players = [player.name for player in _as_called_now(save.players, save)]
         if game not in (None, save.game):
             continue
         if keys and keys.isdisjoint(map(name_key, players)):

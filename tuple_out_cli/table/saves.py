@@ -2,9 +2,10 @@
 
 import contextlib
 import json
+import os
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -15,12 +16,20 @@ from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.chance import MAX_SEED, Script
 from tuple_out_cli.core.errors import TupleOutError, reason
 from tuple_out_cli.core.fields import Json
-from tuple_out_cli.core.files import home, read_small_file, replace_file
+from tuple_out_cli.core.files import (
+    NoLocksError,
+    home,
+    locked,
+    read_small_file,
+    replace_file,
+    sweep_drafts,
+)
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.match import AnyMatch
 from tuple_out_cli.core.players import HUMAN, HeadStarts, Player, refuse_unsafe, seat_keys
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import visible
+from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.records.record import CLOCK_SLACK_SECONDS, SeriesMark, is_too_new
 from tuple_out_cli.table.run import players_flag
 
@@ -45,6 +54,19 @@ class SeriesScore(msgspec.Struct, frozen=True):
         return max(self.wins) >= self.match.wins_needed or ties >= MOST_TIES
 
 
+class _Progress(msgspec.Struct):
+    """This is all that playing on changes in a save."""
+
+    moves: list[str]
+    rolls: list[int]
+    agents: list[str]
+    undos: int
+
+
+class OvertakenError(TupleOutError):
+    """Another terminal has played on from the save that this one holds."""
+
+
 class Save(msgspec.Struct, kw_only=True):
     v: int
     id: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{16}\Z")]
@@ -66,10 +88,31 @@ class Save(msgspec.Struct, kw_only=True):
     head_starts: HeadStarts | UnsetType = UNSET
     series: SeriesScore | UnsetType = msgspec.field(default=UNSET, name="sitting")
     undos: Annotated[int, msgspec.Meta(ge=0)] | UnsetType = UNSET
+    is_home_log: bool | UnsetType = UNSET  # The game goes to the log of whichever home it is in.
+    away: list[int] | UnsetType = UNSET  # A bot stands in for the people in these places.
+    # This is no key of the file. It is what the file held when it was last read or written.
+    last_seen: _Progress | UnsetType = UNSET
 
     @property
     def path(self) -> Path:
         return saves_folder() / f"{self.id}.json"
+
+    def log_path(self) -> Path | None:
+        """Give the log that the game goes to, if any."""
+        if self.log is None:
+            return None
+        path = Path(self.log)
+        is_home_log = self.is_home_log
+        if is_home_log is UNSET:  # Older saves do not say, but a home has saves or has moved away.
+            was_home = os.path.isdir(path.parent / "saves") or not os.path.isdir(path.parent)  # noqa: PTH112
+            is_home_log = was_home and path.name == default_log().name
+        if is_home_log:
+            return default_log()
+        return path
+
+    def progress(self) -> _Progress:
+        agents = [player.agent for player in self.players]
+        return _Progress(list(self.moves), list(self.rolls or ()), agents, self.undos or 0)
 
     def script(self) -> Script | None:
         if self.rolls is None:
@@ -89,6 +132,8 @@ class Save(msgspec.Struct, kw_only=True):
         game.check_seats(len(self.players))
         starts = self.head_starts or HeadStarts()
         lengths = {len(points) for points in (starts.by_player, starts.by_seat) if points}
+        if any(place not in range(len(self.players)) for place in self.away or ()):
+            raise TupleOutError("Somebody is away who has no seat.")
         if self.series:
             lengths.add(len(self.series.wins))
         if lengths - {len(self.players)}:
@@ -102,12 +147,22 @@ class Save(msgspec.Struct, kw_only=True):
             game.seeded_chance(rules, self.seed, self.number, self.setup)
 
     def write(self) -> None:
+        """Replace the file, unless another terminal has played on since this one last saw it."""
         self.saved_at = time.time()
+        keys = msgspec.structs.replace(self, last_seen=UNSET)
         try:
-            data = msgspec.json.encode(self)
+            data = msgspec.json.encode(keys)
         except UnicodeEncodeError:  # Only the slower encoder can escape the odd bytes of a path.
-            data = json.dumps(msgspec.to_builtins(self)).encode()
-        replace_file(self.path, data)
+            data = json.dumps(msgspec.to_builtins(keys)).encode()
+        progress = self.progress()
+        with _saves_locked():
+            if _progress_in(self.path) not in (None, self.last_seen, progress):
+                raise OvertakenError(
+                    "This game has gone on in another terminal, so what was last typed here does "
+                    f"not count. To catch up:\n  {resume_command(self)}"
+                )
+            replace_file(self.path, data)
+        self.last_seen = progress
 
     def remove(self) -> None:
         # A save that stays behind does no harm: the log refuses to take its game twice.
@@ -125,6 +180,23 @@ class DamagedSaveError(TupleOutError):
 
 def saves_folder() -> Path:
     return home() / "saves"
+
+
+@contextlib.contextmanager
+def _saves_locked() -> Iterator[None]:
+    saves_folder().mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(NoLocksError):  # Such a disk must still keep a game.
+            stack.enter_context(locked(home() / "saves.lock"))
+            sweep_drafts(saves_folder(), older_than=0)  # Nobody else is writing one.
+        yield
+
+
+def _progress_in(path: Path) -> _Progress | None:
+    """Give the progress in a save's file. One that is gone or damaged has none to lose."""
+    with contextlib.suppress(ValueError, msgspec.ValidationError, RecursionError, TupleOutError):
+        return msgspec.convert(json.loads(read_small_file(path, MAX_SAVE_BYTES)), Save).progress()
+    return None
 
 
 def save_paths() -> list[Path]:
@@ -146,6 +218,7 @@ def read_save(path: Path) -> Save:
             if save.path != path:
                 raise ValueError(f"It should be named {save.path.name}")
             save.check()
+            save.last_seen = save.progress()
             return save
     except (ValueError, msgspec.ValidationError, RecursionError, TupleOutError) as error:
         raise DamagedSaveError(path, error) from error

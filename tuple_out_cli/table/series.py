@@ -23,7 +23,7 @@ from tuple_out_cli.table.display import Displays
 from tuple_out_cli.table.hosted_game import HostedGame
 from tuple_out_cli.table.resume import new_save, run_of
 from tuple_out_cli.table.run import AnyRun
-from tuple_out_cli.table.saves import Save, SeriesScore, read_save, saves_folder
+from tuple_out_cli.table.saves import OvertakenError, Save, SeriesScore, read_save, saves_folder
 from tuple_out_cli.table.table import Table
 
 MOST_IN_A_SERIES = 99
@@ -52,11 +52,12 @@ def play_series(
     """Give each game's record, once it is on disk. `open_displays` is given the game's number."""
     is_hosted = table.run.has_people or is_resumed
     first_number = save.number
+    expected = set(save.away or ())
     while True:
         displays = open_displays(save.number)
         begin = partial(_begin, displays, save, save.number == first_number)
         if is_hosted:
-            line = HostedGame(table, save, displays, log).play(begin, is_resumed)
+            line = HostedGame(table, save, displays, log).play(begin, is_resumed, expected)
         else:
             line = _watch_bots(table, save, begin, displays, log)
         if line is None:
@@ -145,6 +146,8 @@ def _following(run: AnyRun, save: Save, header: RecordHeader) -> tuple[Save, boo
         is_planned = not score.is_decided
     following = new_save(run, save.number + 1, score)
     following.log = save.log
+    following.is_home_log = save.is_home_log
+    following.away = save.away
     following.coach = save.coach
     if is_planned:
         following.id = _next_id(save.id)
@@ -159,7 +162,8 @@ def _pass_on(finished: Save, following: Save, is_planned: bool) -> None:
     """Replace a finished game's save. If that fails, it stays, and leads to the next game."""
     with suppress(OSError):
         if is_planned:
-            following.write()
+            with suppress(OvertakenError):  # Another terminal has begun that game already.
+                following.write()
         finished.remove()
 
 

@@ -7,9 +7,13 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from typing import Any, Self
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Self
 
 from tuple_out_cli.core.text import UNSAFE, visible
+
+if TYPE_CHECKING:
+    from tuple_out_cli.core.game import AnyGame, Row
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _LONGEST_FLAT_LIST = 100  # A spreadsheet has only so many columns.
@@ -113,15 +117,17 @@ def _tabbed(row: Sequence[object]) -> str:
 class RecordStream:
     """This writes finished games as they come, and nothing for text. It always closes an array."""
 
-    def __init__(self, output: Format) -> None:
+    def __init__(self, output: Format, game: "AnyGame") -> None:
         self._output = output
+        self._game = game
         self._json = _JsonStream(output)
 
     def __enter__(self) -> Self:
         if self._output.is_table:
+            from tuple_out_cli.records.parsing import rule_columns
             from tuple_out_cli.records.record import SEAT_COLUMNS
 
-            emit(csv_header(SEAT_COLUMNS, self._output))
+            emit(csv_header([*SEAT_COLUMNS, *rule_columns(self._game)], self._output))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -131,9 +137,12 @@ class RecordStream:
         if not lines or self._output is Format.TEXT:
             return
         if self._output.is_table:
-            from tuple_out_cli.records.record import read_header, seat_rows
+            from tuple_out_cli.records.parsing import Parser
+            from tuple_out_cli.records.record import seat_rows
 
-            rows = [row for line in lines for row in seat_rows(read_header(line))]
+            rows: list[Row] = []
+            for game in Parser().parse(b"\n".join(lines)).games:
+                rows += [(*row, *game.rule_set.cells) for row in seat_rows(game.header)]
             emit(csv_text(rows, self._output))
         else:
             self._json.write([line.decode(errors="replace") for line in lines])
@@ -196,10 +205,17 @@ def csv_text(rows: Iterable[Iterable[object]], output: Format) -> str:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, bool | list | tuple | dict):
+    if isinstance(value, str):
+        return _text_cell(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, (list, tuple, dict)):
         return json_text(value)
-    if not isinstance(value, str):
-        return value
+    return value
+
+
+@lru_cache(1024)  # Most cells repeat from row to row.
+def _text_cell(value: str) -> str:
     if value.lstrip().startswith(_FORMULA_STARTS):
         return "'" + visible(value)  # Without this, a spreadsheet would run the name as a formula.
     return visible(value)

@@ -80,7 +80,8 @@ def _show_feats(terminal: Terminal, feats: Feats, has_people: bool) -> None:
     rows: list[list[Part]] = []
     for place, high in enumerate(scores[:_SCORES_SHOWN]):
         name = _name(high.name, of_people, has_people)
-        row: list[Part] = [f"{place + 1}.", name, f"{high.score:,}", (high.id[:ID_SHOWN], "dim")]
+        rank = 1 + [each.score for each in scores].index(high.score)  # Equals share a place.
+        row: list[Part] = [f"{rank}.", name, f"{high.score:,}", (high.id[:ID_SHOWN], "dim")]
         if place < len(wins):
             win = wins[place]
             winner = text("   ", _name(win.name, of_people, has_people))

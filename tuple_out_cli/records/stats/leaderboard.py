@@ -1,5 +1,6 @@
 """This gives everybody's results, and the best games under each set of rules."""
 
+import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -13,12 +14,15 @@ from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.records.block_summary import FEATS_KEPT, Context, Feat, PlayerResults
+from tuple_out_cli.records.corrections import renamed_seats, renames_of
 from tuple_out_cli.records.parsing import RuleSet
 from tuple_out_cli.records.reader import LogReader
 from tuple_out_cli.records.record import RecordHeader, may_set_high_score
 from tuple_out_cli.records.stats.selection import Selection
 
-_Place = tuple[int, int, int]  # These are the part, the row and the seat.
+# These are a game's time, its part and its row there, and a seat. Going by time first gives the
+# same order in every log, however its games were merged.
+_Place = tuple[float, int, int, int]
 
 
 class _Career:
@@ -90,9 +94,9 @@ class _RankedFeat(NamedTuple):
 class Feats:
     """These are the best games under one set of rules. People's and bots' are kept apart."""
 
-    def __init__(self, rule_set: RuleSet, variant: str) -> None:
+    def __init__(self, rule_set: RuleSet) -> None:
         self.rule_set = rule_set
-        self.variant = variant
+        self.first = math.inf  # This is the time of the first game.
         self.games = 0
         self._keys = rule_set.game.write_rules(rule_set.rules)
         # The key says whether people made these feats.
@@ -102,7 +106,7 @@ class Feats:
     def enter(self, part: int, context: Context, player: PlayerResults) -> None:
         def keep(best: list[_RankedFeat], feat: Feat, order: int) -> None:
             if len(best) < FEATS_KEPT or order <= best[-1].order:
-                place = (part, feat.row, feat.seat)
+                place = (feat.time, part, feat.row, feat.seat)
                 best.append(_RankedFeat(order, place, feat, context.variant, player.is_person))
                 best.sort()
                 del best[FEATS_KEPT:]
@@ -149,13 +153,15 @@ def leaderboard(selection: Selection) -> Leaderboard:
         for context in selection.contexts(part):
             rule_set = selection.rule_set(context)
             if rule_set not in feats:
-                feats[rule_set] = Feats(rule_set, context.variant)
+                feats[rule_set] = Feats(rule_set)
             feats[rule_set].games += context.games
             for player in context.players:
                 if selection.humans and not player.is_person:
                     continue
                 feats[rule_set].enter(number, context, player)
-                place = (number, *player.first)
+                moment, row, seat = player.first
+                place = (moment, number, row, seat)
+                feats[rule_set].first = min(feats[rule_set].first, moment)
                 for kind in (player.is_person, None):
                     if (player.key, kind) not in careers:
                         careers[player.key, kind] = _Career(player, place, rule_set)
@@ -181,7 +187,7 @@ def leaderboard(selection: Selection) -> Leaderboard:
             board.players.append(standing)
         else:
             board.apart.append(standing)
-    board.by_rules = sorted(feats.values(), key=lambda each: -each.games)
+    board.by_rules = sorted(feats.values(), key=lambda each: (-each.games, each.first))
     for each in board.by_rules:
         board.games += each.games
         board.high_scores += each.high_scores(True, False)
@@ -202,11 +208,13 @@ def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -
     if not rule_set.low_score_wins and not any(entry.score for entry in people):
         return []
     bests = _personal_bests(log, rule_set, finished.id)
-    record = max(bests.values(), key=lambda feat: merit(feat.figure), default=None)
+    written = [entry.name for entry in finished.players]
+    on_record = dict(zip(written, renamed_seats(written, renames_of(log)), strict=True))
+    record = max(bests.values(), key=lambda feat: (merit(feat.figure), -feat.time), default=None)
     top_merit = max(merit(entry.score) for entry in finished.players)
     news = []
     for entry in people:
-        own_best = bests.get(name_key(entry.name))
+        own_best = bests.get(name_key(on_record[entry.name]))
         is_top = merit(entry.score) == top_merit
         if is_top and record is None and entry.result != "loss":
             news.append(f"New record: {entry.name} sets the score to beat, {entry.score:,}.")

@@ -18,7 +18,7 @@ from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
 from tuple_out_cli.records.parsing import UNDECODABLE, LineCount
-from tuple_out_cli.records.record import Entry, RecordHeader
+from tuple_out_cli.records.record import Entry
 from tuple_out_cli.records.stats.lookup import refuse_unknown
 from tuple_out_cli.records.stats.selection import Selection, Timed
 
@@ -179,6 +179,14 @@ class _Rows(msgspec.Struct, array_like=True):
     rules: bytes
     is_person: bool
     starts: bool
+    first: float  # This is the time of the first of them.
+    name: str  # It spelled the player's name so.
+    tally: Tally
+
+
+class _Rival(msgspec.Struct, array_like=True):
+    first: float
+    name: str
     tally: Tally
 
 
@@ -193,10 +201,9 @@ class _SeriesScore(msgspec.Struct, array_like=True):
 class _Piece(msgspec.Struct):
     """This is what one part of the log says of a player."""
 
-    name: str = ""
     best: tuple[int, int] | None = None  # This is a merit, and the score that has it.
     rows: list[_Rows] = []
-    rivals: dict[str, tuple[str, Tally]] = {}
+    rivals: dict[str, _Rival] = {}
     series: dict[str, _SeriesScore] = {}
     stretch: Stretch | None = None
     figures: FigureCounts | None = None
@@ -208,7 +215,7 @@ def _piece_of(selection: Selection, game: AnyGame, key: str, games: list[Timed])
     figures = game.figures() if game.figures else None
     rows: dict[object, _Rows] = {}
     timeline: list[tuple[float, Result, int]] = []
-    for timed in games:
+    for timed in sorted(games, key=lambda timed: timed.time):
         header = timed.game.header
         rule_set = timed.game.rule_set
         seat = selection.seat_of(key, header)
@@ -221,7 +228,6 @@ def _piece_of(selection: Selection, game: AnyGame, key: str, games: list[Timed])
             piece.damaged.add(timed.line, error)
             continue
         entry = header.players[seat]
-        piece.name = piece.name or entry.name
         timeline.append((timed.time, entry.result, entry.score))
         scored = (rule_set.merit(entry.score), entry.score)
         if piece.best is None or scored > piece.best:
@@ -230,9 +236,11 @@ def _piece_of(selection: Selection, game: AnyGame, key: str, games: list[Timed])
         kind = (header.variant, rule_set, entry.is_person, starts)
         if kind not in rows:
             rules = bytes(header.rules)
-            rows[kind] = _Rows(header.variant, rules, entry.is_person, starts, Tally())
+            rows[kind] = _Rows(
+                header.variant, rules, entry.is_person, starts, timed.time, entry.name, Tally()
+            )
         rows[kind].tally.add(entry.result, entry.score)
-        _add_rivals_and_series(piece, header, entry)
+        _add_rivals_and_series(piece, timed, entry)
     if timeline:
         piece.rows = list(rows.values())
         piece.stretch = Stretch.of(timeline)
@@ -241,14 +249,14 @@ def _piece_of(selection: Selection, game: AnyGame, key: str, games: list[Timed])
     return piece
 
 
-def _add_rivals_and_series(piece: _Piece, header: RecordHeader, own: Entry) -> None:
+def _add_rivals_and_series(piece: _Piece, timed: Timed, own: Entry) -> None:
+    header = timed.game.header
     series = header.match
     for key, entry in zip(header.seat_keys, header.players, strict=True):
         if entry is not own and (result := _against(own, entry)):
             if key not in piece.rivals:
-                piece.rivals[key] = (entry.name, Tally())
-            _, tally = piece.rivals[key]
-            tally.add(result, own.score)
+                piece.rivals[key] = _Rival(timed.time, entry.name, Tally())
+            piece.rivals[key].tally.add(result, own.score)
         if series and entry.result == "win":
             piece.series.setdefault(series.id, _SeriesScore(series.wins_needed, {})).add(key, 1)
 
@@ -280,6 +288,7 @@ def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
         return selection.reader.parser.rule_set(game.name, row.rules).label(row.variant)
 
     rows = [row for piece in pieces for row in piece.rows]
+    rows.sort(key=lambda row: row.first)
     total = Tally()
     for row in rows:
         total.merge(row.tally)
@@ -289,7 +298,7 @@ def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
     results = in_order(stretches)
     _, best = max((piece.best for piece in pieces if piece.best), default=(0, None))
     return Profile(
-        name=next((piece.name for piece in pieces if piece.name), name.strip()),
+        name=rows[0].name if rows else name.strip(),
         counts=total.counts(),
         best=best,
         average=total.average,
@@ -325,13 +334,13 @@ def _most_played_first(tallies: Mapping[str, Tally]) -> list[VariantResults]:
 
 
 def _rivalries(pieces: Iterable[_Piece]) -> list[Rivalry]:
-    rivals: dict[str, tuple[str, Tally]] = {}
-    for piece in pieces:
-        for key, (name, tally) in piece.rivals.items():
-            _, total = rivals.setdefault(key, (name, Tally()))
-            total.merge(tally)
-    ranked = sorted(rivals.values(), key=lambda rival: -rival[1].games)
-    return [Rivalry(name, tally.counts()) for name, tally in ranked]
+    meetings = [item for piece in pieces for item in piece.rivals.items()]
+    rivals: dict[str, _Rival] = {}
+    for key, rival in sorted(meetings, key=lambda item: item[1].first):
+        total = rivals.setdefault(key, _Rival(rival.first, rival.name, Tally()))
+        total.tally.merge(rival.tally)
+    ranked = sorted(rivals.values(), key=lambda rival: -rival.tally.games)
+    return [Rivalry(rival.name, rival.tally.counts()) for rival in ranked]
 
 
 def _series_results(pieces: Iterable[_Piece], key: str) -> SeriesResults:

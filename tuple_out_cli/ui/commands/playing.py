@@ -1,7 +1,6 @@
 """Every command that plays a game shares these options, and this way to play or resume a run."""
 
 import io
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,14 +12,15 @@ from typing import Annotated, Any
 import typer
 
 from tuple_out_cli.core.chance import Script
-from tuple_out_cli.core.errors import TupleOutError, UsageError
+from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.match import BYSTANDER, HINDSIGHT
-from tuple_out_cli.core.players import name_key, read_players
+from tuple_out_cli.core.players import Player, name_key, read_players
 from tuple_out_cli.core.text import quote
+from tuple_out_cli.records.corrections import renames_of
 from tuple_out_cli.records.log import Log
-from tuple_out_cli.records.log_files import corrections_path, default_log
+from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.records.replay import replay_command
 from tuple_out_cli.table.batch import Batch, EngineRunner, GameFailedError, Summary
 from tuple_out_cli.table.display import Display, Displays
@@ -191,10 +191,10 @@ def resume_run(
 ) -> None:
     """Go on with a saved game. `setup_given` says that flags tried to set up a new one."""
     found = find_save(game, options.resume_id, read_players(named or ()), warn)
-    log = options.log(lambda: Path(found.log) if found.log else None)
+    log = options.log(found.log_path)
     save = skip_finished(found, log)
     if save is None:
-        with RecordStream(options.output):
+        with RecordStream(options.output, game):
             warn(f"That game is finished and on record. Watch it with: tuple-out replay {found.id}")
         return
     if more_rolls is not None:
@@ -227,18 +227,8 @@ def seated(run: AnyRun) -> Iterator[Table]:
 
 
 def _warn_of_renames(run: AnyRun, log: Log) -> None:
-    path = corrections_path(log.path)
-    if not os.path.lexists(path):
-        return
-    # This is imported late, because most logs have no corrections.
-    from tuple_out_cli.records.corrections import Corrections, read_corrections
-
-    try:
-        made, _ = read_corrections(path)
-    except TupleOutError:  # The game can be played whatever is wrong with that file.
-        return
     keys = {name_key(player.name) for player in run.players}
-    for rename in Corrections(made).renames:
+    for rename in renames_of(log.path):
         if name_key(rename.old) in keys and name_key(rename.new) not in keys:
             warn(f"{quote(rename.old)} was renamed, so this game counts for {quote(rename.new)}.")
 
@@ -251,12 +241,17 @@ def _show_games(
     save: Save,
     is_resumed: bool,
 ) -> None:
-    first_run = table.run  # Whoever leaves the table is expected back another day.
+    players = list(table.run.players)
+    for place in save.away or ():
+        players[place] = Player(players[place].name)
+    first_run = table.run.with_players(players)  # Whoever leaves is expected back another day.
+    is_home_log = options.records is None and (not is_resumed or save.log_path() == default_log())
     station = _station(options, is_live=first_run.has_people or is_resumed)
     save.log = None
     replay = None
     if log:
         save.log = str(log.path)
+        save.is_home_log = is_home_log
         replay = partial(replay_command, [log.path])
 
     def open_displays(number: int) -> Displays:
@@ -267,7 +262,7 @@ def _show_games(
         stage = Stage(station, run.variant, lineup, save.coach, run.deals.are_typed, replay)
         return Displays(opener(stage))
 
-    with RecordStream(options.output) as stream:
+    with RecordStream(options.output, table.run.game) as stream:
         for line in play_series(table, open_displays, log, save, is_resumed):
             stream.write([line])
 
@@ -311,5 +306,6 @@ def _sum_up_batch(batch: Batch, options: PlayOptions, log: Log | None) -> None:
 
 
 def _stream_batch(batch: Batch, options: PlayOptions, log: Log | None) -> None:
-    with RecordStream(options.output) as stream, summed_up(batch, lambda _: None), clear_of_data():
+    stream = RecordStream(options.output, batch.run.game)
+    with stream, summed_up(batch, lambda _: None), clear_of_data():
         batch.play(EngineRunner(keep_lines=True), log, stream.write)

@@ -141,11 +141,20 @@ class _Person(msgspec.Struct):
 class _Totals(msgspec.Struct):
     """These are the totals of some games. The index keeps them for each part of the log."""
 
-    people: dict[str, _Person] = {}
+    people: dict[str, list[_Person]] = {}  # Each game stays apart, to be added in order of time.
     unjudged: int = 0
 
     def add(self, key: str, person: _Person) -> None:
-        self.people.setdefault(key, _Person(person.name)).merge(person)
+        self.people.setdefault(key, []).append(person)
+
+
+def _added_up(games: list[_Person]) -> _Person:
+    """Add games up in order of time, so that logs that were merged in any order agree."""
+    games = sorted(games, key=lambda game: game.games[0][0])
+    person = _Person(games[0].name)
+    for game in games:
+        person.merge(game)
+    return person
 
 
 def _totals_of(part: Part, keys: Sequence[str], games: list[Timed]) -> _Totals:
@@ -222,17 +231,16 @@ def skills(selection: Selection, names: Sequence[str] = ()) -> Skills:
     for part in selection.reader.each_part(selection.parts(keys)):
         totals = selection.answer(part, ("skill", keys), _Totals, partial(_totals_of, part, keys))
         whole.unjudged += totals.unjudged
-        for key, person in totals.people.items():
-            whole.add(key, person)
-    players = [_skill(key, person) for key, person in whole.people.items()]
+        for key, games in totals.people.items():
+            whole.people.setdefault(key, []).extend(games)
+    players = [_skill(key, _added_up(games)) for key, games in whole.people.items()]
     players.sort(key=lambda player: player.errors_per_game)
     exact = all(player.exact for player in players)
     return Skills(players, verdict(players), exact, whole.unjudged)
 
 
 def _skill(key: str, person: _Person) -> PlayerSkill:
-    oldest_first = sorted(person.games, key=lambda game: game[0])
-    errors = [given_away for _, given_away in oldest_first]
+    errors = [given_away for _, given_away in person.games]
     sample = Sample.of(errors)
     interval = None
     if sample.count > 1:
