@@ -23,8 +23,23 @@ def command_line(command: str, *arguments: object) -> str:
     return shell_line(program, *command.split(), *arguments)
 
 
-def install_command(package: str) -> str:
-    return shell_line(Path(sys.executable), "-m", "pip", "install", package)
+def install_command(*packages: str) -> str:
+    """Write a line that adds an extra's packages to this installation, whatever tool made it.
+
+    The line never names this program. No index holds it, and its checkout or wheel may be gone.
+    """
+    from importlib.util import find_spec
+    from shutil import which
+
+    python = Path(sys.executable)
+    environment = Path(sys.prefix)
+    if environment.parent.name == "venvs" and (environment / "pipx_metadata.json").exists():
+        return shell_line("pipx", "inject", environment.name, *packages)
+    if find_spec("pip"):
+        return shell_line(python, "-m", "pip", "install", *packages)
+    if which("uv"):
+        return shell_line("uv", "pip", "install", "--python", python, *packages)
+    return shell_line("pip", "--python", python, "install", *packages)
 
 
 def shell_line(*words: object) -> str:

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import sys
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -53,7 +54,7 @@ class StandardInput(LineSource):
         is_echoed = self.is_live and terminal.is_tty
         line = ""
         try:
-            if is_echoed and _can_edit():
+            if is_echoed and _can_edit(terminal.stream):
                 line = _edited_line(terminal.rendered(prompt), terminal.stream) + "\n"
             else:
                 terminal.line(prompt, end="")
@@ -109,13 +110,21 @@ class StandardInput(LineSource):
                 termios.tcflush(self._stream.fileno(), termios.TCIFLUSH)
 
 
-def _can_edit() -> bool:
+def _can_edit(stream: TextIO) -> bool:
     """Say whether readline can be used. Windows' console has none, and edits lines by itself."""
+    if (
+        sys.platform == "win32"
+        or sys.stdin is not sys.__stdin__
+        or sys.stdout is not sys.__stdout__
+    ):
+        return False
     try:
-        import readline  # noqa: F401 - importing it is what turns it on
+        # Libedit, which some Pythons have for readline, looks for a terminal only as it is loaded.
+        with _as_standard_output(stream):
+            import readline  # noqa: F401 - importing it is what turns it on
     except ImportError:
         return False
-    return sys.platform != "win32" and sys.stdin is sys.__stdin__ and sys.stdout is sys.__stdout__
+    return True
 
 
 def _edited_line(prompt: str, stream: TextIO) -> str:
@@ -126,34 +135,63 @@ def _edited_line(prompt: str, stream: TextIO) -> str:
         prompt = _COLOUR_CODES.sub("", prompt)
     else:
         prompt = _COLOUR_CODES.sub("\001\\1\002", prompt)  # The marks say that they take no room.
-    sys.stdout.flush()
-    usual_output = os.dup(1)
     try:
-        os.dup2(stream.fileno(), 1)  # Readline writes there, even where data is meant to go.
-        with _woken_often():
+        with _as_standard_output(stream), _woken_often():
             line = input(prompt)
     except EOFError:
         raise InputEndedError(_ENDED) from None
     except OSError as error:
         raise InputEndedError(_UNREADABLE) from error
-    finally:
-        os.dup2(usual_output, 1)
-        os.close(usual_output)
     if len(line) > MAX_ANSWER_LENGTH:
         raise UnreadableMoveError(_TOO_LONG)
     return line
 
 
 @contextmanager
+def _as_standard_output(stream: TextIO) -> Iterator[None]:
+    """Send standard output to the stream. Readline writes there, even if it is meant for data."""
+    sys.stdout.flush()
+    usual_output = os.dup(1)
+    try:
+        os.dup2(stream.fileno(), 1)
+        yield
+    finally:
+        os.dup2(usual_output, 1)
+        os.close(usual_output)
+
+
+@contextmanager
 def _woken_often() -> Iterator[None]:
-    """Interrupt readline's wait now and then, or it would miss a signal that came just before."""
-    usual_handler = signal.signal(signal.SIGALRM, lambda *_: None)
-    signal.setitimer(signal.ITIMER_REAL, _WAKE_SECONDS, _WAKE_SECONDS)
+    """Interrupt readline's wait now and then, or it would miss a signal that came just before.
+
+    Libedit reads a closed terminal again and again without waiting, and so is deaf to signals. A
+    thread then gives it a silent pipe to wait on instead.
+    """
+    is_done = threading.Event()
+    reader = threading.get_ident()
+    silent_pipe, unused_end = os.pipe()
+
+    def keep_waking() -> None:
+        while not is_done.wait(_WAKE_SECONDS):
+            if not os.isatty(0):
+                os.dup2(silent_pipe, 0)
+            signal.pthread_kill(reader, signal.SIGALRM)
+
+    def wake(*_: object) -> None:
+        if not os.isatty(0) and not is_done.is_set():
+            raise EOFError
+
+    usual_handler = signal.signal(signal.SIGALRM, wake)
+    waker = threading.Thread(target=keep_waking, daemon=True)
+    waker.start()
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        is_done.set()
+        waker.join()
         signal.signal(signal.SIGALRM, usual_handler)
+        os.close(silent_pipe)
+        os.close(unused_end)
 
 
 @contextmanager

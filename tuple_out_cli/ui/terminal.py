@@ -4,6 +4,7 @@ There are two ways to print: `say` wraps a sentence, and `line` keeps text as it
 """
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from io import TextIOWrapper
@@ -27,7 +28,11 @@ _GLYPHS = "".join(map(chr, _ASCII_TWINS))
 
 
 def prepare_streams() -> None:
-    """Make sure that no character, read or written, can crash the program."""
+    """Make sure that no character and no senseless size of window can spoil what is printed."""
+    for name in ("COLUMNS", "LINES", "TERMINAL_WIDTH"):
+        # Rich and Typer believe these, and in 0 columns would print nothing.
+        if not re.fullmatch("[1-9][0-9]{0,3}", os.environ.get(name, "")):
+            os.environ.pop(name, None)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             # A pipe on Windows gets the old code page, which cannot spell most names.
