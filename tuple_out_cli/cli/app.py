@@ -83,6 +83,11 @@ def _run_command() -> int:
     try:
         _guard_execution_policy()
         command = typer.main.get_command(app)
+        if os.environ.get("_TUPLE_OUT_COMPLETE") == "complete_bash":
+            from tuple_out_cli.cli.bash_completion import answer_bash
+
+            answer_bash(lambda: command.main(prog_name="tuple-out"))
+            return 0
         with progress_shown():
             code = command.main(
                 prog_name="tuple-out", standalone_mode=False, windows_expand_args=False

@@ -2,8 +2,10 @@
 
 import logging
 import os
+import re
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
@@ -17,6 +19,7 @@ from tuple_out_cli.core.text import listed, quote, visible
 from tuple_out_cli.ui.terminal import warn
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
     from tuple_out_cli.records.stats.profile import Profile
@@ -28,6 +31,10 @@ GREY = "#595959"
 _DASHES = ("-", "--", "-.", ":")
 _MOST_POINTS = 2000
 _RECENT_GAMES = 10
+_FONT = "DejaVu Sans"  # This one comes with matplotlib.
+_RIGHT_TO_LEFT_WORD = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"
+_RIGHT_TO_LEFT = f"{_RIGHT_TO_LEFT_WORD}(?:[ \u200c]{_RIGHT_TO_LEFT_WORD})*"
+_LEFT_TO_RIGHT_MARK = "\u200e"
 _STYLE = {
     "text.parse_math": False,  # A $ in a name is not mathematics.
     "svg.fonttype": "none",
@@ -43,17 +50,29 @@ def line_style(place: int) -> dict[str, Any]:
     return {"color": COLOURS[place % len(COLOURS)], "linestyle": _DASHES[place % len(_DASHES)]}
 
 
+def lettering(words: str) -> str:
+    """Make text fit to draw. An Arabic or Hebrew name must not turn its sentence around."""
+    marked = rf"{_LEFT_TO_RIGHT_MARK}\g<0>{_LEFT_TO_RIGHT_MARK}"
+    return re.sub(_RIGHT_TO_LEFT, marked, visible(words))
+
+
+def add_title(axes: "Axes", words: str) -> None:
+    # Wrapping reads mathematics whatever the style says, so here each $ is escaped instead.
+    title = lettering(words).replace("$", r"\$")
+    axes.set_title(title, loc="left", weight="bold", wrap=True, parse_math=True)
+
+
 def add_legend(figure: "Figure", lines: Sequence[Any], names: Sequence[str]) -> None:
     legend = figure.legend(
         lines,
         ["."] * len(lines),
-        loc="outside right upper",
+        loc="outside right center",
         frameon=False,
         ncols=len(lines) // 20 + 1,
     )
     # Given at once, a name that starts with an underscore would be left out.
     for label, name in zip(legend.get_texts(), names, strict=True):
-        label.set_text(visible(name))
+        label.set_text(lettering(name))
 
 
 class Page:
@@ -62,7 +81,7 @@ class Page:
     def __init__(self, path: Path) -> None:
         path = user_path(path)
         self._path = path
-        self._lacks_letters = False
+        self._note = ""
         if path.suffix.lower() not in KINDS:
             raise UsageError(
                 f"--plot takes a file that ends in {listed(KINDS, 'or')}, not {quote(path.name)}."
@@ -76,29 +95,84 @@ class Page:
                 "--plot needs matplotlib, which is the extra tuple-out[plot]. Install it with:\n"
                 f"  {install_command('matplotlib')}"
             )
+        # A notebook names a backend that may not be installed here, and a file needs none.
+        os.environ.pop("MPLBACKEND", None)
+        logging.getLogger("matplotlib").setLevel(logging.ERROR)
 
     def draw(self, drawing: "Callable[[Figure], None]") -> None:
-        logging.getLogger("matplotlib").setLevel(logging.ERROR)
-        with long_task("Drawing"), warnings.catch_warnings(record=True) as complaints:
-            warnings.simplefilter("always")
-            from matplotlib import style
-            from matplotlib.figure import Figure
-
-            data = BytesIO()
-            with style.context(["default", _STYLE]):  # A user's own settings might need LaTeX.
-                figure = Figure()
-                drawing(figure)
-                figure.savefig(data, format=self._path.suffix.lower().removeprefix("."))
-        self._lacks_letters = any("missing from" in str(each.message) for each in complaints)
+        kind = self._path.suffix.lower().removeprefix(".")
+        with long_task("Drawing"):
+            data, self._note = _picture(drawing, kind)
         try:
-            replace_file(self._path, data.getvalue())
+            replace_file(self._path, data)
         except OSError as error:
             raise TupleOutError(f"Cannot write {visible(self._path)}: {reason(error)}.") from error
 
     def announce(self) -> None:
         warn(visible(self._path), "Drawn")
-        if self._lacks_letters and self._path.suffix.lower() != ".svg":
-            warn("The figure's font lacks some of its letters. A .svg file shows them.")
+        if self._note:
+            warn(f"{self._note} A .svg file leaves the letters to its viewer.")
+
+
+def _picture(drawing: "Callable[[Figure], None]", kind: str) -> tuple[bytes, str]:
+    """Give the file's bytes, and a note if some of its letters will look wrong."""
+    from matplotlib import __version_info__
+    from matplotlib.text import Text
+
+    figure, data, lacking = _attempt(drawing, kind, {})
+    if kind == "svg":  # It keeps its text as text.
+        return data, ""
+    if lacking:
+        # Type 42 cannot hold every font that a system may have.
+        settings = {"font.family": [_FONT, *_fonts_with(lacking)], "pdf.fonttype": 3}
+        figure, data, lacking = _attempt(drawing, kind, settings)
+    if lacking:
+        return data, f"No font here can draw {quote(''.join(sorted(lacking)))}."
+    words = "".join(text.get_text() for text in figure.findobj(Text))
+    if __version_info__ < (3, 11) and _LEFT_TO_RIGHT_MARK in words:
+        return data, "Before version 3.11, matplotlib draws right-to-left names backwards."
+    return data, ""
+
+
+def _attempt(
+    drawing: "Callable[[Figure], None]", kind: str, settings: dict[str, Any]
+) -> tuple["Figure", bytes, set[str]]:
+    """Draw once. Give the figure, the file's bytes, and the letters that its fonts lacked."""
+    from matplotlib import style
+    from matplotlib.figure import Figure
+
+    data = BytesIO()
+    with (
+        warnings.catch_warnings(record=True, action="always") as complaints,
+        style.context(["default", _STYLE, settings]),  # A user's own settings might need LaTeX.
+    ):
+        figure = Figure()
+        drawing(figure)
+        figure.savefig(data, format=kind)
+    said = " ".join(str(complaint.message) for complaint in complaints)
+    lacking = {chr(int(code)) for code in re.findall(r"Glyph (\d+)", said)}
+    return figure, data.getvalue(), lacking
+
+
+def _fonts_with(letters: set[str]) -> list[str]:
+    """Find the system's fonts that have these letters, and give the names of their families."""
+    from matplotlib import font_manager
+    from matplotlib.ft2font import FT2Font
+
+    families = []
+    # Matplotlib's own list of fonts is a cache, which misses any that were installed since.
+    for path in sorted(font_manager.findSystemFonts()):
+        with suppress(OSError, RuntimeError):  # The font is damaged, or holds only pictures.
+            font = FT2Font(path)
+            if "LastResort" in font.family_name:  # This font of macOS has a box for every letter.
+                continue
+            found = {letter for letter in letters if font.get_char_index(ord(letter))}
+            if found or font.family_name in families:  # Each weight has a file of its own.
+                font_manager.fontManager.addfont(path)
+            if found:
+                families.append(font.family_name)
+                letters = letters - found
+    return families
 
 
 def page_for(path: Path | None) -> Page | None:

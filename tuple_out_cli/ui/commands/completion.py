@@ -1,5 +1,6 @@
 """This is what the shell offers on Tab. It may find nothing, but must never fail or be slow."""
 
+import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,17 +18,27 @@ from tuple_out_cli.core.presets import (
     own_folder,
     presets_in,
 )
+from tuple_out_cli.core.text import UNSAFE
 
 if TYPE_CHECKING:
     from tuple_out_cli.records.reader import LogReader
 
-_SAFE = re.compile(r"[\w.:=@+-]+")  # A shell inserts an offer as it is.
 _IDS_OFFERED = 20
+
+
+def _stays_text(word: str) -> bool:
+    """Say whether the shell that is asking would insert the word as text, and not as code."""
+    request = os.environ.get("_TUPLE_OUT_COMPLETE")
+    if request in ("complete_bash", "complete_fish"):
+        return not UNSAFE.search(word)  # Fish quotes an offer, and `answer_bash` does so for bash.
+    if request == "complete_zsh":  # Zsh quotes one too, but Typer's script evaluates it first.
+        return bool(re.fullmatch(r"[\w.:=@+-]+( [\w.:=@+-]+)*", word))
+    return bool(re.fullmatch(r"[\w.:=@+-]+", word))
 
 
 def _offers(words: Callable[[], Iterable[str]], incomplete: str, before: str = "") -> list[str]:
     try:
-        safe = [before + word for word in dict.fromkeys(words()) if _SAFE.fullmatch(word)]
+        safe = [before + word for word in dict.fromkeys(words()) if _stays_text(word)]
     except (TupleOutError, OSError):
         return []
     return [word for word in safe if word.startswith(incomplete)]

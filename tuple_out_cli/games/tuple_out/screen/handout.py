@@ -14,7 +14,7 @@ from msgspec import UNSET
 from tuple_out_cli.core.text import listed, visible
 from tuple_out_cli.games.tuple_out.contests.variants import AnalyzedRules
 from tuple_out_cli.games.tuple_out.screen import analysis_report as report
-from tuple_out_cli.ui.plots import COLOURS, GREY
+from tuple_out_cli.ui.plots import COLOURS, GREY, lettering
 
 # Lengths are in points. The margins leave the page whole on both A4 and Letter paper.
 _POINTS_PER_INCH = 72
@@ -104,7 +104,7 @@ class _Sheet:
         if self._figure is not None:
             for number, line in enumerate(lines, 1):
                 baseline = self.top + down + size * (number * _LINE_HEIGHT - 0.3)
-                self._figure.text(left / _WIDTH, 1 - baseline / _HEIGHT, line, **look)
+                self._figure.text(left / _WIDTH, 1 - baseline / _HEIGHT, lettering(line), **look)
         return float(len(lines) * size * _LINE_HEIGHT)
 
     def _paragraph(self, words: str, **look: Any) -> None:
@@ -173,7 +173,7 @@ class _Sheet:
             box = (left / _WIDTH, 1 - bottom / _HEIGHT, width / _WIDTH, height / _HEIGHT)
             axes = figure.add_axes(box)
             title = textwrap.shorten(visible(analysis.label), title_letters, placeholder="...")
-            axes.set_title(title, size=size * 1.1, weight="bold", loc="left", pad=3)
+            axes.set_title(lettering(title), size=size * 1.1, weight="bold", loc="left", pad=3)
             _draw_bars(axes, chart, chart.chances[place], size)
             _label_axes(axes, chart, width, size)
 

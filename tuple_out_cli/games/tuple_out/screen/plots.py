@@ -6,7 +6,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from tuple_out_cli.core.text import visible
 from tuple_out_cli.core.variant import Variant
 from tuple_out_cli.games.tuple_out.coaching.review import Review
 from tuple_out_cli.games.tuple_out.contests.ranking import TournamentReport
@@ -17,7 +16,7 @@ from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.games.tuple_out.screen.tournament_report import tournament_title
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.record import RecordHeader
-from tuple_out_cli.ui.plots import COLOURS, GREY, Page, add_legend, line_style
+from tuple_out_cli.ui.plots import COLOURS, GREY, Page, add_legend, add_title, lettering, line_style
 from tuple_out_cli.ui.screen import result_sentence
 
 
@@ -57,8 +56,7 @@ def _draw_game(
         lines += top.plot(rounds, own_scores, drawstyle="steps-post", **line_style(seat))
     if variant.rules.target:
         top.axhline(variant.rules.target, color=GREY, linewidth=0.8, linestyle=":")
-    title = visible(f"{result_sentence(header)} ({variant.label})")
-    top.set_title(title, loc="left", weight="bold", wrap=True)
+    add_title(top, f"{result_sentence(header)} ({variant.label})")
     top.set_ylabel("Score")
     bottom.set_xlabel("Rounds played")
     bottom.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -86,9 +84,9 @@ def draw_ranking(figure: Figure, report: TournamentReport, label: str) -> None:
             axes.plot(player.interval, [player.rank, player.rank], color=colour, linewidth=2)
             axes.plot([player.score], [player.rank], "o", color=colour)
         if player.withdrawn:
-            names.append(f"{visible(player.name)} (withdrawn)")
+            names.append(f"{lettering(player.name)} (withdrawn)")
         else:
-            names.append(f"{visible(player.name)}  {player.score:.1%}")
+            names.append(f"{lettering(player.name)}  {player.score:.1%}")
     axes.set_yticks([player.rank for player in report.players], names)
     axes.set_ylim(len(names) + 0.6, 0.4)
     axes.grid(axis="y", color="#e6e6e6")
@@ -97,4 +95,4 @@ def draw_ranking(figure: Figure, report: TournamentReport, label: str) -> None:
         axes.set_xlabel("Score with the luck taken out, and its 95% interval")
     else:
         axes.set_xlabel("Score by results, and its 95% interval")
-    axes.set_title(visible(f"{tournament_title(report)} ({label})"), loc="left", weight="bold")
+    add_title(axes, f"{tournament_title(report)} ({label})")
