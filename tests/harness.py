@@ -137,12 +137,15 @@ def timeless(record):
 class Pty:
     """The program on a pseudo-terminal, and the screen that a person would see."""
 
-    def __init__(self, command, *more, columns=80, rows=500, env=None):
+    def __init__(self, command, *more, columns=80, rows=500, env=None, shell=None):
+        """`shell` is a line for sh, in which "$@" is the program and its arguments."""
         self.screen = pyte.Screen(columns, rows)
         self._stream = pyte.ByteStream(self.screen)
         settings = os.environ | {"TERM": "xterm-256color"} | (env or {})
-        arguments = [*PROGRAM[1:], *_words(command, more)]
-        self.child = pexpect.spawn(PROGRAM[0], arguments, env=settings, dimensions=(rows, columns))
+        words = [*PROGRAM, *_words(command, more)]
+        if shell:
+            words = ["sh", "-c", shell, "sh", *words]
+        self.child = pexpect.spawn(words[0], words[1:], env=settings, dimensions=(rows, columns))
         self.child.delaybeforesend = None
         self.raw = b""
         self._seen = 0

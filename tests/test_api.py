@@ -1,4 +1,7 @@
+import io
 import random
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from pathlib import Path
 
@@ -201,3 +204,19 @@ def test_a_bad_argument_is_named_as_an_argument(call, named):
     with pytest.raises(api.UsageError, match=named) as refusal:
         call()
     assert "--" not in str(refusal.value)
+
+
+@pytest.mark.slow
+def test_a_notebook_may_call_from_a_thread_with_streams_that_are_no_files(monkeypatch):
+    for name in ("stdin", "stdout", "stderr"):
+        monkeypatch.setattr(sys, name, io.StringIO())
+    Path("talker.py").write_text("def choose(view):\n    print('hmm')\n    return []\n")
+    entrants = ["py:talker.py", "bot:optimal", coin]
+    keys = {"games": 4, "seed": 1, "target": 10}
+    with ThreadPoolExecutor() as pool:
+        in_thread = pool.submit(api.simulate, entrants, **keys).result()
+    assert in_thread["players"] == api.simulate(entrants, **keys)["players"]
+    assert sys.stdout.getvalue() == ""
+    assert "hmm" in sys.stderr.getvalue()
+    with pytest.raises(api.UsageError, match="nothing is piped in"):
+        list(api.read_records("-"))

@@ -105,3 +105,32 @@ def test_the_readmes_windows_commands_need_neither_ampersands_nor_activate():
     (block,) = re.findall(r"```powershell\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
     assert "tuple-out play" in block
     assert not re.search("&&|activate", block)
+
+
+@pytest.mark.parametrize(
+    ("folder", "has", "command"),
+    [
+        ("venvs/dice", ["pipx_metadata.json", "pip"], "pipx inject dice"),
+        ("cache/1f2e", ["pipx_metadata.json", "pip"], "/bin/py -m pip install"),  # from `pipx run`
+        ("tools/tuple-out", ["uv"], "uv pip install --python /bin/py"),
+        ("bare", [], "pip --python /bin/py install"),
+    ],
+)
+def test_a_missing_extra_is_installed_by_the_tool_that_is_there(monkeypatch, folder, has, command):
+    Path(folder).mkdir(parents=True)
+    for name in has:
+        Path(folder, name).touch(0o755)
+    monkeypatch.setenv("PATH", folder)
+    monkeypatch.setattr(sys, "prefix", folder)
+    monkeypatch.setattr(sys, "executable", "/bin/py")
+    monkeypatch.setitem(sys.modules, "pip", pytest if "pip" in has else None)
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert run("replay --plot game.png").err.endswith(f"  {command} matplotlib\n")
+
+
+@pytest.mark.parametrize("size", ["0", "\xb2", "wide", "9" * 30])
+def test_a_senseless_size_of_window_is_ignored(monkeypatch, size):
+    usual = run("variants show --help").out
+    for name in ("COLUMNS", "LINES"):
+        monkeypatch.setenv(name, size)
+    assert run("variants show --help").out == usual

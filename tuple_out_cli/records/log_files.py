@@ -135,7 +135,7 @@ def is_plain_file(path: Path) -> bool:
 
 def plain_copy(path: Path) -> tuple[IO[bytes], str | None]:
     """Copy a log to a temporary file of UTF-8 lines. Say why, if it could not all be unpacked."""
-    if path == STANDARD_INPUT and (sys.stdin is None or sys.stdin.isatty()):
+    if path == STANDARD_INPUT and (not hasattr(sys.stdin, "buffer") or sys.stdin.isatty()):
         raise UsageError('"-" reads records from a pipe, and nothing is piped in.')
     if path.is_char_device() and path != Path(os.devnull):
         raise TupleOutError(f"{visible(path)} is a device, not a records file.")

@@ -125,6 +125,6 @@ def test_completion_offers_what_the_command_accepts(monkeypatch):
     assert offered("play --variant f") == ["fair", "five-turns", "four-dice"]
     assert offered("arcade poker --variant ") == ["full-pay", "poker"]
     assert offered("play --players ana,bo")[:2] == ["ana,bo", "ana,bot:random"]
-    assert offered("stats --player ") == ["ana", "bo"]
+    assert offered("stats --player ") == ["ana", "bo", r"\$\(x\)"]
     assert offered("replay ") == [logged()[0]["id"]]
     assert offered("play --resume-id ") == [saves()[0].stem]
