@@ -1,5 +1,6 @@
 """The API's functions. Each makes the very call that its command makes."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
@@ -156,7 +157,10 @@ def tournament(
     with Table(run) as table:
         contest = Contest(run, field.yardstick, bool(until_decided))
         contest.play(table, None, lambda: None)
-    return _object(ranking(contest))
+    report = ranking(contest)
+    if why := report.why_void():
+        warnings.warn(why, stacklevel=2)
+    return _object(report)
 
 
 def advise(

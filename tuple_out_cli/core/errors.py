@@ -46,6 +46,10 @@ class InputEndedError(TupleOutError):
     """No more answers will come."""
 
 
+class ShortageError(TupleOutError):
+    """The machine cannot start another process. That is no bot's fault, and ends the run."""
+
+
 class PlayerQuit(Exception):  # noqa: N818 - leaving is no error
     """A person asked to save the game and leave."""
 

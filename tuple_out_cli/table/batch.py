@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
-from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.errors import ShortageError, TupleOutError
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.signals import uninterrupted
@@ -85,7 +85,7 @@ class EngineRunner:
                 standings.add(match.outcome(), roster.starter(number))
                 if has_own_bots:
                     table.tell(lines[-1])
-            except KeyboardInterrupt:
+            except (KeyboardInterrupt, ShortageError):
                 yield Group(lines[: standings.games], standings)
                 raise
             except TupleOutError as error:

@@ -16,6 +16,7 @@ from multiprocessing.util import Finalize
 from typing import Any, NamedTuple, TypeVar
 
 from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.programs.program import check_for_shortage
 from tuple_out_cli.core.progress import watched_by
 from tuple_out_cli.core.signals import stop_signals
 from tuple_out_cli.table.run import AnyRun
@@ -125,9 +126,10 @@ def pooled(
 ) -> Generator[Piece, None, None]:
     """Give the tasks' pieces in order. Tasks are drawn only a few ahead, and are `timed`."""
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, initializer=_Worker, initargs=(run, start))
+    pool = None
     pending: deque[tuple[Task, Future[_Done]]] = deque()
     try:
+        pool = ProcessPoolExecutor(jobs, initializer=_Worker, initargs=(run, start))
         while True:
             for task in islice(tasks, 2 * jobs - len(pending)):
                 with _ctrl_c_held_back():
@@ -149,6 +151,12 @@ def pooled(
             raise TupleOutError(
                 "A worker process died.", tip="To see why, try --jobs 1."
             ) from error
+        if isinstance(error, OSError):
+            check_for_shortage(error)
         raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        if pool is not None:
+            pool.shutdown(cancel_futures=True)
+        # A pool that could start only some of its workers would leave them waiting for ever.
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()

@@ -18,7 +18,12 @@ from typing import IO, cast
 
 from tuple_out_cli.core.errors import reason
 from tuple_out_cli.core.programs.process_group import ProcessGroup
-from tuple_out_cli.core.programs.program import CannotStartError, ProgramError, SilenceError
+from tuple_out_cli.core.programs.program import (
+    CannotStartError,
+    ProgramError,
+    SilenceError,
+    check_for_shortage,
+)
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.text import visible
 
@@ -47,6 +52,7 @@ class Child:
         try:
             self._group = ProcessGroup(words, environment)
         except OSError as error:
+            check_for_shortage(error)
             raise CannotStartError(f"cannot be started: {reason(error)}") from error
         process = self._group.head
         assert process.stdin and process.stdout
@@ -106,6 +112,7 @@ class Child:
                 self._group.head.wait(parting_seconds)
         finally:
             self._group.kill()
+            self._pipes.release()
         self._relay.join(_LAST_WORDS_SECONDS)
 
 
@@ -142,6 +149,9 @@ class Pipes(ABC):
     @abstractmethod
     def close(self) -> None:
         """Let the child see the end of its input."""
+
+    def release(self) -> None:  # noqa: B027 - a thread closes the pipes that it holds
+        """Let go of the child's output, now that the child has ended."""
 
 
 class PolledPipes(Pipes):
@@ -188,6 +198,9 @@ class PolledPipes(Pipes):
 
     def close(self) -> None:
         self._to_child.close()
+
+    def release(self) -> None:
+        self._from_child.close()
 
 
 class ThreadedPipes(Pipes):

@@ -1,12 +1,13 @@
 """This says what every kind of own bot does, and has the kind that is just a function."""
 
+import errno
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 import msgspec
 
-from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.errors import ShortageError, TupleOutError, reason
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.text import visible
 
@@ -30,6 +31,17 @@ class AnsweredFaultError(ProgramError):
 
 class CannotStartError(ProgramError):
     """The program failed before it could be asked anything."""
+
+
+def check_for_shortage(error: OSError) -> None:
+    """Raise `ShortageError` if this is why a process could not be started."""
+    if error.errno not in (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM):
+        return
+    tip = "Use fewer bots or a lower --jobs, since each worker starts every bot again."
+    if error.errno == errno.EMFILE:
+        tip = "Each bot and worker holds a few. Allow more, as with:\n  ulimit -n 4096"
+    message = f"This machine cannot start another process: {reason(error)}."
+    raise ShortageError(message, tip=tip) from error
 
 
 class Program(ABC):

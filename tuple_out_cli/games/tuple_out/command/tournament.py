@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
+from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags
 from tuple_out_cli.games.tuple_out.contests.entrants import read_field
-from tuple_out_cli.games.tuple_out.contests.ranking import ranking
+from tuple_out_cli.games.tuple_out.contests.ranking import TournamentReport, ranking
 from tuple_out_cli.games.tuple_out.contests.tournament import USUAL_GAMES, Contest, contest_run
 from tuple_out_cli.games.tuple_out.screen.tournament_report import (
     live_standings,
@@ -90,8 +91,7 @@ def tournament(
     if games % 2:
         warn(f"Each deal is played from both seats, so each pair plays {games + 1:,} games.")
 
-    def report() -> None:
-        result = ranking(contest)
+    def report(result: TournamentReport) -> None:
         if output is Format.TEXT:
             show_tournament(Terminal(plain=plain or None), result, run.variant.label)
         else:
@@ -112,6 +112,9 @@ def tournament(
                 contest.play(table, log, changed)
         except KeyboardInterrupt:
             warn(f"{contest.share_done:.0%} of the games were finished.", "Stopped")
-            report()
+            report(ranking(contest))
             raise
-    report()
+    result = ranking(contest)
+    report(result)
+    if why := result.why_void():
+        raise TupleOutError(why)

@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 
 Interval = tuple[float, float]
 
-# Mistakes that are rare may be missing from a sample altogether. Its spread is therefore widened
-# as though one more value of about this size had been seen.
-_UNSEEN = 0.2
+# A rare mistake that throws a whole deal away may be missing from a sample altogether. Its spread
+# is therefore widened as though so many more had been seen. With four, a sample that has none
+# gives Wilson's interval for no failures, and one that has a few covers Poisson's.
+_UNSEEN = 4
 # A few results may all be alike by chance, so they are taken to have at least this variance.
 _LEAST_VARIANCE = 0.03
 # Plain results must be so many times steadier to be used. To switch on a small difference would
@@ -110,14 +111,14 @@ class ScoreTally:
         if self.count < 2:
             return 1.0
         sample = self.gains if self.is_luck_free else self.results
-        return reach_of(sample.variance_of_mean, self.count, any_time)
+        return reach_of(self.mean, sample.variance_of_mean, self.count, any_time)
 
     def is_decided(self, any_time: bool) -> bool:
         """Say whether the score is clearly above or below a half."""
         return abs(as_share(self.mean) - 0.5) > self.reach(any_time)
 
 
-def reach_of(variance_of_mean: float, count: int, any_time: bool) -> float:
+def reach_of(score: float, variance_of_mean: float, count: int, any_time: bool) -> float:
     """Give half the width of a 95% interval.
 
     With `any_time`, the interval holds however often it is looked at. That is Robbins's normal
@@ -126,7 +127,8 @@ def reach_of(variance_of_mean: float, count: int, any_time: bool) -> float:
     fewest = _FEWEST_LOOKS if any_time else 2
     if count < fewest:
         return 1.0
-    spread = sqrt(variance_of_mean + (_UNSEEN / count) ** 2)
+    furthest = 0.5 + abs(as_share(score) - 0.5)  # One deal can be so far from the score.
+    spread = sqrt(variance_of_mean + _UNSEEN * (furthest / count) ** 2)
     if not any_time:
         return t_95(count - 1) * spread
     weight = 1 + count * _TUNING

@@ -1,12 +1,14 @@
 """A ranking is what a tournament shows, whether it is finished or still going."""
 
 from itertools import pairwise
+from statistics import harmonic_mean
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from tuple_out_cli.core.results import Published
+from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching.habits import Habit, HabitTally
 from tuple_out_cli.games.tuple_out.contests.luck_free import (
     Interval,
@@ -61,6 +63,16 @@ class TournamentReport(msgspec.Struct):
     exact: bool  # This says whether the luck is taken out.
     against: str | None
 
+    def why_void(self) -> str | None:
+        """Say why nobody could be ranked, if withdrawals left no two bots to play."""
+        withdrawn = [player.name for player in self.players if player.withdrawn]
+        if self.games or not withdrawn:
+            return None
+        if self.against in withdrawn:
+            return f"No game counts, because {self.against}, whom all were to play, was withdrawn."
+        were = "was" if len(withdrawn) == 1 else "were"
+        return f"No game counts, because {listed(withdrawn)} {were} withdrawn."
+
 
 class _Side(NamedTuple):
     """This is a pairing as one of its two bots sees it."""
@@ -77,6 +89,7 @@ class _Row(NamedTuple):
 
     player: Ranked
     sways: Floats
+    deals: int  # The score is as sure as one from so many deals against every rival.
 
 
 def ranking(contest: Contest) -> TournamentReport:
@@ -93,12 +106,15 @@ def ranking(contest: Contest) -> TournamentReport:
             most_deals = max(most_deals, pairing.deals)
     rows = [_row(contest, place, own, most_deals) for place, own in enumerate(sides)]
     rows.sort(key=_order)
-    for rank, row in enumerate(rows, 1):
-        row.player.rank = rank
+    standings = [_order(row) for row in rows]
+    for row in rows:
+        row.player.rank = 1 + standings.index(_order(row))  # Equals share the first one's place.
     for above, below in pairwise(rows):
         if above.player.interval and below.player.interval:
             gap = above.player.score - below.player.score
-            above.player.too_close_to_next = gap <= _reach(contest, above.sways - below.sways)
+            deals = min(above.deals, below.deals)
+            reach = _reach(contest, above.sways - below.sways, deals, above.player.score)
+            above.player.too_close_to_next = gap <= reach
     against = None
     if contest.yardstick is not None:
         against = bench[contest.yardstick].name
@@ -121,22 +137,24 @@ def _row(contest: Contest, place: int, sides: list[_Side], deals: int) -> _Row:
     """Make an entrant's row from its pairings that stand. A withdrawn entrant has none."""
     player = _unscored(contest, place, sides)
     if not sides:
-        return _Row(player, np.zeros(deals))
+        return _Row(player, np.zeros(deals), deals)
     if place == contest.yardstick:
         player.score = 0.5
         player.interval = (0.5, 0.5)
         sways = np.zeros(deals)
     else:
         score, sways = _score_and_sways(sides, deals)
+        # Pairings that were decided early have few deals, and a mistake may hide in any of them.
+        deals = round(harmonic_mean([pairing.deals for pairing, _ in sides]))
         player.score = as_share(score)
-        player.interval = interval_around(score, _reach(contest, sways))
+        player.interval = interval_around(score, _reach(contest, sways, deals, score))
     if contest.is_luck_free:
         habits = HabitTally()
         for pairing, side in sides:
             habits.merge(pairing.habits[side])
         player.gives_away = habits.cost_per_game
         player.mistakes = habits.costliest()
-    return _Row(player, sways)
+    return _Row(player, sways, deals)
 
 
 def _unscored(contest: Contest, place: int, sides: list[_Side]) -> Ranked:
@@ -180,11 +198,10 @@ def _score_and_sways(sides: list[_Side], deals: int) -> tuple[float, Floats]:
     return score, sways
 
 
-def _reach(contest: Contest, sways: Floats) -> float:
+def _reach(contest: Contest, sways: Floats, deals: int, score: float) -> float:
     """Give half the width of the 95% interval of a figure that the deals sway so far."""
-    deals = len(sways)
     variance_of_mean = float(sways @ sways) * deals / max(deals - 1, 1)
-    return reach_of(variance_of_mean, deals, any_time=contest.until_decided)
+    return reach_of(score, variance_of_mean, deals, any_time=contest.until_decided)
 
 
 def _pair_report(contest: Contest, first: str, second: str, pairing: Pairing) -> PairReport:

@@ -1,13 +1,13 @@
 """A referee plays a tournament's deals, in whichever process. A fault forfeits only one game."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import inf
 from typing import Literal, NamedTuple
 
 import msgspec
 
-from tuple_out_cli.core.match import AnyMatch, AnySeat, EndlessGameError, Seat
+from tuple_out_cli.core.match import MAX_MOVES, AnyMatch, AnySeat, EndlessGameError, Seat
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.programs.program import CannotStartError, SilenceError
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
@@ -79,8 +79,19 @@ def too_many_silences(count: int, bot_timeout: float | None) -> bool:
     return count >= FEWEST_SILENCES and count * (bot_timeout or 0) >= SILENT_SECONDS
 
 
+def most_idle_rolls(rules: Rules) -> int:
+    """Say after how many rolls without a change of score a game is getting nowhere.
+
+    A patient bot may be waiting for the rarest roll, so it gets ten times as long as that takes.
+    """
+    rarest_face = min(Counter(rules.faces).values())
+    usual_wait = (len(rules.faces) / rarest_face) ** rules.dice
+    # The watcher must speak before the engine does, which cannot say who was to blame.
+    return min(1000 + round(10 * usual_wait), MAX_MOVES // 2)
+
+
 class _StalledError(Exception):
-    """A game went on for too long. If that was all in one turn, `seat` is to blame."""
+    """No score has changed for too long. If that was all in one turn, `seat` was rolling."""
 
     def __init__(self, seat: int | None) -> None:
         self.seat = seat
@@ -89,29 +100,26 @@ class _StalledError(Exception):
 class _Watcher(Seat[State, Move]):
     """This sits in for both bots, and calls off an endless game well before the engine would."""
 
-    def __init__(self, seats: Sequence[AnySeat], rules: Rules) -> None:
+    def __init__(self, seats: Sequence[AnySeat], patience: int) -> None:
         self._seats = seats
-        length = min(rules.target or inf, 5 * (rules.turns or inf))
-        self._most_rolls = 1000 + 40 * length
-        self._turn = (0, 0)
+        self._patience = patience
         self._rolls_before_turn = 0
+        self._rolls_before_scores = 0
         self.last_view: State | None = None
 
     def choose(self, view: State) -> Move:
+        last = self.last_view
         self.last_view = view
-        if view.rolls > self._most_rolls / 2:
-            self._watch(view)
+        if last is None or last.seat != view.seat or last.round != view.round:
+            self._rolls_before_turn = view.rolls
+            if last is None or last.scores != view.scores:
+                self._rolls_before_scores = view.rolls
+            elif view.rolls - self._rolls_before_scores > self._patience:
+                raise _StalledError(None)
+        elif view.rolls - self._rolls_before_turn > self._patience:
+            raise _StalledError(view.seat)
         move: Move = self._seats[view.seat].choose(view)
         return move
-
-    def _watch(self, view: State) -> None:
-        if self._turn != (view.round, view.seat):
-            self._turn = (view.round, view.seat)
-            self._rolls_before_turn = view.rolls
-        if view.rolls <= self._most_rolls:
-            return
-        is_one_turn = view.rolls - self._rolls_before_turn > self._most_rolls / 4
-        raise _StalledError(view.seat if is_one_turn else None)
 
 
 class _Played(msgspec.Struct):
@@ -133,6 +141,7 @@ class Referee:
         self._table = table
         self._keep_lines = keep_lines
         self._rules = table.run.rules
+        self._patience = most_idle_rolls(self._rules)
         self._judge = None
         if can_take_luck_out(self._rules):
             self._judge = Judge(advisor_for(self._rules, 2), 2)
@@ -166,7 +175,7 @@ class Referee:
     def _play(self, players: list[Player], starter: int, number: int) -> _Played:
         table = self._table
         table.call_up((players[starter], players[1 - starter]))
-        watcher = _Watcher(table.seats(number), self._rules)
+        watcher = _Watcher(table.seats(number), self._patience)
         played = _Played(starter)
         match: AnyMatch | None = None
         try:
@@ -183,14 +192,15 @@ class Referee:
             side = 0 if error.bot is table.bots[players[0]] else 1
             played.failure = Failure(side, _trouble(error, match), str(error))
         except _StalledError as stall:
-            if stall.seat is None:
+            side = 0 if stall.seat == starter else 1
+            # A built-in bot's turn would end some day, so only the rules can be to blame for it.
+            if stall.seat is None or not players[side].runs_code:
                 played.is_stalled = True
             else:
-                side = 0 if stall.seat == starter else 1
                 message = f'The bot "{players[side].agent}" never stops re-rolling.'
                 played.failure = Failure(side, "fault", message)
         except EndlessGameError:
-            # The engine's own limit came first, because no roll offered a choice.
+            # The engine's own limit came first, as when no roll offers a choice.
             played.is_stalled = True
             return played
         if played.failure and played.failure.is_forfeit:

@@ -78,16 +78,16 @@ def draw_ranking(figure: Figure, report: TournamentReport, label: str) -> None:
     axes = figure.subplots()
     axes.axvline(0.5, color=GREY, linewidth=0.8, linestyle=":")
     names = []
-    for player in report.players:
+    for row, player in enumerate(report.players, 1):
         if player.interval:
             colour = COLOURS[0] if player.is_own else GREY
-            axes.plot(player.interval, [player.rank, player.rank], color=colour, linewidth=2)
-            axes.plot([player.score], [player.rank], "o", color=colour)
+            axes.plot(player.interval, [row, row], color=colour, linewidth=2)
+            axes.plot([player.score], [row], "o", color=colour)
         if player.withdrawn:
             names.append(f"{lettering(player.name)} (withdrawn)")
         else:
             names.append(f"{lettering(player.name)}  {player.score:.1%}")
-    axes.set_yticks([player.rank for player in report.players], names)
+    axes.set_yticks(range(1, len(names) + 1), names)
     axes.set_ylim(len(names) + 0.6, 0.4)
     axes.grid(axis="y", color="#e6e6e6")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
