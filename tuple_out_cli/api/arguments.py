@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from operator import index
 from typing import Any, NoReturn
 
@@ -14,6 +15,7 @@ from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.core.variant import Variant, choose_variant
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.head_starts import read_head_starts
+from tuple_out_cli.games.tuple_out.preset import flags_for
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.records.log_files import STANDARD_INPUT
 from tuple_out_cli.records.reader import LogReader, reader_of
@@ -112,7 +114,8 @@ def reader_for(name: str, files: object) -> LogReader:
 
 
 def variant_with(name: object, rules: Mapping[str, object]) -> Variant[Rules]:
-    return choose_variant(GAME, optional_text("variant", name), rules, as_argument)
+    variant = choose_variant(GAME, optional_text("variant", name), rules, as_argument)
+    return replace(variant, flags=flags_for(variant.rules))
 
 
 def deals_with(seed: object, first_game: object, games: object) -> Deals:

@@ -124,6 +124,8 @@ def simulate(
     require_bots(run.players)
     with Table(run) as table:
         batch = AuditedBatch(table, however_slow=bool(mistakes))
+        if batch.why_no_audit:
+            warnings.warn(f"mistakes has no effect: {batch.why_no_audit}.", stacklevel=2)
         batch.play(quickest_runner(batch))
         return _object(batch.summary())
 

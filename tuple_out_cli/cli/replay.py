@@ -26,6 +26,7 @@ from tuple_out_cli.ui.commands.options import (
     PlotOption,
     RecordFilesOption,
     new_app,
+    warn_of_unused,
 )
 from tuple_out_cli.ui.formats import Format, RecordStream, emit, safe_json, write_data
 from tuple_out_cli.ui.game_screens import open_screen, screens_of
@@ -74,6 +75,8 @@ def replay(
         Variant(rule_set.game, header.variant, own_rules(recorded)),
         Lineup(players, header.starts),
     )
+    if output is not Format.TEXT:
+        warn_of_unused("data is written at once", pace=pace)
     reviewed = review_record(recorded, steps) if review else None
     if page:
         _plot(page, stage, header, steps)
@@ -82,7 +85,8 @@ def replay(
         if reviewed:
             screens_of(rule_set.game).show_review(stage, reviewed)
     elif reviewed:
-        write_data(reviewed, output, getattr(reviewed, rule_set.game.review_rows))
+        rows = getattr(reviewed, rule_set.game.review_rows)
+        write_data(reviewed, output, rows, settings={"id": header.id})
     elif output is Format.JSON:
         emit(safe_json(recorded.line.strip().decode(errors="replace")) + "\n")
     else:

@@ -24,6 +24,7 @@ from tuple_out_cli.ui.commands.options import (
     PlainOption,
     PlotOption,
     new_app,
+    warn_of_unused,
     with_option_groups,
 )
 from tuple_out_cli.ui.formats import Format, write_data
@@ -70,6 +71,14 @@ def stats(
     if plot and (not names or last or unfinished or skill):
         raise UsageError("--plot draws players' histories, so it goes with --player alone.")
     if unfinished:
+        warn_of_unused(
+            "--unfinished lists saves, by --game and --player alone",
+            skill=skill,
+            last=last,
+            variant=filters.variant,
+            since=filters.since,
+            records=filters.records,
+        )
         _list_unfinished(terminal, output, filters.game and selection.game, names)
         return
     page = page_for(plot)
@@ -88,6 +97,8 @@ def stats(
     if page and any(each.counts.games for each in profiles):
         page.draw(lambda figure: draw_history(figure, profiles))
         page.announce()
+    else:
+        warn_of_unused("there is no game to draw", plot=plot)
 
 
 def _write(result: Answer, profiles: list[Profile], output: Format, is_listing: bool) -> None:

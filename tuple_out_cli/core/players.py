@@ -141,12 +141,22 @@ def read_players(named: Iterable[str | Callable[..., object]]) -> tuple[Player, 
 
 def _split(text: str) -> list[str]:
     refuse_unsafe(text)
+    if _is_one_file(text):
+        return [text.strip()]
     plain = ",".join(_with_plain_commas(part) for part in text.split(","))
     plain = plain.strip().removesuffix(",")
     parts = [part.strip() for part in plain.split(",")]
     if "" in parts:
         raise UsageError(f"The list {quote(text)} has an empty name. Write it like ana,bo.")
     return parts
+
+
+def _is_one_file(text: str) -> bool:
+    """Say whether the text is a single seat, whose only commas are in the path of a bot's file."""
+    program = _PROGRAM.fullmatch(text.strip())
+    if program is None or "," not in program["rest"] or "," in (program["name"] or ""):
+        return False
+    return os.path.isfile(program["rest"].strip("'\""))  # noqa: PTH113 - never raises
 
 
 def _with_plain_commas(part: str) -> str:

@@ -33,6 +33,11 @@ class Variant(Generic[Rules]):
         """Give what text calls these rules."""
         return label_of(self.game, self.rules, self.preset or self.name)
 
+    @property
+    def settings(self) -> dict[str, object]:
+        """Give the name and the rules under the keys that a record has for them."""
+        return {"variant": self.name, "rules": self.game.write_rules(self.rules)}
+
 
 AnyVariant = Variant[Any]
 

@@ -157,10 +157,15 @@ class Run(Generic[Rules]):
         roster = dataclasses.replace(self.roster, players=tuple(players))
         return dataclasses.replace(self, roster=roster)
 
-    def command_for(self, number: int) -> str:
-        """Give the command that plays game `number` again."""
+    def command_for(self, number: int, with_earlier: bool = False) -> str:
+        """Give the command that plays game `number` again, alone or after the run's others."""
         flags: list[object] = [*players_flag(self.players), *self.variant.flags]
-        flags += ["--seed", self.deals.seed, "--first-game", number]
+        flags += ["--seed", self.deals.seed]
+        if with_earlier:
+            first = self.deals.numbers.start
+            flags += ["--first-game", first, "--games", number - first + 1, "--no-record"]
+        else:
+            flags += ["--first-game", number]
         for words in self.roster.head_start_words:
             flags += ["--head-start", words]
         if not self.roster.rotate:
@@ -174,4 +179,8 @@ AnyRun = Run[Any]
 
 
 def players_flag(players: Sequence[Player]) -> list[str]:
-    return ["--players", ",".join(player.seat_text for player in players)]
+    seats = [player.seat_text for player in players]
+    if not any("," in seat for seat in seats):
+        return ["--players", ",".join(seats)]
+    # A path with a comma is read whole only where it has a flag to itself.
+    return [word for seat in seats for word in ("--players", seat)]

@@ -37,8 +37,13 @@ def write_data(
     output: Format,
     rows: Sequence[object] | None = None,
     columns: Sequence[str] = (),
+    settings: dict[str, Any] | None = None,
 ) -> None:
-    """Write a result in a machine format. CSV takes `rows`, or else the result's own items."""
+    """Write a result in a machine format.
+
+    CSV takes `rows`, or else the result's own items. Each row ends with the `settings` that gave
+    the result, so that it can be repeated from a spreadsheet alone.
+    """
     from tuple_out_cli.core.results import as_json  # Text output need not wait for msgspec.
 
     data = as_json(result)
@@ -48,12 +53,14 @@ def write_data(
     elif output is Format.JSONL:
         emit("".join(json_text(item) + "\n" for item in items))
     elif rows is None:
-        _write_table(items, columns, output)
+        _write_table(items, columns, settings or {}, output)
     else:
-        _write_table(as_json(rows), columns, output)
+        _write_table(as_json(rows), columns, settings or {}, output)
 
 
-def _write_table(rows: list[dict[str, Any]], columns: Sequence[str], output: Format) -> None:
+def _write_table(
+    rows: list[dict[str, Any]], columns: Sequence[str], settings: dict[str, Any], output: Format
+) -> None:
     """Write objects as CSV. The parts of nested values get columns of their own, at the end."""
     columns = columns or list(dict.fromkeys(key for row in rows for key in row))
     more_columns: dict[str, object] = {}
@@ -63,9 +70,10 @@ def _write_table(rows: list[dict[str, Any]], columns: Sequence[str], output: For
         for key in columns:
             parts.update(_parts(key, row.get(key)))
         more_columns.update(parts)
-        wide_rows.append(row | parts)
+        wide_rows.append(row | parts | settings)
     columns = [*columns, *more_columns]
     if columns:
+        columns += settings
         emit(csv_header(columns, output))
         emit(csv_text((map(row.get, columns) for row in wide_rows), output))
 

@@ -6,7 +6,7 @@ import typer
 
 from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.players import read_players
-from tuple_out_cli.core.variant import choose_variant
+from tuple_out_cli.core.variant import Variant, choose_variant
 from tuple_out_cli.games.poker.engine import read_hand
 from tuple_out_cli.games.poker.game import GAME
 from tuple_out_cli.games.poker.odds import rank_holds
@@ -19,6 +19,7 @@ from tuple_out_cli.ui.commands.options import (
     new_app,
     rule_option,
     warn_of_doubts,
+    warn_of_unused,
     with_option_groups,
 )
 from tuple_out_cli.ui.commands.playing import FirstGameOption, PlayOptions, play_run, resume_run
@@ -59,23 +60,34 @@ def poker(
     chosen = choose_variant(GAME, variant, {"funds": funds})
     if advise is not None:
         warn_of_doubts(GAME, chosen.rules)
-        _advise(advise, chosen.label, chosen.rules, options)
+        warn_of_unused(
+            "--advise plays no game",
+            players=players,
+            coach=coach,
+            funds=funds,
+            seed=options.seed is not None,
+            first_game=first_game != 1,
+            records=options.records,
+            pace=options.pace,
+        )
+        _advise(advise, chosen, options)
         return
     roster = Roster(read_players(players or [UNNAMED]))
     deals = new_deals(options.seed, first_game)
     play_run(Run(chosen, roster, deals), options, coach=coach)
 
 
-def _advise(cards: str, variant: str, rules: Rules, options: PlayOptions) -> None:
+def _advise(cards: str, variant: Variant[Rules], options: PlayOptions) -> None:
     try:
         dealt = read_hand(cards)
     except MoveError as error:
         raise UsageError(f"--advise: {error}") from error
-    ranking = rank_holds(dealt, rules)
+    ranking = rank_holds(dealt, variant.rules)
     if options.output is Format.TEXT:
         terminal = options.terminal()
-        terminal.heading("The holds of ", card_list(terminal, dealt), note=variant)
-        show_advice(terminal, ranking, rules)
+        terminal.heading("The holds of ", card_list(terminal, dealt), note=variant.label)
+        show_advice(terminal, ranking, variant.rules)
     else:
         holds = [option.figures() for option in ranking]
-        write_data({"cards": list(dealt), "holds": holds}, options.output, rows=holds)
+        settings = {"dealt": dealt} | variant.settings
+        write_data({"cards": dealt, "holds": holds}, options.output, holds, settings=settings)

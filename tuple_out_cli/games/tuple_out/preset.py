@@ -4,6 +4,7 @@ A key that is a switch or a whole number needs nothing here: it is read and writ
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import combinations_with_replacement, islice
 
 import msgspec
@@ -13,6 +14,7 @@ from tuple_out_cli.core.fields import Fields, Json, as_integer
 from tuple_out_cli.core.presets import SHARED_KEYS
 from tuple_out_cli.core.rule_keys import keys_of, written_keys
 from tuple_out_cli.core.text import counted, plain_typing, spelled
+from tuple_out_cli.core.variant import rule_words
 from tuple_out_cli.games.tuple_out.bonuses import (
     CONDITIONS,
     MAX_DICE,
@@ -141,6 +143,20 @@ def write_rules(rules: Rules) -> Json:
     """Give the keys as a record keeps them."""
     bonuses = [write_bonus_keys(bonus) for bonus in rules.bonus]
     return written_keys(rules) | {"faces": list(rules.faces), "bonus": bonuses}
+
+
+def flags_for(rules: Rules) -> tuple[str, ...]:
+    """Give the flags that turn the default preset into these rules, wherever they came from."""
+    usual = write_rules(Rules())
+    keys = {key: value for key, value in write_rules(rules).items() if value != usual.get(key)}
+    if rules.turns is not None:
+        keys["target"] = rules.target  # A turn limit alone would take the usual target away.
+    keys["bonus"] = []
+    for bonus in rules.bonus:
+        # In a flag, a comma in a name could be taken for the start of another key.
+        plain = replace(bonus, name=bonus.name.replace(",", " "))
+        keys["bonus"].append(Fields(write_bonus_keys(plain), "--bonus"))
+    return rule_words(None, keys)
 
 
 def is_plain_die(faces: Dice) -> bool:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tuple_out_cli.core.errors import as_flag
+from tuple_out_cli.core.text import listed
 from tuple_out_cli.ui.commands.completion import preset_names
 from tuple_out_cli.ui.formats import Format
 from tuple_out_cli.ui.terminal import warn
@@ -109,6 +111,14 @@ def warn_of_doubts(game: "AnyGame", *rule_sets: object) -> None:
     """Wherever rules are used, say what `variants check` would say of them."""
     for doubt in dict.fromkeys(doubt for rules in rule_sets for doubt in game.doubts(rules)):
         warn(doubt)
+
+
+def warn_of_unused(why: str, **flags: object) -> None:
+    """Name those of these flags that were given, and say why they can do nothing here."""
+    given = [as_flag(name) for name, value in flags.items() if value]
+    if given:
+        have = "has" if len(given) == 1 else "have"
+        warn(f"{listed(given)} {have} no effect: {why}.")
 
 
 def rule_option(meaning: str, metavar: str = "N", **settings: Any) -> Any:

@@ -38,6 +38,7 @@ from tuple_out_cli.ui.commands.options import (
     PlainOption,
     RecordsOption,
     warn_of_doubts,
+    warn_of_unused,
 )
 from tuple_out_cli.ui.formats import Format, RecordStream
 from tuple_out_cli.ui.game_screens import open_screen, screens_of
@@ -108,6 +109,10 @@ class PlayOptions:
     plain: PlainOption = False
     pace: PaceOption = None
 
+    def __post_init__(self) -> None:
+        if self.no_record:
+            warn_of_unused("--no-record keeps no game", records=self.records)
+
     @property
     def resuming(self) -> bool:
         return self.resume or self.resume_id is not None
@@ -164,11 +169,13 @@ def play_run(
     """Show a new run's games one by one or, if they are a batch of bots' games, sum them up."""
     series = new_series_score(len(run.players), best_of)
     is_text = options.output is Format.TEXT
+    is_shown = bool(run.has_people or best_of or (len(run.deals.numbers) == 1 and is_text))
+    _warn_of_unused_flags(run, options, coach, is_shown)
     with seated(run) as table:
         log = options.new_log()
         if log and run.has_people:
             _warn_of_renames(run, log)
-        if run.has_people or best_of or (len(run.deals.numbers) == 1 and is_text):
+        if is_shown:
             save = new_save(run, run.deals.numbers.start, series)
             save.coach = coach
             _show_games(table, options, log, opener, save, is_resumed=False)
@@ -176,6 +183,15 @@ def play_run(
             _sum_up_batch(new_batch(table), options, log)
         else:
             _stream_batch(Batch(table), options, log)
+
+
+def _warn_of_unused_flags(run: AnyRun, options: PlayOptions, coach: bool, is_shown: bool) -> None:
+    if not any(player.is_person for player in run.players):
+        warn_of_unused("only a person's moves are coached", coach=coach)
+    if not is_shown:
+        warn_of_unused("a batch shows no moves", pace=options.pace)
+    if is_shown or run.deals.script is not None:
+        warn_of_unused("these games are played one after another", jobs=run.jobs not in (None, 1))
 
 
 def resume_run(
@@ -215,15 +231,30 @@ def seated(run: AnyRun) -> Iterator[Table]:
     """Seat the run's bots and tell their caveats. A game that fails is given its command."""
     with Table(run) as table:
         warn_of_doubts(run.game, run.rules)
+        if not run.roster.has_own_bots:
+            warn_of_unused("only your own bots are timed", bot_timeout=run.roster.bot_timeout)
         for caveat in table.caveats:
             warn(caveat)
         try:
             yield table
         except GameFailedError as failure:
             if run.deals.script is None:
-                again = f"To play game {failure.number} again:\n  {run.command_for(failure.number)}"
-                failure.tip = f"{failure.tip}\n{again}".lstrip()
+                failure.tip = f"{failure.tip}\n{_how_to_repeat(run, failure.number)}".lstrip()
             raise
+
+
+def _how_to_repeat(run: AnyRun, number: int) -> str:
+    """Give the command that plays a failed game again, and one for a bot that has a memory."""
+    alone = f"To play game {number} again:\n  {run.command_for(number)}"
+    if not run.roster.has_own_bots or number == run.deals.numbers.start:
+        return alone
+    if run.jobs not in (None, 1):
+        return (
+            "A bot that remembers earlier games may not fail again, since workers share them out "
+            f"differently each time. With --jobs 1 it repeats.\n{alone}"
+        )
+    whole = run.command_for(number, with_earlier=True)
+    return f"If the bot remembers earlier games, only this repeats it:\n  {whole}\n{alone}"
 
 
 def _warn_of_renames(run: AnyRun, log: Log) -> None:
@@ -273,6 +304,7 @@ def _station(options: PlayOptions, is_live: bool) -> Station:
     if not is_live and options.output is not Format.TEXT:  # Only the records are wanted.
         terminal = Terminal(io.StringIO())
     if not terminal.is_tty:
+        warn_of_unused("no moves are shown on a terminal", pace=options.pace)
         pace = 0.0
     elif options.pace is not None:
         pace = options.pace

@@ -11,6 +11,7 @@ import msgspec
 
 from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.standings import rounded
+from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS, Advisor
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.record import PlayedTurn
@@ -146,7 +147,7 @@ class _KindTally(msgspec.Struct):
 
 
 class HabitTally(msgspec.Struct):
-    """This counts one bot's mistakes over its games between two players, kind by kind."""
+    """This counts one bot's mistakes over its games, kind by kind."""
 
     games: int = 0
     kinds: dict[str, _KindTally] = {}
@@ -188,10 +189,9 @@ class HabitTally(msgspec.Struct):
 
 def _example(slip: Slip) -> str:
     dice = " ".join(map(str, slip.dice))
-    own_seat = slip.seat - 1
-    own_score = slip.scores[own_seat]
-    rival_score = slip.scores[1 - own_seat]
+    rival_scores = list(slip.scores)
+    own_score = rival_scores.pop(slip.seat - 1)
     return (
-        f"holding {dice} with {own_score} against {rival_score}, "
+        f"holding {dice} with {own_score} against {listed(rival_scores)}, "
         f"it chose to {name_move(slip.played)}; better to {name_move(slip.better)}"
     )

@@ -19,6 +19,7 @@ from tuple_out_cli.ui.commands.options import (
     VariantOption,
     new_app,
     warn_of_doubts,
+    warn_of_unused,
     with_option_groups,
 )
 from tuple_out_cli.ui.formats import Format, write_data
@@ -48,7 +49,8 @@ def advise(
     plain: PlainOption = False,
 ) -> None:
     """Rank every move for a roll, and say why."""
-    rules = flags.variant(variant).rules
+    chosen = flags.variant(variant)
+    rules = chosen.rules
     require_solvable_turn(rules)
     warn_of_doubts(GAME, rules)
     hand = read_roll(" ".join(roll), rules, rolls_made)
@@ -56,6 +58,8 @@ def advise(
     if scores is not None:
         known_scores = _read_scores(scores)
     position = read_position(rules, known_scores, seat, round_number)
+    if scores is None:
+        warn_of_unused("it needs --scores", seat=seat != 1, round=round_number != 1)
 
     # These are imported late, because they need NumPy, which help and refusals do not.
     from tuple_out_cli.games.tuple_out.coaching.advice import advice
@@ -66,7 +70,14 @@ def advise(
     if output is not Format.TEXT:
         result = advice(coach.advisor, position, hand, coach.names)
         rows = [as_json(move) | {"exact": result.exact} for move in result.moves]
-        write_data(result, output, rows)
+        settings = {
+            "dice": hand.dice,
+            "scores": known_scores,
+            "seat": seat,
+            "round": round_number,
+            "rolls_made": rolls_made,
+        }
+        write_data(result, output, rows, settings=settings | chosen.settings)
         return
     own_score = position.scores[position.seat]
     if hand.tupled_out:

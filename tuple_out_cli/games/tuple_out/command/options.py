@@ -14,7 +14,7 @@ from tuple_out_cli.core.text import counted, plain_typing, quote
 from tuple_out_cli.core.variant import Variant, choose_variant
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.rules import Rules
-from tuple_out_cli.ui.commands.options import RULES, rule_option
+from tuple_out_cli.ui.commands.options import RULES, rule_option, warn_of_unused
 from tuple_out_cli.ui.terminal import warn
 
 if TYPE_CHECKING:
@@ -146,11 +146,13 @@ def finish_and_show(analyses: Iterable[Result], show: Callable[[list[Result]], N
 
 
 def audited_batch(table: "Table", however_slow: bool = False) -> "AuditedBatch":
-    """Make a batch that judges own bots' moves, and say so if that would take too long."""
+    """Make a batch that judges own bots' moves, and say so if it cannot."""
     # This is imported late, because most commands that take rule flags play no batch.
     from tuple_out_cli.games.tuple_out.contests.simulation import AuditedBatch
 
     batch = AuditedBatch(table, however_slow)
+    if batch.why_no_audit:
+        warn_of_unused(batch.why_no_audit, mistakes=True)
     if batch.audit_is_too_slow:
         warn(
             "Your bot's mistakes are not listed, since solving this game would take a while. "

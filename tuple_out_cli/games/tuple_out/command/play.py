@@ -14,10 +14,16 @@ from tuple_out_cli.core.variant import Variant
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags, audited_batch
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.head_starts import read_head_starts
+from tuple_out_cli.games.tuple_out.preset import flags_for
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.table.last_table import last_table
 from tuple_out_cli.table.run import Roster, Run
-from tuple_out_cli.ui.commands.options import VariantOption, new_app, with_option_groups
+from tuple_out_cli.ui.commands.options import (
+    VariantOption,
+    new_app,
+    warn_of_unused,
+    with_option_groups,
+)
 from tuple_out_cli.ui.commands.playing import (
     RUN,
     BatchOptions,
@@ -110,6 +116,8 @@ def play(
         seated = tuple(lots.shuffled(seated))
     if auto:
         seated = tuple(_as_bot(player) for player in seated)
+    if script is not None and not shuffle and all(player.is_person for player in seated):
+        warn_of_unused("--rolls gives all the dice", seed=options.seed is not None)
 
     head_starts = read_head_starts(head_start or (), seated, chosen.rules)
     rotate = not batch.no_rotate
@@ -147,7 +155,8 @@ def _offer_last_table(variant: Variant[Rules], head_starts: list[str] | None) ->
     try:
         players = read_players(table.players)
         if not variant.flags:
-            variant = Variant(GAME, visible(table.variant), GAME.recorded_rules(table.rules))
+            rules = GAME.recorded_rules(table.rules)
+            variant = Variant(GAME, visible(table.variant), rules, flags=flags_for(rules))
         check_typed_players(GAME, variant.rules, players)
     except TupleOutError:
         return None

@@ -77,7 +77,14 @@ def simulate(
         if output is Format.TEXT:
             show_summary(Terminal(plain=plain or None), run, summary)
         else:
-            write_data(summary, output, summary.players)
+            settings = {
+                "seed": deals.seed,
+                "first_game": deals.numbers.start,
+                "rotate": roster.rotate,
+                "players": ",".join(player.seat_text for player in bots),
+                "exact": summary.exact,
+            }
+            write_data(summary, output, summary.players, settings=settings | chosen.settings)
 
     with seated(run) as table:
         games = audited_batch(table, however_slow=mistakes)

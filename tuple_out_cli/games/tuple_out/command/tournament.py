@@ -96,7 +96,14 @@ def tournament(
             show_tournament(Terminal(plain=plain or None), result, run.variant.label)
         else:
             warn_of_failures(result)
-            write_data(result, output, result.players)
+            settings = {
+                "seed": deals.seed,
+                "games_a_pair": games,
+                "against": result.against,
+                "until_decided": until_decided,
+                "exact": result.exact,
+            }
+            write_data(result, output, result.players, settings=settings | chosen.settings)
         if page:
             from tuple_out_cli.games.tuple_out.screen.plots import draw_ranking
 

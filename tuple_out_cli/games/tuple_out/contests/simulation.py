@@ -114,30 +114,44 @@ class AuditedPlayer(PlayerSummary):
 
 
 class AuditedBatch(Batch):
-    """This judges own bots in a duel, where perfect play is quick to find or is waited for."""
+    """This judges own bots: in a duel that is quick to solve or, if asked, wherever it can."""
 
     def __init__(self, table: Table, however_slow: bool = False) -> None:
         super().__init__(table)
         self.audit_is_too_slow = False
+        self.why_no_audit: str | None = None  # This is set only if an audit was asked for.
         self._judge: Judge | None = None
+        self._judged = 0
         self._habits: dict[str, HabitTally] = {}
-        self._scores = ScoreTally()  # These are the scores of the player who is listed first.
-        run = self.run
-        if run.roster.has_own_bots and len(run.players) == 2 and turn_is_solvable(run.rules):
+        self._scores = ScoreTally()  # In a duel, these are the first listed player's scores.
+        if however_slow:
+            self.why_no_audit = self._set_up_audit(however_slow)
+        elif len(self.run.players) == 2:
             self._set_up_audit(however_slow)
 
-    def _set_up_audit(self, however_slow: bool) -> None:
+    def _set_up_audit(self, however_slow: bool) -> str | None:
+        """Get ready to judge the games, or say why they cannot be judged."""
+        run = self.run
+        if not run.roster.has_own_bots:
+            return "only your own bots are judged here, though a tournament judges any"
+        if len(run.players) == 1:
+            return "a bot that plays alone has no chance to win, and so none to give away"
+        if not turn_is_solvable(run.rules):
+            return "the solver declines these rules"
         from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
         from tuple_out_cli.games.tuple_out.coaching.habits import HabitTally, Judge
 
-        run = self.run
-        advisor = advisor_for(run.rules, 2, starting_on([run.roster.largest_head_start]))
+        start = starting_on([run.roster.largest_head_start])
+        advisor = advisor_for(run.rules, len(run.players), start)
         if not (however_slow or advisor.valuation.is_quick(_AUDIT_SECONDS)):
             self.audit_is_too_slow = True
-        elif advisor.valuation.exact:
-            self.needs_lines = True
-            self._judge = Judge(advisor, 2)
-            self._habits = {player.name: HabitTally() for player in run.players if player.runs_code}
+            return "solving this game would take a while"
+        if not advisor.valuation.exact:
+            return f"perfect play is not known, since {advisor.valuation.why_inexact}"
+        self.needs_lines = True
+        self._judge = Judge(advisor, len(run.players))
+        self._habits = {player.name: HabitTally() for player in run.players if player.runs_code}
+        return None
 
     def study(self, lines: Sequence[bytes]) -> None:
         if self._judge is None:
@@ -145,16 +159,16 @@ class AuditedBatch(Batch):
         run = self.run
         games = [turns_from_record(line, run.rules) for line in lines]
         for turns, seats in zip(games, self._judge.judge_games(games), strict=True):
-            number = run.deals.numbers[self._scores.count]
-            seat = run.roster.starter(number)  # In a duel, this is also the first player's seat.
-            own = seats[seat]
-            rival = seats[1 - seat]
-            result = result_of(seat, turns[-1].scores_after, run.rules)
-            par = self._judge.par(turns[0].scores)[seat]
-            self._scores.add(without_luck(result, par, own, rival))
-            for player, judged in zip(run.players, (own, rival), strict=True):
+            number = run.deals.numbers[self._judged]
+            self._judged += 1
+            for player, judged in zip(run.roster.order_of_play(number), seats, strict=True):
                 if player.name in self._habits:
                     self._habits[player.name].add_game(judged.slips)
+            if len(seats) == 2:  # Only in a duel is all that one gives away the other's gain.
+                seat = run.roster.starter(number)  # This is also the first player's seat.
+                result = result_of(seat, turns[-1].scores_after, run.rules)
+                par = self._judge.par(turns[0].scores)[seat]
+                self._scores.add(without_luck(result, par, seats[seat], seats[1 - seat]))
 
     def summary(self) -> Summary:
         summary = super().summary()
@@ -177,6 +191,7 @@ class AuditedBatch(Batch):
                 score = 1 - score
             player.score = as_share(score)
             player.score_interval = interval_around(score, self._scores.reach())
+        if habits.games:
             player.gives_away = habits.cost_per_game
         return player
 

@@ -236,9 +236,8 @@ class Contest:
         """Give the command that plays one game of a deal again, if there can be one."""
         roster = self.run.roster
         players = [roster.bench[deal.pair[starter]], roster.bench[deal.pair[1 - starter]]]
-        # --players can name neither a function nor a path with a comma.
-        if any(player in roster.functions or "," in player.agent for player in players):
-            return None
+        if any(player in roster.functions for player in players):
+            return None  # No command can name a function.
         return self.run.with_players(players).command_for(deal.number)
 
 
@@ -246,7 +245,7 @@ def contest_run(
     variant: Variant[Rules], field: Field, deals: Deals, bot_timeout: float | None, jobs: int | None
 ) -> Run[Rules]:
     """Make a tournament's run. Each deal is played from both seats, so half of them are enough."""
-    if bot_timeout is None:
+    if bot_timeout is None and any(player.runs_code for player in field.players):
         bot_timeout = USUAL_TIMEOUT
     roster = Roster(
         field.players[:2],
