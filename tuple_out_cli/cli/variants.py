@@ -123,7 +123,8 @@ def show(
         return
     terminal = Terminal(plain=plain or None)
     command = command_line(game.command, "--variant", variant)
-    show_rules(terminal, preset.name, preset.description, game.explain(rules), command)
+    sentences = game.explain(rules) + game.clashes(rules)
+    show_rules(terminal, preset.name, preset.description, sentences, command)
 
 
 @app.command(epilog="Example: tuple-out variants check big.toml")
@@ -156,7 +157,7 @@ def _judge(file: str) -> Json:
         game, rules = rules_of(preset)
     except UsageError as error:
         return verdict | {"ok": False, "error": str(error)}
-    warnings = list(game.doubts(rules))
+    warnings = game.doubts(rules) + game.clashes(rules)
     if not preset.fields.keys():
         warnings.insert(0, f"It sets no keys, so it plays as {game.default_variant} does.")
     return verdict | {"rules": game.summarize(rules), "warnings": warnings}

@@ -135,6 +135,10 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
         """Give warnings about rules that can be played but look like slips."""
         return []
 
+    def clashes(self, rules: Rules) -> list[str]:
+        """Give an example wherever one rule undoes another, which may well be meant."""
+        return []
+
     @abstractmethod
     def explain(self, rules: Rules) -> list[str]:
         """Give the rules in plain sentences."""

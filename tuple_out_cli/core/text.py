@@ -12,6 +12,7 @@ _PLAIN_FORMS = {
     0x3000: ord(" "),
 }
 _LONGEST_QUOTE = 60
+_MOST_PLACES = 8  # Beyond these, figures differ only by how they were worked out.
 _NUMBER_WORDS = (
     "no",
     "one",
@@ -60,6 +61,14 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     if count != 1:
         noun = plural or f"{noun}s"
     return f"{count:,} {noun}"
+
+
+def places_apart(first: float, second: float, usual: int) -> int:
+    """Give the decimal places that show two figures to differ, or the usual ones if none do."""
+    for places in range(usual, _MOST_PLACES + 1):
+        if round(first, places) != round(second, places):
+            return places
+    return usual
 
 
 def spelled(count: int) -> str:

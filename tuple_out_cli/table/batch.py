@@ -16,6 +16,7 @@ from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.signals import uninterrupted
 from tuple_out_cli.core.standings import Z_95, Counts, Standings
+from tuple_out_cli.core.text import listed
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.record import new_id
 from tuple_out_cli.table.run import AnyRun
@@ -229,20 +230,22 @@ class Batch:
 
     def _verdict_by_wins(self, players: list[PlayerSummary]) -> tuple[str | None, str]:
         """Make a sign test on the wins of the two players who won most."""
-        leader, chaser, *_ = sorted(players, key=lambda player: -player.counts.wins)
+        leader, *others = sorted(players, key=lambda player: -player.counts.wins)
         most = leader.counts.wins
-        next_most = chaser.counts.wins
+        next_most = others[0].counts.wins
+        chasers = [player.name for player in others if player.counts.wins == next_most]
         # The 1 is the continuity correction, which keeps a handful of games from deciding.
         is_clear = most - next_most - 1 > Z_95 * sqrt(most + next_most)
         margin = f"{most:,} wins to {next_most:,} is more than luck"
-        return self.verdict(leader.name, chaser.name, is_clear, margin)
+        return self.verdict(leader.name, chasers, is_clear, margin)
 
     def verdict(
-        self, leader: str, chaser: str, is_clear: bool, margin: str
+        self, leader: str, chasers: list[str], is_clear: bool, margin: str
     ) -> tuple[str | None, str]:
         """Give the name of the better player, if that is clear, and a sentence that says so."""
         if not is_clear:
-            return None, f"Too close to call between {leader} and {chaser}."
+            return None, f"Too close to call between {listed([leader, *chasers])}."
+        chaser = listed(chasers)
         # Among three or more, moving the start on leaves each player behind the same neighbour.
         if not self.run.roster.rotate or len(self.run.players) > 2:
             return leader, f"{leader} does better than {chaser} in this seating order: {margin}."

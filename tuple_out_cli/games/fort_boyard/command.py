@@ -28,6 +28,7 @@ from tuple_out_cli.ui.commands.options import (
     VariantOption,
     new_app,
     rule_option,
+    warn_of_unused,
     with_option_groups,
 )
 from tuple_out_cli.ui.commands.playing import (
@@ -80,6 +81,8 @@ def fort_boyard(
     options: PlayOptions,
 ) -> None:
     """Win keys as a team, then open the treasure room."""
+    if gui:
+        warn_of_unused("the window has its own look", plain=options.plain, pace=options.pace)
     if options.resuming:
         with _open_front_end(gui, options, story_told=True) as front_end:
             setup_given = flags != AdventureFlags()
@@ -87,6 +90,7 @@ def fort_boyard(
         return
     rule_flags = {"keys": flags.keys, "challenge": flags.challenge}
     variant = choose_variant(GAME, flags.variant, rule_flags)
+    _warn_of_unused_flags(flags, variant.rules)
     deals = new_deals(options.seed, flags.first_game)
     riddles = _read_own_file(flags.riddles, riddle_files.read_riddles)
     clues = _read_own_file(flags.clues, partial(riddle_files.read_codes, leave_out=warn))
@@ -105,6 +109,16 @@ def fort_boyard(
         setup = Setup(party.team, riddles, clues, flags.forgive).as_json()
         run = Run(variant, Roster(party.players, rotate=False), replace(deals, setup=setup))
         play_run(run, options, opener=front_end.opener)
+
+
+def _warn_of_unused_flags(flags: AdventureFlags, rules: Rules) -> None:
+    if rules.challenge is not None:
+        warn_of_unused("one challenge is practised alone", keys=flags.keys)
+    in_play = [rules.challenge] if rules.challenge else [*rules.challenges, "treasure"]
+    if "riddle" not in in_play:
+        warn_of_unused("these rules ask no riddle", riddles=flags.riddles)
+    if "treasure" not in in_play:
+        warn_of_unused("these rules never reach the treasure room", clues=flags.clues)
 
 
 class _FrontEnd(NamedTuple):

@@ -49,6 +49,7 @@ class _History(msgspec.Struct):
 
 class _TimedHistory(_History):
     time: datetime
+    id: str
 
 
 _DECODER = msgspec.json.Decoder(_History)
@@ -144,9 +145,7 @@ class HandFigures(Figures[Rules]):
         for place, played in enumerate(game.hands):
             if _can_be_judged(played):
                 loss = loss_of(played.dealt, played.held, rules)
-                bundle = (
-                    f"{_BUNDLE_PREFIX}{moment} {place // _BUNDLE_SIZE:05}"  # These sort by time.
-                )
+                bundle = f"{_BUNDLE_PREFIX}{moment} {place // _BUNDLE_SIZE} {game.id}"
                 self.sums[f"{bundle} hands"] += 1
                 self.sums[f"{bundle} best"] += int(loss == 0)
                 self.sums[f"{bundle} lost"] += round(loss * _MILLION)
@@ -192,16 +191,17 @@ class _Bundle(NamedTuple):
 
 
 def _bundles_in(sums: Mapping[str, int]) -> list[_Bundle]:
-    """Read the bundles back from a player's sums, oldest first."""
-    found: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    """Read the bundles back, oldest first. Those of one second stay in the order of the log."""
+    found: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for key, count in sums.items():
         if key.startswith(_BUNDLE_PREFIX):
-            _, moment, place, figure = key.split()
-            found[moment, place][figure] = count
+            bundle, _, figure = key.rpartition(" ")
+            found[bundle][figure] = count
     bundles = []
-    for moment, place in sorted(found):
-        counts = found[moment, place]
+    for bundle, counts in found.items():
+        moment = bundle.split()[1]
         bundles.append(_Bundle(moment, counts["hands"], counts["best"], counts["lost"]))
+    bundles.sort(key=lambda bundle: bundle.moment)
     return bundles
 
 

@@ -70,6 +70,9 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
             for bonus in preset.idle_bonuses(rules)
         ]
 
+    def clashes(self, rules: Rules) -> list[str]:
+        return wording.clashes(rules)
+
     def explain(self, rules: Rules) -> list[str]:
         return wording.explain(rules)
 

@@ -1,17 +1,20 @@
 """This module puts the rules into words: a whole game's, a bonus's, and what a move would do."""
 
+from itertools import islice
+
 from tuple_out_cli.core.fields import as_text
 from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.text import counted, listed, spelled
-from tuple_out_cli.games.tuple_out.bonuses import WHOLE_SCORE, Bonus
+from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, MAX_BONUS_POINTS, WHOLE_SCORE, Bonus
 from tuple_out_cli.games.tuple_out.preset import is_plain_die, tuple_out_may_pay
-from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, name_dice, rolls_left
-from tuple_out_cli.games.tuple_out.scoring import score_turn
+from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, every_roll, name_dice, rolls_left
+from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_dice, score_turn
 
 _WORDED_KEYS = (
     *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
     *("target", "turns", "finish_round", "opening", "exact_finish"),
 )
+_MOST_ROLLS_SEARCHED = 10_000
 
 
 # A whole game
@@ -137,7 +140,9 @@ def bonus_effect(bonus: Bonus) -> str:
     if bonus.points or not has_other_effect:
         arithmetic.append(f"{bonus.points:+}")
     effects = []
-    if bonus.is_house_rule and arithmetic == ["x0"]:
+    if bonus.multiplier == 0 and bonus.points == -MAX_BONUS_POINTS:
+        effects.append("nothing is scored")
+    elif bonus.is_house_rule and arithmetic == ["x0"]:
         effects.append("the dice count 0")
     elif arithmetic:
         effects.append(" then ".join(arithmetic))
@@ -160,6 +165,57 @@ def bonus_note(bonus: Bonus) -> str:
     if stands_alone(bonus):
         return f"{bonus.name or bonus.words.capitalize()}: {bonus_effect(bonus)}"
     return f"{bonus_effect(bonus)} for {bonus.words}"
+
+
+# One rule that undoes another
+
+
+def clashes(rules: Rules) -> list[str]:
+    """Give the first roll on which each bonus fails to do what its own sentence says."""
+    examples: dict[Bonus, str] = {}
+    if not rules.bonus:
+        return []
+    for dice in islice(every_roll(rules), _MOST_ROLLS_SEARCHED):
+        hand = judge_roll(dice, rules)
+        for bonus in rules.bonus:
+            result = bonus not in examples and _unexpected_result(bonus, hand)
+            if result:
+                roll = " ".join(map(str, dice))
+                undoer = _name_undoer(bonus, hand)
+                examples[bonus] = f"With {roll}, {undoer} undoes {_name_rule(bonus)}: {result}."
+    return list(examples.values())
+
+
+def _unexpected_result(bonus: Bonus, hand: Hand) -> str | None:
+    """Say what this hand does, if it has what the bonus names and yet escapes its effect."""
+    # A tuple out turns most bonuses off, so their conditions are tested as though it were none.
+    is_turned_off = hand.tupled_out and not CONDITIONS[bonus.when].of_tuple_out
+    if not (bonus in hand.bonuses or (is_turned_off and bonus.applies(hand.dice, ()))):
+        return None
+    if hand.penalty < bonus.penalty:
+        return f"only {hand.penalty:,} is lost" if hand.penalty else "nothing is lost"
+    if bonus.multiplier == 0 and bonus.points <= 0 and hand.points:
+        return f"the turn scores {hand.points:,}"
+    total = 0 if hand.tupled_out else sum(hand.dice)
+    # Everybody knows that a tuple out scores nothing, so a reward that it takes is no surprise.
+    is_reward = score_dice(total, [bonus]) > total and not is_turned_off
+    if is_reward and not hand.points:
+        return "the turn scores 0"
+    return None
+
+
+def _name_undoer(bonus: Bonus, hand: Hand) -> str:
+    if bonus not in hand.bonuses:
+        return "the tuple out"
+    if hand.points:
+        undoers = [other for other in hand.bonuses if other.points > 0]
+    else:
+        undoers = [other for other in hand.bonuses if other.points < 0 or other.multiplier == 0]
+    return _name_rule(next(other for other in undoers if other != bonus))
+
+
+def _name_rule(bonus: Bonus) -> str:
+    return bonus.name or f"the rule for {bonus.words}"
 
 
 # A move

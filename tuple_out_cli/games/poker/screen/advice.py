@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rich.text import Text
 
-from tuple_out_cli.core.text import listed
+from tuple_out_cli.core.text import listed, places_apart
 from tuple_out_cli.games.poker.coaching import rule_to_remember
 from tuple_out_cli.games.poker.engine import write_hold
 from tuple_out_cli.games.poker.odds import Option
@@ -13,6 +13,7 @@ from tuple_out_cli.games.poker.rules import HAND_SIZE, Cards, Rules, name_hand
 from tuple_out_cli.ui.art import card_label
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, percent, show_table, text
 
+USUAL_PLACES = 4
 _HINT_ROWS = 5
 _MOST_REASONS = 2
 _WIDTH_FOR_CHANCES = 50  # With fewer columns, the table leaves out the chance of being paid.
@@ -37,8 +38,14 @@ def to_the_cent(dollars: Fraction | float) -> str:
     return f"${float(dollars):,.2f}"
 
 
-def _return_of(option: Option) -> str:
-    return f"{float(option.expected_return):,.4f}"
+def _return_of(option: Option, places: int = USUAL_PLACES) -> str:
+    return f"{float(option.expected_return):,.{places}f}"
+
+
+def _places_for(best: Option, others: Sequence[Option]) -> int:
+    """Give the decimal places in which no worse hold looks as good as the best."""
+    most = float(best.expected_return)
+    return max(places_apart(most, float(each.expected_return), USUAL_PLACES) for each in others)
 
 
 def explain_return(option: Option, rules: Rules) -> str:
@@ -82,11 +89,12 @@ def show_advice(terminal: Terminal, options: Sequence[Option], rules: Rules) -> 
 def _show_best(terminal: Terminal, options: Sequence[Option], rules: Rules) -> None:
     """Show the first of these holds in words, and all of them in a table."""
     best = options[0]
+    places = _places_for(best, options)
     terminal.say(
         ("Best: hold ", "bold green"),
         card_list(terminal, best.cards),
         f" (type {write_hold(best.hold)}). On average each $1 comes back as "
-        f"${_return_of(best)}. {explain_return(best, rules)}",
+        f"${_return_of(best, places)}. {explain_return(best, rules)}",
         indent=terminal.indent,
     )
     shows_chances = terminal.width >= _WIDTH_FOR_CHANCES
@@ -98,12 +106,16 @@ def _show_best(terminal: Terminal, options: Sequence[Option], rules: Rules) -> N
         row: list[Part] = [
             (write_hold(option.hold), "cyan"),
             card_list(terminal, option.cards),
-            _return_of(option),
+            _return_of(option, places),
         ]
         if shows_chances:
             row.append(percent(float(option.paying_chance), 1))
         rows.append(row)
     show_table(terminal, headers, rows, left=(0, 1), indent=terminal.indent)
+    equals = [each for each in options[1:] if each.expected_return == best.expected_return]
+    if equals:
+        keys = listed([write_hold(each.hold) for each in equals], "or")
+        terminal.say_indented((f"Just as good: type {keys}.", "dim"))
 
 
 def reminder(options: Sequence[Option], rules: Rules, chosen: Option | None = None) -> Text:
@@ -119,11 +131,12 @@ def coach_remark(
     if not loss:
         return text(("Coach: ", "bold green"), "that is the best hold.")
     place = 1 + sum(option.expected_return > chosen.expected_return for option in options)
+    places = _places_for(best, [chosen])
     return text(
         ("Coach: ", NOTICE),
         "better to hold ",
         card_list(terminal, best.cards),
-        f" ({write_hold(best.hold)}), which returns {_return_of(best)} on each $1. "
-        f"{explain_return(best, rules)} Yours returns {_return_of(chosen)}, number {place} "
-        f"of {len(options)}, and so costs {to_the_cent(bet * loss)} on average.",
+        f" ({write_hold(best.hold)}), which returns {_return_of(best, places)} on each $1. "
+        f"{explain_return(best, rules)} Yours returns {_return_of(chosen, places)}, "
+        f"number {place} of {len(options)}, and so costs {to_the_cent(bet * loss)} on average.",
     )

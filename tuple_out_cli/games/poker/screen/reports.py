@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.core.text import counted, listed, places_apart
 from tuple_out_cli.games.poker.coaching import PricedHold, Review
 from tuple_out_cli.games.poker.record import Accuracy, HandStatistics
 from tuple_out_cli.games.poker.rules import HANDS, Cards
-from tuple_out_cli.games.poker.screen.advice import card_list, one_in, to_the_cent
+from tuple_out_cli.games.poker.screen.advice import USUAL_PLACES, card_list, one_in, to_the_cent
 from tuple_out_cli.ui.stats import local_time
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, percent, show_table, text
 
@@ -72,18 +72,19 @@ def _hold_row(terminal: Terminal, hand: PricedHold) -> list[Part]:
 
 def _tell_hold(terminal: Terminal, hand: PricedHold) -> None:
     verdict: Part = "That is the best hold."
+    places = places_apart(hand.best_return, hand.expected_return, USUAL_PLACES)
     if hand.cost:
         verdict = text(
             "Better: ",
             card_list(terminal, hand.best),
-            f", which returns {hand.best_return:,.4f}. That cost {to_the_cent(hand.cost)}.",
+            f", which returns {hand.best_return:,.{places}f}. That cost {to_the_cent(hand.cost)}.",
         )
     terminal.say(
         f"Hand {hand.number:,}: of ",
         card_list(terminal, hand.dealt),
         ", held ",
         card_list(terminal, hand.held),
-        f", which returns {hand.expected_return:,.4f}. ",
+        f", which returns {hand.expected_return:,.{places}f}. ",
         verdict,
     )
 

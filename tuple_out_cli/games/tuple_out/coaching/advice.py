@@ -7,7 +7,7 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.rule_keys import keys_beyond
-from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.core.text import counted, listed, places_apart
 from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS, Advisor, Choice
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.rules import (
@@ -128,17 +128,17 @@ class Reasons:
             return f"Banking {held} reaches the target."
         if not other.cost:
             return f"Nothing is gained by {rolling}, so you may as well bank {held}."
-        if other.expected_points <= self._in_hand:
-            return (
-                f"You hold {held}; {rolling} averages only {_average(other)}, and {_risk(other)}."
-            )
+        average = _average(other, self._stop)
+        if average == _average(self._stop, other):
+            return f"You hold a sure {held}; {rolling} averages the same, and {_catch(other)}."
+        if other.expected_points < self._in_hand:
+            return f"You hold {held}; {rolling} averages only {average}, and {_risk(other)}."
         return self._why_not_gamble(other)
 
     def _why_not_gamble(self, other: Choice) -> str:
         """Say why to stop, although this re-roll has more points on average."""
         held = counted(self._in_hand, "point")
-        catch = _risk(other) if other.risk else "can end on less"
-        gamble = f"{_rerolling(other)} averages {_average(other)}, but {catch}"
+        gamble = f"{_rerolling(other)} averages {_average(other, self._stop)}, but {_catch(other)}"
         if self._stop_ends_game and self._rival is not None:
             return f"Banking {held} makes sure of a tie; {gamble}."
         if self._lead > 0 and self._stop.value > 0.5:
@@ -162,9 +162,10 @@ class Reasons:
         threat = self._threat()
         if threat:
             return f"{threat}; {danger}."
-        if best.expected_points > self._in_hand:
+        average = _average(best, self._stop)
+        if best.expected_points > self._in_hand and average != _average(self._stop, best):
             return (
-                f"{_rerolling(best).capitalize()} averages {_average(best)} points, "
+                f"{_rerolling(best).capitalize()} averages {average} points, "
                 f"against {self._in_hand} for stopping, and {_risk(best)}."
             )
         return f"{self._why_not_enough()}; {danger}."
@@ -206,7 +207,7 @@ class Reasons:
         return rules.target - self._banked[rival]
 
     def _why_not_enough(self) -> str:
-        """Say why to roll on, although stopping has more points on average."""
+        """Say why to roll on, although stopping has as many points on average."""
         target = self._rules.target
         banking = f"Banking {self._in_hand}"
         total = self._banked[self._position.seat]
@@ -234,8 +235,8 @@ class Reasons:
         worse = _rerolling(other)
         if best.expected_points > other.expected_points + _NOTICEABLE_POINTS:
             return (
-                f"{better.capitalize()} averages {_average(best)} points, "
-                f"against {_average(other)} for {worse}."
+                f"{better.capitalize()} averages {_average(best, other)} points, "
+                f"against {_average(other, best)} for {worse}."
             )
         if best.risk < other.risk:
             return (
@@ -265,6 +266,12 @@ def _risk(choice: Choice) -> str:
     return f"risks {what} {odds}"
 
 
-def _average(choice: Choice) -> str:
-    """Give the average to one place. A figure such as 14.75 rounds up, whatever its last bits."""
-    return f"{choice.expected_points + _LAST_BITS:.1f}"
+def _catch(choice: Choice) -> str:
+    return _risk(choice) if choice.risk else "can end on less"
+
+
+def _average(choice: Choice, beside: Choice) -> str:
+    """Give the average to one place, or to as many as tell it from the other move's."""
+    points = choice.expected_points + _LAST_BITS  # So 14.75 rounds up, whatever its last bits.
+    places = places_apart(points, beside.expected_points + _LAST_BITS, 1)
+    return f"{points:.{places}f}"

@@ -93,7 +93,8 @@ def new(
         write_data({"name": path.stem, **about, "path": visible(path)}, output)
         return
     command = command_line(game.command, "--variant", path.stem)
-    show_rules(terminal, path.stem, about["description"], game.explain(rules), command)
+    sentences = game.explain(rules) + game.clashes(rules)
+    show_rules(terminal, path.stem, about["description"], sentences, command)
     terminal.line(("  Edit it: ", "dim"), visible(path))
     if asks:
         _show_fairness(terminal, path.stem, preset)
@@ -143,7 +144,7 @@ def _ask_rules(prompter: Prompter) -> Json:
     ask("How many points win?", "50", lambda answer: {"target": answer})
     ask("How many rolls in a turn, at most?", "any", _most_rolls)
     ask("What does a tuple out cost: points, or all?", "nothing", _tuple_out_cost)
-    ask("Does everybody get a last turn?", "no", _last_turn)
+    ask("Is the last round played out?", "no", _last_round)
     return keys
 
 
@@ -166,7 +167,7 @@ def _tuple_out_cost(answer: str) -> Json:
     return {"bonus": [{"when": "tuple_out", "penalty": answer}]}
 
 
-def _last_turn(answer: str) -> Json:
+def _last_round(answer: str) -> Json:
     if answer in ("y", "yes"):
         return {"finish_round": True}
     if answer in ("n", "no"):

@@ -207,4 +207,4 @@ class AuditedBatch(Batch):
             # An odd number of games gives one player an extra start, which is no skill.
             doubt += 0.5 / len(run.deals.numbers)
         margin = f"with the luck taken out, it scores {as_share(score):.1%}"
-        return self.verdict(leader.name, chaser.name, score - 0.5 > doubt, margin)
+        return self.verdict(leader.name, [chaser.name], score - 0.5 > doubt, margin)

@@ -3,6 +3,7 @@
 Each game is judged once, and its review is kept in the index.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from hashlib import sha256
@@ -13,10 +14,11 @@ import msgspec
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.core.standings import Sample
+from tuple_out_cli.core.standings import Sample, rounded
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.engine import starting_on
 from tuple_out_cli.games.tuple_out.record import turns_from_record
+from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
 from tuple_out_cli.records.reader import Part
 from tuple_out_cli.records.stats.profile import Skill
@@ -28,6 +30,7 @@ _FEWEST_GAMES = 5  # A verdict needs so many games, and so does each half of a t
 _HABITS_SHOWN = 3
 
 Trend = Literal["improving", "slipping", "steady"]
+Unjudged = Literal["damaged", "declined"]  # It is the solver that declines some rules.
 Mistakes = dict[str, tuple[int, float]]  # For each kind, this has their number and their cost.
 
 
@@ -48,32 +51,41 @@ class SeatReview(msgspec.Struct, array_like=True):
 
 class GameReview(msgspec.Struct, array_like=True):
     exact: bool
-    seats: list[SeatReview]  # This is empty where the game cannot be judged.
+    seats: list[SeatReview]
 
 
 class _RecordedTurns(msgspec.Struct):
     turns: msgspec.Raw = msgspec.Raw()
 
 
-def reviews_of(games: Sequence[Recorded], store: Store) -> list[GameReview]:
-    """Give each game's review, from the store where it has one."""
-    keys = [("review", _fingerprint(game)) for game in games]
+def reviews_of(games: Sequence[Recorded], store: Store) -> list[GameReview | Unjudged]:
+    """Give each game's review, or else the reason why it has none."""
     reviews = {}
-    new = []
-    for place, key in enumerate(keys):
-        stored = store.get(LASTING, key, GameReview)
-        if stored is None:
-            new.append(place)
-        else:
-            reviews[place] = stored
     # Games of a kind are reviewed together, since only a few solved games are held at once.
-    new.sort(key=lambda place: _kind_of_game(games[place]))
+    places = sorted(range(len(games)), key=lambda place: _kind_of_game(games[place]))
     with long_task("Reviewing games") as report:
-        for done, place in enumerate(new, 1):
-            reviews[place] = _review(games[place])
-            store.put(LASTING, keys[place], reviews[place])
-            report(done / len(new))
+        for done, place in enumerate(places, 1):
+            reviews[place] = _kept_review(games[place], store)
+            report(done / len(games))
     return [reviews[place] for place in range(len(games))]
+
+
+def _kept_review(recorded: Recorded, store: Store) -> GameReview | Unjudged:
+    """Only the review is kept. Whether the record is sound rests on all of it, and is not."""
+    from tuple_out_cli.records.replay import replay
+
+    try:
+        replay(recorded)
+    except (*UNDECODABLE, TupleOutError):
+        return "damaged"
+    if not turn_is_solvable(recorded.rule_set.rules):
+        return "declined"
+    key = ("review", _fingerprint(recorded))
+    review = store.get(LASTING, key, GameReview)
+    if review is None:
+        review = _review(recorded)
+        store.put(LASTING, key, review)
+    return review
 
 
 def _kind_of_game(recorded: Recorded) -> tuple[int, int, int]:
@@ -92,18 +104,12 @@ def _fingerprint(recorded: Recorded) -> str:
 def _review(recorded: Recorded) -> GameReview:
     from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
     from tuple_out_cli.games.tuple_out.coaching.habits import Judge
-    from tuple_out_cli.records.replay import replay
 
     header = recorded.header
     rules = recorded.rule_set.rules
     players = len(header.players)
-    try:
-        replay(recorded)
-        turns = turns_from_record(recorded.line, rules)
-        advisor = advisor_for(rules, players, starting_on(header.starts))
-    except (*UNDECODABLE, TupleOutError):
-        # The record is damaged, or the solver declines its rules.
-        return GameReview(exact=False, seats=[])
+    turns = turns_from_record(recorded.line, rules)
+    advisor = advisor_for(rules, players, starting_on(header.starts))
     judge = Judge(advisor, players)
     pars = judge.par(header.starts)
     (judged_seats,) = judge.judge_games([turns])
@@ -142,7 +148,7 @@ class _Totals(msgspec.Struct):
     """These are the totals of some games. The index keeps them for each part of the log."""
 
     people: dict[str, list[_Person]] = {}  # Each game stays apart, to be added in order of time.
-    unjudged: int = 0
+    unjudged: dict[Unjudged, int] = {}
 
     def add(self, key: str, person: _Person) -> None:
         self.people.setdefault(key, []).append(person)
@@ -163,8 +169,8 @@ def _totals_of(part: Part, keys: Sequence[str], games: list[Timed]) -> _Totals:
     reviews = reviews_of([timed.game for timed in wanted], part.index.store)
     totals = _Totals()
     for timed, review in zip(wanted, reviews, strict=True):
-        if not review.seats:
-            totals.unjudged += 1
+        if isinstance(review, str):
+            totals.unjudged[review] = totals.unjudged.get(review, 0) + 1
             continue
         header = timed.game.header
         for key, entry, seat in zip(header.seat_keys, header.players, review.seats, strict=False):
@@ -217,10 +223,12 @@ class PlayerSkill(Skill):
 
 class Skills(SkillRanking[PlayerSkill]):
     columns = PlayerSkill.keys()
+    unpublished = ("unjudged",)
 
     verdict: str
     exact: bool
     unjudged_games: int
+    unjudged: Counter[Unjudged]
 
 
 def skills(selection: Selection, names: Sequence[str] = ()) -> Skills:
@@ -228,15 +236,16 @@ def skills(selection: Selection, names: Sequence[str] = ()) -> Skills:
     selection = selection.but(humans=True)
     keys = sorted(map(name_key, names))
     whole = _Totals()
+    unjudged: Counter[Unjudged] = Counter()
     for part in selection.reader.each_part(selection.parts(keys)):
         totals = selection.answer(part, ("skill", keys), _Totals, partial(_totals_of, part, keys))
-        whole.unjudged += totals.unjudged
+        unjudged.update(totals.unjudged)
         for key, games in totals.people.items():
             whole.people.setdefault(key, []).extend(games)
     players = [_skill(key, _added_up(games)) for key, games in whole.people.items()]
-    players.sort(key=lambda player: player.errors_per_game)
+    players.sort(key=lambda player: (rounded(player.errors_per_game), player.key))
     exact = all(player.exact for player in players)
-    return Skills(players, verdict(players), exact, whole.unjudged)
+    return Skills(players, verdict(players), exact, unjudged.total(), unjudged)
 
 
 def _skill(key: str, person: _Person) -> PlayerSkill:
@@ -308,6 +317,9 @@ def verdict(players: Sequence[PlayerSkill]) -> str:
     for other in others:
         if not best_errors.is_clearly_below(Sample.of(other.errors)):
             close.append(other.name)
+    level = [each.name for each in regulars if each.errors_per_game == 0]
+    if len(level) > 1:
+        return f"{listed(level)} share first place: they have given nothing away."
     if close:
         return f"It is too early to tell between {listed([best.name, *close])}."
     among = ""

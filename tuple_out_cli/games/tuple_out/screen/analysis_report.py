@@ -13,7 +13,15 @@ from tuple_out_cli.games.tuple_out.contests.variants import AnalyzedRules, Ranki
 from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
 from tuple_out_cli.ui.terminal import WIDEST, Part, Terminal, percent, show_table, text
 
-ESTIMATES_NOTE = "~ marks estimates: those games are past the limit for solving."
+ESTIMATES_NOTE = (
+    "~ marks estimates: those games are past the limit for solving, so bot:greedy mostly stands in "
+    "for the perfect players."
+)
+TURN_TITLE = "A turn of bot:greedy"
+_WHOSE_NOTE = (
+    "Starter wins and turns a game are among perfect players. Tuple outs and points are for a turn "
+    "of bot:greedy, which plays for points."
+)
 _TABLES_SIDE_BY_SIDE = 4
 _CHARTS_SIDE_BY_SIDE = 3
 _MOST_BARS = 20
@@ -46,7 +54,10 @@ _TURNS = Measure("expected_turns", "Turns a game", places=1)
 _TUPLE_OUTS = Measure("tuple_out_chance", "Tuple outs")
 _POINTS = Measure("expected_points", "Points a turn", places=2)
 _CHOICES = Measure("decisions_per_turn", "Choices a turn", places=2)
-MEASURES = (_STARTER_WINS, _TIES, _SKILL, _TURNS, _TUPLE_OUTS, _POINTS, _CHOICES)
+# Perfect players heed the scores, so their turns differ from bot:greedy's.
+GAME_MEASURES = (_STARTER_WINS, _TIES, _SKILL, _TURNS)
+TURN_MEASURES = (_TUPLE_OUTS, _POINTS, _CHOICES)
+MEASURES = GAME_MEASURES + TURN_MEASURES
 _SWEPT_MEASURES = (_STARTER_WINS, _SKILL, _TURNS, _TUPLE_OUTS, _POINTS)
 _TITLES = {
     Ranking.FAIRNESS: "the fairest",
@@ -61,14 +72,13 @@ _TITLES = {
 def show_analysis(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> None:
     seats = len(analyses[0].figures.seat_chances)
     terminal.heading(table_title(seats), note="a tie is a shared win")
-    for start in range(0, len(analyses), _TABLES_SIDE_BY_SIDE):
-        if start:
-            terminal.line()
-        _show_figures(terminal, analyses[start : start + _TABLES_SIDE_BY_SIDE], seats)
+    _show_figures(terminal, analyses, GAME_MEASURES)
     _show_notes(terminal, [analysis.figures for analysis in analyses], seats)
     for analysis in analyses:
         if analysis.summary != analysis.label:
             terminal.say((f"{analysis.label}: {analysis.summary}.", "dim"), indent=2)
+    terminal.heading(TURN_TITLE, note="playing for points")
+    _show_figures(terminal, analyses, TURN_MEASURES)
     _show_turn_scores(terminal, analyses)
     for analysis in analyses:
         if analysis.card is not UNSET:
@@ -80,16 +90,22 @@ def show_analysis(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> None
         terminal.say((best, "bold"), indent=2)
 
 
-def _show_figures(terminal: Terminal, group: Sequence[AnalyzedRules], seats: int) -> None:
-    rows: list[list[Part]] = []
-    for measure in MEASURES:
-        rows.append([measure.label, *(measure.text(each.figures) for each in group)])
-        if measure is _STARTER_WINS:
-            for seat in range(1, seats):
-                shares = [seat_shares(each.figures)[seat] for each in group]
-                rows.append([f"Seat {seat + 1} wins", *shares])
-    names = [marked_name(each.label, each.figures) for each in group]
-    show_table(terminal, ["", *names], rows)
+def _show_figures(
+    terminal: Terminal, analyses: Sequence[AnalyzedRules], measures: Sequence[Measure]
+) -> None:
+    for start in range(0, len(analyses), _TABLES_SIDE_BY_SIDE):
+        if start:
+            terminal.line()
+        group = analyses[start : start + _TABLES_SIDE_BY_SIDE]
+        rows: list[list[Part]] = []
+        for measure in measures:
+            rows.append([measure.label, *(measure.text(each.figures) for each in group)])
+            if measure is _STARTER_WINS:
+                for seat in range(1, len(group[0].figures.seat_chances)):
+                    shares = [seat_shares(each.figures)[seat] for each in group]
+                    rows.append([f"Seat {seat + 1} wins", *shares])
+        names = [marked_name(each.label, each.figures) for each in group]
+        show_table(terminal, ["", *names], rows)
 
 
 def _show_notes(terminal: Terminal, figures: Sequence[Analysis], seats: int) -> None:
@@ -154,7 +170,7 @@ def score_chart(analyses: Sequence[AnalyzedRules]) -> ScoreChart:
 
 
 def _show_turn_scores(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> None:
-    terminal.heading("Turn scores", note="playing for points")
+    terminal.heading("Turn scores", note="of bot:greedy")
     chart = score_chart(analyses)
     across = len(analyses)
     if across > _CHARTS_SIDE_BY_SIDE:
@@ -184,14 +200,18 @@ def _show_turn_scores(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> 
 def show_sweep(
     terminal: Terminal, results: Sequence[SweepRow], ranking: Ranking, seats: int
 ) -> None:
-    terminal.heading(table_title(seats), note=f"ranked by {ranking}")
+    terminal.heading(f"{spelled(seats).title()} players", note=f"ranked by {ranking}")
     solved = [(result.name, result.figures) for result in results if result.figures]
     if solved:
         _show_sweep_table(terminal, solved)
+        terminal.say((_WHOSE_NOTE, "dim"), indent=2)
         _show_notes(terminal, [figures for _, figures in solved], seats)
         terminal.line()
         best_name, best_figures = solved[0]
         terminal.say(verdict(best_name, best_figures), indent=2)
+        _, *equals = _best_by(ranking, solved)
+        if equals:
+            terminal.say(f"It shares first place with {'; '.join(equals)}.", indent=2)
     for status in ("unplayable", "too large"):
         failed = [result for result in results if result.status == status]
         if failed:
@@ -265,8 +285,8 @@ def verdict(name: str, figures: Analysis) -> str:
     if seats > 2:
         wins += f" and the last seat {seat_shares(figures)[-1]}"
     return (
-        f"{name} is {judgement}: {wins}, {_skill_contest(seats)} {_SKILL.text(figures)} "
-        f"of the time, and a game averages {_TURNS.text(figures)} turns."
+        f"{name} is {judgement}: among perfect players {wins}, in {_TURNS.text(figures)} turns on "
+        f"average, and {_skill_contest(seats)} {_SKILL.text(figures)} of the time."
     )
 
 
@@ -290,19 +310,29 @@ def _skill_words(figures: Analysis) -> str:
 
 
 def best_at_what(analyses: Sequence[AnalyzedRules]) -> str | None:
-    """Say which variant is best at what. A lead too small to show in the table earns no title."""
-    playable = [each for each in analyses if each.figures.status == "ok"]
+    """Say which variants are best at what. A title that all would share is not given."""
+    playable = [(each.label, each.figures) for each in analyses if each.figures.status == "ok"]
     if len(playable) < 2:
         return None
-    titles_by_name: dict[str, list[str]] = {}
+    titles_by_names: dict[tuple[str, ...], list[str]] = {}
     for ranking, title in _TITLES.items():
-        best, second, *_ = sorted(playable, key=lambda each: ranking.key(each.figures))
-        if _as_shown(ranking, best.figures) != _as_shown(ranking, second.figures):
-            titles_by_name.setdefault(best.label, []).append(title)
-    if not titles_by_name:
+        best = _best_by(ranking, playable)
+        if len(best) < len(playable):
+            titles_by_names.setdefault(tuple(best), []).append(title)
+    if not titles_by_names:
         return "None of these stands out for fairness, skill or length."
-    clauses = [f"{name} is {listed(titles)}" for name, titles in titles_by_name.items()]
+    clauses = []
+    for names, titles in titles_by_names.items():
+        are = "is" if len(names) == 1 else "are"
+        clauses.append(f"{listed(names)} {are} {listed(titles)}")
     return f"Of these, {'; '.join(clauses)}."
+
+
+def _best_by(ranking: Ranking, variants: Sequence[tuple[str, Analysis]]) -> list[str]:
+    """Name the best variant, and all that it leads by too little to show in the table."""
+    best = min((figures for _, figures in variants), key=ranking.key)
+    shown = _as_shown(ranking, best)
+    return [name for name, figures in variants if _as_shown(ranking, figures) == shown]
 
 
 def _as_shown(ranking: Ranking, figures: Analysis) -> str:

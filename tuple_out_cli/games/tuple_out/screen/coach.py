@@ -16,6 +16,7 @@ _LEAST_VISIBLE = {"chance": 0.0005, "turns": 0.005, "points": 0.005}
 _VALUE_HEADERS = {"chance": "Win chance", "turns": "Turns after this", "points": "Final score"}
 
 _MOVES_IN_A_HINT = 8
+_LEVEL_MOVES_NAMED = 3
 
 
 class Coach:
@@ -43,7 +44,22 @@ class Coach:
             if most_moves is None or place < most_moves or choice.move == STOP:
                 rows.append(self._row(choice, ""))
         show_table(self.terminal, self._headers(choices), rows)
+        self._name_level_moves(choices)
         self.admit_estimates()
+
+    def _name_level_moves(self, choices: Sequence[Choice]) -> None:
+        """Say which moves the table cannot tell from the best, and whether they are its equals."""
+        best, *others = choices
+        level = [
+            each for each in others if self.value_text(each.value) == self.value_text(best.value)
+        ]
+        equal = [each for each in level if not each.cost]
+        if level:
+            how = "Just as good" if equal else "Very nearly as good"
+            moves = [name_move(each.move) for each in equal or level]
+            if len(moves) > _LEVEL_MOVES_NAMED:
+                moves = [f"{len(moves)} other moves"]
+            self.terminal.say_indented((f"{how}: {'; '.join(moves)}.", "dim"))
 
     def _headers(self, choices: Sequence[Choice]) -> list[str]:
         headers = ["Move"]
@@ -88,6 +104,8 @@ class Coach:
             cost += " in win chance"
         better = self.value_text(mistake.better_value)
         played = self.value_text(mistake.played_value)
+        if better == played:
+            return f"{mistake.why} That cost {cost}."
         return f"{mistake.why} That cost {cost} ({better} to {played})."
 
     def is_visible(self, mistake: Mistake) -> bool:

@@ -64,33 +64,35 @@ def cheerful_sentence(names: Sequence[str], history: History, rules: Rules) -> s
     if gap == 0:
         return "Nobody could be closer than that. Well played, all!"
 
-    best_gain, best_seat = _best_turn(merits, winner)
+    best_gain, best_seats = _best_turn(merits)
     behind = _furthest_behind(merits, winner)
     if behind > max(best_gain // 2, _CLOSE_GAP):
         return f"What a comeback: {names[winner]} was {counted(behind, 'point')} behind!"
     if gap <= _CLOSE_GAP:
-        return f"What a close game! {names[second]} was only {counted(gap, 'point')} behind."
+        final = merits[-1]
+        chasers = [name for seat, name in enumerate(names) if final[seat] == final[second]]
+        were = "was" if len(chasers) == 1 else "were"
+        return f"What a close game! {listed(chasers)} {were} only {counted(gap, 'point')} behind."
     if best_gain <= 0:
         return "Well played, all!"
     points = counted(best_gain, "point")
-    return f"{names[best_seat]} had the best turn of the game: {points}. Well played!"
+    who = listed(names[seat] for seat in best_seats)
+    had = "had" if len(best_seats) == 1 else "shared"
+    return f"{who} {had} the best turn of the game: {points}. Well played!"
 
 
 def _seats_best_first(scores: Sequence[int], rules: Rules) -> list[int]:
     return sorted(range(len(scores)), key=lambda seat: -merit(scores[seat], rules))
 
 
-def _best_turn(merits: History, winner: int) -> tuple[int, int]:
-    """Give the most that any turn gained, and whose it was. Of equal turns, the winner's counts."""
+def _best_turn(merits: History) -> tuple[int, list[int]]:
+    """Give the most that any turn gained, and every seat that had such a turn."""
     turns = []
     for turn, (before, after) in enumerate(pairwise(merits)):
         seat = turn % len(before)
         turns.append((after[seat] - before[seat], seat))
     best_gain = max(gain for gain, _ in turns)
-    seats = [seat for gain, seat in turns if gain == best_gain]
-    if winner in seats:
-        return best_gain, winner
-    return best_gain, seats[0]
+    return best_gain, sorted({seat for gain, seat in turns if gain == best_gain})
 
 
 def _furthest_behind(merits: History, seat: int) -> int:

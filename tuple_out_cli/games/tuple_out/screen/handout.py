@@ -75,9 +75,9 @@ class _Sheet:
 
     def fill(self, chart_height: float) -> None:
         self.top += self._write("Tuple Out: is it a good game?", _MARGIN, size=17, weight="bold")
-        self._heading(report.table_title(self._seats))
+        self._heading("The figures")
         self._table()
-        self._heading("What a turn scores, playing for points")
+        self._heading("What a turn of bot:greedy scores")
         if self._figure is not None:
             self._charts(self._figure, chart_height)
         self.top += self.chart_rows * chart_height
@@ -130,6 +130,15 @@ class _Sheet:
         for column, measure in enumerate(report.MEASURES, 1):
             right_edges[measure] = _MARGIN + name_width + _COLUMN_WIDTH * column
 
+        whose = {
+            report.table_title(self._seats): report.GAME_MEASURES,
+            report.TURN_TITLE: report.TURN_MEASURES,
+        }
+        for title, measures in whose.items():
+            middle = right_edges[measures[-1]] - _COLUMN_WIDTH * (len(measures) - 0.25) / 2
+            self._write(title, middle, size=self._label_size, ha="center", weight="bold")
+        self.top += self._label_size * _LINE_HEIGHT + 2
+
         for measure, right in right_edges.items():
             for line, words in enumerate(measure.label_lines):
                 down = line * self._label_size * _LINE_HEIGHT
@@ -145,6 +154,7 @@ class _Sheet:
             self._line_across("#d0d0d0")
 
         note = f"A tie is a shared win. {report.skill_note(self._seats)}"
+        note += " bot:greedy plays for the most points in a turn."
         if not all(analysis.figures.exact for analysis in self._analyses):
             note += f" {report.ESTIMATES_NOTE}"
         self._paragraph(note, **self._note_look)

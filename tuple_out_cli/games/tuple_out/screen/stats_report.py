@@ -10,6 +10,10 @@ from tuple_out_cli.ui.terminal import Part, Terminal, percent, show_table
 _MOST_FACES = 20
 _SKILL_NOTE = "Gives away: the chance to win that a player's moves lose in a game, on average."
 _PAR_NOTE = "Par: the wins to expect from those seats, among perfect players."
+_LEFT_OUT = {
+    "damaged": " as damaged: the moves on record do not lead to the result",
+    "declined": ", because the solver does not take on those rules",
+}
 
 
 def show_faces_rolled(terminal: Terminal, figures: TurnStatistics) -> None:
@@ -72,10 +76,9 @@ def show_skill_ranking(terminal: Terminal, ranking: Skills) -> None:
         terminal.say((_SKILL_NOTE, "dim"), indent=2)
         terminal.say((_PAR_NOTE, "dim"), indent=2)
     _admit_estimates(terminal, ranking.players)
-    if ranking.unjudged_games:
-        games = counted(ranking.unjudged_games, "game is", "games are")
-        note = f"{games} left out, as damaged or with dice too large to solve."
-        terminal.say((note, "dim"), indent=2)
+    for cause, count in ranking.unjudged.items():
+        games = counted(count, "game is", "games are")
+        terminal.say((f"{games} left out{_LEFT_OUT[cause]}.", "dim"), indent=2)
     terminal.gap()
     terminal.say((ranking.verdict, "bold"), indent=2)
 

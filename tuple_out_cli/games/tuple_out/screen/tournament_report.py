@@ -210,7 +210,9 @@ def _failure_text(player: Ranked) -> str:
         headline = f"{player.name} forfeited {counted(player.forfeits, 'game')}."
     message = f"{headline}\n{player.failure}"
     if player.again:
-        message += f"\nTo play that game again, unless a bot remembers earlier ones:\n  {player.again}"
+        message += (
+            f"\nTo play that game again, unless a bot remembers earlier ones:\n  {player.again}"
+        )
     return message
 
 
