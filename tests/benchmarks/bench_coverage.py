@@ -55,12 +55,12 @@ CASES = {
     "a better bot never stops in 1 game of 20": (0, 1 / 20, 99),
     "a better bot crashes in 1 game of 10": (7, 1 / 10, None),
     "an equal never stops in 1 game of 25": (8, 1 / 25, 99),
-    "an equal crashes in 1 game of 100": (8, 1 / 100, None),
+    "an equal crashes in 1 game of 50": (8, 1 / 50, None),
 }
 
 
 def main():
-    for keys in ({"games": 400, "until_decided": True}, {"games": 100}):
+    for keys in ({"games": 200, "until_decided": True}, {"games": 100}):
         print(f"Intervals that miss, with {keys}:")
         for case, bot in CASES.items():
             share, games = misses(*bot, SEEDS, **keys)

@@ -1,5 +1,6 @@
 import json
 import os
+import resource
 import shlex
 import signal
 import sys
@@ -314,3 +315,54 @@ def test_mistakes_that_would_take_long_to_find_wait_to_be_asked_for(monkeypatch)
     assert "--mistakes" in quick.err
     monkeypatch.setattr("tuple_out_cli.games.tuple_out.contests.simulation._AUDIT_SECONDS", 0)
     assert run(f"{match} --target 41 --mistakes").json["players"][0]["mistakes"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tournament bot.py bot.py bot.py bot.py bot.py --games 2",
+        "play --games 2 --players py:bot.py,py:bot.py,py:bot.py,py:bot.py",
+        "simulate --players bot:easy,bot:easy --games 90 --jobs 8",
+    ],
+)
+def test_too_few_file_descriptors_are_not_blamed_on_a_bot(line):
+    python_bot("return []")
+    ran = run_process(
+        f"{line} --target 9",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (16, 16)),
+    )
+    assert (ran.code, ran.out, "The bot" in ran.err) == (1, "", False)
+    assert "too many open files" in ran.err
+    assert "ulimit -n" in ran.err
+
+
+@pytest.mark.slow
+def test_a_command_repeats_the_crash_of_a_bot_that_remembers():
+    seat = python_bot(
+        "vars(os).setdefault('seen', set()).add(view['game']); assert len(os.seen) < 3; return []"
+    )
+    failed = run(
+        f"simulate --players {seat},bot:easy --games 9 --first-game 4 --seed 1 --target 20"
+    )
+    whole, alone = (
+        shlex.split(line) for line in failed.err.splitlines() if "tuple-out play" in line
+    )
+    assert run("", *whole[1:]).err.splitlines()[:2] == failed.err.splitlines()[:2]
+    assert logged() == []
+    assert run("", *alone[1:]).code == 0
+
+
+@pytest.mark.slow
+def test_mistakes_among_three_are_those_that_reviews_find():
+    match = (
+        f"--players bot:easy,{python_bot('return []')},bot:greedy --seed 1 --games 6 --target 15"
+    )
+    own = run(f"simulate {match} --mistakes --format json").json["players"][1]
+    run(f"play {match}")
+    reviews = [run("replay --review --format json", game["id"]).json for game in logged()]
+    errors = [
+        each["errors"] for review in reviews for each in review["players"] if each["name"] == "me"
+    ]
+    assert own["gives_away"] == pytest.approx(sum(errors) / 6)
+    assert own["mistakes"]

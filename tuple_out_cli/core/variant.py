@@ -35,8 +35,11 @@ class Variant(Generic[Rules]):
 
     @property
     def settings(self) -> dict[str, object]:
-        """Give the name and the rules under the keys that a record has for them."""
-        return {"variant": self.name, "rules": self.game.write_rules(self.rules)}
+        """Give a CSV's cells for these rules: their name, a few words, and then key by key."""
+        cells: dict[str, object] = {"variant": self.name, "rules": self.game.summarize(self.rules)}
+        for key, value in self.game.write_rules(self.rules).items():
+            cells[f"rules.{key}"] = value
+        return cells
 
 
 AnyVariant = Variant[Any]

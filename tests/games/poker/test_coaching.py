@@ -2,9 +2,11 @@
 
 import random
 import re
+from pathlib import Path
 
 import pytest
 
+from tests.harness import run
 from tuple_out_cli.core.cards import DECK
 from tuple_out_cli.games.poker.coaching import kind_of, rule_to_remember
 from tuple_out_cli.games.poker.odds import loss_of, rank_holds
@@ -57,3 +59,13 @@ def test_every_hold_is_priced_as_it_is_ranked_and_no_rule_goes_against_the_best(
             if re.search("[Pp]refer", rule := rule_to_remember(options, rules, option)):
                 assert loss > 0
                 assert rule.endswith(f"refer {kind_of(best.cards)} to {kind_of(option.cards)}.")
+
+
+def test_a_hint_shows_the_places_that_part_two_holds_and_names_equals():
+    """Only a royal flush pays, so the best hold makes 1 in 178,365, and the next 3 in 1,533,939."""
+    Path("royal.toml").write_text('game = "poker"\n[pays]\nroyal_flush = 1')
+    shown = run("arcade poker --variant royal.toml --advise Ah,2c,4d,7s,8c").out
+    best, second, *_ = re.findall(r" (0\.\d+) +\S+%$", shown, re.M)
+    assert (best, second) == (f"{1 / 178_365:.5f}", f"{3 / 1_533_939:.5f}")
+    assert best != second
+    assert "Just as good: type 0123." in run("arcade poker --advise Ah,Ad,As,Ac,5c").out

@@ -97,3 +97,12 @@ def test_a_hand_of_impossible_cards_is_counted_but_not_judged(record, damage):
     write_log(record | {"hands": [record["hands"][0] | damage]})
     figures = run(f"{ANA} --format json").json
     assert (figures["hands"], figures["accuracy"]) == (1, None)
+
+
+def test_games_that_end_in_one_second_stay_apart(record):
+    bad, good = record["hands"]
+    write_log(
+        record | {"id": "b b", "hands": [bad] * 20}, record | {"id": "a", "hands": [good] * 20}
+    )
+    over_time = run(f"{ANA} --format json").json["accuracy"]["over_time"]
+    assert [each["best_hold_rate"] for each in over_time] == [0, 1]

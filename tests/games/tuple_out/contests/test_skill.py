@@ -111,3 +111,26 @@ def test_a_bot_under_a_persons_name_stands_apart_in_text_and_series_are_counted(
 )
 def test_students_factor(freedom, published):
     assert t_95(freedom) == pytest.approx(published, rel=1e-3)
+
+
+def test_a_game_is_judged_whenever_its_line_is_sound_and_only_then():
+    as_people(["ana=bot:random", "bo=bot:cautious"], 1, faces=4, target=12)
+    (sound,) = logged()
+    damaged = json.loads(json.dumps(sound))
+    damaged["players"][0]["score"] += 1
+    for game, unjudged in ((damaged, 1), (sound, 0), (damaged, 1)):
+        (home() / "records.jsonl").write_text(json.dumps(game) + "\n")
+        assert api.stats(skill=True)["unjudged_games"] == unjudged
+    assert "1 game is left out as damaged" in run("stats --skill").out
+
+
+def test_rules_that_the_solver_declines_are_not_called_damage():
+    as_people(["ana=bot:cautious", "bo=bot:cautious"], 2, faces=100)
+    shown = run("stats --skill").out
+    assert "2 games are left out, because the solver" in shown
+    assert "damaged" not in shown
+
+
+def test_perfect_players_share_first_place():
+    as_people(["bo=bot:optimal", "ana=bot:optimal"], 5, faces=4, target=12)
+    assert api.stats(skill=True)["verdict"].startswith("ana and bo share first place")

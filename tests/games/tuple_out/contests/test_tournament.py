@@ -1,14 +1,17 @@
 """`tuple-out tournament`."""
 
+import gc
 import json
 import random
 import shlex
 import signal
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests.benchmarks.bench_coverage import misses
 from tests.harness import logged, run, run_process, start_process, wait_until
 from tuple_out_cli import api
 
@@ -132,13 +135,17 @@ def true_rate(players):
 
 
 @pytest.mark.slow
-def test_about_95_in_100_intervals_hold_the_true_rate():
+def test_at_least_95_in_100_intervals_hold_the_true_rate():
     players = ["bot:greedy", "bot:threshold:8"]
     truth = true_rate(players)
     pairs = [
         api.tournament(players, games=100, seed=seed, **SMALL)["pairs"][0] for seed in range(200)
     ]
-    assert 182 <= sum(pair["interval"][0] <= truth <= pair["interval"][1] for pair in pairs) <= 198
+    assert sum(pair["interval"][0] <= truth <= pair["interval"][1] for pair in pairs) >= 190
+    # They are no wider than the scores' own spread, and room for a rare mistake, call for.
+    four_lost_deals = 4 * max(truth, 1 - truth) / 50
+    needed = np.hypot(2 * np.std([pair["score"] for pair in pairs]), four_lost_deals)
+    assert np.mean([np.ptp(pair["interval"]) / 2 for pair in pairs]) < 1.1 * needed
     assert np.mean([pair["score"] for pair in pairs]) == pytest.approx(truth, abs=0.004)
 
 
@@ -264,3 +271,68 @@ def test_games_that_others_forfeit_do_not_keep_a_failing_bot_in():
         "bot:greedy",
         "bot:easy",
     ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("until_decided", [False, True])
+def test_intervals_allow_for_a_mistake_too_rare_to_have_shown(until_decided):
+    share, _ = misses(8, 1 / 12, None, seeds=30, games=30, until_decided=until_decided)
+    assert share <= 0.05
+
+
+def test_a_pairing_that_was_decided_early_borrows_no_certainty_from_a_longer_one():
+    field = ["bot:threshold:11", "bot:cautious"]
+    keys = {"games": 160, "until_decided": True, "seed": 1, "faces": 4, "target": 12}
+    report = api.tournament(field, against="bot:cautious", **keys)
+    (pair,) = report["pairs"]
+    twin = api.tournament([*field, "bot:cautious"], against="bot:cautious", **keys)
+    assert [each["games"] for each in twin["pairs"]] == [pair["games"], 160]
+    assert pair["games"] < 160
+    assert by_name(twin)[field[0]]["interval"] == pytest.approx(pair["interval"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("words", ["bot:easy bot:cautious --against", "bot:easy"])
+def test_a_tournament_in_which_no_game_counts_fails(words):
+    folder(broken="def choose(:")
+    ran = run(f"tournament {words} class/broken.py --target 9 --format json")
+    assert (ran.code, json.loads(ran.out)["games"]) == (1, 0)
+    assert "No game counts, because broken" in ran.err
+    with pytest.warns(UserWarning, match="No game counts"):
+        api.tournament(["bot:easy", "class/broken.py"], target=9)
+
+
+def test_bots_with_the_same_score_share_a_place():
+    field = ["bot:threshold:11", *["bot:greedy"] * 3, "bot:threshold:11"]
+    report = api.tournament(field, games=6, seed=1, faces=4, target=12)
+    assert [player["rank"] for player in report["players"]] == [1, 1, 1, 4, 4]
+
+
+@pytest.mark.slow
+def test_turns_that_the_rules_make_long_are_played_out():
+    """A turn takes 348 rolls on average, and only 3 turns in 23 score."""
+    players = ["bot:threshold:59"] * 2
+    keys = {"faces": 20, "fix_at": 3, "reroll": "all", "target": 5, "seed": 1}
+    report = api.tournament(players, games=8, **keys)
+    assert [player["forfeits"] for player in report["players"]] == [0, 0]
+    assert (report["games"], report["pairs"][0]["stalled"]) == (8, 0)
+
+
+@pytest.mark.slow
+def test_a_python_bot_leaves_no_file_open():
+    folder(amy=LOW.format(2))
+    gc.collect()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        api.tournament(["class/amy.py", "bot:easy"], games=2, target=9)
+        gc.collect()
+    assert [str(each.message) for each in caught] == []
+
+
+@pytest.mark.slow
+def test_the_command_for_a_failure_has_the_apis_rules_and_a_path_with_a_comma():
+    Path("a,b.py").write_text("def choose(view):\n    assert view['round'] < 2\n    return []")
+    keys = {"variant": "jackpot", "faces": [1, 2, 5, 8], "bonus": {"when": "pair", "points": 3}}
+    own = by_name(api.tournament(["a,b.py", "bot:easy"], games=2, seed=1, turns=2, **keys))["a b"]
+    again = run("", *shlex.split(own["again"])[1:])
+    assert own["failure"] in again.err

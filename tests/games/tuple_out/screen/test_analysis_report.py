@@ -41,3 +41,22 @@ def test_a_page_that_cannot_be_drawn_is_refused_before_the_work(monkeypatch):
         assert (ran.code, ran.out, words in ran.err) == (2, "", True)
     monkeypatch.setattr("tuple_out_cli.ui.plots.find_spec", lambda _: None)
     assert "pip install matplotlib" in run("variants analyze --plot page.pdf").err
+
+
+@pytest.mark.slow
+def test_each_figure_stands_under_the_name_of_whose_it_is():
+    perfect, _, greedy = run("variants analyze --plot page.svg").out.partition(
+        "A turn of bot:greedy"
+    )
+    assert ("73.0%" in perfect, "12.56" in perfect, "12.56" in greedy) == (True, False, True)
+    assert "A turn of bot:greedy" in Path("page.svg").read_text()
+    assert "for a turn of bot:greedy" in run("variants sweep --target 9").out
+
+
+def test_variants_that_are_level_share_the_title():
+    """With one roll a turn there is no choice to make, so skill wins exactly half."""
+    sweep = run("variants sweep --max-rolls 1 --target 8-9 --by skill").out
+    assert "shares first place with 3d6, 1 roll, to 9." in sweep
+    for name, target in (("a", 9), ("b", 9), ("c", 20)):
+        Path(f"{name}.toml").write_text(f"target = {target}")
+    assert "a and b are the shortest" in run("variants analyze a.toml b.toml c.toml").out

@@ -7,7 +7,7 @@ mean as the result, and usually far less spread.
 """
 
 from collections.abc import Sequence
-from math import log, sqrt
+from math import hypot, log, sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from tuple_out_cli.core.standings import Sample, rounded, t_95
@@ -18,10 +18,9 @@ if TYPE_CHECKING:
 
 Interval = tuple[float, float]
 
-# A rare mistake that throws a whole deal away may be missing from a sample altogether. Its spread
-# is therefore widened as though so many more had been seen. With four, a sample that has none
-# gives Wilson's interval for no failures, and one that has a few covers Poisson's.
-_UNSEEN = 4
+# A rare mistake that throws a whole deal away may be missing from a sample altogether. An interval
+# leaves room for so many, since a sample that should have had more has none only 1 time in 50.
+_UNSEEN = 3.9
 # A few results may all be alike by chance, so they are taken to have at least this variance.
 _LEAST_VARIANCE = 0.03
 # Plain results must be so many times steadier to be used. To switch on a small difference would
@@ -127,12 +126,12 @@ def reach_of(score: float, variance_of_mean: float, count: int, any_time: bool) 
     fewest = _FEWEST_LOOKS if any_time else 2
     if count < fewest:
         return 1.0
+    factor = t_95(count - 1)
+    if any_time:
+        weight = 1 + count * _TUNING
+        factor = sqrt(weight / (weight - 1) * log(weight / _DOUBT**2))
     furthest = 0.5 + abs(as_share(score) - 0.5)  # One deal can be so far from the score.
-    spread = sqrt(variance_of_mean + _UNSEEN * (furthest / count) ** 2)
-    if not any_time:
-        return t_95(count - 1) * spread
-    weight = 1 + count * _TUNING
-    return spread * sqrt(weight / (weight - 1) * log(weight / _DOUBT**2))
+    return hypot(factor * sqrt(variance_of_mean), _UNSEEN * furthest / count)
 
 
 def as_share(score: float) -> float:

@@ -1,0 +1,101 @@
+"""What is said of rules, moves and results agrees with the figures beside it."""
+
+import re
+from itertools import combinations_with_replacement
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+
+from tests.games.tuple_out.strategies import rule_sets
+from tests.harness import ROOT, logged, run
+from tuple_out_cli import api
+
+PAGE = (ROOT / "docs" / "house-rules.md").read_text("utf-8")
+RECIPES = dict(re.findall(r'\*\*"(.*?)"\*\*.*?```toml\n(.*?)```', PAGE, re.S))
+STRAIGHT = "--bonus straight,points=10"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "roll", "score"),
+    [
+        ("Snake eyes wipe out your score.", "1,1,1", 0),
+        ("Snake eyes wipe out your score.", "1,1,4", 0),
+        ("Any 1 scores nothing.", "1,2,3", 13),
+        ("Nothing under 10 counts, and 16 or more counts double.", "2,3,4", 13),
+        ("Nothing under 10 counts, and 16 or more counts double.", "5,5,6", 45),
+        ("A tuple out costs ten.", "2,2,2", 3),
+        ("Three sixes pay 50.", "6,6,6", 63),
+    ],
+)
+def test_a_recipe_does_what_its_sentence_says(sentence, roll, score):
+    Path("recipe.toml").write_text(RECIPES[sentence])
+    line = f"play --players ana --variant recipe.toml {STRAIGHT} --turns 2 --rolls 2,5,6,{roll}"
+    run(line, typed="s\ns\n")
+    assert logged()[0]["players"][0]["score"] == score
+
+
+@pytest.mark.parametrize(
+    ("flags", "example"),
+    [
+        ("--from snake-eyes", "With 1 1 1, the tuple out undoes Snake eyes: nothing is lost."),
+        (
+            f"{STRAIGHT} --bonus contains,dice=1,multiplier=0,name=Bite",
+            "undoes Bite: the turn scores 10.",
+        ),
+        (
+            "--bonus straight,multiplier=2 --bonus at_most,total=9,multiplier=0",
+            "With 1 2 3, the rule for a total of 9 or less undoes",
+        ),
+    ],
+)
+def test_a_rule_that_undoes_another_is_shown_with_a_roll(flags, example):
+    assert example in run(f"variants new mine {flags}").out
+    assert example in run("variants show mine").out
+    assert example in run("variants check mine").err
+    assert "undoes" not in run("variants check bonus ship jackpot").err
+
+
+@given(rule_sets(house=True))
+def test_any_rules_can_be_searched_for_clashes_and_asked_for_by_flags(rules):
+    from tuple_out_cli.games.tuple_out import preset, wording
+
+    assert len(wording.clashes(rules)) <= len(rules.bonus)
+    assert run("variants new mine --force", *preset.flags_for(rules)).code == 0
+    shown = run("variants show mine --format json").json
+    assert shown == shown | preset.write_rules(rules)
+
+
+@pytest.mark.slow
+def test_no_hint_sets_a_figure_against_itself():
+    compared = 0
+    for faces in (5, 6, 7, 8):
+        for roll in combinations_with_replacement(range(1, faces + 1), 3):
+            advice = api.advise(roll, faces=faces)
+            lower = re.search(r"hold (\d+) .* only ([\d.]+),", advice["why"])
+            higher = re.search(r"averages ([\d.]+) points, against (\d+)", advice["why"])
+            if found := lower or higher:
+                assert float(found[1]) > float(found[2]), advice["why"]
+                compared += 1
+    assert compared > 200
+
+
+def test_a_hint_names_a_move_that_is_as_good():
+    assert "Just as good: re-roll the 1;" in run("advise 1,2,3 --scores 0,0 --target 3").out
+
+
+@pytest.mark.parametrize(
+    ("rolls", "said"),
+    [
+        ("4,5,6,4,5,6,1,1,1,4,5,3,1,2,3,1,1,1", "ana and bo shared the best turn of the game: 15"),
+        ("1,2,4,1,2,3,1,2,3,1,2,3,1,2,3,1,2,3", "bo and cy were only 1 point behind"),
+    ],
+)
+def test_equals_share_the_credit_after_a_game(rolls, said):
+    assert said in run(f"play --players ana,bo,cy --turns 2 --rolls {rolls}", typed="s\n" * 6).out
+
+
+def test_a_batchs_verdict_names_all_who_are_level():
+    players = "a=bot:cautious,b=bot:cautious,c=bot:cautious"
+    batch = run(f"play --players {players} --games 3 --target 1 --rolls 1,2,3,1,2,3,1,2,3")
+    assert "Too close to call between a, b and c." in batch.out
