@@ -15,7 +15,6 @@ from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.presets import Preset
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.results import Published
-from tuple_out_cli.core.standings import rounded
 from tuple_out_cli.core.variant import preset_for, rule_words
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.preset import UnplayableError
@@ -128,8 +127,8 @@ def sweep(
 
 
 def ranked_rows(rows: Iterable[SweepRow], by: Ranking) -> list[SweepRow]:
-    """Put the best row first, and those without figures last. Equals keep their order."""
-    return sorted(rows, key=lambda row: rounded(by.key(row.figures)) if row.figures else inf)
+    """Put the best row first, and those without figures last."""
+    return sorted(rows, key=lambda row: by.key(row.figures) if row.figures else inf)
 
 
 def _axis_order(key: str) -> int:

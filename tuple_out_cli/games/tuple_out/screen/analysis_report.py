@@ -285,8 +285,9 @@ def verdict(name: str, figures: Analysis) -> str:
     if seats > 2:
         wins += f" and the last seat {seat_shares(figures)[-1]}"
     return (
-        f"{name} is {judgement}: among perfect players {wins}, in {_TURNS.text(figures)} turns on "
-        f"average, and {_skill_contest(seats)} {_SKILL.text(figures)} of the time."
+        f"{name} is {judgement}: {wins} among perfect players, whose game averages "
+        f"{_TURNS.text(figures)} turns, and {_skill_contest(seats)} {_SKILL.text(figures)} "
+        "of the time."
     )
 
 
