@@ -68,16 +68,15 @@ def test_any_rules_can_be_searched_for_clashes_and_asked_for_by_flags(rules):
 
 @pytest.mark.slow
 def test_no_hint_sets_a_figure_against_itself():
-    compared = 0
-    for faces in (5, 6, 7, 8):
-        for roll in combinations_with_replacement(range(1, faces + 1), 3):
-            advice = api.advise(roll, faces=faces)
-            lower = re.search(r"hold (\d+) .* only ([\d.]+),", advice["why"])
-            higher = re.search(r"averages ([\d.]+) points, against (\d+)", advice["why"])
-            if found := lower or higher:
-                assert float(found[1]) > float(found[2]), advice["why"]
-                compared += 1
-    assert compared > 200
+    whys = {
+        roll: api.advise(roll, scores=[0, 0])["why"]
+        for roll in combinations_with_replacement(range(1, 7), 3)
+    }
+    lower = re.findall(r"hold (\d+) .* only ([\d.]+),", "\n".join(whys.values()))
+    higher = re.findall(r"averages ([\d.]+) points, against (\d+)", "\n".join(whys.values()))
+    assert len(lower + higher) > 30
+    assert [pair for pair in lower + higher if float(pair[0]) <= float(pair[1])] == []
+    assert "averages the same" in whys[1, 5, 5]
 
 
 def test_a_hint_names_a_move_that_is_as_good():

@@ -276,7 +276,7 @@ def test_games_that_others_forfeit_do_not_keep_a_failing_bot_in():
 @pytest.mark.slow
 @pytest.mark.parametrize("until_decided", [False, True])
 def test_intervals_allow_for_a_mistake_too_rare_to_have_shown(until_decided):
-    share, _ = misses(8, 1 / 12, None, seeds=30, games=30, until_decided=until_decided)
+    share, _ = misses(8, 1 / 8, None, seeds=30, games=30, until_decided=until_decided)
     assert share <= 0.05
 
 
