@@ -56,6 +56,7 @@ def test_a_rule_that_undoes_another_is_shown_with_a_roll(flags, example):
     assert "undoes" not in run("variants check bonus ship jackpot").err
 
 
+@pytest.mark.slow
 @given(rule_sets(house=True))
 def test_any_rules_can_be_searched_for_clashes_and_asked_for_by_flags(rules):
     from tuple_out_cli.games.tuple_out import preset, wording

@@ -71,12 +71,7 @@ def reviews_of(games: Sequence[Recorded], store: Store) -> list[GameReview | Unj
 
 
 def _kept_review(recorded: Recorded, store: Store) -> GameReview | Unjudged:
-    """Only the review is kept. Whether the record is sound rests on all of it, and is not."""
-    from tuple_out_cli.records.replay import replay
-
-    try:
-        replay(recorded)
-    except (*UNDECODABLE, TupleOutError):
+    if not _is_sound(recorded, store):
         return "damaged"
     if not turn_is_solvable(recorded.rule_set.rules):
         return "declined"
@@ -86,6 +81,21 @@ def _kept_review(recorded: Recorded, store: Store) -> GameReview | Unjudged:
         review = _review(recorded)
         store.put(LASTING, key, review)
     return review
+
+
+def _is_sound(recorded: Recorded, store: Store) -> bool:
+    """Say whether a record replays. That rests on all of its line, unlike its review."""
+    key = ("sound", sha256(recorded.line).hexdigest())
+    if store.get(LASTING, key, bool):
+        return True
+    from tuple_out_cli.records.replay import replay
+
+    try:
+        replay(recorded)
+    except (*UNDECODABLE, TupleOutError):
+        return False
+    store.put(LASTING, key, True)
+    return True
 
 
 def _kind_of_game(recorded: Recorded) -> tuple[int, int, int]:
