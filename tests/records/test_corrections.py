@@ -103,6 +103,7 @@ def test_discard_removes_one_save():
     gone, kept = saves()
     assert "ana and bo is discarded" in run(f"records discard {gone.stem[:10]}").out
     assert saves() == [kept]
+    assert "--records is not used" in run(f"records --records other discard {kept.stem}").err
 
 
 @pytest.mark.slow

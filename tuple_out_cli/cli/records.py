@@ -75,6 +75,9 @@ def records(
     if ctx.invoked_subcommand is not None:
         if records and ctx.invoked_subcommand == "export":  # It alone takes several files.
             hand_down(ctx, output, plain, records=[records])
+        elif records and ctx.invoked_subcommand == "discard":
+            warn("Saves lie in the home folder whatever their log, so --records is not used.")
+            hand_down(ctx, output, plain)
         else:
             hand_down(ctx, output, plain, records=records)
         return
