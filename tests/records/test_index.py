@@ -146,11 +146,9 @@ def take(step, lots, seed):
         assert run(f"records {step} {lots.choice(ids[:3])}").code == 0
     elif step == "edit":  # of the same length, and with the same time of change
         before, place = log.stat(), lots.randrange(len(lines))
-        lines[place] = (
-            re.sub(rb'"(bo|cy)"', b'"di"', lines[place], count=1)
-            if b'"di"' not in lines[place]
-            else lines[place]
-        )
+        name = re.search(rb'"(bo|cy)"', lines[place])
+        if name and b'"di"' not in lines[place]:  # among the winners too, or it would be damage
+            lines[place] = lines[place].replace(name[0], b'"di"')
         with log.open("r+b") as file:
             file.write(b"".join(lines))
         os.utime(log, ns=(before.st_atime_ns, before.st_mtime_ns))
