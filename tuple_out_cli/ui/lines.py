@@ -168,17 +168,21 @@ def _woken_often() -> Iterator[None]:
     thread then gives it a silent pipe to wait on instead.
     """
     is_done = threading.Event()
+    must_end = False
     reader = threading.get_ident()
     silent_pipe, unused_end = os.pipe()
 
     def keep_waking() -> None:
+        nonlocal must_end
         while not is_done.wait(_WAKE_SECONDS):
             if not os.isatty(0):
+                must_end = True
                 os.dup2(silent_pipe, 0)
             signal.pthread_kill(reader, signal.SIGALRM)
 
     def wake(*_: object) -> None:
-        if not os.isatty(0) and not is_done.is_set():
+        # Python may run this while a Ctrl-C is being raised, when calling a builtin would fail.
+        if must_end and not is_done.is_set():
             raise EOFError
 
     usual_handler = signal.signal(signal.SIGALRM, wake)
