@@ -35,7 +35,7 @@ def values_of(key):
         return st.booleans()
     if key.kind in (int, int | None) and key.most:
         return st.just(key.default) | st.integers(key.least, min(key.most, key.least + 6))
-    raise NotImplementedError(f"Say in {__name__} which values to draw for {key.name}.")
+    raise AssertionError(f"Say in {__name__} which values to draw for {key.name}.")
 
 
 def draw_keys(draw, owner, values, house):
