@@ -25,11 +25,12 @@ class _Commands(LazyGroup):
         **commands_under(""),
         "stats": "tuple_out_cli.cli.stats",
         "variants": "tuple_out_cli.cli.variants",
+        "rules": "tuple_out_cli.cli.rules",
         "replay": "tuple_out_cli.cli.replay",
         "records": "tuple_out_cli.cli.records",
         "arcade": "tuple_out_cli.cli.arcade",
     }
-    order = ("play", "stats", "variants", "advise", "replay")
+    order = ("play", "stats", "variants", "rules", "advise", "replay")
 
 
 app = typer.Typer(cls=_Commands, context_settings={"help_option_names": ["--help", "-h"]})
