@@ -85,6 +85,7 @@ class Save(msgspec.Struct, kw_only=True):
     log: str | None
     moves: list[str]
     coach: bool = False
+    coach_for: list[int] | UnsetType = UNSET  # Only the people in these places are coached.
     head_starts: HeadStarts | UnsetType = UNSET
     series: SeriesScore | UnsetType = msgspec.field(default=UNSET, name="sitting")
     undos: Annotated[int, msgspec.Meta(ge=0)] | UnsetType = UNSET
@@ -134,6 +135,8 @@ class Save(msgspec.Struct, kw_only=True):
         lengths = {len(points) for points in (starts.by_player, starts.by_seat) if points}
         if any(place not in range(len(self.players)) for place in self.away or ()):
             raise TupleOutError("Somebody is away who has no seat.")
+        if any(place not in range(len(self.players)) for place in self.coach_for or ()):
+            raise TupleOutError("Somebody is coached who has no seat.")
         if self.series:
             lengths.add(len(self.series.wins))
         if lengths - {len(self.players)}:

@@ -149,6 +149,7 @@ def _following(run: AnyRun, save: Save, header: RecordHeader) -> tuple[Save, boo
     following.is_home_log = save.is_home_log
     following.away = save.away
     following.coach = save.coach
+    following.coach_for = save.coach_for
     if is_planned:
         following.id = _next_id(save.id)
     return following, is_planned

@@ -47,6 +47,7 @@ class Stage(Generic[Rules]):
     coach: bool = False
     real_dice: bool = False
     replay_command: Callable[[str], str] | None = None  # A game that goes on record has one.
+    coach_for: Sequence[str] = ()  # If any players are named, only they are coached.
 
     @property
     def live(self) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from msgspec import UNSET
 
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import UsageError
@@ -17,7 +18,7 @@ from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.match import BYSTANDER, HINDSIGHT
 from tuple_out_cli.core.players import Player, name_key, read_players
-from tuple_out_cli.core.text import quote
+from tuple_out_cli.core.text import plain_typing, quote, suggest
 from tuple_out_cli.records.corrections import renames_of
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.log_files import default_log
@@ -162,6 +163,7 @@ def play_run(
     options: PlayOptions,
     *,
     coach: bool = False,
+    coach_for: Sequence[str] = (),
     best_of: int | None = None,
     opener: ScreenOpener = open_screen,
     new_batch: Callable[[Table], Batch] = Batch,
@@ -170,6 +172,7 @@ def play_run(
     series = new_series_score(len(run.players), best_of)
     is_text = options.output is Format.TEXT
     is_shown = bool(run.has_people or best_of or (len(run.deals.numbers) == 1 and is_text))
+    pupils = _places_to_coach(coach_for, run.players)
     _warn_of_unused_flags(run, options, coach, is_shown)
     with seated(run) as table:
         log = options.new_log()
@@ -177,12 +180,37 @@ def play_run(
             _warn_of_renames(run, log)
         if is_shown:
             save = new_save(run, run.deals.numbers.start, series)
-            save.coach = coach
+            _engage_coach(save, coach, pupils)
             _show_games(table, options, log, opener, save, is_resumed=False)
         elif is_text:
             _sum_up_batch(new_batch(table), options, log)
         else:
             _stream_batch(Batch(table), options, log)
+
+
+def _places_to_coach(
+    wishes: Sequence[str], players: Sequence[Player], away: Sequence[int] = ()
+) -> list[int]:
+    """Find the people whom `--coach-for` names. Commas may join several of them."""
+    keys = [name_key(player.name) for player in players]
+    places = set()
+    for wish in wishes:
+        for name in plain_typing(wish).split(","):
+            if name_key(name) not in keys:
+                advice = suggest(name, [player.name for player in players])
+                raise UsageError(f"--coach-for: {quote(name)} is not playing. {advice}")
+            place = keys.index(name_key(name))
+            if not players[place].is_person and place not in away:
+                raise UsageError(f"--coach-for: {quote(name)} is a bot. Only people are coached.")
+            places.add(place)
+    return sorted(places)
+
+
+def _engage_coach(save: Save, coach: bool, pupils: list[int]) -> None:
+    """Coach these places, or else everybody. With neither flag, a save keeps what it had."""
+    if coach or pupils:
+        save.coach = True
+        save.coach_for = pupils or UNSET
 
 
 def _warn_of_unused_flags(run: AnyRun, options: PlayOptions, coach: bool, is_shown: bool) -> None:
@@ -201,6 +229,7 @@ def resume_run(
     *,
     setup_given: bool,
     coach: bool = False,
+    coach_for: Sequence[str] = (),
     opener: ScreenOpener = open_screen,
     more_rolls: Script | None = None,
     bot_timeout: float | None = None,
@@ -221,7 +250,7 @@ def resume_run(
             save.ask_rolls |= more_rolls.ask
     if setup_given or options.seed not in (None, save.seed):
         warn("A saved game keeps its own rules, seats and seed, so flags for those are not used.")
-    save.coach |= coach
+    _engage_coach(save, coach, _places_to_coach(coach_for, save.players, save.away or ()))
     with seated(run_of(save, bot_timeout)) as table:
         _show_games(table, options, log, opener, save, is_resumed=True)
 
@@ -290,7 +319,8 @@ def _show_games(
         if run.game.remembers_table:
             remember(first_run, number)
         lineup = run.roster.lineup(number)
-        stage = Stage(station, run.variant, lineup, save.coach, run.deals.are_typed, replay)
+        pupils = [run.players[place].name for place in save.coach_for or ()]
+        stage = Stage(station, run.variant, lineup, save.coach, run.deals.are_typed, replay, pupils)
         return Displays(opener(stage))
 
     with RecordStream(options.output, table.run.game) as stream:

@@ -18,6 +18,7 @@ from tuple_out_cli.games.tuple_out.preset import flags_for
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.table.last_table import last_table
 from tuple_out_cli.table.run import Roster, Run
+from tuple_out_cli.ui.commands.completion import player_names
 from tuple_out_cli.ui.commands.options import (
     VariantOption,
     new_app,
@@ -48,6 +49,10 @@ def play(
     coach: Annotated[
         bool, typer.Option("--coach", help="After a costly move, name the better one.")
     ] = False,
+    coach_for: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Coach only this player.", autocompletion=player_names),
+    ] = None,
     best_of: Annotated[
         int | None,
         typer.Option(
@@ -90,6 +95,7 @@ def play(
             options,
             setup_given=rules_given or seats_given or games_given,
             coach=coach,
+            coach_for=coach_for or (),
             more_rolls=script,
             bot_timeout=bot_timeout,
         )
@@ -123,7 +129,14 @@ def play(
     rotate = not batch.no_rotate
     roster = Roster(seated, rotate, head_starts, bot_timeout=bot_timeout)
     run = Run(chosen, roster, deals, batch.jobs)
-    play_run(run, options, coach=coach, best_of=best_of, new_batch=audited_batch)
+    play_run(
+        run,
+        options,
+        coach=coach,
+        coach_for=coach_for or (),
+        best_of=best_of,
+        new_batch=audited_batch,
+    )
 
 
 def _as_bot(player: Player) -> Player:

@@ -101,7 +101,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         state = step.before
         is_persons_turn = self.stage.live and self.players[state.seat].is_person
         self._start_turn(state)
-        if self.stage.coach and is_persons_turn and step.move is not None:
+        if is_persons_turn and self._is_coached(state.seat) and step.move is not None:
             self._coach_move(step, step.move)
         for event in step.events:
             if isinstance(event, Rolled):
@@ -299,6 +299,10 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
 
     def hint(self, view: State) -> None:
         self._coach().hint(view)
+
+    def _is_coached(self, seat: int) -> bool:
+        pupils = self.stage.coach_for
+        return self.stage.coach and (not pupils or self.players[seat].name in pupils)
 
     def _coach_move(self, step: Step, move: Move) -> None:
         reminder = self._coach().comment(step.before, move)
