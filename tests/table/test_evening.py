@@ -171,8 +171,10 @@ def test_a_series_ends_when_it_is_won_and_keeps_its_tally():
     assert (most, logged()[-1]["winners"], saves()) == (3, [winner], [])
     assert len({json.dumps(game["match"]) for game in logged()}) == 1
     assert logged()[0]["match"]["best_of"] == 5
-    assert f"Game 2. {logged()[0]['winners'][0]} leads 1-0." in ran.out
-    assert f"{winner} wins the series 3-{len(logged()) - 3}!" in ran.out
+    loser = "bo" if winner == "ana" else "ana"
+    assert f"Game 2. Wins so far: {logged()[0]['winners'][0]} 1, " in ran.out
+    tally = f"Wins in {len(logged())} games: {winner} 3, {loser} {len(logged()) - 3}."
+    assert ran.out.endswith(f"{winner} wins the series!\n{tally}\n")
     assert "Game 3. " in run("play --players a,b --target 15 --games 3", typed="s\n" * 99).out
     bots = run(f"{SERIES} --auto --format jsonl")
     assert (3 <= len(bots.lines) <= 5, bots.err) == (True, "")

@@ -18,6 +18,7 @@ MAX_ANSWER_LENGTH = 1000
 _LONGEST_READ = MAX_ANSWER_LENGTH + len("\r\n")
 _MOST_PIECES_SKIPPED = 1000  # A line of more pieces than this is taken to have no end.
 _WAKE_SECONDS = 0.25
+_LOCAL_MODES = 3  # This is their place among a terminal's settings.
 _COLOUR_CODES = re.compile(r"(\x1b\[[0-9;]*m)")
 _TOO_LONG = f"That is longer than {MAX_ANSWER_LENGTH:,} characters."
 _ENDED = "The input ended before the game did."
@@ -40,6 +41,11 @@ class LineSource(ABC):
     @abstractmethod
     def drop_typed_keys(self) -> None:
         """Forget whatever was typed ahead."""
+
+    @contextmanager
+    def unechoed(self) -> Iterator[None]:
+        """Keep what is typed off the screen for a while. It still waits to be read."""
+        yield
 
 
 class StandardInput(LineSource):
@@ -108,6 +114,29 @@ class StandardInput(LineSource):
 
             with suppress(termios.error, OSError):
                 termios.tcflush(self._stream.fileno(), termios.TCIFLUSH)
+
+    @contextmanager
+    def unechoed(self) -> Iterator[None]:
+        was_on = _set_echo(self._stream, False)
+        try:
+            yield
+        finally:
+            _set_echo(self._stream, was_on)
+
+
+def _set_echo(stream: TextIO, is_on: bool) -> bool:
+    """Turn a terminal's echo on or off, and say whether it was on."""
+    was_on = False
+    if sys.platform != "win32":  # Its console echoes only while a line is being read.
+        import termios
+
+        with suppress(termios.error, OSError):
+            settings = termios.tcgetattr(stream)
+            was_on = bool(settings[_LOCAL_MODES] & termios.ECHO)
+            if was_on != is_on:
+                settings[_LOCAL_MODES] ^= termios.ECHO
+                termios.tcsetattr(stream, termios.TCSANOW, settings)
+    return was_on
 
 
 def _can_edit(stream: TextIO) -> bool:

@@ -58,9 +58,9 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
 
     def __init__(self, stage: Stage[Rules]) -> None:
         super().__init__(stage)
-        self._steps: list[Step] = []
+        self.steps: list[Step] = []
         self._has_shown_starts = False
-        self._turn_shown: tuple[int, int] | None = None  # This is a round and a seat.
+        self.turn_shown: tuple[int, int] | None = None  # This is a round and a seat.
         self._reminders: dict[int, str] = {}  # The coach says these again at each seat's next turn.
         if stage.coach:
             self._coach().advisor.valuation.solve()
@@ -68,6 +68,9 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
     @abstractmethod
     def show_turn(self, state: State) -> None:
         """Show whose turn begins."""
+
+    def show_throw(self, state: State, hand: Hand) -> None:
+        """Show the dice on their way to this hand, where there are pictures to do it with."""
 
     @abstractmethod
     def show_roll(self, state: State, hand: Hand) -> None:
@@ -89,7 +92,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
             self.say((f"Head start: {listed(head_starts)}.", NOTICE))
 
     def catch_up(self, steps: Sequence[Step], state: State) -> None:
-        self._steps += steps
+        self.steps += steps
         self.show_starts()
         self.show_scores(state)
         if state.kept:
@@ -97,7 +100,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
             self._show_kept(state)
 
     def show(self, step: Step) -> None:
-        self._steps.append(step)
+        self.steps.append(step)
         state = step.before
         is_persons_turn = self.stage.live and self.players[state.seat].is_person
         self._start_turn(state)
@@ -106,7 +109,8 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         for event in step.events:
             if isinstance(event, Rolled):
                 prompt_follows = is_persons_turn and bool(event.hand.free)
-                if prompt_follows:
+                self.show_throw(state, event.hand)
+                if prompt_follows:  # No key so far can have been meant for dice not yet seen.
                     self.prompter.lines.drop_typed_keys()
                 self.show_roll(state, event.hand)
                 if not prompt_follows:
@@ -122,8 +126,8 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         """Show the turn's heading, unless it has been shown."""
         if not self._has_shown_starts:
             self.show_starts()
-        if self._turn_shown != (state.round, state.seat):
-            self._turn_shown = (state.round, state.seat)
+        if self.turn_shown != (state.round, state.seat):
+            self.turn_shown = (state.round, state.seat)
             self.show_turn(state)
 
     def _show_kept(self, state: State) -> None:
@@ -166,11 +170,11 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
             return
         state = undone.before
         self.say(("Taken back: ", NOTICE), self.name(state.seat), f"'s {_name_step(undone)}.")
-        self._steps = list(kept)
+        self.steps = list(kept)
         self._reminders = {}
-        if self._turn_shown != (state.round, state.seat) or undone.after.scores != state.scores:
+        if self.turn_shown != (state.round, state.seat) or undone.after.scores != state.scores:
             self.show_scores(state)
-            self._turn_shown = None
+            self.turn_shown = None
         self._start_turn(state)
         if state.actor != CHANCE:
             self.show_roll(kept[-1].before, state.hand)
@@ -323,7 +327,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
 
     def announce(self, header: RecordHeader) -> None:
         super().announce(header)
-        history = score_history(self._steps)
+        history = score_history(self.steps)
         seats = range(len(self.players))
         names = [self.name(seat) for seat in seats]
         colours = [self.colour(seat) for seat in seats]
@@ -346,15 +350,15 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
     def show_series_score(
         self, players: Sequence[Player], score: SeriesScore, is_over: bool
     ) -> None:
-        sentence = tally_sentence(players, score, is_over)
-        if sentence is None:
+        was_single_game = is_over and score.played == 1 and not score.match
+        if len(players) == 1 or was_single_game:
             return
         if score.played and not is_over:
             self.pause(_BEATS_TO_READ / 2)
-        if score.match and is_over:
-            self.banner(sentence)
-        else:
-            self.quiet_ending((sentence, "bold"))
+        if is_over and score.match and max(score.wins) >= score.match.wins_needed:
+            winner = players[score.wins.index(max(score.wins))]
+            self.banner(f"{winner.name} wins the series!")
+        self.quiet_ending((tally_sentence(players, score, is_over), "bold"))
 
 
 def _name_step(step: Step) -> str:

@@ -1,15 +1,17 @@
 """How the dice and the scoreboard look: in pictures, or in plain lines for screen readers."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil
 
 from rich.cells import cell_len
 from rich.text import Text
 
+from tuple_out_cli.core.chance import splitmix
 from tuple_out_cli.core.match import NOBODY
 from tuple_out_cli.core.text import counted, listed, spelled
-from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.engine import Rolled, State
+from tuple_out_cli.games.tuple_out.places import PlacedDie, place_dice
 from tuple_out_cli.games.tuple_out.rules import (
     Hand,
     Rules,
@@ -26,9 +28,23 @@ from tuple_out_cli.games.tuple_out.wording import (
     what_stopping_does,
     why_nothing_counts,
 )
-from tuple_out_cli.ui.art import FIXED, FREE, MOST_PIPS, OUT, Look, show_dice
+from tuple_out_cli.ui.art import (
+    FIXED,
+    FREE,
+    MOST_PIPS,
+    OUT,
+    TUMBLING,
+    Look,
+    Picture,
+    animate,
+    draw_dice,
+    fireworks,
+    show_dice,
+)
 from tuple_out_cli.ui.terminal import CAUTION, Part, show_table, text
 
+_TUMBLE_FRAMES = 5
+_SHAKE = (2, 0, 2, 0, 2, 0)  # Dice that have tupled out stand at these margins in turn.
 _LONGEST_BAR = 30
 _SHORTEST_BAR = 6
 _ROOM_FOR_FIGURES = 24  # This holds the longest figures, so that bars keep their length.
@@ -41,22 +57,62 @@ class PictureScreen(TupleOutScreen):
     def show_turn(self, state: State) -> None:
         self.terminal.heading(self.name(state.seat), "'s turn", note=_round_note(state, self.rules))
 
+    def show_throw(self, state: State, hand: Hand) -> None:
+        if not self.stage.real_dice:  # Those have tumbled on the table already.
+            animate(self.stage.station, self._tumbling(state))
+        if hand.tupled_out:
+            dice = self._at_rest(state, hand)
+            shaking = (draw_dice(self.terminal, dice, self._has_pips, margin) for margin in _SHAKE)
+            animate(self.stage.station, shaking)
+
+    def _tumbling(self, state: State) -> Iterator[Picture]:
+        """Give frames in which the thrown dice turn over. They tell nothing of what will fall."""
+        faces = self.rules.faces
+        placed = self._placed_dice()
+        for frame in range(_TUMBLE_FRAMES):
+            dice = []
+            for place, die in enumerate(placed):
+                if die.is_thrown:
+                    luck = splitmix(state.rolls, frame * len(placed) + place + 1)
+                    dice.append((faces[luck % len(faces)], TUMBLING))
+                else:
+                    dice.append((die.face, self._look(die.face, state.hand)))
+            yield draw_dice(self.terminal, dice, self._has_pips)
+
     def show_roll(self, state: State, hand: Hand) -> None:
-        kept = list(state.kept)
-        dice = []
-        for face in hand.dice:
-            look = self._look(face, hand)
-            if face in kept:
-                kept.remove(face)
-            elif state.kept:
-                look = look._replace(is_new=True)
-            dice.append((face, look))
         if hand.tupled_out:
             notes = self._tuple_out_notes(state, hand)
         else:
             notes = self._offer_notes(state, hand)
-        has_pips = self.rules.faces[-1] <= MOST_PIPS
-        show_dice(self.terminal, dice, has_pips, notes)
+        show_dice(self.terminal, self._at_rest(state, hand), self._has_pips, notes)
+
+    def banner(self, sentence: str) -> None:
+        animate(self.stage.station, fireworks(self.terminal, sentence))
+        super().banner(sentence)
+
+    @property
+    def _has_pips(self) -> bool:
+        return self.rules.faces[-1] <= MOST_PIPS
+
+    def _placed_dice(self) -> list[PlacedDie]:
+        """Lay out the dice of the latest roll that has been shown."""
+        rolls = []
+        rerolled = []
+        for step in reversed(self.steps):
+            if (step.before.round, step.before.seat) != self.turn_shown:
+                break
+            if isinstance(step.events[0], Rolled):
+                rolls.append(step.events[0].hand.dice)
+            elif step.move:
+                rerolled.append(step.move)
+        return place_dice(rolls[::-1], rerolled[::-1])
+
+    def _at_rest(self, state: State, hand: Hand) -> list[tuple[int, Look]]:
+        dice = []
+        for die in self._placed_dice():
+            is_new = die.is_thrown and bool(state.kept)
+            dice.append((die.face, self._look(die.face, hand)._replace(is_new=is_new)))
+        return dice
 
     def _look(self, face: int, hand: Hand) -> Look:
         if hand.dice.count(face) >= self.rules.tuple_at:

@@ -18,36 +18,22 @@ _MOST_PLAYERS_SHOWN = 8
 _WIDE_STEP = 3  # A turn takes so many columns of a chart that has room.
 
 
-def tally_sentence(players: Sequence[Player], score: SeriesScore, is_over: bool) -> str | None:
-    """Say how the evening stands, unless it is one person's or ended after a single game."""
-    was_single_game = is_over and score.played == 1 and not score.match
-    if len(players) == 1 or was_single_game:
-        return None
+def tally_sentence(players: Sequence[Player], score: SeriesScore, is_over: bool) -> str:
+    """Say how the evening stands."""
     if not score.played:
         assert score.match is not None
         needed = counted(score.match.wins_needed, "game")
         return f"Best of {score.match.best_of}: the first to win {needed} takes it."
 
-    most_first = sorted(score.wins, reverse=True)
-    most_wins = most_first[0]
-    tally = "-".join(map(str, most_first[:_MOST_PLAYERS_SHOWN]))
-    leaders = []
-    for player, wins in zip(players, score.wins, strict=True):
-        if wins == most_wins:
-            leaders.append(player.name)
-    if is_over and score.match and most_wins >= score.match.wins_needed:
-        return f"{leaders[0]} wins the series {tally}!"
-
-    if len(leaders) == len(players):
-        standing = f"Level at {tally}."
-    elif len(leaders) == 1:
-        standing = f"{leaders[0]} leads {tally}."
-    else:
-        standing = f"{listed(leaders)} lead {tally}."
+    entries = []
+    for place in sorted(range(len(players)), key=lambda place: -score.wins[place]):
+        if score.wins[place] or len(players) <= _MOST_PLAYERS_SHOWN:
+            entries.append(f"{players[place].name} {score.wins[place]}")
+    tally = ", ".join(entries) or "none"
     if not is_over:
-        return f"Game {score.played + 1}. {standing}"
-    ending = f"{counted(score.played, 'game')} played. {standing}"
-    if score.match:
+        return f"Game {score.played + 1}. Wins so far: {tally}."
+    ending = f"Wins in {counted(score.played, 'game')}: {tally}."
+    if score.match and max(score.wins) < score.match.wins_needed:
         return f"Too many ties: the series ends undecided. {ending}"
     return ending
 
