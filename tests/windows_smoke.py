@@ -44,7 +44,7 @@ def play_resume_and_stats():
     assert "Łukasz" in left
     assert "wins with" in run("play", "--resume", typed="s\n" * 40)
     assert data("stats", "--player", "łukasz", "--since", "1970-01-01")["games"] == 1
-    assert "Luck and skill" in run("replay", "--review")
+    assert "Luck and skill" in run("replay", "--review", "--all")
 
 
 def a_printed_command_can_be_pasted():

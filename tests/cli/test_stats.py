@@ -7,6 +7,8 @@ import pytest
 
 from tests.harness import home, logged, run
 
+SHORT_AND_WHOLE = ["", "--all", "--player ana", "--player ana --all"]
+
 
 def game(number, *players, **keys):
     """A record from (name, score, result) triples."""
@@ -129,7 +131,7 @@ def test_extreme_histories_give_sensible_figures(results, rate):
     player = json.loads(run("stats --player ana --format json").out, parse_constant=pytest.fail)
     assert player["win_rate"] == rate
     assert rate is None or 0 <= player["interval"][0] <= rate <= player["interval"][1] <= 1
-    assert "nan" not in (run("stats").out + run("stats --player ana").out).lower()
+    assert "nan" not in "".join(run(f"stats {flags}").out for flags in SHORT_AND_WHOLE).lower()
 
 
 def test_turn_figures_match_a_count_of_the_log():
@@ -157,7 +159,18 @@ def test_turn_figures_match_a_count_of_the_log():
 
 
 @pytest.mark.parametrize(
-    "flags", ["", "--last 3", "--player bo", "--player x", "--format json", "--format csv"]
+    "flags",
+    [
+        "",
+        "--all",
+        "--game all",
+        "--last 3",
+        "--player bo",
+        "--player bo --all",
+        "--player x",
+        "--format json",
+        "--format csv",
+    ],
 )
 def test_escape_codes_in_a_record_never_reach_the_terminal(flags):
     nasty = "\x1b]0;x\x07\x9b2J\u202e"

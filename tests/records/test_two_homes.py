@@ -243,7 +243,7 @@ def test_a_drawn_seed_fits_a_spreadsheet_and_any_can_be_typed(monkeypatch):
 
 def test_equal_high_scores_share_a_place():
     run("play --players a,b,c --turns 1 --rolls 1,2,6,2,3,4,1,2,3", typed="s\n" * 3)
-    rows = run("stats").out.splitlines()[-3:]
+    rows = run("stats --all").out.splitlines()[-3:]
     assert [row.split()[0] for row in rows] == ["1.", "1.", "3."]
 
 

@@ -27,7 +27,7 @@ class Filters:
         str | None,
         typer.Option(
             metavar="NAME",
-            help="A game other than tuple-out.",
+            help="Another game. In stats, also all.",
             autocompletion=game_choices,
             rich_help_panel=_FILTERS,
         ),

@@ -10,6 +10,7 @@ from tuple_out_cli.core.catalog import titles_of_games_that
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import HINDSIGHT, AnyStep
 from tuple_out_cli.core.players import Player
+from tuple_out_cli.core.text import counted
 from tuple_out_cli.core.variant import Variant
 from tuple_out_cli.records.parsing import Recorded
 from tuple_out_cli.records.reader import reader_of
@@ -20,6 +21,7 @@ from tuple_out_cli.records.stats.lookup import find_game
 from tuple_out_cli.table.run import Lineup
 from tuple_out_cli.ui.commands.completion import game_ids
 from tuple_out_cli.ui.commands.options import (
+    AllOption,
     FormatOption,
     PaceOption,
     PlainOption,
@@ -31,11 +33,13 @@ from tuple_out_cli.ui.commands.options import (
 from tuple_out_cli.ui.formats import Format, RecordStream, emit, safe_json, write_data
 from tuple_out_cli.ui.game_screens import open_screen, screens_of
 from tuple_out_cli.ui.lines import StandardInput
+from tuple_out_cli.ui.one_screen import say_left_out, show_one_screen
 from tuple_out_cli.ui.plots import Page, page_for
 from tuple_out_cli.ui.screen import Stage, Station
 from tuple_out_cli.ui.stats import local_time
 from tuple_out_cli.ui.terminal import Terminal, warn
 
+_MOVES_REVIEWED = 3
 app = new_app()
 
 
@@ -50,8 +54,9 @@ def replay(
         ),
     ] = None,
     review: Annotated[
-        bool, typer.Option("--review", help="Add each mistake, and luck apart from skill.")
+        bool, typer.Option("--review", help="The moves that cost most, and who was lucky.")
     ] = False,
+    show_all: AllOption = False,
     plot: PlotOption = None,
     records: RecordFilesOption = None,
     output: FormatOption = Format.TEXT,
@@ -81,9 +86,12 @@ def replay(
     if page:
         _plot(page, stage, header, steps)
     if output is Format.TEXT:
-        _show_game(stage, recorded, steps)
-        if reviewed:
+        if show_all or pace or not reviewed:
+            _show_game(stage, recorded, steps)
+        if reviewed and show_all:
             screens_of(rule_set.game).show_review(stage, reviewed)
+        elif reviewed:
+            _show_short_review(stage, header, reviewed)
     elif reviewed:
         rows = getattr(reviewed, rule_set.game.review_rows)
         write_data(reviewed, output, rows, settings={"id": header.id})
@@ -111,6 +119,26 @@ def _show_game(stage: Stage[Any], recorded: Recorded, steps: Sequence[AnyStep]) 
     for step in steps:
         screen.show(engine.seen(step, HINDSIGHT))
     screen.finish(header, [])
+
+
+def _show_short_review(stage: Stage[Any], header: RecordHeader, review: object) -> None:
+    game = stage.variant.game
+
+    def show(terminal: Terminal, count: int) -> None:
+        terminal.heading(game.title, note=local_time(header.timestamp))
+        terminal.say_indented((_result_sentence(header), "bold"))
+        screens_of(game).show_short_review(terminal, stage, review, min(count, _MOVES_REVIEWED))
+        say_left_out(terminal, ["the whole game", "every mistake"])
+
+    show_one_screen(stage.station.terminal, show)
+
+
+def _result_sentence(header: RecordHeader) -> str:
+    best = [entry for entry in header.players if entry.result != "loss"]
+    if len(best) != 1:
+        return f"It was a tie between {counted(len(best), 'player')}."
+    deed = "won" if best[0].result == "win" else "finished"
+    return f"{best[0].name} {deed} with {best[0].score:,}."
 
 
 def _plot(page: Page, stage: Stage[Any], header: RecordHeader, steps: Sequence[AnyStep]) -> None:

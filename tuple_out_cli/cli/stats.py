@@ -7,6 +7,7 @@ import typer
 
 from tuple_out_cli.cli.filters import Filters, LastOption, notices_told
 from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.results import Published, as_json
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.standings import Counts
@@ -17,9 +18,11 @@ from tuple_out_cli.records.stats.lookup import GameListing, games_by_kind
 from tuple_out_cli.records.stats.profile import Profile
 from tuple_out_cli.records.stats.questions import Answer, SkillRanking, answer
 from tuple_out_cli.records.stats.selection import Selection
+from tuple_out_cli.ui import short_stats
 from tuple_out_cli.ui import stats as screen
 from tuple_out_cli.ui.commands.completion import player_names
 from tuple_out_cli.ui.commands.options import (
+    AllOption,
     FormatOption,
     PlainOption,
     PlotOption,
@@ -29,6 +32,7 @@ from tuple_out_cli.ui.commands.options import (
 )
 from tuple_out_cli.ui.formats import Format, write_data
 from tuple_out_cli.ui.game_screens import screens_of
+from tuple_out_cli.ui.one_screen import show_one_screen
 from tuple_out_cli.ui.plots import draw_history, page_for
 from tuple_out_cli.ui.terminal import Terminal, warn
 
@@ -52,7 +56,7 @@ def stats(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="One player in depth. Repeat it to compare.",
+            help="How one player is doing. Repeat it to compare.",
             autocompletion=player_names,
         ),
     ] = None,
@@ -60,11 +64,12 @@ def stats(
     last: LastOption = None,
     unfinished: Annotated[bool, typer.Option("--unfinished", help="List the saved games.")] = False,
     filters: Filters,
+    show_all: AllOption = False,
     plot: PlotOption = None,
     output: FormatOption = Format.TEXT,
     plain: PlainOption = False,
 ) -> None:
-    """Show the leaderboard, high scores, or one player in depth."""
+    """Show who is ahead, or how one player is doing."""
     terminal = Terminal(plain=plain or None)
     selection = filters.selection()
     names = player or []
@@ -81,19 +86,22 @@ def stats(
         )
         _list_unfinished(terminal, output, filters.game and selection.game, names)
         return
+    if plot and selection.game is None:
+        raise UsageError("--plot draws one game's scores. Name one with --game.")
     page = page_for(plot)
+    is_short = output is Format.TEXT and not (show_all or skill or last)
     with notices_told(selection.reader):
-        result = answer(selection, names, last, skill)
+        result = answer(selection, names, last, skill, is_short)
     items = result if isinstance(result, list) else [result]
     profiles = [each for each in items if isinstance(each, Profile)]
     if output is not Format.TEXT:
         _write(result, profiles, output, last is not None)
+    elif not _has_games(result):
+        _explain_nothing(terminal, selection, names, filters.records)
+    elif is_short:
+        _show_short(terminal, selection, result, profiles)
     else:
-        if not _show(terminal, selection, result, profiles):
-            _explain_nothing(terminal, selection, names, filters.records)
-        others = games_by_kind(selection.reader)
-        del others[selection.chosen_game().name]
-        screen.show_other_games(terminal, others)
+        _show_all(terminal, selection, result, profiles)
     if page and any(each.counts.games for each in profiles):
         page.draw(lambda figure: draw_history(figure, profiles))
         page.announce()
@@ -114,45 +122,82 @@ def _write(result: Answer, profiles: list[Profile], output: Format, is_listing: 
         write_data(result, output, columns=GameListing.keys() if is_listing else ())
 
 
-def _show(
+def _has_games(result: Answer) -> bool:
+    if isinstance(result, Leaderboard):
+        return result.games > 0
+    if isinstance(result, Profile):
+        return result.counts.games > 0
+    if isinstance(result, list):
+        return any(isinstance(each, GameListing) or _has_games(each) for each in result)
+    return True  # A ranking by skill explains itself.
+
+
+def _show_short(
     terminal: Terminal, selection: Selection, result: Answer, profiles: list[Profile]
-) -> bool:
-    """Show an answer, and say whether there was any game in it."""
-    game = selection.chosen_game()
-    if isinstance(result, SkillRanking):
-        screens_of(game).skill_screens().show_skill_ranking(terminal, result)
-    elif isinstance(result, Leaderboard) and result.games:
-        screen.show_leaderboard(terminal, game, result)
-        if game.figures_offer:
-            terminal.gap()
-            terminal.say_indented((f"Add --player NAME to see {game.figures_offer}.", "dim"))
-    elif any(each.counts.games for each in profiles):
-        if len(profiles) == 1:
-            screen.show_profile(terminal, game, profiles[0])
+) -> None:
+    game = _game_of(selection)
+    others = _other_games(selection)
+
+    def show(terminal: Terminal, count: int) -> None:
+        if isinstance(result, Leaderboard):
+            short_stats.show_leaderboard(terminal, game, result, count)
+        elif isinstance(result, Profile):
+            short_stats.show_profile(terminal, game, result, count)
         else:
-            screen.show_comparison(terminal, game, profiles)
-    elif isinstance(result, list) and result and not profiles:
+            short_stats.show_comparison(terminal, game, profiles, count)
+        screen.show_other_games(terminal, others)
+
+    show_one_screen(terminal, show)
+
+
+def _show_all(
+    terminal: Terminal, selection: Selection, result: Answer, profiles: list[Profile]
+) -> None:
+    game = _game_of(selection)
+    if isinstance(result, SkillRanking):
+        screens_of(selection.chosen_game()).skill_screens().show_skill_ranking(terminal, result)
+    elif isinstance(result, Leaderboard):
+        screen.show_leaderboard(terminal, game, result)
+    elif isinstance(result, Profile):
+        screen.show_profile(terminal, game, result)
+    elif profiles:
+        screen.show_comparison(terminal, game, profiles)
+    else:
         games = [each for each in result if isinstance(each, GameListing)]
         screen.show_recent(terminal, games, replay_command(selection.reader.paths, games[0].id))
-    else:
-        return False
-    return True
+    terminal.gap()
+    if isinstance(result, Leaderboard) and game and game.figures_offer:
+        terminal.say_indented((f"Add --player NAME to see {game.figures_offer}.", "dim"))
+    screen.show_other_games(terminal, _other_games(selection))
+
+
+def _game_of(selection: Selection) -> AnyGame | None:
+    return selection.chosen_game() if selection.game else None
+
+
+def _other_games(selection: Selection) -> dict[str, int]:
+    """Count the games on record that the choice of game leaves out."""
+    on_record = games_by_kind(selection.reader)
+    return {name: count for name, count in on_record.items() if selection.game not in (None, name)}
 
 
 def _explain_nothing(
     terminal: Terminal, selection: Selection, names: list[str], records: list[Path] | None
 ) -> None:
-    game, reader = selection.chosen_game(), selection.reader
-    on_record = games_by_kind(reader)
-    if on_record[game.name] and not Selection(reader, game.name).parts():
+    game = _game_of(selection)
+    games = f"games of {game.title}" if game else "games"
+    on_record = games_by_kind(selection.reader)
+    played = on_record[game.name] if game else on_record.total()
+    if played and not Selection(selection.reader, selection.game).parts():
         terminal.say("Practice is left out of the statistics. List it with --last 10.")
-    elif on_record[game.name] or (names and on_record):
+    elif played or (names and on_record):
         whose = f" for {listed(names, 'or')}" if names else ""
-        terminal.say(f"No games of {game.title} match{whose}. Try other filters.")
+        terminal.say(f"No {games} match{whose}. Try other filters.")
     else:
         place = f" in {listed(map(visible, records))}" if records else ""
-        terminal.say(f"No games of {game.title} are on record{place} yet. Play one:")
-        terminal.line("  ", (command_line(game.command), "cyan"))
+        terminal.say(f"No {games} are on record{place} yet. Play one:")
+        terminal.line("  ", (command_line(game.command if game else "play"), "cyan"))
+    screen.show_other_games(terminal, _other_games(selection))
 
 
 def _list_unfinished(

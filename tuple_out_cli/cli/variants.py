@@ -22,6 +22,7 @@ from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.core.variant import rules_of
 from tuple_out_cli.ui.commands.completion import preset_names
 from tuple_out_cli.ui.commands.options import (
+    AllOption,
     FormatOption,
     PlainOption,
     hand_down,
@@ -30,7 +31,7 @@ from tuple_out_cli.ui.commands.options import (
 )
 from tuple_out_cli.ui.formats import Format, write_data
 from tuple_out_cli.ui.terminal import Terminal, warn
-from tuple_out_cli.ui.variants import show_list, show_rules
+from tuple_out_cli.ui.variants import show_list, show_rules, show_short_list
 
 _DEFAULTS_FIRST = [listing.default_variant for listing in listings().values()]
 
@@ -45,23 +46,30 @@ app = new_app(cls=_Commands)
 
 @app.callback(invoke_without_command=True, epilog="Example: tuple-out variants show fair")
 def variants(
-    ctx: typer.Context, output: FormatOption = Format.TEXT, plain: PlainOption = False
+    ctx: typer.Context,
+    show_all: AllOption = False,
+    output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
 ) -> None:
     """List, make and compare sets of rules."""
     if ctx.invoked_subcommand is None:
-        list_variants(output, plain)
+        list_variants(show_all, output, plain)
     else:
-        hand_down(ctx, output, plain)
+        hand_down(ctx, output, plain, show_all=show_all)
 
 
 @app.command("list", epilog="Example: tuple-out variants list --format json")
-def list_variants(output: FormatOption = Format.TEXT, plain: PlainOption = False) -> None:
+def list_variants(
+    show_all: AllOption = False, output: FormatOption = Format.TEXT, plain: PlainOption = False
+) -> None:
     """List the built-in presets and your own."""
     presets = list_presets()
-    if output is Format.TEXT:
+    if output is not Format.TEXT:
+        write_data(presets, output)
+    elif show_all:
         show_list(Terminal(plain=plain or None), presets)
     else:
-        write_data(presets, output)
+        show_short_list(Terminal(plain=plain or None), presets)
 
 
 def list_presets() -> list[Json]:

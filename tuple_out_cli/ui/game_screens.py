@@ -54,11 +54,20 @@ class GameScreens(ABC, Generic[Rules]):
     def show_figures(self, terminal: Terminal, figures: Any) -> None:
         """Show more of the game's own figures for a player than the plain numbers among them."""
 
+    def tell_figures(self, figures: Any, skill: Any) -> list[str]:
+        """Give a few plain sentences about a player's own figures, and their skill if known."""
+        return []
+
     def show_analysis(self, terminal: Terminal, analyses: Sequence[Any]) -> None:
         """Show what `Game.analyze` gave for some variants."""
 
     def show_review(self, stage: "Stage[Rules]", review: Any) -> None:
         """Show what `Game.review` gave."""
+
+    def show_short_review(
+        self, terminal: Terminal, stage: "Stage[Rules]", review: Any, count: int
+    ) -> None:
+        """Tell so many of the moves that cost most, each kind once, and how the luck fell."""
 
     def draw_game(
         self, page: "Page", stage: "Stage[Rules]", header: RecordHeader, steps: Sequence[AnyStep]

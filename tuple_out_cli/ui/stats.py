@@ -1,4 +1,4 @@
-"""These are the screens of `stats`: the leaderboard, lists of games, and players in depth."""
+"""These are the full screens of `stats`: the leaderboard, lists of games, and players in depth."""
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.players import name_key
@@ -32,18 +33,29 @@ def result_cells(counts: Counts) -> list[Part]:
     return [*numbers, percent(counts.win_rate)]
 
 
-def show_leaderboard(terminal: Terminal, game: AnyGame, board: Leaderboard) -> None:
-    terminal.heading(f"{game.title} leaderboard", note=counted(board.games, "game"))
+def title_of(game: AnyGame | None) -> str:
+    """Name a game. In these screens, None stands for every game."""
+    return game.title if game else "all games"
+
+
+def show_leaderboard_heading(terminal: Terminal, game: AnyGame | None, board: Leaderboard) -> None:
+    whose = game.title if game else "Family"
+    terminal.heading(f"{whose} leaderboard", note=counted(board.games, "game"))
+
+
+def show_leaderboard(terminal: Terminal, game: AnyGame | None, board: Leaderboard) -> None:
+    show_leaderboard_heading(terminal, game, board)
     has_people = board.apart[0].person
-    rows: list[list[Part]] = [
-        [
-            _name(each.name, each.person, has_people),
-            *result_cells(each.counts),
-            f"{each.best:,}",
-            f"{each.average:,.1f}",
-        ]
-        for each in board.apart
-    ]
+    rows: list[list[Part]] = []
+    for each in board.apart:
+        rows.append([name_cell(each.name, each.person, has_people), *result_cells(each.counts)])
+        if game:
+            rows[-1] += [f"{each.best:,}", f"{each.average:,.1f}"]
+    if not game:
+        show_table(terminal, ["Player", *RESULT_HEADERS], rows)
+        for name, own_board in board.by_game.items():
+            show_leaderboard(terminal, load_game(name), own_board)
+        return
     show_table(terminal, ["Player", *RESULT_HEADERS, "Best", "Average"], rows)
     scored = [feats for feats in board.by_rules if feats.high_scores(True, False)]
     scored.sort(key=lambda feats: not feats.high_scores(True))
@@ -61,7 +73,7 @@ def show_leaderboard(terminal: Terminal, game: AnyGame, board: Leaderboard) -> N
         )
 
 
-def _name(name: str, is_person: bool, has_people: bool) -> Text:
+def name_cell(name: str, is_person: bool, has_people: bool) -> Text:
     if is_person:
         return text((name, "bold"))
     if has_people and not name.startswith(("bot:", "py:", "exec:")):
@@ -79,12 +91,12 @@ def _show_feats(terminal: Terminal, feats: Feats, has_people: bool) -> None:
     terminal.say((label, "bold"), "" if label == rules else f": {rules}", indent=2)
     rows: list[list[Part]] = []
     for place, high in enumerate(scores[:_SCORES_SHOWN]):
-        name = _name(high.name, of_people, has_people)
+        name = name_cell(high.name, of_people, has_people)
         rank = 1 + [each.score for each in scores].index(high.score)  # Equals share a place.
         row: list[Part] = [f"{rank}.", name, f"{high.score:,}", (high.id[:ID_SHOWN], "dim")]
         if place < len(wins):
             win = wins[place]
-            winner = text("   ", _name(win.name, of_people, has_people))
+            winner = text("   ", name_cell(win.name, of_people, has_people))
             row += [winner, f"won in {counted(win.turns, 'turn')}", (win.id[:ID_SHOWN], "dim")]
         elif wins:
             row += ["", "", ""]
@@ -130,8 +142,8 @@ def show_unfinished(terminal: Terminal, games: "Sequence[Unfinished]") -> None:
 def show_other_games(terminal: Terminal, others: Mapping[str, int]) -> None:
     if others:
         games = listed(f"{name} ({count:,})" for name, count in sorted(others.items()))
-        terminal.line()
-        terminal.say((f"Also on record: {games}. Try --game {min(others)}.", "dim"))
+        advice = f"Try --game {min(others)}, or --game all."
+        terminal.say_indented((f"Also on record: {games}. {advice}", "dim"))
 
 
 _ROWS_SHOWN = 10
@@ -144,9 +156,10 @@ _RESULT_MARKS = {
 _STREAK_WORDS = {"win": ("win", "wins"), "tie": ("tie", "ties"), "loss": ("loss", "losses")}
 
 
-def show_profile(terminal: Terminal, game: AnyGame, whole: Profile) -> None:
+def show_profile(terminal: Terminal, game: AnyGame | None, whole: Profile) -> None:
     profile = whole.in_person or whole
-    terminal.heading(profile.name, note=f"{counted(profile.counts.games, 'game')} of {game.title}")
+    games = counted(profile.counts.games, "game")
+    terminal.heading(profile.name, note=f"{games} of {game.title}" if game else games)
     rows = [
         *_result_rows(profile),
         *_seat_rows(profile),
@@ -155,7 +168,7 @@ def show_profile(terminal: Terminal, game: AnyGame, whole: Profile) -> None:
     ]
     show_table(terminal, ["", ""], [[(label, "dim"), value] for label, value in rows], left=(0, 1))
     _set_bot_apart(terminal, whole)
-    if whole.skill:
+    if game and whole.skill:
         screens_of(game).skill_screens().show_skill(terminal, whole.skill)
     rivals = profile.head_to_head[:_ROWS_SHOWN]
     if rivals:
@@ -168,17 +181,19 @@ def show_profile(terminal: Terminal, game: AnyGame, whole: Profile) -> None:
         for each in profile.by_label[:_ROWS_SHOWN]
     ]
     show_table(terminal, ["Variant", *RESULT_HEADERS, "Average"], by_variant)
-    if profile.own:
+    if game and profile.own:
         screens_of(game).show_figures(terminal, profile.own)
 
 
 def _result_rows(profile: Profile) -> list[tuple[str, Part]]:
-    scores = ("Score", f"best {profile.best:,}, average {profile.average:,.1f}")
+    scores: list[tuple[str, Part]] = []
+    if profile.best is not None:
+        scores.append(("Score", f"best {profile.best:,}, average {profile.average:,.1f}"))
     counts = profile.counts
     form = profile.form
     streak = form.current_streak
     if profile.interval is None or streak is None:
-        return [scores]
+        return scores
     low, high = map(percent, profile.interval)
     tally = [("win", counts.wins), ("tie", counts.ties), ("loss", counts.losses)]
     return [
@@ -190,7 +205,7 @@ def _result_rows(profile: Profile) -> list[tuple[str, Part]]:
             f"{counted(form.longest_win_streak, 'win')}, "
             f"{counted(form.longest_losing_streak, 'loss', 'losses')}",
         ),
-        scores,
+        *scores,
     ]
 
 
@@ -216,6 +231,8 @@ def _form_rows(terminal: Terminal, profile: Profile) -> list[tuple[str, Part]]:
     if profile.counts.win_rate is not None:
         marks = text(*(_RESULT_MARKS[game.result] for game in recent))
         rows.append(("Recent form", text(marks, ("  newest last", "dim"))))
+    if profile.best is None:  # These are different games, whose scores make no chart.
+        return rows
     if terminal.plain:
         return [*rows, ("Recent scores", " ".join(map(str, scores)))]
     chart = terminal.sparkline(scores, min(0, *scores), max(scores))
@@ -251,9 +268,9 @@ def _won_against(profile: Profile, rival: str) -> str:
     return "-"
 
 
-def show_comparison(terminal: Terminal, game: AnyGame, profiles: Sequence[Profile]) -> None:
+def show_comparison(terminal: Terminal, game: AnyGame | None, profiles: Sequence[Profile]) -> None:
     shown = [each.in_person or each for each in profiles]
-    terminal.heading(listed(each.name for each in shown), note=game.title)
+    terminal.heading(listed(each.name for each in shown), note=title_of(game))
     figures: dict[str, Callable[[Profile], str]] = {
         "Games": lambda each: f"{each.counts.games:,}",
         "Results": lambda each: _won_of(each.counts),
@@ -269,12 +286,12 @@ def show_comparison(terminal: Terminal, game: AnyGame, profiles: Sequence[Profil
         rows.append([f"Against {rival.name}", *(_won_against(each, rival.name) for each in shown)])
     skills = [each.skill for each in profiles]
     known_skills = [skill for skill in skills if skill]
-    if known_skills:
+    if game and known_skills:
         rows += screens_of(game).skill_screens().skill_rows(skills)
     show_table(terminal, ["", *(each.name for each in shown)], rows)
     for each in profiles:
         _set_bot_apart(terminal, each)
-    if len(known_skills) > 1:
+    if game and len(known_skills) > 1:
         screens_of(game).skill_screens().show_skill_verdict(terminal, known_skills)
 
 

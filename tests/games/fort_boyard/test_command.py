@@ -47,7 +47,7 @@ def test_a_whole_adventure_from_a_pipe(wins, result):
     own = [each for each in record["challenges"] if each["player"] == 1]
     assert (bo["adventures_led"], bo["challenges_attempted"]) == (1, len(own))
     assert bo["challenges_won"] == sum(each["won"] for each in own)
-    assert "treasure" in run("stats --game fort-boyard --player bo").out
+    assert "treasure" in run("stats --game fort-boyard --player bo --all").out
 
 
 @pytest.mark.slow

@@ -146,7 +146,7 @@ def test_a_players_figures():
     assert figures["biggest_payout"] == max(paid)
     made = [name for name, times in figures["hands_made"].items() for _ in range(times)]
     assert sorted(made) == sorted(hand["hand"] for hand in hands)
-    assert "Hands made" in run("stats --game poker --player ana").out
+    assert "Hands made" in run("stats --game poker --player ana --all").out
 
 
 def rewrite(record):

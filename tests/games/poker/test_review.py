@@ -59,7 +59,7 @@ def test_prices_agree_with_dealing_every_draw(record):
 def test_the_review_as_text_and_as_a_table(record):
     rows = list(csv.DictReader(io.StringIO(run("replay --review --format csv").out)))
     assert [(row["number"], row["bet"]) for row in rows] == [("1", "10"), ("2", "5")]
-    shown = run("replay --review").out
+    shown = run("replay --review --all").out
     assert "Better: Ad Jc" in shown
     assert f"{rows[0]['rule']} (${float(rows[0]['cost']):.2f} in hand 1)" in shown
     assert "ana found the best hold in 1 of 2 hands (50%)." in shown
@@ -86,8 +86,9 @@ def test_accuracy_goes_by_time_whatever_the_order_of_the_log(record):
         ("2030-01-01T09:00:00Z", 0.5),
         ("2030-02-01T07:00:00Z", 1),
     ]
-    assert "The best hold in 30 of 60 hands (50%)" in run(ANA).out
-    assert "--player NAME to see accuracy over time" in run("stats --game poker").out
+    assert "The best hold in 30 of 60 hands (50%)" in run(ANA, "--all").out
+    assert "Holds the best cards 50% of the time." in run(ANA).out
+    assert "--player NAME to see accuracy over time" in run("stats --game poker --all").out
     columns = run(f"{ANA} --format csv").out.splitlines()[0].split(",")
     assert [column for column in columns if "." not in column][-1] == "accuracy"
 

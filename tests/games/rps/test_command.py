@@ -134,7 +134,7 @@ def test_statistics_count_one_players_throws():
         [throw, thrown, seen[throw, "win"], seen[throw, "draw"], seen[throw, "loss"]]
         for throw, thrown in zip(WORDS, (4, 2, 0), strict=True)
     ]
-    assert "67%" in run("stats --game rps --player ana").out
+    assert "67%" in run("stats --game rps --player ana --all").out
 
 
 @pytest.mark.parametrize(

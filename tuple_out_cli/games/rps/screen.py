@@ -397,6 +397,10 @@ class RpsScreens(GameScreens[Rules]):
             return PlainScreen(stage)
         return PictureScreen(stage)
 
+    def tell_figures(self, figures: ThrowStatistics, skill: None) -> list[str]:
+        throws = ", ".join(f"{count.throw} {count.thrown:,}" for count in figures.throws)
+        return [f"Rounds won: {figures.rounds_won:,} of {figures.rounds:,}.", f"Thrown: {throws}."]
+
     def show_figures(self, terminal: Terminal, figures: ThrowStatistics) -> None:
         if not figures.rounds:
             return

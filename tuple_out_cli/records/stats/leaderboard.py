@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from tuple_out_cli.core.catalog import game_names
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.players import name_key
@@ -47,10 +48,11 @@ class _Career:
         self.tally.merge(player.tally)
         self.is_person |= player.is_person
 
-    def rank(self) -> tuple[bool, int, float, int, _Place]:
+    def rank(self, has_like_scores: bool) -> tuple[bool, int, float, int, _Place]:
         """Put people before bots, and then the most wins first."""
+        merit = self.merit if has_like_scores else 0
         win_rate = self.tally.win_rate or 0
-        return not self.is_person, -self.tally.wins, -win_rate, -self.merit, self.first
+        return not self.is_person, -self.tally.wins, -win_rate, -merit, self.first
 
 
 class Standing(Published):
@@ -72,6 +74,7 @@ class HighScore(msgspec.Struct):
     variant: str
     rules: Json
     person: bool
+    game: str
 
 
 class QuickWin(msgspec.Struct):
@@ -81,6 +84,7 @@ class QuickWin(msgspec.Struct):
     variant: str
     rules: Json
     person: bool
+    game: str
 
 
 class _RankedFeat(NamedTuple):
@@ -124,16 +128,24 @@ class Feats:
 
     def _best(
         self, feats: Mapping[bool, list[_RankedFeat]], of_people: Iterable[bool]
-    ) -> list[tuple[str, int, str, str, Json, bool]]:
+    ) -> list[tuple[str, int, str, str, Json, bool, str]]:
         ranked = sorted(each for is_person in of_people for each in feats[is_person])
         return [
-            (feat.name, feat.figure, feat.id, variant, self._keys, is_person)
+            (
+                feat.name,
+                feat.figure,
+                feat.id,
+                variant,
+                self._keys,
+                is_person,
+                self.rule_set.game.name,
+            )
             for _, _, feat, variant, is_person in ranked[:FEATS_KEPT]
         ]
 
 
 class Leaderboard(Published):
-    unpublished = ("apart", "by_rules")
+    unpublished = ("apart", "by_rules", "by_game")
 
     games: int
     skipped_lines: int
@@ -143,6 +155,7 @@ class Leaderboard(Published):
     quickest_wins: list[QuickWin]
     apart: list[Standing]  # Here a bot that played under a person's name has a row of its own.
     by_rules: list[Feats]  # The rules that were played most come first.
+    by_game: "dict[str, Leaderboard]"  # A board of every game has each one's own too.
 
 
 def leaderboard(selection: Selection) -> Leaderboard:
@@ -172,13 +185,14 @@ def leaderboard(selection: Selection) -> Leaderboard:
             return careers[key, kind].tally.counts()
         return Tally().counts()
 
-    board = Leaderboard(0, selection.reader.skipped_lines, [], [], [], [], [], [])
-    for (key, kind), career in sorted(careers.items(), key=lambda item: item[1].rank()):
+    board = Leaderboard(0, selection.reader.skipped_lines, [], [], [], [], [], [], {})
+    is_one_game = selection.game is not None  # Different games' scores are not compared or added.
+    for (key, kind), career in sorted(careers.items(), key=lambda item: item[1].rank(is_one_game)):
         standing = Standing(
             name=career.name,
             counts=career.tally.counts(),
-            best=career.best,
-            average=career.tally.average,
+            best=career.best if is_one_game else None,
+            average=career.tally.average if is_one_game else None,
             person=career.is_person,
             as_person=counts(key, True),
             as_bot=counts(key, False),
@@ -193,6 +207,11 @@ def leaderboard(selection: Selection) -> Leaderboard:
         board.high_scores += each.high_scores(True, False)
         board.people_high_scores += each.high_scores(True)
         board.quickest_wins += each.quickest_wins(True) + each.quickest_wins(False)
+    if not is_one_game:
+        played = {rule_set.game.name for rule_set in feats}
+        for game in game_names():
+            if game in played:
+                board.by_game[game] = leaderboard(selection.only(game))
     return board
 
 

@@ -8,11 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
-from tuple_out_cli.core.game import AnyGame, FigureCounts
+from tuple_out_cli.core.catalog import game_names
+from tuple_out_cli.core.game import FigureCounts, Figures
 from tuple_out_cli.core.match import Result
 from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.results import Published
@@ -23,6 +24,7 @@ from tuple_out_cli.records.stats.lookup import refuse_unknown
 from tuple_out_cli.records.stats.selection import Selection, Timed
 
 RECENT_GAMES = 20
+GAMES_FOR_SKILL = 5  # Fewer games than this say too little about anybody's skill.
 _RESULTS: dict[bytes, Result] = {b"w": "win", b"t": "tie", b"l": "loss"}
 
 
@@ -134,6 +136,7 @@ class VariantResults(Published):
     variant: str
     counts: Counts
     average: float | None
+    game: str
 
 
 class SeriesResults(msgspec.Struct):
@@ -149,7 +152,7 @@ class Skill(Published):
 
 class Profile(Published):
     inlined = ("counts", "form", "own")
-    unpublished = ("by_label", "results", "in_person")
+    unpublished = ("by_label", "by_game", "results", "in_person")
 
     name: str
     counts: Counts
@@ -161,6 +164,7 @@ class Profile(Published):
     head_to_head: list[Rivalry]
     variants: list[VariantResults]
     by_label: list[VariantResults]  # Here games that flags changed are apart from their presets.
+    by_game: dict[str, Counts]
     skipped_lines: int
     as_person: Counts
     as_bot: Counts
@@ -175,6 +179,7 @@ class Profile(Published):
 class _Rows(msgspec.Struct, array_like=True):
     """These are a player's games under one variant and set of rules, from one kind of seat."""
 
+    game: str
     variant: str
     rules: bytes
     is_person: bool
@@ -210,9 +215,17 @@ class _Piece(msgspec.Struct):
     damaged: LineCount = msgspec.field(default_factory=LineCount)
 
 
-def _piece_of(selection: Selection, game: AnyGame, key: str, games: list[Timed]) -> _Piece:
+def _new_figures(selection: Selection) -> Figures[Any] | None:
+    """Start counting the chosen game's own figures. Several games have none in common."""
+    if selection.game is None:
+        return None
+    figures = selection.chosen_game().figures
+    return figures() if figures else None
+
+
+def _piece_of(selection: Selection, key: str, games: list[Timed]) -> _Piece:
     piece = _Piece()
-    figures = game.figures() if game.figures else None
+    figures = _new_figures(selection)
     rows: dict[object, _Rows] = {}
     timeline: list[tuple[float, Result, int]] = []
     for timed in sorted(games, key=lambda timed: timed.time):
@@ -235,10 +248,8 @@ def _piece_of(selection: Selection, game: AnyGame, key: str, games: list[Timed])
         starts = seat == 0
         kind = (header.variant, rule_set, entry.is_person, starts)
         if kind not in rows:
-            rules = bytes(header.rules)
-            rows[kind] = _Rows(
-                header.variant, rules, entry.is_person, starts, timed.time, entry.name, Tally()
-            )
+            played = (header.game, header.variant, bytes(header.rules))
+            rows[kind] = _Rows(*played, entry.is_person, starts, timed.time, entry.name, Tally())
         rows[kind].tally.add(entry.result, entry.score)
         _add_rivals_and_series(piece, timed, entry)
     if timeline:
@@ -271,21 +282,20 @@ def profile(selection: Selection, name: str) -> Profile:
 
 
 def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
-    game = selection.chosen_game()
     key = name_key(name)
-    figures = game.figures() if game.figures else None
-    work_out = partial(_piece_of, selection, game, key)
+    figures = _new_figures(selection)
+    work_out = partial(_piece_of, selection, key)
     pieces = []
     for part in selection.reader.each_part(selection.parts([key])):
-        piece = selection.answer(part, ("player", key), _Piece, work_out)
+        piece = selection.answer(part, ("profile", key), _Piece, work_out)
         pieces.append(piece)
         if notes_damage and piece.damaged.count:
             part.file.damaged.merge(piece.damaged, part.lines_before)
         if figures and piece.figures:
             figures.merge(piece.figures)
 
-    def label_of(row: _Rows) -> str:
-        return selection.reader.parser.rule_set(game.name, row.rules).label(row.variant)
+    def label_of(row: _Rows) -> tuple[str, str]:
+        return row.game, selection.reader.parser.rule_set(row.game, row.rules).label(row.variant)
 
     rows = [row for piece in pieces for row in piece.rows]
     rows.sort(key=lambda row: row.first)
@@ -294,20 +304,23 @@ def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
         total.merge(row.tally)
     by_person = _tally_by(rows, lambda row: row.is_person)
     by_start = _tally_by(rows, lambda row: row.starts)
+    by_game = _tally_by(rows, lambda row: row.game)
     stretches = [piece.stretch for piece in pieces if piece.stretch]
     results = in_order(stretches)
     _, best = max((piece.best for piece in pieces if piece.best), default=(0, None))
     return Profile(
         name=rows[0].name if rows else name.strip(),
         counts=total.counts(),
-        best=best,
-        average=total.average,
+        # The scores of different games are neither compared nor added.
+        best=best if selection.game else None,
+        average=total.average if selection.game else None,
         interval=total.interval,
         form=form_of(stretches, results),
         own=figures.result() if figures else None,
         head_to_head=_rivalries(pieces),
-        variants=_most_played_first(_tally_by(rows, lambda row: row.variant)),
+        variants=_most_played_first(_tally_by(rows, lambda row: (row.game, row.variant))),
         by_label=_most_played_first(_tally_by(rows, label_of)),
+        by_game={game: by_game[game].counts() for game in game_names() if game in by_game},
         skipped_lines=selection.reader.skipped_lines,
         as_person=by_person[True].counts(),
         as_bot=by_person[False].counts(),
@@ -328,9 +341,12 @@ def _tally_by(rows: Iterable[_Rows], kind_of: Callable[[_Rows], Kind]) -> defaul
     return tallies
 
 
-def _most_played_first(tallies: Mapping[str, Tally]) -> list[VariantResults]:
+def _most_played_first(tallies: Mapping[tuple[str, str], Tally]) -> list[VariantResults]:
+    """Rank tallies whose keys are a game and a variant."""
     ranked = sorted(tallies.items(), key=lambda item: -item[1].games)
-    return [VariantResults(name, tally.counts(), tally.average) for name, tally in ranked]
+    return [
+        VariantResults(name, tally.counts(), tally.average, game) for (game, name), tally in ranked
+    ]
 
 
 def _rivalries(pieces: Iterable[_Piece]) -> list[Rivalry]:

@@ -12,20 +12,21 @@ from tuple_out_cli.core.results import Published
 from tuple_out_cli.records.reader import LogReader
 from tuple_out_cli.records.stats.leaderboard import Leaderboard, leaderboard
 from tuple_out_cli.records.stats.lookup import GameListing, recent_games, refuse_unknown
-from tuple_out_cli.records.stats.profile import Profile, Skill, profile
+from tuple_out_cli.records.stats.profile import GAMES_FOR_SKILL, Profile, Skill, profile
 from tuple_out_cli.records.stats.selection import Selection, read_moment
+
+EVERY_GAME = "all"
 
 
 def select(
     reader: LogReader, game: str | None, variant: str | None, since: str | None, humans: bool
 ) -> Selection:
     """Give the selection that filters ask for, as people write them."""
-    chosen = load_game(plain_name(default_game() if game is None else game))
+    name = plain_name(default_game() if game is None else game)
+    chosen = None if name == EVERY_GAME else load_game(name).name
     if variant is not None and variant.lower().endswith(".toml"):
         variant = Path(variant).stem
-    return Selection(
-        reader, chosen.name, variant, None if since is None else read_moment(since), humans
-    )
+    return Selection(reader, chosen, variant, None if since is None else read_moment(since), humans)
 
 
 OwnSkill = TypeVar("OwnSkill", bound=Skill)
@@ -51,9 +52,16 @@ Answer = Leaderboard | Profile | SkillRanking[Any] | list[Profile] | list[GameLi
 
 
 def answer(
-    selection: Selection, players: Sequence[str], last: int | None, skill: bool = False
+    selection: Selection,
+    players: Sequence[str],
+    last: int | None,
+    skill: bool = False,
+    is_short: bool = False,
 ) -> Answer:
-    """Give the latest games, a ranking by skill, the players' profiles or else the leaderboard."""
+    """Give the latest games, a ranking by skill, the players' profiles or else the leaderboard.
+
+    Skill is slow to judge, so an answer that `is_short` has it only where its text would tell it.
+    """
     names = list({name_key(name): name for name in players}.values())
     if last is not None and skill:
         raise UsageError("The latest games and skill are two questions. Ask one at a time.")
@@ -65,7 +73,9 @@ def answer(
         return leaderboard(selection)
     profiles = [profile(selection, name) for name in names]
     for each in profiles:
-        each.skill = _skill_of(each, selection)
+        contests = each.as_person.wins + each.as_person.ties + each.as_person.losses
+        if not is_short or (len(profiles) == 1 and contests >= GAMES_FOR_SKILL):
+            each.skill = _skill_of(each, selection)
     if len(profiles) == 1:
         return profiles[0]
     return profiles
@@ -82,7 +92,7 @@ def _skill_ranking(selection: Selection, names: Sequence[str]) -> SkillRanking[A
 
 
 def _skill_of(player: Profile, selection: Selection) -> Skill | None:
-    game = selection.chosen_game()
+    game = selection.game and selection.chosen_game()
     if not (player.as_person.games and isinstance(game, MeasuresSkill)):
         return None
     return next(iter(game.skills(selection, [player.name]).players), None)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Collection
+from copy import copy
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
 from typing import TypeVar
 
 import msgspec
 
-from tuple_out_cli.core.catalog import default_game, load_game
+from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
 from tuple_out_cli.core.game import AnyGame
@@ -32,7 +33,7 @@ class Timed(msgspec.Struct, gc=False):
 
 
 class Selection:
-    """These are the games that pass the filters."""
+    """These are the games that pass the filters. A game of None stands for every game."""
 
     def __init__(
         self,
@@ -58,8 +59,17 @@ class Selection:
         uncounted_too = uncounted_too or self._uncounted_too
         return Selection(self.reader, self.game, self._variant, self._since, humans, uncounted_too)
 
+    def only(self, game: str) -> "Selection":
+        """Narrow this selection to one game."""
+        narrowed = copy(self)
+        narrowed.game = game
+        return narrowed
+
     def chosen_game(self) -> AnyGame:
-        return load_game(self.game or default_game())
+        """Give the game, for a question that has no answer over several."""
+        if self.game is None:
+            raise UsageError("That is asked of one game at a time. Name one with --game.")
+        return load_game(self.game)
 
     def rule_set(self, context: Context) -> RuleSet:
         return self.reader.parser.rule_set(context.game, context.rules)

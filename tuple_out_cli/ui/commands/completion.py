@@ -51,9 +51,9 @@ def _games_of(ctx: typer.Context) -> Sequence[str]:
         return [command]
     if command == "analyze":
         return [game.name for game in games_that(lambda game: game.has_analysis)]
-    if command in ("stats", "export"):
+    if command in ("stats", "export") and ctx.params.get("game") != "all":
         return [ctx.params.get("game") or default_game()]
-    if command in ("show", "check", "new", "rules"):
+    if command in ("stats", "show", "check", "new", "rules"):
         return game_names()
     return [default_game()]
 
@@ -69,7 +69,9 @@ def preset_names(ctx: typer.Context, incomplete: str) -> list[str]:
     return _offers(names, incomplete)
 
 
-def game_choices(incomplete: str) -> list[str]:
+def game_choices(ctx: typer.Context, incomplete: str) -> list[str]:
+    if ctx.info_name == "stats":
+        return _offers(lambda: [*game_names(), "all"], incomplete)
     return _offers(game_names, incomplete)
 
 

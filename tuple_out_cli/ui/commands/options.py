@@ -38,6 +38,9 @@ PlainOption = Annotated[
         "--plain", help="Simple lines, for screen readers and logs.", rich_help_panel=OUTPUT
     ),
 ]
+AllOption = Annotated[
+    bool, typer.Option("--all", help="Every detail, past one screen.", rich_help_panel=OUTPUT)
+]
 PaceOption = Annotated[
     float | None,
     typer.Option(

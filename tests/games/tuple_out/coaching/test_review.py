@@ -79,7 +79,7 @@ def test_hint_coach_advise_and_review_agree():
     assert mistake["better"] == advice["moves"][0]["reroll"] == [1]
     assert mistake["cost"] == pytest.approx(advice["moves"][0]["win_chance"] - stop["win_chance"])
     assert coached[2] == f"{mistake['cost'] * 100:.1f}"
-    assert "Luck and skill" in run("replay --review").out
+    assert "Luck and skill" in run("replay --review --all").out
 
 
 @pytest.mark.slow

@@ -72,7 +72,7 @@ def test_a_turn_ends_as_the_rule_says(flags, rolls, typed, turns, said):
     assert [(turn["points"], turn["penalty"]) for turn in record["turns"]] == turns
     assert record["players"][0]["score"] == sum(points - penalty for points, penalty in turns)
     assert said in ran.out
-    assert said in run("replay --review").out
+    assert said in run("replay --review --all").out
     assert run("stats --player ana --format json").json["games"] == 1
 
 
@@ -90,7 +90,7 @@ def test_only_games_that_need_it_are_version_2():
 def test_a_name_is_no_part_of_the_rules_identity():
     for name in ("Twins", "Double"):
         run(f"{PLAY} --auto --bonus at_least,total=3,points=2,name={name}")
-    assert run("stats").out.count("High scores") == 1
+    assert run("stats --all").out.count("High scores") == 1
     assert "Double" in run("replay").out
 
 

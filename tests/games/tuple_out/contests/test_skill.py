@@ -76,7 +76,7 @@ def test_a_figure_that_rests_on_an_estimate_says_so():
 def test_a_player_who_learns_is_told_so_and_can_be_compared():
     as_people(["ana=bot:random", "bo=bot:greedy"], 10)
     as_people(["ana=bot:optimal", "bo=bot:greedy"], 10, first_game=11)
-    assert "improving" in run("stats --player ana").out
+    assert "improving" in run("stats --player ana --all").out
     ana, bo = run("stats --player ana --player bo --format json --plot both.svg").json
     assert (ana["skill"]["trend"], bo["skill"]["trend"], ana["starting"]["games"]) == (
         "improving",
@@ -84,14 +84,14 @@ def test_a_player_who_learns_is_told_so_and_can_be_compared():
         10,
     )
     assert "Win rate so far" in Path("both.svg").read_text()
-    assert "Against bo" in run("stats --player ana --player bo").out
+    assert "Against bo" in run("stats --player ana --player bo --all").out
 
 
 @pytest.mark.slow
 def test_a_bot_under_a_persons_name_stands_apart_in_text_and_series_are_counted():
     run("play --players ana,bo --best-of 1 --target 10 --rolls 4,5,1", typed="s\n")
     run("play --players ana,bo --auto --games 50 --target 10")
-    board, profile = run("stats").out, run("stats --player ana").out
+    board, profile = run("stats --all").out, run("stats --player ana --all").out
     assert re.search(r"ana +1 +1 ", board)
     assert re.search(r"ana \(bot\) +50 ", board)
     assert re.search(r"1\. +ana +10 .* won in 1 turn", board.partition("High scores")[2])

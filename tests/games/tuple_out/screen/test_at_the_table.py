@@ -69,7 +69,16 @@ def test_large_dice_show_numerals_and_wrap():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "command", ["stats", "replay --review", "stats --last 2", "stats --player 太郎"]
+    "command",
+    [
+        "stats",
+        "stats --all",
+        "replay --review",
+        "replay --review --all",
+        "stats --player 太郎 --all",
+        "stats --last 2",
+        "stats --player 太郎",
+    ],
 )
 def test_awkward_names_are_shown_as_typed_and_line_up(command):
     run("play --auto --turns 1 --seed 1 --players", ",".join(AWKWARD))

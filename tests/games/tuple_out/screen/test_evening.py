@@ -109,7 +109,7 @@ def test_a_replay_charts_the_scores_and_lists_no_mistake_that_cost_nothing_visib
     assert all(words in Path("game.svg").read_text() for words in ("$a$", "_b", "Chance to win"))
     run("play --players a,b --head-start b=49 --rolls 1,2,4,1,2,4", typed="s\ns\n")
     assert run("replay --review --format json").json["mistakes"]
-    assert "or as good as" in run("replay --review").out
+    assert "or as good as" in run("replay --review --all").out
 
 
 @pytest.mark.slow

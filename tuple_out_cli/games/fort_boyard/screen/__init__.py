@@ -18,6 +18,9 @@ class FortScreens(GameScreens[Rules]):
             return PlainScreen(stage, story_told)
         return PictureScreen(stage, story_told)
 
+    def tell_figures(self, figures: ChallengeStatistics, skill: None) -> list[str]:
+        return [f"Challenges won: {figures.challenges_won:,} of {figures.challenges_attempted:,}."]
+
     def show_figures(self, terminal: Terminal, figures: ChallengeStatistics) -> None:
         rows = []
         for count in figures.challenges:

@@ -25,6 +25,11 @@ class PokerScreens(GameScreens[Rules]):
 
         show_figures(terminal, figures)
 
+    def tell_figures(self, figures: HandStatistics, skill: None) -> list[str]:
+        from tuple_out_cli.games.poker.screen.reports import tell_figures
+
+        return tell_figures(figures)
+
     def show_analysis(self, terminal: Terminal, analyses: Sequence[Any]) -> None:
         from tuple_out_cli.games.poker.screen.reports import show_analysis
 
@@ -34,6 +39,13 @@ class PokerScreens(GameScreens[Rules]):
         from tuple_out_cli.games.poker.screen.reports import show_review
 
         show_review(stage.station.terminal, review)
+
+    def show_short_review(
+        self, terminal: Terminal, stage: Stage[Rules], review: Review, count: int
+    ) -> None:
+        from tuple_out_cli.games.poker.screen.reports import show_short_review
+
+        show_short_review(terminal, review, count)
 
 
 SCREENS = PokerScreens()

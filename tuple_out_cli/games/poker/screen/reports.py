@@ -18,10 +18,33 @@ if TYPE_CHECKING:  # The analysis needs NumPy, which the other reports must not 
 
 _HALF_A_CENT = 0.005
 _MOST_RULES = 8
+_HANDS_FOR_SKILL = 30  # Fewer hands than this say too little about anybody's skill.
 _MOST_HAND_NUMBERS = 5
 
 
 # The review of a game
+
+
+def show_short_review(terminal: Terminal, review: Review, count: int) -> None:
+    hands = counted(len(review.hands), "hand")
+    terminal.say_indented(f"{review.name} held the best cards in {review.best_holds:,} of {hands}.")
+    worst_by_rule: dict[str, PricedHold] = {}
+    for hand in sorted(review.hands, key=lambda hand: -hand.cost):
+        if hand.rule:
+            worst_by_rule.setdefault(hand.rule, hand)
+    for rule, hand in list(worst_by_rule.items())[:count]:
+        terminal.gap()
+        terminal.say_indented((rule, "bold"))
+        terminal.say_indented(
+            f"Hand {hand.number:,} was ",
+            card_list(terminal, hand.dealt),
+            f". {review.name} held ",
+            card_list(terminal, hand.held),
+            ". ",
+            ("Better: ", "green"),
+            card_list(terminal, hand.best),
+            ".",
+        )
 
 
 def show_review(terminal: Terminal, review: Review) -> None:
@@ -122,6 +145,16 @@ def _signed(dollars: float) -> Part:
 
 
 # A player's statistics
+
+
+def tell_figures(figures: HandStatistics) -> list[str]:
+    sentences = [f"Played {counted(figures.hands, 'hand')}."]
+    if figures.biggest_payout:
+        sentences.append(f"Most paid by one hand: ${figures.biggest_payout:,}.")
+    accuracy = figures.accuracy
+    if accuracy and accuracy.hands >= _HANDS_FOR_SKILL:
+        sentences.append(f"Holds the best cards {percent(accuracy.best_hold_rate)} of the time.")
+    return sentences
 
 
 def show_figures(terminal: Terminal, figures: HandStatistics) -> None:

@@ -101,7 +101,7 @@ class Judge:
         seat, round_number, scores = position
         if not best and stopping_wins(scores, seat, round_number, hand, self._rules):
             return _WIN_REFUSED
-        deed = _deed(move, best)
+        deed = what_was_wrong(move, best)
         if self._ignores_scores(position, hand, move, best):
             when = _SCORES
         elif hand.free == hand.dice:
@@ -118,7 +118,7 @@ class Judge:
         return points > self.advisor.expected_points(position, hand, best)
 
 
-def _deed(move: Move, best: Move) -> Words:
+def what_was_wrong(move: Move, best: Move) -> Words:
     if not move:
         return _STOPPED
     if not best:

@@ -21,12 +21,11 @@ from tuple_out_cli.games.tuple_out.record import turns_from_record
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
 from tuple_out_cli.records.reader import Part
-from tuple_out_cli.records.stats.profile import Skill
+from tuple_out_cli.records.stats.profile import GAMES_FOR_SKILL, Skill
 from tuple_out_cli.records.stats.questions import SkillRanking
 from tuple_out_cli.records.stats.selection import Selection, Timed
 from tuple_out_cli.records.store import LASTING, Store
 
-_FEWEST_GAMES = 5  # A verdict needs so many games, and so does each half of a trend.
 _HABITS_SHOWN = 3
 
 Trend = Literal["improving", "slipping", "steady"]
@@ -302,7 +301,7 @@ def halves(errors: Sequence[float]) -> tuple[Sample, Sample]:
 
 
 def _trend(errors: Sequence[float]) -> Trend | None:
-    if len(errors) < 2 * _FEWEST_GAMES:
+    if len(errors) < 2 * GAMES_FOR_SKILL:
         return None
     earlier, later = halves(errors)
     if later.is_clearly_below(earlier):
@@ -318,9 +317,9 @@ def verdict(players: Sequence[PlayerSkill]) -> str:
         return "It is too early to tell: no game between players that a person sat in is on record."
     if len(players) == 1:
         return f"It is too early to tell who is best: only {players[0].name} is on record here."
-    regulars = [player for player in players if player.games >= _FEWEST_GAMES]
+    regulars = [player for player in players if player.games >= GAMES_FOR_SKILL]
     if len(regulars) < 2:
-        return f"It is too early to tell: it takes two people with {_FEWEST_GAMES} games each."
+        return f"It is too early to tell: it takes two people with {GAMES_FOR_SKILL} games each."
     best, *others = regulars
     best_errors = Sample.of(best.errors)
     close = []
@@ -334,7 +333,7 @@ def verdict(players: Sequence[PlayerSkill]) -> str:
         return f"It is too early to tell between {listed([best.name, *close])}."
     among = ""
     if len(regulars) < len(players):
-        among = f" of those with {_FEWEST_GAMES} games or more"
+        among = f" of those with {GAMES_FOR_SKILL} games or more"
     return (
         f"{best.name} is the best{among}, giving away {best.errors_per_game:.1%} of a win each "
         f"game, against {others[0].errors_per_game:.1%} for {others[0].name}."

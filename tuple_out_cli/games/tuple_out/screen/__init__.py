@@ -32,6 +32,11 @@ class TupleOutScreens(GameScreens[Rules]):
 
         show_faces_rolled(terminal, figures)
 
+    def tell_figures(self, figures: "TurnStatistics", skill: Any) -> list[str]:
+        from tuple_out_cli.games.tuple_out.screen.stats_report import tell_figures
+
+        return tell_figures(figures, skill)
+
     def show_summary(self, terminal: Terminal, run: "Run[Rules]", summary: "Summary") -> None:
         from tuple_out_cli.games.tuple_out.screen.simulation_report import show_summary
 
@@ -46,6 +51,13 @@ class TupleOutScreens(GameScreens[Rules]):
         from tuple_out_cli.games.tuple_out.screen.review import show_review
 
         show_review(stage, review)
+
+    def show_short_review(
+        self, terminal: Terminal, stage: "Stage[Rules]", review: Any, count: int
+    ) -> None:
+        from tuple_out_cli.games.tuple_out.screen.review import show_short_review
+
+        show_short_review(terminal, stage, review, count)
 
     def draw_game(
         self, page: "Page", stage: "Stage[Rules]", header: "RecordHeader", steps: Sequence[AnyStep]

@@ -108,6 +108,9 @@ class Coach:
             return f"{mistake.why} That cost {cost}."
         return f"{mistake.why} That cost {cost} ({better} to {played})."
 
+    def is_costly(self, mistake: Mistake) -> bool:
+        return mistake.cost >= _WORTH_A_COMMENT[self.unit]
+
     def is_visible(self, mistake: Mistake) -> bool:
         """Say whether a mistake's cost shows in the figures, as they are rounded here."""
         return mistake.cost >= _LEAST_VISIBLE[self.unit]

@@ -2,15 +2,17 @@
 
 from typing import NamedTuple
 
-from tuple_out_cli.games.tuple_out.coaching.review import Review
+from tuple_out_cli.games.tuple_out.coaching.habits import what_was_wrong
+from tuple_out_cli.games.tuple_out.coaching.review import Mistake, Review
 from tuple_out_cli.games.tuple_out.engine import starting_on
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.games.tuple_out.screen.coach import Coach
 from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.ui.screen import Stage
-from tuple_out_cli.ui.terminal import Part, show_table
+from tuple_out_cli.ui.terminal import Part, Terminal, percent, show_table
 
 _MOST_MOMENTS = 30
+_CLEAR_LUCK = 0.1  # Less than this, in a chance, in turns or in points, is not worth a word.
 _CHART_TITLES = {
     "chance": "Win chance",
     "turns": "Turns still to play",
@@ -23,10 +25,73 @@ class _Moment(NamedTuple):
     values: list[float]  # There is one for each seat.
 
 
+def _coach_for(terminal: Terminal, stage: Stage[Rules]) -> Coach:
+    names = [player.name for player in stage.lineup.players]
+    return Coach(terminal, stage.variant.rules, names, starting_on(stage.lineup.starts))
+
+
+# The short review
+
+
+def show_short_review(terminal: Terminal, stage: Stage[Rules], review: Review, count: int) -> None:
+    """Tell the costliest moves of the people at the table or, where there are none, the bots'."""
+    coach = _coach_for(terminal, stage)
+    luck = _luck_sentence(review)
+    if luck:
+        terminal.say_indented(luck)
+    people = [player.name for player in stage.lineup.players if player.is_person]
+    mistakes = [each for each in review.mistakes if not people or each.name in people]
+    worst_of_kind: dict[str, Mistake] = {}
+    for mistake in sorted(mistakes, key=lambda mistake: -mistake.cost):
+        if coach.is_costly(mistake):
+            kind = what_was_wrong(mistake.played, mistake.better)
+            worst_of_kind.setdefault(kind.to_person, mistake)
+    if not worst_of_kind:
+        who = "Nobody made a"
+        if len(people) == 1:
+            who = f"{people[0]} made no"
+        elif people:
+            who = "No person made a"
+        terminal.say_indented((f"{who} move that cost much. Well played!", "green"))
+    for title, mistake in list(worst_of_kind.items())[:count]:
+        dice = " ".join(map(str, mistake.dice))
+        terminal.gap()
+        terminal.say_indented((title, "bold"), (f" (round {mistake.round})", "dim"))
+        terminal.say_indented(
+            f"{mistake.name} had {dice} and chose to {name_move(mistake.played)}. ",
+            (f"Better: {name_move(mistake.better)}.", "green"),
+        )
+        terminal.say_indented(_cost_sentence(coach, mistake))
+    coach.admit_estimates()
+
+
+def _cost_sentence(coach: Coach, mistake: Mistake) -> str:
+    if coach.unit != "chance":
+        return f"That costs {coach.loss_text(mistake.cost)}, on average."
+    return (
+        f"Chance to win: {percent(mistake.better_value)} fell to {percent(mistake.played_value)}."
+    )
+
+
+def _luck_sentence(review: Review) -> str | None:
+    luckiest, *others = sorted(review.players, key=lambda player: -player.luck)
+    if others:
+        if luckiest.luck - others[0].luck >= _CLEAR_LUCK:
+            return f"{luckiest.name} had the best luck with the dice."
+    elif luckiest.luck >= _CLEAR_LUCK:
+        return "The dice were kinder than usual."
+    elif luckiest.luck <= -_CLEAR_LUCK:
+        return "The dice were less kind than usual."
+    return None
+
+
+# The whole review
+
+
 def show_review(stage: Stage[Rules], review: Review) -> None:
     terminal = stage.station.terminal
-    names = [player.name for player in stage.lineup.players]
-    coach = Coach(terminal, stage.variant.rules, names, starting_on(stage.lineup.starts))
+    coach = _coach_for(terminal, stage)
+    names = list(coach.names)
     terminal.heading(_CHART_TITLES[coach.unit], note="after each turn")
     moments = _moments_to_chart(review, names)
     if len(names) > 2:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.contests.skill import PlayerSkill, Skills, halves, verdict
 from tuple_out_cli.games.tuple_out.record import TurnStatistics
+from tuple_out_cli.records.stats.profile import GAMES_FOR_SKILL
 from tuple_out_cli.ui.terminal import Part, Terminal, percent, show_table
 
 _MOST_FACES = 20
@@ -14,6 +15,23 @@ _LEFT_OUT = {
     "damaged": " as damaged: the moves on record do not lead to the result",
     "declined": ", because the solver does not take on those rules",
 }
+
+
+def tell_figures(figures: TurnStatistics, skill: PlayerSkill | None) -> list[str]:
+    sentences = []
+    if figures.best_turn is not None:
+        sentences.append(f"Best turn: {counted(figures.best_turn, 'point')}.")
+        sentences.append(
+            f"Tupled out in {figures.tuple_outs:,} of {counted(figures.turns, 'turn')}."
+        )
+    if skill and skill.games >= GAMES_FOR_SKILL and skill.best_move_rate is not None:
+        about = "" if skill.exact else "about "
+        sentences.append(f"Finds the best move {about}{percent(skill.best_move_rate)} of the time.")
+        if skill.trend == "improving":
+            sentences.append("Getting better: the later games had smaller mistakes.")
+        if skill.habits:
+            sentences.append(f"Watch out for: {skill.habits[0].habit.lower()}.")
+    return sentences
 
 
 def show_faces_rolled(terminal: Terminal, figures: TurnStatistics) -> None:

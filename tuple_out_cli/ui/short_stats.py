@@ -1,0 +1,198 @@
+"""These are the short answers of `stats`, in words that a child can follow."""
+
+from collections.abc import Sequence
+
+from tuple_out_cli.core.catalog import load_game
+from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.players import name_key
+from tuple_out_cli.core.standings import Counts
+from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.records.stats.leaderboard import Leaderboard, Standing
+from tuple_out_cli.records.stats.profile import Profile, Rivalry
+from tuple_out_cli.ui.game_screens import screens_of
+from tuple_out_cli.ui.one_screen import more, say_left_out
+from tuple_out_cli.ui.stats import name_cell, show_leaderboard_heading, title_of
+from tuple_out_cli.ui.terminal import Part, Terminal, show_table
+
+_LEADERS_NAMED = 3
+_RIVALS_SHOWN = 3
+
+
+# The leaderboard
+
+
+def show_leaderboard(
+    terminal: Terminal, game: AnyGame | None, board: Leaderboard, count: int
+) -> None:
+    """Say who is ahead, and list so many players. A game of None stands for every game."""
+    show_leaderboard_heading(terminal, game, board)
+    lead = _who_is_ahead(board.apart)
+    if lead:
+        terminal.say_indented((lead, "bold"))
+    record = _record_to_beat(board) if game and game.announces_records else None
+    if record:
+        terminal.say_indented(record)
+    terminal.gap()
+    shown = board.apart[:count]
+    has_people = shown[0].person
+    names = [name_cell(each.name, each.person, has_people) for each in shown]
+    _show_wins(terminal, names, shown)
+    if board.by_game:
+        terminal.gap()
+        champions: list[list[Part]] = []
+        for name, own_board in list(board.by_game.items())[:count]:
+            champions.append([load_game(name).title, _champion(own_board)])
+        show_table(terminal, ["Game", "Champion"], champions, left=(0, 1))
+    missing = more(board.apart, count, "player") + more(board.by_game, count, "game")
+    say_left_out(terminal, [*missing, "every figure"])
+
+
+def _contenders(standings: Sequence[Standing]) -> list[Standing]:
+    """Give the people if there are any, since a batch of bots' games would bury them."""
+    return [each for each in standings if each.person == standings[0].person]
+
+
+def _leaders(standings: Sequence[Standing]) -> list[str]:
+    most_wins = standings[0].counts.wins
+    return [each.name for each in _contenders(standings) if each.counts.wins == most_wins]
+
+
+def _some_names(names: Sequence[str]) -> str:
+    if len(names) > _LEADERS_NAMED:
+        return counted(len(names), "player")
+    return listed(names)
+
+
+def _who_is_ahead(standings: Sequence[Standing]) -> str | None:
+    """Say who has the most wins, unless all these games were played alone."""
+    contenders = _contenders(standings)
+    first = contenders[0]
+    if all(each.counts.win_rate is None for each in contenders):
+        return None
+    if len(contenders) == 1:
+        return _results_sentence(first.name, first.counts)
+    leaders = _leaders(standings)
+    wins = counted(first.counts.wins, "win")
+    if len(leaders) == 1:
+        lead = f"{leaders[0]} is ahead, with {wins}."
+    else:
+        lead = f"{_some_names(leaders)} are level, with {wins} each."
+    bots = standings[len(contenders) :]
+    if bots and bots[0].counts.wins >= max(first.counts.wins, 1):
+        return f"Bots aside, {lead}"
+    return lead
+
+
+def _record_to_beat(board: Leaderboard) -> str | None:
+    """Give the best score under the rules that were played most."""
+    for feats in board.by_rules:
+        for best in feats.high_scores(board.apart[0].person):
+            rules = f" ({feats.rule_set.label(best.variant)})" if len(board.by_rules) > 1 else ""
+            return f"The score to beat is {best.score:,}, by {best.name}{rules}."
+    return None
+
+
+def _champion(board: Leaderboard) -> str:
+    """Name who leads one game: by wins or, where it is played alone, by its best score."""
+    first = board.apart[0]
+    if first.counts.wins:
+        return f"{_some_names(_leaders(board.apart))} ({counted(first.counts.wins, 'win')})"
+    if all(each.counts.win_rate is None for each in _contenders(board.apart)):
+        for feats in board.by_rules:
+            scores = feats.high_scores(first.person)
+            holders = dict.fromkeys(each.name for each in scores if each.score == scores[0].score)
+            if holders:
+                return f"{_some_names(list(holders))} (score {scores[0].score:,})"
+    if any(each.counts.wins for each in board.apart):
+        return "the bots, so far"
+    return "nobody yet"
+
+
+def _show_wins(
+    terminal: Terminal, names: Sequence[Part], players: Sequence[Standing | Profile]
+) -> None:
+    """List players' results. A column in which nobody has a figure is left out."""
+    columns: dict[str, Sequence[Part]] = {"Player": names}
+    if any(each.counts.win_rate is not None for each in players):
+        columns["Wins"] = [f"{each.counts.wins:,}" for each in players]
+    columns["Games"] = [f"{each.counts.games:,}" for each in players]
+    if any(each.best is not None for each in players):
+        columns["Best"] = ["-" if each.best is None else f"{each.best:,}" for each in players]
+    show_table(terminal, list(columns), list(zip(*columns.values(), strict=True)))
+
+
+# Players
+
+
+def show_profile(terminal: Terminal, game: AnyGame | None, whole: Profile, count: int) -> None:
+    """Tell how one player is doing, with so many of their rivals."""
+    profile = whole.in_person or whole
+    terminal.heading(profile.name, note=title_of(game))
+    terminal.say_indented((_results_sentence(profile.name, profile.counts), "bold"))
+    streak = profile.form.current_streak
+    if streak and streak.result == "win" and streak.length > 1:
+        terminal.say_indented((f"That is {streak.length:,} wins in a row now!", "green"))
+    if game:
+        terminal.say_indented(f"Best score: {profile.best:,}.")
+        for sentence in screens_of(game).tell_figures(profile.own, whole.skill)[:count]:
+            terminal.say_indented(sentence)
+    else:
+        terminal.gap()
+        rows = [[load_game(name).title, _outcome(each)] for name, each in profile.by_game.items()]
+        show_table(terminal, ["", ""], rows[:count], left=(0, 1))
+    rivals = profile.head_to_head[: min(count, _RIVALS_SHOWN)]
+    if rivals:
+        terminal.gap()
+    for rival in rivals:
+        terminal.say_indented(_rivalry_sentence(profile.name, rival))
+    missing = more(profile.head_to_head, len(rivals), "rival")
+    missing += more(profile.by_game, count, "game")
+    if whole.in_person:
+        missing.append("the games that a bot played")
+    say_left_out(terminal, [*missing, "every figure"])
+
+
+def _outcome(counts: Counts) -> str:
+    """Sum results up. A game that is played alone is not won or lost, so it is counted apart."""
+    contests = counts.wins + counts.ties + counts.losses
+    alone = counts.games - contests
+    if not contests:
+        return f"played {counted(alone, 'game')}"
+    deeds = [f"won {counts.wins:,} of {counted(contests, 'game')}"]
+    if counts.ties:
+        deeds.append(f"tied {counts.ties:,}")
+    if alone:
+        deeds.append(f"played {alone:,} more alone")
+    return listed(deeds)
+
+
+def _results_sentence(name: str, counts: Counts) -> str:
+    return f"{name} has {_outcome(counts)}."
+
+
+def _rivalry_sentence(name: str, rival: Rivalry) -> str:
+    wins = rival.counts.wins
+    losses = rival.counts.losses
+    if wins > losses:
+        return f"{name} leads {rival.name} by {counted(wins, 'win')} to {losses:,}."
+    if wins < losses:
+        return f"{rival.name} leads {name} by {counted(losses, 'win')} to {wins:,}."
+    return f"{name} and {rival.name} are level, at {counted(wins, 'win')} each."
+
+
+def show_comparison(
+    terminal: Terminal, game: AnyGame | None, profiles: Sequence[Profile], count: int
+) -> None:
+    """List so many of the players, with the most wins first. Two are set head to head as well."""
+    players = [each.in_person or each for each in profiles]
+    players.sort(key=lambda each: -each.counts.wins)
+    terminal.heading(_some_names([each.name for each in players]), note=title_of(game))
+    if len(players) == 2:
+        first, second = players
+        for rival in first.head_to_head:
+            if name_key(rival.name) == name_key(second.name):
+                terminal.say_indented((_rivalry_sentence(first.name, rival), "bold"))
+                terminal.gap()
+    shown = players[:count]
+    _show_wins(terminal, [(each.name, "bold") for each in shown], shown)
+    say_left_out(terminal, [*more(players, count, "player"), "every figure"])
