@@ -73,7 +73,6 @@ def test_large_dice_show_numerals_and_wrap():
     [
         "stats",
         "stats --all",
-        "replay --review",
         "replay --review --all",
         "stats --player 太郎 --all",
         "stats --last 2",
@@ -90,7 +89,7 @@ def test_awkward_names_are_shown_as_typed_and_line_up(command):
         assert any(name in line for line in lines)
     assert "--player" not in command or lines[1].startswith("── 太郎 ─")
     assert max(map(cell_len, lines)) <= 80
-    if command == "stats":
+    if command == "stats --all":
         assert len({cell_len(line) for line in lines[2 : 3 + len(AWKWARD)]}) == 1
 
 
@@ -101,7 +100,9 @@ def test_awkward_names_are_shown_as_typed_and_line_up(command):
         "play --players a-rather-long-name --auto --variant bonus --seed 1 --turns 2 --target 99",
         "stats",
         "stats --player ana",
+        "stats --player ana --all",
         "replay --review",
+        "replay --review --all",
         "variants analyze classic fair",
         "advise 1,3,6 --scores 0,0",
     ],
