@@ -5,7 +5,7 @@ import errno
 import os
 import signal
 import sys
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import typer
 
@@ -49,10 +49,23 @@ def _root(
         bool,
         typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
     ] = False,
+    plain: Annotated[bool, typer.Option("--plain", help="Simple lines in the menu.")] = False,
 ) -> None:
     """Tuple Out: roll three dice, then stop and score, or push your luck."""
-    if ctx.invoked_subcommand is None:
+    if ctx.invoked_subcommand is not None:
+        if plain:
+            ctx.default_map = {ctx.invoked_subcommand: {"plain": True}}
+        return
+    terminal = Terminal(plain=plain or None)
+    if not (terminal.is_tty and sys.stdin and sys.stdin.isatty()):
         ctx.get_help()
+        return
+    from tuple_out_cli.cli.menu import ask_command
+
+    words = ask_command(terminal)
+    if plain:
+        words.append("--plain")
+    raise typer.Exit(_run_words(ctx.command, words))
 
 
 def run() -> int:
@@ -90,10 +103,7 @@ def _run_command() -> int:
             answer_bash(lambda: command.main(prog_name="tuple-out"))
             return 0
         with progress_shown():
-            code = command.main(
-                prog_name="tuple-out", standalone_mode=False, windows_expand_args=False
-            )
-        return code if isinstance(code, int) else 0
+            return _run_words(command, sys.argv[1:])
     except (BrokenPipeError, PlayerQuit):
         return 0
     except SystemExit as stop:
@@ -120,6 +130,11 @@ def _run_command() -> int:
         return _fail(
             f"A bug in tuple-out: {visible(repr(error))}. TUPLE_OUT_DEBUG=1 shows where.", 1
         )
+
+
+def _run_words(command: Any, words: list[str]) -> int:
+    code = command.main(words, prog_name="tuple-out", standalone_mode=False)
+    return code if isinstance(code, int) else 0
 
 
 def _is_windows_closed_pipe(error: OSError) -> bool:

@@ -16,13 +16,18 @@ _NARROWEST_PANELS = 80  # Below this, Rich's columns would cut the names of flag
 _BESIDE_FLAGS = 45  # A panel wants so many columns for all but the flags.
 
 
-def _fit_help(command: Any, ctx: Any) -> None:
+def _fit_help(command: Any, ctx: Any, words: list[str]) -> None:
     for parameter in command.get_params(ctx):
         if getattr(parameter, "is_flag", False):
             parameter.metavar = ""  # Typer would show <bool>, as though a switch took a value.
     usual = command.format_help
 
     def format_help(ctx: Any, formatter: Any) -> None:
+        if "-h" in words and "--help" not in words:
+            from tuple_out_cli.cli.short_help import show_short_help
+
+            show_short_help(command, ctx)
+            return
         from typer import rich_utils
 
         # Typer's yellow cannot be read on a light background.
@@ -85,7 +90,8 @@ class LazyGroup(TyperGroup):
         return command
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _fit_help(self, ctx)
+        if ctx.parent is None:  # Any other group was fitted as it was found.
+            _fit_help(self, ctx, list(args))
         if args[:1] == ["help"] and not ctx.resilient_parsing:
             args = [*args[1:], "--help"]
         return super().parse_args(ctx, args)
@@ -99,6 +105,6 @@ class LazyGroup(TyperGroup):
             ctx.fail(f"There is no command {quote(typed)}. {suggest(typed, known)}")
         name, command, rest = super().resolve_command(ctx, args)
         if command is not None and not ctx.resilient_parsing:
-            _fit_help(command, ctx)
+            _fit_help(command, ctx, list(rest))
             _check_flags(command, ctx, rest)
         return name, command, rest

@@ -74,10 +74,11 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
 
     takes_own_bots = False
     bot_names: Sequence[str] = ()
+    # Somebody who asks for the computer chooses among these bots. The gentlest comes first.
+    computers: ClassVar[Mapping[str, str]] = {}
     stand_in: str | None = None  # This bot takes over from a person who leaves.
     worth_sharing = 20_000  # From so many bot games on, workers gain more than they cost.
 
-    remembers_table = False  # Whether the last players and rules are offered again.
     announces_records = True  # This is false where every win brings the same score.
     has_analysis = False
     figures: Callable[[], Figures[Rules]] | None = None

@@ -13,8 +13,8 @@ class UndoAsked(Exception):  # noqa: N818 - a wish, like PlayerQuit
     """A person asked to take back the latest thing typed."""
 
 
-class LeaveAsked(Exception):  # noqa: N818
-    """A person asked to give up their seat."""
+class HandOverAsked(Exception):  # noqa: N818
+    """A person asked to leave their seat to a bot, or to have it back."""
 
     def __init__(self, seat: int) -> None:
         self.seat = seat

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import PlayerQuit, TupleOutError
@@ -13,7 +13,7 @@ from tuple_out_cli.core.game import WrittenMoves
 from tuple_out_cli.core.match import CHANCE, AnySeat, AnyStep
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.records.log import Log
-from tuple_out_cli.table.display import Displays, LeaveAsked, Person, UndoAsked
+from tuple_out_cli.table.display import Displays, HandOverAsked, Person, UndoAsked
 from tuple_out_cli.table.saves import DamagedSaveError, OvertakenError, Save, SaveKeeper
 from tuple_out_cli.table.table import Table
 
@@ -29,10 +29,13 @@ class _Taken(NamedTuple):
     values_used: int  # So many of the script's values had been used before the step.
 
 
-class _Departure(NamedTuple):
+class _HandOver(NamedTuple):
+    """A seat changed hands after so many steps. The rest is how things stood before."""
+
     steps_taken: int
     seat: int
-    person: Player
+    player: Player
+    stood_in: list[int] | UnsetType
 
 
 class HostedGame:
@@ -46,7 +49,7 @@ class HostedGame:
         self._may_ask = False  # Every roll before a saved move is saved too.
         self._match = table.start(save.number, self._ask_chance)
         self._taken: list[_Taken] = []
-        self._departures: list[_Departure] = []
+        self._hand_overs: list[_HandOver] = []
         self._script = table.run.deals.script or Script([])
         if table.run.deals.script:
             # The script and the save share one list, so that typed dice are saved too.
@@ -144,8 +147,8 @@ class HostedGame:
         except UndoAsked:
             self._undo(typists)
             return False
-        except LeaveAsked as leaving:
-            self._hand_over(leaving.seat)
+        except HandOverAsked as asked:
+            self._hand_over(asked.seat)
             return False
         return True
 
@@ -156,14 +159,20 @@ class HostedGame:
         return common.ask_chance(self._match.engine.view(state, common.viewer))
 
     def _undo(self, typists: set[int]) -> None:
-        """Take back the latest thing that was typed, which may be somebody's leaving."""
+        """Take back the latest thing that was typed, which may be somebody's leaving or return."""
         typed = [place for place, taken in enumerate(self._taken) if taken.step.actor in typists]
-        if self._departures and self._departures[-1].steps_taken > max(typed, default=-1):
-            departure = self._departures.pop()
-            self._reseat(departure.seat, departure.person)
-            if departure.steps_taken < len(self._taken):
-                self._go_back_to(departure.steps_taken)
-        elif typed:
+        was_hand_over = bool(self._hand_overs) and (
+            self._hand_overs[-1].steps_taken > max(typed, default=-1)
+        )
+        was_throw = bool(typed) and self._taken[typed[-1]].step.actor == CHANCE
+        may_undo = not self._keeper.save.strict or (was_throw and not was_hand_over)
+        if was_hand_over and may_undo:
+            hand_over = self._hand_overs.pop()
+            self._keeper.save.stood_in = hand_over.stood_in
+            self._reseat(hand_over.seat, hand_over.player)
+            if hand_over.steps_taken < len(self._taken):
+                self._go_back_to(hand_over.steps_taken)
+        elif typed and may_undo:
             self._go_back_to(typed[-1])
         else:
             self._displays.of_seat(self._match.state.actor).take_back(None, [])
@@ -186,18 +195,33 @@ class HostedGame:
         self._displays.take_back(self._match.engine, undone, self._steps_taken())
 
     def _hand_over(self, seat: int) -> None:
-        person = self._players[seat]
-        self._departures.append(_Departure(len(self._taken), seat, person))
-        self._reseat(seat, Player(person.name, self._table.run.game.stand_in or ""))
+        """Give a person's seat to the stand-in, or the stand-in's seat back to its person."""
+        save = self._keeper.save
+        player = self._players[seat]
+        # Where the person left in an earlier sitting, any move of the seat may be the bot's.
+        earlier = [each.steps_taken for each in self._hand_overs if each.seat == seat]
+        left_at = max(earlier, default=0)
+        self._hand_overs.append(_HandOver(len(self._taken), seat, player, save.stood_in))
+        if player.is_person:
+            self._reseat(seat, Player(player.name, self._table.run.game.stand_in or ""))
+            return
+        if any(taken.step.actor == seat for taken in self._taken[left_at:]):
+            save.stood_in = sorted({*(save.stood_in or ()), save.players.index(player)})
+        self._reseat(seat, Player(player.name))
 
     def _welcome_back(self, expected: set[int]) -> None:
         """Give people their seats again, unless their stand-in has begun this game."""
         actors = {taken.step.actor for taken in self._taken}
         for seat, player in enumerate(self._players):
             place = self._table.run.players.index(player)
-            if place in expected and seat not in actors:
+            if place not in (self._keeper.save.away or ()):
+                expected.discard(place)
+            elif place in expected and seat not in actors:
                 expected.remove(place)
                 self._reseat(seat, Player(player.name))
+            else:
+                for display in self._displays:
+                    display.reseat(seat, player)
 
     def _reseat(self, seat: int, heir: Player) -> None:
         self._table.hand_over(self._players[seat], heir, self._number)
@@ -229,7 +253,7 @@ class HostedGame:
             more["undos"] = save.undos
         if save.series and save.series.match:
             more["match"] = save.series.match
-        line = self._table.record(save.id, self._number, self._match, more)
+        line = self._table.record(save.id, self._number, self._match, more, save.stood_in or ())
         try:
             if self._log is None or self._log.append_once(save.id, line, absent_at):
                 return line

@@ -1,10 +1,11 @@
-"""This remembers who played last, and how, so that a terminal can offer that table again."""
+"""This remembers who played each game last, and how, so that their table can be offered again."""
 
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
+from tuple_out_cli.core.catalog import default_game, game_names
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import NoHomeError, home, read_small_file
@@ -21,17 +22,35 @@ class LastTable(msgspec.Struct):
     variant: str
     rules: Json
     head_starts: list[str]  # These are as `--head-start` takes them.
-    known: list[str]  # These people have played here. The latest come first.
+    known: list[str]  # These people have played any game here. The latest come first.
 
 
-def _path() -> Path:
-    return home() / "last-table.json"
+def _path(game: str) -> Path:
+    if game == default_game():
+        return home() / "last-table.json"
+    return home() / f"last-table-{game}.json"
 
 
-def last_table() -> LastTable | None:
-    """Give the last table, under the names that its players have now."""
+def times_played() -> dict[str, float]:
+    """Give the Unix time at which each game was last started, for those that have been."""
+    times = {}
+    for game in game_names():
+        with suppress(OSError, NoHomeError):
+            times[game] = _path(game).stat().st_mtime
+    return times
+
+
+def latest_game() -> str:
+    """Name the game that was started last."""
+    times = times_played()
+    return max(times, key=times.__getitem__, default=default_game())
+
+
+def last_table(game: str | None = None) -> LastTable | None:
+    """Give a game's last table, or the latest of all, under the names that its players have now."""
     try:
-        table = msgspec.json.decode(read_small_file(_path(), _MOST_BYTES), type=LastTable)
+        data = read_small_file(_path(game or latest_game()), _MOST_BYTES)
+        table = msgspec.json.decode(data, type=LastTable)
     except (TupleOutError, msgspec.DecodeError, UnicodeError, RecursionError):
         return None
     renames = renames_of(default_log())
@@ -63,4 +82,5 @@ def remember(run: AnyRun, number: int) -> None:
     )
     with suppress(OSError, NoHomeError, UnicodeEncodeError):
         home().mkdir(parents=True, exist_ok=True)
-        _path().write_bytes(msgspec.json.encode(table))  # A torn file is simply not offered.
+        # A torn file is simply not offered.
+        _path(run.game.name).write_bytes(msgspec.json.encode(table))

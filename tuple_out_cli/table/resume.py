@@ -85,7 +85,7 @@ def find_save(
         save = _latest_save(game, named, warn)
     else:
         save = read_save(save_path_by_id(id_start))
-    save.players = _as_called_now(save.players, save)
+    save.players = as_called_now(save.players, save)
     if save.game != game.name:
         problem = f"That is a game of {load_game(save.game).title}."
     elif named and not _same_players(named, save):
@@ -98,7 +98,7 @@ def find_save(
     raise UsageError(f"{problem} To go on with it:\n  {resume_command(save)}")
 
 
-def _as_called_now(players: Sequence[Player], save: Save) -> list[Player]:
+def as_called_now(players: Sequence[Player], save: Save) -> list[Player]:
     """Rename players as the corrections of a save's log do."""
     log = save.log_path() or default_log()
     names = current_names([player.name for player in players], renames_of(log))
@@ -107,7 +107,7 @@ def _as_called_now(players: Sequence[Player], save: Save) -> list[Player]:
 
 def _note_who_is_away(save: Save, named: Sequence[Player]) -> None:
     """Older saves do not say who left, but `--players` may name that seat as a person's."""
-    people = {name_key(each.name) for each in _as_called_now(named, save) if each.is_person}
+    people = {name_key(each.name) for each in as_called_now(named, save) if each.is_person}
     away = set(save.away or ())
     for place, player in enumerate(save.players):
         if not player.is_person and name_key(player.name) in people:
@@ -117,9 +117,9 @@ def _note_who_is_away(save: Save, named: Sequence[Player]) -> None:
 
 def _same_players(named: Sequence[Player], save: Save) -> bool:
     stand_in = load_game(save.game).stand_in
-    wanted = {(name_key(player.name), player.agent) for player in _as_called_now(named, save)}
+    wanted = {(name_key(player.name), player.agent) for player in as_called_now(named, save)}
     seated = set()
-    for player in _as_called_now(save.players, save):
+    for player in as_called_now(save.players, save):
         key = name_key(player.name)
         # Whoever has left may still be named as the person that they were.
         if player.agent == stand_in and (key, HUMAN) in wanted:
@@ -177,7 +177,7 @@ def list_unfinished(
     keys = set(map(name_key, names))
     games = []
     for save in saves:
-        players = [player.name for player in _as_called_now(save.players, save)]
+        players = [player.name for player in as_called_now(save.players, save)]
         if game not in (None, save.game):
             continue
         if keys and keys.isdisjoint(map(name_key, players)):

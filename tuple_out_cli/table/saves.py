@@ -86,11 +86,14 @@ class Save(msgspec.Struct, kw_only=True):
     moves: list[str]
     coach: bool = False
     coach_for: list[int] | UnsetType = UNSET  # Only the people in these places are coached.
+    strict: bool | UnsetType = UNSET  # There are no hints, and only real dice can be taken back.
     head_starts: HeadStarts | UnsetType = UNSET
     series: SeriesScore | UnsetType = msgspec.field(default=UNSET, name="sitting")
     undos: Annotated[int, msgspec.Meta(ge=0)] | UnsetType = UNSET
     is_home_log: bool | UnsetType = UNSET  # The game goes to the log of whichever home it is in.
     away: list[int] | UnsetType = UNSET  # A bot stands in for the people in these places.
+    # These people are back, but a bot has moved for them in this game, and so gets the record.
+    stood_in: list[int] | UnsetType = UNSET
     # This is no key of the file. It is what the file held when it was last read or written.
     last_seen: _Progress | UnsetType = UNSET
 
@@ -133,10 +136,9 @@ class Save(msgspec.Struct, kw_only=True):
         game.check_seats(len(self.players))
         starts = self.head_starts or HeadStarts()
         lengths = {len(points) for points in (starts.by_player, starts.by_seat) if points}
-        if any(place not in range(len(self.players)) for place in self.away or ()):
-            raise TupleOutError("Somebody is away who has no seat.")
-        if any(place not in range(len(self.players)) for place in self.coach_for or ()):
-            raise TupleOutError("Somebody is coached who has no seat.")
+        places = [*(self.away or ()), *(self.stood_in or ()), *(self.coach_for or ())]
+        if any(place not in range(len(self.players)) for place in places):
+            raise TupleOutError("Somebody is away or coached who has no seat.")
         if self.series:
             lengths.add(len(self.series.wins))
         if lengths - {len(self.players)}:

@@ -150,6 +150,7 @@ def _following(run: AnyRun, save: Save, header: RecordHeader) -> tuple[Save, boo
     following.away = save.away
     following.coach = save.coach
     following.coach_for = save.coach_for
+    following.strict = save.strict
     if is_planned:
         following.id = _next_id(save.id)
     return following, is_planned

@@ -1,6 +1,6 @@
 """A table seats a run's players, starts its matches and turns them into records."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
@@ -141,11 +141,24 @@ class Table:
                 self.bots[player].choose(match.view(match.state.actor))
             match.push(move)
 
-    def record(self, game_id: str, number: int, match: AnyMatch, more: Json | None = None) -> bytes:
-        """Make a finished game's record. `more` holds keys beyond those that all records have."""
+    def record(
+        self,
+        game_id: str,
+        number: int,
+        match: AnyMatch,
+        more: Json | None = None,
+        stood_in: Sequence[int] = (),
+    ) -> bytes:
+        """Make a finished game's record. `more` holds keys beyond those that all records have.
+
+        `stood_in` has the places of people for whom the stand-in made some of the moves.
+        """
         roster = self.run.roster
         deals = self.run.deals
-        entries = entries_of(roster.order_of_play(number), match.outcome())
+        players = list(roster.players)
+        for place in stood_in:
+            players[place] = Player(players[place].name, self.run.game.stand_in or "")
+        entries = entries_of(roster.in_order(players, number), match.outcome())
         if roster.largest_head_start:
             for entry, start in zip(entries, roster.starts(number), strict=True):
                 entry.head_start = start

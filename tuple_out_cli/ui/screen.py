@@ -8,20 +8,29 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from rich.text import Text
 
-from tuple_out_cli.core.errors import PlayerQuit, TupleOutError
+from tuple_out_cli.core.errors import PlayerQuit, TupleOutError, UnreadableMoveError
 from tuple_out_cli.core.match import BYSTANDER, HINDSIGHT, Event, GameStep, Move, View
-from tuple_out_cli.core.players import Player
+from tuple_out_cli.core.players import Player, name_key
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.core.variant import Rules, Variant
 from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.table.display import HandOverAsked
 from tuple_out_cli.table.run import Lineup
 from tuple_out_cli.ui.lines import LineSource
-from tuple_out_cli.ui.prompts import HELP_WORDS, HINT_WORDS, QUIT_WORDS, Prompter, command_words
+from tuple_out_cli.ui.prompts import (
+    HELP_WORDS,
+    HINT_WORDS,
+    QUIT_WORDS,
+    Prompter,
+    Reply,
+    command_words,
+)
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, text, warn
 
 if TYPE_CHECKING:
     from tuple_out_cli.table.saves import SeriesScore
 
+_SCORES_WORDS = ("scores", "score")
 _COLOURS = ("cyan", "magenta", "green", "blue", "bright_cyan", "bright_magenta", "bright_green")
 
 
@@ -48,6 +57,7 @@ class Stage(Generic[Rules]):
     real_dice: bool = False
     replay_command: Callable[[str], str] | None = None  # A game that goes on record has one.
     coach_for: Sequence[str] = ()  # If any players are named, only they are coached.
+    strict: bool = False  # There are no hints, and only real dice can be taken back.
 
     @property
     def live(self) -> bool:
@@ -88,6 +98,7 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
         self.viewer = stage.station.viewer
         self.terminal = stage.station.terminal
         self.prompter = Prompter(self.terminal, stage.station.lines)
+        self._away: set[int] = set()  # A bot stands in for the people in these seats.
 
     # Small things that every screen uses
 
@@ -131,6 +142,10 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
     def show(self, step: GameStep[View, Move, Event]) -> None:
         """Show what has just happened."""
 
+    @abstractmethod
+    def show_scores(self, view: View, /) -> None:
+        """Show how everybody stands."""
+
     def take_back(
         self,
         undone: GameStep[View, Move, Event] | None,
@@ -141,9 +156,12 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
     def reseat(self, seat: int, heir: Player) -> None:
         self.players[seat] = heir
         if heir.is_person:
+            self._away.discard(seat)
             self.say(self.name(seat), " is back.")
         else:
-            self.say(f"{heir.agent} plays for ", self.name(seat), " from here on.")
+            self._away.add(seat)
+            how_to_return = (f" To return, type: back {heir.name}", "dim")
+            self.say(f"{heir.agent} plays for ", self.name(seat), " from here on.", how_to_return)
 
     # Asking for moves
 
@@ -188,15 +206,86 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
     def table_commands(self) -> list[TableCommand[View, Move]]:
         """List what can be typed beside a move. A game adds its own commands to these."""
         return [
+            *self.commands_between_moves(),
             TableCommand(HELP_WORDS, lambda view, _: self.help(view), "this help"),
             TableCommand(QUIT_WORDS, lambda view, _: self.quit(view), "save the game and leave"),
             TableCommand(HINT_WORDS, lambda view, _: self.hint(view)),
         ]
 
+    def commands_between_moves(self) -> list[TableCommand[View, Move]]:
+        """List the table commands that also work where something other than a move is asked."""
+        commands: list[TableCommand[View, Move]] = [
+            TableCommand(["rules"], lambda view, _: self.explain_rules(), "how to play"),
+            TableCommand(_SCORES_WORDS, lambda view, _: self.show_scores(view), "who is ahead"),
+        ]
+        if self.game.stand_in:
+            commands += [
+                TableCommand(["leave"], self._leave, "let a bot play on for you", takes_more=True),
+                TableCommand(["back"], self._come_back, "take that seat again", takes_more=True),
+            ]
+        return commands
+
+    def ask_between_moves(
+        self,
+        prompt: Part,
+        view: View,
+        read: Callable[[str], Reply | None],
+        explain: Callable[[], None],
+    ) -> Reply:
+        """Ask for something other than a move, and obey any table command that is typed instead."""
+
+        def read_or_obey(typed: str) -> Reply | None:
+            found = self.find_command(typed, view, self.commands_between_moves())
+            if found is None:
+                return read(typed)
+            command, more = found
+            command.obey(view, more)
+            return None
+
+        return self.prompter.ask_aside(prompt, read_or_obey, explain)
+
     def command_topics(self) -> dict[str, str]:
-        """Give the help on each table command that has a meaning to show."""
-        commands = [command for command in self.table_commands() if command.meaning]
-        return {", ".join(command.spellings): command.meaning for command in commands}
+        """Give the help on each table command that has a meaning. A game's own come first."""
+        topics: dict[str, str] = {}
+        for command in self.table_commands():
+            if command.meaning:
+                topics.setdefault(", ".join(command.spellings), command.meaning)
+        return topics
+
+    def seat_in_turn(self, view: View) -> int | None:
+        """Give the seat that `leave` means without a name, in a game that has a stand-in."""
+        return None
+
+    def _leave(self, view: View, name: str) -> None:
+        people = [seat for seat, player in enumerate(self.players) if player.is_person]
+        seat = self._seat_named(name, people) if name else self.seat_in_turn(view)
+        if seat is None or seat not in people:
+            raise UnreadableMoveError(
+                "Only a person at the table can leave: type leave and their name."
+            )
+        # Preparing the bot refuses any rules that it cannot play.
+        self.game.bot(self.game.stand_in or "", self.rules, len(self.players)).prepare()
+        question = f"Let {self.game.stand_in} play on for {self.players[seat].name}?"
+        if not self.prompter.is_live or self.prompter.confirm(question):
+            raise HandOverAsked(seat)
+
+    def _come_back(self, view: View, name: str) -> None:
+        away = sorted(self._away)
+        if not away:
+            raise UnreadableMoveError("Nobody has left the table.")
+        if len(away) == 1 and not name:
+            raise HandOverAsked(away[0])
+        seat = self._seat_named(name, away)
+        if seat is None:
+            names = listed((self.players[seat].name for seat in away), "or")
+            raise UnreadableMoveError(f"Type back and the name of who has left: {names}.")
+        raise HandOverAsked(seat)
+
+    def _seat_named(self, name: str, seats: Sequence[int]) -> int | None:
+        for seat in seats:
+            if name_key(self.players[seat].name) == name_key(name):
+                return seat
+        return None
 
     def help(self, view: View) -> None:
         self.explain_rules()

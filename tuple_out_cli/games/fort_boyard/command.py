@@ -22,6 +22,7 @@ from tuple_out_cli.games.fort_boyard.screen import SCREENS
 from tuple_out_cli.games.fort_boyard.screen.terminal import ask_party
 from tuple_out_cli.games.fort_boyard.screen.window import open_window
 from tuple_out_cli.games.fort_boyard.team import Party, Team, find_member, read_profession
+from tuple_out_cli.table.last_table import last_table
 from tuple_out_cli.table.run import Roster, Run, new_deals
 from tuple_out_cli.ui.commands.options import (
     OUTPUT,
@@ -38,7 +39,7 @@ from tuple_out_cli.ui.commands.playing import (
     play_run,
     resume_run,
 )
-from tuple_out_cli.ui.commands.who_plays import seat_players
+from tuple_out_cli.ui.commands.who_plays import choose_company
 from tuple_out_cli.ui.terminal import warn
 
 app = new_app()
@@ -96,9 +97,11 @@ def fort_boyard(
     clues = _read_own_file(flags.clues, partial(riddle_files.read_codes, leave_out=warn))
     party = None
     can_ask = gui or options.prompter().is_live
-    if players or not can_ask:
-        seated = seat_players(GAME, variant.rules, players, options, "ana,bo")
-        party = _party_from_flags(seated, variant.rules, flags)
+    has_played = not gui and last_table(GAME.name) is not None
+    if players or options.again or has_played or not can_ask:
+        chosen = choose_company(variant, players, options, "ana,bo")
+        variant = chosen.variant
+        party = _party_from_flags(chosen.players, variant.rules, flags)
     elif flags.professions is not None or flags.leader is not None:
         raise UsageError("--professions and --leader need --players, as in --players ana,bo.")
     else:

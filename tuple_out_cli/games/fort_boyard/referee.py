@@ -21,7 +21,7 @@ from tuple_out_cli.games.fort_boyard.answers import (
 from tuple_out_cli.games.fort_boyard.challenges.base import Board
 from tuple_out_cli.games.fort_boyard.challenges.words import Guess
 
-_COMMANDS_WITHOUT_SLASH = ("help", "hint", "q", "quit")
+_COMMANDS_WITHOUT_SLASH = ("help", "hint", "q", "quit", "rules", "scores")
 
 
 @dataclass(frozen=True)

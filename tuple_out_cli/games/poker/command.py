@@ -22,7 +22,13 @@ from tuple_out_cli.ui.commands.options import (
     warn_of_unused,
     with_option_groups,
 )
-from tuple_out_cli.ui.commands.playing import FirstGameOption, PlayOptions, play_run, resume_run
+from tuple_out_cli.ui.commands.playing import (
+    Aids,
+    FirstGameOption,
+    PlayOptions,
+    play_run,
+    resume_run,
+)
 from tuple_out_cli.ui.formats import Format, write_data
 
 UNNAMED = "Player"
@@ -55,7 +61,7 @@ def poker(
         if advise is not None:
             raise UsageError("--advise plays no game, so it cannot go with --resume. Drop one.")
         setup_given = variant is not None or funds is not None or first_game != 1
-        resume_run(GAME, players, options, setup_given=setup_given, coach=coach)
+        resume_run(GAME, players, options, setup_given=setup_given, aids=Aids(coach))
         return
     chosen = choose_variant(GAME, variant, {"funds": funds})
     if advise is not None:
@@ -74,7 +80,7 @@ def poker(
         return
     roster = Roster(read_players(players or [UNNAMED]))
     deals = new_deals(options.seed, first_game)
-    play_run(Run(chosen, roster, deals), options, coach=coach)
+    play_run(Run(chosen, roster, deals), options, aids=Aids(coach))
 
 
 def _advise(cards: str, variant: Variant[Rules], options: PlayOptions) -> None:

@@ -16,7 +16,7 @@ from tuple_out_cli.ui.commands.options import (
     with_option_groups,
 )
 from tuple_out_cli.ui.commands.playing import BatchOptions, PlayOptions, play_run, resume_run
-from tuple_out_cli.ui.commands.who_plays import seat_players
+from tuple_out_cli.ui.commands.who_plays import choose_company
 
 app = new_app()
 
@@ -72,6 +72,6 @@ def quaranta(
         return
     chosen = choose_variant(GAME, variant, flags)
     deals = batch.deals(options.seed)
-    seated = seat_players(GAME, chosen.rules, players, options, _EXAMPLE, "ana,bo")
-    roster = Roster(seated, rotate=not batch.no_rotate)
-    play_run(Run(chosen, roster, deals, batch.jobs), options)
+    company = choose_company(chosen, players, options, "ana,bo", "ana,computer")
+    roster = Roster(company.players, rotate=not batch.no_rotate)
+    play_run(Run(company.variant, roster, deals, batch.jobs), options)

@@ -1,6 +1,7 @@
 """This describes Quaranta to the shared presets, saves, records and statistics."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import msgspec
 
@@ -18,6 +19,8 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
     title = "Quaranta"
     rules_type = Rules
     bot_names = ("bot:sharp", "bot:steady", "bot:random")
+    computers: ClassVar = {"easy": "bot:easy", "good": "bot:steady", "hard": "bot:sharp"}
+    stand_in = "bot:steady"
     fewest_seats = 2
     most_seats = 5
     worth_sharing = 20

@@ -19,7 +19,7 @@ from tuple_out_cli.ui.commands.options import (
     with_option_groups,
 )
 from tuple_out_cli.ui.commands.playing import FirstGameOption, PlayOptions, play_run, resume_run
-from tuple_out_cli.ui.commands.who_plays import seat_players
+from tuple_out_cli.ui.commands.who_plays import choose_company
 from tuple_out_cli.ui.prompts import Prompter
 
 app = new_app()
@@ -51,13 +51,14 @@ def rps(
         return
     chosen = choose_variant(GAME, variant, {"rounds": rounds, "opponent": opponent})
     deals = new_deals(options.seed, first_game)
-    seated = seat_players(GAME, chosen.rules, players, options, "ana", "ana,bo")
+    company = choose_company(chosen, players, options, "ana", "ana,bo")
+    chosen = company.variant
     prompter = options.prompter()
-    can_ask = prompter.is_live and all(player.is_person for player in seated)
-    if can_ask and rounds is None and variant is None:
+    can_ask = prompter.is_live and all(player.is_person for player in company.players)
+    if can_ask and not chosen.flags and not company.is_again:
         wanted = _ask_rounds(prompter, chosen.rules.rounds)
         chosen = replace(chosen, rules=Rules(wanted, chosen.rules.opponent))
-    play_run(Run(chosen, Roster(seated), deals), options)
+    play_run(Run(chosen, Roster(company.players), deals), options)
 
 
 def _ask_rounds(prompter: Prompter, usual: int) -> int:

@@ -1,7 +1,7 @@
 """This describes Tuple Out to the shared presets, saves, records and statistics."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import MoveError, Spelling, UsageError
@@ -32,9 +32,9 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     rules_type = Rules
     takes_own_bots = True
     bot_names = bots.bot_names("12")
+    computers: ClassVar = {"easy": "bot:easy", "good": "bot:greedy", "perfect": "bot:optimal"}
     stand_in = "bot:greedy"
     figures = record.TurnFigures
-    remembers_table = True
     has_analysis = True
     export_columns = record.EXPORT_COLUMNS
 

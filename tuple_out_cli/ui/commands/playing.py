@@ -93,6 +93,9 @@ class PlayOptions:
         bool,
         typer.Option("--resume", help="Go on with the latest saved game.", rich_help_panel=RECORDS),
     ] = False
+    again: Annotated[
+        bool, typer.Option("--again", help="Seat the last table again.", rich_help_panel=RECORDS)
+    ] = False
     resume_id: Annotated[
         str | None,
         typer.Option(
@@ -113,6 +116,8 @@ class PlayOptions:
     def __post_init__(self) -> None:
         if self.no_record:
             warn_of_unused("--no-record keeps no game", records=self.records)
+        if self.resuming:
+            warn_of_unused("a saved game has its own table", again=self.again)
 
     @property
     def resuming(self) -> bool:
@@ -158,12 +163,42 @@ class BatchOptions:
         return new_deals(seed, self.first_game, games)
 
 
+@dataclass(frozen=True)
+class Aids:
+    """These flags say what help the people at a table get."""
+
+    coach: bool = False
+    coach_for: Sequence[str] = ()  # Commas may join several names.
+    strict: bool = False
+
+    def add_to(self, save: Save) -> None:
+        """Turn on what was asked for. A save keeps whatever else it had."""
+        save.strict = self.strict or save.strict
+        if self.coach or self.coach_for:
+            save.coach = True
+            names = [name for wish in self.coach_for for name in plain_typing(wish).split(",")]
+            save.coach_for = sorted({_place_to_coach(name, save) for name in names}) or UNSET
+
+
+_NO_AIDS = Aids()
+
+
+def _place_to_coach(name: str, save: Save) -> int:
+    keys = [name_key(player.name) for player in save.players]
+    if name_key(name) not in keys:
+        advice = suggest(name, [player.name for player in save.players])
+        raise UsageError(f"--coach-for: {quote(name)} is not playing. {advice}")
+    place = keys.index(name_key(name))
+    if not save.players[place].is_person and place not in (save.away or ()):
+        raise UsageError(f"--coach-for: {quote(name)} is a bot. Only people are coached.")
+    return place
+
+
 def play_run(
     run: AnyRun,
     options: PlayOptions,
     *,
-    coach: bool = False,
-    coach_for: Sequence[str] = (),
+    aids: Aids = _NO_AIDS,
     best_of: int | None = None,
     opener: ScreenOpener = open_screen,
     new_batch: Callable[[Table], Batch] = Batch,
@@ -172,15 +207,14 @@ def play_run(
     series = new_series_score(len(run.players), best_of)
     is_text = options.output is Format.TEXT
     is_shown = bool(run.has_people or best_of or (len(run.deals.numbers) == 1 and is_text))
-    pupils = _places_to_coach(coach_for, run.players)
-    _warn_of_unused_flags(run, options, coach, is_shown)
+    save = new_save(run, run.deals.numbers.start, series)
+    aids.add_to(save)
+    _warn_of_unused_flags(run, options, aids, is_shown)
     with seated(run) as table:
         log = options.new_log()
         if log and run.has_people:
             _warn_of_renames(run, log)
         if is_shown:
-            save = new_save(run, run.deals.numbers.start, series)
-            _engage_coach(save, coach, pupils)
             _show_games(table, options, log, opener, save, is_resumed=False)
         elif is_text:
             _sum_up_batch(new_batch(table), options, log)
@@ -188,34 +222,11 @@ def play_run(
             _stream_batch(Batch(table), options, log)
 
 
-def _places_to_coach(
-    wishes: Sequence[str], players: Sequence[Player], away: Sequence[int] = ()
-) -> list[int]:
-    """Find the people whom `--coach-for` names. Commas may join several of them."""
-    keys = [name_key(player.name) for player in players]
-    places = set()
-    for wish in wishes:
-        for name in plain_typing(wish).split(","):
-            if name_key(name) not in keys:
-                advice = suggest(name, [player.name for player in players])
-                raise UsageError(f"--coach-for: {quote(name)} is not playing. {advice}")
-            place = keys.index(name_key(name))
-            if not players[place].is_person and place not in away:
-                raise UsageError(f"--coach-for: {quote(name)} is a bot. Only people are coached.")
-            places.add(place)
-    return sorted(places)
-
-
-def _engage_coach(save: Save, coach: bool, pupils: list[int]) -> None:
-    """Coach these places, or else everybody. With neither flag, a save keeps what it had."""
-    if coach or pupils:
-        save.coach = True
-        save.coach_for = pupils or UNSET
-
-
-def _warn_of_unused_flags(run: AnyRun, options: PlayOptions, coach: bool, is_shown: bool) -> None:
+def _warn_of_unused_flags(run: AnyRun, options: PlayOptions, aids: Aids, is_shown: bool) -> None:
     if not any(player.is_person for player in run.players):
-        warn_of_unused("only a person's moves are coached", coach=coach)
+        warn_of_unused("only a person's moves are coached", coach=aids.coach)
+    if not run.has_people:
+        warn_of_unused("only people take hints or undo", strict=aids.strict)
     if not is_shown:
         warn_of_unused("a batch shows no moves", pace=options.pace)
     if is_shown or run.deals.script is not None:
@@ -228,8 +239,7 @@ def resume_run(
     options: PlayOptions,
     *,
     setup_given: bool,
-    coach: bool = False,
-    coach_for: Sequence[str] = (),
+    aids: Aids = _NO_AIDS,
     opener: ScreenOpener = open_screen,
     more_rolls: Script | None = None,
     bot_timeout: float | None = None,
@@ -250,7 +260,7 @@ def resume_run(
             save.ask_rolls |= more_rolls.ask
     if setup_given or options.seed not in (None, save.seed):
         warn("A saved game keeps its own rules, seats and seed, so flags for those are not used.")
-    _engage_coach(save, coach, _places_to_coach(coach_for, save.players, save.away or ()))
+    aids.add_to(save)
     with seated(run_of(save, bot_timeout)) as table:
         _show_games(table, options, log, opener, save, is_resumed=True)
 
@@ -316,11 +326,19 @@ def _show_games(
 
     def open_displays(number: int) -> Displays:
         run = table.run
-        if run.game.remembers_table:
-            remember(first_run, number)
+        remember(first_run, number)
         lineup = run.roster.lineup(number)
         pupils = [run.players[place].name for place in save.coach_for or ()]
-        stage = Stage(station, run.variant, lineup, save.coach, run.deals.are_typed, replay, pupils)
+        stage = Stage(
+            station,
+            run.variant,
+            lineup,
+            save.coach,
+            run.deals.are_typed,
+            replay,
+            pupils,
+            bool(save.strict),
+        )
         return Displays(opener(stage))
 
     with RecordStream(options.output, table.run.game) as stream:

@@ -1,69 +1,112 @@
 """This finds out who plays: from `--players`, or by asking."""
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import overload
 
 from tuple_out_cli.core.errors import TupleOutError, UnreadableMoveError, UsageError
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.players import Player, name_key, read_players, seat_for_file
-from tuple_out_cli.core.text import nearest, quote, spelled, whole_number
+from tuple_out_cli.core.text import listed, nearest, quote, spelled, whole_number
+from tuple_out_cli.core.variant import Rules, Variant
 from tuple_out_cli.table.last_table import last_table
+from tuple_out_cli.table.offers import Company, last_company, where_it_stands
+from tuple_out_cli.table.saves import Save
 from tuple_out_cli.ui.commands.playing import PlayOptions
-from tuple_out_cli.ui.prompts import Prompter
+from tuple_out_cli.ui.prompts import Prompter, show_choices
 from tuple_out_cli.ui.terminal import warn
 
 _CLOSE = 0.75
-_JOINING_WORDS = ("and", "&", "+")
+_JOINING_WORDS = ("and", "&", "+", "vs", "vs.", "versus", "against", "the")
+_LIKE_A_BOT = re.compile(r"((the|a) )?(computer|bot)([\s:_#-].*|\d*)", re.IGNORECASE)
+_AGAIN = "again"
 
 
-def seat_players(
-    game: AnyGame,
-    rules: object,
+@overload
+def choose_company(
+    variant: Variant[Rules], named: list[str] | None, options: PlayOptions, *examples: str
+) -> Company[Rules]: ...
+@overload
+def choose_company(
+    variant: Variant[Rules],
     named: list[str] | None,
     options: PlayOptions,
     *examples: str,
-    offer: str | None = None,
-) -> tuple[Player, ...]:
-    """Give the players of `--players`. Without it a terminal asks, and a script gets an error.
+    saved: Save | None,
+) -> Company[Rules] | Save: ...
+def choose_company(
+    variant: Variant[Rules],
+    named: list[str] | None,
+    options: PlayOptions,
+    *examples: str,
+    saved: Save | None = None,
+) -> Company[Rules] | Save:
+    """Seat `--players`, or `--again`. Without either a terminal asks, and a script gets an error.
 
-    With an `offer` to show, Enter takes it, and gives no players.
+    The question also offers the last table and, if one is given, a saved game.
     """
+    game = variant.game
     prompter = options.prompter()
-    example = "  or  ".join(examples)
-    checks_names = prompter.is_live and prompter.terminal.is_tty
+    if named and options.again:
+        raise UsageError("--again and --players both say who plays. Drop one.")
     if named:
-        players = read_named_players(named)
-        if checks_names:
-            return _as_meant(game, players, prompter, options)
-        return players
-    if not prompter.is_live:
-        raise UsageError(f"Say who plays, as in: tuple-out {game.command} --players {examples[0]}")
+        players = _as_meant(game, read_named_players(named), prompter, options)
+        return Company(players, variant)
+    how_to_name = f"tuple-out {game.command} --players {examples[0]}"
+    if not (prompter.is_live or options.again):
+        raise UsageError(f"Say who plays, as in: {how_to_name}")
+    last = last_company(variant)
+    if not options.again:
+        return _ask_company(variant, options, "  or  ".join(examples), last, saved)
+    if last is None:
+        raise UsageError(f"There is no last table for {game.title}. Start one: {how_to_name}")
+    return last
 
-    def read(typed: str) -> tuple[Player, ...]:
-        if offer and not typed:
-            return ()
+
+def _ask_company(
+    variant: Variant[Rules],
+    options: PlayOptions,
+    example: str,
+    last: Company[Rules] | None,
+    saved: Save | None,
+) -> Company[Rules] | Save:
+    game = variant.game
+    prompter = options.prompter()
+
+    def read(typed: str) -> Company[Rules] | Save:
+        if saved and not typed:
+            return saved
+        if last and typed.lower() in ("", _AGAIN):
+            return last
+        if not typed:
+            raise UnreadableMoveError(how)
         count = whole_number(typed)
         if count is not None:
             game.check_seats(count)
-            players = _ask_names(game, rules, count, prompter)
+            players = _ask_names(game, variant.rules, count, prompter)
         else:
             players = read_players([typed])
-        if checks_names:
-            players = _as_meant(game, players, prompter, options, is_counted=count is not None)
-        check_typed_players(game, rules, players)
-        return players
+        players = _as_meant(game, players, prompter, options, is_counted=count is not None)
+        game.check_seats(len(players))
+        _check_bots(game, variant.rules, players, len(players))
+        return Company(players, variant)
 
-    prompter.terminal.say(f"Who is playing? Type how many, or names such as  {example}")
-    if offer:
-        prompter.terminal.say("Or press Enter for ", (offer, "bold"), ".")
+    say = prompter.terminal.say
+    say(f"Who is playing? Type how many, or names such as  {example}")
+    if saved:
+        say("Or press Enter to go on with the saved game: ", (where_it_stands(saved), "bold"), ".")
+    if last:
+        keys = f"type {_AGAIN}" if saved else "press Enter"
+        say(f"Or {keys} for ", (last.words, "bold"), ".")
     how = f"Type how many play, names such as  {example}  or q to leave."
     return prompter.ask_setup("Players> ", read, how)
 
 
 def _ask_names(game: AnyGame, rules: object, count: int, prompter: Prompter) -> tuple[Player, ...]:
-    bot = f", a bot such as {game.bot_names[0]}" if game.bot_names else ""
+    bot = ", computer" if game.computers else ""
     how = f"Type a name{bot}, or q to leave."
     answers: list[str] = []
 
@@ -83,11 +126,6 @@ def _ask_names(game: AnyGame, rules: object, count: int, prompter: Prompter) -> 
     while len(seated) < count:
         seated = prompter.ask_setup(f"Name of player {len(seated) + 1}> ", read, how)
     return seated
-
-
-def check_typed_players(game: AnyGame, rules: object, players: Sequence[Player]) -> None:
-    game.check_seats(len(players))
-    _check_bots(game, rules, players, len(players))
 
 
 def _check_bots(game: AnyGame, rules: object, players: Sequence[Player], seats: int) -> None:
@@ -117,12 +155,14 @@ def _as_meant(
     options: PlayOptions,
     is_counted: bool = False,
 ) -> tuple[Player, ...]:
-    """Ask about a new name that may be two, or a slip for a known one."""
+    """On a terminal, ask about a new name that may be two, the computer, or a slip."""
+    if not (prompter.is_live and prompter.terminal.is_tty):
+        return players
     table = last_table()
     known = table.known if table else []
 
     def new_people() -> list[Player]:
-        keys = set(map(name_key, known))
+        keys = {name_key(name) for name in known if not _LIKE_A_BOT.fullmatch(name)}
         return [each for each in players if each.is_person and name_key(each.name) not in keys]
 
     if not new_people():
@@ -132,18 +172,80 @@ def _as_meant(
 
     with suppress(TupleOutError):  # The game itself says what is wrong with the log.
         known += people_on_record(reader_of([options.records] if options.records else []))
-    words = [word for word in players[0].name.split() if word.lower() not in _JOINING_WORDS]
-    is_one_new_name = len(players) == 1 and len(new_people()) == 1
-    may_be_several = is_one_new_name and 1 < len(words) <= game.most_seats
-    if may_be_several and not is_counted and _are_several(players[0].name, len(words), prompter):
-        players = read_players(words)
+    if len(players) == 1 and new_people() and not is_counted:
+        players = _split_if_several(game, players[0], prompter)
+    if any(_LIKE_A_BOT.fullmatch(player.name) for player in new_people()):
+        players = _seat_computers(game, players, prompter)
     for player in new_people():
         seated = {name_key(each.name) for each in players}
         absent = [name for name in known if name_key(name) not in seated and name.isprintable()]
-        for close in nearest(player.name, absent, cutoff=_CLOSE):
+        people = [name for name in absent if not _LIKE_A_BOT.fullmatch(name)]
+        for close in nearest(player.name, people, cutoff=_CLOSE):
             if prompter.confirm(f"{player.name} is new. Did you mean {close}?", may_quit=True):
                 players = tuple(Player(close) if each == player else each for each in players)
     return players
+
+
+def _split_if_several(game: AnyGame, player: Player, prompter: Prompter) -> tuple[Player, ...]:
+    """Part a name such as "ana and bo", if its owner says so or the computer is in it."""
+    words = [word for word in player.name.split() if word.lower() not in _JOINING_WORDS]
+    if _LIKE_A_BOT.fullmatch(player.name) or not 1 < len(words) <= game.most_seats:
+        return (player,)
+    has_computer = any(_LIKE_A_BOT.fullmatch(word) for word in words)
+    if has_computer or _are_several(player.name, len(words), prompter):
+        return read_players(words)
+    return (player,)
+
+
+def _seat_computers(
+    game: AnyGame, players: tuple[Player, ...], prompter: Prompter
+) -> tuple[Player, ...]:
+    """Ask what was meant by each name such as "computer", and seat that."""
+    seats = []
+    for player in players:
+        if not (player.is_person and _LIKE_A_BOT.fullmatch(player.name)):
+            seats.append(player.seat_text)
+        elif game.computers:
+            seats.append(_ask_which_computer(game, player.name, prompter))
+        else:
+            question = f"The computer takes no seat in {game.title}. Is {player.name} a person?"
+            if prompter.confirm(question, may_quit=True):
+                seats.append(player.name)
+    if not any(player.is_person for player in read_players(seats)):
+        seats.insert(0, ask_own_name(prompter))
+    return read_players(seats)
+
+
+def _ask_which_computer(game: AnyGame, name: str, prompter: Prompter) -> str:
+    seats = {**game.computers, "person": name}
+    words = list(seats)
+    how = f"Type {listed(words, 'or')}, or just Enter for {words[0]}."
+
+    def read(typed: str) -> str:
+        for number, word in enumerate(words, 1):
+            if typed.lower() in ("", word, str(number), seats[word].lower()):
+                return seats[word]
+        raise UnreadableMoveError(how)
+
+    prompter.terminal.say("Should the computer play? How well?")
+    choices = [(str(number), word) for number, word in enumerate(game.computers, 1)]
+    choices.append((str(len(words)), f"no, {name} is a person"))
+    show_choices(prompter.terminal, choices, [], link="for")
+    return prompter.ask_setup(f"Computer (Enter for {words[0]})> ", read, how)
+
+
+def ask_own_name(prompter: Prompter) -> str:
+    how = "Type your name, or q to leave."
+
+    def read(typed: str) -> str:
+        if not typed:
+            raise UnreadableMoveError(how)
+        players = read_players([typed])
+        if len(players) > 1 or not players[0].is_person or _LIKE_A_BOT.fullmatch(typed):
+            raise UnreadableMoveError(how)
+        return players[0].name
+
+    return prompter.ask_setup("Your name> ", read, how)
 
 
 def _are_several(name: str, count: int, prompter: Prompter) -> bool:

@@ -30,15 +30,12 @@ from tuple_out_cli.games.fort_boyard.screen.drawings import draw_board, draw_tit
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.ui.prompts import (
     HELP,
-    HELP_WORDS,
-    HINT_WORDS,
     QUIT,
-    QUIT_WORDS,
     Choice,
     Prompter,
     show_choices,
 )
-from tuple_out_cli.ui.screen import GameScreen, Stage, TableCommand
+from tuple_out_cli.ui.screen import GameScreen, Stage
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, show_table, text
 
 _FORM_HELP = f"{wording.TEAM_HELP} /quit leaves."
@@ -140,6 +137,9 @@ class AdventureScreen(GameScreen[Rules, View, str, Event]):
         if step.events and not self.stage.live:
             self.pause()
 
+    def show_scores(self, view: View) -> None:
+        self.show_team(view)
+
     def _introduce_team(self, view: View) -> None:
         if not self.rules.is_practice or len(self.players) > 1:
             self.terminal.heading("The team")
@@ -191,13 +191,6 @@ class AdventureScreen(GameScreen[Rules, View, str, Event]):
 
     def ask_move(self, view: View) -> str:
         return super().ask_move(replace(view, names=self._names))
-
-    def table_commands(self) -> list[TableCommand[View, str]]:
-        return [
-            TableCommand(HELP_WORDS, lambda view, _: self.help(view), "what to type now"),
-            TableCommand(HINT_WORDS, lambda view, _: self.hint(view), "a hint at a word to guess"),
-            TableCommand(QUIT_WORDS, lambda view, _: self.quit(view), "save the game and leave"),
-        ]
 
     def read_answer(self, typed: str, view: View) -> str | None:
         # Only the referee can tell the command "help" from a riddle whose answer that is.

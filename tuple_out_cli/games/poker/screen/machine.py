@@ -38,7 +38,6 @@ from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.ui.art import card_label, suit_sign
 from tuple_out_cli.ui.prompts import (
     HELP,
-    HELP_WORDS,
     HINT_WORDS,
     QUIT,
     QUIT_WORDS,
@@ -104,6 +103,10 @@ class MachineScreen(GameScreen[Rules, State, Move, Event]):
             if not self.stage.live:
                 self.pause()
 
+    def show_scores(self, view: State) -> None:
+        so_far = f" after {counted(view.played, 'hand')}, from {money(self.rules.funds)}."
+        self.say(self.name(0), " has ", (money(view.funds), "bold"), so_far)
+
     def _show_hand_heading(self, view: State) -> None:
         note = f"bet {money(view.bet)}, {money(view.funds)} left"
         self.terminal.heading(f"Hand {view.played + 1:,}", note=note)
@@ -165,8 +168,8 @@ class MachineScreen(GameScreen[Rules, State, Move, Event]):
         quitting = "between hands, leave with your money; within one, save the game"
         commands: list[TableCommand[State, Move]] = [
             TableCommand(HINT_WORDS, lambda view, _: self.hint(view), hinting),
-            TableCommand(HELP_WORDS, lambda view, _: self.help(view), "this help"),
             TableCommand(QUIT_WORDS, lambda view, _: self.quit(view), quitting),
+            *super().table_commands(),
         ]
         if self.prompter.is_live:  # A stray empty line in a pipe must not spend money.
             commands.append(TableCommand(_ENTER, lambda view, _: self.repeat_bet(view)))

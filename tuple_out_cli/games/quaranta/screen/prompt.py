@@ -36,6 +36,7 @@ _HELP = {
     "discards": "the earlier discards, and who took which",
     "show, hide": "your cards, at a shared keyboard",
     "rules": "how the game is played. A card is written 7d, Th or Qs, a joker *",
+    "leave, back NAME": "let a bot play on for you; take the seat again",
     "hint, help, quit": "a good move; this help; save and leave (h, ?, q)",
 }
 
@@ -45,14 +46,17 @@ class QuarantaScreen(StoryScreen):
 
     def __init__(self, stage: Stage[Rules]) -> None:
         super().__init__(stage)
-        people = sum(player.is_person for player in self.players)
-        self._is_shared = self.viewer == BYSTANDER and people > 1
         self._private_page = _PrivatePage(self.terminal)
         self._looking: int | None = None  # This seat has typed `show` at a shared keyboard.
         self._sorts_by_suit: dict[int, bool] = {}  # This has each seat that has chosen an order.
         self._last_asked: View | None = None
         self._queued_moves: list[Move] = []  # These are left of a line that adds several cards.
         self._not_buying: set[tuple[int, int]] = set()  # Each is a hand's index and a seat.
+
+    @property
+    def _is_shared(self) -> bool:
+        people = sum(player.is_person for player in self.players)
+        return self.viewer == BYSTANDER and people > 1
 
     # Asking for a move
 
@@ -138,7 +142,6 @@ class QuarantaScreen(StoryScreen):
             TableCommand(["show"], lambda view, _: self._show_cards(view)),
             TableCommand(["sort"], self._sort_cards, takes_more=True),
             TableCommand(["rules"], lambda view, _: self._show_long_text(self.explain_rules)),
-            TableCommand(["scores", "score"], lambda view, _: self._show_scores(view)),
             TableCommand(["discards", "pile"], lambda view, _: self.panels.show_discards(view)),
             TableCommand(["pass all", "p all"], lambda view, _: self._stop_offers(view)),
             TableCommand(["offers"], lambda view, _: self._resume_offers(view)),
@@ -146,6 +149,9 @@ class QuarantaScreen(StoryScreen):
         if self._is_shared:
             commands.append(TableCommand(["hide"], lambda view, _: self._hide_cards(view)))
         return commands + super().table_commands()
+
+    def seat_in_turn(self, view: View) -> int:
+        return view.seat
 
     def _show_cards(self, view: View) -> None:
         self._looking = view.seat
@@ -172,12 +178,6 @@ class QuarantaScreen(StoryScreen):
     def _is_sorted_by_suit(self, view: View) -> bool:
         """Give a player's order. Until they choose one, only a contract of sets goes by rank."""
         return self._sorts_by_suit.get(view.seat, not view.contract.set_sizes)
-
-    def _show_scores(self, view: View) -> None:
-        if view.sheet:
-            self.panels.show_score_sheet(view)
-        else:
-            self.say("Nobody has scored yet.")
 
     def _stop_offers(self, view: View) -> Move | None:
         self._not_buying.add(_hand_and_seat(view))

@@ -107,6 +107,12 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
         if has_told and not was_typed:
             self.pause()
 
+    def show_scores(self, view: View) -> None:
+        if view.sheet:
+            self.panels.show_score_sheet(view)
+        else:
+            self.say("Nobody has scored yet.")
+
     def _tell_finished_lines(self) -> bool:
         """Show the story's new lines, and say whether there were any."""
         lines = self.story.take_untold()

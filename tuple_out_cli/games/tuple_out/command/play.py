@@ -2,22 +2,22 @@
 
 import re
 from dataclasses import replace
-from typing import Annotated, NamedTuple
+from functools import partial
+from typing import Annotated
 
 import typer
 
 from tuple_out_cli.core.chance import Purpose, Script, Stream, game_key
-from tuple_out_cli.core.errors import TupleOutError, UsageError
-from tuple_out_cli.core.players import Player, read_players
-from tuple_out_cli.core.text import listed, plain_typing, quote, visible
-from tuple_out_cli.core.variant import Variant
+from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.players import Player
+from tuple_out_cli.core.text import plain_typing, quote
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags, audited_batch
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.head_starts import read_head_starts
 from tuple_out_cli.games.tuple_out.preset import flags_for
-from tuple_out_cli.games.tuple_out.rules import Rules
-from tuple_out_cli.table.last_table import last_table
+from tuple_out_cli.table.offers import latest_save
 from tuple_out_cli.table.run import Roster, Run
+from tuple_out_cli.table.saves import Save
 from tuple_out_cli.ui.commands.completion import player_names
 from tuple_out_cli.ui.commands.options import (
     VariantOption,
@@ -27,6 +27,7 @@ from tuple_out_cli.ui.commands.options import (
 )
 from tuple_out_cli.ui.commands.playing import (
     RUN,
+    Aids,
     BatchOptions,
     BotTimeoutOption,
     PlayersOption,
@@ -35,7 +36,7 @@ from tuple_out_cli.ui.commands.playing import (
     play_run,
     resume_run,
 )
-from tuple_out_cli.ui.commands.who_plays import check_typed_players, seat_players
+from tuple_out_cli.ui.commands.who_plays import choose_company
 
 _EVENING = "A whole evening"
 app = new_app()
@@ -53,6 +54,9 @@ def play(
         list[str] | None,
         typer.Option(metavar="NAME", help="Coach only this player.", autocompletion=player_names),
     ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="No hints and no undo.", rich_help_panel=_EVENING)
+    ] = False,
     best_of: Annotated[
         int | None,
         typer.Option(
@@ -85,20 +89,22 @@ def play(
     """Play Tuple Out, with people, bots or both."""
     script = _read_script(rolls)
     check_timeout(bot_timeout)
+    rules_given = flags.given or variant is not None
+    seats_given = auto or shuffle or bool(head_start)
+    games_given = batch != BatchOptions() or best_of is not None
+    setup_given = rules_given or seats_given or games_given
+    aids = Aids(coach, coach_for or (), strict)
+    resume = partial(
+        resume_run,
+        GAME,
+        players,
+        setup_given=setup_given,
+        aids=aids,
+        more_rolls=script,
+        bot_timeout=bot_timeout,
+    )
     if options.resuming:
-        rules_given = flags.given or variant is not None
-        seats_given = auto or shuffle or bool(head_start)
-        games_given = batch != BatchOptions() or best_of is not None
-        resume_run(
-            GAME,
-            players,
-            options,
-            setup_given=rules_given or seats_given or games_given,
-            coach=coach,
-            coach_for=coach_for or (),
-            more_rolls=script,
-            bot_timeout=bot_timeout,
-        )
+        resume(options)
         return
 
     chosen = flags.variant(variant)
@@ -106,17 +112,16 @@ def play(
     if best_of is not None and batch.games is not None:
         raise UsageError("--best-of and --games both say how many games to play. Drop one.")
 
-    last = None
-    if not players:
-        last = _offer_last_table(chosen, head_start)
-    offer = last.words if last else None
-    seated = seat_players(
-        GAME, chosen.rules, players, options, "ana,bo", "ana,bot:easy", offer=offer
-    )
-    if last and not seated:  # The offer was taken.
-        seated = last.players
-        chosen = last.variant
-        head_start = last.head_starts
+    saved = None
+    if not (players or options.again or setup_given or script or options.seed is not None):
+        saved = latest_save(GAME.name)
+    company = choose_company(chosen, players, options, "ana,bo", "ana,computer", saved=saved)
+    if isinstance(company, Save):
+        resume(replace(options, resume_id=company.id))
+        return
+    seated = company.players
+    if company.variant is not chosen:
+        chosen = replace(company.variant, flags=flags_for(company.variant.rules))
     if shuffle:
         lots = Stream(game_key(deals.seed, 0, Purpose.SEATS))
         seated = tuple(lots.shuffled(seated))
@@ -125,55 +130,17 @@ def play(
     if script is not None and not shuffle and all(player.is_person for player in seated):
         warn_of_unused("--rolls gives all the dice", seed=options.seed is not None)
 
-    head_starts = read_head_starts(head_start or (), seated, chosen.rules)
+    head_starts = read_head_starts(head_start or company.head_starts, seated, chosen.rules)
     rotate = not batch.no_rotate
     roster = Roster(seated, rotate, head_starts, bot_timeout=bot_timeout)
     run = Run(chosen, roster, deals, batch.jobs)
-    play_run(
-        run,
-        options,
-        coach=coach,
-        coach_for=coach_for or (),
-        best_of=best_of,
-        new_batch=audited_batch,
-    )
+    play_run(run, options, aids=aids, best_of=best_of, new_batch=audited_batch)
 
 
 def _as_bot(player: Player) -> Player:
     if player.is_person:
         return Player(player.name, "bot:greedy")
     return player
-
-
-class _Offer(NamedTuple):
-    """The last table, as it is offered to those who have not said who plays."""
-
-    players: tuple[Player, ...]
-    variant: Variant[Rules]
-    head_starts: list[str]
-
-    @property
-    def words(self) -> str:
-        how = self.variant.label
-        if self.head_starts:
-            how += f"; head start {listed(self.head_starts)}"
-        return f"{listed(player.name for player in self.players)} ({how})"
-
-
-def _offer_last_table(variant: Variant[Rules], head_starts: list[str] | None) -> _Offer | None:
-    """Offer the last table again. Rules and head starts that were typed today replace its own."""
-    table = last_table()
-    if table is None:
-        return None
-    try:
-        players = read_players(table.players)
-        if not variant.flags:
-            rules = GAME.recorded_rules(table.rules)
-            variant = Variant(GAME, visible(table.variant), rules, flags=flags_for(rules))
-        check_typed_players(GAME, variant.rules, players)
-    except TupleOutError:
-        return None
-    return _Offer(players, variant, head_starts or table.head_starts)
 
 
 def _read_script(text: str | None) -> Script | None:

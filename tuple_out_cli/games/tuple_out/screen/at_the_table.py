@@ -10,7 +10,7 @@ from rich.text import Text
 
 from tuple_out_cli.core.errors import InputEndedError, UnreadableMoveError
 from tuple_out_cli.core.match import CHANCE, NOBODY
-from tuple_out_cli.core.players import Player, name_key
+from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.engine import (
     Event,
@@ -33,9 +33,9 @@ from tuple_out_cli.games.tuple_out.screen.game_end import (
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn, turn_is_solvable
 from tuple_out_cli.games.tuple_out.wording import what_stopping_does
 from tuple_out_cli.records.record import RecordHeader
-from tuple_out_cli.table.display import LeaveAsked, UndoAsked
+from tuple_out_cli.table.display import UndoAsked
 from tuple_out_cli.table.saves import SeriesScore
-from tuple_out_cli.ui.prompts import show_choices, show_topics
+from tuple_out_cli.ui.prompts import HELP, HINT, QUIT, show_choices, show_topics
 from tuple_out_cli.ui.screen import GameScreen, Stage, TableCommand
 from tuple_out_cli.ui.terminal import CAUTION, NOTICE, text
 
@@ -166,7 +166,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
 
     def take_back(self, undone: Step | None, kept: Sequence[Step]) -> None:
         if undone is None:
-            self.say(("There is nothing to take back.", CAUTION))
+            self.say((self._why_no_undo(), CAUTION))
             return
         state = undone.before
         self.say(("Taken back: ", NOTICE), self.name(state.seat), f"'s {_name_step(undone)}.")
@@ -181,6 +181,13 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         elif state.kept:
             self._show_kept(state)
 
+    def _why_no_undo(self) -> str:
+        if not self.stage.strict:
+            return "There is nothing to take back."
+        if self.stage.real_dice:
+            return "In a strict game, only dice that were just typed can be taken back."
+        return "A strict game has no undo."
+
     # Asking for a move
 
     def offer(self, view: State) -> Text:
@@ -193,7 +200,8 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
                 choices.append((f"r {free[0]}", "re-roll just that one"))
             elif len(free) > 2:
                 choices.append((f"r {free[0]} or r {free[0]} {free[1]}", "re-roll just those"))
-        show_choices(self.terminal, choices)
+        commands = [HELP, QUIT] if self.stage.strict else [HINT, HELP, QUIT]
+        show_choices(self.terminal, choices, commands)
         return text(self.name(view.seat), "> ")
 
     def _stop_offer(self, view: State) -> str:
@@ -221,41 +229,26 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
 
     # The table commands
 
-    def table_commands(self) -> list[TableCommand[State, Move]]:
-        return [*self._own_commands(), *super().table_commands()]
+    def commands_between_moves(self) -> list[TableCommand[State, Move]]:
+        meaning = "take back the last thing typed"
+        if self.stage.strict:
+            meaning = "take back mistyped dice" if self.stage.real_dice else ""
+        return [TableCommand(_UNDO_WORDS, self._undo, meaning), *super().commands_between_moves()]
 
-    def _own_commands(self) -> list[TableCommand[State, Move]]:
-        """List undo and leave, which also work where real dice are asked for."""
-        return [
-            TableCommand(_UNDO_WORDS, self._undo, "take back the last thing typed"),
-            TableCommand(["leave"], self._leave, "let a bot play on for you", takes_more=True),
-        ]
+    def seat_in_turn(self, view: State) -> int:
+        return view.seat
 
     def help(self, view: State) -> None:
         self.explain_rules()
         topics = {"s, stop": "score the dice", "r, roll": "re-roll every free die"}
         if self.rules.reroll == "any":
             topics["r 1 3, 1 3"] = "re-roll the dice showing 1 and 3"
-        topics["h, hint"] = "what each move is worth"
+        if not self.stage.strict:
+            topics["h, hint"] = "what each move is worth"
         show_topics(self.terminal, topics | self.command_topics())
 
     def _undo(self, state: State, _: str) -> None:
         raise UndoAsked
-
-    def _leave(self, state: State, name: str) -> None:
-        seat = self._seat_of_person(name or self.players[state.seat].name)
-        require_solvable_turn(self.rules)
-        question = f"Let {self.game.stand_in} play on for {self.players[seat].name}?"
-        if not self.prompter.is_live or self.prompter.confirm(question):
-            raise LeaveAsked(seat)
-
-    def _seat_of_person(self, name: str) -> int:
-        for seat, player in enumerate(self.players):
-            if player.is_person and name_key(player.name) == name_key(name):
-                return seat
-        raise UnreadableMoveError(
-            "Only a person at the table can leave: type leave and their name."
-        )
 
     # Real dice
 
@@ -271,15 +264,11 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
             show_topics(self.terminal, self.command_topics())
 
         def read(typed: str) -> Dice | None:
-            found = self.find_command(typed, state, self._own_commands())
-            if found is not None:
-                command, more = found
-                return command.obey(state, more)
             if re.match(_MOVE_WORD, typed):
                 raise UnreadableMoveError("That is a move. Type what the dice show, or undo.")
             return read_dice(typed, needed, self.rules)
 
-        return self.prompter.ask_aside(prompt, read, explain)
+        return self.ask_between_moves(prompt, state, read, explain)
 
     def confirm_ending(self) -> None:
         lines = self.prompter.lines
@@ -302,6 +291,8 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
     # The coach
 
     def hint(self, view: State) -> None:
+        if self.stage.strict:
+            raise UnreadableMoveError("A strict game has no hints.")
         self._coach().hint(view)
 
     def _is_coached(self, seat: int) -> bool:
