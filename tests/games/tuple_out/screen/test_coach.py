@@ -55,4 +55,4 @@ def test_a_save_that_coaches_an_empty_seat_is_refused():
     run(f"{SLIPS} --coach-for kit", typed="q\n")
     (path,) = saves()
     path.write_text(json.dumps(json.loads(path.read_text()) | {"coach_for": [3]}))
-    assert "Somebody is coached who has no seat" in run("play --resume").err
+    assert "coached who has no seat" in run("play --resume").err

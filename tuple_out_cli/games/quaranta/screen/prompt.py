@@ -36,7 +36,7 @@ _HELP = {
     "discards": "the earlier discards, and who took which",
     "show, hide": "your cards, at a shared keyboard",
     "rules": "how the game is played. A card is written 7d, Th or Qs, a joker *",
-    "leave, back NAME": "let a bot play on for you; take the seat again",
+    "leave, back": "let a bot play on for you; take that seat again",
     "hint, help, quit": "a good move; this help; save and leave (h, ?, q)",
 }
 

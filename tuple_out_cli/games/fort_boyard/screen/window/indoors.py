@@ -299,12 +299,16 @@ class CellScene(IndoorScene):
     def _table_commands(self) -> list[TableCommand[View, str]]:
         """List what can be typed in the answer's box, other than an answer."""
         commands: list[TableCommand[View, str]] = [
-            TableCommand(HELP_WORDS, lambda view, _: HELP),
+            TableCommand([*HELP_WORDS, "rules"], lambda view, _: HELP),
+            TableCommand(["scores"], lambda view, _: self._show_keys()),
             TableCommand(QUIT_WORDS, lambda view, _: QUIT),
         ]
         if self.view.hint:
             commands.append(TableCommand(HINT_WORDS, lambda view, _: self._show_hint()))
         return commands
+
+    def _show_keys(self) -> None:
+        self.notice = f"The team has {counted(sum(self.view.keys), 'key')}."
 
     def _show_hint(self) -> None:
         self.hint = self.view.hint

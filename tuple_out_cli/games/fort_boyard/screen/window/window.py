@@ -378,6 +378,9 @@ class WindowScreen(GameScreen[Rules, View, str, Event]):
         if view is not None:
             self._window.play(CellScene(replace(view, names=self._names), self.rules))
 
+    def show_scores(self, view: View) -> None:
+        """Do nothing, because every scene shows the team's keys."""
+
     def ask_move(self, view: View) -> str:
         self._show_ended()
         view = replace(view, names=self._names)
