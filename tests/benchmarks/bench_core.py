@@ -5,7 +5,7 @@ import sys
 from statistics import median
 
 from tests.benchmarks.baseline import seconds_per_game
-from tests.benchmarks.measure import BARE, cost, fresh_home, report, times_bare
+from tests.benchmarks.measure import BARE, cost, cpu_on_a_terminal, fresh_home, report, times_bare
 
 BATCH = "play --players ana,bo --auto --seed 1 --jobs 1 --games"
 JSON_SCAN = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
@@ -51,3 +51,6 @@ def main():
             "a batch of 900,000 games", large.megabytes, " MB", at_most=round(small.megabytes * 1.1)
         )
         questions(home, "a million", 3)
+        cost("play --players ana,bo --seed 1", "s\ns\nq\n")
+        menu = median(cpu_on_a_terminal("", "q\n") / cost(BARE).cpu for _ in range(15))
+        report("  the menu with a saved game, against bare", menu, at_most=1.5)

@@ -33,6 +33,19 @@ def cost(command, typed=""):
     return Cost(*figures)
 
 
+def cpu_on_a_terminal(command, typed):
+    """Run the words after `tuple-out` on a pseudo-terminal, and give the seconds of CPU."""
+    ours, its = os.openpty()
+    program = subprocess.Popen([*PROGRAM, *command.split()], stdin=its, stdout=its)
+    os.write(ours, typed.encode())
+    _, status, usage = os.wait4(program.pid, 0)
+    program.returncode = status
+    os.close(ours)
+    os.close(its)
+    assert status == 0
+    return usage.ru_utime + usage.ru_stime
+
+
 def times_bare(command, repeats=9, cold=False):
     """CPU time as a multiple of a bare Typer and Rich program's: the median of alternating runs."""
     ratios = []

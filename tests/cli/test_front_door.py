@@ -1,8 +1,26 @@
 """What a newcomer types first."""
 
-import pytest
+import os
 
-from tests.harness import run
+import pytest
+import typer
+
+from tests.harness import Pty, home, logged, run, saves
+from tuple_out_cli.cli.app import app
+
+MENU = "(Enter for 1)>"
+BOTH = pytest.mark.parametrize("plain", ["", "--plain"])
+
+
+def every_command(command=None, words=""):
+    command = command or typer.main.get_command(app)
+    yield words.strip()
+    for name in command.list_commands(None) if hasattr(command, "list_commands") else ():
+        yield from every_command(command.get_command(None, name), f"{words} {name}")
+
+
+def words_of(game):
+    return " ".join(game.text.split())
 
 
 @pytest.mark.parametrize("command", ["", "play", "variants new", "arcade poker"])
@@ -23,3 +41,126 @@ def test_help_for_an_unknown_command_offers_the_nearest():
 def test_rules_takes_a_variant_or_a_game(asked, variant):
     shown = run(f"rules {asked}")
     assert (shown.code, shown.out) == (0, run(f"variants show {variant}").out)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("columns", [80, 40])
+def test_each_commands_short_help_fits_one_screen(columns, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    commands = list(every_command())
+    assert len(commands) > 20
+    for command in commands:
+        lines = run(f"{command} -h").out.splitlines()
+        assert lines[-1].endswith("--help"), command
+        assert len(lines) <= 22, command
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("columns", [80, 40])
+@pytest.mark.parametrize("command", ["", "play", "variants sweep"])
+def test_short_help_on_a_terminal(command, columns):
+    shown = Pty(f"{command} -h", columns=columns)
+    assert shown.finish() == 0
+    assert len(shown.text.splitlines()) <= 22
+    assert "Example: tuple-out" in shown.text
+
+
+def test_away_from_a_terminal_there_is_help_and_no_menu():
+    assert run("").out.strip() == run("--help").out.strip()
+    assert "--rolls" in run("play --help").out
+    assert "--rolls" not in run("play -h").out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "answers",
+    [
+        [(MENU, ""), ("Players>", "ana and computer"), ("easy)>", "")],
+        [(MENU, "computer"), ("easy)>", "easy"), ("name>", "ana")],
+    ],
+)
+def test_a_newcomer_plays_the_computer_within_three_answers(answers):
+    game = Pty("--plain")
+    for prompt, typed in answers:
+        game.answer(prompt, typed)
+    game.answer("ana>", "q")
+    assert game.finish() == 0
+    assert run("stats --unfinished --format json").json[0]["players"] == ["ana", "bot:easy"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("plain", "columns", "games"), [("", 80, 1), ("", 40, 500), ("--plain", 80, 1)]
+)
+def test_the_menu_leads_with_the_saved_game_and_then_the_last_table(plain, columns, games):
+    run(f"play --players ana,bo --auto --games {games}")
+    run("play --players ana,bo --turns 1 --rolls 1,2,4,3,5,6", typed="s\nq\n")
+    game = Pty(plain, columns=columns)
+    game.wait_for(MENU)
+    assert len(game.text.splitlines()) <= 22
+    assert "Go on with Tuple Out: ana 7, bo 0" in words_of(game)
+    assert f"tuple-out play --resume-id {saves()[0].stem[:8]}" in words_of(game)
+    game.child.sendline("")
+    game.answer("bo>", "s")
+    assert game.finish() == 0
+    assert logged()[-1]["winners"] == ["bo"]
+
+    game = Pty(plain, columns=columns)
+    game.answer(MENU, "")
+    assert "again: bo and ana (1 turn)" in words_of(game)
+    game.answer(">", "q")
+    assert game.finish() == 0
+    assert run("stats --unfinished --format json").json[0]["players"] == ["bo", "ana"]
+
+
+@pytest.mark.slow
+def test_a_save_that_was_left_long_ago_is_not_the_first_choice():
+    run("play --players ana,bo --rolls 1,2,4", typed="q\n")
+    run("arcade rps --players kit --rounds 1", typed="r\n")
+    next_month = saves()[0].stat().st_mtime + 30 * 24 * 3600
+    os.utime(home() / "last-table-rps.json", (next_month, next_month))
+    game = Pty("--plain")
+    game.answer(MENU, "what")
+    game.answer(MENU, "arcade")
+    game.answer(MENU, "quaranta")
+    game.answer("Players>", "q")
+    assert game.finish() == 0
+    assert "1: Rock Paper Scissors again: kit" in game.text
+    assert "2: Go on with Tuple Out" in game.text
+    assert "Type 1, 2, 3" in game.text
+
+
+@pytest.mark.slow
+@BOTH
+def test_a_bare_play_offers_a_saved_series(plain):
+    dice = "4,5,6,1,2,4,1,2,3,3,5,6"
+    run(f"play --players ana,bo --turns 1 --best-of 3 --rolls {dice}", typed="s\ns\ns\nq\n")
+    game = Pty(f"play --pace 0 {plain}")
+    game.answer("Players>", "")
+    game.answer("ana>", "s")
+    assert game.finish() == 0
+    assert "saved game: bo 6, ana 0 (game 2, best of 3). Or type again for" in words_of(game)
+    assert [game["winners"] for game in logged()] == [["ana"], ["ana"]]
+
+
+@pytest.mark.slow
+def test_a_bot_is_never_offered_as_the_spelling_of_a_person():
+    run("play --players bot,rosa=bot:greedy --turns 1", typed="s\n")
+    game = Pty("play --players bo,rose,computer --rolls 1,2,4")
+    game.answer("easy)>", "person")
+    game.answer("bo>", "q")
+    assert game.finish() == 0
+    assert "Did you mean" not in game.text
+    assert run("stats --unfinished --format json").json[0]["players"] == ["bo", "rose", "computer"]
+
+
+def test_each_game_remembers_its_own_table_and_borrows_people_until_it_has_one():
+    assert "no last table" in run("play --again").err
+    run("play --players ana,bo,bot:easy --turns 1", typed="s\ns\n")
+    run("arcade rps --again --rounds 1", typed="r\nr\n")
+    run("arcade rps --players kit --rounds 2", typed="r\nr\n")
+    run("arcade rps --again", typed="r\nr\n")
+    run("play --again", typed="s\ns\n")
+    names = [[seat["name"] for seat in game["players"]] for game in logged()[1:]]
+    assert names == [["bo", "ana"], ["kit"], ["kit"], ["bo", "bot:easy", "ana"]]
+    assert run("play --again --players cy").code == 2

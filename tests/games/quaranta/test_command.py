@@ -27,7 +27,7 @@ ODD_VALUES = (None, True, -1, 0, 9, 10**30, 1.5, "", "*", "Zz", "undo", "\x1b[2J
         ("--players a,b --buy-penalty 6", "--buy-penalty must be a whole number from 0 to 5"),
         ("--players a,b --first-hand 9", "--first-hand must be a whole number from 1 to 8"),
         ("--players a,b --variant classic", "not of Quaranta"),
-        ("", "--players ana,bot:steady,bot:steady"),
+        ("", "--players ana,bo"),
     ],
 )
 def test_bad_options_are_refused_before_anything_is_saved(flags, cause):
