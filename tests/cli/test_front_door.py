@@ -51,7 +51,7 @@ def test_each_commands_short_help_fits_one_screen(columns, monkeypatch):
     assert len(commands) > 20
     for command in commands:
         lines = run(f"{command} -h").out.splitlines()
-        assert lines[-1].endswith("--help"), command
+        assert " ".join(lines).rstrip().endswith("--help"), command
         assert len(lines) <= 22, command
 
 
@@ -107,7 +107,7 @@ def test_the_menu_leads_with_the_saved_game_and_then_the_last_table(plain, colum
 
     game = Pty(plain, columns=columns)
     game.answer(MENU, "")
-    assert "again: bo and ana (1 turn)" in words_of(game)
+    assert "again: bo and ana (3d6, 1 turn)" in words_of(game)
     game.answer(">", "q")
     assert game.finish() == 0
     assert run("stats --unfinished --format json").json[0]["players"] == ["bo", "ana"]

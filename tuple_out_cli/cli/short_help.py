@@ -9,7 +9,7 @@ from typer.core import TyperGroup
 from tuple_out_cli.core.text import counted
 from tuple_out_cli.ui.terminal import Part, Terminal, show_table
 
-_MOST_LINES = 22  # A screen of 24 also holds the command and the next prompt.
+_MOST_LINES = 21  # A screen of 24 also holds the command, Typer's empty line and the next prompt.
 _MOST_FLAGS = 8
 _OFTEN_WANTED = ("--variant", "--resume", "--best-of", "--format")
 _NEVER_FIRST = ("--help", "--install-completion", "--show-completion")

@@ -237,9 +237,11 @@ class AdventureScreen(GameScreen[Rules, View, str, Event]):
             self._show_question(view.board)
             if view.board.choices:
                 self.say(f"Type {listed(view.board.choices, 'or')}.")
-        needs_slash = self.takes_free_text(view) and not view.referee
-        leave = "/quit" if needs_slash else "q"
-        self.say(f"An answer that cannot be read costs no try. Type {leave} to save and leave.")
+        slash = "/" if self.takes_free_text(view) and not view.referee else ""
+        self.say("An answer that cannot be read costs no try.")
+        self.say(
+            f"You can also type {slash}rules, {slash}scores, or {slash}quit to save and leave."
+        )
 
     def hint(self, view: View) -> None:
         if view.hint:
