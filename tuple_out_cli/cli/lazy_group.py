@@ -27,7 +27,7 @@ def _fit_help(command: Any, ctx: Any, words: list[str]) -> None:
             from tuple_out_cli.cli.short_help import show_short_help
 
             show_short_help(command, ctx)
-            return
+            raise typer.Exit  # Typer would add an empty line.
         from typer import rich_utils
 
         # Typer's yellow cannot be read on a light background.

@@ -1,17 +1,16 @@
 """`-h` fits a command's help on one screen. `--help` is Typer's, and has every flag."""
 
-import io
 import re
 from typing import Any
 
 from typer.core import TyperGroup
 
 from tuple_out_cli.core.text import counted
+from tuple_out_cli.ui.one_screen import show_one_screen
 from tuple_out_cli.ui.terminal import Part, Terminal, show_table
 
-_MOST_LINES = 21  # A screen of 24 also holds the command, Typer's empty line and the next prompt.
 _MOST_FLAGS = 8
-_OFTEN_WANTED = ("--variant", "--resume", "--best-of", "--format")
+_OFTEN_WANTED = ("--all", "--variant", "--resume", "--best-of", "--format")
 _NEVER_FIRST = ("--help", "--install-completion", "--show-completion")
 
 _Row = tuple[str, str]  # This is what to type, and what it does.
@@ -19,14 +18,12 @@ _Row = tuple[str, str]  # This is what to type, and what it does.
 
 def show_short_help(command: Any, ctx: Any) -> None:
     """Show as many of the likeliest commands or flags as fit, and say where the rest are."""
-    terminal = Terminal()
-    rows = _command_rows(command, ctx) or _flag_rows(command, ctx)
-    shown = len(rows)
-    if not isinstance(command, TyperGroup):
-        shown = min(shown, _MOST_FLAGS)
-    while shown and _height(terminal, command, ctx, rows, shown) > _MOST_LINES:
-        shown -= 1
-    _show(terminal, command, ctx, rows, shown)
+    rows = _command_rows(command, ctx)
+    most = len(rows) or _MOST_FLAGS
+    rows = rows or _flag_rows(command, ctx)
+    show_one_screen(
+        Terminal(), lambda terminal, count: _show(terminal, command, ctx, rows, min(count, most))
+    )
 
 
 def _command_rows(command: Any, ctx: Any) -> list[_Row]:
@@ -61,15 +58,6 @@ def _flag_rows(command: Any, ctx: Any) -> list[_Row]:
 def _summary(command: Any) -> str:
     first_paragraph = (command.help or "").split("\n\n")[0]
     return " ".join(first_paragraph.split())
-
-
-def _height(terminal: Terminal, command: Any, ctx: Any, rows: list[_Row], shown: int) -> int:
-    page = io.StringIO()
-    rehearsal = Terminal(page, plain=False)
-    rehearsal.is_tty = terminal.is_tty
-    rehearsal.console.width = terminal.console.width
-    _show(rehearsal, command, ctx, rows, shown)
-    return page.getvalue().count("\n")
 
 
 def _show(terminal: Terminal, command: Any, ctx: Any, rows: list[_Row], shown: int) -> None:
