@@ -68,17 +68,17 @@ def test_coaching_has_no_words_for_a_key_that_it_does_not_know(monkeypatch):
 def test_hint_coach_advise_and_review_agree():
     played = run(
         "play --players ana,bo --target 20 --coach --rolls 1,3,6,4,5,6,1,1,2,4,5,6",
-        typed="h\ns\ns\ns\ns\n",
+        typed="h\nwhy\ns\nwhy\ns\ns\ns\n",
     )
-    (hinted,) = re.findall(r"Best: (.*?)\. (.*)", played.out)
-    coached = re.findall(r"Coach: better to (.*?)\. (.*) That cost ([\d.]+)%", played.out)[0]
+    hinted, coached = re.findall(r"Best: (.*?)\. (.*)", played.out)
     mistake = run("replay --review --format json").json["mistakes"][0]
     advice = run("advise 1,3,6 --scores 0,0 --target 20 --format json").json
     stop = next(move for move in advice["moves"] if not move["reroll"])
-    assert hinted == coached[:2] == ("re-roll the 1", mistake["why"])
+    assert hinted == coached == ("re-roll the 1", mistake["why"])
     assert mistake["better"] == advice["moves"][0]["reroll"] == [1]
     assert mistake["cost"] == pytest.approx(advice["moves"][0]["win_chance"] - stop["win_chance"])
-    assert coached[2] == f"{mistake['cost'] * 100:.1f}"
+    assert re.findall(r"Coach: \w+ to (.*?),", played.out)[:2] == ["re-roll the 1"] * 2
+    assert re.findall(r"\n  stop +(\S+)", played.out) == [f"{stop['win_chance']:.1%}"] * 2
     assert "Luck and skill" in run("replay --review --all").out
 
 

@@ -56,3 +56,54 @@ def test_a_save_that_coaches_an_empty_seat_is_refused():
     (path,) = saves()
     path.write_text(json.dumps(json.loads(path.read_text()) | {"coach_for": [3]}))
     assert "coached who has no seat" in run("play --resume").err
+
+
+def said(flags, typed):
+    played = run(f"play --coach {flags}", typed=typed.replace(";", "\n") + "\nq\n")
+    assert played.code == 0
+    return re.findall(r"Coach: (.*)", played.out)
+
+
+ALONE = "--players kit --turns 1 --rolls"
+LAST_TO_PLAY = "--players bot:cautious,kit --turns 1 --rolls"
+
+
+@pytest.mark.parametrize(
+    ("flags", "typed", "sentence"),
+    [
+        (f"{ALONE} 6,6,5,1", "r", "stop, because re-rolling the 5 loses more than it gains"),
+        (f"{ALONE} 1,5,6", "s", "re-roll the 1, because that gains more than it loses"),
+        (f"{ALONE} 1,5,6,2", "r 6", "re-roll the 1, because that tends to score more"),
+        (f"{LAST_TO_PLAY} 1,2,3,1,2,4,2", "r 4", "stop, because that wins the game"),
+        (f"{LAST_TO_PLAY} 4,5,6,5,5,4", "s", "re-roll the 4, because stopping cannot win the game"),
+    ],
+)
+def test_a_slip_gets_one_sentence_with_its_reason(flags, typed, sentence):
+    assert said(flags, typed) == [f"better to {sentence}."]
+
+
+@pytest.mark.parametrize(
+    ("flags", "typed", "praise"),
+    [
+        (f"{LAST_TO_PLAY} 4,5,6,5,5,4,6", "r", "you kept an eye on the score"),
+        (f"{ALONE} 2,2,1,3,5", "r;r", "that risk is worth taking"),
+        (f"{ALONE} 1,5,6,4", "r 1", "you picked just the right dice"),
+    ],
+)
+def test_a_hard_move_is_praised_once_unless_the_coach_gave_it_away(flags, typed, praise):
+    assert said(flags, typed) == [f"well done, {praise}!"]
+    assert said(flags, f"h;{typed.split(';')[0]}")[1:] == []
+
+
+def test_an_obvious_move_gets_no_word():
+    assert said(f"{ALONE} 6,6,5", "s") == []
+
+
+def test_figures_come_only_on_request_and_hold_the_move_that_was_played():
+    game = "play --players kit --turns 1 --dice 5 --coach --rolls 1,2,4,5,6,3,3"
+    unasked = run(game, typed="why\nh\nr 5 6\nq\n").out
+    assert "The coach has said nothing yet." in unasked
+    assert (unasked.count("Coach: "), unasked.count("Type why"), unasked.count("%")) == (2, 1, 0)
+    asked = run(game, typed="r 5 6\nwhy\nq\n").out
+    assert "kit had 1 2 4 5 6." in asked
+    assert re.search(r"\n  re-roll the 5 and 6 +[\d.]+ ", asked)

@@ -106,6 +106,32 @@ class Reasons:
             return self._why_these_dice(other)
         return self._why_go_on()
 
+    def plainly(self, other: Choice) -> str | None:
+        """Say without figures why the best move beats another, in words that follow "because"."""
+        best = self._best
+        if keys_beyond(self._rules, COACHED_KEYS):
+            return None
+        if self._stop_wins and not best.move:
+            return "that wins the game"
+        if not other.cost:
+            return None
+        brings_more = best.expected_points > other.expected_points + _NOTICEABLE_POINTS
+        if not best.move:
+            if brings_more:
+                return f"{_rerolling(other)} loses more than it gains"
+            return "a sure thing is worth more than a gamble here"
+        if not other.move:
+            if self._stop_ends_game and self._rival is not None and not self._stop_wins:
+                return "stopping cannot win the game"
+            if brings_more:
+                return "that gains more than it loses"
+            return "you need a bigger turn"
+        if brings_more:
+            return "that tends to score more"
+        if best.risk < other.risk - _LAST_BITS:
+            return "that is safer"
+        return "that is the best way to the points you need"
+
     def _why_stop(self, other: Choice) -> str:
         held = counted(self._in_hand, "point")
         rolling = _rerolling(other)

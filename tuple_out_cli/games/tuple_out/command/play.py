@@ -48,7 +48,7 @@ def play(
     *,
     players: PlayersOption = None,
     coach: Annotated[
-        bool, typer.Option("--coach", help="After a costly move, name the better one.")
+        bool, typer.Option("--coach", help="Name a better move, and praise a good one.")
     ] = False,
     coach_for: Annotated[
         list[str] | None,

@@ -4,6 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -40,9 +41,9 @@ from tuple_out_cli.ui.screen import GameScreen, Stage, TableCommand
 from tuple_out_cli.ui.terminal import CAUTION, NOTICE, text
 
 if TYPE_CHECKING:
-    from tuple_out_cli.games.tuple_out.screen.coach import Coach
+    from tuple_out_cli.games.tuple_out.screen.coach import TableCoach
 
-_BEATS_TO_READ = 7
+_BEATS_TO_READ = 4
 _UNDO_WORDS = ("u", "undo")
 _MOVE_WORD = r"(?i)(r|s|re-?roll|roll|stop)(?![a-z])"
 _LAST_CHANCE = "Press Enter if the dice were typed right, or type undo to take the last thing back."
@@ -63,7 +64,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         self.turn_shown: tuple[int, int] | None = None  # This is a round and a seat.
         self._reminders: dict[int, str] = {}  # The coach says these again at each seat's next turn.
         if stage.coach:
-            self._coach().advisor.valuation.solve()
+            self._coach.advisor.valuation.solve()
 
     @abstractmethod
     def show_turn(self, state: State) -> None:
@@ -233,7 +234,10 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         meaning = "take back the last thing typed"
         if self.stage.strict:
             meaning = "take back mistyped dice" if self.stage.real_dice else ""
-        return [TableCommand(_UNDO_WORDS, self._undo, meaning), *super().commands_between_moves()]
+        commands = [TableCommand[State, Move](_UNDO_WORDS, self._undo, meaning)]
+        if self.stage.coach or not self.stage.strict:
+            commands.append(TableCommand(["why"], self._why, "the figures behind the coach's word"))
+        return [*commands, *super().commands_between_moves()]
 
     def seat_in_turn(self, view: State) -> int:
         return view.seat
@@ -244,7 +248,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         if self.rules.reroll == "any":
             topics["r 1 3, 1 3"] = "re-roll the dice showing 1 and 3"
         if not self.stage.strict:
-            topics["h, hint"] = "what each move is worth"
+            topics["h, hint"] = "ask the coach for the best move"
         show_topics(self.terminal, topics | self.command_topics())
 
     def _undo(self, state: State, _: str) -> None:
@@ -293,26 +297,32 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
     def hint(self, view: State) -> None:
         if self.stage.strict:
             raise UnreadableMoveError("A strict game has no hints.")
-        self._coach().hint(view)
+        self._coach.hint(view)
+
+    def _why(self, view: State, _: str) -> None:
+        self._coach.show_figures()
 
     def _is_coached(self, seat: int) -> bool:
         pupils = self.stage.coach_for
         return self.stage.coach and (not pupils or self.players[seat].name in pupils)
 
     def _coach_move(self, step: Step, move: Move) -> None:
-        reminder = self._coach().comment(step.before, move)
+        reminder = self._coach.comment(step.before, move)
+        if reminder and step.after.actor != NOBODY:
+            self._coach.offer_figures()
         # A bot's turn is about to push the comment off the screen.
         if reminder and not self.terminal.plain and not self.players[step.after.seat].is_person:
             self._reminders[step.before.seat] = reminder
             self.pause(_BEATS_TO_READ)
 
-    def _coach(self) -> "Coach":
+    @cached_property
+    def _coach(self) -> "TableCoach":
         require_solvable_turn(self.rules)
         # This is imported late, because a game between people has no need of NumPy.
-        from tuple_out_cli.games.tuple_out.screen.coach import Coach
+        from tuple_out_cli.games.tuple_out.screen.coach import TableCoach
 
         names = [player.name for player in self.players]
-        return Coach(self.terminal, self.rules, names, starting_on(self.stage.lineup.starts))
+        return TableCoach(self.terminal, self.rules, names, starting_on(self.stage.lineup.starts))
 
     # The end of a game
 
@@ -345,7 +355,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         if len(players) == 1 or was_single_game:
             return
         if score.played and not is_over:
-            self.pause(_BEATS_TO_READ / 2)
+            self.pause(_BEATS_TO_READ)
         if is_over and score.match and max(score.wins) >= score.match.wins_needed:
             winner = players[score.wins.index(max(score.wins))]
             self.banner(f"{winner.name} wins the series!")

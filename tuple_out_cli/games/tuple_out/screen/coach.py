@@ -1,10 +1,11 @@
-"""What the coach says: advice on a roll, and a word after a costly move."""
+"""What the coach says: one plain sentence at the table, and figures to whoever asks for them."""
 
 from collections.abc import Sequence
 
+from tuple_out_cli.core.errors import UnreadableMoveError
 from tuple_out_cli.games.tuple_out.coaching.advice import Reasons
 from tuple_out_cli.games.tuple_out.coaching.advisor import Choice, advisor_for
-from tuple_out_cli.games.tuple_out.coaching.review import Mistake, find_mistake
+from tuple_out_cli.games.tuple_out.coaching.review import Mistake
 from tuple_out_cli.games.tuple_out.engine import Position, State
 from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules
 from tuple_out_cli.games.tuple_out.wording import name_move
@@ -16,6 +17,7 @@ _LEAST_VISIBLE = {"chance": 0.0005, "turns": 0.005, "points": 0.005}
 _VALUE_HEADERS = {"chance": "Win chance", "turns": "Turns after this", "points": "Final score"}
 
 _MOVES_IN_A_HINT = 8
+_FRIGHTENING_RISK = 0.1
 _LEVEL_MOVES_NAMED = 3
 
 
@@ -31,17 +33,17 @@ class Coach:
         self.advisor = advisor_for(rules, len(names), start)
         self.unit = self.advisor.valuation.unit
 
-    def hint(self, state: State) -> None:
-        self.advise(state.position, state.hand, _MOVES_IN_A_HINT)
-
-    def advise(self, position: Position, hand: Hand, most_moves: int | None = None) -> None:
-        """Name the best move and rank them all. Stopping is listed even past `most_moves`."""
+    def advise(
+        self, position: Position, hand: Hand, most_moves: int | None = None, played: Move = STOP
+    ) -> None:
+        """Name the best move and rank them all. Stopping and `played` are always listed."""
         choices = self.advisor.choices(position, hand)
-        why = Reasons(self.advisor, position, hand, self.names).why()
+        worse = next((each for each in choices if each.move == played and each.cost), None)
+        why = Reasons(self.advisor, position, hand, self.names).why(worse)
         self.terminal.say_indented((f"Best: {name_move(choices[0].move)}. ", "bold green"), why)
         rows = [self._row(choices[0], "bold")]
         for place, choice in enumerate(choices[1:], 1):
-            if most_moves is None or place < most_moves or choice.move == STOP:
+            if most_moves is None or place < most_moves or choice.move in (STOP, played):
                 rows.append(self._row(choice, ""))
         show_table(self.terminal, self._headers(choices), rows)
         self._name_level_moves(choices)
@@ -85,16 +87,6 @@ class Coach:
         if not valuation.exact:
             self.terminal.say_indented((f"These are estimates: {valuation.why_inexact}.", "dim"))
 
-    def comment(self, state: State, move: Move) -> str | None:
-        """Speak up if a move was costly, and then give a short reminder of it for later."""
-        mistake = find_mistake(self.advisor, state.position, state.hand, move, self.names)
-        if mistake is None or mistake.cost < _WORTH_A_COMMENT[self.unit]:
-            return None
-        better = name_move(mistake.better)
-        self.terminal.say_indented((f"Coach: better to {better}. ", NOTICE), self.explain(mistake))
-        dice = " ".join(map(str, mistake.dice))
-        return f"Last turn, with {dice}, it was better to {better}."
-
     def explain(self, mistake: Mistake) -> str:
         """Say why another move was better, and what the mistake cost."""
         cost = self.loss_text(mistake.cost)
@@ -130,3 +122,89 @@ class Coach:
         if self.unit == "chance":
             return f"{change:+z.1%}"
         return f"{change:+z.2f} {self.unit}"
+
+
+class TableCoach(Coach):
+    """This speaks during one game, in words for a child, and remembers what it has said."""
+
+    def __init__(
+        self, terminal: Terminal, rules: Rules, names: Sequence[str], start: Position
+    ) -> None:
+        super().__init__(terminal, rules, names, start)
+        self._subject: tuple[State, Move] | None = None  # The latest sentence was about this move.
+        self._praise_given: set[tuple[int, str]] = set()  # Each is a seat and what it was told.
+        self._has_offered_figures = False
+
+    def hint(self, state: State) -> None:
+        choices = self.advisor.choices(state.position, state.hand)
+        best = choices[0]
+        other = choices[1]
+        if best.move:
+            other = next(choice for choice in choices if choice.move == STOP)
+        self._subject = (state, best.move)
+        self._say(self._advice("best", state, best, other), "bold green")
+        self.offer_figures()
+
+    def comment(self, state: State, move: Move) -> str | None:
+        """Praise a hard move got right, or name a better one and give a reminder for later."""
+        choices = self.advisor.choices(state.position, state.hand)
+        best = choices[0]
+        played = next(choice for choice in choices if choice.move == move)
+        if self._is_slip(played):
+            self._subject = (state, move)
+            self._say(self._advice("better", state, best, played), NOTICE)
+            dice = " ".join(map(str, state.hand.dice))
+            return f"Last turn, with {dice}, it was better to {name_move(best.move)}."
+        was_told = self._subject is not None and self._subject[0] == state
+        praise = self._praise(state.hand, choices, played)
+        # Praise that came every turn would soon mean nothing.
+        if praise and not was_told and (state.seat, praise) not in self._praise_given:
+            self._praise_given.add((state.seat, praise))
+            self._subject = (state, move)
+            self._say(f"well done, {praise}!", "bold green")
+        return None
+
+    def offer_figures(self) -> None:
+        if not self._has_offered_figures:
+            self._has_offered_figures = True
+            self.terminal.say_indented(("Type why for the figures.", "dim"))
+
+    def show_figures(self) -> None:
+        """Give the figures behind the latest sentence."""
+        if self._subject is None:
+            raise UnreadableMoveError("The coach has said nothing yet.")
+        state, move = self._subject
+        dice = " ".join(map(str, state.hand.dice))
+        self.terminal.say_indented(f"{self.names[state.seat]} had {dice}.")
+        self.advise(state.position, state.hand, _MOVES_IN_A_HINT, move)
+
+    def _say(self, sentence: str, style: str) -> None:
+        self.terminal.say_indented((f"Coach: {sentence}", style))
+
+    def _advice(self, how_good: str, state: State, best: Choice, other: Choice) -> str:
+        words = f"{how_good} to {name_move(best.move)}"
+        if not self.advisor.valuation.exact:
+            words = f"probably {words}"
+        reason = Reasons(self.advisor, state.position, state.hand, self.names).plainly(other)
+        if reason:
+            return f"{words}, because {reason}."
+        if not other.cost:
+            return f"you may {name_move(best.move)} or {name_move(other.move)}, both are fine."
+        return f"{words}."
+
+    def _is_slip(self, choice: Choice) -> bool:
+        return choice.cost >= _WORTH_A_COMMENT[self.unit]
+
+    def _praise(self, hand: Hand, choices: Sequence[Choice], played: Choice) -> str | None:
+        """Say what was good about a best move, if a more tempting one would have been a slip."""
+        if played != choices[0]:
+            return None
+        slips = [choice.move for choice in choices if self._is_slip(choice)]
+        greediest = max(choices, key=lambda choice: choice.expected_points)
+        if greediest.move in slips and greediest.expected_points > played.expected_points:
+            return "you kept an eye on the score"
+        if STOP in slips and played.risk > _FRIGHTENING_RISK:
+            return "that risk is worth taking"
+        if STOP in slips and hand.free in slips:
+            return "you picked just the right dice"
+        return None
