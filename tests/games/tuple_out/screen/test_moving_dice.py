@@ -130,6 +130,18 @@ def test_five_frames_take_under_half_a_second_at_any_pace_if_they_fit(
 
 
 @pytest.mark.slow
+def test_only_a_person_is_warned_and_no_figure_is_told_twice():
+    game = Pty("play --players bot:cautious,ana --pace 0 --rolls 2,2,3,4,4,1,1,2,3,1,2,4")
+    game.answer("ana>", "s")
+    game.answer("ana>", "q")
+    assert game.finish() == 0
+    assert re.findall(r"Roll a \d|Stopping makes \d+", game.text) == [
+        "Roll a 4",
+        "Stopping makes 16",
+    ]
+
+
+@pytest.mark.slow
 def test_dice_are_in_their_places_after_a_resume_and_an_undo():
     run("play --players ana --rolls 1,2,4,6,5", typed="r 1\nr 2\nq\n")
     game = Pty("play --resume --pace 0")

@@ -344,7 +344,8 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         is_simple_first_game = header.number == 1 and not header.match and not any(header.starts)
         if is_race and is_simple_first_game and header.players[0].result == "win":
             self.say(("For a game in which everybody gets a last turn, try --variant fair.", "dim"))
-        if self.terminal.is_tty and self.stage.replay_command and turn_is_solvable(self.rules):
+        can_review = self.terminal.is_tty and not header.match and turn_is_solvable(self.rules)
+        if can_review and self.stage.replay_command:
             command = f"{self.stage.replay_command(header.id)} --review"
             self.terminal.line(" " * self.terminal.indent, (f"Look back: {command}", "dim"))
 

@@ -130,20 +130,22 @@ class PictureScreen(TupleOutScreen):
             remark = "On the first roll, too!"
         face = max(hand.dice, key=hand.dice.count)
         alike = spelled(hand.dice.count(face)).title()
-        effect = what_stopping_does(state.own_score, hand, self.rules)
-        return [
+        notes = [
             text((" T U P L E   O U T ! ", "bold reverse red")),
             text((f"{alike} {face}s. {remark}", "red")),
             *(text((note, "bold")) for note in _rule_notes(hand)),
-            text(self.name(state.seat), f" {effect} this turn."),
         ]
+        if hand.bonuses:  # Otherwise it scores 0, as the scoreboard is about to say.
+            effect = what_stopping_does(state.own_score, hand, self.rules)
+            notes.append(text(self.name(state.seat), f" {effect} this turn."))
+        return notes
 
     def _offer_notes(self, state: State, hand: Hand) -> list[Text]:
         notes = [text((counted(hand.points, "point"), "bold"), " on offer")]
         if bonuses := _bonus_notes(hand):
             notes.append(text((f"with {listed(bonuses)}", "green")))
         notes += [text((note, "bold")) for note in _rule_notes(hand)]
-        if not hand.free:
+        if not (hand.free and self.players[state.seat].is_person):  # The rest helps one to choose.
             return notes
         notes += self._stopping_notes(state, hand)
         if faces := self._dangerous_faces(hand):
@@ -157,6 +159,8 @@ class PictureScreen(TupleOutScreen):
             return self._game_ending_notes(state, scores)
         if why := why_nothing_counts(state.own_score, hand, self.rules):
             return [text((f"{why.capitalize()}.", "red"))]
+        if scores[state.seat] == hand.points:
+            return []
         return [text((f"Stopping makes {scores[state.seat]:,} in all.", "dim"))]
 
     def _game_ending_notes(self, state: State, final_scores: Sequence[int]) -> list[Text]:
