@@ -16,6 +16,7 @@ def coached(played):
     return re.findall(r"(\w+)> s\nCoach:", played.out)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "names"),
     [
@@ -30,6 +31,7 @@ def test_only_those_named_are_coached_wherever_they_sit(flags, names):
     assert coached(run(f"{SLIPS} {flags}", typed="s\n" * 6)) == names.split()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "names"),
     [("", "kit kit"), ("--coach-for bo", "bo bo"), ("--coach", "ana bo kit bo kit ana")],
