@@ -79,7 +79,7 @@ def test_full_width_typing_is_read_as_the_plain_kind():
         "play --players ana --rolls \uff11\uff0c2\u30013", typed="\uff48\n\uff1f\n\uff51\n"
     )
     assert (played.code, "not a move" in played.out) == (0, False)
-    assert "Best: " in played.out
+    assert "Coach: best to " in played.out
     assert "s, stop" in played.out
     wide = "advise 1\u30013\u30016 --scores \uff14\uff0c9 --faces 1\uff0c3\uff0c6"
     assert run(wide).out == run("advise 1,3,6 --scores 4,9 --faces 1,3,6").out != ""
