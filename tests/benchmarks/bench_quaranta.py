@@ -6,15 +6,17 @@ import time
 from collections import Counter
 
 from tests.benchmarks.measure import BARE, cost, report, times_bare
+from tests.games.quaranta.bots.novice import count_wins
 from tests.games.quaranta.tables import Table, play_game
 from tuple_out_cli.games.quaranta.bots.steady import steady_move
 from tuple_out_cli.games.quaranta.cards import JOKER, PACK
-from tuple_out_cli.games.quaranta.rules import CONTRACTS
+from tuple_out_cli.games.quaranta.rules import CONTRACTS, Rules
 from tuple_out_cli.games.quaranta.screen.hint import Hint
 from tuple_out_cli.ui.terminal import Terminal
 
 GAMES = 200
 SHARP_GAMES = 1000
+EASY_GAMES = 100
 TIMED_GAMES = 20
 FOUR_BOTS = "arcade quaranta --players " + ",".join(["bot:steady"] * 4)
 
@@ -43,6 +45,12 @@ def sharp_against_steady(games):
     share = wins / games
     report(f"sharp's wins in {games:,} games against two steady", 100 * share, "%", at_least=42)
     report("give or take, at 95%", 196 * (share * (1 - share) / games) ** 0.5, "%")
+
+
+def easy_against_others():
+    for agent, rival in (("easy", "steady"), ("novice", "easy"), ("novice", "steady")):
+        share = count_wins(agent, rival, EASY_GAMES, Rules()) / EASY_GAMES
+        report(f"{agent}'s wins in {EASY_GAMES} games against {rival}", 100 * share, "%")
 
 
 def seconds_for_hint(view):
@@ -85,6 +93,7 @@ def main():
     report("a four-bot game, shown and recorded, against a bare program", whole, at_most=10)
     report("its memory", cost(f"{FOUR_BOTS} --seed 1").megabytes, " MB")
     against_random()
+    easy_against_others()
     sharp_against_steady(SHARP_GAMES)
     among_themselves(min(cost(BARE).cpu for _ in range(5)))
     largest_hands()

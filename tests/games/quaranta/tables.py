@@ -12,7 +12,7 @@ from tuple_out_cli.games.quaranta.rules import Rules
 from tuple_out_cli.games.quaranta.state import Phase, State
 
 USUAL = Rules()
-AGENTS = st.lists(st.sampled_from(["steady", "random", "sharp"]), min_size=2, max_size=5)
+AGENTS = st.lists(st.sampled_from(["steady", "random", "sharp", "easy"]), min_size=2, max_size=5)
 SEEDS = st.integers(0, 2**53 - 1)
 USUAL_RULES = st.builds(Rules, st.integers(1, 8), st.sampled_from([0, 0, 1, 5]), st.booleans())
 

@@ -20,8 +20,8 @@ ODD_VALUES = (None, True, -1, 0, 9, 10**30, 1.5, "", "*", "Zz", "undo", "\x1b[2J
     [
         ("--players ana", "2 to 5 players, not 1"),
         ("--players a,b,c,d,e,f", "2 to 5 players, not 6"),
-        ("--players ana,bot:greedy", "bot:random or bot:steady"),
-        ("--players ana,py:mine.py", "bot:random or bot:steady"),
+        ("--players ana,bot:greedy", "bot:easy or bot:random"),
+        ("--players ana,py:mine.py", "bot:easy or bot:random"),
         ("--players a,b --hands 9", "--hands must be a whole number from 1 to 8"),
         ("--players a,b --hands 31 --variant quaranta-race", "from 1 to 30"),
         ("--players a,b --buy-penalty 6", "--buy-penalty must be a whole number from 0 to 5"),

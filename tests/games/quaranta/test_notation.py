@@ -163,3 +163,53 @@ def test_any_text_gives_a_legal_move_or_a_move_error(verb, words, phase):
         except MoveError as error:
             raise AssertionError(move) from error
         assert position.events[0].move == move
+
+
+RANKS_HAND = "4c 5c 6c 6d 7d 9s 9s Qh Qs Qs Kc Kd Kh Th *"
+
+
+@pytest.mark.parametrize(
+    ("contract", "typed", "written"),
+    [
+        (1, "lay q q", "lay Qh Qs"),
+        (1, "l Q qh", "lay Qh Qs"),
+        (4, "lay k k k / q q", "lay Kc Kd Kh / Qh Qs"),
+        (3, "d 9", "discard 9s"),
+        (3, "d 10", "discard Th"),
+        (None, "lay 4 5 6", "lay 4c 5c 6c"),
+        (None, "lay 6 7 *", "lay 6d 7d *=8d"),
+        (None, "add 7 to 1", "add 7d 1"),
+        (None, "add 6", "add 6d 2"),
+        (None, "swap 10", "swap Th 3"),
+        (None, "d 6", "discard 6c"),  # The other six fits the table.
+    ],
+)
+def test_a_bare_rank_is_the_one_card_that_fits(contract, typed, written):
+    position = Table(RANKS_HAND, contract=contract)
+    if contract is None:
+        position = Table(RANKS_HAND, melds="7c 7h 7s / 3d 4d 5d / 8h 9h *=Th", is_open=True)
+    assert str(position.read(typed)) == written
+
+
+@pytest.mark.parametrize(
+    ("typed", "refusal"),
+    [
+        ("lay k k", r"suits: lay Kc Kd, lay Kc Kh or lay Kd Kh\.$"),
+        ("d 6", r"suits: d 6c or d 6d\.$"),
+        ("lay j j", "hold no J"),
+        ("lay 7 7", "hold only one 7"),
+        ("lay 9 9", "no set or run"),
+        ("lay 6 6", "too low"),
+        ("lay q x", "not a card"),
+        ("d q", "no J, Q, K or A may go"),
+    ],
+)
+def test_bare_ranks_with_several_readings_or_none_are_refused(typed, refusal):
+    with pytest.raises(MoveError, match=refusal):
+        Table(RANKS_HAND, contract=1).read(typed)
+
+
+def test_a_reading_that_lacks_only_its_meld_is_not_passed_over():
+    position = Table("7d 7c 2s", melds="4d 5d 6d / 8d 9d Td / 4c 5c 6c", is_open=True)
+    with pytest.raises(UnreadableMoveError, match="add 7c or add 7d"):
+        position.read("add 7")

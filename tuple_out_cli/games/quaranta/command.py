@@ -45,7 +45,7 @@ def quaranta(
         list[str] | None,
         typer.Option(
             metavar="NAMES",
-            help="Two to five of: names, bot:sharp, bot:steady and bot:random.",
+            help="Two to five of: names, bot:easy, bot:steady, bot:sharp and bot:random.",
             autocompletion=seats,
         ),
     ] = None,

@@ -18,7 +18,7 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
     name = "quaranta"
     title = "Quaranta"
     rules_type = Rules
-    bot_names = ("bot:sharp", "bot:steady", "bot:random")
+    bot_names = ("bot:sharp", "bot:steady", "bot:easy", "bot:random")
     computers: ClassVar = {"easy": "bot:easy", "good": "bot:steady", "hard": "bot:sharp"}
     stand_in = "bot:steady"
     fewest_seats = 2

@@ -6,12 +6,14 @@ Besides the full notation it takes any short cut that has one meaning, and asks 
 import contextlib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, product
 from typing import NamedTuple
 
-from tuple_out_cli.core.cards import DECK, Card, read_card, suit_of
+from tuple_out_cli.core.cards import DECK, RANKS, Card, read_card, suit_of
 from tuple_out_cli.core.errors import IllegalMoveError, UnreadableMoveError
-from tuple_out_cli.core.text import listed, nearest, quote
+from tuple_out_cli.core.text import listed, nearest, quote, spelled
 from tuple_out_cli.games.quaranta.cards import (
     JOKER,
     RUN_ORDER,
@@ -45,6 +47,8 @@ _ADVICE = {
     Phase.PLAY: "Type lay, add, swap or discard with your cards, or ? for help.",
 }
 _FILLER_WORDS = ("to", "on", "in", "meld")
+_BARE_RANKS = {rank.lower(): rank for rank in RANKS} | {"10": "T"}
+_READINGS_LISTED = 6
 
 
 class _TypedCard(NamedTuple):
@@ -55,6 +59,16 @@ class _TypedCard(NamedTuple):
 def read_move(text: str, view: View) -> Move:
     """Give the legal move that the text means, or raise a `MoveError` that says why not."""
     kind, words = _read_line(text, view)
+    return _read_one_move(kind, words, view)
+
+
+def read_moves(text: str, view: View) -> Sequence[Move]:
+    """Read a line that may add several cards. Each is a move, and all or none are legal."""
+    kind, words = _read_line(text, view)
+    return _read_each_move(kind, words, view)
+
+
+def _read_one_move(kind: MoveKind, words: Sequence[str], view: View) -> Move:
     move: Move
     if isinstance(kind, Word):
         move = _read_word_move(kind, words, view)
@@ -70,21 +84,19 @@ def read_move(text: str, view: View) -> Move:
     return move
 
 
-def read_moves(text: str, view: View) -> Sequence[Move]:
-    """Read a line that may add several cards. Each is a move, and all or none are legal."""
-    kind, words = _read_line(text, view)
+def _read_each_move(kind: MoveKind, words: Sequence[str], view: View) -> Sequence[Move]:
     if kind is Add:
         card_words, number = _split_off_meld_number(words)
         if len(card_words) > 1:
             return _read_several_adds(card_words, number, view)
-    return [read_move(text, view)]
+    return [_read_one_move(kind, words, view)]
 
 
 # Words and cards
 
 
 def _read_line(text: str, view: View) -> tuple[MoveKind, list[str]]:
-    """Give the kind of move that a line starts with, and the words after that."""
+    """Give the kind of move that a line starts with, and the words after that, with suits."""
     line = unicodedata.normalize("NFKC", text)
     line = line.replace(",", " ").replace("/", " / ")
     line = " ".join(line.split())
@@ -92,7 +104,9 @@ def _read_line(text: str, view: View) -> tuple[MoveKind, list[str]]:
     verb, *words = line.split(" ")
     kind = _read_verb(verb.lower(), not words, text, view)
     check_is_due(kind, view)
-    return kind, words
+    if isinstance(kind, Word):
+        return kind, words
+    return kind, _with_suits(verb.lower(), kind, words, view)
 
 
 def _read_verb(verb: str, is_alone: bool, text: str, view: View) -> MoveKind:
@@ -104,7 +118,7 @@ def _read_verb(verb: str, is_alone: bool, text: str, view: View) -> MoveKind:
     if not verb:
         raise UnreadableMoveError(f"Nothing was typed. {_ADVICE[view.phase]}")
     problem = f"{quote(text.strip())} is not a move."
-    is_card = verb.replace("10", "t").capitalize() in DECK
+    is_card = verb in _BARE_RANKS or verb.replace("10", "t").capitalize() in DECK
     if is_card and is_alone and view.phase is Phase.PLAY:
         raise UnreadableMoveError(f"{problem} To discard that card, type: d {verb}")
     if len(verb) > 2:
@@ -288,6 +302,86 @@ def _in_playing_order(adds: Sequence[Add], meld: Meld) -> list[Add] | None:
 
 
 # What a short cut leaves unsaid
+
+
+def _with_suits(verb: str, kind: MoveKind, words: list[str], view: View) -> list[str]:
+    """Give each bare rank, as in "lay q q", the one suit that makes the line legal, or ask."""
+    card_words = words
+    ending = []
+    if kind in (Add, Swap) and len(words) > 1:
+        card_words, number = _split_off_meld_number(words)
+        if number is not None:
+            ending = [str(number)]
+    has_bare_rank = any(word.lower() in _BARE_RANKS for word in card_words)
+    has_too_many = kind in (Swap, Discard) and len(card_words) > 1
+    if not has_bare_rank or has_too_many:
+        return words
+    readings = [line + ending for line in _ways_to_give_suits(card_words, view)]
+    fitting = []
+    for reading in readings:
+        try:
+            _read_each_move(kind, reading, view)
+        except IllegalMoveError:
+            continue
+        except UnreadableMoveError:
+            pass  # It may yet fit, once its meld or its joker's face is named.
+        fitting.append(reading)
+    if len(fitting) > 1:
+        lines = [" ".join([verb, *reading]) for reading in fitting[:_READINGS_LISTED]]
+        if len(fitting) > len(lines):
+            lines.append(f"{len(fitting) - len(lines)} more")
+        raise UnreadableMoveError(f"Say which suits: {listed(lines, 'or')}.")
+    if not readings:
+        raise IllegalMoveError(
+            f"Your cards make no set or run of {quote(' '.join(card_words))}. A set has different "
+            "suits, a run has one, and / goes between two melds."
+        )
+    return (fitting or readings)[0]  # If none fits, reading the first says what rule it breaks.
+
+
+def _ways_to_give_suits(words: Sequence[str], view: View) -> list[list[str]]:
+    """List the different ways to put held cards for the bare ranks among these words.
+
+    Hopeless and repeated ways are dropped at each word, since a long line has millions.
+    """
+    _check_ranks_held(words, view)
+    lines: list[list[str]] = [[]]
+    for word in [*words, "/"]:
+        choices = [word]
+        if word.lower() in _BARE_RANKS:
+            rank = _BARE_RANKS[word.lower()]
+            choices = [card for card in DECK if card[0] == rank and card in view.hand]
+        different: dict[str, list[str]] = {}
+        for line, choice in product(lines, choices):
+            longer = [*line, choice]
+            *finished, last = _cards_by_meld(longer)
+            is_held = Counter(chain(*finished, last)) <= Counter(view.hand)
+            if is_held and _may_share_a_meld(last):
+                different.setdefault(str([sorted(finished), last]), longer)
+        lines = list(different.values())
+    return [line[:-1] for line in lines]
+
+
+def _check_ranks_held(words: Sequence[str], view: View) -> None:
+    named = [word for word in words if word != "/" and word.lower() not in _BARE_RANKS]
+    check_held([_read_card(word).card for word in named], view)
+    for word, wanted in Counter(map(str.lower, words)).items():
+        held = sum(card[0] == _BARE_RANKS.get(word) for card in view.hand)
+        if word in _BARE_RANKS and held < wanted:
+            how_many = f"only {spelled(held)}" if held else "no"
+            raise IllegalMoveError(f"You hold {how_many} {word.upper()}.")
+
+
+def _cards_by_meld(words: Sequence[str]) -> list[list[Card]]:
+    melds = [part.split() for part in " ".join(words).split("/")]
+    return [sorted(_read_card(word).card for word in meld) for meld in melds]
+
+
+def _may_share_a_meld(cards: Sequence[Card]) -> bool:
+    plain = [card for card in cards if card != JOKER]
+    ranks = {card[0] for card in plain}
+    suits = {suit_of(card) for card in plain}
+    return len(set(plain)) == len(plain) and (len(ranks) <= 1 or len(suits) == 1)
 
 
 def _meant_joker_face(faces: Sequence[Card], typed: Sequence[_TypedCard] = ()) -> Card:

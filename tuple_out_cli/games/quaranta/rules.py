@@ -113,6 +113,19 @@ def read_rules(fields: Fields) -> Rules:
     )
 
 
+def explain_briefly(rules: Rules) -> dict[str, str]:
+    """Give only what a first turn needs. The table tells each other rule when it is broken."""
+    winning = "Cards left in your hand count against you. The lowest total wins."
+    if rules.race:
+        winning = "Open, and you get the next contract. The first to finish the last one wins."
+    return {
+        "Aim": "Be rid of your cards, in melds: sets like 7c 7d 7s, runs like 4h 5h 6h.",
+        "A turn": "Get a card, lay or add to melds if you can, and discard one.",
+        "Opening": "Your first lay must be exactly your contract.",
+        "Winning": winning,
+    }
+
+
 def explain_by_topic(rules: Rules) -> dict[str, str]:
     """Give the rules in plain sentences, under short captions."""
     price = ""

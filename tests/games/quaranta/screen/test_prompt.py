@@ -112,3 +112,8 @@ def test_the_help_names_every_table_command():
     named = set(", ".join(captions).split(", "))
     for command in screen.table_commands():
         assert named & set(command.spellings), command.spellings
+
+
+def test_the_rules_start_short_and_the_rest_come_on_request():
+    assert "a joker 25" not in run(ANA, typed="rules\nq\n").out
+    assert "a joker 25" in " ".join(run(ANA, typed="rules all\nq\n").out.split())

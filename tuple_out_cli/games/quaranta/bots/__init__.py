@@ -6,8 +6,12 @@ from tuple_out_cli.core.match import Seat
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.games.quaranta.bots.sharp import sharp_move
 from tuple_out_cli.games.quaranta.bots.steady import steady_move
+from tuple_out_cli.games.quaranta.cards import JOKER, by_suit
+from tuple_out_cli.games.quaranta.referee import discardable
 from tuple_out_cli.games.quaranta.search import simple_moves
-from tuple_out_cli.games.quaranta.state import Move, View
+from tuple_out_cli.games.quaranta.state import Discard, Move, Phase, View, Word
+
+_CARELESS_EVERY = 2  # In one turn of so many, `bot:easy` discards without looking.
 
 
 class RandomBot(Seat[View, Move]):
@@ -28,6 +32,23 @@ class RandomBot(Seat[View, Move]):
         return moves[lot % len(moves)]
 
 
+class EasyBot(Seat[View, Move]):
+    """This bot lays what it can, but picks up no discard and is often careless with its own."""
+
+    def choose(self, view: View) -> Move:
+        if view.phase is Phase.DRAW:
+            return Word.DRAW
+        if view.phase is Phase.BUY:
+            return Word.PASS
+        move = steady_move(view)
+        own_turn = view.turns // len(view.contracts)
+        if isinstance(move, Discard) and own_turn % _CARELESS_EVERY == 0:
+            cards = [card for card in by_suit(discardable(view)) if card != JOKER]
+            if cards:
+                return Discard(cards[view.turns % len(cards)])
+        return move
+
+
 class SteadyBot(Seat[View, Move]):
     def choose(self, view: View) -> Move:
         return steady_move(view)
@@ -40,8 +61,9 @@ class SharpBot(Seat[View, Move]):
 
 _BOTS: dict[str, type[Seat[View, Move]]] = {
     "bot:sharp": SharpBot,
-    "bot:random": RandomBot,
     "bot:steady": SteadyBot,
+    "bot:easy": EasyBot,
+    "bot:random": RandomBot,
 }
 
 

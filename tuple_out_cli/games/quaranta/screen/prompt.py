@@ -10,11 +10,11 @@ from tuple_out_cli.core.text import counted
 from tuple_out_cli.games.quaranta.cards import SMALLEST_MELD, by_rank
 from tuple_out_cli.games.quaranta.notation import read_moves
 from tuple_out_cli.games.quaranta.referee import discardable
-from tuple_out_cli.games.quaranta.rules import Rules, explain_by_topic
+from tuple_out_cli.games.quaranta.rules import Rules, explain_briefly
 from tuple_out_cli.games.quaranta.screen.cards_in_hand import show_cards_in_hand
 from tuple_out_cli.games.quaranta.screen.hint import Hint
 from tuple_out_cli.games.quaranta.screen.labels import card_label, with_tens_as_shown
-from tuple_out_cli.games.quaranta.screen.story import StoryScreen
+from tuple_out_cli.games.quaranta.screen.story import ALL_RULES, StoryScreen
 from tuple_out_cli.games.quaranta.search import possible_adds, possible_swaps
 from tuple_out_cli.games.quaranta.state import Discard, Move, Phase, View, Word
 from tuple_out_cli.ui.prompts import HELP, HINT, QUIT, Choice, show_choices, show_topics
@@ -22,7 +22,7 @@ from tuple_out_cli.ui.screen import Stage, TableCommand
 from tuple_out_cli.ui.terminal import Terminal, text
 
 _RECAP_LINES = 7  # A screen of 24 rows has room for so many lines above the position.
-_HOW_TO_TYPE_CARDS = "A card is its rank and c, d, h or s: 7d, Th, Qs. A joker is *."
+_HOW_TO_TYPE_CARDS = "Type a card as 7d, Th or Qs, or just 7 or Q. A joker is *."
 _HELP = {
     "draw, take": "the top of the stock, or the top discard (d, t)",
     "buy, pass": "answer an offer in another's turn (b, p)",
@@ -35,7 +35,7 @@ _HELP = {
     "sort, scores": "order your cards by suit or rank; the score sheet",
     "discards": "the earlier discards, and who took which",
     "show, hide": "your cards, at a shared keyboard",
-    "rules": "how the game is played. A card is written 7d, Th or Qs, a joker *",
+    "rules, rules all": "how to play and write cards; every rule",
     "leave, back": "let a bot play on for you; take that seat again",
     "hint, help, quit": "a good move; this help; save and leave (h, ?, q)",
 }
@@ -142,6 +142,7 @@ class QuarantaScreen(StoryScreen):
             TableCommand(["show"], lambda view, _: self._show_cards(view)),
             TableCommand(["sort"], self._sort_cards, takes_more=True),
             TableCommand(["rules"], lambda view, _: self._show_long_text(self.explain_rules)),
+            TableCommand(ALL_RULES, lambda view, _: self._show_long_text(self.explain_all_rules)),
             TableCommand(["discards", "pile"], lambda view, _: self.panels.show_discards(view)),
             TableCommand(["pass all", "p all"], lambda view, _: self._stop_offers(view)),
             TableCommand(["offers"], lambda view, _: self._resume_offers(view)),
@@ -204,9 +205,10 @@ class QuarantaScreen(StoryScreen):
         self._show_long_text(lambda: show_topics(self.terminal, topics))
 
     def explain_rules(self) -> None:
-        topics = explain_by_topic(self.rules)
+        topics = explain_briefly(self.rules)
         if self.stage.live:
-            topics["Typing"] = with_tens_as_shown(self.terminal, _HOW_TO_TYPE_CARDS)
+            topics["Cards"] = with_tens_as_shown(self.terminal, _HOW_TO_TYPE_CARDS)
+            topics["More"] = "Type rules all for buying, jokers and scoring."
         show_topics(self.terminal, topics)
 
     def _show_long_text(self, show: Callable[[], None]) -> None:

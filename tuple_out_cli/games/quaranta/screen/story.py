@@ -10,7 +10,13 @@ from rich.text import Text
 from tuple_out_cli.core.match import GameStep
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.quaranta.cards import by_rank
-from tuple_out_cli.games.quaranta.rules import ALL_DOWN, TURNS_EACH, Rules, contract_numbered
+from tuple_out_cli.games.quaranta.rules import (
+    ALL_DOWN,
+    TURNS_EACH,
+    Rules,
+    contract_numbered,
+    explain_by_topic,
+)
 from tuple_out_cli.games.quaranta.screen.labels import (
     card_label,
     cards_label,
@@ -39,11 +45,13 @@ from tuple_out_cli.games.quaranta.state import (
     Word,
 )
 from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.ui.prompts import is_command, show_topics
 from tuple_out_cli.ui.screen import GameScreen, Stage
 from tuple_out_cli.ui.terminal import Part, Terminal, show_table, text
 
 SeenStep = GameStep[View, Move, Event]
 
+ALL_RULES = ("rules all", "all rules")
 _WHY_NOBODY_IS_OUT = {
     "stock": "The stock is empty and cannot be refilled, so everyone scores.",
     "turns": f"Nobody is out after {TURNS_EACH} turns each, so everyone scores.",
@@ -66,6 +74,9 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
     def introduce(self) -> None:
         super().introduce()
         self._wait_for_enter("your cards")
+
+    def explain_all_rules(self) -> None:
+        show_topics(self.terminal, explain_by_topic(self.rules))
 
     def catch_up(self, steps: Sequence[SeenStep], view: View) -> None:
         for step in steps:
@@ -184,7 +195,17 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
             return
         self.terminal.line()
         prompt = (f"Enter for {what_follows}, or q to save and quit> ", "bold")
-        self.prompter.ask_aside(prompt, lambda _: True, self.explain_rules)
+
+        def read(typed: str) -> bool | None:
+            if is_command(typed, ["rules"]):
+                self.explain_rules()
+            elif is_command(typed, ALL_RULES):
+                self.explain_all_rules()
+            else:
+                return True
+            return None
+
+        self.prompter.ask_aside(prompt, read, self.explain_rules)
 
     def announce(self, header: RecordHeader) -> None:
         if not self.rules.race:
