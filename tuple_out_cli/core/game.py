@@ -79,7 +79,6 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     stand_in: str | None = None  # This bot takes over from a person who leaves.
     worth_sharing = 20_000  # From so many bot games on, workers gain more than they cost.
 
-    announces_records = True  # This is false where every win brings the same score.
     has_analysis = False
     figures: Callable[[], Figures[Rules]] | None = None
     figures_offer: str | None = None  # The leaderboard says that `--player` would add this.
@@ -210,6 +209,10 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     @abstractmethod
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
         """Give what chance decided in a recorded game, and the moves made, each in order."""
+
+    def is_worth_announcing(self, rules: Rules, score: int, result: str) -> bool:
+        """Say whether a person's score would be news, if it were a record or their own best."""
+        return True
 
     def counts(self, rules: Rules) -> bool:
         """Say whether games under these rules belong in the statistics."""

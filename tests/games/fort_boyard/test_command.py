@@ -272,3 +272,22 @@ def test_the_terminal_game_loads_neither_pygame_nor_numpy():
     loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert "tuple_out_cli.games.fort_boyard.screen.window" in loaded
     assert not loaded & {"pygame", "numpy"}
+
+
+@pytest.mark.parametrize("stuck", ["skip", "Give up", "I give up!", "I don't know", "no idea"])
+def test_giving_up_is_no_wrong_answer_and_may_be_the_right_one(stuck):
+    for answer, recorded in (("a ship", ["a ship"]), (stuck, [stuck])):
+        Path("r.json").write_text(json.dumps([{"question": "What?", "answer": answer}]))
+        command = "arcade fort-boyard --players ana --challenge riddle --riddles r.json"
+        played = run(command, typed=f"{stuck}\n{answer}\n")
+        assert ("Stuck?" in played.out) == (answer != stuck)
+        assert logged()[-1]["challenges"][0]["answers"] == recorded
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("answered", [1, 2, 5])
+def test_quit_leaves_the_team_form(answered):
+    screen = Pty("arcade fort-boyard")
+    for typed in [*["2", "ana", "", "bo", ""][:answered], "quit"]:
+        screen.answer(":", typed)
+    assert (screen.finish(), saves()) == (0, [])

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -39,14 +40,14 @@ def test_the_sticks_vary_and_the_lesson_points_to_the_winning_move():
     assert "At 12 sticks you took 1: take 3, and leave 9." in lesson
 
 
-def test_only_the_junior_master_explains_and_only_its_files_are_version_2():
+def test_only_the_junior_master_explains_and_only_its_files_are_version_3():
     run(f"{NIM} {JUNIOR}", typed="q\n")
-    assert json.loads(saves()[0].read_text())["v"] == 2
+    assert json.loads(saves()[0].read_text())["v"] == 3
     assert "Always leave me" in run("arcade fort-boyard --resume", typed="1\n" * 10).out
     assert "Always leave me" in run("replay").out
     assert "Always leave me" not in run(NIM, typed="1\n" * 10).out
     junior, usual = logged()
-    assert (junior["v"], usual["v"]) == (2, 1)
+    assert (junior["v"], usual["v"]) == (3, 1)
     assert list(usual["rules"]) == ["keys", "challenges", "challenge"]
     assert usual["challenges"][0]["deal"] == {}
 
@@ -57,3 +58,29 @@ def test_a_junior_deal_in_a_usual_record_is_damage():
     del record["rules"]["varied_sticks"]
     (home() / "records.jsonl").write_text(json.dumps(record))
     assert "could not have dealt" in " ".join(run("replay").err.split())
+
+
+def sums_asked(variant):
+    """Miss thirty sums of a seed, and give the output and the answers that were told."""
+    command = f"arcade fort-boyard --players ana --seed 4 --plain --variant {variant}"
+    out = run(command, typed="math\n0\n" * 30 + "q\n").out
+    return out, re.findall(r"0 is wrong\. .* = (\d+)\.", out)
+
+
+def test_the_junior_fort_asks_no_factorial_but_keeps_the_answers_of_its_seeds(tmp_path):
+    released = tmp_path / "released.toml"
+    released.write_text(
+        'game = "fort-boyard"\nchallenges = ["factorial", "roulette", "riddle"]\nsmall_sums = true'
+    )
+    before, answers_before = sums_asked(released)
+    now, answers = sums_asked("fort-boyard-junior")
+    assert all(f"{n}! = " in before for n in (1, 2, 3, 4))
+    assert "factorial" not in now.lower()
+    assert (len(answers), answers) == (30, answers_before)
+
+
+def test_no_factorials_needs_small_sums(tmp_path):
+    preset = tmp_path / "mine.toml"
+    preset.write_text('game = "fort-boyard"\nno_factorials = true')
+    refused = run("arcade fort-boyard --players ana --variant", preset)
+    assert (refused.code, '"small_sums"' in refused.err) == (2, True)

@@ -17,10 +17,11 @@ from tests.games.spoiling import (
     sample_file,
     spoiled_copies,
 )
-from tests.harness import home, logged, run, saves, timeless
+from tests.harness import Pty, home, logged, run, saves, timeless
 
 CLASSROOM = "arcade poker --players ana --seed 581321"
 TWO_HANDS = "10\n124\ny\n5\n3\nn\n"
+WINNING_SEED = 27  # Its first deal pays more than the bet as it is.
 ADVISE = "arcade poker --advise Ah,Qs,Jd,7h,5c"
 
 
@@ -247,3 +248,25 @@ def test_a_spoiled_save_resumes_only_if_it_is_still_a_game(key):
         else:
             expected = (path, junk) in harmless
         assert resumes(save) == expected, (path, junk)
+
+
+def test_only_a_profit_is_announced_as_a_record():
+    def news(typed):
+        out = run(CLASSROOM, typed=typed).out
+        return logged()[-1]["players"][0]["score"], "record" in out or "best" in out
+
+    assert news("10\n124\nn\n") == (90, False)
+    assert news("5\n124\nn\n") == (95, False)
+    assert (
+        "New record! ana"
+        in run(f"arcade poker --players ana --seed {WINNING_SEED}", typed="9\nall\nn\n").out
+    )
+
+
+@pytest.mark.slow
+def test_a_terminal_asks_for_the_name_once():
+    screen = Pty("arcade poker --seed 581321 --pace 0")
+    for prompt, typed in ((">", "ana"), (">", "100"), ("Hold>", "all"), ("[y/N]", "y")):
+        screen.answer(prompt, typed)
+    screen.answer("$100)>", "q")
+    assert (screen.finish(), logged()[0]["players"][0]["name"]) == (0, "ana")

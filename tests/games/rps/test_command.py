@@ -230,3 +230,23 @@ def test_a_first_game_that_is_lost_sets_no_record():
         "result": "loss",
     }
     assert "record" not in shown.out
+
+
+def test_neither_a_tie_on_nothing_nor_a_loss_is_celebrated():
+    def played(result_steps, players, rounds):
+        """Throw so many steps after each throw of the computer, where one step wins."""
+        command = f"arcade rps --players {players} --rounds {rounds} --seed 1"
+        (game,) = run(f"{command} --no-record --format jsonl", typed="r\n" * 6).lines
+        theirs = ["rps".index(each["computer"][0]) for each in game["rounds"]]
+        ours = [
+            "rps"[(throw + steps) % 3] for throw, steps in zip(theirs, result_steps, strict=True)
+        ]
+        return run(command, typed="\n".join(ours) + "\n").out
+
+    tie = played([0, 2], "ana,bo", 1)
+    assert "Nobody took a round" in tie
+    assert "tie with" not in tie
+    assert "tie with 1 point!" in played([1, 1], "ana,bo", 1)
+    played([1, 0, 0, 0, 0], "ana", 5)
+    assert "record" not in played([1, 1, 0, 0, 0], "ana", 5)
+    assert "New record" in played([1, 1, 1, 0, 0], "ana", 5)

@@ -33,6 +33,7 @@ from tuple_out_cli.games.fort_boyard import riddle_files
 from tuple_out_cli.games.fort_boyard.answers import read_choice, unaccented
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
 from tuple_out_cli.games.fort_boyard.challenges.base import AnyChallenge, Board, Dealer, Kind
+from tuple_out_cli.games.fort_boyard.challenges.sums import Factorial
 from tuple_out_cli.games.fort_boyard.challenges.words import Guess, Treasure
 from tuple_out_cli.games.fort_boyard.referee import Referee, hint_for, referee_of
 from tuple_out_cli.games.fort_boyard.rules import Rules
@@ -238,7 +239,8 @@ class Engine(GameEngine[State, View, str, Fallen, Event]):
 
     def _begin_challenge(self, state: State, fallen: Fallen) -> _Stepped:
         kind = state.view.kind
-        if isinstance(fallen, Arrival) or fallen.name not in _drawable(state, kind, self.rules):
+        behind_door = self.rules.asked(_drawable(state, kind, self.rules))
+        if isinstance(fallen, Arrival) or fallen.name not in behind_door:
             raise TupleOutError(f"That challenge is not behind the {kind} door.")
         if not fallen.fits(self.rules.level):
             raise TupleOutError(f"Its rules could not have dealt that {fallen.name}.")
@@ -318,6 +320,9 @@ def seeded_chance(rules: Rules, seed: int, number: int, setup_keys: Json) -> Cha
         if state.view.phase is Phase.TEAM:
             return Arrival(setup.team, setup.forgiving)
         name = dealer.stream.choice(_drawable(state, state.view.kind, rules))
-        return CHALLENGES[name].deal(dealer)
+        deal = CHALLENGES[name].deal(dealer)
+        if isinstance(deal, Factorial) and name not in rules.asked([name]):
+            return deal.as_product()
+        return deal
 
     return chance

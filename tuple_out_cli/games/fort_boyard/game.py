@@ -24,7 +24,6 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
     name = "fort-boyard"
     title = "Fort Boyard"
     rules_type = Rules
-    announces_records = False
     most_seats = MAX_TEAM
     figures = record.ChallengeFigures
 
@@ -48,8 +47,9 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
                 f"With {keys} the treasure room opens. Find its code word in three tries, and the "
                 "whole team wins.",
             ]
-            if rules.challenges != KEY_CHALLENGES:
-                sentences.append(f"This fort holds only {listed(rules.challenges)}.")
+            held = rules.asked(rules.challenges)
+            if len(held) < len(KEY_CHALLENGES):
+                sentences.append(f"This fort holds only {listed(held)}.")
         if rules.aids():
             sentences.append(f"Here {listed(AIDS[key] for key in rules.aids())}.")
         return sentences
@@ -59,8 +59,9 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
         if rules.is_practice:
             return ", ".join([f"practice: {rules.challenge}", *aids])
         keys = counted(rules.keys, "key")
-        if rules.challenges != KEY_CHALLENGES:
-            keys += f" from {listed(rules.challenges)}"
+        held = rules.asked(rules.challenges)
+        if len(held) < len(KEY_CHALLENGES):
+            keys += f" from {listed(held)}"
         return ", ".join([keys, "then the treasure room", *aids])
 
     def engine(self, rules: Rules, players: int) -> Engine:
@@ -82,6 +83,9 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
 
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
         return record.retrace(line, rules)
+
+    def is_worth_announcing(self, rules: Rules, score: int, result: str) -> bool:
+        return False  # Every win brings the same score.
 
     def counts(self, rules: Rules) -> bool:
         return not rules.is_practice

@@ -52,6 +52,11 @@ def referee_of(deal: Guess[Board], board: Board) -> Referee:
         if how_like is Likeness.SAME:
             return closest
         gist = _gist(guess)
+        if re.fullmatch(_GIVING_UP, gist):
+            raise UnreadableMoveError(
+                f"Stuck? That cost no try. {hint_for(deal, board)} "
+                "Guess anything: after your last try you are told it."
+            )
         if re.search(_LIST, gist):
             raise UnreadableMoveError("One guess at a time, please. That cost no try.")
         if how_like is Likeness.NEAR:
@@ -103,6 +108,10 @@ _SENTENCE_END = (
     r"(?:[ ,]+(?:i think|i guess|maybe|perhaps|right|please|of course|je pense|je crois))?[ ,.!?]*$"
 )
 _LIST = r"\S (?:or|ou) \S|[^\W\d] ?[,;/] ?\w"
+_GIVING_UP = (
+    r"(?:i |we )?(?:skip(?: it| this(?: one)?)?|give (?:up|in)|pass|next|idk|dunno"
+    r"|(?:do not|don'?t) know|(?:have )?no (?:idea|clue))|je (?:passe|(?:ne )?sais pas)"
+)
 _VOWELS = "[aeiouE]+"
 _PLURAL_OF_ENDING = {
     r"(?<!s)$": "s",

@@ -1,5 +1,6 @@
 """An adventure's rules, and the preset keys that hold them."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 import msgspec
@@ -10,6 +11,7 @@ from tuple_out_cli.core.rule_keys import Key
 from tuple_out_cli.core.text import quote, suggest
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
 from tuple_out_cli.games.fort_boyard.challenges.base import Kind, Level
+from tuple_out_cli.games.fort_boyard.challenges.sums import Factorial, Roulette
 
 USUAL_KEYS = 3
 MAX_KEYS = 9
@@ -31,6 +33,8 @@ class Rules(msgspec.Struct, frozen=True):
     small_sums: Annotated[bool, Key(since=2)] = False
     varied_sticks: Annotated[bool, Key(since=2)] = False
     master_explains: Annotated[bool, Key(since=2)] = False
+    # A factorial is still drawn, and then put as a product, so that a seed keeps all its answers.
+    no_factorials: Annotated[bool, Key(since=3)] = False
 
     @property
     def is_practice(self) -> bool:
@@ -43,6 +47,12 @@ class Rules(msgspec.Struct, frozen=True):
     def aids(self) -> list[str]:
         """List the keys of the aids for children that are switched on."""
         return [key for key in AIDS if getattr(self, key)]
+
+    def asked(self, drawn: Iterable[str]) -> list[str]:
+        """List the challenges that the players meet when these are drawn."""
+        if self.no_factorials and not self.is_practice:
+            drawn = (Roulette.name if name == Factorial.name else name for name in drawn)
+        return list(dict.fromkeys(drawn))
 
     def challenges_of(self, kind: Kind) -> list[str]:
         """List the challenges that may be drawn when a kind is chosen."""
@@ -59,7 +69,13 @@ def read_rules(fields: Fields) -> Rules:
         practised = fields.choice("challenge", list(CHALLENGES), "")
     keys = fields.integer("keys", 1, MAX_KEYS, USUAL_KEYS)
     aids = {key: fields.boolean(key, False) for key in AIDS}
-    return Rules(keys, _read_challenges(fields), practised, **aids)
+    no_factorials = fields.boolean("no_factorials", False)
+    if no_factorials and not aids["small_sums"]:
+        fields.refuse(
+            '"no_factorials" needs "small_sums". Or drop it, and take "factorial" out of '
+            '"challenges".'
+        )
+    return Rules(keys, _read_challenges(fields), practised, no_factorials=no_factorials, **aids)
 
 
 def _read_challenges(fields: Fields) -> tuple[str, ...]:

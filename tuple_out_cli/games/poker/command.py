@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from tuple_out_cli.core.errors import MoveError, UsageError
-from tuple_out_cli.core.players import read_players
 from tuple_out_cli.core.variant import Variant, choose_variant
 from tuple_out_cli.games.poker.engine import read_hand
 from tuple_out_cli.games.poker.game import GAME
@@ -29,6 +28,7 @@ from tuple_out_cli.ui.commands.playing import (
     play_run,
     resume_run,
 )
+from tuple_out_cli.ui.commands.who_plays import choose_company
 from tuple_out_cli.ui.formats import Format, write_data
 
 UNNAMED = "Player"
@@ -42,9 +42,7 @@ def poker(
     *,
     players: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="NAME", help=f'Who plays. Default: "{UNNAMED}".', autocompletion=seats
-        ),
+        typer.Option(metavar="NAME", help="Who plays.", autocompletion=seats),
     ] = None,
     coach: Annotated[bool, typer.Option("--coach", help="Judge each hold after its draw.")] = False,
     advise: Annotated[
@@ -78,9 +76,13 @@ def poker(
         )
         _advise(advise, chosen, options)
         return
-    roster = Roster(read_players(players or [UNNAMED]))
     deals = new_deals(options.seed, first_game)
-    play_run(Run(chosen, roster, deals), options, aids=Aids(coach))
+    prompter = options.prompter()
+    is_on_terminal = prompter.is_live and prompter.terminal.is_tty
+    if not (players or options.again or is_on_terminal):
+        players = [UNNAMED]
+    company = choose_company(chosen, players, options, "ana")
+    play_run(Run(company.variant, Roster(company.players), deals), options, aids=Aids(coach))
 
 
 def _advise(cards: str, variant: Variant[Rules], options: PlayOptions) -> None:

@@ -129,7 +129,10 @@ class RpsScreen(GameScreen[Rules, State, Throw, Round]):
 
     def announce(self, header: RecordHeader) -> None:
         if not self.is_alone:
-            super().announce(header)
+            if any(entry.score for entry in header.players):
+                super().announce(header)
+            else:
+                self.quiet_ending(f"Nobody took a round from the {self.opponent_name}.")
             return
         (entry,) = header.players
         taken = f"{entry.score:,} of {counted(self.rules.rounds, 'round')}"

@@ -220,7 +220,8 @@ def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -
     rule_set = RuleSet(game, rules)
     merit = rule_set.merit
     people = [entry for entry in finished.players if entry.is_person]
-    if not (people and game.announces_records):
+    people = [each for each in people if game.is_worth_announcing(rules, each.score, each.result)]
+    if not people:
         return []
     if not may_set_high_score(finished.undos, finished.players):
         return []

@@ -95,7 +95,10 @@ def _ask_company(
         return Company(players, variant)
 
     say = prompter.terminal.say
-    say(f"Who is playing? Type how many, or names such as  {example}")
+    wanted = f"how many, or names such as  {example}"
+    if game.most_seats == 1:
+        wanted = "your name."
+    say(f"Who is playing? Type {wanted}")
     if saved:
         say("Or press Enter to go on with the saved game: ", (where_it_stands(saved), "bold"), ".")
     if last:

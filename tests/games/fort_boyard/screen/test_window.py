@@ -205,6 +205,34 @@ def test_arrows_move_over_the_grid_and_a_taken_cell_is_refused(in_window):
     assert json.loads(saves()[0].read_text())["moves"] == ["5"]
 
 
+def test_a_stray_letter_at_the_dice_names_the_key_that_rolls_them(in_window):
+    def script(hands):
+        yield from hands.play(None, False, until=CellScene)
+        yield from hands.settle()
+        hands.type("x")
+        yield
+        assert hands.scene.notice == "Click your dice, or press space."
+        hands.type(" ")
+        yield
+        assert hands.scene.view.board.answers == ("roll",)
+        hands.close()
+        yield
+
+    in_window("--players ana --challenge dice", script)
+
+
+def test_quit_in_the_form_leaves(in_window):
+    def script(hands):
+        yield from hands.play(None, False, until=SizeScene)
+        yield from hands.settle()
+        hands.type("1")
+        yield
+        hands.type("quit\n")
+        yield
+
+    assert (in_window("", script).out, saves()) == ("", [])
+
+
 def test_the_form_explains_what_is_wrong_and_leaving_it_keeps_nothing(in_window):
     def script(hands):
         hands.type(" ")

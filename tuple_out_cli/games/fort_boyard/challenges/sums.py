@@ -159,6 +159,13 @@ class Factorial(Sum):
             return cls(dealer.between(1, _MAX_SMALL_FACTORIAL))
         return cls(dealer.between(1, _MAX_FACTORIAL))
 
+    def as_product(self) -> "Roulette":
+        """Give a sum with the same answer, such as 2 x 3 x 4, for those who know no factorials."""
+        numbers = tuple(range(2, self.n + 1))
+        if len(numbers) < 2:
+            numbers = (1, self.n)
+        return Roulette(numbers, "x")
+
     def formula(self) -> str:
         return f"{self.n}! = ?"
 

@@ -38,7 +38,7 @@ from tuple_out_cli.ui.prompts import (
 from tuple_out_cli.ui.screen import GameScreen, Stage
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, show_table, text
 
-_FORM_HELP = f"{wording.TEAM_HELP} /quit leaves."
+_FORM_HELP = f"{wording.TEAM_HELP} Type quit to leave."
 
 
 def show_opening(terminal: Terminal, rules: Rules) -> None:
@@ -53,7 +53,7 @@ def show_opening(terminal: Terminal, rules: Rules) -> None:
 def ask_party(prompter: Prompter, rules: Rules) -> team.Party:
     """Show the opening, and ask who plays, what they do, and who leads."""
     show_opening(prompter.terminal, rules)
-    prompter.terminal.heading("Who is in the boat?", note="/help or /quit")
+    prompter.terminal.heading("Who is in the boat?", note="help or quit")
     prompt = f"How many play? (1 to {team.MAX_TEAM}): "
     size = prompter.ask_setup(prompt, team.read_size, _FORM_HELP)
     members: tuple[Player, ...] = ()
@@ -61,10 +61,9 @@ def ask_party(prompter: Prompter, rules: Rules) -> team.Party:
     for place in range(1, size + 1):
         prompt = f"Name of player {place}: "
         add_member = partial(team.add_member, members)
-        members = prompter.ask_setup(prompt, add_member, _FORM_HELP, free_text=True)
+        members = prompter.ask_setup(prompt, add_member, _FORM_HELP)
         prompt = f"Profession of {members[-1].name} (Enter for {team.USUAL_PROFESSION}): "
-        profession = prompter.ask_setup(prompt, team.read_profession, _FORM_HELP, free_text=True)
-        professions.append(profession)
+        professions.append(prompter.ask_setup(prompt, team.read_profession, _FORM_HELP))
     leader = _ask_leader(prompter, [member.name for member in members])
     return team.Party(members, team.Team(tuple(professions), leader))
 
@@ -77,7 +76,7 @@ def _ask_leader(prompter: Prompter, names: Sequence[str]) -> int:
         return team.find_member(typed, names) if typed else 0
 
     prompt = f"Who leads? (Enter for {names[0]}): "
-    return prompter.ask_setup(prompt, read_leader, _FORM_HELP, free_text=True)
+    return prompter.ask_setup(prompt, read_leader, _FORM_HELP)
 
 
 class AdventureScreen(GameScreen[Rules, View, str, Event]):

@@ -29,7 +29,7 @@ DOOR_NAMES = {
 def behind_door(kind: Kind, view: View, rules: Rules) -> str:
     if kind not in view.doors:
         return "shut"
-    return ", ".join(rules.challenges_of(kind))
+    return ", ".join(rules.asked(rules.challenges_of(kind)))
 
 
 def key_count(keys: int, rules: Rules) -> str:

@@ -281,6 +281,13 @@ class CellScene(IndoorScene):
             buttons.append(Button(box, choice, self._picture.label(choice)))
         return buttons
 
+    def shortcut(self, letter: str) -> str | None:
+        move = super().shortcut(letter)
+        if self.notice and not letter.isdigit():
+            # The refusal of a stray letter is worded for a terminal, with other keys than here.
+            self.notice = self._picture.advice
+        return move
+
     def write(self, text: str) -> None:
         self._field.write(text)
 
@@ -384,7 +391,8 @@ class CellScene(IndoorScene):
         news_box = (_LEFT, 212, _ROOM, 96)
         if board.won is None:
             canvas.paragraph(board.question, (_LEFT, 310, _ROOM, 70), 21, INK)
-            canvas.paragraph(self._picture.advice, (_LEFT, 516, _ROOM, 44), 15, FADED_INK)
+            if not self.notice:
+                canvas.paragraph(self._picture.advice, (_LEFT, 516, _ROOM, 44), 15, FADED_INK)
         elif lesson := wording.lesson(board, self.rules):
             news_box = (_LEFT, 206, _ROOM, 44)
             canvas.paragraph(lesson, (_LEFT, 256, _ROOM, 150), 19, INK)

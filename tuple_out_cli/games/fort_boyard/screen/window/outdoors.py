@@ -14,7 +14,6 @@ from tuple_out_cli.games.fort_boyard.screen.window.canvas import (
     GREEN,
     HEIGHT,
     INK,
-    NIGHT,
     RED,
     SEAT_COLOURS,
     WIDTH,
@@ -27,6 +26,7 @@ from tuple_out_cli.games.fort_boyard.screen.window.scene import (
     ENTER_KEYS,
     GO_ON,
     LETTER_KEYS,
+    QUIT,
     Button,
     Field,
     Look,
@@ -45,12 +45,13 @@ from tuple_out_cli.games.fort_boyard.screen.window.scenery import (
     rain_coins,
 )
 from tuple_out_cli.games.fort_boyard.screen.wording import TEAM_HELP, result, role
+from tuple_out_cli.ui.prompts import QUIT_WORDS, is_command
 
 AGAIN = "/again"
 _LETTERS_A_SECOND = 55
 _CONTROLS = (
-    "Click, or use the keys: a number or the arrows and Enter to choose, and any key to skip an "
-    "animation. Esc or closing the window saves the game."
+    "To choose, click, type a number, or use the arrows and Enter. Closing the window saves a game "
+    "that has begun."
 )
 
 
@@ -69,7 +70,7 @@ class TitleScene(Scene):
         title_y = -50 + 122 * drop + 3 * sin(now.clock)
         draw_headline(canvas, "FORT BOYARD", (WIDTH / 2, title_y), 78)
         prompt_y = 520 + 4 * sin(now.clock * 3)
-        draw_headline(canvas, "Press space to play", (WIDTH / 2, prompt_y), 30, CREAM)
+        draw_headline(canvas, "Click or press space to play", (WIDTH / 2, prompt_y), 30, CREAM)
 
 
 class StoryScene(Scene):
@@ -98,8 +99,8 @@ class HelpScene(Scene):
         self.offer(Button((400, 474, 160, 44), GO_ON, "Back"))
 
     def draw(self, canvas: Canvas, now: Moment) -> None:
-        self._behind.draw(canvas, now)
-        canvas.veil((*NIGHT, 170), (0, 0, WIDTH, HEIGHT))
+        # The scene behind is not shown, since the keys that it names do nothing here.
+        draw_seascape(canvas, DUSK, now.clock)
         draw_parchment(canvas, (170, 70, 620, 470))
         canvas.text("How to play", (WIDTH / 2, 112), 28, INK)
         paragraphs = [*self._behind.help, _CONTROLS]
@@ -198,7 +199,7 @@ class FormScene(Scene):
     """This has a row for each player: a name, a profession, and a mark for the leader."""
 
     takes_text = True
-    help = (TEAM_HELP, "Tab moves on to the next box, and space marks the leader.")
+    help = (TEAM_HELP,)
 
     def __init__(self, size: int) -> None:
         super().__init__("form")
@@ -273,6 +274,8 @@ class FormScene(Scene):
         """Let Enter move on to the next field, and from the last one send the form."""
         if key not in ENTER_KEYS or self.focus is None or self.focus.value not in self._fields:
             return super().press(key, letter, shift)
+        if is_command(self._fields[self.focus.value].text, QUIT_WORDS):
+            return QUIT
         order = [*self._fields, GO_ON]
         here = order.index(self.focus.value)
         return self.act(order[here + 1])

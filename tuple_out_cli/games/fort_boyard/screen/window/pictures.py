@@ -228,7 +228,7 @@ def _stick_x(place: int) -> float:
 class Sticks(Picture[NimBoard]):
     opening_seconds = 0.7
     answer_seconds = 1.3
-    advice = "Click the sticks or a button, or type 1, 2 or 3."
+    advice = "Click the sticks or a button, or type how many."
 
     def label(self, choice: str) -> str:
         return f"Take {choice}"
