@@ -210,7 +210,7 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
         """Give what chance decided in a recorded game, and the moves made, each in order."""
 
-    def is_worth_announcing(self, rules: Rules, score: int, result: str) -> bool:
+    def is_worth_announcing(self, rules: Rules, score: int) -> bool:
         """Say whether a person's score would be news, if it were a record or their own best."""
         return True
 

@@ -29,7 +29,7 @@ def show_leaderboard(
     lead = _who_is_ahead(board.apart)
     if lead:
         terminal.say_indented((lead, "bold"))
-    record = _record_to_beat(board) if game and game.announces_records else None
+    record = _record_to_beat(board) if game else None
     if record:
         terminal.say_indented(record)
     terminal.gap()
@@ -87,6 +87,8 @@ def _record_to_beat(board: Leaderboard) -> str | None:
     """Give the best score under the rules that were played most."""
     for feats in board.by_rules:
         for best in feats.high_scores(board.apart[0].person):
+            if not feats.rule_set.game.is_worth_announcing(feats.rule_set.rules, best.score):
+                return None
             rules = f" ({feats.rule_set.label(best.variant)})" if len(board.by_rules) > 1 else ""
             return f"The score to beat is {best.score:,}, by {best.name}{rules}."
     return None

@@ -84,7 +84,7 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
         return record.retrace(line, rules)
 
-    def is_worth_announcing(self, rules: Rules, score: int, result: str) -> bool:
+    def is_worth_announcing(self, rules: Rules, score: int) -> bool:
         return False  # Every win brings the same score.
 
     def counts(self, rules: Rules) -> bool:

@@ -77,7 +77,7 @@ class VideoPoker(Game[Rules, State, State, Move, Cards, Event]):
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Cards], list[str]]:
         return retrace(line, rules)
 
-    def is_worth_announcing(self, rules: Rules, score: int, result: str) -> bool:
+    def is_worth_announcing(self, rules: Rules, score: int) -> bool:
         return score > rules.funds
 
     def review(

@@ -54,8 +54,5 @@ class RockPaperScissors(Game[Rules, State, State, Throw, Throw, Round]):
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Throw], list[str]]:
         return retrace(line, rules)
 
-    def is_worth_announcing(self, rules: Rules, score: int, result: str) -> bool:
-        return result != "loss"
-
 
 GAME = RockPaperScissors()

@@ -220,8 +220,8 @@ def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -
     rule_set = RuleSet(game, rules)
     merit = rule_set.merit
     people = [entry for entry in finished.players if entry.is_person]
-    people = [each for each in people if game.is_worth_announcing(rules, each.score, each.result)]
-    if not people:
+    people = [each for each in people if game.is_worth_announcing(rules, each.score)]
+    if not people or all(entry.result == "loss" for entry in finished.players):
         return []
     if not may_set_high_score(finished.undos, finished.players):
         return []
