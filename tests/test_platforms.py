@@ -103,7 +103,7 @@ def test_macos_is_asked_for_a_full_sync(monkeypatch):
 
 def test_the_readmes_windows_commands_need_neither_ampersands_nor_activate():
     (block,) = re.findall(r"```powershell\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
-    assert "tuple-out play" in block
+    assert "Scripts\\tuple-out" in block
     assert not re.search("&&|activate", block)
 
 

@@ -216,7 +216,7 @@ class PlainScreen(RpsScreen):
     def show_scores(self, view: State) -> None:
         scores = []
         for seat, player in enumerate(self.players):
-            if self.rounds_by_seat[seat] or seat == view.seat:
+            if self.rounds_by_seat[seat] or seat == 0:
                 scores.append(f"{player.name} {view.scores[seat]:,}")
         self.terminal.say(f"Scores: {', '.join(scores)}.")
 
