@@ -291,3 +291,13 @@ def test_quit_leaves_the_team_form(answered):
     for typed in [*["2", "ana", "", "bo", ""][:answered], "quit"]:
         screen.answer(":", typed)
     assert (screen.finish(), saves()) == (0, [])
+
+
+@pytest.mark.slow
+def test_enter_rolls_the_dice_on_a_terminal_but_not_in_a_pipe():
+    command = "arcade fort-boyard --players ana --challenge dice --seed 3 --pace 0"
+    assert "You roll 4" not in run(command, typed="\nq\n").out
+    screen = Pty(command)
+    screen.answer("ana>", "")
+    screen.answer("ana>", "q")
+    assert (screen.finish(), "You roll 4 and 1" in screen.text) == (0, True)

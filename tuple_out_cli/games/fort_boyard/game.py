@@ -42,10 +42,8 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
         else:
             keys = "one key" if rules.keys == 1 else f"{spelled(rules.keys)} keys"
             sentences = [
-                "Pick a kind of challenge and who attempts it. A win earns that player a key, and "
-                "a loss costs nothing.",
-                f"With {keys} the treasure room opens. Find its code word in three tries, and the "
-                "whole team wins.",
+                "Pick a door. Winning its challenge earns a key, and losing costs nothing.",
+                f"With {keys} the treasure room opens: find its code word in three tries.",
             ]
             held = rules.asked(rules.challenges)
             if len(held) < len(KEY_CHALLENGES):

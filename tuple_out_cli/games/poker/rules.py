@@ -232,11 +232,9 @@ def name_hand(hand: Hand) -> str:
 
 def how_to_play(rules: Rules) -> list[str]:
     return [
-        f"You start with {money(rules.funds)}. Bet, get five cards, and hold the ones you like: "
-        "the rest are replaced once, from the same deck.",
-        "The final hand pays your bet times its row of the pay table. Jacks or better is a pair "
-        "of jacks, queens, kings or aces. Aces run high or low.",
-        "Leave between any two hands: the money that you leave with is your score.",
+        f"You start with {money(rules.funds)}. The money that you leave with is your score.",
+        "Bet, get five cards, and hold the ones you like. The rest are replaced once.",
+        "Your hand pays your bet times its row. Jacks or better: a pair of J, Q, K, A.",
     ]
 
 

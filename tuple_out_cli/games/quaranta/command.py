@@ -20,7 +20,7 @@ from tuple_out_cli.ui.commands.who_plays import choose_company
 
 app = new_app()
 
-_EXAMPLE = "ana,bot:steady,bot:steady"
+_EXAMPLE = "ana,bot:easy"
 
 
 def _rule_switch(name: str, meaning: str) -> Any:

@@ -119,9 +119,9 @@ def explain_briefly(rules: Rules) -> dict[str, str]:
     if rules.race:
         winning = "Open, and you get the next contract. The first to finish the last one wins."
     return {
-        "Aim": "Be rid of your cards, in melds: sets like 7c 7d 7s, runs like 4h 5h 6h.",
+        "Aim": "Be rid of your cards in melds: sets (7c 7d 7s) and runs (4h 5h 6h).",
         "A turn": "Get a card, lay or add to melds if you can, and discard one.",
-        "Opening": "Your first lay must be exactly your contract.",
+        "Opening": "Each hand has a contract, which is what you must lay first.",
         "Winning": winning,
     }
 

@@ -65,14 +65,17 @@ def explain_rules(rules: Rules, players: int | None = None) -> list[str]:
     if rules.opponent == PREDICTOR:
         sentences.append("It learns your habits, but always chooses before it sees your throw.")
     else:
-        sentences.append("It throws at random, and always chooses before it sees your throw.")
-    sentences.append("A round won is 1 point. A loss or a draw is 0.")
+        sentences.append("It throws at random.")
     majority = f"more than half of the rounds: {rules.majority:,} of {rules.rounds:,}"
     if players is None:
-        return [*sentences, f"Alone, you need {majority}.", "With several, the top score wins."]
+        return [
+            *sentences,
+            f"Alone, you need {majority}.",
+            "With several, whoever wins the most rounds wins.",
+        ]
     if players == 1:
         return [*sentences, f"To win, take {majority}."]
-    return [*sentences, "The top score wins."]
+    return [*sentences, "Whoever wins the most rounds wins."]
 
 
 def shifted(throw: Throw, steps: int) -> Throw:

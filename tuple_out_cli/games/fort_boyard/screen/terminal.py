@@ -11,6 +11,7 @@ from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.fort_boyard import team
 from tuple_out_cli.games.fort_boyard.challenges.base import Board, Kind, Reply
+from tuple_out_cli.games.fort_boyard.challenges.chance import ROLL
 from tuple_out_cli.games.fort_boyard.challenges.logic import FREE, ROWS, GridBoard
 from tuple_out_cli.games.fort_boyard.challenges.words import ClueBoard
 from tuple_out_cli.games.fort_boyard.engine import (
@@ -38,6 +39,7 @@ from tuple_out_cli.ui.prompts import (
 from tuple_out_cli.ui.screen import GameScreen, Stage
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, show_table, text
 
+_FIRST_RULES = 2
 _FORM_HELP = f"{wording.TEAM_HELP} Type quit to leave."
 
 
@@ -115,7 +117,9 @@ class AdventureScreen(GameScreen[Rules, View, str, Event]):
         if not self._story_told:
             show_opening(self.terminal, self.rules)
         self.terminal.heading("The rules", note=self.stage.variant.label)
-        self.explain_rules()
+        # The later sentences tell what the doors will show, so they wait for the command `rules`.
+        for sentence in self.game.explain(self.rules)[:_FIRST_RULES]:
+            self.say(sentence)
 
     def catch_up(self, steps: Sequence[SeenStep], view: View) -> None:
         self._view = view
@@ -140,7 +144,7 @@ class AdventureScreen(GameScreen[Rules, View, str, Event]):
         self.show_team(view)
 
     def _introduce_team(self, view: View) -> None:
-        if not self.rules.is_practice or len(self.players) > 1:
+        if len(self.players) > 1:
             self.terminal.heading("The team")
             self.show_team(view)
 
@@ -222,10 +226,13 @@ class AdventureScreen(GameScreen[Rules, View, str, Event]):
     def read_move(self, typed: str, view: View) -> str:
         if view.referee:
             return view.referee.read(typed)
+        # Enter rolls the dice, but a stray empty line in a pipe makes no move.
+        must_roll = view.phase is Phase.ANSWER and view.board.choices == (ROLL,)
+        if must_roll and not typed and self.prompter.is_live:
+            return ROLL
         return super().read_move(typed, view)
 
     def help(self, view: View) -> None:
-        self.explain_rules()
         if view.phase is Phase.DOOR:
             self.say("Type a door's number or its name.")
         elif view.phase is Phase.WHO:
@@ -237,7 +244,6 @@ class AdventureScreen(GameScreen[Rules, View, str, Event]):
             if view.board.choices:
                 self.say(f"Type {listed(view.board.choices, 'or')}.")
         slash = "/" if self.takes_free_text(view) and not view.referee else ""
-        self.say("An answer that cannot be read costs no try.")
         self.say(
             f"You can also type {slash}rules, {slash}scores, or {slash}quit to save and leave."
         )

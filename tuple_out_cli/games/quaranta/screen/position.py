@@ -51,8 +51,6 @@ class PositionPanels:
         items = []
         for number, meld in enumerate(view.table, 1):
             items.append(text((f"[{number}] ", "cyan"), meld_label(self._terminal, meld)))
-        if not items:
-            items.append(text(("no melds yet", "dim")))
         show_row(self._terminal, "Table", items)
 
     def show_piles(self, view: View) -> None:

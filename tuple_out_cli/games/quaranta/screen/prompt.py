@@ -107,7 +107,7 @@ class QuarantaScreen(StoryScreen):
             self._show_heading(view)
             self.panels.show_contract(view)
             self.panels.show_other_players(view)
-        if with_heading or view.table:
+        if view.table:
             self.panels.show_table_melds(view)
         if view.phase is Phase.DRAW:
             self.panels.show_piles(view)
