@@ -60,7 +60,9 @@ def test_whoever_goes_broke_is_offered_a_new_game_with_other_cards():
 )
 def test_nothing_overflows_a_narrow_window_or_a_narrow_encoding(columns, encoding, funds):
     env = {"PYTHONIOENCODING": encoding, "NO_COLOR": "1"}
-    pty = Pty(SEVENS, "--coach", "--funds", funds, columns=columns, rows=250, env=env)
+    pty = Pty(
+        f"{SEVENS} --players Player --coach --funds {funds}", columns=columns, rows=250, env=env
+    )
     pty.answer(")>", str(funds))
     for typed in ("?", "h", "12"):
         pty.answer("Hold>", typed)

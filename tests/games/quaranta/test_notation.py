@@ -213,3 +213,9 @@ def test_a_reading_that_lacks_only_its_meld_is_not_passed_over():
     position = Table("7d 7c 2s", melds="4d 5d 6d / 8d 9d Td / 4c 5c 6c", is_open=True)
     with pytest.raises(UnreadableMoveError, match="add 7c or add 7d"):
         position.read("add 7")
+
+
+def test_a_line_with_thousands_of_readings_asks_for_suits():
+    hand = " ".join(rank + suit for rank in "556677" for suit in "cdhs")
+    with pytest.raises(UnreadableMoveError, match="too many ways"):
+        Table(hand).read("lay 5 5 / 6 6 / 7 7 / 5 5 / 6 6 / 7 7")

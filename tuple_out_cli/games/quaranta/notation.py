@@ -49,6 +49,7 @@ _ADVICE = {
 _FILLER_WORDS = ("to", "on", "in", "meld")
 _BARE_RANKS = {rank.lower(): rank for rank in RANKS} | {"10": "T"}
 _READINGS_LISTED = 6
+_MOST_READINGS = 300  # More would take seconds to judge.
 
 
 class _TypedCard(NamedTuple):
@@ -359,6 +360,8 @@ def _ways_to_give_suits(words: Sequence[str], view: View) -> list[list[str]]:
             if is_held and _may_share_a_meld(last):
                 different.setdefault(str([sorted(finished), last]), longer)
         lines = list(different.values())
+        if len(lines) > _MOST_READINGS:
+            raise UnreadableMoveError("That can be read in too many ways. Say some of the suits.")
     return [line[:-1] for line in lines]
 
 
