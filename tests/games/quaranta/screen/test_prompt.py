@@ -117,3 +117,18 @@ def test_the_help_names_every_table_command():
 def test_the_rules_start_short_and_the_rest_come_on_request():
     assert "a joker 25" not in run(ANA, typed="rules\nq\n").out
     assert "a joker 25" in " ".join(run(ANA, typed="rules all\nq\n").out.split())
+
+
+@pytest.mark.slow
+def test_the_words_of_the_table_are_not_taken_for_enter():
+    terminal = Pty(f"{ANA} --hands 2 --pace 0.001 --plain")
+    terminal.answer("quit>", "scores")
+    terminal.wait_for_text("Press Enter for your cards first.")
+    terminal.answer("quit>", "")
+    terminal.answer("ana>", "leave")
+    terminal.answer("[y/N]", "y")
+    terminal.answer("quit>", "scores")
+    terminal.answer("quit>", "back ana")
+    terminal.answer("ana>", "q")
+    assert terminal.finish() == 0
+    assert terminal.text.index("ana is back.") < terminal.text.index("Hand 2 of 2")

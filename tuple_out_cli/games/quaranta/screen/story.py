@@ -45,7 +45,7 @@ from tuple_out_cli.games.quaranta.state import (
     Word,
 )
 from tuple_out_cli.records.record import RecordHeader
-from tuple_out_cli.ui.prompts import is_command, show_topics
+from tuple_out_cli.ui.prompts import command_words, is_command, show_topics
 from tuple_out_cli.ui.screen import GameScreen, Stage
 from tuple_out_cli.ui.terminal import Part, Terminal, show_table, text
 
@@ -73,7 +73,7 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
 
     def introduce(self) -> None:
         super().introduce()
-        self._wait_for_enter("your cards")
+        self._wait_for_enter("your cards", None)
 
     def explain_all_rules(self) -> None:
         show_topics(self.terminal, explain_by_topic(self.rules))
@@ -173,7 +173,7 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
         self._show_cards_left(view, ended.result.points)
         self.panels.show_score_sheet(view)
         if view.phase is not Phase.OVER:
-            self._wait_for_enter("the next hand")
+            self._wait_for_enter("the next hand", view)
 
     def _show_cards_left(self, view: View, points: Sequence[int]) -> None:
         rows: list[list[Part]] = []
@@ -188,8 +188,11 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
         if rows:
             show_table(self.terminal, ["", "", ""], rows, left=(0, 2))
 
-    def _wait_for_enter(self, what_follows: str) -> None:
-        """Wait for Enter, unless pauses are off or the moves are piped."""
+    def _wait_for_enter(self, what_follows: str, view: View | None) -> None:
+        """Wait for Enter, unless pauses are off or the moves are piped.
+
+        There is no view before the game begins.
+        """
         if not (self.stage.live and self.stage.station.pace and self.prompter.is_live):
             self.pause(3)
             return
@@ -201,11 +204,20 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
                 self.explain_rules()
             elif is_command(typed, ALL_RULES):
                 self.explain_all_rules()
+            elif self._is_table_command(typed):
+                self.say(f"Press Enter for {what_follows} first.")
             else:
                 return True
             return None
 
-        self.prompter.ask_aside(prompt, read, self.explain_rules)
+        if view is None:
+            self.prompter.ask_aside(prompt, read, self.explain_rules)
+        else:
+            self.ask_between_moves(prompt, view, read, self.explain_rules)
+
+    def _is_table_command(self, typed: str) -> bool:
+        words = command_words(typed)
+        return any(command.words_after(words) is not None for command in self.table_commands())
 
     def announce(self, header: RecordHeader) -> None:
         if not self.rules.race:
