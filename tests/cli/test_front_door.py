@@ -26,7 +26,11 @@ def words_of(game):
 @pytest.mark.parametrize("command", ["", "play", "variants new", "arcade poker"])
 def test_help_is_a_command_too(command):
     shown = run(f"help {command}")
-    assert (shown.code, shown.out) == (0, run(f"{command} --help").out)
+    assert (shown.code, shown.out) == (0, run(f"{command} -h").out)
+
+
+def test_help_after_a_group_is_short_too():
+    assert run("arcade help").out == run("arcade -h").out
 
 
 def test_help_for_an_unknown_command_offers_the_nearest():
@@ -164,3 +168,13 @@ def test_each_game_remembers_its_own_table_and_borrows_people_until_it_has_one()
     names = [[seat["name"] for seat in game["players"]] for game in logged()[1:]]
     assert names == [["bo", "ana"], ["kit"], ["kit"], ["bo", "bot:easy", "ana"]]
     assert run("play --again --players cy").code == 2
+
+
+@pytest.mark.slow
+def test_a_narrow_menu_keeps_its_numbers_clear_and_names_a_game_once():
+    run("arcade rps --players kit --rounds 3", typed="r\nr\nr\n")
+    game = Pty("", columns=40)
+    game.answer(MENU, "q")
+    assert game.finish() == 0
+    assert "Rock Paper Scissors again: kit tuple-out" in words_of(game)
+    assert "      computer" in game.text.splitlines()

@@ -90,10 +90,11 @@ class LazyGroup(TyperGroup):
         return command
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if ctx.parent is None:  # Any other group was fitted as it was found.
+        says_help = args[:1] == ["help"] and not ctx.resilient_parsing
+        if says_help:
+            args = [*args[1:], "-h"]
+        if says_help or ctx.parent is None:  # Any other group was fitted as it was found.
             _fit_help(self, ctx, list(args))
-        if args[:1] == ["help"] and not ctx.resilient_parsing:
-            args = [*args[1:], "--help"]
         return super().parse_args(ctx, args)
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:

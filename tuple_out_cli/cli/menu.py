@@ -15,6 +15,7 @@ from tuple_out_cli.ui.terminal import Terminal, text
 # A save is taken to be abandoned once other games have been started for so long after it.
 _SECONDS_UNTIL_STALE = 7 * 24 * 3600
 _ID_LETTERS = 8
+_INDENT = 6  # All of a choice stands to the right of its number.
 _ARCADE = "arcade"
 
 
@@ -97,7 +98,10 @@ def _show(terminal: Terminal, choices: list[_Choice]) -> None:
         if terminal.plain:
             terminal.say(f"{number}: {choice.words} ({command})")
             continue
-        words = text((f"[{number}] ", "bold cyan"), (choice.words, "bold" if number == 1 else ""))
-        terminal.say(words, indent=2)
-        terminal.say((command, "dim"), indent=6)
+        words = text((choice.words, "bold" if number == 1 else ""))
+        first, *rest = words.wrap(terminal.console, max(terminal.width - _INDENT, 10))
+        first.rstrip()
+        terminal.line((f"  [{number}] ", "bold cyan"), first)
+        for line in [*rest, text((command, "dim"))]:
+            terminal.say(line, indent=_INDENT)
     terminal.gap()

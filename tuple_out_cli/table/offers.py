@@ -29,10 +29,13 @@ class Company(Generic[Rules]):
 
     @property
     def words(self) -> str:
+        names = listed(_first_few([player.name for player in self.players]))
         how = self.variant.label
         if self.head_starts:
             how += f"; head start {listed(self.head_starts)}"
-        return f"{listed(_first_few([player.name for player in self.players]))} ({how})"
+        if how == self.variant.game.name:  # An arcade game's usual rules bear its own name.
+            return names
+        return f"{names} ({how})"
 
 
 def _first_few(items: list[str]) -> list[str]:
