@@ -158,3 +158,8 @@ def test_any_value_for_any_key_gives_rules_or_a_clear_error(name, value):
     game = game_of(preset)
     for key in game.write_rules(game.read_rules(preset.fields)):
         rules_or_clear_error(tomli_w.dumps({"game": game.name, key: value}))
+
+
+def test_one_word_of_a_variants_name_brings_the_whole_name():
+    with pytest.raises(UsageError, match='Did you mean "fort-boyard-junior"'):
+        find_preset("Junior")

@@ -98,7 +98,9 @@ def find_preset(name_or_file: str) -> Preset:
     if looks_like_a_file or os.path.isfile(path):  # noqa: PTH113 - never raises
         return read_preset(path)
     names = [*presets_in(built_in_folder), *presets_in(own_folder)]
-    raise UsageError(f"There is no variant {quote(name_or_file)}. {suggest(name_or_file, names)}")
+    with_that_word = [name for name in names if name_or_file.lower() in name.split("-")]
+    advice = suggest(name_or_file, with_that_word or names)
+    raise UsageError(f"There is no variant {quote(name_or_file)}. {advice}")
 
 
 def read_preset(path: Path, source: str | None = None) -> Preset:

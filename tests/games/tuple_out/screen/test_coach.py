@@ -76,6 +76,7 @@ LAST_TO_PLAY = "--players bot:cautious,kit --turns 1 --rolls"
         (f"{ALONE} 6,6,5,1", "r", "stop, because re-rolling the 5 loses more than it gains"),
         (f"{ALONE} 1,5,6", "s", "re-roll the 1, because that gains more than it loses"),
         (f"{ALONE} 1,5,6,2", "r 6", "re-roll the 1, because that tends to score more"),
+        (f"{ALONE} 1,5,6,2,3,4", "r", "re-roll only the 1, because that tends to score more"),
         (f"{LAST_TO_PLAY} 1,2,3,1,2,4,2", "r 4", "stop, because that wins the game"),
         (f"{LAST_TO_PLAY} 4,5,6,5,5,4", "s", "re-roll the 4, because stopping cannot win the game"),
     ],

@@ -7,7 +7,7 @@ from tuple_out_cli.games.tuple_out.coaching.advice import Reasons
 from tuple_out_cli.games.tuple_out.coaching.advisor import Choice, advisor_for
 from tuple_out_cli.games.tuple_out.coaching.review import Mistake
 from tuple_out_cli.games.tuple_out.engine import Position, State
-from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules
+from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules, name_dice
 from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, percent, show_table
 
@@ -182,14 +182,17 @@ class TableCoach(Coach):
         self.terminal.say_indented((f"Coach: {sentence}", style))
 
     def _advice(self, how_good: str, state: State, best: Choice, other: Choice) -> str:
-        words = f"{how_good} to {name_move(best.move)}"
+        move = name_move(best.move)
+        if best.move and set(best.move) < set(other.move):  # These dice were among those thrown.
+            move = f"re-roll only {name_dice(best.move)}"
+        words = f"{how_good} to {move}"
         if not self.advisor.valuation.exact:
             words = f"probably {words}"
         reason = Reasons(self.advisor, state.position, state.hand, self.names).plainly(other)
         if reason:
             return f"{words}, because {reason}."
         if not other.cost:
-            return f"you may {name_move(best.move)} or {name_move(other.move)}, both are fine."
+            return f"you may {move} or {name_move(other.move)}, both are fine."
         return f"{words}."
 
     def _is_slip(self, choice: Choice) -> bool:
