@@ -25,7 +25,13 @@ def test_text_does_not_call_changed_rules_by_the_presets_name():
         "play --players ana,bo --auto --faces 8",
         "variants analyze --faces 8",
         "simulate --players bot:greedy --games 5 --faces 8",
-        *("replay", "stats --all", "stats --last 1", "stats --player ana", "stats --unfinished"),
+        *(
+            "replay",
+            "stats --all",
+            "stats --last 1",
+            "stats --player ana --all",
+            "stats --unfinished",
+        ),
         "play --resume",
     ):
         shown = run(command).out
