@@ -32,6 +32,7 @@ def ask_command(terminal: Terminal) -> list[str]:
     choices = [
         *_ways_to_go_on(),
         _Choice("New game, with friends or the computer", game.command, ("new", "play")),
+        _Choice("New game, with a seat on every phone", f"{game.command} --share", ("share",)),
         _Choice("The arcade: more games", _ARCADE, (_ARCADE,)),
         _Choice("The scores", "stats --game all", ("scores", "stats")),
     ]
@@ -65,6 +66,8 @@ def _ways_to_go_on() -> list[_Choice]:
         game = load_game(save.game)
         words = f"Go on with {game.title}: {where_it_stands(save)}"
         command = f"{game.command} --resume-id {save.id[:_ID_LETTERS]}"
+        if save.door:
+            command += " --share"
         saved = _Choice(words, command, ("go on", "resume"))
         if max(times.values(), default=0) - save.saved_at > _SECONDS_UNTIL_STALE:
             choices.append(saved)

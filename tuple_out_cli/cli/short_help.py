@@ -10,7 +10,7 @@ from tuple_out_cli.ui.one_screen import show_one_screen
 from tuple_out_cli.ui.terminal import Part, Terminal, show_table
 
 _MOST_FLAGS = 8
-_OFTEN_WANTED = ("--all", "--variant", "--resume", "--best-of", "--format")
+_OFTEN_WANTED = ("--all", "--variant", "--share", "--resume", "--best-of", "--format")
 _NEVER_FIRST = ("--help", "--install-completion", "--show-completion")
 
 _Row = tuple[str, str]  # This is what to type, and what it does.

@@ -27,13 +27,6 @@ class Display(Protocol):
     def viewer(self) -> int:
         """Give the seat through whose eyes this looks, or `BYSTANDER`, or `HINDSIGHT`."""
 
-    @property
-    def resume_flags(self) -> tuple[str, ...]:
-        """Give the flags that bring a saved game back on this kind of display."""
-
-    def introduce(self) -> None:
-        """Show the title and the rules, before the first game."""
-
     def catch_up(self, steps: Sequence[AnyStep], view: Any, /) -> None:
         """Show where a resumed game stands. Its steps so far are given, and are not shown."""
 
@@ -43,17 +36,11 @@ class Display(Protocol):
     def ask_move(self, view: Any, /) -> object:
         """Ask the person whose view this is for their move."""
 
-    def ask_chance(self, view: Any, /) -> object:
-        """Ask what fell on a real table."""
-
     def take_back(self, undone: AnyStep | None, kept: Sequence[AnyStep], /) -> None:
         """Show where the game stands without that step. With None, nothing could be undone."""
 
     def reseat(self, seat: int, heir: Player, /) -> None:
         """Say that a bot plays this seat from now on, or that its person does again."""
-
-    def confirm_ending(self) -> None:
-        """Give a last chance to take back real dice."""
 
     def show_series_score(
         self, players: Sequence[Player], score: SeriesScore, is_over: bool, /
@@ -62,6 +49,23 @@ class Display(Protocol):
 
     def finish(self, header: RecordHeader, news: Sequence[str], /) -> None:
         """Show the result, and the bests that it brought."""
+
+
+class CommonDisplay(Display, Protocol):
+    """The display that the whole table shares, which is asked whatever is not one seat's to say."""
+
+    @property
+    def resume_flags(self) -> tuple[str, ...]:
+        """Give the flags that bring a saved game back on this kind of display."""
+
+    def introduce(self) -> None:
+        """Show the title and the rules, before the first game."""
+
+    def ask_chance(self, view: Any, /) -> object:
+        """Ask what fell on a real table."""
+
+    def confirm_ending(self) -> None:
+        """Give a last chance to take back real dice."""
 
     def offer_rematch(self, starter: Player, /) -> bool:
         """Ask whether to play again."""
@@ -76,13 +80,13 @@ class Display(Protocol):
 class Displays:
     """All the displays of one game: the table's common one, and those of seats with their own.
 
-    The common display asks the moves of every other person, and all that is asked of the table.
+    The common display asks the moves of every other person.
     """
 
-    def __init__(self, common: Display, own: Sequence[Display] = ()) -> None:
+    def __init__(self, common: CommonDisplay, own: Sequence[Display] = ()) -> None:
         self.common = common
         self._by_seat = {display.viewer: display for display in own}
-        self._all = [common, *own]
+        self._all = [*own, common]  # The common one may pause, and the others must not wait for it.
 
     def __iter__(self) -> Iterator[Display]:
         return iter(self._all)

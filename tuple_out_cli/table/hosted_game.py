@@ -175,7 +175,7 @@ class HostedGame:
         elif typed and may_undo:
             self._go_back_to(typed[-1])
         else:
-            self._displays.of_seat(self._match.state.actor).take_back(None, [])
+            self._displays.common.take_back(None, [])
 
     def _go_back_to(self, steps: int) -> None:
         """Keep only so many of the steps that were taken."""

@@ -35,6 +35,7 @@ from tuple_out_cli.table.run import players_flag
 
 MOST_TIES = 100
 MAX_SAVE_BYTES = 32 * 2**20
+_Id = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{16}\Z")]
 _Number = Annotated[int, msgspec.Meta(ge=1)]
 
 
@@ -69,7 +70,7 @@ class OvertakenError(TupleOutError):
 
 class Save(msgspec.Struct, kw_only=True):
     v: int
-    id: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{16}\Z")]
+    id: _Id
     saved_at: Annotated[float, msgspec.Meta(ge=0, le=2**34)] = 0.0  # This is a Unix time.
     game: str
     variant: str
@@ -94,6 +95,7 @@ class Save(msgspec.Struct, kw_only=True):
     away: list[int] | UnsetType = UNSET  # A bot stands in for the people in these places.
     # These people are back, but a bot has moved for them in this game, and so gets the record.
     stood_in: list[int] | UnsetType = UNSET
+    door: _Id | UnsetType = UNSET  # A shared table's link is kept in a file of this name.
     # This is no key of the file. It is what the file held when it was last read or written.
     last_seen: _Progress | UnsetType = UNSET
 

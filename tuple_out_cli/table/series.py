@@ -44,17 +44,17 @@ def new_series_score(players: int, best_of: int | None) -> SeriesScore:
 
 def play_series(
     table: Table,
-    open_displays: Callable[[int], Displays],
+    open_displays: Callable[[Save], Displays],
     log: Log | None,
     save: Save,
     is_resumed: bool,
 ) -> Iterator[bytes]:
-    """Give each game's record, once it is on disk. `open_displays` is given the game's number."""
+    """Give each game's record, once it is on disk."""
     is_hosted = table.run.has_people or is_resumed
     first_number = save.number
     expected = set(save.away or ())
     while True:
-        displays = open_displays(save.number)
+        displays = open_displays(save)
         begin = partial(_begin, displays, save, save.number == first_number)
         if is_hosted:
             line = HostedGame(table, save, displays, log).play(begin, is_resumed, expected)
@@ -78,9 +78,9 @@ def play_series(
 
 
 def _begin(displays: Displays, save: Save, is_first: bool) -> None:
+    if is_first:
+        displays.common.introduce()
     for display in displays:
-        if is_first:
-            display.introduce()
         if save.series:
             display.show_series_score(save.players, save.series, False)
 
@@ -151,6 +151,7 @@ def _following(run: AnyRun, save: Save, header: RecordHeader) -> tuple[Save, boo
     following.coach = save.coach
     following.coach_for = save.coach_for
     following.strict = save.strict
+    following.door = save.door
     if is_planned:
         following.id = _next_id(save.id)
     return following, is_planned

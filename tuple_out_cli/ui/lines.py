@@ -8,7 +8,7 @@ import sys
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import TextIO
 
 from tuple_out_cli.core.errors import InputEndedError, UnreadableMoveError
@@ -42,19 +42,18 @@ class LineSource(ABC):
     def drop_typed_keys(self) -> None:
         """Forget whatever was typed ahead."""
 
-    @contextmanager
-    def unechoed(self) -> Iterator[None]:
+    def unechoed(self) -> AbstractContextManager[None]:
         """Keep what is typed off the screen for a while. It still waits to be read."""
-        yield
+        return nullcontext()
 
 
 class StandardInput(LineSource):
     """The program's own input, which is a keyboard or a pipe."""
 
     def __init__(self) -> None:
-        self._stream: TextIO = sys.stdin or io.StringIO()  # The caller may have closed it.
+        self.stream: TextIO = sys.stdin or io.StringIO()  # The caller may have closed it.
         self._read_ahead = ""
-        self.is_live = self._stream.isatty()
+        self.is_live = self.stream.isatty()
 
     def read_line(self, prompt: Part, terminal: Terminal) -> str:
         is_echoed = self.is_live and terminal.is_tty
@@ -64,7 +63,7 @@ class StandardInput(LineSource):
                 line = _edited_line(terminal.rendered(prompt), terminal.stream) + "\n"
             else:
                 terminal.line(prompt, end="")
-                line = self._next_line()
+                line = self.next_line()
         finally:
             # A terminal echoes what is typed on it. Anywhere else the transcript would have gaps.
             if not is_echoed:
@@ -73,7 +72,8 @@ class StandardInput(LineSource):
                 terminal.line()
         return line
 
-    def _next_line(self) -> str:
+    def next_line(self) -> str:
+        """Wait for a line, without a prompt and without editing."""
         line = self._read_ahead
         self._read_ahead = ""
         if not line.endswith("\n"):
@@ -90,15 +90,15 @@ class StandardInput(LineSource):
 
     def _read(self, most: int) -> str:
         try:
-            return self._stream.readline(most)
+            return self.stream.readline(most)
         except OSError as error:
             raise InputEndedError(_UNREADABLE) from error
 
     def waiting_line(self) -> str:
         if not self._read_ahead:
             # With nothing to read, Python's versions fail in these different ways.
-            with suppress(OSError, TypeError, AttributeError), _not_waiting(self._stream):
-                self._read_ahead = self._stream.readline(_LONGEST_READ)
+            with suppress(OSError, TypeError, AttributeError), _not_waiting(self.stream):
+                self._read_ahead = self.stream.readline(_LONGEST_READ)
         return self._read_ahead
 
     def drop_typed_keys(self) -> None:
@@ -113,15 +113,15 @@ class StandardInput(LineSource):
             import termios
 
             with suppress(termios.error, OSError):
-                termios.tcflush(self._stream.fileno(), termios.TCIFLUSH)
+                termios.tcflush(self.stream.fileno(), termios.TCIFLUSH)
 
     @contextmanager
     def unechoed(self) -> Iterator[None]:
-        was_on = _set_echo(self._stream, False)
+        was_on = _set_echo(self.stream, False)
         try:
             yield
         finally:
-            _set_echo(self._stream, was_on)
+            _set_echo(self.stream, was_on)
 
 
 def _set_echo(stream: TextIO, is_on: bool) -> bool:

@@ -4,7 +4,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Any, Generic, NoReturn
 
 from rich.text import Text
 
@@ -24,6 +24,7 @@ from tuple_out_cli.ui.prompts import (
     Prompter,
     Reply,
     command_words,
+    show_topics,
 )
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, text, warn
 
@@ -58,11 +59,16 @@ class Stage(Generic[Rules]):
     replay_command: Callable[[str], str] | None = None  # A game that goes on record has one.
     coach_for: Sequence[str] = ()  # If any players are named, only they are coached.
     strict: bool = False  # There are no hints, and only real dice can be taken back.
+    is_shared: bool = False  # Phones may take the seats, so not everybody is at this screen.
 
     @property
     def live(self) -> bool:
         """Say whether the game is still to be decided, which one that is replayed is not."""
         return self.station.viewer != HINDSIGHT
+
+    def coaches(self, seat: int) -> bool:
+        is_pupil = not self.coach_for or self.lineup.players[seat].name in self.coach_for
+        return self.coach and is_pupil
 
 
 @dataclass(frozen=True)
@@ -98,6 +104,8 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
         self.viewer = stage.station.viewer
         self.terminal = stage.station.terminal
         self.prompter = Prompter(self.terminal, stage.station.lines)
+        if stage.is_shared:
+            self.resume_flags += ("--share",)
         self._away: set[int] = set()  # A bot stands in for the people in these seats.
 
     # Small things that every screen uses
@@ -168,6 +176,24 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
     def ask_move(self, view: View) -> Move:
         prompt = self.offer(view)
         return self.prompter.ask(prompt, lambda typed: self.read_answer(typed, view))
+
+    def wait_for_phone(self, seat: int, view: View) -> NoReturn:
+        """Take only table commands, until the source of lines ends the wait with an exception."""
+        name = self.players[seat].name
+
+        def refuse(typed: str) -> NoReturn:
+            raise UnreadableMoveError(f"{name} is on a phone. To move here, type: free {name}")
+
+        def explain() -> None:
+            commands = self.commands_between_moves()
+            topics = {", ".join(each.spellings): each.meaning for each in commands if each.meaning}
+            topics["free NAME"] = "release a seat from its phone"
+            topics["link"] = "show the link again"
+            show_topics(self.terminal, topics | {"q, quit": "save the game and close the table"})
+
+        prompt = text(("Waiting for ", "dim"), self.name(seat), ("> ", "dim"))
+        while True:
+            self.ask_between_moves(prompt, view, refuse, explain)
 
     def offer(self, view: View) -> Text:
         """Show what can be typed now, and give the prompt."""

@@ -35,7 +35,8 @@ from tuple_out_cli.ui.commands.options import (
 from tuple_out_cli.ui.commands.playing import (
     FirstGameOption,
     PlayOptions,
-    ScreenOpener,
+    Venue,
+    on_one_screen,
     play_run,
     resume_run,
 )
@@ -87,7 +88,7 @@ def fort_boyard(
     if options.resuming:
         with _open_front_end(gui, options, story_told=True) as front_end:
             setup_given = flags != AdventureFlags()
-            resume_run(GAME, players, options, opener=front_end.opener, setup_given=setup_given)
+            resume_run(GAME, players, options, venue=front_end.venue, setup_given=setup_given)
         return
     rule_flags = {"keys": flags.keys, "challenge": flags.challenge}
     variant = choose_variant(GAME, flags.variant, rule_flags)
@@ -111,7 +112,7 @@ def fort_boyard(
             party = front_end.ask_party(variant.rules)
         setup = Setup(party.team, riddles, clues, flags.forgive).as_json()
         run = Run(variant, Roster(party.players, rotate=False), replace(deals, setup=setup))
-        play_run(run, options, opener=front_end.opener)
+        play_run(run, options, venue=front_end.venue)
 
 
 def _warn_of_unused_flags(flags: AdventureFlags, rules: Rules) -> None:
@@ -128,18 +129,19 @@ class _FrontEnd(NamedTuple):
     """The window and the terminal each have a team form, which tells the story, and a screen."""
 
     ask_party: Callable[[Rules], Party]
-    opener: ScreenOpener
+    venue: Venue
 
 
 @contextmanager
 def _open_front_end(gui: bool, options: PlayOptions, story_told: bool) -> Iterator[_FrontEnd]:
     if gui:
         with open_window() as window:
-            yield _FrontEnd(window.ask_party, partial(window.open_screen, story_told=story_told))
+            opener = partial(window.open_screen, story_told=story_told)
+            yield _FrontEnd(window.ask_party, on_one_screen(opener))
     else:
         yield _FrontEnd(
             lambda rules: ask_party(options.prompter(), rules),
-            partial(SCREENS.open, story_told=story_told),
+            on_one_screen(partial(SCREENS.open, story_told=story_told)),
         )
 
 

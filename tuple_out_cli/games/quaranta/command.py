@@ -6,6 +6,7 @@ import typer
 
 from tuple_out_cli.core.variant import choose_variant, rule_words
 from tuple_out_cli.games.quaranta.game import GAME
+from tuple_out_cli.share.options import ShareOptions
 from tuple_out_cli.table.run import Roster, Run
 from tuple_out_cli.ui.commands.completion import seats
 from tuple_out_cli.ui.commands.options import (
@@ -55,6 +56,7 @@ def quaranta(
     first_hand: Annotated[str | None, rule_option("Start at contract N, of 1 to 8.")] = None,
     play_on_opening: PlayOnOpeningOption = None,
     jokers_in_openings: JokersOption = None,
+    sharing: ShareOptions,
     options: PlayOptions,
     batch: BatchOptions,
 ) -> None:
@@ -66,12 +68,13 @@ def quaranta(
         "play_on_opening": play_on_opening,
         "jokers_in_openings": jokers_in_openings,
     }
+    venue = sharing.venue()
     if options.resuming:
         setup_given = bool(rule_words(variant, flags)) or batch != BatchOptions()
-        resume_run(GAME, players, options, setup_given=setup_given)
+        resume_run(GAME, players, options, setup_given=setup_given, venue=venue)
         return
     chosen = choose_variant(GAME, variant, flags)
     deals = batch.deals(options.seed)
     company = choose_company(chosen, players, options, "ana,bo", "ana,computer")
     roster = Roster(company.players, rotate=not batch.no_rotate)
-    play_run(Run(company.variant, roster, deals, batch.jobs), options)
+    play_run(Run(company.variant, roster, deals, batch.jobs), options, venue=venue)

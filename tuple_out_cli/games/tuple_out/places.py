@@ -7,12 +7,28 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tuple_out_cli.games.tuple_out.engine import Rolled, Step
 from tuple_out_cli.games.tuple_out.rules import Dice, Move
 
 
 class PlacedDie(NamedTuple):
     face: int
     is_thrown: bool  # The latest roll threw this die, and left the others lying.
+
+
+def latest_dice(steps: Sequence[Step]) -> list[PlacedDie]:
+    """Lay out the dice of the latest turn among these steps, as they lie after its latest roll."""
+    rolls = []
+    rerolled = []
+    for step in reversed(steps):
+        event = step.events[0]
+        if isinstance(event, Rolled):
+            rolls.append(event.hand.dice)
+            if not step.before.hand.dice:  # Nothing lay on the table, so the turn began here.
+                break
+        elif step.move:
+            rerolled.append(step.move)
+    return place_dice(rolls[::-1], rerolled[::-1])
 
 
 def place_dice(rolls: Sequence[Dice], rerolled: Sequence[Move]) -> list[PlacedDie]:

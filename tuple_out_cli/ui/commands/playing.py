@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -24,7 +24,7 @@ from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.records.replay import replay_command
 from tuple_out_cli.table.batch import Batch, EngineRunner, GameFailedError, Summary
-from tuple_out_cli.table.display import Display, Displays
+from tuple_out_cli.table.display import CommonDisplay, Displays
 from tuple_out_cli.table.last_table import remember
 from tuple_out_cli.table.resume import find_save, new_save, run_of
 from tuple_out_cli.table.run import AnyRun, Deals, new_deals
@@ -53,7 +53,10 @@ RUN = "Seeds and batches"
 _LONGEST_TIMEOUT = 86_400
 _USUAL_PACE = 0.6
 
-ScreenOpener = Callable[[Stage[Any]], Display]
+ScreenOpener = Callable[[Stage[Any]], CommonDisplay]
+DisplayOpener = Callable[[Stage[Any], Save], Displays]
+# A venue is where a run's games are shown. It stays open from the first of them to the last.
+Venue = Callable[[Station, Save], AbstractContextManager[DisplayOpener]]
 
 PlayersOption = Annotated[
     list[str] | None,
@@ -194,19 +197,24 @@ def _place_to_coach(name: str, save: Save) -> int:
     return place
 
 
+def on_one_screen(opener: ScreenOpener = open_screen) -> Venue:
+    """Give the venue in which everybody shares one screen."""
+    return lambda station, save: nullcontext(lambda stage, save: Displays(opener(stage)))
+
+
 def play_run(
     run: AnyRun,
     options: PlayOptions,
     *,
     aids: Aids = _NO_AIDS,
     best_of: int | None = None,
-    opener: ScreenOpener = open_screen,
+    venue: Venue | None = None,
     new_batch: Callable[[Table], Batch] = Batch,
 ) -> None:
     """Show a new run's games one by one or, if they are a batch of bots' games, sum them up."""
     series = new_series_score(len(run.players), best_of)
     is_text = options.output is Format.TEXT
-    is_shown = bool(run.has_people or best_of or (len(run.deals.numbers) == 1 and is_text))
+    is_shown = bool(run.has_people or best_of or venue or (len(run.deals.numbers) == 1 and is_text))
     save = new_save(run, run.deals.numbers.start, series)
     aids.add_to(save)
     _warn_of_unused_flags(run, options, aids, is_shown)
@@ -215,7 +223,7 @@ def play_run(
         if log and run.has_people:
             _warn_of_renames(run, log)
         if is_shown:
-            _show_games(table, options, log, opener, save, is_resumed=False)
+            _show_games(table, options, log, venue, save, is_resumed=False)
         elif is_text:
             _sum_up_batch(new_batch(table), options, log)
         else:
@@ -240,7 +248,7 @@ def resume_run(
     *,
     setup_given: bool,
     aids: Aids = _NO_AIDS,
-    opener: ScreenOpener = open_screen,
+    venue: Venue | None = None,
     more_rolls: Script | None = None,
     bot_timeout: float | None = None,
 ) -> None:
@@ -262,7 +270,7 @@ def resume_run(
         warn("A saved game keeps its own rules, seats and seed, so flags for those are not used.")
     aids.add_to(save)
     with seated(run_of(save, bot_timeout)) as table:
-        _show_games(table, options, log, opener, save, is_resumed=True)
+        _show_games(table, options, log, venue, save, is_resumed=True)
 
 
 @contextmanager
@@ -307,7 +315,7 @@ def _show_games(
     table: Table,
     options: PlayOptions,
     log: Log | None,
-    opener: ScreenOpener,
+    venue: Venue | None,
     save: Save,
     is_resumed: bool,
 ) -> None:
@@ -316,7 +324,7 @@ def _show_games(
         players[place] = Player(players[place].name)
     first_run = table.run.with_players(players)  # Whoever leaves is expected back another day.
     is_home_log = options.records is None and (not is_resumed or save.log_path() == default_log())
-    station = _station(options, is_live=first_run.has_people or is_resumed)
+    station = _station(options, first_run.has_people or is_resumed, is_elsewhere=bool(venue))
     save.log = None
     replay = None
     if log:
@@ -324,10 +332,10 @@ def _show_games(
         save.is_home_log = is_home_log
         replay = partial(replay_command, [log.path])
 
-    def open_displays(number: int) -> Displays:
+    def open_displays(save: Save) -> Displays:
         run = table.run
-        remember(first_run, number)
-        lineup = run.roster.lineup(number)
+        remember(first_run, save.number)
+        lineup = run.roster.lineup(save.number)
         pupils = [run.players[place].name for place in save.coach_for or ()]
         stage = Stage(
             station,
@@ -339,24 +347,28 @@ def _show_games(
             pupils,
             bool(save.strict),
         )
-        return Displays(opener(stage))
+        return opener(stage, save)
 
-    with RecordStream(options.output, table.run.game) as stream:
+    venue = venue or on_one_screen()
+    with venue(station, save) as opener, RecordStream(options.output, table.run.game) as stream:
         for line in play_series(table, open_displays, log, save, is_resumed):
             stream.write([line])
 
 
-def _station(options: PlayOptions, is_live: bool) -> Station:
-    """Give this terminal's place at the table. A game between bots is shown once it is over."""
+def _station(options: PlayOptions, is_live: bool, is_elsewhere: bool) -> Station:
+    """Give this terminal's place at the table. A game between bots is shown once it is over.
+
+    `is_elsewhere` says that people watch somewhere else, so that pauses matter whatever this is.
+    """
     terminal = options.terminal()
-    if not is_live and options.output is not Format.TEXT:  # Only the records are wanted.
-        terminal = Terminal(io.StringIO())
-    if not terminal.is_tty:
+    if not (is_live or is_elsewhere) and options.output is not Format.TEXT:
+        terminal = Terminal(io.StringIO())  # Only the records are wanted.
+    if not (terminal.is_tty or is_elsewhere):
         warn_of_unused("no moves are shown on a terminal", pace=options.pace)
         pace = 0.0
     elif options.pace is not None:
         pace = options.pace
-    elif is_live and not terminal.plain:
+    elif is_elsewhere or (is_live and not terminal.plain):
         pace = _USUAL_PACE
     else:
         pace = 0.0

@@ -5,14 +5,14 @@ import io
 import pytest
 
 from tests.harness import run
-from tuple_out_cli.games.tuple_out import rules
-from tuple_out_cli.games.tuple_out.screen import dice_and_scores, game_end
+from tuple_out_cli.games.tuple_out import commentary, rules
+from tuple_out_cli.games.tuple_out.screen import game_end
 from tuple_out_cli.ui.commands.playing import PlayOptions
 from tuple_out_cli.ui.terminal import Terminal
 
 
 def let_the_lowest_win(monkeypatch):
-    for module in (rules, dice_and_scores, game_end):
+    for module in (rules, commentary, game_end):
         monkeypatch.setattr(module, "merit", lambda score, _: -score)
 
 

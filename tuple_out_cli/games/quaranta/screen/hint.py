@@ -117,7 +117,7 @@ class Hint:
         terminal = self._terminal
         move = sharp_move(self._view)
         what_to_type = text("Type: ", (with_tens_as_shown(terminal, str(move)), "bold cyan"))
-        sentences = self._reasons(move)
+        sentences = self.reasons(move)
         if terminal.plain:
             terminal.say(text(" ").join([*sentences, what_to_type]))
             return
@@ -125,7 +125,7 @@ class Hint:
             terminal.say_indented(sentence)
         terminal.flow([what_to_type])  # This keeps the move in one piece.
 
-    def _reasons(self, move: Move) -> list[Text]:
+    def reasons(self, move: Move) -> list[Text]:
         view = self._view
         if isinstance(move, Word):
             top = view.discards[-1]

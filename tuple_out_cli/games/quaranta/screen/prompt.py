@@ -1,6 +1,7 @@
 """This asks a person for their move, and obeys the table commands that they type instead."""
 
 from collections.abc import Callable
+from typing import NoReturn
 
 from rich.text import Text
 
@@ -14,7 +15,7 @@ from tuple_out_cli.games.quaranta.rules import Rules, explain_briefly
 from tuple_out_cli.games.quaranta.screen.cards_in_hand import show_cards_in_hand
 from tuple_out_cli.games.quaranta.screen.hint import Hint
 from tuple_out_cli.games.quaranta.screen.labels import card_label, with_tens_as_shown
-from tuple_out_cli.games.quaranta.screen.story import ALL_RULES, StoryScreen
+from tuple_out_cli.games.quaranta.screen.story import ALL_RULES, StoryScreen, which_hand
 from tuple_out_cli.games.quaranta.search import possible_adds, possible_swaps
 from tuple_out_cli.games.quaranta.state import Discard, Move, Phase, View, Word
 from tuple_out_cli.ui.prompts import HELP, HINT, QUIT, Choice, show_choices, show_topics
@@ -56,7 +57,7 @@ class QuarantaScreen(StoryScreen):
     @property
     def _is_shared(self) -> bool:
         people = sum(player.is_person for player in self.players)
-        return self.viewer == BYSTANDER and people > 1
+        return self.viewer == BYSTANDER and (people > 1 or self.stage.is_shared)
 
     # Asking for a move
 
@@ -75,6 +76,16 @@ class QuarantaScreen(StoryScreen):
         if isinstance(move, Discard) or move in (Word.BUY, Word.PASS):
             self._looking = None
         return move
+
+    def wait_for_phone(self, seat: int, view: View) -> NoReturn:
+        self._looking = None
+        self.tell_all()
+        if view.phase is Phase.DRAW:
+            self._show_heading(seat, view)
+            if view.table:
+                self.panels.show_table_melds(view)
+            self.panels.show_piles(view)
+        super().wait_for_phone(seat, view)
 
     def offer(self, view: View) -> Text:
         is_same_turn = self._last_asked is not None and _is_same_turn(self._last_asked, view)
@@ -104,7 +115,7 @@ class QuarantaScreen(StoryScreen):
                 for line in self.story.since_turn_of(view.seat)[-_RECAP_LINES:]:
                     self.say(line)
         if with_heading:
-            self._show_heading(view)
+            self._show_heading(view.seat, view)
             self.panels.show_contract(view)
             self.panels.show_other_players(view)
         if view.table:
@@ -115,14 +126,14 @@ class QuarantaScreen(StoryScreen):
             show_cards_in_hand(self.terminal, view, self._is_sorted_by_suit(view))
         self._show_choices(view)
 
-    def _show_heading(self, view: View) -> None:
-        name = self.name(view.seat)
+    def _show_heading(self, seat: int, view: View) -> None:
+        name = self.name(seat)
         if view.phase is Phase.BUY:
             title = text(name, " may buy ", card_label(self.terminal, view.discards[-1]))
         else:
             title = text(name, "'s turn")
         turn = view.turns // len(self.players) + 1
-        self.terminal.heading(title, note=f"{self.which_hand(view)}, turn {turn}")
+        self.terminal.heading(title, note=f"{which_hand(view)}, turn {turn}")
 
     def _show_choices(self, view: View) -> None:
         if not self._is_hidden(view):
@@ -152,7 +163,7 @@ class QuarantaScreen(StoryScreen):
         return commands + super().table_commands()
 
     def seat_in_turn(self, view: View) -> int:
-        return view.seat
+        return view.actor
 
     def _show_cards(self, view: View) -> None:
         self._looking = view.seat

@@ -51,8 +51,9 @@ from tuple_out_cli.ui.terminal import Part, Terminal, show_table, text
 
 SeenStep = GameStep[View, Move, Event]
 
+_BEATS_BETWEEN_HANDS = 12
 ALL_RULES = ("rules all", "all rules")
-_WHY_NOBODY_IS_OUT = {
+WHY_NOBODY_IS_OUT = {
     "stock": "The stock is empty and cannot be refilled, so everyone scores.",
     "turns": f"Nobody is out after {TURNS_EACH} turns each, so everyone scores.",
 }
@@ -136,15 +137,8 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
         self.story.end_line()
         self._tell_finished_lines()
 
-    def which_hand(self, view: View) -> str:
-        """Say how far the game has come, as in "hand 2 of 8"."""
-        number = len(view.sheet) + 1
-        if self.rules.race:
-            return f"hand {number} of at most {self.rules.hands}"
-        return f"hand {number} of {self.rules.hands}"
-
     def _show_title(self, view: View) -> None:
-        title = self.which_hand(view).capitalize()
+        title = which_hand(view).capitalize()
         if len(set(view.contracts)) == 1:
             title += f": {contract_numbered(view.contracts[0]).name}"
         self.terminal.heading(title)
@@ -167,7 +161,7 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
         if not self.terminal.plain:
             self.terminal.heading(f"End of hand {len(view.sheet)}")
         if ended.result.out is None:
-            self.say(_WHY_NOBODY_IS_OUT[ended.ending])
+            self.say(WHY_NOBODY_IS_OUT[ended.ending])
         else:
             self.say(self.name(ended.result.out), (" is out!", "bold green"))
         self._show_cards_left(view, ended.result.points)
@@ -193,6 +187,9 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
 
         There is no view before the game begins.
         """
+        if self.stage.is_shared:  # Nobody need be at the keyboard.
+            self.pause(0 if view is None else _BEATS_BETWEEN_HANDS)
+            return
         if not (self.stage.live and self.stage.station.pace and self.prompter.is_live):
             self.pause(3)
             return
@@ -223,16 +220,25 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
         if not self.rules.race:
             super().announce(header)
             return
-        winners = header.winners
-        if self._furthest_contract > ALL_DOWN.number:
-            self.banner(f"{winners[0]} goes All Down and wins the race!")
-            return
-        contract = contract_numbered(self._furthest_contract)
-        points = next(entry.score for entry in header.players if entry.result != "loss")
-        verb = "tie" if len(winners) > 1 else "wins"
-        self.banner(
-            f"{listed(winners)} {verb}, on {contract.name} with {counted(points, 'point')}!"
-        )
+        self.banner(race_result(header, self._furthest_contract))
+
+
+def which_hand(view: View) -> str:
+    """Say how far the game has come, as in "hand 2 of 8"."""
+    number = len(view.sheet) + 1
+    if view.rules.race:
+        return f"hand {number} of at most {view.rules.hands}"
+    return f"hand {number} of {view.rules.hands}"
+
+
+def race_result(header: RecordHeader, furthest_contract: int) -> str:
+    winners = header.winners
+    if furthest_contract > ALL_DOWN.number:
+        return f"{winners[0]} goes All Down and wins the race!"
+    contract = contract_numbered(furthest_contract)
+    points = next(entry.score for entry in header.players if entry.result != "loss")
+    verb = "tie" if len(winners) > 1 else "wins"
+    return f"{listed(winners)} {verb}, on {contract.name} with {counted(points, 'point')}!"
 
 
 class Story:
@@ -263,15 +269,17 @@ class Story:
                     note = f"The discards are shuffled into a new stock of {len(stock)}."
                     self._lines.append(text((note, "dim")))
 
-    def end_line(self) -> None:
-        """Join the deeds that are waiting into a finished line."""
+    def line_so_far(self) -> list[Text]:
+        """Join the deeds that are waiting into a line, if there are any."""
         if not self._deeds:
-            return
+            return []
         name = self._name(self._doer)
         if self._in_notation:
-            self._lines.append(text(name, ": ", text("; ").join(self._deeds)))
-        else:
-            self._lines.append(text(name, " ", listed_labels(self._deeds, "and"), "."))
+            return [text(name, ": ", text("; ").join(self._deeds))]
+        return [text(name, " ", listed_labels(self._deeds, "and"), ".")]
+
+    def end_line(self) -> None:
+        self._lines += self.line_so_far()
         self._deeds = []
 
     def take_untold(self) -> list[Text]:

@@ -15,6 +15,7 @@ from tuple_out_cli.games.tuple_out.command.options import RuleFlags, audited_bat
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.head_starts import read_head_starts
 from tuple_out_cli.games.tuple_out.preset import flags_for
+from tuple_out_cli.share.options import ShareOptions
 from tuple_out_cli.table.offers import latest_save
 from tuple_out_cli.table.run import Roster, Run
 from tuple_out_cli.table.saves import Save
@@ -73,6 +74,7 @@ def play(
     ] = False,
     variant: VariantOption = None,
     flags: RuleFlags,
+    sharing: ShareOptions,
     options: PlayOptions,
     batch: BatchOptions,
     auto: Annotated[
@@ -93,6 +95,7 @@ def play(
     seats_given = auto or shuffle or bool(head_start)
     games_given = batch != BatchOptions() or best_of is not None
     setup_given = rules_given or seats_given or games_given
+    venue = sharing.venue()
     aids = Aids(coach, coach_for or (), strict)
     resume = partial(
         resume_run,
@@ -100,6 +103,7 @@ def play(
         players,
         setup_given=setup_given,
         aids=aids,
+        venue=venue,
         more_rolls=script,
         bot_timeout=bot_timeout,
     )
@@ -134,7 +138,7 @@ def play(
     rotate = not batch.no_rotate
     roster = Roster(seated, rotate, head_starts, bot_timeout=bot_timeout)
     run = Run(chosen, roster, deals, batch.jobs)
-    play_run(run, options, aids=aids, best_of=best_of, new_batch=audited_batch)
+    play_run(run, options, aids=aids, venue=venue, best_of=best_of, new_batch=audited_batch)
 
 
 def _as_bot(player: Player) -> Player:

@@ -13,6 +13,7 @@ from tuple_out_cli.core.errors import InputEndedError, UnreadableMoveError
 from tuple_out_cli.core.match import CHANCE, NOBODY
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import counted, listed
+from tuple_out_cli.games.tuple_out.commentary import how_turn_ended, stop_offer
 from tuple_out_cli.games.tuple_out.engine import (
     Event,
     Rerolled,
@@ -25,7 +26,6 @@ from tuple_out_cli.games.tuple_out.engine import (
 from tuple_out_cli.games.tuple_out.notation import read_dice, read_numbers
 from tuple_out_cli.games.tuple_out.record import score_history
 from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, Rules, name_dice, rolls_left
-from tuple_out_cli.games.tuple_out.scoring import score_turn
 from tuple_out_cli.games.tuple_out.screen.game_end import (
     cheerful_sentence,
     show_score_chart,
@@ -105,7 +105,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         state = step.before
         is_persons_turn = self.stage.live and self.players[state.seat].is_person
         self._start_turn(state)
-        if is_persons_turn and self._is_coached(state.seat) and step.move is not None:
+        if is_persons_turn and self.stage.coaches(state.seat) and step.move is not None:
             self._coach_move(step, step.move)
         for event in step.events:
             if isinstance(event, Rolled):
@@ -138,7 +138,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         seat = ended.seat
         if not ended.hand.tupled_out:
             effect = what_stopping_does(score_before, ended.hand, self.rules)
-            self.say(self.name(seat), f" {self._how_turn_ended(ended.hand)} and {effect}.")
+            self.say(self.name(seat), f" {how_turn_ended(ended.hand, self.rules)} and {effect}.")
         self.show_scores(after, seat, after.scores[seat] - score_before)
         if after.actor == NOBODY:
             return
@@ -149,15 +149,6 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
             self.pause()
         elif not self.stage.real_dice:
             self.pause(0.5)  # A key that was pressed twice must land before the next dice show.
-
-    def _how_turn_ended(self, hand: Hand) -> str:
-        if hand.free:
-            return "stops"
-        if any(bonus.ends_turn for bonus in hand.bonuses):
-            return "must stop"
-        if rolls_left(hand, self.rules) == 0:
-            return "has no roll left"
-        return "has no free die"
 
     def _is_first_at_target(self, scores: Sequence[int], seat: int) -> bool:
         target = self.rules.target
@@ -195,7 +186,8 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         if reminder := self._reminders.pop(view.seat, None):
             self.say((reminder, CAUTION))
         free = view.hand.free
-        choices = [("s", self._stop_offer(view)), ("r", self._reroll_offer(view.hand))]
+        stop = f"stop and {stop_offer(view, self.rules)}"
+        choices = [("s", stop), ("r", self._reroll_offer(view.hand))]
         if self.rules.reroll == "any":
             if len(free) == 2:
                 choices.append((f"r {free[0]}", "re-roll just that one"))
@@ -204,12 +196,6 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         commands = [HELP, QUIT] if self.stage.strict else [HINT, HELP, QUIT]
         show_choices(self.terminal, choices, commands)
         return text(self.name(view.seat), "> ")
-
-    def _stop_offer(self, view: State) -> str:
-        taken, added = score_turn(view.own_score, view.hand.points, view.hand.penalty, self.rules)
-        if taken:
-            return f"stop and lose {taken:,}, then score {added:,}"
-        return f"stop and score {added:,}"
 
     def _reroll_offer(self, hand: Hand) -> str:
         if len(hand.free) == self.rules.dice:
@@ -298,13 +284,10 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         if self.stage.strict:
             raise UnreadableMoveError("A strict game has no hints.")
         self._coach.hint(view)
+        self._coach.offer_figures()
 
     def _why(self, view: State, _: str) -> None:
         self._coach.show_figures()
-
-    def _is_coached(self, seat: int) -> bool:
-        pupils = self.stage.coach_for
-        return self.stage.coach and (not pupils or self.players[seat].name in pupils)
 
     def _coach_move(self, step: Step, move: Move) -> None:
         reminder = self._coach.comment(step.before, move)

@@ -143,7 +143,6 @@ class TableCoach(Coach):
             other = next(choice for choice in choices if choice.move == STOP)
         self._subject = (state, best.move)
         self._say(self._advice("best", state, best, other), "bold green")
-        self.offer_figures()
 
     def comment(self, state: State, move: Move) -> str | None:
         """Praise a hard move got right, or name a better one and give a reminder for later."""

@@ -1,0 +1,178 @@
+"""Tuple Out in a browser: the scores, big dice to pick, and Stop or Re-roll."""
+
+import io
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from tuple_out_cli.core.errors import MoveError, UsageError
+from tuple_out_cli.core.text import counted
+from tuple_out_cli.games.tuple_out import commentary
+from tuple_out_cli.games.tuple_out.commentary import Note
+from tuple_out_cli.games.tuple_out.engine import Event, Rolled, State, Step, TurnEnded, starting_on
+from tuple_out_cli.games.tuple_out.notation import read_move
+from tuple_out_cli.games.tuple_out.places import latest_dice
+from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, is_fixed, rolls_left
+from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
+from tuple_out_cli.games.tuple_out.wording import what_stopping_does
+from tuple_out_cli.share.page import Page
+from tuple_out_cli.ui.art import MOST_PIPS
+from tuple_out_cli.ui.terminal import Terminal
+
+if TYPE_CHECKING:
+    from tuple_out_cli.games.tuple_out.screen.coach import TableCoach
+
+_MOST_TURNS_TOLD = 8
+
+
+class Die(NamedTuple):
+    face: int
+    look: str  # This is "free", "fixed" or "out".
+    is_falling: bool
+
+
+class Throw(NamedTuple):
+    """These are the dice on the table, and the words that go with them."""
+
+    seat: int
+    dice: list[Die]
+    headline: str
+    notes: list[Note]
+
+
+class Standing(NamedTuple):
+    seat: int
+    score: int
+    note: str
+
+
+class TupleOutPage(Page[Rules, State, Move, Event]):
+    has_undo = True
+
+    @property
+    def actor(self) -> int:
+        return self.view.actor
+
+    @property
+    def seat_in_turn(self) -> int:
+        return self.view.seat
+
+    @property
+    def progress(self) -> str:
+        return commentary.round_note(self.view, self.rules)
+
+    # The story
+
+    def start_story(self) -> None:
+        self._turns_told: list[str] = []
+        self.coachs_word = ""
+
+    def tell(self, step: Step) -> None:
+        ended = step.events[-1]
+        if not isinstance(ended, TurnEnded):
+            return
+        hand = ended.hand
+        how = "tuples out" if hand.tupled_out else commentary.how_turn_ended(hand, self.rules)
+        dice = " ".join(map(str, hand.dice))
+        effect = what_stopping_does(step.before.own_score, hand, self.rules)
+        if ended.seat == self.viewer:
+            self._turns_told.clear()
+        self._turns_told.append(f"{self.players[ended.seat].name} {how} with {dice} and {effect}.")
+        del self._turns_told[:-_MOST_TURNS_TOLD]
+
+    def story(self) -> list[str]:
+        return self._turns_told
+
+    def show(self, step: Step) -> None:
+        was_own_move = self.is_to_move
+        super().show(step)
+        move = step.move
+        if was_own_move and move is not None and self.stage.coaches(self.viewer):
+            self.coachs_word = self._ask_coach(lambda coach: coach.comment(step.before, move))
+
+    # Taps
+
+    def read_tap(self, line: str) -> Move:
+        return read_move(line, self.view.hand, self.rules)
+
+    def hint(self) -> str:
+        try:
+            require_solvable_turn(self.rules)
+        except UsageError as error:
+            raise MoveError(str(error)) from error
+        return self._ask_coach(lambda coach: coach.hint(self.view))
+
+    @cached_property
+    def _coach(self) -> "TableCoach":
+        # This is imported late, because a game between people has no need of NumPy.
+        from tuple_out_cli.games.tuple_out.screen.coach import TableCoach
+
+        names = [player.name for player in self.players]
+        start = starting_on(self.stage.lineup.starts)
+        return TableCoach(Terminal(io.StringIO()), self.rules, names, start)
+
+    def _ask_coach(self, question: "Callable[[TableCoach], object]") -> str:
+        """Give what the coach would have said on a terminal."""
+        heard = io.StringIO()
+        self._coach.terminal.stream = heard
+        question(self._coach)
+        return heard.getvalue().strip()
+
+    # What the templates show
+
+    def standings(self) -> list[Standing]:
+        """List the scores as the players are listed, so that each keeps their row in a series."""
+        rows = []
+        for seat in sorted(range(len(self.players)), key=self.place_of):
+            note = commentary.progress_note(self.view, seat, self.rules)
+            rows.append(Standing(seat, self.view.scores[seat], note))
+        return rows
+
+    @property
+    def full_bar(self) -> int:
+        return self.rules.target or max(*self.view.scores, 1)
+
+    @property
+    def has_pips(self) -> bool:
+        return self.rules.faces[-1] <= MOST_PIPS
+
+    def throw(self) -> Throw | None:
+        """Give the latest dice, which lie where they fell until the next are thrown."""
+        for step in reversed(self.steps):
+            if isinstance(step.events[0], Rolled):
+                return self._throw_of(step, step.events[0].hand)
+        return None
+
+    def _throw_of(self, step: Step, hand: Hand) -> Throw:
+        state = step.before
+        dice = []
+        for die in latest_dice(self.steps):
+            is_falling = die.is_thrown and step is self.steps[-1]
+            dice.append(Die(die.face, self._look(die.face, hand), is_falling))
+        if hand.tupled_out:
+            name = self.players[state.seat].name
+            notes = commentary.tuple_out_notes(state, hand, name, self.rules)
+            return Throw(state.seat, dice, "Tuple out!", notes)
+        notes = commentary.worth_notes(hand)
+        if self.is_to_move:
+            notes += commentary.choice_notes(state, hand, self.rules)
+        return Throw(state.seat, dice, counted(hand.points, "point"), notes)
+
+    def _look(self, face: int, hand: Hand) -> str:
+        if hand.dice.count(face) >= self.rules.tuple_at:
+            return "out"
+        if not hand.tupled_out and is_fixed(face, hand.dice, self.rules):
+            return "fixed"
+        return "free"
+
+    @property
+    def stop_offer(self) -> str:
+        return commentary.stop_offer(self.view, self.rules)
+
+    @property
+    def rolls_left(self) -> str:
+        left = rolls_left(self.view.hand, self.rules)
+        return f"{counted(left, 'roll')} left" if left else ""
+
+
+PAGE = TupleOutPage

@@ -1,0 +1,229 @@
+"""A page is a game as one viewer's browser shows it. A game's `page` folder says what is in it.
+
+That folder sets `PAGE` to a subclass of `Page`. It also holds `page.css`, and `page.html` with the
+macros `scores`, `play` and `moves`. A page is only ever given what its viewer may see.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Generic
+
+import jinja2
+from markupsafe import Markup, escape
+
+from tuple_out_cli.core.catalog import package_of
+from tuple_out_cli.core.errors import MoveError
+from tuple_out_cli.core.match import CHANCE, Event, GameStep, Move, View
+from tuple_out_cli.core.players import Player
+from tuple_out_cli.core.variant import Rules
+from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.table.saves import SeriesScore
+from tuple_out_cli.ui.screen import Stage, result_sentence
+
+_OWN_FOLDER = Path(__file__).parent
+_COLOURS = 7
+_RED_CARD = re.compile(r"(?:10|[2-9JQKA])[♦♥]")
+
+
+class UnclearTapError(MoveError):
+    """A tap could mean several moves. Each choice is a button's name, and the line for it."""
+
+    def __init__(self, question: str, choices: Sequence[tuple[str, str]]) -> None:
+        super().__init__(question)
+        self.choices = tuple(choices)
+
+
+class Page(ABC, Generic[Rules, View, Move, Event]):
+    """This is a `Display` that prints nothing. It remembers the game, for the templates to read."""
+
+    has_undo = False  # Whether a seat may take back its latest move, with all that followed it.
+
+    def __init__(self, stage: Stage[Rules], viewer: int, ask: Callable[[int, View], Move]) -> None:
+        self.stage = stage
+        self.game = stage.variant.game
+        self.rules = stage.variant.rules
+        self.players = list(stage.lineup.players)
+        self.viewer = viewer
+        engine = self.game.engine_from(self.rules, stage.lineup.starts)
+        self.view: View = engine.view(engine.start(), viewer)
+        self.steps: list[GameStep[View, Move, Event]] = []
+        self.result: str | None = None
+        self.news: list[str] = []  # These lines stand below the result.
+        self.tally = ""
+        self.remark = ""  # This says what was done to the table since the last move.
+        self.take_backs = 0
+        self._steps_before_reseating = 0
+        self._ask = ask
+        self.rules_in_words = self.explain_rules()
+        self.start_story()
+
+    # What a game fills in
+
+    @property
+    @abstractmethod
+    def actor(self) -> int:
+        """Give the seat that is to move, or `CHANCE`, or `NOBODY`."""
+
+    @property
+    @abstractmethod
+    def seat_in_turn(self) -> int:
+        """Give the seat that the table is waiting for, even while its dice are falling."""
+
+    @property
+    @abstractmethod
+    def progress(self) -> str:
+        """Say how far the game has come, as in "round 2"."""
+
+    @abstractmethod
+    def start_story(self) -> None:
+        """Forget the steps that have been told."""
+
+    @abstractmethod
+    def tell(self, step: GameStep[View, Move, Event]) -> None:
+        """Add a step to the story."""
+
+    @abstractmethod
+    def story(self) -> Sequence[str]:
+        """Say what has happened since the viewer's last turn."""
+
+    @abstractmethod
+    def read_tap(self, line: str) -> Move:
+        """Give the move that a line means, or raise a `MoveError` that says why there is none."""
+
+    @abstractmethod
+    def hint(self) -> str:
+        """Advise the viewer, who is to move."""
+
+    def obey(self, line: str) -> bool:
+        """Do what a line asks if it only changes this page, and say whether it did."""
+        return False
+
+    def ready_move(self) -> Move | None:
+        """Give a move that an earlier tap has already decided."""
+        return None
+
+    def explain_rules(self) -> Sequence[str]:
+        return self.game.explain(self.rules)
+
+    def verdict(self, header: RecordHeader) -> str:
+        return result_sentence(header)
+
+    # Being a display
+
+    def catch_up(self, steps: Sequence[GameStep[View, Move, Event]], view: View) -> None:
+        self.steps = list(steps)
+        self.view = view
+        self.start_story()
+        for step in steps:
+            self.tell(step)
+
+    def show(self, step: GameStep[View, Move, Event]) -> None:
+        self.steps.append(step)
+        self.view = step.after
+        if step.actor != CHANCE and self.players[step.actor].is_person:
+            self.remark = ""
+        self.tell(step)
+
+    def ask_move(self, view: View) -> Move:
+        return self._ask(self.viewer, view)
+
+    def take_back(
+        self,
+        undone: GameStep[View, Move, Event] | None,
+        kept: Sequence[GameStep[View, Move, Event]],
+    ) -> None:
+        assert undone is not None  # Only the terminal is told that there was nothing to undo.
+        self.catch_up(kept, undone.before)
+        self.take_backs += 1
+        self.remark = "The last move was taken back."
+
+    def reseat(self, seat: int, heir: Player) -> None:
+        self.players[seat] = heir
+        self._steps_before_reseating = len(self.steps)
+        self.remark = f"{heir.name} is back."
+        if not heir.is_person:
+            self.remark = f"The computer plays for {heir.name}."
+
+    def show_series_score(
+        self, players: Sequence[Player], score: SeriesScore, is_over: bool
+    ) -> None:
+        wins = list(zip(players, score.wins, strict=True))
+        tally = ", ".join(f"{player.name} {won}" for player, won in wins if won)
+        if tally and (score.match or score.played > 1 or not is_over):
+            self.tally = f"Games won: {tally}"
+        for player, won in wins:
+            if score.match and won >= score.match.wins_needed:
+                self.news.append(f"{player.name} wins the series!")
+
+    def finish(self, header: RecordHeader, news: Sequence[str]) -> None:
+        self.result = self.verdict(header)
+        self.news = list(news)
+
+    # What the host and the templates ask
+
+    @property
+    def is_to_move(self) -> bool:
+        return self.viewer >= 0 and self.actor == self.viewer and self.players[self.actor].is_person
+
+    def step_to_undo(self) -> int | None:
+        """Give the place of the latest thing that anybody typed, if the viewer may take it back."""
+        if not self.has_undo or self.stage.strict or self.result:
+            return None
+        for place in reversed(range(self._steps_before_reseating, len(self.steps))):
+            actor = self.steps[place].actor
+            was_typed = self.stage.real_dice if actor == CHANCE else self.players[actor].is_person
+            if was_typed:
+                return place if actor == self.viewer else None
+        return None
+
+    def place_of(self, seat: int) -> int:
+        """Give a seat's place as the players are listed, which stays when the start moves on."""
+        return (seat + self.stage.lineup.starter) % len(self.players)
+
+    def colour(self, seat: int) -> str:
+        return f"colour-{self.place_of(seat) % _COLOURS}"
+
+
+AnyPage = Page[Any, Any, Any, Any]
+
+
+def page_type(game: str) -> type[AnyPage]:
+    found: type[AnyPage] = import_module(f"{package_of(game)}.page").PAGE
+    return found
+
+
+def _folder_of(game: str) -> Path:
+    return Path(import_module(f"{package_of(game)}.page").__path__[0])
+
+
+def files_of(game: str) -> dict[str, tuple[str, bytes]]:
+    """Give the type and the contents of each file that a browser loads, by its name."""
+    styles = (_OWN_FOLDER / "page.css").read_bytes() + (_folder_of(game) / "page.css").read_bytes()
+    return {
+        "": ("text/html", (_OWN_FOLDER / "frame.html").read_bytes()),
+        "page.js": ("text/javascript", (_OWN_FOLDER / "page.js").read_bytes()),
+        "page.css": ("text/css", styles),
+        "icon.svg": ("image/svg+xml", (_OWN_FOLDER / "icon.svg").read_bytes()),
+    }
+
+
+@cache
+def macros_of(game: str) -> Any:
+    """Give the macros of `table.html`, which draws on those of the game's `page.html`."""
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([_OWN_FOLDER, _folder_of(game)]),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    templates.filters["with_suits"] = _with_red_suits
+    return templates.get_template("table.html").module
+
+
+def _with_red_suits(sentence: str) -> Markup:
+    return Markup(_RED_CARD.sub(r'<span class="red">\g<0></span>', escape(sentence)))
