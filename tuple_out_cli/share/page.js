@@ -151,12 +151,17 @@ function showPage(next) {
       picks.clear();
     }
   }
-  if (next.is_yours && page && !page.is_yours && navigator.userActivation?.hasBeenActive) {
-    navigator.vibrate?.(80);
-  }
+  const turnHasCome = next.is_yours && !page?.is_yours;
+  const endHasCome = next.is_over && !page?.is_over;
   page = next;
   document.title = next.title;
   swapIn(next.html);
+  if (turnHasCome || endHasCome) {
+    scrollTo(0, 0);
+  }
+  if (turnHasCome && navigator.userActivation?.hasBeenActive) {
+    navigator.vibrate?.(80);
+  }
   if (latest?.tap.step === next.step && latest.socket !== socket) {
     latest.socket = socket;
     send(latest.tap);
@@ -228,6 +233,7 @@ function pickedWords() {
 function onClick(event) {
   const button = /** @type {Element} */ (event.target).closest("button");
   if (!button) {
+    part("notice").replaceChildren(); // It may be covering the table.
     return;
   }
   const isByKeyboard = event.detail === 0;
@@ -237,7 +243,8 @@ function onClick(event) {
     if (!picks.delete(pick)) {
       picks.add(pick);
     }
-    part("notice").querySelector("button")?.parentElement?.replaceChildren();
+    // A refusal or a question was about the earlier picks, but a hint still holds.
+    document.querySelector("#notice.refusal, #notice:has(button)")?.replaceChildren();
   } else if (place !== undefined) {
     send({ type: "sit", place: Number(place) });
   } else if (line !== undefined && page) {

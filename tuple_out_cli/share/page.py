@@ -1,7 +1,8 @@
 """A page is a game as one viewer's browser shows it. A game's `page` folder says what is in it.
 
 That folder sets `PAGE` to a subclass of `Page`. It also holds `page.css`, and `page.html` with the
-macros `scores`, `play` and `moves`. A page is only ever given what its viewer may see.
+macros `scores`, `play` and `moves`, and `held` if a player holds something, such as cards. A page
+is only ever given what its viewer may see.
 """
 
 import re
