@@ -227,4 +227,5 @@ def macros_of(game: str) -> Any:
 
 
 def _with_red_suits(sentence: str) -> Markup:
-    return Markup(_RED_CARD.sub(r'<span class="red">\g<0></span>', escape(sentence)))
+    escaped = str(escape(sentence))  # As `Markup`, it would escape the spans too.
+    return Markup(_RED_CARD.sub(r'<span class="red">\g<0></span>', escaped))

@@ -12,7 +12,7 @@ from tuple_out_cli.games.quaranta.bots.sharp import sharp_move
 from tuple_out_cli.games.quaranta.cards import JOKER, by_rank, by_suit
 from tuple_out_cli.games.quaranta.notation import read_moves
 from tuple_out_cli.games.quaranta.page.picks import lines_meant
-from tuple_out_cli.games.quaranta.rules import ALL_DOWN, Rules, contract_numbered, explain_by_topic
+from tuple_out_cli.games.quaranta.rules import ALL_DOWN, Contract, Rules, contract_numbered, explain_by_topic
 from tuple_out_cli.games.quaranta.screen.hint import Hint
 from tuple_out_cli.games.quaranta.screen.story import (
     WHY_NOBODY_IS_OUT,
@@ -39,6 +39,7 @@ from tuple_out_cli.ui.terminal import Terminal, text
 _MOST_LINES_TOLD = 8
 _MOST_CHOICES = 8
 _CARD_IN_NOTATION = re.compile(r"\b[2-9TJQKA][cdhs]\b")
+_PENALTY_CARDS = re.compile(r"for it \(.*?\)")
 _HOW_TO_TYPE = re.compile(r" (Type|To take it, type|Put /)\b.*|, as in: .*(?=\.$)")
 _RANK_NAMES = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 _SUIT_NAMES = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
@@ -61,6 +62,12 @@ def _with_signs(words: str) -> str:
     """Write the cards in a sentence as they are printed, such as 10♥."""
     words = words.replace(f"{JOKER}=", "joker as ")
     return _CARD_IN_NOTATION.sub(lambda card: rank_text(card[0]) + SUIT_SIGNS[card[0][1]], words)
+
+
+def _retold(line: str) -> str:
+    """Rid a line of the terminal's story of notation. A name that looks like a card is kept."""
+    line = line.replace(f"{JOKER}=", "joker as ")
+    return _PENALTY_CARDS.sub(lambda cards: _with_signs(cards[0].replace("10", "T")), line)
 
 
 class QuarantaPage(Page[Rules, View, Move, Event]):
@@ -122,7 +129,7 @@ class QuarantaPage(Page[Rules, View, Move, Event]):
             lines.append(self._ending)
         elif self._ending and self.view.turns < len(self.players):
             lines.insert(0, self._ending)
-        return [line.replace(f"{JOKER}=", "joker as ") for line in lines[-_MOST_LINES_TOLD:]]
+        return [_retold(line) for line in lines[-_MOST_LINES_TOLD:]]
 
     # Taps
 
@@ -195,6 +202,10 @@ class QuarantaPage(Page[Rules, View, Move, Event]):
 
     def totals(self) -> Sequence[int]:
         return totals(self.view.sheet, len(self.players))
+
+    @property
+    def contract_in_turn(self) -> Contract:
+        return contract_numbered(self.view.contracts[self.view.turn])
 
     def contract_of(self, seat: int) -> str:
         number = self.view.contracts[seat]
