@@ -1,7 +1,6 @@
 """A shared table in a real process, and two kinds of visitor: a bare socket, and a browser."""
 
 import json
-import os
 import re
 import secrets
 import shutil
@@ -9,13 +8,13 @@ import subprocess
 import threading
 from contextlib import contextmanager
 
-import pytest
 from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
 from tests.harness import PATIENCE, start_process, wait_until
 
 SHARE = "--share --listen 127.0.0.1:0"
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 class SharedTable:
@@ -121,16 +120,12 @@ class Phone:
 
 @contextmanager
 def chromium():
-    """Give a real browser. Without one its tests are skipped, unless CI says that they must run."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        assert not os.environ.get("TUPLE_OUT_NEEDS_BROWSER"), "There is no chromium."
-        pytest.skip("There is no chromium, so no page was tried in a browser.")
+    assert CHROMIUM, "There is no chromium on the PATH."
     with sync_playwright() as playwright:
         # No name is looked up, so the browser can reach nothing but 127.0.0.1.
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         flags = [only_loopback, "--no-proxy-server"]
-        browser = playwright.chromium.launch(executable_path=program, args=flags)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
         yield browser
         browser.close()
 

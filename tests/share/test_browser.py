@@ -1,5 +1,6 @@
 """The page in a real browser, which is tapped as a phone would be."""
 
+import os
 import re
 from contextlib import contextmanager
 
@@ -7,12 +8,16 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness import PATIENCE, logged, run, timeless, wait_until
-from tests.share.tables import SharedTable, chromium, open_page
+from tests.share.tables import CHROMIUM, SharedTable, chromium, open_page
+
+if not CHROMIUM and not os.environ.get("TUPLE_OUT_NEEDS_BROWSER"):
+    pytest.skip("There is no chromium, so no page was tried in a browser.", allow_module_level=True)
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=PATIENCE * 1000 / 4)
 
 SMALLEST_PHONE = (320, 568)
+DOUBLE_TAP_MS = 400
 DICE = "play --players ana,bo --rolls 1,3,6,2,4,5,1,2,4,3,5,6,1,2,3"
 CARDS = "arcade quaranta --players ana,bo,cy --seed 70 --hands 1 --first-hand 2 --play-on-opening"
 EVERY_KIND_OF_MOVE = """
@@ -75,6 +80,24 @@ def moving_on(page):
     wait_until(lambda: table.inner_html() != before)
 
 
+def open_with_clock_stopped(browser, link, name):
+    """Give a seat's page, whose timers wait for the test, and both ends of its socket."""
+    viewport = {"width": SMALLEST_PHONE[0], "height": SMALLEST_PHONE[1]}
+    page = browser.new_page(viewport=viewport, has_touch=True, reduced_motion="reduce")
+    ends = []
+    page.route_web_socket("**/socket", lambda own: ends.extend([own, own.connect_to_server()]))
+    page.clock.install(time=0)
+    page.clock.pause_at(PATIENCE)
+    page.goto(link)
+    button(page, name).tap()
+    expect(page.locator("header")).to_contain_text(f"You are {name}")
+    return page, *ends
+
+
+def seat_three(browser, link):
+    return {name: open_with_clock_stopped(browser, link, name)[0] for name in ("ana", "bo", "cy")}
+
+
 def scores(page):
     return page.locator(".standings b")
 
@@ -94,7 +117,7 @@ def test_a_game_of_tuple_out_on_three_pages_gives_the_keyboards_record(browser):
     command = "play --players ana,bo,cy --seed 5 --target 25"
     lines = []
     with SharedTable(command) as table:
-        pages = {name: open_page(browser, table.link, name) for name in ("ana", "bo", "cy")}
+        pages = seat_three(browser, table.link)
         watcher = open_page(browser, table.link)
         expect(watcher.locator("h1")).to_have_text("ana\u2019s turn")
         while turn := re.fullmatch("(.*)\u2019s turn", watcher.locator("h1").text_content()):
@@ -109,8 +132,9 @@ def test_a_game_of_tuple_out_on_three_pages_gives_the_keyboards_record(browser):
                 die = button(page, "Die showing").first
                 die.tap()
                 line = f"r {die.get_attribute('aria-label').split()[-1]}"
-            with moving_on(watcher):
+            with moving_on(page), moving_on(watcher):
                 button(page, "Stop" if line == "s" else "Re-roll").tap()
+            page.clock.run_for(DOUBLE_TAP_MS)
             lines.append(line)
         for page in pages.values():
             expect(page.locator("h1")).to_contain_text(" wins ")
@@ -131,16 +155,16 @@ def tap_cards(page, line):
         expect(page.get_by_role("status")).to_contain_text("Which do you mean?")
         name = f"Lay .*{ANSWERS_ABOUT_JOKERS[line]}.*"
         assert_fits(page)
+        page.clock.run_for(DOUBLE_TAP_MS)
     with moving_on(page):
         button(page, name).tap()
+    page.clock.run_for(DOUBLE_TAP_MS)
 
 
 def test_a_hand_of_quaranta_with_every_kind_of_move_gives_the_keyboards_record(browser):
     lines = []
     with SharedTable(CARDS) as table:
-        pages = {}
-        for name in ("ana", "bo", "cy"):
-            pages[name] = open_page(browser, table.link, name, size=SMALLEST_PHONE)
+        pages = seat_three(browser, table.link)
         for row in EVERY_KIND_OF_MOVE.strip().splitlines():
             name, moves = row.strip().split(": ")
             expect(pages[name].locator("h1")).to_have_text("Your turn!")
@@ -158,7 +182,8 @@ def test_a_hand_of_quaranta_with_every_kind_of_move_gives_the_keyboards_record(b
 def test_a_refused_move_names_its_rule_and_keeps_the_selection(browser):
     with SharedTable(CARDS) as table:
         page = open_page(browser, table.link, "ana")
-        tap_cards(page, "draw")
+        with moving_on(page):
+            button(page, "Draw").tap()
         button(page, "jack of clubs").tap()
         button(page, "Discard").tap()
         expect(page.get_by_role("status")).to_contain_text("J, Q, K or A")
@@ -189,34 +214,40 @@ def test_a_seat_outlasts_a_reload_a_second_tab_and_its_host(browser):
 @pytest.mark.parametrize("waking", ["visibilitychange", "pageshow"])
 def test_a_socket_that_died_in_silence_is_found_on_waking(browser, waking):
     with SharedTable(DICE) as table:
-        page = browser.new_context(has_touch=True).new_page()
-        sockets = []
-        page.route_web_socket("**/socket", lambda own: sockets.append(own.connect_to_server()))
-        page.clock.install()
-        page.goto(table.link)
-        button(page, "bo").tap()
-        expect(page.locator("header")).to_contain_text("You are bo")
-        # With the clock stopped, the heartbeat cannot be what finds it.
-        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
-        sockets[-1].on_message(lambda message: None)
+        page, _, from_table = open_with_clock_stopped(browser, table.link, "bo")
+        from_table.on_message(lambda message: None)
         table.type("s")
         table.wait_for("scores 10")
         page.dispatch_event("body", waking)
         expect(scores(page)).to_have_text(["0", "0"])
-        page.clock.run_for(4000)
+        page.clock.run_for(4000)  # The heartbeat would not have come so soon.
         expect(scores(page)).to_have_text(["10", "0"])
         expect(button(page, "Stop")).to_be_enabled()
 
 
+@pytest.mark.parametrize("lost", ["tap", "answer"])
+def test_a_tap_counts_once_whichever_way_the_socket_died(browser, lost):
+    with SharedTable(DICE) as table:
+        page, from_page, from_table = open_with_clock_stopped(browser, table.link, "ana")
+        dead_end = from_page if lost == "tap" else from_table
+        dropped = []
+        dead_end.on_message(lambda message: dropped.append(message))
+        button(page, "Re-roll").tap()
+        wait_until(lambda: page.title() and dropped)  # Playwright listens only during its calls.
+        page.clock.run_for(4000)
+        expect(button(page, "Stop")).to_contain_text("score 11")
+        button(page, "Stop").tap()
+        expect(scores(page)).to_have_text(["11", "0"])
+
+
 def test_a_double_tap_counts_once_even_when_the_table_has_answered_the_first(browser):
     with SharedTable(DICE) as table:
-        page = open_page(browser, table.link, "ana")
-        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+        page, *_ = open_with_clock_stopped(browser, table.link, "ana")
         box = button(page, "Re-roll").bounding_box()
         for _ in range(2):
             page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
             expect(button(page, "Stop")).to_contain_text("score 11")
-        page.clock.resume()
+        page.clock.run_for(DOUBLE_TAP_MS)
         stop = button(page, "Stop").bounding_box()
         button(page, "Stop").tap()
         expect(scores(page)).to_have_text(["11", "0"])

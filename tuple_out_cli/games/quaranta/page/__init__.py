@@ -12,7 +12,13 @@ from tuple_out_cli.games.quaranta.bots.sharp import sharp_move
 from tuple_out_cli.games.quaranta.cards import JOKER, by_rank, by_suit
 from tuple_out_cli.games.quaranta.notation import read_moves
 from tuple_out_cli.games.quaranta.page.picks import lines_meant
-from tuple_out_cli.games.quaranta.rules import ALL_DOWN, Contract, Rules, contract_numbered, explain_by_topic
+from tuple_out_cli.games.quaranta.rules import (
+    ALL_DOWN,
+    Contract,
+    Rules,
+    contract_numbered,
+    explain_by_topic,
+)
 from tuple_out_cli.games.quaranta.screen.hint import Hint
 from tuple_out_cli.games.quaranta.screen.story import (
     WHY_NOBODY_IS_OUT,
