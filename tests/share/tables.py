@@ -1,20 +1,28 @@
-"""A shared table in a real process, and two kinds of visitor: a bare socket, and a browser."""
+"""A shared table, in a real process or on a thread, and its visitors: a socket and a browser."""
 
+import io
 import json
+import os
 import re
 import secrets
 import shutil
 import subprocess
+import sys
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from unittest import mock
 
 from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
-from tests.harness import PATIENCE, start_process, wait_until
+from tests.harness import PATIENCE, logged, new_home, run, start_process, timeless, wait_until
+from tuple_out_cli.cli import app
 
 SHARE = "--share --listen 127.0.0.1:0"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# Ana re-rolls 1 4 5 and stops on 9, and Bo stops on 5.
+SHORT_GAME = "play --players ana,bo --turns 1 --seed 1"
+SHORT_GAME_MOVES = [(0, "r"), (0, "s"), (1, "s")]  # Each is a place, and its line.
 
 
 class SharedTable:
@@ -27,6 +35,9 @@ class SharedTable:
         self._output = b""
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
+        self._find_link()
+
+    def _find_link(self):
         self.wait_for("Join on a phone: ")
         wait_until(lambda: re.search(r"phone: (\S+)\n", self.screen))
         self.link = re.search(r"phone: (\S+)\n", self.screen)[1]
@@ -63,6 +74,57 @@ class SharedTable:
         self.kill()
         self.process.stdin.close()
         self.process.stdout.close()
+
+
+class QuickTable(SharedTable):
+    """The same on a thread of this process. It cannot be killed, so it is told to quit."""
+
+    def __init__(self, command, *more, pace=0):
+        reading_end, writing_end = os.pipe()
+        self._stdin = os.fdopen(reading_end, encoding="utf-8")
+        self.keys = os.fdopen(writing_end, "w", encoding="utf-8")
+        self._stdout = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True)
+        self._code = None
+        argv = ["-m", *f"{command} {SHARE} --pace {pace}".split(), *map(str, more)]
+        streams = {"stdin": self._stdin, "stdout": self._stdout, "stderr": self._stdout}
+        self._patches = ExitStack()
+        self._patches.enter_context(mock.patch.multiple(sys, argv=argv, **streams))
+        self._patches.enter_context(
+            mock.patch("signal.signal")
+        )  # Only the main thread may call it.
+        self._reader = threading.Thread(target=self._run, daemon=True)
+        self._reader.start()
+        try:
+            self._find_link()
+        except AssertionError:
+            self.__exit__()
+            raise
+
+    def _run(self):
+        self._code = app.run()
+
+    @property
+    def screen(self):
+        return self._stdout.buffer.getvalue().decode()
+
+    def type(self, line):
+        print(line, file=self.keys, flush=True)
+
+    def finish(self):
+        self._reader.join(PATIENCE)
+        assert not self._reader.is_alive(), self.screen
+        return self._code
+
+    def __exit__(self, *_):
+        with self._patches, self._stdin:
+            if not self.keys.closed:
+                self.type("quit")
+                self.keys.close()
+            code = self.finish()
+            for thread in threading.enumerate():
+                if "_read_one" in thread.name:  # It must not outlive its pipe's number.
+                    thread.join(PATIENCE)
+        assert code is not None, self.screen
 
 
 class Phone:
@@ -114,8 +176,45 @@ class Phone:
             message = self.hear()
             assert "notice" not in message, message
 
+    def answer_to(self, line, step=None):
+        """Tap, and give the words of the hint or the refusal that comes back."""
+        self.tap(line, step)
+        return self.notice()["notice"]
+
+    def catch_up(self, other):
+        """Listen until this page stands at the same step as another phone's."""
+        return self.until(lambda page: page["step"] == other.page["step"])
+
+    @property
+    def undo_step(self):
+        """Give the step that the page's Undo button names, if it has one."""
+        found = re.search(r'data-step="([^"]+)"', self.page["html"])
+        return found and found[1]
+
     def close(self):
         self.socket.close()
+
+
+def seated_phones(table, count):
+    """Give a phone to each of the first so many places."""
+    return [Phone(table.link).sit(place) for place in range(count)]
+
+
+def keyboards_records(command, lines):
+    """Give the records of the same command and moves at a keyboard, with no table shared."""
+    with new_home():
+        typed = "".join(f"{line}\n" for line in lines)
+        ran = run(command, typed=typed)
+        assert ran.code == 0, ran.err
+        return records()
+
+
+def records():
+    """Give the games on record, without what differs each time."""
+    games = [timeless(record) for record in logged()]
+    for game in games:
+        game.get("match", {}).pop("id", None)
+    return games
 
 
 @contextmanager

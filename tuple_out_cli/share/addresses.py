@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from ipaddress import IPv4Address
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -40,11 +41,13 @@ def read_listen(typed: str) -> Listen:
 def read_link(typed: str) -> str:
     """Give the address without its last slash."""
     pattern = rf"https?://({_HOST})(:[0-9]{{1,5}})?(/[\w.~%@+-]+)*/?"
-    if not re.fullmatch(pattern, typed.strip(), re.IGNORECASE | re.ASCII):
-        raise UsageError(
-            f"--link takes an address such as https://dice.example/table, not {quote(typed)}."
-        )
-    return typed.strip().removesuffix("/")
+    link = typed.strip()
+    with suppress(ValueError):  # The port is too high, or the brackets hold no IPv6 address.
+        if re.fullmatch(pattern, link, re.IGNORECASE | re.ASCII) and urlsplit(link).port != 0:
+            return link.removesuffix("/")
+    raise UsageError(
+        f"--link takes an address such as https://dice.example/table, not {quote(typed)}."
+    )
 
 
 def origin_of(link: str) -> str:

@@ -37,6 +37,7 @@ class Kept(msgspec.Struct):
     tunnel: str | None  # This is what `--link` gave.
     address: str = ""  # The link is this, and then the token.
     seats: dict[int, str] = {}  # Each place on a phone has the digest of that phone's key.
+    take_backs: int = 0  # This is part of a step's name, so that none is used twice.
 
 
 @dataclass

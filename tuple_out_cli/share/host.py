@@ -7,13 +7,13 @@ in a pause, the host sends the pages and serves its inbox. A tap that is a move 
 import queue
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from typing import Any, Self
 
 import msgspec
 
-from tuple_out_cli.core.errors import InputEndedError, MoveError, UnreadableMoveError
+from tuple_out_cli.core.errors import InputEndedError, MoveError, UnreadableMoveError, UsageError
 from tuple_out_cli.core.match import BYSTANDER
 from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.text import listed, plain_typing
@@ -81,8 +81,10 @@ class Host(LineSource):
     def __exit__(self, *_: object) -> None:
         if self._server:
             self._is_asking_rematch = False
-            self._publish()
-            self._server.stop()
+            try:
+                self._publish()
+            finally:
+                self._server.stop()
 
     # Opening a game
 
@@ -90,7 +92,8 @@ class Host(LineSource):
         if self._pages and not self._is_asking_rematch:
             self._pause(self._station.pace * _BEATS_TO_READ_A_RESULT)
         self._is_asking_rematch = False
-        self._game_mark = (save.number, save.undos or 0)
+        self._save = save
+        self._earlier_take_backs = max(save.undos or 0, self._door.kept.take_backs)
         stage = replace(stage, station=self._station, is_shared=True)
         self._screen = open_screen(stage)
         new_page = page_type(save.game)
@@ -101,8 +104,9 @@ class Host(LineSource):
         self._door.write()
         if self._server is None:
             kept = self._door.kept
-            self._server = Server(kept.token, kept.address, files_of(save.game), self._inbox)
-            self._server.start(self._door.listener)
+            server = Server(kept.token, kept.address, files_of(save.game), self._inbox)
+            server.start(self._door.listener)
+            self._server = server
             show_link(self._terminal, self._door)
         return Displays(self._screen, list(self._pages.values()))
 
@@ -126,21 +130,24 @@ class Host(LineSource):
 
     def _ask_move(self, seat: int, view: object) -> object:
         """Ask at the keyboard or wait for the phone, wherever the seat is at each moment."""
-        move = self._pages[seat].ready_move()
         self._asked = seat
         try:
-            while move is None:
-                try:
-                    if self._is_on_phone(seat):
-                        self._screen.wait_for_phone(seat, self._watchers.view)
-                    move = self._screen.ask_move(view)
-                except _Tapped as tapped:
-                    move = tapped.move
-                except _SeatMoved:
+            while True:
+                with suppress(_SeatMoved):
+                    if not self._is_on_phone(seat):
+                        return self._screen.ask_move(view)
                     move = self._pages[seat].ready_move()
+                    if move is not None:
+                        return move
+                    self._screen.wait_for_phone(seat, self._watchers.view)
+        except _Tapped as tapped:
+            return tapped.move
         finally:
             self._asked = None
-        return move
+
+    @property
+    def _is_asking_phone(self) -> bool:
+        return self._asked is not None and self._is_on_phone(self._asked)
 
     def read_line(self, prompt: Part, terminal: Terminal) -> str:
         """Give a typed line. A tap that answers the question ends this with an exception."""
@@ -149,11 +156,13 @@ class Host(LineSource):
         if self._owes_code:  # Any sooner, the first turn would push it off the screen.
             self._owes_code = False
             self._invite()
+        was_asking_phone = self._is_asking_phone
         try:
-            while True:
+            while self._is_asking_phone == was_asking_phone:
                 line = self._serve_at(prompt)
                 if line is not None:
                     return line
+            raise _SeatMoved
         finally:
             self._keyboard.withdraw_prompt()
 
@@ -170,10 +179,7 @@ class Host(LineSource):
             self._keyboard.ask_for_line()
         elif self._asked is None:  # No phone could answer this.
             raise InputEndedError("The input ended before the game did.")
-        was_on_phone = self._asked is not None and self._is_on_phone(self._asked)
         self._serve_one(_WAKE_SECONDS)
-        if self._asked is not None and self._is_on_phone(self._asked) != was_on_phone:
-            raise _SeatMoved
         return None
 
     def _pause(self, seconds: float) -> None:
@@ -214,7 +220,7 @@ class Host(LineSource):
         if verb.lower() == "link" and not name:
             self._invite()
         elif verb.lower() == "free":
-            self._free(name)
+            self._free(name.strip())
         else:
             return typed.line
         return None
@@ -235,10 +241,7 @@ class Host(LineSource):
         (seat,) = named
         del self._seats[self._watchers.place_of(seat)]
         self._door.write()
-        self._tidings.append(f"{names[seat]}'s seat is free.")
-        if seat == self._asked:
-            self._tell_tidings()
-            raise _SeatMoved
+        self._terminal.say_indented((f"{names[seat]}'s seat is free.", NOTICE))
 
     def drop_typed_keys(self) -> None:
         # While a phone is to move, keys can only be the start of a command.
@@ -285,8 +288,18 @@ class Host(LineSource):
             self._published = None
         elif request.wish.step not in self._steps_open_to(page):
             raise MoveError(_LATE)
-        elif self._early_taps.setdefault(page.viewer, request) is not request:
-            raise MoveError("One tap at a time, please.")
+        else:
+            self._keep_tap(page, request)
+
+    def _keep_tap(self, page: AnyPage, request: Request) -> None:
+        """Keep a tap for the next prompt. It replaces one that the game has left behind."""
+        earlier = self._early_taps.get(page.viewer)
+        if earlier:
+            assert isinstance(earlier.wish, Tap)
+            if earlier.wish.step in self._steps_open_to(page):
+                raise MoveError("One tap at a time, please.")
+            self._reply(earlier, Notice(_LATE))
+        self._early_taps[page.viewer] = request
 
     def _seat(self, digest: str, place: int, held: AnyPage | None) -> None:
         wanted = [page for page in self._seat_pages() if page.place_of(page.viewer) == place]
@@ -310,8 +323,7 @@ class Host(LineSource):
 
         No name is used twice, and a resumed game gives the names that it would have given anyway.
         """
-        number, undos = self._game_mark
-        mark = f"{number}.{undos + page.take_backs}"
+        mark = f"{self._save.number}.{self._earlier_take_backs + page.take_backs}"
         to_undo = page.step_to_undo()
         return f"{mark}.{len(page.steps)}", None if to_undo is None else f"{mark}.undo.{to_undo}"
 
@@ -338,7 +350,7 @@ class Host(LineSource):
             self._reply(request, Notice(page.hint(), is_refusal=False))
         except UnclearTapError as question:
             self._reply(request, Notice(str(question), False, question.choices))
-        except MoveError as refusal:
+        except (MoveError, UsageError) as refusal:  # A prompt would print these for all to see.
             self._reply(request, Notice(str(refusal)))
         return None
 
@@ -346,9 +358,19 @@ class Host(LineSource):
         assert self._server is not None
         self._server.tell(request.browser, notice)
 
+    def _keep_take_backs(self) -> None:
+        """Count take-backs in the door, because a save does not count those of real dice."""
+        take_backs = self._earlier_take_backs + self._watchers.take_backs
+        if take_backs != self._door.kept.take_backs:
+            self._door.kept.take_backs = take_backs
+            self._door.write()
+
     def _publish(self) -> None:
         """Send every browser its page, if anything has changed."""
         watchers = self._watchers
+        if self._save.moves and not watchers.steps:  # A resumed game has yet to catch up.
+            return
+        self._keep_take_backs()
         standing = (
             self._steps_open_to(watchers),
             (watchers.result, watchers.tally, watchers.remark, self._is_asking_rematch),

@@ -214,7 +214,7 @@ class Server:
         return hmac.compare_digest(text.encode(errors="replace"), self._token)
 
     async def _keep_socket(self, request: web.BaseRequest) -> web.StreamResponse:
-        own_origins = (self._origin, origin_of(f"http://{request.host}"))
+        own_origins = (self._origin, f"http://{request.host}".lower())
         # Every browser names its origin, so a request without one comes from no other site.
         if request.headers.get("Origin", self._origin).lower() not in own_origins:
             return _response(403, b"Only the table's own page may join it.\n")
@@ -317,14 +317,17 @@ class _Gate(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.Transport)
+        loop = asyncio.get_running_loop()
         if sum(each.transport is not None for each in self._http.connections) >= MOST_CONNECTIONS:
+            # Closing with the request unread would reset the connection, and lose these words.
             transport.write(_FULL)
-            transport.close()
+            with suppress(OSError):  # The visitor may have gone already.
+                transport.write_eof()
+            loop.call_later(_SECONDS_TO_SAY_GOODBYE, transport.abort)
             return
         handler = self._http()
         transport.set_protocol(handler)
         handler.connection_made(transport)
-        loop = asyncio.get_running_loop()
         loop.call_later(_SECONDS_TO_BECOME_A_SOCKET, self._drop_if_idle, transport)
 
     def _drop_if_idle(self, transport: asyncio.Transport) -> None:
