@@ -1,6 +1,6 @@
 """The command `tuple-out arcade quaranta` sets up a game from its flags, or resumes one."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -10,10 +10,10 @@ from tuple_out_cli.share.options import ShareOptions
 from tuple_out_cli.table.run import Roster, Run
 from tuple_out_cli.ui.commands.completion import seats
 from tuple_out_cli.ui.commands.options import (
-    RULES,
     VariantOption,
     new_app,
     rule_option,
+    rule_switch,
     with_option_groups,
 )
 from tuple_out_cli.ui.commands.playing import BatchOptions, PlayOptions, play_run, resume_run
@@ -24,17 +24,11 @@ app = new_app()
 _EXAMPLE = "ana,bot:easy"
 
 
-def _rule_switch(name: str, meaning: str) -> Any:
-    return typer.Option(
-        f"--{name}/--no-{name}", help=meaning, rich_help_panel=RULES, show_default=False
-    )
-
-
 PlayOnOpeningOption = Annotated[
-    bool | None, _rule_switch("play-on-opening", "Play on in the turn of opening.")
+    bool | None, rule_switch("play-on-opening", "Play on in the turn of opening.")
 ]
 JokersOption = Annotated[
-    bool | None, _rule_switch("jokers-in-openings", "Let any opening hold jokers.")
+    bool | None, rule_switch("jokers-in-openings", "Let any opening hold jokers.")
 ]
 
 

@@ -130,6 +130,12 @@ def rule_option(meaning: str, metavar: str = "N", **settings: Any) -> Any:
     )
 
 
+def rule_switch(name: str, meaning: str) -> Any:
+    return typer.Option(
+        f"--{name}/--no-{name}", help=meaning, rich_help_panel=RULES, show_default=False
+    )
+
+
 VariantOption = Annotated[
     str | None,
     rule_option("A preset: see `tuple-out variants`.", "NAME|FILE", autocompletion=preset_names),

@@ -11,7 +11,7 @@ from tests.games.tuple_out.strategies import rules_of
 from tuple_out_cli.core.rule_keys import keys_of
 from tuple_out_cli.games.tuple_out.bonuses import Bonus
 from tuple_out_cli.games.tuple_out.rules import Rules, merit
-from tuple_out_cli.games.tuple_out.simulator import packed_games, vector_bots, vector_games
+from tuple_out_cli.games.tuple_out.simulator import packed_games, vector_games
 from tuple_out_cli.games.tuple_out.solver import duel_solver, estimate, limits
 from tuple_out_cli.games.tuple_out.solver.analysis import analyze, best_moves
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key
@@ -29,7 +29,6 @@ KEY_LISTS = {
     "DUEL_KEYS": duel_solver,
     "RACE_KEYS": estimate,
     "SIMULATOR_KEYS": vector_games,
-    "VECTOR_BOT_KEYS": vector_bots,
     "PACKED_KEYS": packed_games,
 }
 BLIND_BOTS = ["bot:cautious", "bot:threshold:12"]
@@ -112,7 +111,7 @@ def test_the_solvers_own_fast_paths_stand_aside_for_a_new_key(key, with_key, tea
 
 
 @each_new_key
-@pytest.mark.parametrize("untaught", ["SOLVER_KEYS", "SIMULATOR_KEYS", "VECTOR_BOT_KEYS"])
+@pytest.mark.parametrize("untaught", ["SOLVER_KEYS", "SIMULATOR_KEYS"])
 def test_the_engine_plays_while_any_part_lacks_a_new_key(key, with_key, untaught, teach):
     teach(key, *(name for name in KEY_LISTS if name != untaught))
     assert isinstance(runner_for(with_key(rules_of()), BLIND_BOTS), EngineRunner)

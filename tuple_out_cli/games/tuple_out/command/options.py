@@ -14,7 +14,7 @@ from tuple_out_cli.core.text import counted, plain_typing, quote
 from tuple_out_cli.core.variant import Variant, choose_variant
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.rules import Rules
-from tuple_out_cli.ui.commands.options import RULES, rule_option, warn_of_unused
+from tuple_out_cli.ui.commands.options import rule_option, rule_switch, warn_of_unused
 from tuple_out_cli.ui.terminal import warn
 
 if TYPE_CHECKING:
@@ -25,23 +25,9 @@ if TYPE_CHECKING:
 BonusOption = Annotated[
     list[str] | None, rule_option("Add a bonus, such as straight,points=10.", "RULE")
 ]
-FinishRoundOption = Annotated[
-    bool | None,
-    typer.Option(
-        "--finish-round/--no-finish-round",
-        help="Play the last round out.",
-        rich_help_panel=RULES,
-        show_default=False,
-    ),
-]
+FinishRoundOption = Annotated[bool | None, rule_switch("finish-round", "Play the last round out.")]
 ExactFinishOption = Annotated[
-    bool | None,
-    typer.Option(
-        "--exact-finish/--no-exact-finish",
-        help="Land exactly on the target.",
-        rich_help_panel=RULES,
-        show_default=False,
-    ),
+    bool | None, rule_switch("exact-finish", "Land exactly on the target.")
 ]
 SeatsOption = Annotated[int, typer.Option(metavar="N", min=2, max=MAX_SEATS, help="How many play.")]
 

@@ -27,11 +27,9 @@ from tuple_out_cli.games.tuple_out.simulator.vector_dice import (
     mixed,
     remainders,
 )
-from tuple_out_cli.games.tuple_out.solver.limits import TURN_KEYS, unknown_keys
+from tuple_out_cli.games.tuple_out.solver.limits import PACKED_KEYS, unknown_keys
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, Scoring, TurnGraph
 
-# These endings are built into the bits. Rules that set any other key are played turn by turn.
-PACKED_KEYS = TURN_KEYS | {"target", "turns", "finish_round"}
 _TABLE_CELLS = 1_000_000
 # Finished games keep their lanes until they take up this share, unless the lanes are few.
 _IDLE_SHARE = 0.3

@@ -18,23 +18,12 @@ from tuple_out_cli.games.tuple_out.rules import Hand
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import STEP, Words, mixed
 from tuple_out_cli.games.tuple_out.solver.game_end import may_be_past_target
-from tuple_out_cli.games.tuple_out.solver.limits import TURN_KEYS, unknown_keys
 from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
 from tuple_out_cli.games.tuple_out.solver.win_chances import EstimatedChances, ExactChances
 
-# Under these keys, a bot's move depends on nothing but the hand, the seat, the round and the
-# scores, so one answer serves every game that shares them. Any other key leaves it to the engine.
-VECTOR_BOT_KEYS = TURN_KEYS | {
-    "target",
-    "turns",
-    "finish_round",
-    "opening",
-    "exact_finish",
-    "bonus.penalty",
-}
 # A bot forgets its policies once they fill this many cells.
 _POLICY_CELLS = 4_000_000
 # bot:optimal solves about this many hands at a time.
@@ -63,8 +52,8 @@ class VectorBot(Protocol):
 
 
 def has_vector_form(bot: AnySeat) -> bool:
-    """Say whether `vectorised` can stand in for this bot, under the rules that it plays by."""
-    if not isinstance(bot, Bot) or unknown_keys(bot.rules, VECTOR_BOT_KEYS):
+    """Say whether `vectorised` can stand in for this bot."""
+    if not isinstance(bot, Bot):
         return False
     # The exact type counts, since a bot that is built on one of these need not play as it does.
     return type(bot) in (RandomBot, OptimalBot) or bot.looks_at is Sight.DICE

@@ -26,20 +26,13 @@ from tuple_out_cli.games.tuple_out.simulator.vector_dice import (
     game_keys,
     mixed,
 )
-from tuple_out_cli.games.tuple_out.solver.limits import TURN_KEYS, turn_is_solvable, unknown_keys
+from tuple_out_cli.games.tuple_out.solver.limits import (
+    SIMULATOR_KEYS,
+    turn_is_solvable,
+    unknown_keys,
+)
 from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, turn_graph
-
-# Under these keys, turns go round the table until `is_over`, and the final scores say who won.
-# Rules that set any other key are played by the engine.
-SIMULATOR_KEYS = TURN_KEYS | {
-    "target",
-    "turns",
-    "finish_round",
-    "opening",
-    "exact_finish",
-    "bonus.penalty",
-}
 
 
 def can_simulate(rules: Rules, bots: Iterable[AnySeat]) -> bool:

@@ -19,11 +19,9 @@ import numpy as np
 from tuple_out_cli.core.progress import Report
 from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, is_over, winning_seats
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
-from tuple_out_cli.games.tuple_out.solver.limits import TURN_KEYS, unknown_keys
+from tuple_out_cli.games.tuple_out.solver.limits import DUEL_KEYS, unknown_keys
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, Scoring, TurnGraph
 
-# Rules that set any other key go to the grid solver.
-DUEL_KEYS = TURN_KEYS | {"target", "turns", "finish_round"}
 # These are the values of a lost, a tied and a won game, which are numbered after the positions.
 FINISHED = (0.0, 0.5, 1.0)
 # Both partners may change their policies at once this many times, and then they take turns.

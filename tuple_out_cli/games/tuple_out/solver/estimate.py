@@ -11,7 +11,7 @@ from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
 from tuple_out_cli.games.tuple_out.scoring import can_finish_from, score_after
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.game_end import ends_game, final_share
-from tuple_out_cli.games.tuple_out.solver.limits import TURN_KEYS, unknown_keys
+from tuple_out_cli.games.tuple_out.solver.limits import RACE_KEYS, unknown_keys
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph
 
 # A duel estimate looks at no more than this many endings of the next turn.
@@ -28,8 +28,6 @@ _LUCKS = (
     (2.856970013872806, 0.011257411327721),
 )
 
-# In a race, the first to reach the target wins at once. No other key is sure to leave that so.
-RACE_KEYS = TURN_KEYS | {"target", "opening", "exact_finish", "bonus.penalty"}
 # A race is followed until the chance that nobody has finished is this small.
 _NEGLIGIBLE = 1e-9
 # It is given up after this much work, in turns times scores times the moves in a turn.

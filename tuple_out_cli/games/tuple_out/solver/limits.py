@@ -33,17 +33,19 @@ TURN_KEYS = frozenset(
         "bonus.name",
     }
 )
-# The solver refuses rules that set any other key. Add a key here once greedy play, the grid
-# solver, the solo solver and the duel estimate all follow it. The duel solver, the race estimate
-# and the simulator have lists of their own, and stand aside until the key is added there too.
-SOLVER_KEYS = TURN_KEYS | {
-    "target",
-    "turns",
-    "finish_round",
-    "opening",
-    "exact_finish",
-    "bonus.penalty",
-}
+# Each part that follows names the keys that it understands, and stands aside for any other.
+_SIMPLE_ENDINGS = {"target", "turns", "finish_round"}
+_SCORE_KEYS = {"opening", "exact_finish", "bonus.penalty"}
+# Greedy play, the grid solver, the solo solver and the duel estimate all follow these keys.
+SOLVER_KEYS = TURN_KEYS | _SIMPLE_ENDINGS | _SCORE_KEYS
+# Rules that set any other key go to the grid solver.
+DUEL_KEYS = TURN_KEYS | _SIMPLE_ENDINGS
+# In a race, the first to reach the target wins at once. No other key is sure to leave that so.
+RACE_KEYS = TURN_KEYS | _SCORE_KEYS | {"target"}
+# Rules that set any other key are played by the engine.
+SIMULATOR_KEYS = TURN_KEYS | _SIMPLE_ENDINGS | _SCORE_KEYS
+# These endings are built into the bits of packed games. Any other is played turn by turn.
+PACKED_KEYS = TURN_KEYS | _SIMPLE_ENDINGS
 
 # These limit one turn. A roll is staged once for each roll that `max_rolls` allows.
 MAX_ROLLS = 10_000
