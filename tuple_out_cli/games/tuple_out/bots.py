@@ -9,7 +9,7 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import Seat
 from tuple_out_cli.core.text import quote, suggest, whole_number
 from tuple_out_cli.games.tuple_out.engine import State, starting_on
-from tuple_out_cli.games.tuple_out.rules import STOP, Dice, Move, Rules, legal_moves
+from tuple_out_cli.games.tuple_out.rules import STOP, Dice, Move, Rules, legal_moves, merit
 from tuple_out_cli.games.tuple_out.scoring import score_after, score_turn, simply_adds
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
@@ -69,7 +69,7 @@ class CautiousBot(Bot):
 
 
 class ThresholdBot(Bot):
-    """This bot stops at so many points, and otherwise re-rolls every free die."""
+    """This bot stops at so many points or better, and otherwise re-rolls every free die."""
 
     looks_at = Sight.DICE
     takes_points = True
@@ -83,7 +83,7 @@ class ThresholdBot(Bot):
             # Close to an exact target, no turn may be able to add the bot's number of points.
             if rules.exact_finish and view.own_score - taken + points == rules.target:
                 return STOP
-        if points >= self.points:
+        if merit(points, self.rules) >= merit(self.points, self.rules):
             return STOP
         return hand.free
 
@@ -98,15 +98,17 @@ class EasyBot(Bot):
         hand = view.hand
         rules = self.rules
         after = score_after(view.own_score, hand.points, hand.penalty, rules)
-        if rules.target and after >= rules.target:
-            return STOP
-        if after <= view.own_score:
-            return hand.free
-        average_face = sum(rules.faces) / len(rules.faces)
+        if not rules.lowest_wins:
+            if rules.target and after >= rules.target:
+                return STOP
+            if after <= view.own_score:
+                return hand.free
+        average_face = merit(sum(rules.faces) / len(rules.faces), rules)
         enough = average_face * rules.dice
         if len(hand.free) == rules.dice:
-            enough = average_face * (rules.dice + 0.5)
-        wants_more = hand.free[0] < average_face and sum(hand.dice) < enough
+            enough = average_face * (rules.dice + merit(0.5, rules))
+        worst = hand.free[-1] if rules.lowest_wins else hand.free[0]
+        wants_more = merit(worst, rules) < average_face and merit(sum(hand.dice), rules) < enough
         has_whim = splitmix(self._key, view.rolls) % _ROLLS_PER_WHIM == 0
         if has_whim:
             return STOP if wants_more else hand.free
@@ -114,7 +116,7 @@ class EasyBot(Bot):
             return STOP
         if rules.reroll == "all":
             return hand.free
-        return hand.free[:1]
+        return (worst,)
 
 
 class GreedyBot(Bot):

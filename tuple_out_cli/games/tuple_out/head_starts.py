@@ -31,6 +31,8 @@ def read_head_starts(
     places = [name_key(player.name) for player in players]
     given: dict[int, int] = {}
     by_seat: tuple[int, ...] = ()
+    if words and rules.lowest_wins:
+        raise UsageError(f"{flag} cannot go with lowest_wins, under which points are no help.")
     for word in words:
         if word.lower() == EVEN:
             by_seat = even_starts(rules, len(players))
@@ -58,6 +60,8 @@ def why_no_start(score: int, rules: Rules) -> str | None:
     """Say why a player cannot begin on this score, in words that follow "A head start of 60"."""
     if not 0 <= score <= MAX_POINTS:
         return f"is not from 0 to {MAX_POINTS:,}"
+    if rules.lowest_wins and score:
+        return "cannot go with lowest_wins, under which points are no help"
     if rules.target and score >= rules.target:
         return f"would win before the first roll. Keep it under the target, {rules.target:,}"
     if rules.exact_finish and not can_finish_from(score, rules):

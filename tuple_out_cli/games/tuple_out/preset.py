@@ -51,6 +51,7 @@ _SYNONYMS = {
     "sides": "faces",
     "rounds": "turns",
     "goal": "target",
+    "golf": "lowest_wins",
     "name": "description",
 }
 
@@ -169,11 +170,9 @@ def is_plain_die(faces: Dice) -> bool:
 
 def why_unplayable(rules: Rules) -> str | None:
     """Say why no game can be played under these rules, where that is certain."""
-    cause = _why_scoreless(rules) or _why_never_met(rules)
+    cause = _why_at_odds(rules) or _why_scoreless(rules) or _why_never_met(rules)
     if cause:
         return cause
-    if rules.exact_finish and rules.target is None:
-        return "exact_finish needs a target to land on. Set target, or remove exact_finish."
     if simply_adds(rules):
         return None
     if different_rolls(rules) <= _MOST_ROLLS_LISTED:
@@ -185,6 +184,18 @@ def why_unplayable(rules: Rules) -> str | None:
         )
     bonuses = [_without_drawbacks(bonus) for bonus in rules.bonus]
     return _why_never_opens(rules, score_dice(rules.faces[-1] * rules.dice, bonuses))
+
+
+def _why_at_odds(rules: Rules) -> str | None:
+    """Say which key cannot stand beside another, or without it."""
+    if rules.exact_finish and rules.target is None:
+        return "exact_finish needs a target to land on. Set target, or remove exact_finish."
+    if rules.lowest_wins and not simply_adds(rules):
+        other = "a penalty"
+        if rules.opening or rules.exact_finish:
+            other = "opening" if rules.opening else "exact_finish"
+        return f"lowest_wins cannot go with {other}, which would then be a reward. Remove one."
+    return None
 
 
 def _why_scoreless(rules: Rules) -> str | None:

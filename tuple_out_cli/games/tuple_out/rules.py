@@ -44,6 +44,7 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     max_rolls: Annotated[int | None, Key(since=2, least=1, most=20)] = None
     opening: Annotated[int, Key(since=2, most=1_000_000)] = 0
     exact_finish: Annotated[bool, Key(since=2)] = False
+    lowest_wins: Annotated[bool, Key(since=3)] = False
 
 
 def format_version(rules: Rules) -> int:
@@ -154,6 +155,8 @@ def ends_with_turn(scores: Sequence[int], seat: int, round_number: int, rules: R
 
 def merit(score: Numbers, rules: Rules) -> Numbers:
     """Say how good a score is: the score itself or, where the lowest wins, its negative."""
+    if rules.lowest_wins:
+        return -score
     return score
 
 

@@ -28,7 +28,7 @@ def judge_roll(dice: Dice, rules: Rules, roll: int = 1) -> Hand:
     """Say what a full set of dice is worth, and which of them may be re-rolled."""
     tupled = tuple(face for face in dice if dice.count(face) >= rules.tuple_at)
     bonuses = tuple(bonus for bonus in rules.bonus if bonus.applies(dice, tupled))
-    total = 0 if tupled else sum(dice)
+    total = tuple_out_total(rules) if tupled else sum(dice)
     penalty = min(sum(bonus.penalty for bonus in bonuses), WHOLE_SCORE)
     must_end = tupled or roll == rules.max_rolls or any(bonus.ends_turn for bonus in bonuses)
     free: Dice = ()
@@ -37,6 +37,13 @@ def judge_roll(dice: Dice, rules: Rules, roll: int = 1) -> Hand:
     if rules.max_rolls is None:
         roll = 1
     return Hand(dice, bool(tupled), free, score_dice(total, bonuses), bonuses, penalty, roll)
+
+
+def tuple_out_total(rules: Rules) -> int:
+    """Give what the dice count in a tuple out, which is the worst that they could."""
+    if rules.lowest_wins:
+        return rules.dice * rules.faces[-1]
+    return 0
 
 
 def score_dice(total: int, bonuses: Sequence[Bonus]) -> int:

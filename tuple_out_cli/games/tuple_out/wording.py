@@ -8,11 +8,17 @@ from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, MAX_BONUS_POINTS, WHOLE_SCORE, Bonus
 from tuple_out_cli.games.tuple_out.preset import is_plain_die, tuple_out_may_pay
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, every_roll, name_dice, rolls_left
-from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_dice, score_turn
+from tuple_out_cli.games.tuple_out.scoring import (
+    judge_roll,
+    score_dice,
+    score_turn,
+    tuple_out_total,
+)
 
 _WORDED_KEYS = (
     *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
     *("target", "turns", "finish_round", "opening", "exact_finish"),
+    "lowest_wins",
 )
 _MOST_ROLLS_SEARCHED = 10_000
 
@@ -49,6 +55,8 @@ def _explain_rolling(rules: Rules) -> list[str]:
     result = "the turn scores 0"
     if tuple_out_may_pay(rules):
         result = "the turn ends, and the dice count 0"
+    if rules.lowest_wins:
+        result = f"the turn ends, and the dice count {tuple_out_total(rules):,}"
     sentences.append(f"{spelled(rules.tuple_at).title()} alike is a tuple out: {result}.")
     if rules.max_rolls:
         sentences.append(f"A turn has {counted(rules.max_rolls, 'roll')} at most.")
@@ -65,16 +73,20 @@ def _explain_bonus(bonus: Bonus) -> str:
 
 
 def _explain_ending(rules: Rules) -> list[str]:
+    best = "the lowest score" if rules.lowest_wins else "the top score"
     if rules.target is None:
-        return [f"The most points after {counted(rules.turns or 0, 'turn')} each wins."]
+        most = "fewest" if rules.lowest_wins else "most"
+        return [f"The {most} points after {counted(rules.turns or 0, 'turn')} each wins."]
     goal = counted(rules.target, "point")
     if rules.finish_round:
-        race = f"Once someone has {goal}, the round is finished and the top score wins."
+        race = f"Once someone has {goal}, the round is finished and {best} wins."
+    elif rules.lowest_wins:
+        race = f"Once someone has {goal}, the game is over and {best} wins."
     else:
         race = f"The first to reach {goal} wins."
     if rules.turns is None:
         return [race]
-    return [race, f"If nobody has after {counted(rules.turns, 'turn')} each, the top score wins."]
+    return [race, f"If nobody has after {counted(rules.turns, 'turn')} each, {best} wins."]
 
 
 def summarize(rules: Rules) -> str:
@@ -100,6 +112,8 @@ def summarize(rules: Rules) -> str:
             parts.append("round finished")
     if rules.turns is not None:
         parts.append(counted(rules.turns, "turn"))
+    if rules.lowest_wins:
+        parts.append("lowest wins")
     summary = ", ".join(parts) + _summarize_bonuses(rules.bonus)
     return ", ".join([summary, *_settings_without_words(rules)])
 

@@ -9,7 +9,7 @@ from tuple_out_cli.core.results import Published
 from tuple_out_cli.games.tuple_out.coaching.advice import Reasons
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.engine import Position, Rolled, Step, TurnEnded
-from tuple_out_cli.games.tuple_out.rules import STOP, Dice, Hand, Move
+from tuple_out_cli.games.tuple_out.rules import STOP, Dice, Hand, Move, merit
 from tuple_out_cli.games.tuple_out.solver.valuation import Unit
 
 
@@ -132,5 +132,5 @@ class _Reviewer:
     def _value_as_turn_begins(self, seat: int) -> float:
         # For somebody alone in a race, a turn is counted as spent once it begins.
         if self.review.unit == "turns":
-            return self._standing[seat] + 1
+            return float(self._standing[seat] + merit(1, self._advisor.valuation.rules))
         return self._standing[seat]

@@ -29,6 +29,7 @@ FinishRoundOption = Annotated[bool | None, rule_switch("finish-round", "Play the
 ExactFinishOption = Annotated[
     bool | None, rule_switch("exact-finish", "Land exactly on the target.")
 ]
+LowestWinsOption = Annotated[bool | None, rule_switch("lowest-wins", "The fewest points win.")]
 SeatsOption = Annotated[int, typer.Option(metavar="N", min=2, max=MAX_SEATS, help="How many play.")]
 
 
@@ -48,6 +49,7 @@ class RuleFlags:
     max_rolls: Annotated[str | None, rule_option("The most rolls in a turn.")] = None
     opening: Annotated[str | None, rule_option("The least that counts from a score of 0.")] = None
     exact_finish: ExactFinishOption = None
+    lowest_wins: LowestWinsOption = None
 
     @property
     def given(self) -> bool:

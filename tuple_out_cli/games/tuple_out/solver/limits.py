@@ -34,7 +34,7 @@ TURN_KEYS = frozenset(
     }
 )
 # Each part that follows names the keys that it understands, and stands aside for any other.
-_SIMPLE_ENDINGS = {"target", "turns", "finish_round"}
+_SIMPLE_ENDINGS = {"target", "turns", "finish_round", "lowest_wins"}
 _SCORE_KEYS = {"opening", "exact_finish", "bonus.penalty"}
 # Greedy play, the grid solver, the solo solver and the duel estimate all follow these keys.
 SOLVER_KEYS = TURN_KEYS | _SIMPLE_ENDINGS | _SCORE_KEYS

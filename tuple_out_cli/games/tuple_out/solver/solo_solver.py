@@ -1,5 +1,6 @@
 """A player who is alone plays for the fewest turns or, with a turn limit, the best final score.
 
+Where the lowest wins, the fewest turns become the most.
 Past the limit for solving, later turns are taken to gain what a greedy turn does on average.
 """
 
@@ -42,7 +43,7 @@ class SoloTurns(Tabled):
             turns = np.maximum(points_needed / self.turn_points + 0.5, 1)
         else:
             turns = self.values[np.minimum(scores[0], self._target - 1)]
-        return np.where(points_needed > 0, -turns, 0.0)
+        return np.where(points_needed > 0, merit(-turns, self.rules), 0.0)
 
     def _compute(self, report: Report) -> Floats:
         if self._can_fall:
@@ -54,6 +55,7 @@ class SoloTurns(Tabled):
         graph = self.graph
         turns = np.zeros(self._target + 1)
         policy = turn.always_stop(graph, 1)
+        sign = merit(-1, self.rules)  # This is the worth of a turn.
         for score in reversed(range(self._target)):
             after = graph.after(score, self.rules)[graph.ending_of]
             is_scoring = after != score
@@ -65,7 +67,7 @@ class SoloTurns(Tabled):
                 turns[score] = (1 + later_by_keep[0]) / max(scoring_by_keep[0], _NEXT_TO_NEVER)
                 stop_turns = np.where(is_scoring, later_turns, turns[score])
                 keep_turns = later_by_keep + (1 - scoring_by_keep) * turns[score]
-                values = turn.move_values(graph, -stop_turns[None], -keep_turns[None])
+                values = turn.move_values(graph, sign * stop_turns[None], sign * keep_turns[None])
                 if not turn.improve(policy, values, scale=turns[score]).any():
                     break
             report(1 - score / self._target)
