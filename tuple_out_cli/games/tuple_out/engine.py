@@ -19,6 +19,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     is_over,
     kept_dice,
     legal_moves,
+    watched_score,
     winning_seats,
 )
 from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_turn
@@ -152,7 +153,7 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         scores = tuple(changed)
         ended = TurnEnded(seat, hand, added, taken)
         round_is_complete = seat + 1 == len(scores)
-        if self._is_over(max(scores), round_is_complete, state.round):
+        if self._is_over(watched_score(scores, seat, self.rules), round_is_complete, state.round):
             return State(NOBODY, seat, state.round, scores, rolls), ended
         if round_is_complete:
             return State(CHANCE, 0, state.round + 1, scores, rolls), ended

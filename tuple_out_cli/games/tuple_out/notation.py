@@ -9,7 +9,16 @@ from tuple_out_cli.core.players import MAX_SEATS
 from tuple_out_cli.core.text import counted, plain_typing, quote
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.preset import MAX_TURNS
-from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, STOP, Dice, Hand, Move, Rules, kept_dice
+from tuple_out_cli.games.tuple_out.rules import (
+    MAX_POINTS,
+    STOP,
+    Dice,
+    Hand,
+    Move,
+    Rules,
+    kept_dice,
+    may_be_past_target,
+)
 from tuple_out_cli.games.tuple_out.scoring import can_finish_from, judge_roll
 from tuple_out_cli.games.tuple_out.wording import name_faces
 
@@ -99,8 +108,7 @@ def read_position(
         raise UsageError(f"The seat must be from 1 to the number of scores, not {seat}.")
     for place, score in enumerate(scores, 1):
         _check_score(score, rules)
-        # While a round is being finished, those who have had their turn may be at the target.
-        may_be_at_target = rules.finish_round and place < seat
+        may_be_at_target = may_be_past_target(place - 1, seat - 1, rules)
         if rules.target and score >= rules.target and not may_be_at_target:
             raise UsageError(
                 f"With {score:,} points player {place} has reached the target of {rules.target:,}, "

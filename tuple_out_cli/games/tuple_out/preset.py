@@ -190,6 +190,10 @@ def _why_at_odds(rules: Rules) -> str | None:
     """Say which key cannot stand beside another, or without it."""
     if rules.exact_finish and rules.target is None:
         return "exact_finish needs a target to land on. Set target, or remove exact_finish."
+    if rules.last_turn and rules.target is None:
+        return "last_turn needs a target to reach. Set target, or remove last_turn."
+    if rules.last_turn and rules.finish_round:
+        return "last_turn and finish_round are two ways to end a race. Remove one."
     if rules.lowest_wins and not simply_adds(rules):
         other = "a penalty"
         if rules.opening or rules.exact_finish:

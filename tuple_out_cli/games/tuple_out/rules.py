@@ -1,7 +1,7 @@
 """The rules of Tuple Out are data, and each question about them is decided in one function.
 
 - What is legal: `legal_moves` lists the moves, and `kept_dice` refuses any other.
-- Whether the game is over: `is_over`.
+- Whether the game is over: `ends_with_turn`.
 - Which score is the better, and who won: `merit` and `winning_seats`.
 
 What a roll is worth, and what a turn does to a score, are decided in `scoring`.
@@ -45,6 +45,7 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     opening: Annotated[int, Key(since=2, most=1_000_000)] = 0
     exact_finish: Annotated[bool, Key(since=2)] = False
     lowest_wins: Annotated[bool, Key(since=3)] = False
+    last_turn: Annotated[bool, Key(since=3)] = False
 
 
 def format_version(rules: Rules) -> int:
@@ -138,19 +139,35 @@ def name_dice(dice: Dice, last: str = "and") -> str:
 # When the game is over, and who won
 
 
+def ends_with_turn(
+    scores: Sequence[Numbers], seat: int, round_number: Numbers, rules: Rules
+) -> Numbers:
+    """Say whether the scores end the game, once this seat's turn has brought them."""
+    round_is_complete = seat == len(scores) - 1
+    return is_over(watched_score(scores, seat, rules), round_is_complete, round_number, rules)
+
+
+def watched_score(scores: Sequence[Numbers], seat: int, rules: Rules) -> Numbers:
+    """Give the score that is held against the target after this seat's turn."""
+    if rules.last_turn:
+        # Play comes back to the first who reached the target before it does to any other.
+        return scores[(seat + 1) % len(scores)]
+    return _greatest(scores)
+
+
 def is_over(
-    top_score: Numbers, round_is_complete: Numbers, round_number: Numbers, rules: Rules
+    watched: Numbers, round_is_complete: Numbers, round_number: Numbers, rules: Rules
 ) -> Numbers:
     """Say whether the turn just finished ends the game. `&` and `|` let this serve arrays too."""
-    reached = rules.target is not None and top_score >= rules.target
+    reached = rules.target is not None and watched >= rules.target
     by_target = reached & (round_is_complete | (not rules.finish_round))
     by_turn_limit = round_is_complete & (round_number == rules.turns)
     return by_target | by_turn_limit
 
 
-def ends_with_turn(scores: Sequence[int], seat: int, round_number: int, rules: Rules) -> bool:
-    """Say whether the game is over once this seat's turn has brought these scores."""
-    return bool(is_over(max(scores), seat == len(scores) - 1, round_number, rules))
+def may_be_past_target(seat: int, mover: int, rules: Rules) -> bool:
+    """Say whether a seat can have reached the target in a game where `mover` is still to play."""
+    return (rules.finish_round and seat < mover) or (rules.last_turn and seat != mover)
 
 
 def merit(score: Numbers, rules: Rules) -> Numbers:
@@ -163,10 +180,17 @@ def merit(score: Numbers, rules: Rules) -> Numbers:
 def winning_seats(scores: Sequence[Numbers], rules: Rules) -> list[Numbers]:
     """Say of each seat whether it wins a game that ends on these scores. Several winners tie."""
     merits = [merit(score, rules) for score in scores]
-    most = merits[0]
-    for each in merits[1:]:
-        most = where(each > most, each, most)
+    most = _greatest(merits)
     return [each == most for each in merits]
+
+
+def _greatest(numbers: Sequence[Numbers]) -> Numbers:
+    if isinstance(numbers, tuple):  # The engine's scores are plain, and it asks after every turn.
+        return max(numbers)
+    most = numbers[0]
+    for each in numbers[1:]:
+        most = where(each > most, each, most)
+    return most
 
 
 def where(condition: Numbers, chosen: Numbers, otherwise: Numbers) -> Numbers:

@@ -18,7 +18,7 @@ from tuple_out_cli.games.tuple_out.scoring import (
 _WORDED_KEYS = (
     *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
     *("target", "turns", "finish_round", "opening", "exact_finish"),
-    "lowest_wins",
+    *("lowest_wins", "last_turn"),
 )
 _MOST_ROLLS_SEARCHED = 10_000
 
@@ -80,6 +80,8 @@ def _explain_ending(rules: Rules) -> list[str]:
     goal = counted(rules.target, "point")
     if rules.finish_round:
         race = f"Once someone has {goal}, the round is finished and {best} wins."
+    elif rules.last_turn:
+        race = f"Once someone has {goal}, everybody else gets one more turn, and {best} wins."
     elif rules.lowest_wins:
         race = f"Once someone has {goal}, the game is over and {best} wins."
     else:
@@ -110,6 +112,8 @@ def summarize(rules: Rules) -> str:
         parts.append(f"to {exactly}{rules.target}")
         if rules.finish_round:
             parts.append("round finished")
+        if rules.last_turn:
+            parts.append("a last turn each")
     if rules.turns is not None:
         parts.append(counted(rules.turns, "turn"))
     if rules.lowest_wins:

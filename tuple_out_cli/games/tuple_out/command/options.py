@@ -30,6 +30,7 @@ ExactFinishOption = Annotated[
     bool | None, rule_switch("exact-finish", "Land exactly on the target.")
 ]
 LowestWinsOption = Annotated[bool | None, rule_switch("lowest-wins", "The fewest points win.")]
+LastTurnOption = Annotated[bool | None, rule_switch("last-turn", "The others get a last turn.")]
 SeatsOption = Annotated[int, typer.Option(metavar="N", min=2, max=MAX_SEATS, help="How many play.")]
 
 
@@ -50,6 +51,7 @@ class RuleFlags:
     opening: Annotated[str | None, rule_option("The least that counts from a score of 0.")] = None
     exact_finish: ExactFinishOption = None
     lowest_wins: LowestWinsOption = None
+    last_turn: LastTurnOption = None
 
     @property
     def given(self) -> bool:

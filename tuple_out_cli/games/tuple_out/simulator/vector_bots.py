@@ -14,10 +14,9 @@ import numpy as np
 from tuple_out_cli.core.match import AnySeat
 from tuple_out_cli.games.tuple_out.bots import Bot, OptimalBot, RandomBot, Sight
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.rules import Hand
+from tuple_out_cli.games.tuple_out.rules import Hand, may_be_past_target
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import STEP, Words, mixed
-from tuple_out_cli.games.tuple_out.solver.game_end import may_be_past_target
 from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph

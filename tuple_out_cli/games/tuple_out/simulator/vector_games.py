@@ -8,7 +8,14 @@ import numpy as np
 from tuple_out_cli.core.chance import Purpose
 from tuple_out_cli.core.match import AnySeat, EndlessGameError
 from tuple_out_cli.core.standings import Standings, Tally
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, is_over, winning_seats
+from tuple_out_cli.games.tuple_out.rules import (
+    Numbers,
+    Rules,
+    ends_with_turn,
+    is_over,
+    may_be_past_target,
+    winning_seats,
+)
 from tuple_out_cli.games.tuple_out.scoring import score_after, simply_adds
 from tuple_out_cli.games.tuple_out.simulator.endless import EndlessWatch
 from tuple_out_cli.games.tuple_out.simulator.packed_games import PackedGames
@@ -165,11 +172,11 @@ class Simulator:
 
     def _is_over(self, seat: int, round_number: int, scores: Ints) -> Numbers:
         """Say which games this seat's turn has ended, given the scores [seat, game]."""
-        # Unless the round is played out, nobody but the mover can have reached the target.
-        highest = scores[seat]
-        if self._rules.finish_round:
-            highest = scores.max(axis=0)
-        return is_over(highest, seat == len(scores) - 1, round_number, self._rules)
+        rules = self._rules
+        if may_be_past_target(seat=0, mover=1, rules=rules):
+            return ends_with_turn(list(scores), seat, round_number, rules)
+        # Nobody but the mover can have reached the target, so the others need no look.
+        return is_over(scores[seat], seat == len(scores) - 1, round_number, rules)
 
     def _ends_on_engine(self, number: int) -> bool:
         """Say whether the engine finishes this game within the limit of moves."""

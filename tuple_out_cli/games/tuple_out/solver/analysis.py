@@ -10,11 +10,18 @@ from msgspec import UNSET, UnsetType
 from tuple_out_cli.core.chance import GAMMA, WORDS
 from tuple_out_cli.core.match import MAX_MOVES
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, rolls_left, winning_seats
+from tuple_out_cli.games.tuple_out.rules import (
+    Dice,
+    Move,
+    Rules,
+    ends_with_turn,
+    rolls_left,
+    winning_seats,
+)
 from tuple_out_cli.games.tuple_out.scoring import score_after, simply_adds
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import mixed
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
-from tuple_out_cli.games.tuple_out.solver.game_end import ends_game, win_share
+from tuple_out_cli.games.tuple_out.solver.game_end import win_share
 from tuple_out_cli.games.tuple_out.solver.limits import NeverEndingError, TooLargeError, never_ends
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
@@ -205,7 +212,7 @@ class _Sampler:
             penalties = graph.ending_penalties[endings]
             scores[seat] = score_after(scores[seat], points, penalties, self._rules)
 
-            over = ends_game(seat, rounds_played + 1, list(scores), self._rules)
+            over = ends_with_turn(list(scores), seat, rounds_played + 1, self._rules)
             over = np.broadcast_to(over, going)
             if over.any():
                 final_scores.append(scores[:, over])

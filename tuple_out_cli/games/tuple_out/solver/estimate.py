@@ -7,10 +7,15 @@ from math import erfc, prod, sqrt
 import numpy as np
 
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
+from tuple_out_cli.games.tuple_out.rules import (
+    Numbers,
+    Rules,
+    ends_with_turn,
+    merit,
+)
 from tuple_out_cli.games.tuple_out.scoring import can_finish_from, score_after
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
-from tuple_out_cli.games.tuple_out.solver.game_end import ends_game, final_share
+from tuple_out_cli.games.tuple_out.solver.game_end import final_share
 from tuple_out_cli.games.tuple_out.solver.limits import RACE_KEYS, unknown_keys
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph
 
@@ -74,7 +79,7 @@ class DuelEstimate:
         if rules.target is not None:
             points_needed = np.maximum(rules.target - np.maximum(mine, theirs), 0)
             turns_to_target = 2 * points_needed / self._mean + 1
-            if not rules.finish_round:
+            if not (rules.finish_round or rules.last_turn):
                 # In a race, being next to move is worth half a turn.
                 their_extra_turns = np.where(turns_to_target < turns_left, 0.5, their_extra_turns)
             turns_left = np.minimum(turns_left, turns_to_target)
@@ -88,7 +93,7 @@ class DuelEstimate:
     ) -> Floats:
         """Put the result in place of the chance, wherever the game is over."""
         scores = [mine, theirs] if seat == 0 else [theirs, mine]
-        over = ends_game(seat, round_number, scores, self._rules)
+        over = ends_with_turn(list(scores), seat, round_number, self._rules)
         if not np.any(over):
             return np.asarray(chance)
         return np.asarray(np.where(over, final_share(scores, seat, self._rules), chance))

@@ -1,28 +1,14 @@
-"""The solvers and the estimates ask here when a game ends, and what its end is worth.
+"""The solvers and the estimates ask here what the end of a game is worth.
 
 Scores are given in order of seat. Each may be a number, or an array of them for many games.
 """
 
 from collections.abc import Sequence
-from functools import reduce
 
-import numpy as np
 from msgspec.structs import replace
 
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, is_over, winning_seats
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, winning_seats
 from tuple_out_cli.games.tuple_out.solver.turn_graph import TurnGraph
-
-
-def ends_game(seat: int, round_number: int, scores: Sequence[Numbers], rules: Rules) -> Numbers:
-    """Say whether the game is over once this seat's turn has brought these scores."""
-    highest = reduce(np.maximum, scores)
-    round_is_complete = seat == len(scores) - 1
-    return is_over(highest, round_is_complete, round_number, rules)
-
-
-def may_be_past_target(seat: int, mover: int, rules: Rules) -> bool:
-    """Say whether a seat can have reached the target in a game where `mover` is still to play."""
-    return rules.finish_round and seat < mover
 
 
 def seat_matters(rules: Rules) -> bool:
@@ -47,5 +33,5 @@ def ending_that_matters(rules: Rules, graph: TurnGraph, surplus: int = 0) -> Rul
         if rules.target > highest_score:
             rules = replace(rules, target=None)
     if rules.target is None:
-        rules = replace(rules, finish_round=False)
+        rules = replace(rules, finish_round=False, last_turn=False)
     return rules

@@ -13,10 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, winning_seats
-from tuple_out_cli.games.tuple_out.solver.game_end import (
-    ends_game,
+from tuple_out_cli.games.tuple_out.rules import (
+    Numbers,
+    Rules,
+    ends_with_turn,
     may_be_past_target,
+    winning_seats,
+)
+from tuple_out_cli.games.tuple_out.solver.game_end import (
     seat_matters,
 )
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, Scoring, TurnGraph
@@ -112,7 +116,9 @@ class ScoreGrid:
         finished: Numbers = self.count
         for place, is_winner in enumerate(winners):
             finished = finished + is_winner * 2**place
-        return np.where(ends_game(seat, round_number, scores, self.rules), finished, going_on)
+        return np.where(
+            ends_with_turn(list(scores), seat, round_number, self.rules), finished, going_on
+        )
 
     def layers(self) -> Iterator[Turns]:
         """Yield every position once, from the end of the game back to its start."""

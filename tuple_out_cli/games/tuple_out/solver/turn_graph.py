@@ -257,7 +257,13 @@ _shared_graph = lru_cache(2)(TurnGraph)
 def turn_graph(rules: Rules) -> TurnGraph:
     """Give the graph for these rules, shared with all that differ only in what follows a turn."""
     turn_rules = replace(
-        rules, target=None, turns=None, finish_round=False, exact_finish=False, opening=0
+        rules,
+        target=None,
+        turns=None,
+        finish_round=False,
+        last_turn=False,
+        exact_finish=False,
+        opening=0,
     )
     with long_task("Listing the rolls"):
         return _shared_graph(turn_rules)

@@ -9,14 +9,13 @@ import numpy as np
 
 from tuple_out_cli.core.progress import Report, long_task
 from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, ends_with_turn
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.solver import duel_solver, limits
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
 from tuple_out_cli.games.tuple_out.solver.estimate import DuelEstimate, RaceEstimate, against_all
 from tuple_out_cli.games.tuple_out.solver.game_end import (
     ending_that_matters,
-    ends_game,
     final_share,
 )
 from tuple_out_cli.games.tuple_out.solver.grid_solver import SETTLED, GridSolution, solve_grid
@@ -256,7 +255,7 @@ class EstimatedChances(Valuation):
         duels = [self._duel(seat, round_number, scores, who, rival) for rival in rivals]
         if len(duels) == 1:
             return duels[0]
-        over = ends_game(seat, round_number, scores, self.rules)
+        over = ends_with_turn(list(scores), seat, round_number, self.rules)
         return np.where(over, final_share(scores, who, self.rules), against_all(duels))
 
     def _duel(
