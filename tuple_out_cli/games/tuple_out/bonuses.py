@@ -34,6 +34,7 @@ class Bonus:
     penalty: Annotated[int, Key(since=2)] = 0
     ends_turn: Annotated[bool, Key(since=2)] = False
     name: Annotated[str, Key(since=1)] = field(default="", compare=False)
+    wins: Annotated[bool, Key(since=3)] = False  # A turn that ends on such dice wins the game.
 
     def applies(self, dice: Dice, tupled: Dice) -> bool:
         """Say whether this applies to a roll. `tupled` are the dice that tuple out, if any do."""
@@ -49,6 +50,11 @@ class Bonus:
         if self.unless:
             return f"anything but {words}"
         return words
+
+    @property
+    def has_effect(self) -> bool:
+        changes_points = self.points or self.multiplier != 1
+        return bool(changes_points or self.penalty or self.ends_turn or self.wins)
 
     @property
     def format_version(self) -> int:
@@ -179,9 +185,9 @@ CONDITIONS = {
 
 # A bonus's keys
 
-_COMMON_KEYS = ("when", "unless", "points", "multiplier", "penalty", "ends_turn", "name")
+_COMMON_KEYS = ("when", "unless", "points", "multiplier", "penalty", "ends_turn", "wins", "name")
 _DETAIL_KEYS = {row.takes.key for row in CONDITIONS.values() if row.takes}
-_SYNONYMS = {"if": "when", "cost": "penalty", "lose": "penalty", "label": "name"}
+_SYNONYMS = {"if": "when", "cost": "penalty", "lose": "penalty", "label": "name", "win": "wins"}
 
 
 def read_bonus_keys(fields: Fields, outer_keys: Collection[str]) -> Bonus:
@@ -202,6 +208,7 @@ def read_bonus_keys(fields: Fields, outer_keys: Collection[str]) -> Bonus:
         penalty=_read_penalty(fields),
         ends_turn=fields.boolean("ends_turn", False),
         name=_read_name(fields),
+        wins=fields.boolean("wins", False),
     )
     condition = CONDITIONS[when]
     if condition.of_tuple_out:
@@ -273,6 +280,8 @@ def write_bonus_keys(bonus: Bonus) -> Json:
         keys["penalty"] = bonus.penalty
     if bonus.ends_turn:
         keys["ends_turn"] = True
+    if bonus.wins:
+        keys["wins"] = True
     if bonus.name:
         keys["name"] = bonus.name
     return keys

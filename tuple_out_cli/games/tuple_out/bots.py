@@ -76,6 +76,8 @@ class ThresholdBot(Bot):
 
     def choose(self, view: State) -> Move:
         hand = view.hand
+        if hand.wins:
+            return STOP
         points = hand.points
         if self.score_matters:
             rules = self.rules
@@ -97,6 +99,8 @@ class EasyBot(Bot):
     def choose(self, view: State) -> Move:
         hand = view.hand
         rules = self.rules
+        if hand.wins:
+            return STOP
         after = score_after(view.own_score, hand.points, hand.penalty, rules)
         if not rules.lowest_wins:
             if rules.target and after >= rules.target:

@@ -51,6 +51,7 @@ class State(msgspec.Struct, frozen=True, gc=False):
     rolls: int  # This counts the rolls of the whole game.
     hand: Hand = _NO_HAND
     kept: Dice = ()  # These dice stay on the table during a roll.
+    winners: tuple[int, ...] = ()  # These seats have won, where the scores do not say who has.
 
     @property
     def position(self) -> Position:
@@ -144,7 +145,10 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         return rolling, (Rerolled(seat, move),)
 
     def outcome(self, state: State) -> Outcome:
-        return outcome_of(state.scores, winning_seats(state.scores, self.rules))
+        winners = winning_seats(state.scores, self.rules)
+        if state.winners:
+            winners = [seat in state.winners for seat in range(len(winners))]
+        return outcome_of(state.scores, winners)
 
     def _end_turn(self, state: State, hand: Hand, rolls: int) -> tuple[State, TurnEnded]:
         seat = state.seat
@@ -152,6 +156,8 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         changed[seat], added, taken = self._scoring(changed[seat], hand.points, hand.penalty)
         scores = tuple(changed)
         ended = TurnEnded(seat, hand, added, taken)
+        if hand.wins:
+            return State(NOBODY, seat, state.round, scores, rolls, winners=(seat,)), ended
         round_is_complete = seat + 1 == len(scores)
         if self._is_over(watched_score(scores, seat, self.rules), round_is_complete, state.round):
             return State(NOBODY, seat, state.round, scores, rolls), ended

@@ -317,8 +317,7 @@ def idle_bonuses(rules: Rules) -> list[Bonus]:
     """List the bonuses that change nothing or never apply, which are probably slips."""
     idle = []
     for bonus in rules.bonus:
-        has_effect = bonus.points or bonus.multiplier != 1 or bonus.penalty or bonus.ends_turn
-        if not (has_effect and _may_apply(bonus, rules)):
+        if not (bonus.has_effect and _may_apply(bonus, rules)):
             idle.append(bonus)
     return idle
 

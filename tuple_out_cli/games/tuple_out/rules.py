@@ -67,6 +67,7 @@ class Hand(msgspec.Struct, frozen=True):
     bonuses: tuple[Bonus, ...]
     penalty: int = 0
     roll: int = 1  # This counts the turn's rolls, but only where the rules limit them.
+    wins: bool = False  # A turn that ends on this hand wins the game, whatever the scores.
 
 
 def is_fixed(face: int, dice: Dice, rules: Rules) -> bool:

@@ -36,7 +36,9 @@ def judge_roll(dice: Dice, rules: Rules, roll: int = 1) -> Hand:
         free = tuple(face for face in dice if not is_fixed(face, dice, rules))
     if rules.max_rolls is None:
         roll = 1
-    return Hand(dice, bool(tupled), free, score_dice(total, bonuses), bonuses, penalty, roll)
+    points = score_dice(total, bonuses)
+    wins = any(bonus.wins for bonus in bonuses)
+    return Hand(dice, bool(tupled), free, points, bonuses, penalty, roll, wins)
 
 
 def tuple_out_total(rules: Rules) -> int:
@@ -100,6 +102,8 @@ def stopping_wins(
     scores: Sequence[int], seat: int, round_number: int, hand: Hand, rules: Rules
 ) -> bool:
     """Say whether stopping with this hand ends the game with this seat as its only winner."""
+    if hand.wins:
+        return True
     after = scores_after(scores, seat, hand, rules)
     if not ends_with_turn(after, seat, round_number, rules):
         return False

@@ -154,7 +154,7 @@ def bonus_effect(bonus: Bonus) -> str:
     arithmetic = []
     if bonus.multiplier != 1:
         arithmetic.append(f"x{bonus.multiplier}")
-    has_other_effect = arithmetic or bonus.penalty or bonus.ends_turn
+    has_other_effect = arithmetic or bonus.penalty or bonus.ends_turn or bonus.wins
     if bonus.points or not has_other_effect:
         arithmetic.append(f"{bonus.points:+}")
     effects = []
@@ -170,6 +170,8 @@ def bonus_effect(bonus: Bonus) -> str:
         effects.append(f"lose {bonus.penalty:,}")
     if bonus.ends_turn:
         effects.append("the turn ends")
+    if bonus.wins:
+        effects.append("you win the game")
     return listed(effects)
 
 

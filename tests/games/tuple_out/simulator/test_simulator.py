@@ -56,7 +56,7 @@ def assert_same_games(rules, bots, seed=3, first=1, rotate=True, games=40):
         simulator = simulator_for(table)
         for offset in range(len(bots)):
             same_starter = run.deals.numbers[offset :: len(bots)]
-            simulated = simulator.final_scores(same_starter).T.tolist()
+            simulated = simulator.results(same_starter).scores.T.tolist()
             assert simulated == [scores[number] for number in same_starter]
     return simulator
 

@@ -10,6 +10,7 @@ import numpy as np
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules
+from tuple_out_cli.games.tuple_out.scoring import scores_after
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
@@ -72,6 +73,15 @@ class Advisor:
     def value(self, position: Position, hand: Hand) -> float:
         """Give the worth of holding this hand, with the best move to follow."""
         return max(self._move_values(self._plan(position), self.graph.place(hand)))
+
+    def standing_after(self, position: Position, hand: Hand) -> list[float]:
+        """Give the worth to each player of this position's turn ending on this hand."""
+        valuation = self.valuation
+        scores = scores_after(position.scores, position.seat, hand, valuation.rules)
+        if hand.wins:
+            players = range(len(scores))
+            return [float(valuation.after_win(position.seat, scores, who)) for who in players]
+        return valuation.standing(position.seat, position.round, scores)
 
     def cost(self, position: Position, hand: Hand, move: Move) -> float:
         """Say what a move gives away against the best one."""
@@ -187,6 +197,8 @@ class Advisor:
         values = [plan.worth[self._ending_of[place]]]
         for keep in self._reroll_keeps[place]:
             values.append(plan.keep_values[keep])
+        if self.graph.hands[place].wins:  # No number of points is better than the game.
+            return [min(value, values[0]) for value in values]
         # Rounding errors can take a chance just outside 0 to 1.
         if self.valuation.unit == "chance" and (min(values) < 0 or max(values) > 1):
             return [min(max(value, 0.0), 1.0) for value in values]
@@ -203,7 +215,9 @@ class Advisor:
         """Give each keep's chances that the next roll tuples out, and that it loses the turn."""
         graph = self.graph
         rule_ends_turn = [any(bonus.ends_turn for bonus in hand.bonuses) for hand in graph.hands]
-        loses_turn = (graph.tupled_out | rule_ends_turn) & (graph.points <= graph.penalties)
+        loses_turn = (graph.tupled_out | rule_ends_turn) & ~graph.wins
+        if not graph.rules.lowest_wins:
+            loses_turn &= graph.points <= graph.penalties
         return graph.expect(np.array([graph.tupled_out, loses_turn], float)).T
 
 

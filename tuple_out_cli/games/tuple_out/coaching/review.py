@@ -116,12 +116,13 @@ class _Reviewer:
                 self.review.mistakes.append(mistake)
                 player.errors += mistake.cost
                 self._value = mistake.played_value
-        if isinstance(step.events[-1], TurnEnded):
-            self._end_turn(step)
+        ended = step.events[-1]
+        if isinstance(ended, TurnEnded):
+            self._end_turn(step, ended.hand)
 
-    def _end_turn(self, step: Step) -> None:
+    def _end_turn(self, step: Step, hand: Hand) -> None:
         mover = step.before.seat
-        standing = self._advisor.valuation.standing(mover, step.before.round, step.after.scores)
+        standing = self._advisor.standing_after(step.before.position, hand)
         for seat, player in enumerate(self.review.players):
             if seat != mover:
                 player.others += standing[seat] - self._standing[seat]

@@ -94,8 +94,8 @@ def _read_bonus(text: str) -> Fields:
             if key in table:
                 raise UsageError(f"{source} gives {quote(key)} twice. Remove one.")
             table[key] = value.strip()
-        elif plain_key(part) == "ends_turn":
-            table["ends_turn"] = "true"
+        elif plain_key(part) in ("ends_turn", "wins"):
+            table[plain_key(part)] = "true"
         elif key not in table:
             table[key] = part
         elif key.lower() in ("dice", "name"):

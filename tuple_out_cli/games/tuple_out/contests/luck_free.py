@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from math import hypot, log, sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
+from tuple_out_cli.core.match import Result
 from tuple_out_cli.core.standings import Sample, rounded, t_95
-from tuple_out_cli.games.tuple_out.rules import Rules, winning_seats
 
 if TYPE_CHECKING:
     from tuple_out_cli.games.tuple_out.coaching.habits import JudgedSeat
@@ -39,12 +39,11 @@ class Score(NamedTuple):
     gain: float
 
 
-def result_of(seat: int, final_scores: Sequence[int], rules: Rules) -> float:
+def result_of(seat: int, results: Sequence[Result]) -> float:
     """Give a seat's share of the win."""
-    winners = winning_seats(final_scores, rules)
-    if winners[seat]:
-        return 1.0 / sum(map(bool, winners))
-    return 0.0
+    if results[seat] == "loss":
+        return 0.0
+    return 1.0 / sum(result != "loss" for result in results)
 
 
 def without_luck(result: float, par: float, own: "JudgedSeat", rival: "JudgedSeat") -> Score:

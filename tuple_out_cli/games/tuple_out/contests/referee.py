@@ -182,7 +182,7 @@ class Referee:
             with table.private_random:
                 match = table.start(number)
                 match.play([watcher, watcher])
-            played.result = result_of(starter, match.state.scores, self._rules)
+            played.result = result_of(starter, match.outcome().results)
             if self._keep_lines or table.run.roster.has_own_bots:
                 line = table.record(new_id(), number, match)
                 if self._keep_lines:

@@ -24,6 +24,7 @@ from tuple_out_cli.games.tuple_out.contests.luck_free import (
 from tuple_out_cli.games.tuple_out.engine import starting_on
 from tuple_out_cli.games.tuple_out.record import turns_from_record
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
+from tuple_out_cli.records.record import read_header
 from tuple_out_cli.table.batch import (
     Batch,
     EngineRunner,
@@ -158,7 +159,7 @@ class AuditedBatch(Batch):
             return
         run = self.run
         games = [turns_from_record(line, run.rules) for line in lines]
-        for turns, seats in zip(games, self._judge.judge_games(games), strict=True):
+        for line, seats in zip(lines, self._judge.judge_games(games), strict=True):
             number = run.deals.numbers[self._judged]
             self._judged += 1
             for player, judged in zip(run.roster.order_of_play(number), seats, strict=True):
@@ -166,8 +167,8 @@ class AuditedBatch(Batch):
                     self._habits[player.name].add_game(judged.slips)
             if len(seats) == 2:  # Only in a duel is all that one gives away the other's gain.
                 seat = run.roster.starter(number)  # This is also the first player's seat.
-                result = result_of(seat, turns[-1].scores_after, run.rules)
-                par = self._judge.par(turns[0].scores)[seat]
+                result = result_of(seat, [entry.result for entry in read_header(line).players])
+                par = self._judge.par(run.roster.starts(number))[seat]
                 self._scores.add(without_luck(result, par, seats[seat], seats[1 - seat]))
 
     def summary(self) -> Summary:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,7 +40,7 @@ from tuple_out_cli.games.tuple_out.solver.limits import (
     unknown_keys,
 )
 from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, turn_graph
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Bools, Ints, turn_graph
 
 
 def can_simulate(rules: Rules, bots: Iterable[AnySeat]) -> bool:
@@ -47,6 +48,13 @@ def can_simulate(rules: Rules, bots: Iterable[AnySeat]) -> bool:
     if unknown_keys(rules, SIMULATOR_KEYS) or not turn_is_solvable(rules):
         return False
     return all(has_vector_form(bot) for bot in bots)
+
+
+class Results(NamedTuple):
+    """These arrays are [seat, game], in order of play."""
+
+    scores: Ints
+    winners: Bools
 
 
 class Simulator:
@@ -83,21 +91,21 @@ class Simulator:
         for offset in range(min(stride, len(numbers))):
             games = numbers[offset::stride]
             starter = self._starter(games[0])
-            tallies = _tallies(self.final_scores(games), self._rules)
+            tallies = _tallies(self.results(games))
             standings.first_player_wins += tallies[0].wins
             for seat, tally in enumerate(tallies):
                 standings.tallies[(starter + seat) % seats].merge(tally)
         return standings
 
-    def final_scores(self, games: range) -> Ints:
-        """Give the scores [seat, game] in order of play, for games that share their starter."""
+    def results(self, games: range) -> Results:
+        """Play games that share their starter."""
         keys = game_keys(self._seed, games, Purpose.DEAL)
         watch = EndlessWatch(games, keys, self._ends_on_engine)
         if self.is_packed:
             table = self._packed_table(self._starter(games[0]))
             scores = self._packed.final_scores(table, keys, watch)
             if scores is not None:
-                return scores
+                return Results(scores, np.array(winning_seats(list(scores), self._rules)))
         return self._play_turn_by_turn(games, keys, watch)
 
     def _packed_table(self, starter: int) -> Ints:
@@ -106,9 +114,10 @@ class Simulator:
             self._packed_tables[starter] = self._packed.table(keeps_by_seat)
         return self._packed_tables[starter]
 
-    def _play_turn_by_turn(self, games: range, keys: Words, watch: EndlessWatch) -> Ints:
+    def _play_turn_by_turn(self, games: range, keys: Words, watch: EndlessWatch) -> Results:
         bots = from_seat(self._starter(games[0]), self._bots)
         final = np.empty((len(bots), len(games)), np.int64)
+        outright_winners = np.zeros(final.shape, bool)
         # These arrays hold only the games that are still going on.
         places = np.arange(len(games))
         scores = np.zeros_like(final)
@@ -120,6 +129,10 @@ class Simulator:
             hands = self._play_turn(bots[seat].start_turn(start), counters, places, watch)
             scores[seat] = self._score_after(scores[seat], hands)
             over = self._is_over(seat, start.round, scores)
+            if self._graph.has_wins:
+                has_won = self._graph.wins.take(hands)
+                outright_winners[seat, places] = has_won
+                over = over | has_won
             if np.all(over):
                 final[:, places] = scores
                 break
@@ -133,7 +146,8 @@ class Simulator:
                 scores = scores.take(going, axis=1)
                 counters = counters.take(going)
                 to_bot_stream = to_bot_stream.take(going)
-        return final
+        leaders = np.array(winning_seats(list(final), self._rules))
+        return Results(final, np.where(outright_winners.any(axis=0), outright_winners, leaders))
 
     def _play_turn(
         self, choose: Chooser, counters: Words, places: Ints, watch: EndlessWatch
@@ -187,14 +201,13 @@ class Simulator:
         return True
 
 
-def _tallies(scores: Ints, rules: Rules) -> list[Tally]:
-    """Count each seat's results, from the final scores [seat, game]."""
+def _tallies(results: Results) -> list[Tally]:
+    scores, winners = results
     seats, games = scores.shape
     # Python's whole numbers take over here, since a run's points can outgrow NumPy's.
     points = scores.sum(axis=1).tolist()
     if seats == 1:
         return [Tally(games, points=points[0])]
-    winners = np.array(winning_seats(list(scores), rules))
     has_one_winner = winners.sum(axis=0, dtype=np.uint8) == 1
     tallies = []
     for seat in range(seats):

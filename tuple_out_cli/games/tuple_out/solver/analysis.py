@@ -16,12 +16,11 @@ from tuple_out_cli.games.tuple_out.rules import (
     Rules,
     ends_with_turn,
     rolls_left,
-    winning_seats,
 )
 from tuple_out_cli.games.tuple_out.scoring import score_after, simply_adds
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import mixed
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
-from tuple_out_cli.games.tuple_out.solver.game_end import win_share
+from tuple_out_cli.games.tuple_out.solver.game_end import win_share, winners_of
 from tuple_out_cli.games.tuple_out.solver.limits import NeverEndingError, TooLargeError, never_ends
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
@@ -194,7 +193,7 @@ class _Sampler:
         graph = self._graph
         # These are [seat, game], for the games that are still going on.
         scores = np.zeros((self._seats, games), np.int64)
-        final_scores = []
+        results = []  # Each of these [seat, game] says who won some games.
         words_drawn = 0
         played = 0
         while scores.size:
@@ -213,14 +212,15 @@ class _Sampler:
             scores[seat] = score_after(scores[seat], points, penalties, self._rules)
 
             over = ends_with_turn(list(scores), seat, rounds_played + 1, self._rules)
-            over = np.broadcast_to(over, going)
+            has_won = graph.ending_wins[endings]
+            over = over | has_won
             if over.any():
-                final_scores.append(scores[:, over])
+                results.append(winners_of(scores[:, over], seat, has_won[over], self._rules))
                 scores = scores[:, ~over]
             words_drawn += going
             played += 1
 
-        winners = winning_seats(list(np.concatenate(final_scores, axis=1)), self._rules)
+        winners = list(np.concatenate(results, axis=1))
         shares = np.stack([win_share(winners, seat) for seat in range(self._seats)], axis=1)
         tie_share = float(np.mean(sum(winners) > 1))
         return _Sample(shares.mean(axis=0).tolist(), tie_share, words_drawn / games)

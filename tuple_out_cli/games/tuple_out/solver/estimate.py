@@ -55,14 +55,18 @@ class DuelEstimate:
             chances = np.full(_MOST_REPLIES, 1 / _MOST_REPLIES)
         points = graph.ending_points[endings]
         penalties = graph.ending_penalties[endings]
-        self._replies = list(zip(points, penalties, chances, strict=True))
+        wins = graph.ending_wins[endings]
+        self._replies = list(zip(points, penalties, wins, chances, strict=True))
 
     def chance_after(self, seat: int, round_number: int, mine: Numbers, theirs: Numbers) -> Floats:
         """Give the win chance of the player in `seat`, who has ended a turn on these scores."""
         their_seat = 1 - seat
         their_round = round_number + seat
         their_chance: Numbers = 0
-        for points, penalty, chance in self._replies:
+        for points, penalty, wins, chance in self._replies:
+            if wins:
+                their_chance += chance
+                continue
             after = score_after(theirs, points, penalty, self._rules)
             their_chance += chance * self._rough_chance(their_seat, their_round, after, mine)
         my_chance = np.clip(1 - their_chance, 0, 1)
@@ -134,7 +138,7 @@ class RaceEstimate:
         target = rules.target or 0
         self._target = target
         scores = np.arange(target)
-        after = np.minimum(graph.after(scores, rules), target)
+        after = graph.after_in_a_race(scores, rules)
         hopeful_scores = scores
         if rules.exact_finish:
             hopeful_scores = np.flatnonzero(can_finish_from(scores, rules))

@@ -5,10 +5,11 @@ Scores are given in order of seat. Each may be a number, or an array of them for
 
 from collections.abc import Sequence
 
+import numpy as np
 from msgspec.structs import replace
 
 from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, winning_seats
-from tuple_out_cli.games.tuple_out.solver.turn_graph import TurnGraph
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Bools, Ints, TurnGraph
 
 
 def seat_matters(rules: Rules) -> bool:
@@ -24,6 +25,13 @@ def win_share(winners: Sequence[Numbers], who: int) -> Numbers:
 def final_share(scores: Sequence[Numbers], who: int, rules: Rules) -> Numbers:
     """Give one seat's share of the win in a game that ends on these scores."""
     return win_share(winning_seats(scores, rules), who)
+
+
+def winners_of(scores: Ints, mover: int, has_won: Bools, rules: Rules) -> Bools:
+    """Say who wins [seat, game], given the final scores and where the mover has won outright."""
+    winners: Bools = np.array(winning_seats(list(scores), rules)) & ~has_won
+    winners[mover] |= has_won
+    return winners
 
 
 def ending_that_matters(rules: Rules, graph: TurnGraph, surplus: int = 0) -> Rules:

@@ -35,14 +35,14 @@ TURN_KEYS = frozenset(
 )
 # Each part that follows names the keys that it understands, and stands aside for any other.
 _SIMPLE_ENDINGS = {"target", "turns", "finish_round", "lowest_wins"}
-_ENDINGS = _SIMPLE_ENDINGS | {"last_turn"}
+_ENDINGS = _SIMPLE_ENDINGS | {"last_turn", "bonus.wins"}
 _SCORE_KEYS = {"opening", "exact_finish", "bonus.penalty"}
 # Greedy play, the grid solver, the solo solver and the duel estimate all follow these keys.
 SOLVER_KEYS = TURN_KEYS | _ENDINGS | _SCORE_KEYS
 # Rules that set any other key go to the grid solver.
 DUEL_KEYS = TURN_KEYS | _SIMPLE_ENDINGS
 # In a race, the first to reach the target wins at once. No other key is sure to leave that so.
-RACE_KEYS = TURN_KEYS | _SCORE_KEYS | {"target"}
+RACE_KEYS = TURN_KEYS | _SCORE_KEYS | {"target", "bonus.wins"}
 # Rules that set any other key are played by the engine.
 SIMULATOR_KEYS = TURN_KEYS | _ENDINGS | _SCORE_KEYS
 # These endings are built into the bits of packed games. Any other is played turn by turn.

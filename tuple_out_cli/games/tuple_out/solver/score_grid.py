@@ -112,13 +112,16 @@ class ScoreGrid:
             next_round += 1
         going_on = self.number(next_seat, next_round, scores)
 
-        winners = from_seat(next_seat, winning_seats(scores, self.rules))
-        finished: Numbers = self.count
-        for place, is_winner in enumerate(winners):
-            finished = finished + is_winner * 2**place
-        return np.where(
-            ends_with_turn(list(scores), seat, round_number, self.rules), finished, going_on
-        )
+        finished = self.finished(next_seat, winning_seats(scores, self.rules))
+        is_over = ends_with_turn(list(scores), seat, round_number, self.rules)
+        return np.where(is_over, finished, going_on)
+
+    def finished(self, next_seat: int, winners: Sequence[Numbers]) -> Numbers:
+        """Give the number of a finished game, given whether each seat is a winner."""
+        number: Numbers = self.count
+        for place, is_winner in enumerate(from_seat(next_seat, winners)):
+            number = number + is_winner * 2**place
+        return number
 
     def layers(self) -> Iterator[Turns]:
         """Yield every position once, from the end of the game back to its start."""
@@ -163,6 +166,9 @@ class ScoreGrid:
             by_place.append(coordinates[place][:, None] + box[place].start)
         by_seat = [by_place[(seat - mover) % self.players] for seat in range(self.players)]
         successors = self.after(mover, rounds_played + 1, by_seat)
+        mover_alone = [seat == mover for seat in range(self.players)]
+        won = self.finished((mover + 1) % self.players, mover_alone)
+        successors[:, self.graph.ending_wins] = won
         return Turns(self._first_numbers[phase] + cells, own_scores, successors)
 
 

@@ -57,9 +57,9 @@ class SoloTurns(Tabled):
         policy = turn.always_stop(graph, 1)
         sign = merit(-1, self.rules)  # This is the worth of a turn.
         for score in reversed(range(self._target)):
-            after = graph.after(score, self.rules)[graph.ending_of]
+            after = graph.after_in_a_race(score, self.rules)[graph.ending_of]
             is_scoring = after != score
-            later_turns = turns[np.minimum(after, self._target)] * is_scoring
+            later_turns = turns[after] * is_scoring
             rewards = np.stack([later_turns, is_scoring])[None]
             for _ in range(turn.MAX_IMPROVEMENTS):
                 later_by_keep, scoring_by_keep = turn.evaluate(graph, policy, rewards)[0]
@@ -78,7 +78,7 @@ class SoloTurns(Tabled):
         graph = self.graph
         target = self._target
         scores = np.arange(target)
-        after = np.minimum(graph.after(scores, self.rules), target)
+        after = graph.after_in_a_race(scores, self.rules)
         policy = turn.always_stop(graph, target)
         turns = np.full(target + 1, np.inf)
         for attempt in range(turn.MAX_IMPROVEMENTS):
@@ -111,7 +111,7 @@ class SoloPoints(Tabled):
         self._turns = rules.turns or 0
         if rules.target:
             self._score_count = rules.target
-        elif graph.scoring(rules) is Scoring.ADDS:
+        elif graph.scoring(rules) is Scoring.ADDS and not graph.has_wins:
             self._score_count = 0
         else:
             self._score_count = surplus + graph.best_points * (self._turns - 1) + 1
@@ -155,7 +155,7 @@ class SoloPoints(Tabled):
                 stop_values = merit(after, self.rules).astype(float)
                 if played + 1 < self._turns:
                     onward = table[played + 1, np.minimum(after, self._score_count - 1)]
-                    stop_values = np.where(after < target, onward, stop_values)
+                    stop_values = np.where((after < target) & ~graph.wins, onward, stop_values)
                 table[played, batch] = turn.solve(graph, stop_values).keep_values[:, 0]
             report(1 - played / self._turns)
         return table

@@ -70,10 +70,10 @@ class TurnGraph:
 
     hands, moves [hand]         give each hand and its legal moves. Move 0 is always to stop.
     points, penalties [hand]    give what stopping on the hand brings.
-    tupled_out [hand]           says whether the hand is a tuple out.
+    tupled_out, wins [hand]     say whether the hand is a tuple out, and whether it wins the game.
     ending_of [hand]            gives the ending that stopping on the hand makes.
     ending_points [ending]      rise from ending 0, which has no points and no penalty.
-    ending_penalties [ending]   go with those points.
+    ending_penalties [ending]   go with those points, and so do `ending_wins`.
     keeps [keep]                give the dice that are kept.
     first_hand [keep]           gives the first hand of the stage that the keep is rolled into.
     stop                        is the number of keeps. As a keep, it means that the turn ends.
@@ -115,6 +115,11 @@ class TurnGraph:
         scores = np.asarray(before)[..., None]
         after: Ints = score_after(scores, self.ending_points, self.ending_penalties, rules)
         return after
+
+    def after_in_a_race(self, before: Numbers, rules: Rules) -> Ints:
+        """Give the same as `after`, but the target wherever an ending finishes the race."""
+        target = rules.target or 0
+        return np.where(self.ending_wins, target, np.minimum(self.after(before, rules), target))
 
     def gains(self, before: int, rules: Rules) -> tuple[int, ...]:
         """Give the change that each ending makes to this score."""
@@ -161,16 +166,20 @@ class TurnGraph:
         self.moves = [legal_moves(hand, rules) for hand in self.hands]
         self.move_count = sum(len(moves) for moves in self.moves)
         self.tupled_out: Bools = np.array([hand.tupled_out for hand in self.hands])
+        self.wins: Bools = np.array([hand.wins for hand in self.hands])
+        self.has_wins = bool(self.wins.any())
         self.points = np.array([hand.points for hand in self.hands], np.int64)
         self.penalties = np.array([hand.penalty for hand in self.hands], np.int64)
 
     def _list_endings(self) -> None:
-        by_hand = [(hand.points, hand.penalty) for hand in self.hands]
-        endings = sorted({(0, 0), *by_hand})
+        by_hand = [(hand.points, hand.penalty, hand.wins) for hand in self.hands]
+        endings = sorted({(0, 0, False), *by_hand})
         numbers = {ending: number for number, ending in enumerate(endings)}
         self.ending_of: Ints = np.array([numbers[ending] for ending in by_hand])
-        self.ending_points = np.array([points for points, _ in endings], np.int64)
-        self.ending_penalties = np.array([penalty for _, penalty in endings], np.int64)
+        points, penalties, wins = zip(*endings, strict=True)
+        self.ending_points = np.array(points, np.int64)
+        self.ending_penalties = np.array(penalties, np.int64)
+        self.ending_wins: Bools = np.array(wins)
         self.best_points = int(self.ending_points[-1])
 
     def _list_keeps(self) -> None:

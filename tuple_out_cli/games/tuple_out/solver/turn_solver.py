@@ -88,6 +88,8 @@ def move_values(graph: TurnGraph, stop_values: Floats, keep_values: Floats) -> F
     padded[:, :-1] = keep_values
     values = padded[:, graph.options]
     values[..., 0] = stop_values
+    if graph.has_wins:  # Even somebody who plays only for points takes a win.
+        values[:, graph.wins, 1:] = -np.inf
     return values
 
 

@@ -37,6 +37,12 @@ class Valuation(ABC):
     ) -> Floats:
         """Give the worth to `who` of these scores, one for each seat, once `seat` has played."""
 
+    def after_win(self, seat: int, scores: Sequence[Numbers], who: int) -> Numbers:
+        """Give the worth to `who` of a game that `seat` has won outright, on these scores."""
+        if self.unit == "points":
+            return merit(scores[who], self.rules)
+        return float(self.unit == "chance" and who == seat)
+
     def standing(self, seat: int, round_number: int, scores: Sequence[int]) -> list[float]:
         """Give the worth of these scores to each player, once `seat` has played."""
         players = range(len(scores))
@@ -51,7 +57,10 @@ class Valuation(ABC):
         """Give each ending's worth [batch, ending] for turns that start on scores [batch, seat]."""
         by_seat = [column[:, None] for column in scores.T]
         by_seat[seat] = self.graph.after(scores[:, seat], self.rules)
-        return self.after_turn(seat, round_number, by_seat, seat)
+        worth = self.after_turn(seat, round_number, by_seat, seat)
+        if self.graph.has_wins:
+            return np.where(self.graph.ending_wins, self.after_win(seat, by_seat, seat), worth)
+        return worth
 
     @cached_property
     def turn_points(self) -> float:
