@@ -43,10 +43,16 @@ def applying(dice, rules):
 
 
 def points(dice, rules):
-    total, extra = 0 if tuples_out(dice, rules) else sum(dice), 0
+    worst = max(rules.faces) * len(dice) if rules.lowest_wins else 0
+    total, extra = worst if tuples_out(dice, rules) else sum(dice), 0
     for bonus in applying(dice, rules):
         total, extra = total * bonus.multiplier, extra + bonus.points
     return max(0, total + extra)
+
+
+@cache
+def wins(dice, rules):
+    return any(bonus.wins for bonus in applying(dice, rules))
 
 
 @cache

@@ -1,35 +1,100 @@
 """Any rules for one to three players, by plain value iteration over every position at once."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from tests.games.tuple_out.brute_force import SlowSolver, new_score
+from tests.games.tuple_out.brute_force import SlowSolver, new_score, points, wins
 
 
 class UnsettledError(Exception):
     pass
 
 
-class SlowTable:
-    """`values[position]` holds each seat's chance or, alone, minus the turns or the final score.
+class Going(NamedTuple):
+    round: int
+    seat: int
+    scores: tuple
+    first_at_target: int | None = None
 
-    A position is (round, seat, scores). Only those that play can reach from `start` are listed.
+
+class PlayingOff(NamedTuple):
+    round: int
+    seat: int
+    leaders: tuple
+    points: tuple
+    kind: str = "play-off"
+
+
+class Over(NamedTuple):
+    winners: tuple
+    solo_score: int
+    seat: None = None
+
+
+def best_of(seats, scores, rules):
+    best = min(scores) if rules.lowest_wins else max(scores)
+    return tuple(seat for seat, score in zip(seats, scores, strict=True) if score == best)
+
+
+def following(position, roll, rules):
+    """Give what follows a turn that ends on this roll, as the rules' description has it."""
+    if isinstance(position, Over):
+        return position
+    seat = position.seat
+    if isinstance(position, PlayingOff):
+        scored = (*position.points, points(roll, rules))
+        if wins(roll, rules):
+            return Over((seat,), 0)
+        if len(scored) < len(position.leaders):
+            return position._replace(seat=position.leaders[len(scored)], points=scored)
+        level = best_of(position.leaders, scored, rules)
+        if len(level) == 1 or position.round == 10:
+            return Over(level, 0)
+        return PlayingOff(position.round + 1, level[0], level, ())
+    round_number, _, before, first = position
+    scores = (*before[:seat], new_score(before[seat], roll, rules), *before[seat + 1 :])
+    solo_score = scores[0] if len(scores) == 1 else 0
+    if wins(roll, rules):
+        return Over((seat,), solo_score)
+    next_seat = (seat + 1) % len(scores)
+    if first is None and rules.target is not None and scores[seat] >= rules.target:
+        first = seat
+    if rules.last_turn:
+        is_over = first == next_seat
+    else:
+        is_over = first is not None and (next_seat == 0 or not rules.finish_round)
+    if not (is_over or (next_seat == 0 and round_number == rules.turns)):
+        return Going(
+            round_number + (next_seat == 0) if rules.turns else 1, next_seat, scores, first
+        )
+    level = best_of(range(len(scores)), scores, rules)
+    if rules.tie_break and len(level) > 1:
+        return PlayingOff(1, level[0], level, ())
+    return Over(level, solo_score)
+
+
+class SlowTable:
+    """`values[position]` holds each seat's chance or, alone, the worth of the turns or the score.
+
+    Only the positions that play can reach from `start` are listed.
     """
 
     def __init__(self, rules, start, sweeps=400):
         self.rules, self.dice, self.players = rules, SlowSolver(rules), len(start)
-        self.positions, self.places, onward = [(1, 0, start)], {(1, 0, start): 0}, []
+        self.sign = -1 if rules.lowest_wins else 1
+        self.positions, self.places, onward = [Going(1, 0, start)], {Going(1, 0, start): 0}, []
         for position in self.positions:
-            row = [self.following(position, roll) for roll in self.dice.rolls]
+            row = [following(position, roll, rules) for roll in self.dice.rolls]
             for reached in row:
                 if self.places.setdefault(reached, len(self.positions)) == len(self.positions):
                     self.positions.append(reached)
             onward.append([self.places[reached] for reached in row])
         self.onward = np.array(onward)
-        self.movers = np.array([seat or 0 for _, seat, _ in self.positions])
-        self.going = np.array([seat is not None for _, seat, _ in self.positions])
-        self.values = np.array([self.result(scores) for _, _, scores in self.positions], float)
-        self.values[self.going] = 0 if self.players == 1 else 1 / self.players
-        self.cost = self.players == 1 and not rules.turns
+        self.movers = np.array([position.seat or 0 for position in self.positions])
+        self.going = np.array([position.seat is not None for position in self.positions])
+        self.values = np.array([self.result(position) for position in self.positions], float)
+        self.cost = self.sign * (self.players == 1 and not rules.turns)
         for _ in range(sweeps):
             better = np.where(self.going[:, None], self.turns() - self.cost, self.values)
             change, self.values = np.abs(better - self.values).max(), better
@@ -37,23 +102,12 @@ class SlowTable:
                 return
         raise UnsettledError
 
-    def following(self, position, roll):
-        (round_number, seat, scores), rules = position, self.rules
-        if seat is None:
-            return position
-        scores = (*scores[:seat], new_score(scores[seat], roll, rules), *scores[seat + 1 :])
-        closes = seat == self.players - 1
-        reached = rules.target is not None and max(scores) >= rules.target
-        if (reached and (closes or not rules.finish_round)) or (
-            closes and round_number == rules.turns
-        ):
-            return (0, None, scores)
-        return (round_number + closes if rules.turns else 1, (seat + 1) % self.players, scores)
-
-    def result(self, scores):
+    def result(self, position):
+        if not isinstance(position, Over):
+            return [0 if self.players == 1 else 1 / self.players] * self.players
         if self.players == 1:
-            return [scores[0] if self.rules.turns else 0]
-        return [(score == max(scores)) / scores.count(max(scores)) for score in scores]
+            return [self.sign * position.solo_score if self.rules.turns else 0]
+        return [(seat in position.winners) / len(position.winners) for seat in range(self.players)]
 
     def turns(self):
         """Every position's values, if its mover plays for their own. Ties: stop, then haste."""
@@ -68,6 +122,7 @@ class SlowTable:
             own = own + 1e-14 * np.array([len(keep) * 50 + sum(keep) for keep in dice.keeps])
             options = np.where(dice.allowed, own[:, None], -np.inf)
             stops = stopping[rows, :, self.movers] >= options.max(axis=2) - 1e-10
+            stops |= np.array([wins(roll, self.rules) for roll in dice.rolls])
             better = np.where(
                 stops[..., None], stopping, keeps[rows[:, None], options.argmax(axis=2)]
             )

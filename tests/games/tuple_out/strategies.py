@@ -71,6 +71,7 @@ def bonuses(draw, dice, faces, house=False):
         "multiplier": st.integers(0, 2),
         "unless": st.sampled_from([False, False, False, True]),
         "penalty": st.sampled_from([0, 0, 1, 3, "all"]),
+        "wins": st.sampled_from([False, False, False, True]),
         "name": st.sampled_from(["", "Lucky"]),
     }
     for other in CONDITIONS.values():
@@ -109,7 +110,16 @@ def rule_sets(
         "opening": st.sampled_from([0, 0, 3, 6]),
     }
     if ending == "turn limit":
-        values |= {"target": st.none(), "exact_finish": st.none()}
+        values |= {"target": st.none(), "exact_finish": st.none(), "last_turn": st.none()}
+    if ending in ("finished round", "all three"):
+        values["last_turn"] = st.none()
+    # Most draws would be refused if lowest_wins were drawn apart from the keys that it rules out.
+    is_golf = house and draw(st.sampled_from([False, False, True]))
+    values["lowest_wins"] = st.just(is_golf)
+    if is_golf:
+        harmless = bonuses(dice, faces, house).map(lambda keys: keys | {"penalty": 0})
+        values |= {"opening": st.none(), "exact_finish": st.none()}
+        values["bonus"] = st.lists(harmless, max_size=3)
     if ending in ("race", "finished round"):
         values["turns"] = st.none()
     try:

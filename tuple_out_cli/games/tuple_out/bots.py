@@ -79,7 +79,7 @@ class ThresholdBot(Bot):
         if hand.wins:
             return STOP
         points = hand.points
-        if self.score_matters:
+        if self.score_matters and view.play_off is None:
             rules = self.rules
             taken, points = score_turn(view.own_score, points, hand.penalty, rules)
             # Close to an exact target, no turn may be able to add the bot's number of points.
@@ -97,8 +97,8 @@ class EasyBot(Bot):
         self._key = game_key(seed, number, Purpose.BOTS)
 
     def choose(self, view: State) -> Move:
+        view, rules = view.in_play(self.rules)
         hand = view.hand
-        rules = self.rules
         if hand.wins:
             return STOP
         after = score_after(view.own_score, hand.points, hand.penalty, rules)
@@ -136,20 +136,23 @@ class GreedyBot(Bot):
         graph = turn_graph(self.rules)
 
         @lru_cache(_REMEMBERED_HANDS // len(graph.hands))
-        def moves_on(score: int) -> dict[tuple[Dice, int], Move]:
-            """Give the move for each hand's dice and roll, in a turn that begins on this score."""
-            policy = greedy_play(graph, graph.gains(score, self.rules)).policy[0].tolist()
+        def moves_on(score: int | None) -> dict[tuple[Dice, int], Move]:
+            """Give the move for each hand's dice and roll, on this score or with none at all."""
+            gains = None if score is None else graph.gains(score, self.rules)
+            policy = greedy_play(graph, gains).policy[0].tolist()
             choices = zip(graph.hands, graph.moves, policy, strict=True)
             return {(hand.dice, hand.roll): moves[best] for hand, moves, best in choices}
 
         self._moves_on = moves_on
-        self._by_dice = {dice: move for (dice, _), move in moves_on(0).items()}
+        self._by_dice = {dice: move for (dice, _), move in moves_on(None).items()}
         self._dice_suffice = not (self.score_matters or self.rules.max_rolls)
 
     def choose(self, view: State) -> Move:
         if self._dice_suffice:
             return self._by_dice[view.hand.dice]
-        score = view.own_score if self.score_matters else 0
+        score = None
+        if self.score_matters and view.play_off is None:
+            score = view.own_score
         return self._moves_on(score)[view.hand.dice, view.hand.roll]
 
 

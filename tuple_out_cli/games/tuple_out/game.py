@@ -13,7 +13,7 @@ from tuple_out_cli.games.tuple_out import bots, dice, notation, preset, record, 
 from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, Bonus
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State, starting_on
 from tuple_out_cli.games.tuple_out.head_starts import why_no_start
-from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, format_version, merit
+from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, can_tie, format_version, merit
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 if TYPE_CHECKING:
@@ -65,10 +65,13 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         return keys
 
     def doubts(self, rules: Rules) -> list[str]:
-        return [
+        doubts = [
             f"The bonus for {bonus.words} never changes a score under these rules."
             for bonus in preset.idle_bonuses(rules)
         ]
+        if rules.tie_break and not can_tie(rules):
+            doubts.append("tie_break changes nothing here, since a race has only one winner.")
+        return doubts
 
     def clashes(self, rules: Rules) -> list[str]:
         return wording.clashes(rules)
@@ -135,7 +138,7 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         return rules.target
 
     def history(self, events: Sequence[Event]) -> Json:
-        return {"turns": record.turns_to_record(events)}
+        return record.history(events)
 
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Dice], list[str]]:
         return record.retrace(line, rules)

@@ -14,8 +14,8 @@ from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.games.tuple_out.bonuses import MAX_FACE
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.preset import write_rules
-from tuple_out_cli.games.tuple_out.rules import Move, Rules, kept_dice, rolls_left
-from tuple_out_cli.games.tuple_out.scoring import score_turn, simply_adds
+from tuple_out_cli.games.tuple_out.rules import Move, Rules, is_last_turn, kept_dice, rolls_left
+from tuple_out_cli.games.tuple_out.scoring import points_to_beat, score_turn, simply_adds
 
 _LISTS = (list, tuple)
 
@@ -80,7 +80,8 @@ class BotFailedError(TupleOutError):
 def view_for_bots(state: State, rules: Rules, rule_keys: object, number: int) -> Json:
     """Give the view that a user's `choose` is called with, in game `number`."""
     hand = state.hand
-    taken, added = score_turn(state.own_score, hand.points, hand.penalty, rules)
+    played, played_rules = state.in_play(rules)
+    taken, added = score_turn(played.own_score, hand.points, hand.penalty, played_rules)
     view = {
         "dice": list(hand.dice),
         "free": list(hand.free),
@@ -95,6 +96,19 @@ def view_for_bots(state: State, rules: Rules, rule_keys: object, number: int) ->
         view["rolls_left"] = rolls_left(hand, rules)
     if not simply_adds(rules):
         view["penalty"] = taken
+    if any(bonus.wins for bonus in rules.bonus):
+        view["wins"] = hand.wins
+    if rules.last_turn or rules.tie_break or rules.lowest_wins:
+        view["last_turn"] = is_last_turn(played.scores, played.round, played_rules)
+        view["to_beat"] = points_to_beat(played.scores, played.seat, played.round, played_rules)
+    if rules.tie_break:
+        view["play_off"] = None
+    if play_off := state.play_off:
+        view["play_off"] = {
+            "round": play_off.rules.play_off_round,
+            "seats": list(play_off.seats),
+            "points": list(play_off.points),
+        }
     return view
 
 

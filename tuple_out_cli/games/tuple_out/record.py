@@ -12,15 +12,18 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.errors import MoveError
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import FigureCounts, Figures, Row
 from tuple_out_cli.games.tuple_out.engine import (
     Event,
+    PlayOff,
     Position,
     Rerolled,
     Rolled,
     Step,
     TurnEnded,
     starting_on,
+    verdict_on,
 )
 from tuple_out_cli.games.tuple_out.notation import check_faces, write_move
 from tuple_out_cli.games.tuple_out.rules import (
@@ -49,14 +52,17 @@ class Turn(msgspec.Struct, gc=False):
     penalty: int | UnsetType = UNSET
 
 
-def turns_to_record(events: Sequence[Event]) -> list[Turn]:
-    """Gather a finished game's events into the turns that its record lists."""
-    turns = []
+def history(events: Sequence[Event]) -> Json:
+    """Gather a finished game's events into the turns that its record lists, and any play-off's."""
+    turns: list[Turn] = []
+    keys: Json = {"turns": turns}
     rolls: list[Dice] = []
     rerolled: list[Dice] = []
     for event in events:
         if isinstance(event, Rolled):
             rolls.append(event.hand.dice)
+            if event.play_off is not None:
+                turns = keys.setdefault("play_off", [])
         elif isinstance(event, Rerolled):
             rerolled.append(event.dice)
         else:
@@ -64,14 +70,14 @@ def turns_to_record(events: Sequence[Event]) -> list[Turn]:
             turns.append(Turn(event.seat, tuple(rolls), tuple(rerolled), event.added, taken))
             rolls = []
             rerolled = []
-    return turns
+    return keys
 
 
 def score_history(steps: Sequence[Step]) -> list[tuple[int, ...]]:
-    """List everybody's scores at the start, and after each turn."""
+    """List everybody's scores at the start, and after each turn but a play-off's."""
     history = [steps[0].before.scores]
     for step in steps:
-        if isinstance(step.events[-1], TurnEnded):
+        if isinstance(step.events[-1], TurnEnded) and step.before.play_off is None:
             history.append(step.after.scores)
     return history
 
@@ -90,16 +96,11 @@ class PlayedTurn(msgspec.Struct, gc=False):
     rerolled: Sequence[Move]
     added: int = 0
     taken: int = 0
+    play_off: PlayOff | None = None  # A turn of a play-off adds its points to no score.
 
     @property
     def position(self) -> Position:
-        return Position(self.seat, self.round, self.scores)
-
-    @property
-    def scores_after(self) -> list[int]:
-        scores = list(self.scores)
-        scores[self.seat] += self.added - self.taken
-        return scores
+        return Position(self.seat, self.round, self.scores, self.play_off)
 
     @property
     def decisions(self) -> list[tuple[Hand, Move]]:
@@ -115,8 +116,10 @@ class _RecordedPlayer(msgspec.Struct, gc=False):
 class _RecordedGame(msgspec.Struct):
     turns: list[Turn]
     players: list[_RecordedPlayer]
+    play_off: list[Turn] = []
 
 
+RollCheck = Callable[[Dice, Move, Dice, int], tuple[Dice, Hand]]
 _DECODER = msgspec.json.Decoder(_RecordedGame)
 
 
@@ -128,30 +131,57 @@ def turns_from_record(line: bytes, rules: Rules) -> list[PlayedTurn]:
     played = []
     for earlier_turns, turn in enumerate(game.turns):
         earlier_rounds, seat = divmod(earlier_turns, len(scores))
-        if turn.player != seat or len(turn.rerolled) != len(turn.rolls) - 1:
-            raise ValueError("A turn is out of order, or its rolls and re-rolls do not match")
-        thrown, hand = check_roll((), STOP, turn.rolls[0], 1)
-        throws = [thrown]
-        hands = [hand]
-        for move in turn.rerolled:
-            dice = turn.rolls[len(hands)]
-            thrown, hand = check_roll(hand.dice, move, dice, hand.roll + 1)
-            throws.append(thrown)
-            hands.append(hand)
-        taken, added = score_turn(scores[seat], hand.points, hand.penalty, rules)
-        if turn.points != added or (turn.penalty or 0) != taken:
-            raise ValueError("A turn's points disagree with its dice")
+        throws, hands = _checked_rolls(turn, seat, check_roll)
+        taken, added = score_turn(scores[seat], hands[-1].points, hands[-1].penalty, rules)
+        _check_points(turn, added, taken)
         played.append(
             PlayedTurn(
                 seat, earlier_rounds + 1, tuple(scores), throws, hands, turn.rerolled, added, taken
             )
         )
         scores[seat] += added - taken
+    if game.play_off:
+        played += _play_off_turns(game.play_off, played, tuple(scores), rules)
     return played
 
 
+def _play_off_turns(
+    turns: Sequence[Turn], earlier: Sequence[PlayedTurn], scores: tuple[int, ...], rules: Rules
+) -> Iterator[PlayedTurn]:
+    verdict = verdict_on(range(len(scores)), scores, rules)
+    for turn in turns:
+        if not (earlier and isinstance(verdict, PlayOff)):
+            raise ValueError("It has a turn of a play-off, with no tie to settle")
+        seat = verdict.mover
+        throws, hands = _checked_rolls(turn, seat, _roll_checker(verdict.rules))
+        points = hands[-1].points
+        _check_points(turn, points, taken=0)
+        last_round = earlier[-1].round
+        yield PlayedTurn(seat, last_round, scores, throws, hands, turn.rerolled, points, 0, verdict)
+        verdict = verdict.after(hands[-1])
+
+
+def _checked_rolls(turn: Turn, seat: int, check_roll: RollCheck) -> tuple[list[Dice], list[Hand]]:
+    """Give what was thrown in each roll of a turn, and the hand that it made."""
+    if turn.player != seat or len(turn.rerolled) != len(turn.rolls) - 1:
+        raise ValueError("A turn is out of order, or its rolls and re-rolls do not match")
+    thrown, hand = check_roll((), STOP, turn.rolls[0], 1)
+    throws = [thrown]
+    hands = [hand]
+    for move in turn.rerolled:
+        thrown, hand = check_roll(hand.dice, move, turn.rolls[len(hands)], hand.roll + 1)
+        throws.append(thrown)
+        hands.append(hand)
+    return throws, hands
+
+
+def _check_points(turn: Turn, added: int, taken: int) -> None:
+    if turn.points != added or (turn.penalty or 0) != taken:
+        raise ValueError("A turn's points disagree with its dice")
+
+
 @lru_cache(16)
-def _roll_checker(rules: Rules) -> Callable[[Dice, Move, Dice, int], tuple[Dice, Hand]]:
+def _roll_checker(rules: Rules) -> RollCheck:
     """Make a check that remembers its answers, because the same rolls come in game after game."""
 
     @lru_cache(20_000)
@@ -180,22 +210,29 @@ def turns_from_events(events: Sequence[Event], starts: Sequence[int]) -> list[Pl
     throws: list[Dice] = []
     hands: list[Hand] = []
     moves: list[Move] = []
+    play_off: PlayOff | None = None
 
     def this_turn(added: int, taken: int) -> PlayedTurn:
         earlier_rounds, seat = divmod(len(played), len(scores))
+        round_number = earlier_rounds + 1
+        if play_off is not None:
+            seat = play_off.mover
+            round_number = played[-1].round
         before = tuple(scores)
-        return PlayedTurn(seat, earlier_rounds + 1, before, throws, hands, moves, added, taken)
+        return PlayedTurn(seat, round_number, before, throws, hands, moves, added, taken, play_off)
 
     for event in events:
         if isinstance(event, Rolled):
             throws.append(event.thrown)
             hands.append(event.hand)
+            play_off = event.play_off
         elif isinstance(event, Rerolled):
             moves.append(event.dice)
         else:
             turn = this_turn(event.added, event.taken or 0)
             played.append(turn)
-            scores[turn.seat] += turn.added - turn.taken
+            if play_off is None:
+                scores[turn.seat] += turn.added - turn.taken
             throws = []
             hands = []
             moves = []
@@ -299,8 +336,17 @@ def _face_counts(sums: Counter[str]) -> list[FaceCount]:
 
 _TURN_START = ("round", "score_before")
 EXPORT_COLUMNS = {
-    "turn": (*_TURN_START, "dice", "rolls", "points", "penalty", "tupled_out", "score_after"),
-    "move": (*_TURN_START, "roll", "dice", "move", "best_move", "cost", "exact"),
+    "turn": (
+        *_TURN_START,
+        "dice",
+        "rolls",
+        "points",
+        "penalty",
+        "tupled_out",
+        "score_after",
+        "play_off",
+    ),
+    "move": (*_TURN_START, "roll", "dice", "move", "best_move", "cost", "exact", "play_off"),
 }
 
 
@@ -309,9 +355,12 @@ def turn_rows(line: bytes, rules: Rules) -> Iterator[tuple[int, Row]]:
     for turn in turns_from_record(line, rules):
         last = turn.hands[-1]
         before = turn.scores[turn.seat]
-        after = before - turn.taken + turn.added
+        after = before if turn.play_off else before - turn.taken + turn.added
         rolled = (turn.round, before, _spaced(last.dice), len(turn.hands))
-        yield turn.seat, (*rolled, turn.added, turn.taken, last.tupled_out, after)
+        yield (
+            turn.seat,
+            (*rolled, turn.added, turn.taken, last.tupled_out, after, _play_off_round(turn)),
+        )
 
 
 def move_rows(line: bytes, rules: Rules, starts: Sequence[int]) -> Iterator[tuple[int, Row]]:
@@ -331,7 +380,11 @@ def move_rows(line: bytes, rules: Rules, starts: Sequence[int]) -> Iterator[tupl
             if advisor:
                 best = write_move(advisor.best_move(position, hand))
                 judged = (best, advisor.cost(position, hand, move), advisor.valuation.exact)
-            yield turn.seat, (*made, *judged)
+            yield turn.seat, (*made, *judged, _play_off_round(turn))
+
+
+def _play_off_round(turn: PlayedTurn) -> int | None:
+    return turn.play_off.rules.play_off_round if turn.play_off else None
 
 
 def _spaced(dice: Iterable[int]) -> str:

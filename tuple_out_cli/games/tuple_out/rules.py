@@ -9,8 +9,10 @@ What a roll is worth, and what a turn does to a score, are decided in `scoring`.
 Those that take `Numbers` serve the engine with integers, and the solver and simulator with arrays.
 """
 
+import dataclasses
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb
 from typing import Annotated, Any, Literal
@@ -26,6 +28,7 @@ from tuple_out_cli.games.tuple_out.bonuses import Dice as Dice
 Move = Dice  # A move is the dice to re-roll.
 STOP: Move = ()
 Numbers = Any  # These are plain numbers, or NumPy arrays that broadcast.
+MOST_PLAY_OFF_ROUNDS = 10
 MAX_POINTS = 10**9  # Stacked multipliers must not outgrow the numbers that JSON and NumPy hold.
 
 
@@ -46,6 +49,45 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     exact_finish: Annotated[bool, Key(since=2)] = False
     lowest_wins: Annotated[bool, Key(since=3)] = False
     last_turn: Annotated[bool, Key(since=3)] = False
+    tie_break: Annotated[bool, Key(since=3)] = False
+
+
+class PlayOffRules(Rules, frozen=True, cache_hash=True):
+    """A round of a play-off is a game of its own among the leaders, of one turn each from 0.
+
+    So whatever can play, solve or simulate a game can do so for a play-off. No preset has these.
+    """
+
+    play_off_round: Annotated[int, Key(since=3)] = 0
+
+
+@lru_cache(64)
+def play_off_rules(rules: Rules) -> PlayOffRules:
+    """Give the rules of the game that settles a tie under these."""
+    number = 1
+    if isinstance(rules, PlayOffRules):
+        number = rules.play_off_round + 1
+    bonuses = [dataclasses.replace(bonus, penalty=0) for bonus in rules.bonus]
+    keys = msgspec.structs.asdict(turn_rules(rules))
+    keys["bonus"] = tuple(bonus for bonus in bonuses if bonus.has_effect)
+    keys.update(turns=1, tie_break=number < MOST_PLAY_OFF_ROUNDS, play_off_round=number)
+    return PlayOffRules(**keys)
+
+
+def turn_rules(rules: Rules) -> Rules:
+    """Take out the keys that matter only once a turn has ended."""
+    if isinstance(rules, PlayOffRules):
+        rules = msgspec.structs.replace(rules, play_off_round=0)
+    return msgspec.structs.replace(
+        rules,
+        target=None,
+        turns=None,
+        finish_round=False,
+        last_turn=False,
+        tie_break=False,
+        exact_finish=False,
+        opening=0,
+    )
 
 
 def format_version(rules: Rules) -> int:
@@ -169,6 +211,16 @@ def is_over(
 def may_be_past_target(seat: int, mover: int, rules: Rules) -> bool:
     """Say whether a seat can have reached the target in a game where `mover` is still to play."""
     return (rules.finish_round and seat < mover) or (rules.last_turn and seat != mover)
+
+
+def can_tie(rules: Rules) -> bool:
+    """Say whether a game can end with several leaders, which a plain race cannot."""
+    return bool(rules.turns or rules.finish_round or rules.last_turn or rules.lowest_wins)
+
+
+def is_last_turn(scores: Sequence[int], round_number: int, rules: Rules) -> bool:
+    """Say whether the player to move is sure to have no other turn, a play-off aside."""
+    return round_number == rules.turns or (rules.target is not None and max(scores) >= rules.target)
 
 
 def merit(score: Numbers, rules: Rules) -> Numbers:

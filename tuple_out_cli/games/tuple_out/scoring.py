@@ -13,10 +13,13 @@ from tuple_out_cli.games.tuple_out.rules import (
     Dice,
     Hand,
     Numbers,
+    PlayOffRules,
     Rules,
     ends_with_turn,
     every_roll,
     is_fixed,
+    is_last_turn,
+    merit,
     where,
     winning_seats,
 )
@@ -109,6 +112,31 @@ def stopping_wins(
         return False
     winners = winning_seats(after, rules)
     return winners[seat] and sum(winners) == 1
+
+
+def points_to_beat(scores: Sequence[int], seat: int, round_number: int, rules: Rules) -> int | None:
+    """Give the points with which a player's last turn would draw level with the best rival.
+
+    Where the lowest wins, only rivals who have finished set a mark. Nobody does before a last turn.
+    """
+    if not is_last_turn(scores, round_number, rules):
+        return None
+    rivals = [score for other, score in enumerate(scores) if other != seat]
+    if isinstance(rules, PlayOffRules) or rules.lowest_wins:
+        rivals = [scores[other] for other in _finished_seats(scores, seat, round_number, rules)]
+    if not rivals:
+        return None
+    return max(rivals, key=lambda score: merit(score, rules)) - scores[seat]
+
+
+def _finished_seats(scores: Sequence[int], seat: int, round_number: int, rules: Rules) -> list[int]:
+    """List the rivals who will not play again, once this seat has had its last turn."""
+    players = len(scores)
+    waiting = [(seat + step) % players for step in range(1, players)]
+    mover = seat
+    while waiting and not ends_with_turn(scores, mover, round_number + (mover < seat), rules):
+        mover = waiting.pop(0)
+    return waiting
 
 
 def can_finish_from(score: Numbers, rules: Rules) -> Numbers:

@@ -18,7 +18,7 @@ from tuple_out_cli.games.tuple_out.scoring import (
 _WORDED_KEYS = (
     *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
     *("target", "turns", "finish_round", "opening", "exact_finish"),
-    *("lowest_wins", "last_turn"),
+    *("lowest_wins", "last_turn", "tie_break"),
 )
 _MOST_ROLLS_SEARCHED = 10_000
 
@@ -38,6 +38,9 @@ def explain(rules: Rules) -> list[str]:
             "that, or leave a gap that no turns could fill."
         )
     sentences += _explain_ending(rules)
+    if rules.tie_break:
+        best = "fewest" if rules.lowest_wins else "most"
+        sentences.append(f"Those who tie play off: one turn each, and the {best} points win.")
     for setting in _settings_without_words(rules):
         sentences.append(f"Above all that, the preset says {setting}.")
     return sentences
@@ -118,6 +121,8 @@ def summarize(rules: Rules) -> str:
         parts.append(counted(rules.turns, "turn"))
     if rules.lowest_wins:
         parts.append("lowest wins")
+    if rules.tie_break:
+        parts.append("play-off")
     summary = ", ".join(parts) + _summarize_bonuses(rules.bonus)
     return ", ".join([summary, *_settings_without_words(rules)])
 

@@ -134,6 +134,7 @@ def test_the_sums_add_up_under_house_rules_at_any_table(rules, players, seed):
         result = (outcome.results[seat] != "loss") / winners
         if players == 1:
             result = outcome.scores[0] if rules.turns else -len(review.after_turns)
+            result *= -1 if rules.lowest_wins else 1
         total = player.start + player.luck - player.errors + player.others
         assert total == pytest.approx(result, abs=1e-6)
     assert all(mistake.why.endswith(".") for mistake in review.mistakes)

@@ -20,7 +20,7 @@ from tuple_out_cli.games.tuple_out.contests.simulation import (
 )
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.simulator import endless, packed_games
-from tuple_out_cli.games.tuple_out.simulator.vector_games import Simulator
+from tuple_out_cli.games.tuple_out.simulator.games_in_step import GamesInStep
 from tuple_out_cli.games.tuple_out.solver import turn_solver
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
 from tuple_out_cli.table.batch import Batch, EngineRunner
@@ -132,10 +132,8 @@ def test_large_tables_targets_dice_and_scores(keys, bots):
 
 def test_a_word_that_must_be_passed_over_sends_the_games_down_the_other_path(monkeypatch):
     monkeypatch.setattr(packed_games, "WORDS", 2**63)
-    other_path = mock.create_autospec(
-        Simulator._play_turn_by_turn, side_effect=Simulator._play_turn_by_turn
-    )
-    monkeypatch.setattr(Simulator, "_play_turn_by_turn", other_path)
+    other_path = mock.create_autospec(GamesInStep.play, side_effect=GamesInStep.play)
+    monkeypatch.setattr(GamesInStep, "play", other_path)
     assert assert_same_games(rules_of(), ["bot:greedy", "bot:cautious"]).is_packed
     assert other_path.called
 

@@ -1,5 +1,6 @@
 """The solver under house rules, and for three players."""
 
+from functools import cache
 from unittest import mock
 
 import numpy as np
@@ -7,11 +8,12 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from tests.games.tuple_out.brute_force import SlowSolver, new_score
-from tests.games.tuple_out.slow_table import SlowTable, UnsettledError
+from tests.games.tuple_out.brute_force import SlowSolver, new_score, wins
+from tests.games.tuple_out.slow_table import Going, PlayingOff, SlowTable, UnsettledError
 from tests.games.tuple_out.strategies import ENDINGS, rule_sets, rules_of
 from tests.harness import run
 from tuple_out_cli import api
+from tuple_out_cli.games.tuple_out.rules import merit, play_off_rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
@@ -42,6 +44,22 @@ def rule(when, **keys):
         (rule("contains", dice=[1], multiplier=0, ends_turn=True), [0.555330050]),
         (SHIP | {"bonus": CREW}, [0.482994194]),
         ({"seats": 3, "target": 20}, [0.874858296, 0.111044996, 0.014096708]),
+        ({"last_turn": True}, [0.660178603]),
+        ({"last_turn": True, "tie_break": True}, [0.656562605]),
+        ({"finish_round": True, "tie_break": True}, [0.479099558]),
+        ({"turns": 1}, [0.453406042]),
+        ({"turns": 1, "tie_break": True}, [0.445116657]),
+        ({"lowest_wins": True}, [0.385449427]),
+        ({"variant": "golf"}, [0.481882497]),
+        (rule("tuple_out", face=6, wins=True), [0.617010404]),
+        (
+            {"seats": 3, "turns": 1, "max_rolls": 3, "tie_break": True},
+            [0.307050026, 0.329059847, 0.363890127],
+        ),
+        (
+            {"seats": 3, "faces": 4, "target": 10, "max_rolls": 3, "last_turn": True},
+            [0.483416288, 0.281829980, 0.234753732],
+        ),
         ({"seats": 3}, [0.63729572, 0.24654312, 0.11616116]),
     ],
 )
@@ -74,11 +92,22 @@ def test_every_position_matches_the_slow_solver(players, ending, data):
     except UnsettledError:
         assume(False)
     valuation = valuation_for(rules, players)
+    play_off_valuation = cache(valuation_for)
     assert valuation.exact
-    for (round_number, seat, scores), values in zip(slow.positions, slow.values, strict=True):
-        if seat is not None:
-            last = ((seat - 1) % players, round_number - (seat == 0))
-            assert valuation.standing(*last, scores) == pytest.approx(list(values), abs=1e-6)
+    for position, values in zip(slow.positions, slow.values, strict=True):
+        if isinstance(position, Going):
+            last = ((position.seat - 1) % players, position.round - (position.seat == 0))
+            assert valuation.standing(*last, position.scores) == pytest.approx(values, abs=1e-6)
+        elif isinstance(position, PlayingOff):
+            round_rules = rules
+            for _ in range(position.round):
+                round_rules = play_off_rules(round_rules)
+            leaders = len(position.leaders)
+            played = len(position.points)
+            scores = position.points + (0,) * (leaders - played)
+            last = ((played - 1) % leaders, int(played > 0))
+            standing = play_off_valuation(round_rules, leaders).standing(*last, scores)
+            assert standing == pytest.approx(values[list(position.leaders)], abs=1e-6)
 
 
 @pytest.mark.slow
@@ -86,11 +115,13 @@ def test_every_position_matches_the_slow_solver(players, ending, data):
 def test_greedy_makes_the_most_of_its_own_score(rules, score):
     score = min(score, (rules.target or 99) - 1)
     graph, slow = turn_graph(rules), SlowSolver(rules)
-    held = stopping = np.array([new_score(score, roll, rules) - score for roll in slow.rolls])
+    gains = np.array([new_score(score, roll, rules) - score for roll in slow.rolls])
+    held = stopping = -gains if rules.lowest_wins else gains
+    allowed = slow.allowed & [[not wins(roll, rules)] for roll in slow.rolls]
     for _ in range((rules.max_rolls or 5000) - 1):
-        held = np.maximum(stopping, np.where(slow.allowed, slow.chance @ held, -np.inf).max(axis=1))
+        held = np.maximum(stopping, np.where(allowed, slow.chance @ held, -np.inf).max(axis=1))
     greedy = turn_solver.greedy_play(graph, graph.gains(score, rules))
-    assert greedy.keep_values[0, 0] == pytest.approx(slow.chance[0] @ held, abs=1e-7)
+    assert merit(greedy.keep_values[0, 0], rules) == pytest.approx(slow.chance[0] @ held, abs=1e-7)
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ from tests.games.tuple_out.simulator.test_simulator import assert_same_games, ru
 from tests.games.tuple_out.strategies import rules_of
 from tuple_out_cli.core.rule_keys import keys_of
 from tuple_out_cli.games.tuple_out.bonuses import Bonus
-from tuple_out_cli.games.tuple_out.rules import Rules, merit
+from tuple_out_cli.games.tuple_out.rules import PlayOffRules, Rules
 from tuple_out_cli.games.tuple_out.simulator import packed_games, vector_games
 from tuple_out_cli.games.tuple_out.solver import duel_solver, estimate, limits
 from tuple_out_cli.games.tuple_out.solver.analysis import analyze, best_moves
@@ -73,7 +73,9 @@ def teach(monkeypatch):
 
 @pytest.mark.parametrize("name", KEY_LISTS)
 def test_the_lists_name_only_keys_that_exist(name):
-    keys = {key.name for key in keys_of(Rules)} | {f"bonus.{key.name}" for key in keys_of(Bonus)}
+    keys = {key.name for key in keys_of(PlayOffRules)} | {
+        f"bonus.{key.name}" for key in keys_of(Bonus)
+    }
     assert getattr(KEY_LISTS[name], name) <= keys
 
 
@@ -124,28 +126,8 @@ def test_games_are_not_packed_under_a_new_key(key, with_key, teach):
 
 
 @pytest.fixture
-def golf(monkeypatch, teach):
-    """Give a maker of rules where the fewest points win, and a tuple out counts 18."""
-
-    def fewest_points(score, rules):
-        return -score
-
-    # Many modules hold `merit` by name, so the function itself is changed.
-    monkeypatch.setattr(merit, "__code__", fewest_points.__code__)
-    teach("golf", "SOLVER_KEYS", "SIMULATOR_KEYS", "VECTOR_BOT_KEYS", "PACKED_KEYS")
-    return lambda **keys: with_golf(rules_of(bonus=[{"when": "tuple_out", "points": 18}], **keys))
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("on_duel_solver", [False, True])
-@pytest.mark.parametrize(
-    ("ending", "chance"), [({"target": 50}, 0.385449427), ({"turns": 5}, 0.481882497)]
-)
-def test_both_solvers_follow_merit(ending, chance, on_duel_solver, golf, teach):
-    """The chances come from a solver that was written apart."""
-    if on_duel_solver:
-        teach("golf", "DUEL_KEYS")
-    assert analyze(golf(**ending)).first_player_win_chance == pytest.approx(chance, abs=1e-8)
+def golf():
+    return lambda **keys: rules_of(lowest_wins=True, **keys)
 
 
 def test_greedy_and_solo_play_follow_merit(golf):

@@ -66,6 +66,9 @@ class Reasons:
     def __init__(
         self, advisor: Advisor, position: Position, hand: Hand, names: Sequence[str]
     ) -> None:
+        if position.play_off is not None:
+            names = [names[seat] for seat in position.play_off.seats]
+        advisor, position = advisor.within(position)
         rules = advisor.valuation.rules
         seat = position.seat
         self._advisor = advisor

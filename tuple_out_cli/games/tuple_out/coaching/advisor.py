@@ -41,6 +41,7 @@ class Choice(NamedTuple):
 class _Plan(NamedTuple):
     """A plan is one position's turn, solved."""
 
+    ending_of: list[int]  # A play-off has the same hands and keeps as its game, but other endings.
     worth: list[float]  # This has the value of each ending of the turn.
     policy: list[int]  # This has the place of the best move among each hand's moves.
     keep_values: list[float]
@@ -57,6 +58,7 @@ class Advisor:
         cells_in_a_plan = len(graph.hands) + 4 * (graph.stop + len(graph.ending_points)) + 50
         self._most_plans = _REMEMBERED_CELLS // cells_in_a_plan
         self._lone_plans = 0
+        self._play_offs: dict[tuple[Rules, int], Advisor] = {}
         # These are lists because they are read one item at a time, at which NumPy is slow.
         self._ending_of: list[int] = graph.ending_of.tolist()
         self._reroll_keeps: list[list[int]] = []
@@ -64,6 +66,16 @@ class Advisor:
             self._reroll_keeps.append(keeps[1 : len(moves)])
         self._gains = lru_cache(1024)(partial(graph.gains, rules=valuation.rules))
         self._greedy_values = lru_cache(1024)(self._solve_greedy)
+
+    def within(self, position: Position) -> "tuple[Advisor, Position]":
+        """Give who to ask about a position, and how. A round of a play-off is a game of its own."""
+        play_off = position.play_off
+        if play_off is None:
+            return self, position
+        game = (play_off.rules, len(play_off.seats))
+        if game not in self._play_offs:
+            self._play_offs[game] = Advisor(valuation_for(*game))
+        return self._play_offs[game], play_off.position
 
     def best_move(self, position: Position, hand: Hand) -> Move:
         place = self.graph.place(hand)
@@ -76,6 +88,11 @@ class Advisor:
 
     def standing_after(self, position: Position, hand: Hand) -> list[float]:
         """Give the worth to each player of this position's turn ending on this hand."""
+        if position.play_off is not None:
+            advisor, inner = self.within(position)
+            by_leader = advisor.standing_after(inner, hand)
+            by_seat = dict(zip(position.play_off.seats, by_leader, strict=True))
+            return [by_seat.get(seat, 0.0) for seat in range(len(position.scores))]
         valuation = self.valuation
         scores = scores_after(position.scores, position.seat, hand, valuation.rules)
         if hand.wins:
@@ -120,6 +137,9 @@ class Advisor:
 
     def expected_points(self, position: Position, hand: Hand, move: Move) -> float:
         """Give the turn's average gain after this move, with greedy play to follow."""
+        if position.play_off is not None:
+            advisor, inner = self.within(position)
+            return advisor.expected_points(inner, hand, move)
         place = self.graph.place(hand)
         score = position.scores[position.seat]
         if move:
@@ -140,7 +160,8 @@ class Advisor:
 
     def plan_ahead(self, positions: Iterable[Position]) -> None:
         """Solve these positions' turns together, which is far quicker than one by one."""
-        different = list(dict.fromkeys(map(self._plan_key, positions)))
+        outside_play_offs = [position for position in positions if position.play_off is None]
+        different = list(dict.fromkeys(map(self._plan_key, outside_play_offs)))
         wanted = different[: self._most_plans]
         new = [position for position in wanted if position not in self._plans]
         if len(self._plans) + len(new) > self._most_plans:
@@ -157,7 +178,10 @@ class Advisor:
         scores = np.array([position.scores for position in positions])
         worth = self.valuation.worth(first.seat, first.round, scores)
         solution = turn.best_play(self.graph, worth)
-        plans = map(_Plan, worth.tolist(), solution.policy.tolist(), solution.keep_values.tolist())
+        new_plan = partial(_Plan, self._ending_of)
+        plans = map(
+            new_plan, worth.tolist(), solution.policy.tolist(), solution.keep_values.tolist()
+        )
         self._plans.update(zip(positions, plans, strict=True))
 
     def _plan_key(self, position: Position) -> Position:
@@ -167,6 +191,9 @@ class Advisor:
         return Position(position.seat, 1, position.scores)
 
     def _plan(self, position: Position) -> _Plan:
+        if position.play_off is not None:
+            advisor, inner = self.within(position)
+            return advisor._plan(inner)
         key = self._plan_key(position)
         plan = self._plans.get(key)
         if plan is not None:
@@ -194,7 +221,7 @@ class Advisor:
 
     def _move_values(self, plan: _Plan, place: int) -> list[float]:
         """Give the value of each move of the hand at this place in the graph."""
-        values = [plan.worth[self._ending_of[place]]]
+        values = [plan.worth[plan.ending_of[place]]]
         for keep in self._reroll_keeps[place]:
             values.append(plan.keep_values[keep])
         if self.graph.hands[place].wins:  # No number of points is better than the game.

@@ -98,8 +98,8 @@ class Judge:
 
     def _kind(self, position: Position, hand: Hand, move: Move, best: Move) -> Words:
         """Name a mistake by what was done wrong, and by when it was done."""
-        seat, round_number, scores = position
-        if not best and stopping_wins(scores, seat, round_number, hand, self._rules):
+        advisor, (seat, round_number, scores, _) = self.advisor.within(position)
+        if not best and stopping_wins(scores, seat, round_number, hand, advisor.valuation.rules):
             return _WIN_REFUSED
         deed = what_was_wrong(move, best)
         if self._ignores_scores(position, hand, move, best):

@@ -243,7 +243,7 @@ def _win_chance(graph: TurnGraph, rules: Rules, policy: Ints) -> float | None:
 
     def by_the_card(turns: Turns) -> Floats:
         """Give the chance of each ending of these turns, when they are played by the card."""
-        winners = turns.successors - game.grid.count
+        winners = game.grid.leader_bits(turns.successors)
         after = graph.after(turns.own_scores, rules)
         is_in_vain = (winners == _RIVAL_WINS) | (after <= turns.own_scores[:, None])
         if rules.exact_finish:
@@ -258,7 +258,7 @@ def _win_chance(graph: TurnGraph, rules: Rules, policy: Ints) -> float | None:
 
     def solve() -> Floats:
         with long_task("Trying the card") as report:
-            solution = solve_grid(game.grid, by_the_card, report)
+            solution = solve_grid(game.grid, by_the_card, report, {})
         return np.array([1 - solution.skill, solution.doubt])
 
     chance, doubt = cached_values(cache_key("card", rules), 2, solve).tolist()

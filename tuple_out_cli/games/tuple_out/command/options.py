@@ -31,6 +31,7 @@ ExactFinishOption = Annotated[
 ]
 LowestWinsOption = Annotated[bool | None, rule_switch("lowest-wins", "The fewest points win.")]
 LastTurnOption = Annotated[bool | None, rule_switch("last-turn", "The others get a last turn.")]
+TieBreakOption = Annotated[bool | None, rule_switch("tie-break", "Those who tie play off.")]
 SeatsOption = Annotated[int, typer.Option(metavar="N", min=2, max=MAX_SEATS, help="How many play.")]
 
 
@@ -52,6 +53,7 @@ class RuleFlags:
     exact_finish: ExactFinishOption = None
     lowest_wins: LowestWinsOption = None
     last_turn: LastTurnOption = None
+    tie_break: TieBreakOption = None
 
     @property
     def given(self) -> bool:

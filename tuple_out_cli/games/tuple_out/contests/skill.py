@@ -55,6 +55,7 @@ class GameReview(msgspec.Struct, array_like=True):
 
 class _RecordedTurns(msgspec.Struct):
     turns: msgspec.Raw = msgspec.Raw()
+    play_off: msgspec.Raw = msgspec.Raw()
 
 
 def reviews_of(games: Sequence[Recorded], store: Store) -> list[GameReview | Unjudged]:
@@ -105,8 +106,9 @@ def _kind_of_game(recorded: Recorded) -> tuple[int, int, int]:
 def _fingerprint(recorded: Recorded) -> str:
     """Hash all that a review depends on. Names are left out, so a review survives a renaming."""
     header = recorded.header
-    turns = msgspec.json.decode(recorded.line, type=_RecordedTurns).turns
-    parts = [bytes(header.rules), bytes(turns), str(header.starts).encode()]
+    played = msgspec.json.decode(recorded.line, type=_RecordedTurns)
+    turns = bytes(played.turns) + bytes(played.play_off)
+    parts = [bytes(header.rules), turns, str(header.starts).encode()]
     return sha256(b" ".join(parts)).hexdigest()
 
 

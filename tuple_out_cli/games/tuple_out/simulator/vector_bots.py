@@ -73,6 +73,8 @@ def vectorised(bot: AnySeat, graph: TurnGraph) -> VectorBot:
 class _NarrowView:
     """This shows a bot only what it says that it looks at. Anything more is an AttributeError."""
 
+    play_off = None  # The simulator plays a play-off as a game of its own.
+
     def __init__(self, hand: Hand, own_score: int | None) -> None:
         self.hand = hand
         if own_score is not None:

@@ -11,10 +11,12 @@ from tuple_out_cli.core.chance import GAMMA, WORDS
 from tuple_out_cli.core.match import MAX_MOVES
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.rules import (
+    MOST_PLAY_OFF_ROUNDS,
     Dice,
     Move,
     Rules,
     ends_with_turn,
+    merit,
     rolls_left,
 )
 from tuple_out_cli.games.tuple_out.scoring import score_after, simply_adds
@@ -22,7 +24,13 @@ from tuple_out_cli.games.tuple_out.simulator.vector_dice import mixed
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.game_end import win_share, winners_of
 from tuple_out_cli.games.tuple_out.solver.limits import NeverEndingError, TooLargeError, never_ends
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
+from tuple_out_cli.games.tuple_out.solver.turn_graph import (
+    Bools,
+    Floats,
+    Ints,
+    TurnGraph,
+    turn_graph,
+)
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
 from tuple_out_cli.games.tuple_out.solver.win_chances import (
     EstimatedChances,
@@ -201,8 +209,7 @@ class _Sampler:
                 raise NeverEndingError(never_ends(words_drawn / games))
             rounds_played, seat = divmod(played, self._seats)
             going = scores.shape[1]
-            counts = np.arange(words_drawn + 1, words_drawn + going + 1, dtype=np.uint64)
-            words = mixed(counts * np.uint64(GAMMA)).astype(float)
+            words = _words_after(words_drawn, going)
             if seat in greedy_seats:
                 endings = self._greedy_endings(scores[seat], words)
             else:
@@ -220,10 +227,32 @@ class _Sampler:
             words_drawn += going
             played += 1
 
-        winners = list(np.concatenate(results, axis=1))
+        leaders = np.concatenate(results, axis=1)
+        if self._rules.tie_break:
+            words_drawn = self._play_off(leaders, greedy_seats, words_drawn)
+        winners = list(leaders)
         shares = np.stack([win_share(winners, seat) for seat in range(self._seats)], axis=1)
         tie_share = float(np.mean(sum(winners) > 1))
         return _Sample(shares.mean(axis=0).tolist(), tie_share, words_drawn / games)
+
+    def _play_off(self, leaders: Bools, greedy_seats: Collection[int], words_drawn: int) -> int:
+        """Leave among the leaders [seat, game] those who win, and give the words drawn by then."""
+        graph = self._graph
+        greedy_bounds = _bounds(turn.ending_chances(graph, turn.greedy_play(graph).policy))
+        for _ in range(MOST_PLAY_OFF_ROUNDS):
+            is_tied = leaders.sum(axis=0) > 1
+            merits = np.where(leaders, 0.0, -np.inf)
+            for seat in range(self._seats):
+                games = np.flatnonzero(is_tied & leaders[seat])
+                bounds = greedy_bounds if seat in greedy_seats else self._cautious_bounds
+                endings = np.searchsorted(bounds, _words_after(words_drawn, len(games)))
+                words_drawn += len(games)
+                has_won = graph.ending_wins[endings]
+                points = merit(graph.ending_points[endings], self._rules)
+                merits[seat, games] = np.where(has_won, np.inf, points)
+                is_tied[games[has_won]] = False
+            leaders &= merits == merits.max(axis=0)
+        return words_drawn
 
     def _greedy_endings(self, own_scores: Ints, words: Floats) -> Ints:
         """Give the ending that each game's word draws for a greedy player on that game's score."""
@@ -240,6 +269,11 @@ class _Sampler:
             policy = turn.greedy_play(graph, graph.gains(score, self._rules)).policy
             self._greedy_bounds_by_score[score] = _bounds(turn.ending_chances(graph, policy))
         return self._greedy_bounds_by_score[score]
+
+
+def _words_after(drawn: int, count: int) -> Floats:
+    counters = np.arange(drawn + 1, drawn + count + 1, dtype=np.uint64)
+    return mixed(counters * np.uint64(GAMMA)).astype(float)
 
 
 def _bounds(chances: Floats) -> Floats:

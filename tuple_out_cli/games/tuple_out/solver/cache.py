@@ -20,7 +20,7 @@ from tuple_out_cli.games.tuple_out.rules import Rules
 
 MAX_CACHE_BYTES = 256 * 2**20
 # Raise this whenever results or their order change, so that no old file is read.
-_SOLVER_VERSION = 2
+_SOLVER_VERSION = 3
 _SUFFIX = ".f64"
 _FLOAT = np.dtype("<f8")
 _CHECKSUM_BYTES = 4

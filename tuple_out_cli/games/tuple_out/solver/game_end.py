@@ -8,13 +8,13 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, winning_seats
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, can_tie, winning_seats
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Bools, Ints, TurnGraph
 
 
 def seat_matters(rules: Rules) -> bool:
     """Say whether the same scores can be worth more from one seat than from another."""
-    return bool(rules.turns or rules.finish_round)
+    return bool(rules.turns or rules.finish_round or rules.tie_break)
 
 
 def win_share(winners: Sequence[Numbers], who: int) -> Numbers:
@@ -42,4 +42,6 @@ def ending_that_matters(rules: Rules, graph: TurnGraph, surplus: int = 0) -> Rul
             rules = replace(rules, target=None)
     if rules.target is None:
         rules = replace(rules, finish_round=False, last_turn=False)
+    if not can_tie(rules):
+        rules = replace(rules, tie_break=False)
     return rules

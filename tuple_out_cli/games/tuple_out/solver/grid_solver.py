@@ -13,15 +13,15 @@ A position has a row of figures, which are all worked out together:
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from tuple_out_cli.core.progress import Report, part_of
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
-from tuple_out_cli.games.tuple_out.solver.game_end import win_share
-from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, Turns
+from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, Turns, from_seat
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints
 
@@ -55,18 +55,39 @@ _RESULTS_MIXED = 8
 
 
 class GridSolution(NamedTuple):
-    """This holds the chances in every position, and the other figures for the start of the game."""
+    """This holds the chances in every position, and all the figures for the start of the game."""
 
     chances: Floats  # [position, place]
-    tie_chance: float
-    expected_turns: float
-    skill: float  # This is one perfect player's chance among lesser ones, averaged over the seats.
+    start: Floats  # [figure]
     doubt: float  # The figures may be this far from those of perfect play.
 
+    @property
+    def tie_chance(self) -> float:
+        return round(float(self.start[_TIE_COLUMN]), 10)  # This takes away what the leak added.
 
-def solve_grid(grid: ScoreGrid, style: Style, report: Report) -> GridSolution:
-    """Solve every position of a grid. The skill is measured against players of this style."""
-    return _Solver(grid, style).solve(report)
+    @property
+    def expected_turns(self) -> float:
+        return float(self.start[_TURNS_COLUMN] / _TURN)
+
+    @property
+    def skill(self) -> float:
+        """Give one perfect player's chance among lesser ones, averaged over the seats."""
+        players = self.chances.shape[1]
+        return float(self.start[players : 2 * players].mean())
+
+
+def figure_count(players: int) -> int:
+    return 2 * players + 2
+
+
+def solve_grid(
+    grid: ScoreGrid, style: Style, report: Report, play_offs: Mapping[int, Floats]
+) -> GridSolution:
+    """Solve every position of a grid. The skill is measured against players of this style.
+
+    Where ties are played off, `play_offs` has the figures of one for each number of leaders.
+    """
+    return _Solver(grid, style, play_offs).solve(report)
 
 
 class _Layer:
@@ -92,7 +113,7 @@ class _Layer:
 class _Solver:
     """This holds the figures [position, figure] of one grid while they are being worked out."""
 
-    def __init__(self, grid: ScoreGrid, style: Style) -> None:
+    def __init__(self, grid: ScoreGrid, style: Style, play_offs: Mapping[int, Floats]) -> None:
         self._grid = grid
         self._style = style
         self._library = SharedPolicies(grid.graph)
@@ -100,11 +121,13 @@ class _Solver:
         players = grid.players
         self._start = grid.number(0, 1, [0] * players)
 
-        self._level = _finished_figures([True] * players)
-        self._figures: Floats = np.tile(self._level, (grid.count + 2**players, 1))
-        for bits in range(1, 2**players):
-            winners = [bool(bits & 2**place) for place in range(players)]
-            self._figures[grid.count + bits] = _finished_figures(winners)
+        self._level = _finished_figures([True] * players, 0, {})
+        self._figures: Floats = np.tile(self._level, (grid.count_with_finished, 1))
+        for next_seat in range(players):
+            for leads in product([False, True], repeat=players):
+                if any(leads):
+                    figures = _finished_figures(leads, next_seat, play_offs)
+                    self._figures[grid.finished(next_seat, leads)] = figures
 
         # After a turn everybody moves up one place, and the mover goes to the last.
         self._mover_after = players - 1
@@ -135,15 +158,8 @@ class _Solver:
         if grid.goes_back:
             self._sweep_until_settled(layers, report)
 
-        start = self._figures[self._start]
-        return GridSolution(
-            chances=self._figures[:, : grid.players].clip(0, 1),
-            # Rounding takes away what the leak has added.
-            tie_chance=round(start[_TIE_COLUMN], 10),
-            expected_turns=start[_TURNS_COLUMN] / _TURN,
-            skill=start[grid.players : 2 * grid.players].mean(),
-            doubt=self._doubt,
-        )
+        chances = self._figures[:, : grid.players].clip(0, 1)
+        return GridSolution(chances, self._figures[self._start], self._doubt)
 
     def _sweep_until_settled(self, layers: list[_Layer], report: Report) -> None:
         """Value the whole grid and improve every layer in turn, until nothing changes."""
@@ -301,11 +317,18 @@ class _Solver:
         return figures[layer.next][:, self._columns_after]
 
 
-def _finished_figures(winners: list[bool]) -> Floats:
-    """Give the row of figures of a finished game, given whether each place is a winner."""
-    shares = [win_share(winners, place) for place in range(len(winners))]
-    is_tie = sum(winners) > 1
-    return np.array([*shares, *shares, float(is_tie), 0.0])
+def _finished_figures(
+    leads: Sequence[bool], next_seat: int, play_offs: Mapping[int, Floats]
+) -> Floats:
+    """Give the row of figures of a game that is over, given whether each seat is a leader."""
+    leaders = sum(leads)
+    among_leaders = play_offs.get(leaders)
+    if among_leaders is None:
+        among_leaders = np.array([1 / leaders] * 2 * leaders + [float(leaders > 1), 0.0])
+    chances_and_skills = np.zeros((len(leads), 2))
+    chances_and_skills[list(leads)] = among_leaders[:_TIE_COLUMN].reshape(2, leaders).T
+    by_place = np.array(from_seat(next_seat, list(chances_and_skills)))
+    return np.append(by_place.T, among_leaders[_TIE_COLUMN:])
 
 
 def _anderson_mix(results: deque[Floats], changes: deque[Floats]) -> Floats:

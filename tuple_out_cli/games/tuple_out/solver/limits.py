@@ -35,7 +35,7 @@ TURN_KEYS = frozenset(
 )
 # Each part that follows names the keys that it understands, and stands aside for any other.
 _SIMPLE_ENDINGS = {"target", "turns", "finish_round", "lowest_wins"}
-_ENDINGS = _SIMPLE_ENDINGS | {"last_turn", "bonus.wins"}
+_ENDINGS = _SIMPLE_ENDINGS | {"last_turn", "bonus.wins", "tie_break", "play_off_round"}
 _SCORE_KEYS = {"opening", "exact_finish", "bonus.penalty"}
 # Greedy play, the grid solver, the solo solver and the duel estimate all follow these keys.
 SOLVER_KEYS = TURN_KEYS | _ENDINGS | _SCORE_KEYS

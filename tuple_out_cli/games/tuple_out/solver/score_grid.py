@@ -3,8 +3,8 @@
 A position is seen by the player about to move: its scores, and its values, start with theirs and
 go round the table. A place in that order is not a seat, unless seat 0 is to move.
 
-After the positions come the finished games, one for each set of winners. Such a number, less the
-grid's `count`, has bit n on if the player in place n is a winner.
+After the positions come the finished games, one for each set of leaders and each seat that would
+have been next.
 """
 
 from collections.abc import Iterator, Sequence
@@ -65,6 +65,10 @@ class ScoreGrid:
             self._first_numbers.append(self.count)
             self.count += _size(box)
 
+    @property
+    def count_with_finished(self) -> int:
+        return self.count + (self.players << self.players)
+
     def _box(self, phase: int) -> list[range]:
         rounds_played, mover = divmod(phase, self.players)
         seats = from_seat(mover, range(self.players))
@@ -118,10 +122,14 @@ class ScoreGrid:
 
     def finished(self, next_seat: int, winners: Sequence[Numbers]) -> Numbers:
         """Give the number of a finished game, given whether each seat is a winner."""
-        number: Numbers = self.count
+        number: Numbers = self.count + next_seat * 2**self.players
         for place, is_winner in enumerate(from_seat(next_seat, winners)):
             number = number + is_winner * 2**place
         return number
+
+    def leader_bits(self, numbers: Ints) -> Ints:
+        """Give bits of which bit n is on where a game is over and place n is among its leaders."""
+        return np.where(numbers < self.count, 0, (numbers - self.count) % 2**self.players)
 
     def layers(self) -> Iterator[Turns]:
         """Yield every position once, from the end of the game back to its start."""

@@ -16,7 +16,6 @@ from math import factorial, prod
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from tuple_out_cli.core.progress import long_task
@@ -28,6 +27,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     every_roll,
     kept_dice,
     legal_moves,
+    turn_rules,
 )
 from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_after, simply_adds
 from tuple_out_cli.games.tuple_out.solver.limits import UnsolvableError, require_solvable_turn
@@ -260,19 +260,10 @@ def _throw_chances(faces: Dice, dice: int) -> dict[Dice, float]:
     return chances
 
 
-_shared_graph = lru_cache(2)(TurnGraph)
+_shared_graph = lru_cache(3)(TurnGraph)
 
 
 def turn_graph(rules: Rules) -> TurnGraph:
     """Give the graph for these rules, shared with all that differ only in what follows a turn."""
-    turn_rules = replace(
-        rules,
-        target=None,
-        turns=None,
-        finish_round=False,
-        last_turn=False,
-        exact_finish=False,
-        opening=0,
-    )
     with long_task("Listing the rolls"):
-        return _shared_graph(turn_rules)
+        return _shared_graph(turn_rules(rules))

@@ -2,14 +2,20 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from tuple_out_cli.core.progress import Report, long_task
 from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, ends_with_turn
+from tuple_out_cli.games.tuple_out.rules import (
+    MOST_PLAY_OFF_ROUNDS,
+    Numbers,
+    Rules,
+    ends_with_turn,
+    play_off_rules,
+)
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.solver import duel_solver, limits
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
@@ -18,7 +24,12 @@ from tuple_out_cli.games.tuple_out.solver.game_end import (
     ending_that_matters,
     final_share,
 )
-from tuple_out_cli.games.tuple_out.solver.grid_solver import SETTLED, GridSolution, solve_grid
+from tuple_out_cli.games.tuple_out.solver.grid_solver import (
+    SETTLED,
+    GridSolution,
+    figure_count,
+    solve_grid,
+)
 from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid
 from tuple_out_cli.games.tuple_out.solver.solo_solver import SoloPoints, SoloTurns
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
@@ -26,8 +37,6 @@ from tuple_out_cli.games.tuple_out.solver.turn_solver import cautious_chances
 from tuple_out_cli.games.tuple_out.solver.valuation import Tabled, ThisTurn, Valuation
 
 _MOST_EXACT_PLAYERS = 3
-# In the cache, a grid's chances are followed by the other fields of its solution.
-_GRID_EXTRAS = len(GridSolution._fields) - 1
 
 
 def valuation_for(rules: Rules, players: int, surplus: int = 0) -> Valuation:
@@ -148,19 +157,31 @@ class GridChances(ExactChances):
         self.grid = ScoreGrid(rules, graph, players, surplus)
         self.position_count = self.grid.count
         name = f"{players} seats in {self.grid.count} positions"
-        size = (self.grid.count + 2**players) * players + _GRID_EXTRAS
-        super().__init__(rules, graph, name, size)
+        # In the cache, the chances are followed by the start's figures, and then by the doubt.
+        self._chance_count = self.grid.count_with_finished * players
+        super().__init__(rules, graph, name, self._chance_count + figure_count(players) + 1)
+
+    @cached_property
+    def _play_offs(self) -> "dict[int, GridChances]":
+        """Give the game that settles a tie, for each number of leaders."""
+        if not self.rules.tie_break:
+            return {}
+        leaders = range(2, self.grid.players + 1)
+        return {count: _play_off_chances(play_off_rules(self.rules), count) for count in leaders}
 
     @property
     def work(self) -> int:
         work = self.grid.count * self.graph.move_count
         if self.grid.goes_back:
             work *= limits.FALL_COST
+        for play_off in self._play_offs.values():
+            work += MOST_PLAY_OFF_ROUNDS * play_off.grid.count * self.graph.move_count
         return work
 
     @property
     def solvable(self) -> bool:
-        return self.grid.count <= limits.MAX_GRID_POSITIONS and self.work <= limits.MAX_GRID_WORK
+        counts = [self.grid.count, *(game.grid.count for game in self._play_offs.values())]
+        return max(counts) <= limits.MAX_GRID_POSITIONS and self.work <= limits.MAX_GRID_WORK
 
     @property
     def why_inexact(self) -> str | None:
@@ -170,15 +191,15 @@ class GridChances(ExactChances):
 
     def _compute(self, report: Report) -> Floats:
         cautious = cautious_chances(self.graph)
-        chances, *extras = solve_grid(self.grid, lambda turns: cautious, report)
-        return np.append(chances, np.array(extras))
+        play_offs = {count: game._solution.start for count, game in self._play_offs.items()}
+        solution = solve_grid(self.grid, lambda turns: cautious, report, play_offs)
+        return np.concatenate([solution.chances.ravel(), solution.start, [solution.doubt]])
 
     @cached_property
     def _solution(self) -> GridSolution:
         assert self.values is not None
-        chances = self.values[:-_GRID_EXTRAS].reshape(-1, self.grid.players)
-        extras = self.values[-_GRID_EXTRAS:].tolist()
-        return GridSolution(chances, *extras)
+        chances = self.values[: self._chance_count].reshape(-1, self.grid.players)
+        return GridSolution(chances, self.values[self._chance_count : -1], float(self.values[-1]))
 
     def after_turn(
         self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
@@ -196,6 +217,12 @@ class GridChances(ExactChances):
         return GameFigures(
             seat_chances, solution.tie_chance, solution.expected_turns, solution.skill
         )
+
+
+@lru_cache(4 * MOST_PLAY_OFF_ROUNDS)
+def _play_off_chances(rules: Rules, leaders: int) -> GridChances:
+    """Give a round of a play-off, which every earlier round shares."""
+    return GridChances(rules, turn_graph(rules), leaders, surplus=0)
 
 
 class EstimatedChances(Valuation):
