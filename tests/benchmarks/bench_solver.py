@@ -3,6 +3,16 @@
 from tests.benchmarks.measure import cost, fresh_home, report, times_bare
 
 ADVISE = "advise 1,3,6 --scores 0,0"
+ENDINGS = (
+    "--last-turn",
+    "--last-turn --tie-break",
+    "--finish-round --tie-break",
+    "--turns 1",
+    "--turns 1 --tie-break",
+    "--lowest-wins",
+    "golf",
+    "--bonus tuple_out,face=6,wins",
+)
 LARGE = {
     "5d6": "advise 1,2,3,4,6 --scores 0,0 --dice 5",
     "3d20": f"{ADVISE} --faces 20",
@@ -22,6 +32,8 @@ def main():
     report("three players, empty cache", times_bare(three, 5, cold=True), at_most=15)
     report("  its memory", cost(three).megabytes, " MB", at_most=500)
     report("  warm cache", times_bare(three), at_most=2)
+    for ending in ENDINGS:
+        report(ending, times_bare(f"variants analyze {ending}", 3, cold=True), at_most=10)
     for penalty in ("10", "all"):
         command = f"variants analyze --bonus tuple_out,penalty={penalty}"
         report(f"two players, penalty {penalty}", times_bare(command, 5, cold=True), at_most=10)
