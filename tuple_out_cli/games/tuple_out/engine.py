@@ -166,6 +166,8 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         self._kept_after = kept_after
         self._scoring = scoring
         self._is_over = lru_cache(_REMEMBERED)(partial(is_over, rules=rules))
+        seats = range(len(starts))
+        self._verdict_on = lru_cache(_REMEMBERED)(partial(verdict_on, seats, rules=rules))
 
     def start(self) -> State:
         return self._start
@@ -221,8 +223,7 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
             return _state_on((seat,), state, scores, rolls), ended
         round_is_complete = seat + 1 == len(scores)
         if self._is_over(watched_score(scores, seat, self.rules), round_is_complete, state.round):
-            verdict = verdict_on(range(len(scores)), scores, self.rules)
-            return _state_on(verdict, state, scores, rolls), ended
+            return _state_on(self._verdict_on(scores), state, scores, rolls), ended
         if round_is_complete:
             return State(CHANCE, 0, state.round + 1, scores, rolls), ended
         return State(CHANCE, seat + 1, state.round, scores, rolls), ended
