@@ -91,7 +91,7 @@ def replay(
         if reviewed and show_all:
             screens_of(rule_set.game).show_review(stage, reviewed)
         elif reviewed:
-            _show_short_review(stage, header, reviewed)
+            _show_short_review(stage, header, steps[-1], reviewed)
     elif reviewed:
         rows = getattr(reviewed, rule_set.game.review_rows)
         write_data(reviewed, output, rows, settings={"id": header.id})
@@ -121,22 +121,26 @@ def _show_game(stage: Stage[Any], recorded: Recorded, steps: Sequence[AnyStep]) 
     screen.finish(header, [])
 
 
-def _show_short_review(stage: Stage[Any], header: RecordHeader, review: object) -> None:
+def _show_short_review(
+    stage: Stage[Any], header: RecordHeader, last_step: AnyStep, review: object
+) -> None:
     game = stage.variant.game
 
     def show(terminal: Terminal, count: int) -> None:
         terminal.heading(game.title, note=local_time(header.timestamp))
-        terminal.say_indented((_result_sentence(header), "bold"))
+        terminal.say_indented((_result_sentence(header, game.how_won(last_step)), "bold"))
         screens_of(game).show_short_review(terminal, stage, review, min(count, _MOVES_REVIEWED))
         say_left_out(terminal, ["the whole game", "every mistake"])
 
     show_one_screen(stage.station.terminal, show)
 
 
-def _result_sentence(header: RecordHeader) -> str:
+def _result_sentence(header: RecordHeader, how_won: str) -> str:
     best = [entry for entry in header.players if entry.result != "loss"]
     if len(best) != 1:
         return f"It was a tie between {counted(len(best), 'player')}."
+    if how_won:
+        return f"{best[0].name} won {how_won}."
     deed = "won" if best[0].result == "win" else "finished"
     return f"{best[0].name} {deed} with {best[0].score:,}."
 

@@ -218,6 +218,10 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
         """Say whether games under these rules belong in the statistics."""
         return True
 
+    def how_won(self, last_step: AnyStep) -> str:
+        """Give words to follow "wins", where it was not the final scores that chose the winner."""
+        return ""
+
     def target(self, rules: Rules) -> int | None:
         """Give the score to race to, in a game whose record lists its `turns`."""
         return None

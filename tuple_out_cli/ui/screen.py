@@ -388,10 +388,13 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
 AnyScreen = GameScreen[Any, Any, Any, Any]
 
 
-def result_sentence(header: RecordHeader) -> str:
+def result_sentence(header: RecordHeader, how_won: str = "") -> str:
+    """Say how a game came out. `how_won` is what `Game.how_won` gave."""
     best = [entry for entry in header.players if entry.result != "loss"]
     if not best:
         return "Nobody wins."
+    if how_won:
+        return f"{best[0].name} wins {how_won}!"
     points = counted(best[0].score, "point")
     if best[0].result == "solo":
         return f"{best[0].name} finishes with {points}."

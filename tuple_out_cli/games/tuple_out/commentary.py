@@ -1,20 +1,27 @@
 """These are the words beside the dice and the scores, on a terminal and on a page alike."""
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from tuple_out_cli.core.match import NOBODY
 from tuple_out_cli.core.text import counted, listed, spelled
-from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.engine import PlayOff, State, Step, TurnEnded
 from tuple_out_cli.games.tuple_out.rules import (
     Hand,
     Rules,
     ends_with_turn,
-    merit,
+    is_last_turn,
     rolls_left,
-    winning_seats,
 )
-from tuple_out_cli.games.tuple_out.scoring import score_turn, scores_after
+from tuple_out_cli.games.tuple_out.scoring import (
+    can_finish_from,
+    fate_of_stopping,
+    finished_seats,
+    points_to_beat,
+    score_dice,
+    score_turn,
+    scores_after,
+    tuple_out_total,
+)
 from tuple_out_cli.games.tuple_out.wording import (
     bonus_note,
     stands_alone,
@@ -28,10 +35,20 @@ class Note(NamedTuple):
     tone: Literal["plain", "aside", "rule", "good", "bad", "caution"]
 
 
+_FATES = {
+    "win": Note("Stopping wins the game!", "good"),
+    "play-off": Note("Stopping ties, and you play off!", "caution"),
+    "tie": Note("Stopping ties the game!", "bad"),
+    "loss": Note("Stopping loses the game!", "bad"),
+}
+
+
 # Words beside the dice
 
 
 def round_note(state: State, rules: Rules) -> str:
+    if state.play_off is not None:
+        return f"play-off round {state.play_off.rules.play_off_round}"
     if rules.turns:
         return f"round {state.round} of {rules.turns}"
     return f"round {state.round}"
@@ -47,85 +64,94 @@ def rule_notes(hand: Hand) -> list[str]:
     return [f"{bonus_note(bonus)}." for bonus in hand.bonuses if stands_alone(bonus)]
 
 
+def turn_effect(state: State, hand: Hand, rules: Rules) -> str:
+    """Say what it does to end this turn with this hand, in words that follow its player's name."""
+    played, played_rules = state.in_play(rules)
+    return what_stopping_does(played.own_score, hand, played_rules)
+
+
 def tuple_out_notes(state: State, hand: Hand, name: str, rules: Rules) -> list[Note]:
     """Say what a tuple out has cost. The state is the one from before it was rolled."""
+    face = max(hand.dice, key=hand.dice.count)
+    alike = f"{spelled(hand.dice.count(face)).title()} {face}s."
+    house_rules = [Note(words, "rule") for words in rule_notes(hand)]
+    if hand.wins:
+        return [Note(f"{alike} Lucky you!", "good"), *house_rules]
+    if rules.lowest_wins:
+        return [Note(f"{alike} That counts {hand.points:,}.", "bad"), *house_rules]
     if hand.points:
         remark = "Lucky you!"
     elif state.hand.points:
         remark = f"{counted(state.hand.points, 'point')} gone!"
     else:
         remark = "On the first roll, too!"
-    face = max(hand.dice, key=hand.dice.count)
-    alike = spelled(hand.dice.count(face)).title()
-    notes = [Note(f"{alike} {face}s. {remark}", "bad")]
-    notes += [Note(words, "rule") for words in rule_notes(hand)]
+    notes = [Note(f"{alike} {remark}", "bad"), *house_rules]
     if hand.bonuses:  # Otherwise it scores 0, as the scoreboard is about to say.
-        effect = what_stopping_does(state.own_score, hand, rules)
-        notes.append(Note(f"{name} {effect} this turn.", "plain"))
+        notes.append(Note(f"{name} {turn_effect(state, hand, rules)} this turn.", "plain"))
     return notes
 
 
-def worth_notes(hand: Hand) -> list[Note]:
+def worth_notes(hand: Hand, rules: Rules) -> list[Note]:
     """Say which bonuses and house rules have a part in a hand's points."""
     notes = []
     if bonuses := bonus_notes(hand):
-        notes.append(Note(f"with {listed(bonuses)}", "good"))
+        notes.append(Note(f"with {listed(bonuses)}", "rule" if rules.lowest_wins else "good"))
     return notes + [Note(words, "rule") for words in rule_notes(hand)]
 
 
 def choice_notes(state: State, hand: Hand, rules: Rules) -> list[Note]:
-    """Say what helps a person to choose: what stopping would do, and what a re-roll risks."""
-    notes = _stopping_notes(state, hand, rules)
-    if faces := _dangerous_faces(hand, rules):
-        danger = f"Roll {_article(faces[0])} {listed(faces, 'or')} and you lose it all."
-        notes.append(Note(danger, "caution"))
-    return notes
+    """Say what helps a person to choose: what stopping would do, and what a re-roll may bring."""
+    state, rules = state.in_play(rules)
+    return _stopping_notes(state, hand, rules) + _one_more_notes(hand, rules)
 
 
 def _stopping_notes(state: State, hand: Hand, rules: Rules) -> list[Note]:
-    scores = scores_after(state.scores, state.seat, hand, rules)
-    if len(scores) > 1 and ends_with_turn(scores, state.seat, state.round, rules):
-        return _game_ending_notes(state, scores, rules)
+    if fate := fate_of_stopping(state.scores, state.seat, state.round, hand, rules):
+        notes = [_FATES[fate]]
+        if fate != "win" and (need := _need(state, state.seat, rules)):
+            notes.append(Note(f"You need {need}.", "aside"))
+        return notes
     if why := why_nothing_counts(state.own_score, hand, rules):
         return [Note(f"{why.capitalize()}.", "bad")]
-    if scores[state.seat] == hand.points:
+    total = scores_after(state.scores, state.seat, hand, rules)[state.seat]
+    if total == hand.points:
         return []
-    return [Note(f"Stopping makes {scores[state.seat]:,} in all.", "aside")]
+    return [Note(f"Stopping makes {total:,} in all.", "aside")]
 
 
-def _game_ending_notes(state: State, final_scores: Sequence[int], rules: Rules) -> list[Note]:
-    if _leads_alone(final_scores, state.seat, rules):
-        return [Note("Stopping wins the game!", "good")]
-    if winning_seats(final_scores, rules)[state.seat]:
-        notes = [Note("Stopping ties the game!", "bad")]
-    else:
-        notes = [Note("Stopping loses the game!", "bad")]
-    need = _points_to_lead(state.scores, state.seat, rules)
-    if need is not None and not rules.exact_finish:
-        notes.append(Note(f"You need {need:,} to win.", "aside"))
-    return notes
-
-
-def _dangerous_faces(hand: Hand, rules: Rules) -> list[int]:
-    """List the faces of which one more would lose the turn."""
+def _one_more_notes(hand: Hand, rules: Rules) -> list[Note]:
+    """Say what one more die would do, for each face that is one short of a tuple out."""
     if rules.tuple_at <= 2:  # Every face would be listed.
         return []
-    faces = []
+    faces_by_result: dict[Note, list[int]] = {}
     for face in sorted(set(hand.dice)):
         is_one_short = hand.dice.count(face) == rules.tuple_at - 1
-        if is_one_short and not _tuple_out_pays(face, hand, rules):
-            faces.append(face)
-    return faces
+        if is_one_short and (result := _result_of_tuple_out(face, hand, rules)):
+            faces_by_result.setdefault(result, []).append(face)
+    return [
+        Note(f"Roll {_article(faces[0])} {listed(faces, 'or')} and {result.words}", result.tone)
+        for result, faces in faces_by_result.items()
+    ]
 
 
-def _tuple_out_pays(face: int, hand: Hand, rules: Rules) -> bool:
-    """Say whether a house rule gives points for tupling out on this face."""
+def _result_of_tuple_out(face: int, hand: Hand, rules: Rules) -> Note | None:
     out = (face,) * rules.tuple_at
-    return any(bonus.points > 0 and bonus.applies(hand.dice, out) for bonus in rules.bonus)
+    bonuses = [bonus for bonus in rules.bonus if bonus.applies(hand.dice, out)]
+    if any(bonus.wins for bonus in bonuses):
+        return Note("you win the game!", "good")
+    points = score_dice(tuple_out_total(rules), bonuses)
+    if rules.lowest_wins:
+        return Note(f"the turn counts {points:,}.", "caution" if points > hand.points else "good")
+    if points:
+        return None
+    return Note("you lose it all.", "caution")
 
 
 def stop_offer(state: State, rules: Rules) -> str:
     """Say what stopping would do, in words that follow "stop and"."""
+    if state.hand.wins:
+        return "win the game"
+    state, rules = state.in_play(rules)
     taken, added = score_turn(state.own_score, state.hand.points, state.hand.penalty, rules)
     if taken:
         return f"lose {taken:,}, then score {added:,}"
@@ -154,20 +180,24 @@ def _article(number: int) -> str:
 
 def progress_note(state: State, seat: int, rules: Rules) -> str:
     """Say how far a player is from the end of the game."""
-    goes_on = state.actor != NOBODY
-    last_seat = len(state.scores) - 1
-    if goes_on and last_seat > 0 and ends_with_turn(state.scores, last_seat, state.round, rules):
-        return _last_round_note(state, seat, rules)
+    if state.play_off is not None:
+        return _play_off_note(state.play_off, seat)
+    if _is_last_turn_of_many(state, rules):
+        return _last_turn_note(state, seat, rules)
     parts = []
     if rules.target is not None:
         short = rules.target - state.scores[seat]
         if short <= 0:
             parts.append(f"reached {rules.target:,}")
+        elif rules.lowest_wins:
+            parts.append(f"{short:,} below {rules.target:,}")
+        elif state.actor == NOBODY and state.winners == (seat,):
+            parts.append("the winner")
         elif rules.exact_finish:
             parts.append(f"exactly {short:,} to go")
         else:
             parts.append(f"{short:,} to go")
-    if goes_on and rules.turns is not None:
+    if state.actor != NOBODY and rules.turns is not None:
         turns_left = rules.turns - state.round
         if seat >= state.seat:  # This round's turn is still to come.
             turns_left += 1
@@ -175,30 +205,98 @@ def progress_note(state: State, seat: int, rules: Rules) -> str:
     return ", ".join(parts)
 
 
-def _last_round_note(state: State, seat: int, rules: Rules) -> str:
-    if seat < state.seat:
+def _play_off_note(play_off: PlayOff, seat: int) -> str:
+    if seat not in play_off.seats:
         return "finished"
-    if _leads_alone(state.scores, seat, rules):
-        return "in the lead"
-    need = _points_to_lead(state.scores, seat, rules)
-    if need is None:
-        return "not in the lead"
-    if rules.exact_finish and rules.target in state.scores:
-        return f"needs exactly {need - 1:,} to tie"
-    if seat == len(state.scores) - 1:
-        return f"needs {need:,} to win"
-    return f"needs {need:,} to lead"
+    place = play_off.seats.index(seat)
+    if place < len(play_off.points):
+        return f"{play_off.points[place]:,} in the play-off"
+    return "to play off"
 
 
-def _leads_alone(scores: Sequence[int], seat: int, rules: Rules) -> bool:
-    leads = winning_seats(scores, rules)
-    return bool(leads[seat]) and sum(leads) == 1
+def _last_turn_note(state: State, seat: int, rules: Rules) -> str:
+    if seat in finished_seats(state.scores, state.seat, state.round, rules):
+        return "finished"
+    if need := _need(state, seat, rules):
+        return f"needs {need}"
+    if rules.lowest_wins:
+        return "1 turn left"
+    return "in the lead"
 
 
-def _points_to_lead(scores: Sequence[int], seat: int, rules: Rules) -> int | None:
-    """Give the points that take a seat past its best rival, or None if more points do not help."""
-    rivals = [score for other, score in enumerate(scores) if other != seat]
-    best = max(rivals, key=lambda score: merit(score, rules))
-    if merit(best + 1, rules) <= merit(best, rules):
+# What is at stake
+
+
+def stake_note(state: State, rules: Rules, name: str | None = None) -> str:
+    """Say what hangs on a last turn or a play-off. With no name, its player is spoken to."""
+    played, played_rules = state.in_play(rules)
+    if not _is_last_turn_of_many(played, played_rules):
+        return ""
+    outright = [bonus.words for bonus in rules.bonus if bonus.wins]
+    other_way = f", or {listed(outright, 'or')}" if outright else ""
+    mark = points_to_beat(played.scores, played.seat, played.round, played_rules)
+    if state.play_off is not None:
+        if mark is None:
+            return "Play-off: set the score to beat."
+        how = " with fewer points" if rules.lowest_wins else ""
+        return f"Play-off: beat {mark:,}{how}."
+    if need := _need(state, state.seat, rules):
+        who_needs = f"{name} needs" if name else "you need"
+        return f"Last turn: {who_needs} {need}{other_way}."
+    if mark is not None and rules.lowest_wins:
+        return "Last turn: the best score is out of reach."
+    return "Last turn."
+
+
+def _is_last_turn_of_many(state: State, rules: Rules) -> bool:
+    has_rivals = state.actor != NOBODY and len(state.scores) > 1
+    return has_rivals and is_last_turn(state.scores, state.round, rules)
+
+
+def _need(state: State, seat: int, rules: Rules) -> str | None:
+    """Give words such as "14 to win" for a seat's last turn, if it has a score to overtake."""
+    if rules.lowest_wins and seat != state.seat:
+        return None  # Those who play before this seat have yet to add their points.
+    mark = points_to_beat(state.scores, seat, state.round, rules)
+    if mark is None or mark < 0:
         return None
-    return best + 1 - scores[seat]
+    if rules.lowest_wins and mark == 0:
+        return "0 to tie"
+    if rules.exact_finish and rules.target in state.scores:
+        return f"exactly {mark:,} to tie"
+
+    scores = list(state.scores)
+    if rules.lowest_wins:
+        points = mark - 1
+        need = f"{points:,} or fewer"
+    else:
+        points = least_that_counts(scores[seat], mark + 1, rules)
+        need = f"{points:,}"
+    scores[seat] += points
+    if seat == state.seat and ends_with_turn(scores, seat, state.round, rules):
+        return f"{need} to win"
+    return f"{need} to lead"
+
+
+def least_that_counts(score: int, points: int, rules: Rules) -> int:
+    """Raise some points to the fewest that a turn would really add to this score."""
+    if score == 0:
+        points = max(points, rules.opening)
+    if rules.exact_finish and rules.target:
+        while score + points < rules.target and not can_finish_from(score + points, rules):
+            points += 1
+    return points
+
+
+def how_won(last_step: Step) -> str:
+    """Give words to follow "wins", where it was not the final scores that chose the winner."""
+    ended = last_step.events[-1]
+    assert isinstance(ended, TurnEnded)
+    if ended.hand.wins:
+        return f"outright with {' '.join(map(str, ended.hand.dice))}"
+    play_off = last_step.before.play_off
+    if play_off is None or len(last_step.after.winners) > 1:
+        return ""
+    points = [*play_off.points, ended.hand.points]
+    best, second, *_ = sorted(points, reverse=not play_off.rules.lowest_wins)
+    return f"the play-off, {best:,} to {second:,}"

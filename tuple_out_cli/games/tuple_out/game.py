@@ -82,6 +82,11 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     def summarize(self, rules: Rules) -> str:
         return wording.summarize(rules)
 
+    def how_won(self, last_step: AnyStep) -> str:
+        from tuple_out_cli.games.tuple_out.commentary import how_won
+
+        return how_won(last_step)
+
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules, [0] * players)
 

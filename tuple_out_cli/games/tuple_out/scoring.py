@@ -6,6 +6,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from math import prod
+from typing import Literal
 
 from tuple_out_cli.games.tuple_out.bonuses import WHOLE_SCORE, Bonus
 from tuple_out_cli.games.tuple_out.rules import (
@@ -101,17 +102,27 @@ def scores_after(scores: Sequence[int], seat: int, hand: Hand, rules: Rules) -> 
     return tuple(after)
 
 
-def stopping_wins(
+def fate_of_stopping(
     scores: Sequence[int], seat: int, round_number: int, hand: Hand, rules: Rules
-) -> bool:
-    """Say whether stopping with this hand ends the game with this seat as its only winner."""
+) -> Literal["win", "play-off", "tie", "loss"] | None:
+    """Say what stopping with this hand makes certain for its player, if anything."""
     if hand.wins:
-        return True
+        return "win"
+    if len(scores) == 1:
+        return None
     after = scores_after(scores, seat, hand, rules)
-    if not ends_with_turn(after, seat, round_number, rules):
-        return False
-    winners = winning_seats(after, rules)
-    return winners[seat] and sum(winners) == 1
+    if ends_with_turn(after, seat, round_number, rules):
+        winners = winning_seats(after, rules)
+        if not winners[seat]:
+            return "loss"
+        if sum(winners) == 1:
+            return "win"
+        return "play-off" if rules.tie_break else "tie"
+    for rival in finished_seats(after, seat, round_number, rules):
+        is_beaten = merit(after[rival], rules) > merit(after[seat], rules)
+        if is_beaten and is_last_turn(scores, round_number, rules):
+            return "loss"
+    return None
 
 
 def points_to_beat(scores: Sequence[int], seat: int, round_number: int, rules: Rules) -> int | None:
@@ -123,13 +134,13 @@ def points_to_beat(scores: Sequence[int], seat: int, round_number: int, rules: R
         return None
     rivals = [score for other, score in enumerate(scores) if other != seat]
     if isinstance(rules, PlayOffRules) or rules.lowest_wins:
-        rivals = [scores[other] for other in _finished_seats(scores, seat, round_number, rules)]
+        rivals = [scores[other] for other in finished_seats(scores, seat, round_number, rules)]
     if not rivals:
         return None
     return max(rivals, key=lambda score: merit(score, rules)) - scores[seat]
 
 
-def _finished_seats(scores: Sequence[int], seat: int, round_number: int, rules: Rules) -> list[int]:
+def finished_seats(scores: Sequence[int], seat: int, round_number: int, rules: Rules) -> list[int]:
     """List the rivals who will not play again, once this seat has had its last turn."""
     players = len(scores)
     waiting = [(seat + step) % players for step in range(1, players)]

@@ -254,6 +254,8 @@ def name_move(move: Move) -> str:
 
 def what_stopping_does(before: int, hand: Hand, rules: Rules) -> str:
     """Give words such as "scores 12" or "scores nothing (too many: you need exactly 9)"."""
+    if hand.wins:
+        return "wins the game"
     taken, added = score_turn(before, hand.points, hand.penalty, rules)
     effects = []
     if taken:

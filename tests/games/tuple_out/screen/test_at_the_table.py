@@ -149,7 +149,7 @@ def test_the_coach_is_still_in_sight_after_a_bots_turn(flag, command):
     )
     game.answer("ana>", "s")
     game.wait_for("ana>")
-    assert "Last turn, with 1 2 4, it was better to re-roll" in game.text
+    assert "Last time, with 1 2 4, it was better to re-roll" in game.text
     game.child.sendline("s")
     assert game.finish() == 0
     if command:

@@ -1,25 +1,18 @@
-"""The screens ask the rules who is ahead, and so follow rules in which the lowest score wins."""
+"""The screens ask the rules who is ahead, and say what is at stake under each ending."""
 
 import io
 
 import pytest
 
 from tests.harness import run
-from tuple_out_cli.games.tuple_out import commentary, rules
-from tuple_out_cli.games.tuple_out.screen import game_end
 from tuple_out_cli.ui.commands.playing import PlayOptions
 from tuple_out_cli.ui.terminal import Terminal
 
 
-def let_the_lowest_win(monkeypatch):
-    for module in (rules, commentary, game_end):
-        monkeypatch.setattr(module, "merit", lambda score, _: -score)
-
-
-def pictures_of_one_round(monkeypatch, rolls):
+def pictures(monkeypatch, flags, typed="s\n" * 30):
     shown = io.StringIO()
     monkeypatch.setattr(PlayOptions, "terminal", lambda _: Terminal(shown, plain=False))
-    played = run(f"play --players ana,bo --turns 1 --no-record --rolls {rolls}", typed="s\ns\n")
+    played = run(f"play --no-record {flags}", typed=typed)
     assert played.code == 0
     return shown.getvalue()
 
@@ -33,7 +26,7 @@ def pictures_of_one_round(monkeypatch, rolls):
     ],
 )
 def test_the_highest_score_is_ahead(monkeypatch, rolls, said):
-    shown = pictures_of_one_round(monkeypatch, rolls)
+    shown = pictures(monkeypatch, f"--players ana,bo --turns 1 --rolls {rolls}")
     for words in said:
         assert words in shown
 
@@ -42,12 +35,77 @@ def test_the_highest_score_is_ahead(monkeypatch, rolls, said):
     ("rolls", "said"),
     [
         ("1,2,4,1,3,5", ["Stopping loses the game!", "bo was only 2 points behind"]),
-        ("1,3,5,1,2,4", ["Stopping wins the game!", "in the lead", "ana was only 2"]),
+        (
+            "1,3,5,1,2,4",
+            ["Stopping wins the game!", "you need 8 or fewer to win", "ana was only 2"],
+        ),
+        ("1,2,4,5,5,6,5", ["Roll a 5 and the turn counts 18.", "needs 6 or fewer to win"]),
     ],
 )
 def test_the_lowest_score_is_ahead_and_nobody_is_told_to_score_more(monkeypatch, rolls, said):
-    let_the_lowest_win(monkeypatch)
-    shown = pictures_of_one_round(monkeypatch, rolls)
+    shown = pictures(monkeypatch, f"--players ana,bo --turns 1 --lowest-wins --rolls {rolls}")
     for words in said:
         assert words in shown
-    assert "need" not in shown
+    assert "lose it all" not in shown
+
+
+PLAY_OFF = "--players ana,bo,kit --turns 1 --tie-break --rolls 1,2,4,1,2,3,1,3,3,"
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (
+            "--players ana,bo,kit --target 12 --last-turn --rolls 1,2,3,3,4,6,1,2,4,2,3,5",
+            ["Last turn for kit and ana!", "you need 14 to lead.", "Last turn: you need 8 to win."],
+        ),
+        (
+            f"{PLAY_OFF}2,4,6,3,4,5,1,2,4,3,5,6",
+            [
+                "Stopping ties, and you play off!",
+                "ana and kit are level, so they play off",
+                "12 in the play-off",
+                "Play-off: beat 12.",
+                "level again",
+                "play-off round 2",
+                "kit wins the play-off, 14 to 7!",
+            ],
+        ),
+        ("--players ana,bo --turns 1 --opening 9 --rolls 1,2,3,1,2,4", ["you need 9 to win"]),
+        (
+            "--players ana,bo --bonus tuple_out,face=6,wins --rolls 6,6,5,6,6,6",
+            ["Roll a 6 and you win the game!", "bo wins outright with 6 6 6!"],
+        ),
+        (
+            "--players ana --target 20 --lowest-wins --rolls 2,2,2,1,2,3",
+            ["Three 2s. That counts 18.", "2 below 20", "That lasted 2 turns."],
+        ),
+    ],
+)
+def test_the_screen_says_what_is_at_stake_and_what_decided_it(monkeypatch, flags, said):
+    shown = pictures(monkeypatch, flags)
+    for words in said:
+        assert words in shown
+
+
+@pytest.mark.slow
+def test_a_play_off_is_taken_back_resumed_and_reviewed():
+    begun = run(f"play {PLAY_OFF}2,4,6,1,2,5", typed="s\ns\ns\ns\nu\nq\n").out
+    after_undo = begun.split("Taken back")[1]
+    assert "ana 7 (to play off), bo 6 (finished)" in after_undo
+    assert "ana's turn, play-off round 1.\nPlay-off: set the score to beat." in after_undo
+    resumed = run("play --resume", typed="s\nh\ns\n").out
+    assert "because stopping cannot win the game" in resumed
+    assert "ana wins the play-off, 12 to 8!" in resumed
+    assert "ana won the play-off, 12 to 8." in run("replay --review").out
+    whole = run("replay --review --all").out
+    assert "Play-off round 1, kit held 1 2 5" in whole
+    assert "ana has 12, so banking 8 loses the game" in whole
+    assert run("replay --review --format json").json["mistakes"][-1]["play_off"] == 1
+
+
+def test_scores_to_expect_are_true_points_where_the_lowest_wins():
+    moves = run("advise 1,1,2 --variant golf --scores 30 --round 5 --format json").json["moves"]
+    assert (moves[0]["reroll"], moves[0]["final_score"]) == ([], 34)
+    run("play --players ana --turns 1 --lowest-wins --rolls 1,2,3", typed="s\n")
+    assert run("replay --review --format json").json["after_turns"] == [[6]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -9,16 +10,22 @@ from msgspec import UNSET, UnsetType
 from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.text import counted, listed, places_apart
 from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS, Advisor, Choice
+from tuple_out_cli.games.tuple_out.commentary import least_that_counts
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.rules import (
     Hand,
     Move,
+    PlayOffRules,
     ends_with_turn,
     merit,
     name_dice,
-    winning_seats,
 )
-from tuple_out_cli.games.tuple_out.scoring import scores_after, simply_adds, stopping_wins
+from tuple_out_cli.games.tuple_out.scoring import (
+    fate_of_stopping,
+    finished_seats,
+    scores_after,
+    simply_adds,
+)
 from tuple_out_cli.games.tuple_out.wording import what_stopping_does, why_turn_ends
 
 # These say how large a chance is before the words for it are used.
@@ -27,6 +34,25 @@ _ALMOST_NONE = 0.1
 _SLIM = 0.01
 _NOTICEABLE_POINTS = 0.05
 _LAST_BITS = 1e-9
+
+_SHORT_OF_A_WIN = {
+    "play-off": "only earns a play-off",
+    "tie": "only ties",
+    "loss": "loses the game",
+}
+
+
+class _Comparing(NamedTuple):
+    """These words turn round where the lowest score wins."""
+
+    better: str
+    worse: str
+    better_turn: str
+    poor_average: str
+
+
+_HIGH_IS_GOOD = _Comparing("more", "less", "a bigger turn", "only")
+_LOW_IS_GOOD = _Comparing("less", "more", "a smaller turn", "as much as")
 
 
 class MoveAdvice(msgspec.Struct):
@@ -55,7 +81,7 @@ def advice(advisor: Advisor, position: Position, hand: Hand, names: Sequence[str
         elif unit == "turns":
             move.turns_left = abs(choice.value)
         elif len(names) == 1:
-            move.final_score = choice.value
+            move.final_score = abs(choice.value)
         moves.append(move)
     return Advice(advisor.valuation.exact, moves, Reasons(advisor, position, hand, names).why())
 
@@ -86,15 +112,38 @@ class Reasons:
         self._stop_ends_game = bool(names) and ends_with_turn(
             self._banked, seat, position.round, rules
         )
+        self._fate = fate_of_stopping(position.scores, seat, position.round, hand, rules)
+        self._stop_wins = self._fate == "win"
         merits = [merit(score, rules) for score in self._banked]
-        rivals = [place for place in range(len(merits)) if place != seat]
-        self._rival: int | None = None  # This is the seat of the rival who is doing best.
+        # This is the seat of the rival who is doing best.
+        self._rival = max(self._rivals_to_compare(), key=lambda place: merits[place], default=None)
         self._lead = 0
-        self._stop_wins = False
-        if rivals:
-            self._rival = max(rivals, key=lambda place: merits[place])
+        if self._rival is not None:
             self._lead = merits[seat] - merits[self._rival]
-            self._stop_wins = stopping_wins(position.scores, seat, position.round, hand, rules)
+        self._words = _LOW_IS_GOOD if rules.lowest_wins else _HIGH_IS_GOOD
+
+    def _rivals_to_compare(self) -> list[int]:
+        """List the rivals whose scores mean something beside this player's, once it is banked."""
+        rules = self._rules
+        seat, round_number, scores, _ = self._position
+        awaits_turns = rules.lowest_wins or isinstance(rules, PlayOffRules)
+        if awaits_turns and not self._stop_ends_game:
+            return finished_seats(scores, seat, round_number, rules) or list(range(seat))
+        return [place for place in range(len(scores)) if place != seat]
+
+    def _edge(self, choice: Choice, other: Choice) -> float:
+        """Say by how many points a move does better than another, on average."""
+        return float(merit(choice.expected_points - other.expected_points, self._rules))
+
+    def _chases_outright_win(self, other: Choice) -> bool:
+        """Say whether the best move gives up points for a better chance of dice that win."""
+        if self._advisor.valuation.unit == "points" or self._edge(self._best, other) > 0:
+            return False
+        chance = self._advisor.outright_chance(self._hand, self._best.move)
+        return chance > self._advisor.outright_chance(self._hand, other.move) + _LAST_BITS
+
+    def _catch(self, choice: Choice) -> str:
+        return _risk(choice) if choice.risk else f"can end on {self._words.worse}"
 
     def why(self, other: Choice | None = None) -> str:
         """Say why the best move beats another: by default stopping, or else the runner-up."""
@@ -105,6 +154,9 @@ class Reasons:
             return f"The figures favour it, but the coach has no words for {listed(unknown)}."
         if not self._best.move:
             return self._why_stop(other or self._choices[1])
+        if self._chases_outright_win(other or self._stop):
+            chance = self._advisor.outright_chance(self._hand, self._best.move)
+            return f"{_rerolling(self._best).capitalize()} brings dice that win {_odds(chance)}."
         if other and other.move:
             return self._why_these_dice(other)
         return self._why_go_on()
@@ -118,19 +170,26 @@ class Reasons:
             return "that wins the game"
         if not other.cost:
             return None
-        brings_more = best.expected_points > other.expected_points + _NOTICEABLE_POINTS
+        if self._chases_outright_win(other):
+            return "that may win the game outright"
+        scores_better = self._edge(best, other) > _NOTICEABLE_POINTS
         if not best.move:
-            if brings_more:
-                return f"{_rerolling(other)} loses more than it gains"
-            return "a sure thing is worth more than a gamble here"
+            if not scores_better:
+                return "a sure thing is worth more than a gamble here"
+            if self._rules.lowest_wins:
+                return f"{_rerolling(other)} tends to score more"
+            return f"{_rerolling(other)} loses more than it gains"
         if not other.move:
-            if self._stop_ends_game and self._rival is not None and not self._stop_wins:
+            if self._fate == "play-off":
+                return "stopping only earns a play-off"
+            if self._fate in ("tie", "loss"):
                 return "stopping cannot win the game"
-            if brings_more:
+            if not scores_better:
+                return f"you need {self._words.better_turn}"
+            if not self._rules.lowest_wins:
                 return "that gains more than it loses"
-            return "you need a bigger turn"
-        if brings_more:
-            return "that tends to score more"
+        if scores_better:
+            return f"that tends to score {self._words.better}"
         if best.risk < other.risk - _LAST_BITS:
             return "that is safer"
         return "that is the best way to the points you need"
@@ -138,9 +197,9 @@ class Reasons:
     def _why_stop(self, other: Choice) -> str:
         held = counted(self._in_hand, "point")
         rolling = _rerolling(other)
+        if self._hand.wins or (self._stop_wins and self._stop_is_empty):
+            return "Stopping wins the game."
         if self._stop_is_empty:
-            if self._stop_wins:
-                return "Stopping wins the game."
             if not other.cost:
                 return f"{self._stopping()}, but {rolling} does no better."
             return f"{self._stopping()}, but {rolling} does worse: it {_risk(other)}."
@@ -159,17 +218,19 @@ class Reasons:
             return f"Nothing is gained by {rolling}, so you may as well bank {held}."
         average = _average(other, self._stop)
         if average == _average(self._stop, other):
-            return f"You hold a sure {held}; {rolling} averages the same, and {_catch(other)}."
-        if other.expected_points < self._in_hand:
-            return f"You hold {held}; {rolling} averages only {average}, and {_risk(other)}."
+            return f"You hold a sure {held}; {rolling} averages the same, and {self._catch(other)}."
+        if self._edge(other, self._stop) < 0:
+            poor_average = f"{self._words.poor_average} {average}"
+            return f"You hold {held}; {rolling} averages {poor_average}, and {_risk(other)}."
         return self._why_not_gamble(other)
 
     def _why_not_gamble(self, other: Choice) -> str:
-        """Say why to stop, although this re-roll has more points on average."""
+        """Say why to stop, although this re-roll does better on average."""
         held = counted(self._in_hand, "point")
-        gamble = f"{_rerolling(other)} averages {_average(other, self._stop)}, but {_catch(other)}"
-        if self._stop_ends_game and self._rival is not None:
-            return f"Banking {held} makes sure of a tie; {gamble}."
+        average = _average(other, self._stop)
+        gamble = f"{_rerolling(other)} averages {average}, but {self._catch(other)}"
+        if self._fate in ("tie", "play-off"):
+            return f"Banking {held} makes sure of a {self._fate}; {gamble}."
         if self._lead > 0 and self._stop.value > 0.5:
             return f"Banking {held} puts you {self._lead} ahead, a lead worth keeping; {gamble}."
         return f"At this score a sure {self._in_hand} does more for you than a gamble; {gamble}."
@@ -192,7 +253,7 @@ class Reasons:
         if threat:
             return f"{threat}; {danger}."
         average = _average(best, self._stop)
-        if best.expected_points > self._in_hand and average != _average(self._stop, best):
+        if self._edge(best, self._stop) > 0 and average != _average(self._stop, best):
             return (
                 f"{_rerolling(best).capitalize()} averages {average} points, "
                 f"against {self._in_hand} for stopping, and {_risk(best)}."
@@ -205,12 +266,13 @@ class Reasons:
             return None
         rival = self._names[self._rival]
         score = self._banked[self._rival]
-        if self._stop_ends_game:
-            winners = winning_seats(self._banked, self._rules)
-            ending = "only ties" if winners[self._position.seat] else "loses the game"
-            return f"{rival} has {score}, so banking {self._in_hand} {ending}"
+        if self._fate in _SHORT_OF_A_WIN:
+            return f"{rival} has {score}, so banking {self._in_hand} {_SHORT_OF_A_WIN[self._fate]}"
         need = self._points_to_win(self._rival)
-        if need and self._stop.value < 0.5 and self._advisor.chance_to_gain(need, score) > _LIKELY:
+        if not need:
+            return None
+        need = least_that_counts(score, need, self._rules)
+        if self._stop.value < 0.5 and self._advisor.chance_to_gain(need, score) > _LIKELY:
             odds = "almost surely" if self._stop.value < _ALMOST_NONE else "probably"
             return f"{rival} needs only {need}, so banking {self._in_hand} {odds} loses"
         return None
@@ -218,25 +280,23 @@ class Reasons:
     def _points_to_win(self, rival: int) -> int | None:
         """Give the points that would win it for the leading rival in their next turn, if any."""
         rules = self._rules
-        closes_round = rival == len(self._banked) - 1
-        round_number = self._position.round
-        if rival < self._position.seat:
+        seat, round_number, _, _ = self._position
+        if rules.lowest_wins or rival in finished_seats(self._banked, seat, round_number, rules):
+            return None
+        if rival < seat:
             round_number += 1
-        is_reached = rules.target is not None and max(self._banked) >= rules.target
-        if closes_round and (is_reached or round_number == rules.turns):
-            if self._lead < 0:
-                return None
-            return self._lead + 1
-        if rules.target is None or is_reached:
+        if ends_with_turn(self._banked, rival, round_number, rules):
+            return self._lead + 1 if self._lead >= 0 else None
+        if rules.target is None or max(self._banked) >= rules.target:
             return None
-        if rules.finish_round and not closes_round:
-            return None
-        if rules.turns and round_number > rules.turns:
-            return None
-        return rules.target - self._banked[rival]
+        at_target = list(self._banked)
+        at_target[rival] = rules.target
+        if ends_with_turn(at_target, rival, round_number, rules):
+            return rules.target - self._banked[rival]
+        return None
 
     def _why_not_enough(self) -> str:
-        """Say why to roll on, although stopping has as many points on average."""
+        """Say why to roll on, although stopping does as well on average."""
         target = self._rules.target
         banking = f"Banking {self._in_hand}"
         total = self._banked[self._position.seat]
@@ -245,24 +305,23 @@ class Reasons:
             return (
                 f"{banking} makes {total}, but {self._names[rival]} still has a turn to beat that"
             )
-        if target and total < target and not self._rules.finish_round:
+        is_race = not (self._rules.finish_round or self._rules.last_turn or self._rules.lowest_wins)
+        if is_race and target and total < target:
             score = self._position.scores[self._position.seat]
             need = target - score
             if self._advisor.chance_to_gain(need, score, self._hand, self._best.move) > _SLIM:
                 return f"{banking} falls short, and {need} would reach {target} in this turn"
         if rival is not None and self._lead < 0:
-            return (
-                f"{banking} leaves you {-self._lead} behind {self._names[rival]}, so try for more"
-            )
-        return (
-            f"At this score the chance of a bigger turn is worth more than a sure {self._in_hand}"
-        )
+            behind = f"{-self._lead} behind {self._names[rival]}"
+            return f"{banking} leaves you {behind}, so try for {self._words.better}"
+        gamble = f"the chance of {self._words.better_turn}"
+        return f"At this score {gamble} is worth more than a sure {self._in_hand}"
 
     def _why_these_dice(self, other: Choice) -> str:
         best = self._best
         better = _rerolling(best)
         worse = _rerolling(other)
-        if best.expected_points > other.expected_points + _NOTICEABLE_POINTS:
+        if self._edge(best, other) > _NOTICEABLE_POINTS:
             return (
                 f"{better.capitalize()} averages {_average(best, other)} points, "
                 f"against {_average(other, best)} for {worse}."
@@ -286,17 +345,17 @@ def _risk(choice: Choice) -> str:
             return "cannot lose the turn on that roll"
         return "cannot tuple out on that roll"
     what = "a tuple out" if chance == choice.tuple_out_chance else "losing the turn"
+    return f"risks {what} {_odds(chance)}"
+
+
+def _odds(chance: float) -> str:
     simple = Fraction(chance).limit_denominator(12)
     if abs(simple - chance) > _LAST_BITS and chance < 0.2:
         simple = Fraction(1, round(1 / chance))
     odds = f"{counted(simple.numerator, 'time')} in {simple.denominator:,}"
     if abs(simple - chance) > _LAST_BITS * chance:
-        return f"risks {what} about {odds}"
-    return f"risks {what} {odds}"
-
-
-def _catch(choice: Choice) -> str:
-    return _risk(choice) if choice.risk else "can end on less"
+        return f"about {odds}"
+    return odds
 
 
 def _average(choice: Choice, beside: Choice) -> str:

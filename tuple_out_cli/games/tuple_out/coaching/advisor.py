@@ -16,11 +16,12 @@ from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
 from tuple_out_cli.games.tuple_out.solver.win_chances import surplus_of, valuation_for
 
-# The advisor's figures hold wherever the solver's do. Coaching's words also assume that more points
-# are better and that reaching the target is good, which is known to be true under these keys only.
+# The advisor's figures hold wherever the solver's do. Coaching's words also speak of what wins a
+# game, and they are known to be true under these keys only.
 COACHED_KEYS = (
     *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
     *("target", "turns", "finish_round", "opening", "exact_finish"),
+    *("lowest_wins", "last_turn", "tie_break", "play_off_round"),
 )
 
 _REMEMBERED_CELLS = 5_000_000
@@ -158,6 +159,12 @@ class Advisor:
         with long_task("Solving a turn"):
             return float(turn.solve(self.graph, is_enough).keep_values[0, keep])
 
+    def outright_chance(self, hand: Hand, move: Move) -> float:
+        """Give the chance that this move leads straight to dice which win the game."""
+        if not move or not self.graph.has_wins:
+            return float(hand.wins)
+        return float(self._outright_chances[self._keep(self.graph.place(hand), move)])
+
     def plan_ahead(self, positions: Iterable[Position]) -> None:
         """Solve these positions' turns together, which is far quicker than one by one."""
         outside_play_offs = [position for position in positions if position.play_off is None]
@@ -238,12 +245,19 @@ class Advisor:
         return values
 
     @cached_property
+    def _outright_chances(self) -> Floats:
+        by_keep: Floats = self.graph.expect(np.array([self.graph.wins], float))[0]
+        return by_keep
+
+    @cached_property
     def _risks(self) -> Floats:
         """Give each keep's chances that the next roll tuples out, and that it loses the turn."""
         graph = self.graph
         rule_ends_turn = [any(bonus.ends_turn for bonus in hand.bonuses) for hand in graph.hands]
         loses_turn = (graph.tupled_out | rule_ends_turn) & ~graph.wins
-        if not graph.rules.lowest_wins:
+        if graph.rules.lowest_wins:
+            loses_turn &= graph.tupled_out
+        else:
             loses_turn &= graph.points <= graph.penalties
         return graph.expect(np.array([graph.tupled_out, loses_turn], float)).T
 

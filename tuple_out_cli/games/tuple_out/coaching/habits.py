@@ -4,10 +4,11 @@ Tournaments, simulations and the statistics of skill all take their figures from
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.standings import rounded
@@ -15,8 +16,8 @@ from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS, Advisor
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.record import PlayedTurn
-from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move
-from tuple_out_cli.games.tuple_out.scoring import stopping_wins
+from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, merit
+from tuple_out_cli.games.tuple_out.scoring import fate_of_stopping
 from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
 from tuple_out_cli.games.tuple_out.wording import name_move
 
@@ -37,6 +38,7 @@ _TOO_MANY = Words("Re-rolls too many dice", "Re-rolling too many dice")
 _TOO_FEW = Words("Re-rolls too few dice", "Re-rolling too few dice")
 _WRONG_DICE = Words("Re-rolls the wrong dice", "Re-rolling the wrong dice")
 _SCORES = Words(", ignoring the scores", ", for the score at the time")
+_OUTRIGHT = Words(", ignoring an outright win", ", with an outright win in reach")
 _FREE = Words(", with no dice fixed", ", with every die free")
 _FIXED = Words(", with some dice fixed", ", with dice fixed")
 
@@ -51,6 +53,7 @@ class Slip(msgspec.Struct):
     played: Move
     better: Move
     cost: float
+    play_off: int | UnsetType = UNSET  # This is the round of the play-off, in one.
 
 
 class JudgedSeat(msgspec.Struct):
@@ -68,7 +71,7 @@ class Judge:
         self.advisor = advisor
         self._players = players
         self._rules = advisor.valuation.rules
-        self._points_are_good = not keys_beyond(self._rules, COACHED_KEYS)
+        self._rules_are_coached = not keys_beyond(self._rules, COACHED_KEYS)
         self._start = cache(advisor.valuation.start)
 
     def par(self, starts: Sequence[int]) -> list[float]:
@@ -92,6 +95,8 @@ class Judge:
                 if cost:
                     best = self.advisor.best_move(position, hand)
                     slip = Slip(turn.seat + 1, turn.round, turn.scores, hand.dice, move, best, cost)
+                    if turn.play_off is not None:
+                        slip.play_off = turn.play_off.rules.play_off_round
                     seat.slips.append((self._kind(position, hand, move, best), slip))
                     seat.given_away += cost
         return seats
@@ -99,11 +104,13 @@ class Judge:
     def _kind(self, position: Position, hand: Hand, move: Move, best: Move) -> Words:
         """Name a mistake by what was done wrong, and by when it was done."""
         advisor, (seat, round_number, scores, _) = self.advisor.within(position)
-        if not best and stopping_wins(scores, seat, round_number, hand, advisor.valuation.rules):
+        rules = advisor.valuation.rules
+        if not best and fate_of_stopping(scores, seat, round_number, hand, rules) == "win":
             return _WIN_REFUSED
         deed = what_was_wrong(move, best)
         if self._ignores_scores(position, hand, move, best):
-            when = _SCORES
+            chance = partial(advisor.outright_chance, hand)
+            when = _OUTRIGHT if chance(move) < chance(best) else _SCORES
         elif hand.free == hand.dice:
             when = _FREE
         else:
@@ -112,10 +119,11 @@ class Judge:
 
     def _ignores_scores(self, position: Position, hand: Hand, move: Move, best: Move) -> bool:
         """Say whether the move beats the best one for points, so that the scores make it wrong."""
-        if not self._points_are_good:
+        if not self._rules_are_coached:
             return False
         points = self.advisor.expected_points(position, hand, move)
-        return points > self.advisor.expected_points(position, hand, best)
+        points_of_best = self.advisor.expected_points(position, hand, best)
+        return bool(merit(points - points_of_best, self._rules) > 0)
 
 
 def what_was_wrong(move: Move, best: Move) -> Words:
@@ -191,7 +199,10 @@ def _example(slip: Slip) -> str:
     dice = " ".join(map(str, slip.dice))
     rival_scores = list(slip.scores)
     own_score = rival_scores.pop(slip.seat - 1)
+    when = f"with {own_score} against {listed(rival_scores)}"
+    if slip.play_off is not UNSET:
+        when = "in a play-off"
     return (
-        f"holding {dice} with {own_score} against {listed(rival_scores)}, "
+        f"holding {dice} {when}, "
         f"it chose to {name_move(slip.played)}; better to {name_move(slip.better)}"
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-import msgspec
+from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.results import Published
@@ -29,6 +29,7 @@ class Mistake(Published):
     why: str
     played_value: float
     better_value: float
+    play_off: int | UnsetType  # This is the round of the play-off, in one.
 
 
 class PlayerReview(Published):
@@ -44,12 +45,15 @@ class PlayerReview(Published):
     others: float = 0.0  # This is the change over the other players' turns.
 
 
-class Review(msgspec.Struct):
+class Review(Published):
+    unpublished = ("turns",)
+
     exact: bool
     unit: Unit  # Every figure is in this unit.
     players: list[PlayerReview]
     mistakes: list[Mistake]
     after_turns: list[list[float]]  # This says how each player stood after each turn.
+    turns: list[Position]  # Each of those turns began here.
 
 
 def find_mistake(
@@ -73,6 +77,7 @@ def find_mistake(
         why=Reasons(advisor, position, hand, names).why(played),
         played_value=played.value,
         better_value=best.value,
+        play_off=position.play_off.rules.play_off_round if position.play_off else UNSET,
     )
 
 
@@ -98,7 +103,7 @@ class _Reviewer:
         for name, start in zip(names, self._standing, strict=True):
             chance = start if valuation.unit == "chance" else None
             players.append(PlayerReview(name, start, chance))
-        self.review = Review(valuation.exact, valuation.unit, players, [], [])
+        self.review = Review(valuation.exact, valuation.unit, players, [], [], [])
         self._value = self._value_as_turn_begins(0)  # This is the mover's, before the next roll.
 
     def follow(self, step: Step) -> None:
@@ -126,7 +131,11 @@ class _Reviewer:
         for seat, player in enumerate(self.review.players):
             if seat != mover:
                 player.others += standing[seat] - self._standing[seat]
-        self.review.after_turns.append(standing)
+        self.review.turns.append(step.before.position)
+        if self.review.unit == "points":  # A score to expect is given as it is, good or bad.
+            self.review.after_turns.append([abs(value) for value in standing])
+        else:
+            self.review.after_turns.append(standing)
         self._standing = standing
         self._value = self._value_as_turn_begins(step.after.seat)
 

@@ -87,6 +87,8 @@ def advise(
         coach.advise(position, hand)
     if known_scores is None and not simply_adds(rules):
         terminal.say_indented((f"Without --scores, you are taken to have {own_score:,}.", "dim"))
+    if known_scores is None and not hand.wins and any(bonus.wins for bonus in rules.bonus):
+        terminal.say_indented(("Without --scores, an outright win counts only its points.", "dim"))
 
 
 def _read_scores(text: str) -> list[int]:

@@ -14,9 +14,10 @@ from tuple_out_cli.games.tuple_out.notation import read_move
 from tuple_out_cli.games.tuple_out.places import latest_dice
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, is_fixed, rolls_left
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
-from tuple_out_cli.games.tuple_out.wording import what_stopping_does
+from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.share.page import Page
 from tuple_out_cli.ui.art import MOST_PIPS
+from tuple_out_cli.ui.screen import result_sentence
 from tuple_out_cli.ui.terminal import Terminal
 
 if TYPE_CHECKING:
@@ -61,6 +62,9 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
     def progress(self) -> str:
         return commentary.round_note(self.view, self.rules)
 
+    def verdict(self, header: RecordHeader) -> str:
+        return result_sentence(header, commentary.how_won(self.steps[-1]))
+
     # The story
 
     def start_story(self) -> None:
@@ -74,7 +78,9 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
         hand = ended.hand
         how = "tuples out" if hand.tupled_out else commentary.how_turn_ended(hand, self.rules)
         dice = " ".join(map(str, hand.dice))
-        effect = what_stopping_does(step.before.own_score, hand, self.rules)
+        effect = commentary.turn_effect(step.before, hand, self.rules)
+        if step.before.play_off is not None and not hand.wins:
+            effect += " in the play-off"
         if ended.seat == self.viewer:
             self._turns_told.clear()
         self._turns_told.append(f"{self.players[ended.seat].name} {how} with {dice} and {effect}.")
@@ -129,6 +135,12 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
         return rows
 
     @property
+    def stake(self) -> str:
+        seat = self.view.seat
+        name = None if seat == self.viewer else self.players[seat].name
+        return commentary.stake_note(self.view, self.rules, name)
+
+    @property
     def full_bar(self) -> int:
         return self.rules.target or max(*self.view.scores, 1)
 
@@ -153,7 +165,7 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
             name = self.players[state.seat].name
             notes = commentary.tuple_out_notes(state, hand, name, self.rules)
             return Throw(state.seat, dice, "Tuple out!", notes)
-        notes = commentary.worth_notes(hand)
+        notes = commentary.worth_notes(hand, self.rules)
         if self.is_to_move:
             notes += commentary.choice_notes(state, hand, self.rules)
         return Throw(state.seat, dice, counted(hand.points, "point"), notes)

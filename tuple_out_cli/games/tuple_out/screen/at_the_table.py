@@ -13,9 +13,16 @@ from tuple_out_cli.core.errors import InputEndedError, UnreadableMoveError
 from tuple_out_cli.core.match import CHANCE, NOBODY
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import counted, listed
-from tuple_out_cli.games.tuple_out.commentary import how_turn_ended, stop_offer
+from tuple_out_cli.games.tuple_out.commentary import (
+    how_turn_ended,
+    how_won,
+    stake_note,
+    stop_offer,
+    turn_effect,
+)
 from tuple_out_cli.games.tuple_out.engine import (
     Event,
+    Position,
     Rerolled,
     Rolled,
     State,
@@ -26,18 +33,18 @@ from tuple_out_cli.games.tuple_out.engine import (
 from tuple_out_cli.games.tuple_out.notation import read_dice, read_numbers
 from tuple_out_cli.games.tuple_out.record import score_history
 from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, Rules, name_dice, rolls_left
+from tuple_out_cli.games.tuple_out.scoring import finished_seats
 from tuple_out_cli.games.tuple_out.screen.game_end import (
     cheerful_sentence,
     show_score_chart,
     tally_sentence,
 )
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn, turn_is_solvable
-from tuple_out_cli.games.tuple_out.wording import what_stopping_does
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.table.display import UndoAsked
 from tuple_out_cli.table.saves import SeriesScore
 from tuple_out_cli.ui.prompts import HELP, HINT, QUIT, show_choices, show_topics
-from tuple_out_cli.ui.screen import GameScreen, Stage, TableCommand
+from tuple_out_cli.ui.screen import GameScreen, Stage, TableCommand, result_sentence
 from tuple_out_cli.ui.terminal import CAUTION, NOTICE, text
 
 if TYPE_CHECKING:
@@ -61,7 +68,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         super().__init__(stage)
         self.steps: list[Step] = []
         self._has_shown_starts = False
-        self.turn_shown: tuple[int, int] | None = None  # This is a round and a seat.
+        self.turn_shown: Position | None = None
         self._reminders: dict[int, str] = {}  # The coach says these again at each seat's next turn.
         if stage.coach:
             self._coach.advisor.valuation.solve()
@@ -121,40 +128,57 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
                 if not is_persons_turn:
                     self.pause(0.5)
             else:
-                self._show_turn_end(event, state.own_score, step.after)
+                self._show_turn_end(event, state, step.after)
 
     def _start_turn(self, state: State) -> None:
         """Show the turn's heading, unless it has been shown."""
         if not self._has_shown_starts:
             self.show_starts()
-        if self.turn_shown != (state.round, state.seat):
-            self.turn_shown = (state.round, state.seat)
-            self.show_turn(state)
+        if self.turn_shown == state.position:
+            return
+        self.turn_shown = state.position
+        self.show_turn(state)
+        player = self.players[state.seat]
+        is_spoken_to = self.stage.live and player.is_person
+        if stake := stake_note(state, self.rules, None if is_spoken_to else player.name):
+            self.say((stake, NOTICE))
 
     def _show_kept(self, state: State) -> None:
         self.say(self.name(state.seat), f" kept {name_dice(state.kept)}.")
 
-    def _show_turn_end(self, ended: TurnEnded, score_before: int, after: State) -> None:
+    def _show_turn_end(self, ended: TurnEnded, before: State, after: State) -> None:
         seat = ended.seat
         if not ended.hand.tupled_out:
-            effect = what_stopping_does(score_before, ended.hand, self.rules)
+            effect = turn_effect(before, ended.hand, self.rules)
             self.say(self.name(seat), f" {how_turn_ended(ended.hand, self.rules)} and {effect}.")
-        self.show_scores(after, seat, after.scores[seat] - score_before)
+        if before.play_off is None:
+            self.show_scores(after, seat, after.scores[seat] - before.own_score)
+        elif after.actor != NOBODY:
+            self.show_scores(after)
         if after.actor == NOBODY:
             return
-        if self._is_first_at_target(after.scores, seat):
-            still_to_play = listed(player.name for player in self.players[seat + 1 :])
-            self.say((f"Last turn for {still_to_play}!", NOTICE))
+        if news := self._news_of_the_ending(before, after):
+            self.say((news, NOTICE))
         if not self.players[after.seat].is_person:
             self.pause()
         elif not self.stage.real_dice:
             self.pause(0.5)  # A key that was pressed twice must land before the next dice show.
 
-    def _is_first_at_target(self, scores: Sequence[int], seat: int) -> bool:
+    def _news_of_the_ending(self, before: State, after: State) -> str:
+        """Say who still plays, if this turn has brought on a play-off or the last turns."""
+        names = [player.name for player in self.players]
+        if after.play_off is not None:
+            if after.play_off.points:
+                return ""
+            leaders = listed(names[seat] for seat in after.play_off.seats)
+            level = "level" if before.play_off is None else "level again"
+            return f"{leaders} are {level}, so they play off: one turn each!"
         target = self.rules.target
-        if target is None or scores[seat] < target:
-            return False
-        return all(score < target for score in scores[:seat])
+        if target is None or not max(before.scores) < target <= max(after.scores):
+            return ""
+        finished = finished_seats(after.scores, after.seat, after.round, self.rules)
+        in_order = [*range(after.seat, len(names)), *range(after.seat)]
+        return f"Last turn for {listed(names[seat] for seat in in_order if seat not in finished)}!"
 
     def take_back(self, undone: Step | None, kept: Sequence[Step]) -> None:
         if undone is None:
@@ -164,7 +188,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         self.say(("Taken back: ", NOTICE), self.name(state.seat), f"'s {_name_step(undone)}.")
         self.steps = list(kept)
         self._reminders = {}
-        if self.turn_shown != (state.round, state.seat) or undone.after.scores != state.scores:
+        if self.turn_shown != state.position or undone.after.position != state.position:
             self.show_scores(state)
             self.turn_shown = None
         self._start_turn(state)
@@ -310,7 +334,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
     # The end of a game
 
     def announce(self, header: RecordHeader) -> None:
-        super().announce(header)
+        self.banner(result_sentence(header, how_won(self.steps[-1])))
         history = score_history(self.steps)
         seats = range(len(self.players))
         names = [self.name(seat) for seat in seats]
@@ -318,15 +342,26 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         self.terminal.gap()
         show_score_chart(self.terminal, names, colours, history, self.rules)
         self.terminal.gap()
-        self.say(cheerful_sentence([player.name for player in self.players], history, self.rules))
+        if self._was_won_outright:
+            self.say("What a roll! No score could beat that.")
+        else:
+            plain_names = [player.name for player in self.players]
+            self.say(cheerful_sentence(plain_names, history, self.rules))
+
+    @property
+    def _was_won_outright(self) -> bool:
+        ended = self.steps[-1].events[-1]
+        return isinstance(ended, TurnEnded) and ended.hand.wins
 
     def reflect(self, header: RecordHeader) -> None:
         if not self.stage.live or not any(player.is_person for player in self.players):
             return
-        is_race = self.rules.target is not None and not self.rules.finish_round
+        rules = self.rules
+        is_race = rules.target is not None and not (rules.finish_round or rules.lowest_wins)
         is_simple_first_game = header.number == 1 and not header.match and not any(header.starts)
-        if is_race and is_simple_first_game and header.players[0].result == "win":
-            self.say(("For a game in which everybody gets a last turn, try --variant fair.", "dim"))
+        starter_won_on_points = header.players[0].result == "win" and not how_won(self.steps[-1])
+        if is_race and is_simple_first_game and starter_won_on_points:
+            self.say(("To give everybody the same number of turns, try --variant fair.", "dim"))
         can_review = self.terminal.is_tty and not header.match and turn_is_solvable(self.rules)
         if can_review and self.stage.replay_command:
             command = f"{self.stage.replay_command(header.id)} --review"

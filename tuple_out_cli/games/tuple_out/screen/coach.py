@@ -1,13 +1,14 @@
 """What the coach says: one plain sentence at the table, and figures to whoever asks for them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from tuple_out_cli.core.errors import UnreadableMoveError
 from tuple_out_cli.games.tuple_out.coaching.advice import Reasons
 from tuple_out_cli.games.tuple_out.coaching.advisor import Choice, advisor_for
 from tuple_out_cli.games.tuple_out.coaching.review import Mistake
 from tuple_out_cli.games.tuple_out.engine import Position, State
-from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules, name_dice
+from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules, merit, name_dice
 from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, percent, show_table
 
@@ -30,6 +31,7 @@ class Coach:
         """Take the players' names in order of play. With none, only this turn's points count."""
         self.terminal = terminal
         self.names = names
+        self.rules = rules
         self.advisor = advisor_for(rules, len(names), start)
         self.unit = self.advisor.valuation.unit
 
@@ -46,7 +48,8 @@ class Coach:
             if most_moves is None or place < most_moves or choice.move in (STOP, played):
                 rows.append(self._row(choice, ""))
         show_table(self.terminal, self._headers(choices), rows)
-        self._name_level_moves(choices)
+        if not hand.wins:
+            self._name_level_moves(choices)
         self.admit_estimates()
 
     def _name_level_moves(self, choices: Sequence[Choice]) -> None:
@@ -121,6 +124,8 @@ class Coach:
         """Write a gain or a loss with its sign. One that rounds to zero has a plus."""
         if self.unit == "chance":
             return f"{change:+z.1%}"
+        if self.unit == "points":
+            change = merit(change, self.rules)  # This turns it back into points.
         return f"{change:+z.2f} {self.unit}"
 
 
@@ -153,7 +158,7 @@ class TableCoach(Coach):
             self._subject = (state, move)
             self._say(self._advice("better", state, best, played), NOTICE)
             dice = " ".join(map(str, state.hand.dice))
-            return f"Last turn, with {dice}, it was better to {name_move(best.move)}."
+            return f"Last time, with {dice}, it was better to {name_move(best.move)}."
         was_told = self._subject is not None and self._subject[0] == state
         praise = self._praise(state.hand, choices, played)
         # Praise that came every turn would soon mean nothing.
@@ -202,8 +207,11 @@ class TableCoach(Coach):
         if played != choices[0]:
             return None
         slips = [choice.move for choice in choices if self._is_slip(choice)]
-        greediest = max(choices, key=lambda choice: choice.expected_points)
-        if greediest.move in slips and greediest.expected_points > played.expected_points:
+        greediest = max(choices, key=lambda choice: merit(choice.expected_points, self.rules))
+        if greediest.move in slips and greediest.expected_points != played.expected_points:
+            outright_chance = partial(self.advisor.outright_chance, hand)
+            if outright_chance(played.move) > outright_chance(greediest.move):
+                return "you went for the outright win"
             return "you kept an eye on the score"
         if STOP in slips and played.risk > _FRIGHTENING_RISK:
             return "that risk is worth taking"

@@ -15,6 +15,7 @@ from tuple_out_cli.games.tuple_out.commentary import (
     round_note,
     rule_notes,
     tuple_out_notes,
+    turn_effect,
     worth_notes,
 )
 from tuple_out_cli.games.tuple_out.engine import State
@@ -24,10 +25,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     is_fixed,
 )
 from tuple_out_cli.games.tuple_out.screen.at_the_table import TupleOutScreen, spaced
-from tuple_out_cli.games.tuple_out.wording import (
-    what_stopping_does,
-    why_nothing_counts,
-)
+from tuple_out_cli.games.tuple_out.wording import why_nothing_counts
 from tuple_out_cli.ui.art import (
     FIXED,
     FREE,
@@ -93,8 +91,9 @@ class PictureScreen(TupleOutScreen):
             headline = text((" T U P L E   O U T ! ", "bold reverse red"))
             notes = tuple_out_notes(state, hand, player.name, self.rules)
         else:
-            headline = text((counted(hand.points, "point"), "bold"), " on offer")
-            notes = worth_notes(hand)
+            where = " on the table" if self.rules.lowest_wins else " on offer"
+            headline = text((counted(hand.points, "point"), "bold"), where)
+            notes = worth_notes(hand, self.rules)
         if hand.free and player.is_person:
             notes += choice_notes(state, hand, self.rules)
         lines = [headline, *(text((note.words, _STYLES[note.tone])) for note in notes)]
@@ -140,10 +139,12 @@ class PictureScreen(TupleOutScreen):
             if bar_length >= _SHORTEST_BAR:
                 row.append(self.terminal.bar(score / full_bar, bar_length, self.colour(seat)))
             row.append((f"{score:>3,}", "bold"))
-            if seat == scorer:
-                row.append((f"{points:+,}", "green" if points > 0 else "red"))
-            else:
+            if seat != scorer:
                 row.append("")
+            elif self.rules.lowest_wins:  # Every turn adds points, and none is cheered for it.
+                row.append(f"{points:+,}")
+            else:
+                row.append((f"{points:+,}", "green" if points > 0 else "red"))
             row.append((notes[seat], "dim"))
             rows.append(row)
         columns = len(rows[0])
@@ -184,8 +185,8 @@ class PlainScreen(TupleOutScreen):
 
     def _tuple_out_sentences(self, state: State, hand: Hand) -> list[str]:
         if not hand.bonuses:
-            return ["Tuple out!", "0 points."]
-        effect = what_stopping_does(state.own_score, hand, self.rules)
+            return ["Tuple out!", f"{counted(hand.points, 'point')}."]
+        effect = turn_effect(state, hand, self.rules)
         return ["Tuple out!", *rule_notes(hand), f"That {effect}."]
 
     def _offer_sentences(self, state: State, hand: Hand) -> list[str]:
@@ -193,7 +194,9 @@ class PlainScreen(TupleOutScreen):
         if bonuses := bonus_notes(hand):
             worth += f", with {listed(bonuses)}"
         sentences = [f"{worth}.", *rule_notes(hand)]
-        if hand.free and (why := why_nothing_counts(state.own_score, hand, self.rules)):
+        may_count_for_nothing = hand.free and not hand.wins and state.play_off is None
+        why = why_nothing_counts(state.own_score, hand, self.rules)
+        if why and may_count_for_nothing:
             sentences.append(f"{why.capitalize()}.")
         if state.kept:
             new = Counter(hand.dice) - Counter(state.kept)

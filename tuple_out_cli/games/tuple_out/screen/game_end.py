@@ -8,6 +8,7 @@ from rich.text import Text
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.rules import Rules, merit
+from tuple_out_cli.games.tuple_out.scoring import tuple_out_total
 from tuple_out_cli.table.saves import SeriesScore
 from tuple_out_cli.ui.terminal import Part, Terminal, show_table
 
@@ -41,7 +42,8 @@ def tally_sentence(players: Sequence[Player], score: SeriesScore, is_over: bool)
 def cheerful_sentence(names: Sequence[str], history: History, rules: Rules) -> str:
     """Say something true and cheerful about a finished game."""
     if len(names) == 1:
-        return f"That took {counted(len(history) - 1, 'turn')}. Well played!"
+        took = "lasted" if rules.lowest_wins else "took"
+        return f"That {took} {counted(len(history) - 1, 'turn')}. Well played!"
     winner, second, *_ = _seats_best_first(history[-1], rules)
     merits = []
     for scores in history:
@@ -52,16 +54,16 @@ def cheerful_sentence(names: Sequence[str], history: History, rules: Rules) -> s
 
     best_gain, best_seats = _best_turn(merits)
     behind = _furthest_behind(merits, winner)
-    if behind > max(best_gain // 2, _CLOSE_GAP):
+    if behind > max(best_gain // 2, tuple_out_total(rules) // 2, _CLOSE_GAP):
         return f"What a comeback: {names[winner]} was {counted(behind, 'point')} behind!"
     if gap <= _CLOSE_GAP:
         final = merits[-1]
         chasers = [name for seat, name in enumerate(names) if final[seat] == final[second]]
         were = "was" if len(chasers) == 1 else "were"
         return f"What a close game! {listed(chasers)} {were} only {counted(gap, 'point')} behind."
-    if best_gain <= 0:
+    if best_gain <= 0 and not rules.lowest_wins:
         return "Well played, all!"
-    points = counted(best_gain, "point")
+    points = counted(abs(best_gain), "point")
     who = listed(names[seat] for seat in best_seats)
     had = "had" if len(best_seats) == 1 else "shared"
     return f"{who} {had} the best turn of the game: {points}. Well played!"

@@ -45,7 +45,7 @@ def _draw_game(
     if review:
         figure.set_size_inches(8, 6.5)
         top, bottom = figure.subplots(2, sharex=True)
-        _draw_chances(bottom, rounds, review)
+        _draw_chances(bottom, review, last_round=rounds[-1])
     else:
         figure.set_size_inches(8, 4)
         top = bottom = figure.subplots()
@@ -56,14 +56,18 @@ def _draw_game(
         lines += top.plot(rounds, own_scores, drawstyle="steps-post", **line_style(seat))
     if variant.rules.target:
         top.axhline(variant.rules.target, color=GREY, linewidth=0.8, linestyle=":")
-    add_title(top, f"{result_sentence(header)} ({variant.label})")
-    top.set_ylabel("Score")
+    add_title(top, f"{result_sentence(header, GAME.how_won(steps[-1]))} ({variant.label})")
+    top.set_ylabel("Score (the lowest wins)" if variant.rules.lowest_wins else "Score")
     bottom.set_xlabel("Rounds played")
     bottom.xaxis.set_major_locator(MaxNLocator(integer=True))
     add_legend(figure, lines, names)
 
 
-def _draw_chances(axes: Axes, rounds: Sequence[float], review: Review) -> None:
+def _draw_chances(axes: Axes, review: Review, last_round: float) -> None:
+    rounds = [turn / len(review.players) for turn in range(len(review.after_turns) + 1)]
+    if rounds[-1] > last_round:
+        axes.axvspan(last_round, rounds[-1], color=GREY, alpha=0.15, linewidth=0)
+        axes.text(last_round, 1.03, "Play-off", verticalalignment="bottom")
     for seat, player in enumerate(review.players):
         after_turns = [chances[seat] for chances in review.after_turns]
         axes.plot(rounds, [player.start, *after_turns], **line_style(seat))

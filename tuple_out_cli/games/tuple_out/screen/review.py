@@ -30,6 +30,12 @@ def _coach_for(terminal: Terminal, stage: Stage[Rules]) -> Coach:
     return Coach(terminal, stage.variant.rules, names, starting_on(stage.lineup.starts))
 
 
+def _when(mistake: Mistake) -> str:
+    if isinstance(mistake.play_off, int):
+        return f"play-off round {mistake.play_off}"
+    return f"round {mistake.round}"
+
+
 # The short review
 
 
@@ -56,7 +62,7 @@ def show_short_review(terminal: Terminal, stage: Stage[Rules], review: Review, c
     for title, mistake in list(worst_of_kind.items())[:count]:
         dice = " ".join(map(str, mistake.dice))
         terminal.gap()
-        terminal.say_indented((title, "bold"), (f" (round {mistake.round})", "dim"))
+        terminal.say_indented((title, "bold"), (f" ({_when(mistake)})", "dim"))
         terminal.say_indented(
             f"{mistake.name} had {dice} and chose to {name_move(mistake.played)}. ",
             (f"Better: {name_move(mistake.better)}.", "green"),
@@ -106,9 +112,9 @@ def show_review(stage: Stage[Rules], review: Review) -> None:
 def _moments_to_chart(review: Review, names: list[str]) -> list[_Moment]:
     """Give the start and each turn's end or, of a long game, an even spread of those."""
     moments = [_Moment("Start", [player.start for player in review.players])]
-    for turn, values in enumerate(review.after_turns):
-        earlier_rounds, seat = divmod(turn, len(names))
-        moments.append(_Moment(f"{earlier_rounds + 1}. {names[seat]}", values))
+    for turn, values in zip(review.turns, review.after_turns, strict=True):
+        when = "Play-off:" if turn.play_off else f"{turn.round}."
+        moments.append(_Moment(f"{when} {names[turn.seat]}", values))
     if len(moments) <= _MOST_MOMENTS:
         return moments
     last = len(moments) - 1
@@ -159,7 +165,7 @@ def _show_mistakes(coach: Coach, review: Review) -> None:
     for mistake in visible:
         dice = " ".join(map(str, mistake.dice))
         terminal.say(
-            (f"Round {mistake.round}, {mistake.name}", "bold"),
+            (f"{_when(mistake).capitalize()}, {mistake.name}", "bold"),
             f" held {dice} and chose to {name_move(mistake.played)}. ",
             (f"Better: {name_move(mistake.better)}.", "green"),
             indent=2,
