@@ -38,7 +38,15 @@ def after_stopping(engine, state, points=None):
     return engine.apply(state, STOP)[0]
 
 
-def check_fate(words, state, after, advisor):
+def winners_at_best(engine, state):
+    """Play the game out with turns as poor as can be, which is the best hope of who has played."""
+    worst = 1000 if engine.rules.lowest_wins else 0
+    while state.actor != NOBODY:
+        state = after_stopping(engine, state, worst)
+    return state.winners
+
+
+def check_fate(words, state, after, engine):
     if re.search(r"(Stopping|points?|that) wins the game", words):
         assert after.winners == (state.seat,)
     if re.search(r"ties the game|only ties|sure of a tie", words):
@@ -48,10 +56,9 @@ def check_fate(words, state, after, advisor):
         assert state.seat in after.play_off.seats
         assert after.play_off.points == ()
     if "loses the game" in words:
-        assert state.seat not in after.winners
-        assert advisor.standing_after(state.position, state.hand)[state.seat] < 1e-9
+        assert state.seat not in winners_at_best(engine, after)
     if "stopping cannot win" in words:
-        assert advisor.standing_after(state.position, state.hand)[state.seat] <= 0.5
+        assert winners_at_best(engine, after) != (state.seat,)
 
 
 def check_need(words, state, engine):
@@ -95,7 +102,7 @@ def test_the_engine_bears_out_what_is_said_beside_the_dice_and_by_the_coach(rule
         for words in sentences:
             assert "no words" not in words
             assert not (rules.lowest_wins and re.search(AS_IF_POINTS_WERE_GOOD, words))
-            check_fate(words, state, after, advisor)
+            check_fate(words, state, after, match.engine)
             check_need(words, state, match.engine)
 
 
