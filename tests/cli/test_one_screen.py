@@ -154,6 +154,13 @@ def evenings():
     )
 
 
+def test_a_loss_at_poker_makes_no_champion():
+    record = game(1, ("ana", 5, "solo"), game="poker", variant="poker", rules={}, hands=[])
+    home().mkdir(exist_ok=True)
+    (home() / "records.jsonl").write_text(json.dumps(record))
+    assert "Video Poker nobody yet" in " ".join(run("stats --game all").out.split())
+
+
 def test_the_family_is_ranked_by_results_and_not_by_scores(evenings):
     board = run("stats --game all --format json").json
     assert list(board) == list(run("stats --format json").json)

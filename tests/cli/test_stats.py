@@ -61,6 +61,7 @@ def test_the_leaderboard(family):
         "as_bot": {"games": 0, "wins": 0, "ties": 0, "losses": 0, "win_rate": None},
         **{"name": "José", "games": 5, "wins": 2, "ties": 1, "losses": 1},
         **{"win_rate": 0.5, "best": 200, "average": 75.4, "person": True},
+        **{"lowest_wins": False, "games_left_out": 0},
     }
     by_target = [(high["rules"]["target"], high["score"]) for high in board["high_scores"]]
     assert by_target == [(50, 70), (50, 60), (50, 55), (50, 52), (50, 40), (200, 200), (200, 200)]

@@ -17,6 +17,7 @@ from tuple_out_cli.records.stats.leaderboard import Leaderboard
 from tuple_out_cli.records.stats.lookup import GameListing, games_by_kind
 from tuple_out_cli.records.stats.profile import Profile
 from tuple_out_cli.records.stats.questions import Answer, SkillRanking, answer
+from tuple_out_cli.records.stats.scores import NEWER_KEYS
 from tuple_out_cli.records.stats.selection import Selection
 from tuple_out_cli.ui import short_stats
 from tuple_out_cli.ui import stats as screen
@@ -44,6 +45,7 @@ _STANDING_KEYS = (
     "person",
     "as_person",
     "as_bot",
+    *NEWER_KEYS,
 )
 app = new_app()
 
@@ -115,9 +117,10 @@ def _write(result: Answer, profiles: list[Profile], output: Format, is_listing: 
     elif isinstance(result, SkillRanking):
         write_data(result, output, result.players, result.columns)
     elif profiles and isinstance(own := profiles[0].own, Published):
-        # A game's newer figures follow all of a profile's, so that no CSV column moves.
+        # A game's newer figures come between a profile's, so that no CSV column moves.
         keys = dict.fromkeys(key for each in profiles for key in as_json(each))
-        write_data(result, output, columns=sorted(keys, key=lambda key: key in own.newer))
+        columns = sorted(keys, key=lambda key: (key in NEWER_KEYS, key in own.newer))
+        write_data(result, output, columns=columns)
     else:
         write_data(result, output, columns=GameListing.keys() if is_listing else ())
 

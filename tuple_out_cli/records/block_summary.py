@@ -9,7 +9,7 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.players import seat_keys
 from tuple_out_cli.core.standings import Tally
 from tuple_out_cli.records.parsing import UNDECODABLE, Parser, Recorded, RuleSet
-from tuple_out_cli.records.record import Entries, Entry, RecordHeader, may_set_high_score
+from tuple_out_cli.records.record import Entries, Entry, RecordHeader, is_unaided
 
 FEATS_KEPT = 5
 _MOST_RESULTS_REMEMBERED = 50_000
@@ -34,7 +34,7 @@ class PlayerResults(msgspec.Struct, array_like=True, gc=False):
     is_person: bool
     first: tuple[float, int, int]  # These are the time, row and seat of the player's first game.
     tally: Tally
-    best: int
+    best: int | None
     high_scores: list[Feat]
     quickest_wins: list[Feat]
 
@@ -89,7 +89,9 @@ class _Pattern:
         self.entries = entries
         self.keys = seat_keys(tuple(entry.name for entry in entries))
         self.has_person = any(entry.is_person for entry in entries)
-        self.may_set_high_score = may_set_high_score(outline.undos, entries)
+        self.is_unaided = is_unaided(outline.undos, entries)
+        self.is_outright = outline.outright
+        self.ranks_scores = rule_set.ranks_scores_of(outline)
 
 
 class Summarizer:
@@ -133,7 +135,7 @@ class Summarizer:
                 if who not in players:
                     first = (games[rows[0]].time.timestamp(), rows[0], seat)
                     players[who] = PlayerResults(
-                        key, entry.name, entry.is_person, first, Tally(), scores[0], [], []
+                        key, entry.name, entry.is_person, first, Tally(), None, [], []
                     )
                     contexts[kind].players.append(players[who])
                 _add_results(players[who], pattern, seat, games, rows, scores)
@@ -150,7 +152,8 @@ class Summarizer:
         for row in sorted(range(len(games)), key=times.__getitem__):
             game = games[row]
             rules = bytes(game.rules)
-            text = (game.v, game.game, game.variant, game.undos, rules, bytes(game.players))
+            players = bytes(game.players)
+            text = (game.v, game.game, game.variant, game.undos, game.outright, rules, players)
             result = known.get(text)
             if result is None:
                 result = known[text] = self._read_result(game)
@@ -163,10 +166,16 @@ class Summarizer:
         rule_set = self._parser.rule_set(game.game, bytes(game.rules))
         rule_set.check_version(game.v)
         seats = [(entry.name, entry.agent, entry.result) for entry in entries]
-        key = (rule_set, game.variant, may_set_high_score(game.undos, entries), *seats)
+        key = (rule_set, game.variant, is_unaided(game.undos, entries), game.outright, *seats)
         if key not in self._patterns:
             self._patterns[key] = _Pattern(game, rule_set, entries)
         return self._patterns[key], [entry.score for entry in entries]
+
+
+def best_of(scores: Iterable[int | None], lowest_wins: bool) -> int | None:
+    """Give the best of those scores that are known."""
+    choose = min if lowest_wins else max
+    return choose((score for score in scores if score is not None), default=None)
 
 
 def _add_results(
@@ -181,8 +190,10 @@ def _add_results(
     entry = pattern.entries[seat]
     rule_set = pattern.rule_set
     player.tally.add(entry.result, sum(scores), len(rows))
-    player.best = max(player.best, min(scores), max(scores), key=rule_set.merit)
-    if not pattern.may_set_high_score:
+    lowest_wins = rule_set.low_score_wins
+    if pattern.ranks_scores:
+        player.best = best_of([player.best, min(scores), max(scores)], lowest_wins)
+    if not pattern.is_unaided:
         return
 
     def with_new_feats(kept: list[Feat], figures: dict[int, int], lowest: bool) -> list[Feat]:
@@ -197,13 +208,15 @@ def _add_results(
         return feats[:FEATS_KEPT]
 
     score_by_row = dict(zip(rows, scores, strict=True))
-    player.high_scores = with_new_feats(player.high_scores, score_by_row, rule_set.low_score_wins)
+    if pattern.ranks_scores:
+        player.high_scores = with_new_feats(player.high_scores, score_by_row, lowest_wins)
     target = rule_set.game.target(rule_set.rules)
     if target and entry.result in ("win", "solo"):
         seats = len(pattern.entries)
-        rounds_by_row = {
-            row: (len(games[row].turns) - 1) // seats + 1
+        # Only the winner's own turns are counted, since others may have had a last turn since.
+        turns_by_row = {
+            row: (len(games[row].turns) - 1 - seat) // seats + 1
             for row, score in score_by_row.items()
-            if score >= target and games[row].turns
+            if (score >= target or pattern.is_outright) and games[row].turns
         }
-        player.quickest_wins = with_new_feats(player.quickest_wins, rounds_by_row, lowest=True)
+        player.quickest_wins = with_new_feats(player.quickest_wins, turns_by_row, lowest=True)

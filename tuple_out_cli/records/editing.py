@@ -194,12 +194,16 @@ def _warn_of_other_endings(
             continue
         for game in part.games():
             twin = twins.get(game.header.id)
-            scores = [entry.score for entry in game.header.players]
-            if twin and scores != [entry.score for entry in twin.players]:
+            if twin and _ending(twin) != _ending(game.header):
                 warn(
-                    f"Game {visible(twin.id[:ID_SHOWN])} was finished twice, with other scores "
+                    f"Game {visible(twin.id[:ID_SHOWN])} was finished twice, with another result "
                     "there than here. This log keeps its own. To make the two agree, void it."
                 )
+
+
+def _ending(header: RecordHeader) -> list[tuple[int, str]]:
+    """Give each seat's score and result. After a play-off, equal scores may have other winners."""
+    return [(entry.score, entry.result) for entry in header.players]
 
 
 def _new_among(corrections: Sequence[Correction], log: Path) -> list[Correction]:

@@ -44,6 +44,10 @@ class RuleSet:
         if version > self.newest_version:
             raise ValueError("It needs a newer tuple-out")
 
+    def ranks_scores_of(self, header: RecordHeader) -> bool:
+        """Say whether a game's scores can be bests. Low ones are no feat if it was cut short."""
+        return not (self.low_score_wins and header.outright)
+
     @cached_property
     def cells(self) -> Row:
         """Give the values for `rule_columns`. A list or a table is given as JSON."""

@@ -68,6 +68,7 @@ class RecordHeader(msgspec.Struct, gc=False):
     number: int = 1
     undos: Annotated[int, msgspec.Meta(ge=0)] = 0
     match: SeriesMark | None = None
+    outright: bool = False  # Somebody won at once, so the scores did not decide.
     # This is no key of a record. The reader fills it in with the `name_key` of each seat.
     seat_keys: tuple[str, ...] = msgspec.field(default=(), name=" seat keys")
 
@@ -87,8 +88,8 @@ class RecordHeader(msgspec.Struct, gc=False):
 read_header = msgspec.json.Decoder(RecordHeader).decode
 
 
-def may_set_high_score(undos: int, entries: list[Entry]) -> bool:
-    """A game sets no high score with a head start, or after an undo showed dice to come."""
+def is_unaided(undos: int, entries: list[Entry]) -> bool:
+    """A game sets no record with a head start, or after an undo showed dice to come."""
     return not (undos or any(entry.head_start for entry in entries))
 
 

@@ -11,7 +11,13 @@ from tuple_out_cli.records.stats.leaderboard import Leaderboard, Standing
 from tuple_out_cli.records.stats.profile import Profile, Rivalry
 from tuple_out_cli.ui.game_screens import screens_of
 from tuple_out_cli.ui.one_screen import more, say_left_out
-from tuple_out_cli.ui.stats import name_cell, show_leaderboard_heading, title_of
+from tuple_out_cli.ui.stats import (
+    explain_scores,
+    name_cell,
+    score_cells,
+    show_leaderboard_heading,
+    title_of,
+)
 from tuple_out_cli.ui.terminal import Part, Terminal, show_table
 
 _LEADERS_NAMED = 3
@@ -103,7 +109,8 @@ def _champion(board: Leaderboard) -> str:
         for feats in board.by_rules:
             scores = feats.high_scores(first.person)
             holders = dict.fromkeys(each.name for each in scores if each.score == scores[0].score)
-            if holders:
+            rule_set = feats.rule_set
+            if holders and rule_set.game.is_worth_announcing(rule_set.rules, scores[0].score):
                 return f"{_some_names(list(holders))} (score {scores[0].score:,})"
     if any(each.counts.wins for each in board.apart):
         return "the bots, so far"
@@ -118,9 +125,11 @@ def _show_wins(
     if any(each.counts.win_rate is not None for each in players):
         columns["Wins"] = [f"{each.counts.wins:,}" for each in players]
     columns["Games"] = [f"{each.counts.games:,}" for each in players]
-    if any(each.best is not None for each in players):
-        columns["Best"] = ["-" if each.best is None else f"{each.best:,}" for each in players]
+    scores = [each.scores for each in players]
+    if any(each.best is not None for each in scores):
+        columns["Best"] = [score_cells(each, scores)[0] for each in scores]
     show_table(terminal, list(columns), list(zip(*columns.values(), strict=True)))
+    explain_scores(terminal, scores)
 
 
 # Players
@@ -135,9 +144,11 @@ def show_profile(terminal: Terminal, game: AnyGame | None, whole: Profile, count
     if streak and streak.result == "win" and streak.length > 1:
         terminal.say_indented((f"That is {streak.length:,} wins in a row now!", "green"))
     if game:
-        terminal.say_indented(f"Best score: {profile.best:,}.")
+        if profile.scores.best is not None:
+            terminal.say_indented(f"Best score: {profile.scores.best:,}.")
         for sentence in screens_of(game).tell_figures(profile.own, whole.skill)[:count]:
             terminal.say_indented(sentence)
+        explain_scores(terminal, [profile.scores])
     else:
         terminal.gap()
         rows = [[load_game(name).title, _outcome(each)] for name, each in profile.by_game.items()]

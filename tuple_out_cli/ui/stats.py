@@ -17,6 +17,7 @@ from tuple_out_cli.records.record import ID_SHOWN
 from tuple_out_cli.records.stats.leaderboard import Feats, Leaderboard
 from tuple_out_cli.records.stats.lookup import GameListing
 from tuple_out_cli.records.stats.profile import Profile
+from tuple_out_cli.records.stats.scores import Scores
 from tuple_out_cli.ui.game_screens import screens_of
 from tuple_out_cli.ui.terminal import CAUTION, Part, Terminal, percent, show_table, text
 
@@ -33,6 +34,27 @@ def result_cells(counts: Counts) -> list[Part]:
     return [*numbers, percent(counts.win_rate)]
 
 
+def score_cells(scores: Scores, among: Sequence[Scores]) -> tuple[str, str]:
+    """Give a best and an average. They are starred if others in their table run the other way."""
+    star = "*" if scores.lowest_wins and _are_of_both_kinds(among) else ""
+    best = "-" if scores.best is None else f"{star}{scores.best:,}"
+    average = "-" if scores.average is None else f"{star}{scores.average:,.1f}"
+    return best, average
+
+
+def _are_of_both_kinds(scores: Sequence[Scores]) -> bool:
+    return {True, False} <= {each.lowest_wins for each in scores}
+
+
+def explain_scores(terminal: Terminal, scores: Sequence[Scores]) -> None:
+    """Say which games these scores leave out, and what their stars mean."""
+    if any(each.games_left_out for each in scores):
+        note = "Bests and averages leave out games where the lowest score wins."
+        terminal.say_indented((note, "dim"))
+    if _are_of_both_kinds(scores):
+        terminal.say_indented(("* Has only played games where the lowest score wins.", "dim"))
+
+
 def title_of(game: AnyGame | None) -> str:
     """Name a game. In these screens, None stands for every game."""
     return game.title if game else "all games"
@@ -46,17 +68,19 @@ def show_leaderboard_heading(terminal: Terminal, game: AnyGame | None, board: Le
 def show_leaderboard(terminal: Terminal, game: AnyGame | None, board: Leaderboard) -> None:
     show_leaderboard_heading(terminal, game, board)
     has_people = board.apart[0].person
+    scores = [each.scores for each in board.apart]
     rows: list[list[Part]] = []
     for each in board.apart:
         rows.append([name_cell(each.name, each.person, has_people), *result_cells(each.counts)])
         if game:
-            rows[-1] += [f"{each.best:,}", f"{each.average:,.1f}"]
+            rows[-1] += score_cells(each.scores, scores)
     if not game:
         show_table(terminal, ["Player", *RESULT_HEADERS], rows)
         for name, own_board in board.by_game.items():
             show_leaderboard(terminal, load_game(name), own_board)
         return
     show_table(terminal, ["Player", *RESULT_HEADERS, "Best", "Average"], rows)
+    explain_scores(terminal, scores)
     scored = [feats for feats in board.by_rules if feats.high_scores(True, False)]
     scored.sort(key=lambda feats: not feats.high_scores(True))
     if any(feats.rule_set.low_score_wins for feats in scored):
@@ -167,6 +191,7 @@ def show_profile(terminal: Terminal, game: AnyGame | None, whole: Profile) -> No
         *_form_rows(terminal, profile),
     ]
     show_table(terminal, ["", ""], [[(label, "dim"), value] for label, value in rows], left=(0, 1))
+    explain_scores(terminal, [profile.scores])
     _set_bot_apart(terminal, whole)
     if game and whole.skill:
         screens_of(game).skill_screens().show_skill(terminal, whole.skill)
@@ -187,8 +212,9 @@ def show_profile(terminal: Terminal, game: AnyGame | None, whole: Profile) -> No
 
 def _result_rows(profile: Profile) -> list[tuple[str, Part]]:
     scores: list[tuple[str, Part]] = []
-    if profile.best is not None:
-        scores.append(("Score", f"best {profile.best:,}, average {profile.average:,.1f}"))
+    if profile.scores.average is not None:
+        best, average = score_cells(profile.scores, among=())
+        scores.append(("Score", f"best {best}, average {average}"))
     counts = profile.counts
     form = profile.form
     streak = form.current_streak
@@ -226,20 +252,24 @@ def _figure(key: str, value: float) -> str:
 
 def _form_rows(terminal: Terminal, profile: Profile) -> list[tuple[str, Part]]:
     recent = profile.form.recent
-    scores = [game.score for game in recent]
     rows: list[tuple[str, Part]] = []
     if profile.counts.win_rate is not None:
         marks = text(*(_RESULT_MARKS[game.result] for game in recent))
         rows.append(("Recent form", text(marks, ("  newest last", "dim"))))
-    if profile.best is None:  # These are different games, whose scores make no chart.
+    lowest_wins = profile.scores.lowest_wins  # It is None over different games, so none is charted.
+    scores = [game.score for game in recent if game.lowest_wins == lowest_wins]
+    if not scores:
         return rows
     if terminal.plain:
         return [*rows, ("Recent scores", " ".join(map(str, scores)))]
-    chart = terminal.sparkline(scores, min(0, *scores), max(scores))
-    return [
-        *rows,
-        ("Recent scores", text((chart, "cyan"), (f"  {min(scores):,} to {max(scores):,}", "dim"))),
-    ]
+    floor = min(0, *scores)
+    heights = scores
+    caption = f"  {min(scores):,} to {max(scores):,}"
+    if lowest_wins:
+        heights = [floor + max(scores) - score for score in scores]
+        caption += "; lower is taller"
+    chart = terminal.sparkline(heights, floor, max(scores))
+    return [*rows, ("Recent scores", text((chart, "cyan"), (caption, "dim")))]
 
 
 def _seat_rows(profile: Profile) -> list[tuple[str, Part]]:
@@ -271,14 +301,15 @@ def _won_against(profile: Profile, rival: str) -> str:
 def show_comparison(terminal: Terminal, game: AnyGame | None, profiles: Sequence[Profile]) -> None:
     shown = [each.in_person or each for each in profiles]
     terminal.heading(listed(each.name for each in shown), note=title_of(game))
+    scores = [each.scores for each in shown]
     figures: dict[str, Callable[[Profile], str]] = {
         "Games": lambda each: f"{each.counts.games:,}",
         "Results": lambda each: _won_of(each.counts),
         "Starting": lambda each: _won_of(each.starting),
         "Not starting": lambda each: _won_of(each.not_starting),
         "Series won": lambda each: f"{each.series.won:,} of {each.series.played:,}",
-        "Best score": lambda each: "-" if each.best is None else f"{each.best:,}",
-        "Average score": lambda each: "-" if each.average is None else f"{each.average:,.1f}",
+        "Best score": lambda each: score_cells(each.scores, scores)[0],
+        "Average score": lambda each: score_cells(each.scores, scores)[1],
         "Longest win streak": lambda each: f"{each.form.longest_win_streak:,}",
     }
     rows: list[list[Part]] = [[label, *map(figure, shown)] for label, figure in figures.items()]
@@ -289,6 +320,7 @@ def show_comparison(terminal: Terminal, game: AnyGame | None, profiles: Sequence
     if game and known_skills:
         rows += screens_of(game).skill_screens().skill_rows(skills)
     show_table(terminal, ["", *(each.name for each in shown)], rows)
+    explain_scores(terminal, scores)
     for each in profiles:
         _set_bot_apart(terminal, each)
     if game and len(known_skills) > 1:

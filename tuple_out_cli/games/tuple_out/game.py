@@ -140,6 +140,8 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         return review_game(advisor_for(rules, len(names), starting_on(starts)), steps, names)
 
     def target(self, rules: Rules) -> int | None:
+        if rules.lowest_wins:
+            return None  # Nobody is in a hurry to reach it.
         return rules.target
 
     def history(self, events: Sequence[Event]) -> Json:

@@ -70,6 +70,8 @@ def history(events: Sequence[Event]) -> Json:
             turns.append(Turn(event.seat, tuple(rolls), tuple(rerolled), event.added, taken))
             rolls = []
             rerolled = []
+            if event.hand.wins and "play_off" not in keys:
+                keys["outright"] = True
     return keys
 
 
@@ -271,10 +273,15 @@ class TurnStatistics(msgspec.Struct):
     faces: list[FaceCount]
 
 
+# Bests must be above 0 to be joined, so a turn is kept as its merit plus this.
+_MERIT_OFFSET = MAX_POINTS + 1
+
+
 class TurnFigures(Figures[Rules]):
     """This gathers one player's best turn and tuple outs, and the faces that they rolled.
 
     Among the sums, "face 6" counts the 6s, and "die 1 2 3" counts the throws of such a die.
+    As with scores, games where the lowest wins give the best turn only if there are no others.
     """
 
     def __init__(self) -> None:
@@ -285,20 +292,17 @@ class TurnFigures(Figures[Rules]):
         own = [turn for turn in turns_from_record(line, rules) if turn.seat == seat]
         throws: list[Dice] = []
         tuple_outs = 0
-        most_points = 0
         for turn in own:
             throws += turn.throws
             tuple_outs += turn.hands[-1].tupled_out
-            if turn.added > most_points:
-                most_points = turn.added
         self._throws_by_die[rules.faces].update(throws)
         self.sums["turns"] += len(own)
         self.sums["tuple outs"] += tuple_outs
-        # The best turn is the one with the most points, so it needs rules that reward points.
-        if merit(1, rules) > merit(0, rules):
-            self.bests["turn"] = max(self.bests["turn"], most_points)
-        else:
-            self.sums["unranked turns"] += len(own)
+        kind = "lowest" if rules.lowest_wins else "highest"
+        self.sums[f"{kind} games"] += 1
+        if own:
+            best = max(merit(turn.added, rules) for turn in own)
+            self.bests[kind] = max(self.bests[kind], best + _MERIT_OFFSET)
 
     def counts(self) -> FigureCounts:
         while self._throws_by_die:
@@ -314,8 +318,9 @@ class TurnFigures(Figures[Rules]):
         sums = Counter(self.counts().sums)
         turns = sums["turns"]
         statistics = TurnStatistics(turns, None, sums["tuple outs"], None, _face_counts(sums))
-        if turns > sums["unranked turns"]:
-            statistics.best_turn = self.bests["turn"]
+        kind = "highest" if sums["highest games"] else "lowest"
+        if self.bests[kind]:
+            statistics.best_turn = abs(self.bests[kind] - _MERIT_OFFSET)
         if turns:
             statistics.tuple_out_rate = statistics.tuple_outs / turns
         return statistics

@@ -18,7 +18,8 @@ from tuple_out_cli.records.block_summary import FEATS_KEPT, Context, Feat, Playe
 from tuple_out_cli.records.corrections import renamed_seats, renames_of
 from tuple_out_cli.records.parsing import RuleSet
 from tuple_out_cli.records.reader import LogReader
-from tuple_out_cli.records.record import RecordHeader, may_set_high_score
+from tuple_out_cli.records.record import RecordHeader, is_unaided
+from tuple_out_cli.records.stats.scores import NEWER_KEYS, ScoreKeeper, Scores
 from tuple_out_cli.records.stats.selection import Selection
 
 # These are a game's time, its part and its row there, and a seat. Going by time first gives the
@@ -29,11 +30,10 @@ _Place = tuple[float, int, int, int]
 class _Career:
     """These are a player's results, under the spelling of their name that came first."""
 
-    def __init__(self, player: PlayerResults, first: _Place, rule_set: RuleSet) -> None:
+    def __init__(self, player: PlayerResults, first: _Place) -> None:
         self.name = player.name
         self.first = first
-        self.best = player.best
-        self.merit = rule_set.merit(player.best)  # This is the merit of the best score.
+        self.keeper = ScoreKeeper()
         self.tally = Tally()
         self.is_person = False
 
@@ -41,27 +41,27 @@ class _Career:
         if place < self.first:
             self.name = player.name
             self.first = place
-        merit = rule_set.merit(player.best)
-        if merit > self.merit:
-            self.best = player.best
-            self.merit = merit
+        self.keeper.add(rule_set.low_score_wins, player.tally, player.best)
         self.tally.merge(player.tally)
         self.is_person |= player.is_person
 
-    def rank(self, has_like_scores: bool) -> tuple[bool, int, float, int, _Place]:
+    def scores(self, is_one_game: bool) -> Scores:
+        return self.keeper.scores() if is_one_game else Scores()
+
+    def rank(self, is_one_game: bool) -> tuple[bool, int, float, tuple[int, ...], _Place]:
         """Put people before bots, and then the most wins first."""
-        merit = self.merit if has_like_scores else 0
+        by_best = self.scores(is_one_game).rank
         win_rate = self.tally.win_rate or 0
-        return not self.is_person, -self.tally.wins, -win_rate, -merit, self.first
+        return not self.is_person, -self.tally.wins, -win_rate, by_best, self.first
 
 
 class Standing(Published):
-    inlined = ("counts",)
+    inlined = ("counts", "scores")
+    newer = NEWER_KEYS
 
     name: str
     counts: Counts
-    best: int | None
-    average: float | None
+    scores: Scores
     person: bool
     as_person: Counts
     as_bot: Counts
@@ -177,7 +177,7 @@ def leaderboard(selection: Selection) -> Leaderboard:
                 feats[rule_set].first = min(feats[rule_set].first, moment)
                 for kind in (player.is_person, None):
                     if (player.key, kind) not in careers:
-                        careers[player.key, kind] = _Career(player, place, rule_set)
+                        careers[player.key, kind] = _Career(player, place)
                     careers[player.key, kind].add(player, place, rule_set)
 
     def counts(key: str, kind: bool) -> Counts:
@@ -191,8 +191,7 @@ def leaderboard(selection: Selection) -> Leaderboard:
         standing = Standing(
             name=career.name,
             counts=career.tally.counts(),
-            best=career.best if is_one_game else None,
-            average=career.tally.average if is_one_game else None,
+            scores=career.scores(is_one_game),
             person=career.is_person,
             as_person=counts(key, True),
             as_bot=counts(key, False),
@@ -223,7 +222,7 @@ def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -
     people = [each for each in people if game.is_worth_announcing(rules, each.score)]
     if not people or all(entry.result == "loss" for entry in finished.players):
         return []
-    if not may_set_high_score(finished.undos, finished.players):
+    if not (is_unaided(finished.undos, finished.players) and rule_set.ranks_scores_of(finished)):
         return []
     if not rule_set.low_score_wins and not any(entry.score for entry in people):
         return []

@@ -5,7 +5,7 @@ import zlib
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -18,14 +18,18 @@ from tuple_out_cli.core.match import Result
 from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
+from tuple_out_cli.records.block_summary import best_of
 from tuple_out_cli.records.parsing import UNDECODABLE, LineCount
 from tuple_out_cli.records.record import Entry
 from tuple_out_cli.records.stats.lookup import refuse_unknown
+from tuple_out_cli.records.stats.scores import NEWER_KEYS, ScoreKeeper, Scores
 from tuple_out_cli.records.stats.selection import Selection, Timed
 
 RECENT_GAMES = 20
 GAMES_FOR_SKILL = 5  # Fewer games than this say too little about anybody's skill.
 _RESULTS: dict[bytes, Result] = {b"w": "win", b"t": "tie", b"l": "loss"}
+# These are a game's time, the player's result and score, and whether the lowest score wins.
+_Played = tuple[float, Result, int, bool]
 
 
 class Streak(msgspec.Struct):
@@ -33,9 +37,12 @@ class Streak(msgspec.Struct):
     length: int
 
 
-class RecentGame(msgspec.Struct):
+class RecentGame(Published):
+    unpublished = ("lowest_wins",)
+
     result: Result
     score: int
+    lowest_wins: bool
 
 
 class Form(msgspec.Struct):
@@ -52,14 +59,13 @@ class Stretch(msgspec.Struct):
     first: float
     last: float
     packed_times: bytes  # These are needed only where stretches overlap.
-    recent: list[tuple[float, Result, int]]
+    recent: list[_Played]
 
     @classmethod
-    def of(cls, games: Iterable[tuple[float, Result, int]]) -> "Stretch":
-        """Make a stretch from the time, the result and the score of each game."""
+    def of(cls, games: Iterable[_Played]) -> "Stretch":
         ordered = sorted(games, key=lambda game: game[0])
-        times = array("d", [moment for moment, _, _ in ordered])
-        results = "".join([result[0] for _, result, _ in ordered])
+        times = array("d", [moment for moment, _, _, _ in ordered])
+        results = "".join([result[0] for _, result, _, _ in ordered])
         return cls(results, times[0], times[-1], zlib.compress(times, 1), ordered[-RECENT_GAMES:])
 
     def times(self) -> "array[float]":
@@ -107,7 +113,7 @@ def form_of(stretches: Sequence[Stretch], results: bytes) -> Form:
         current = Streak(_RESULTS[letter], len(contests) - len(contests.rstrip(letter)))
     recent = [game for stretch in stretches for game in stretch.recent]
     recent.sort(key=lambda game: game[0])
-    games = [RecentGame(result, score) for _, result, score in recent[-RECENT_GAMES:]]
+    games = [RecentGame(result, score, low) for _, result, score, low in recent[-RECENT_GAMES:]]
     return Form(_longest(contests, b"w"), _longest(contests, b"l"), current, games)
 
 
@@ -151,13 +157,13 @@ class Skill(Published):
 
 
 class Profile(Published):
-    inlined = ("counts", "form", "own")
+    inlined = ("counts", "scores", "form", "own")
     unpublished = ("by_label", "by_game", "results", "in_person")
+    newer = NEWER_KEYS
 
     name: str
     counts: Counts
-    best: int | None
-    average: float | None
+    scores: Scores
     interval: tuple[float, float] | None
     form: Form
     own: msgspec.Struct | None  # These figures are the game's own.
@@ -187,6 +193,8 @@ class _Rows(msgspec.Struct, array_like=True):
     first: float  # This is the time of the first of them.
     name: str  # It spelled the player's name so.
     tally: Tally
+    lowest_wins: bool
+    best: int | None = None
 
 
 class _Rival(msgspec.Struct, array_like=True):
@@ -206,7 +214,6 @@ class _SeriesScore(msgspec.Struct, array_like=True):
 class _Piece(msgspec.Struct):
     """This is what one part of the log says of a player."""
 
-    best: tuple[int, int] | None = None  # This is a merit, and the score that has it.
     rows: list[_Rows] = []
     rivals: dict[str, _Rival] = {}
     series: dict[str, _SeriesScore] = {}
@@ -227,7 +234,7 @@ def _piece_of(selection: Selection, key: str, games: list[Timed]) -> _Piece:
     piece = _Piece()
     figures = _new_figures(selection)
     rows: dict[object, _Rows] = {}
-    timeline: list[tuple[float, Result, int]] = []
+    timeline: list[_Played] = []
     for timed in sorted(games, key=lambda timed: timed.time):
         header = timed.game.header
         rule_set = timed.game.rule_set
@@ -241,16 +248,19 @@ def _piece_of(selection: Selection, key: str, games: list[Timed]) -> _Piece:
             piece.damaged.add(timed.line, error)
             continue
         entry = header.players[seat]
-        timeline.append((timed.time, entry.result, entry.score))
-        scored = (rule_set.merit(entry.score), entry.score)
-        if piece.best is None or scored > piece.best:
-            piece.best = scored
+        lowest_wins = rule_set.low_score_wins
+        timeline.append((timed.time, entry.result, entry.score, lowest_wins))
         starts = seat == 0
         kind = (header.variant, rule_set, entry.is_person, starts)
         if kind not in rows:
             played = (header.game, header.variant, bytes(header.rules))
-            rows[kind] = _Rows(*played, entry.is_person, starts, timed.time, entry.name, Tally())
-        rows[kind].tally.add(entry.result, entry.score)
+            rows[kind] = _Rows(
+                *played, entry.is_person, starts, timed.time, entry.name, Tally(), lowest_wins
+            )
+        row = rows[kind]
+        row.tally.add(entry.result, entry.score)
+        if rule_set.ranks_scores_of(header):
+            row.best = best_of([row.best, entry.score], lowest_wins)
         _add_rivals_and_series(piece, timed, entry)
     if timeline:
         piece.rows = list(rows.values())
@@ -294,32 +304,27 @@ def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
         if figures and piece.figures:
             figures.merge(piece.figures)
 
-    def label_of(row: _Rows) -> tuple[str, str]:
-        return row.game, selection.reader.parser.rule_set(row.game, row.rules).label(row.variant)
+    def label_of(row: _Rows) -> str:
+        return selection.reader.parser.rule_set(row.game, row.rules).label(row.variant)
 
     rows = [row for piece in pieces for row in piece.rows]
     rows.sort(key=lambda row: row.first)
-    total = Tally()
-    for row in rows:
-        total.merge(row.tally)
+    total = _tally_of(rows)
     by_person = _tally_by(rows, lambda row: row.is_person)
     by_start = _tally_by(rows, lambda row: row.starts)
     by_game = _tally_by(rows, lambda row: row.game)
     stretches = [piece.stretch for piece in pieces if piece.stretch]
     results = in_order(stretches)
-    _, best = max((piece.best for piece in pieces if piece.best), default=(0, None))
     return Profile(
         name=rows[0].name if rows else name.strip(),
         counts=total.counts(),
-        # The scores of different games are neither compared nor added.
-        best=best if selection.game else None,
-        average=total.average if selection.game else None,
+        scores=_scores_of(rows) if selection.game else Scores(),
         interval=total.interval,
         form=form_of(stretches, results),
         own=figures.result() if figures else None,
         head_to_head=_rivalries(pieces),
-        variants=_most_played_first(_tally_by(rows, lambda row: (row.game, row.variant))),
-        by_label=_most_played_first(_tally_by(rows, label_of)),
+        variants=_by_variant(rows, lambda row: row.variant),
+        by_label=_by_variant(rows, label_of),
         by_game={game: by_game[game].counts() for game in game_names() if game in by_game},
         skipped_lines=selection.reader.skipped_lines,
         as_person=by_person[True].counts(),
@@ -341,12 +346,30 @@ def _tally_by(rows: Iterable[_Rows], kind_of: Callable[[_Rows], Kind]) -> defaul
     return tallies
 
 
-def _most_played_first(tallies: Mapping[tuple[str, str], Tally]) -> list[VariantResults]:
-    """Rank tallies whose keys are a game and a variant."""
-    ranked = sorted(tallies.items(), key=lambda item: -item[1].games)
-    return [
-        VariantResults(name, tally.counts(), tally.average, game) for (game, name), tally in ranked
+def _tally_of(rows: Iterable[_Rows]) -> Tally:
+    total = Tally()
+    for row in rows:
+        total.merge(row.tally)
+    return total
+
+
+def _scores_of(rows: Iterable[_Rows]) -> Scores:
+    keeper = ScoreKeeper()
+    for row in rows:
+        keeper.add(row.lowest_wins, row.tally, row.best)
+    return keeper.scores()
+
+
+def _by_variant(rows: Iterable[_Rows], name_of: Callable[[_Rows], str]) -> list[VariantResults]:
+    """Give the results under each game's variants, the most played first."""
+    groups: defaultdict[tuple[str, str], list[_Rows]] = defaultdict(list)
+    for row in rows:
+        groups[row.game, name_of(row)].append(row)
+    variants = [
+        VariantResults(name, _tally_of(group).counts(), _scores_of(group).average, game)
+        for (game, name), group in groups.items()
     ]
+    return sorted(variants, key=lambda variant: -variant.counts.games)
 
 
 def _rivalries(pieces: Iterable[_Piece]) -> list[Rivalry]:

@@ -110,9 +110,10 @@ class _Watcher(Seat[State, Move]):
     def choose(self, view: State) -> Move:
         last = self.last_view
         self.last_view = view
-        if last is None or last.seat != view.seat or last.round != view.round:
+        if last is None or last.position != view.position:
             self._rolls_before_turn = view.rolls
-            if last is None or last.scores != view.scores:
+            # A play-off changes no score, but each of its turns brings the end nearer.
+            if last is None or last.scores != view.scores or view.play_off:
                 self._rolls_before_scores = view.rolls
             elif view.rolls - self._rolls_before_scores > self._patience:
                 raise _StalledError(None)
