@@ -109,3 +109,8 @@ def test_scores_to_expect_are_true_points_where_the_lowest_wins():
     assert (moves[0]["reroll"], moves[0]["final_score"]) == ([], 34)
     run("play --players ana --turns 1 --lowest-wins --rolls 1,2,3", typed="s\n")
     assert run("replay --review --format json").json["after_turns"] == [[6]]
+
+
+def test_no_final_score_is_made_up_for_giving_up_a_win():
+    advice = run("advise 1,2,3 --bonus straight,wins --turns 3 --scores 5 --format json").json
+    assert [(move["reroll"], move["final_score"]) for move in advice["moves"]] == [([], 11)]

@@ -70,11 +70,19 @@ class Advice(msgspec.Struct):
     why: str
 
 
+def valued_choices(advisor: Advisor, position: Position, hand: Hand) -> list[Choice]:
+    """List the moves that have true figures. Giving up a win has none in points or in turns."""
+    choices = advisor.choices(position, hand)
+    if hand.wins and advisor.valuation.unit != "chance":
+        return choices[:1]
+    return choices
+
+
 def advice(advisor: Advisor, position: Position, hand: Hand, names: Sequence[str]) -> Advice:
     """Advise on a roll. `names` are the players' in order of play, or none without scores."""
     unit = advisor.valuation.unit
     moves = []
-    for choice in advisor.choices(position, hand):
+    for choice in valued_choices(advisor, position, hand):
         move = MoveAdvice(choice.move, choice.expected_points, choice.tuple_out_chance, None)
         if unit == "chance":
             move.win_chance = choice.value

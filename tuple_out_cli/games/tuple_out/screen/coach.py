@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from tuple_out_cli.core.errors import UnreadableMoveError
-from tuple_out_cli.games.tuple_out.coaching.advice import Reasons
+from tuple_out_cli.games.tuple_out.coaching.advice import Reasons, valued_choices
 from tuple_out_cli.games.tuple_out.coaching.advisor import Choice, advisor_for
 from tuple_out_cli.games.tuple_out.coaching.review import Mistake
 from tuple_out_cli.games.tuple_out.engine import Position, State
@@ -39,7 +39,7 @@ class Coach:
         self, position: Position, hand: Hand, most_moves: int | None = None, played: Move = STOP
     ) -> None:
         """Name the best move and rank them all. Stopping and `played` are always listed."""
-        choices = self.advisor.choices(position, hand)
+        choices = valued_choices(self.advisor, position, hand)
         worse = next((each for each in choices if each.move == played and each.cost), None)
         why = Reasons(self.advisor, position, hand, self.names).why(worse)
         self.terminal.say_indented((f"Best: {name_move(choices[0].move)}. ", "bold green"), why)
@@ -48,8 +48,7 @@ class Coach:
             if most_moves is None or place < most_moves or choice.move in (STOP, played):
                 rows.append(self._row(choice, ""))
         show_table(self.terminal, self._headers(choices), rows)
-        if not hand.wins:
-            self._name_level_moves(choices)
+        self._name_level_moves(choices)
         self.admit_estimates()
 
     def _name_level_moves(self, choices: Sequence[Choice]) -> None:
