@@ -166,3 +166,17 @@ def test_sampled_games_follow_merit(golf):
 @pytest.mark.parametrize("bots", [["bot:greedy", "bot:cautious"], ["bot:optimal", "bot:random"]])
 def test_the_simulator_follows_merit(bots, golf):
     assert_same_games(golf(target=25), bots)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", ["last_turn", "finish_round"])
+def test_the_estimate_knows_who_has_finished_in_a_last_lap(ending, golf):
+    rules = golf(target=20, **{ending: True})
+    others = np.indices([20, 20]).reshape(2, -1)
+    scores = [np.full(400, 22), others[0] + 6, others[1]]
+    exact = valuation_for(rules, 3).after_turn(1, 1, scores, 1)
+    rough = EstimatedChances(rules, turn_graph(rules), 3, 0).after_turn(1, 1, scores, 1)
+    assert np.abs(rough - exact).mean() < 0.05
+    assert not rough[scores[1] > 22].any()
+    four = valuation_for(rules, 4)
+    assert four.after_turn(2, 1, [22, 12, 13, 19], 2) == pytest.approx(0, abs=1e-9)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from math import erfc, prod, sqrt
 
 import numpy as np
@@ -101,6 +102,49 @@ class DuelEstimate:
         if not np.any(over):
             return np.asarray(chance)
         return np.asarray(np.where(over, final_share(scores, seat, self._rules), chance))
+
+
+class LastLap:
+    """Once somebody has reached the target, each player has one greedy turn to come, or none."""
+
+    def __init__(self, rules: Rules, graph: TurnGraph) -> None:
+        self._rules = rules
+        self._merits = merit(graph.ending_points, rules)
+        self._chances = turn.ending_chances(graph, turn.greedy_play(graph).policy)[0]
+
+    def duels(
+        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
+    ) -> list[Floats]:
+        """Give the chance of `who` against each rival, once `seat` has played."""
+        players = len(scores)
+        still_plays: list[Numbers] = [False] * players
+        is_over: Numbers = False
+        for step in range(seat, seat + players - 1):
+            later_rounds, mover = divmod(step, players)
+            is_over = is_over | ends_with_turn(
+                scores, mover, round_number + later_rounds, self._rules
+            )
+            still_plays[(mover + 1) % players] = np.logical_not(is_over)
+        duels = []
+        for rival in range(players):
+            if rival == who:
+                continue
+            lead = merit(scores[who] - scores[rival], self._rules)
+            chance: Numbers = 0
+            for i_play, they_play in product([False, True], repeat=2):
+                is_so = (still_plays[who] == i_play) & (still_plays[rival] == they_play)
+                chance = chance + is_so * self._chance(lead, i_play, they_play)
+            duels.append(chance)
+        return duels
+
+    def _chance(self, lead: Numbers, i_play: bool, they_play: bool) -> Floats:
+        """Give the chance that this lead holds, with a tie as a half."""
+        losses = np.subtract.outer(self._merits * they_play, self._merits * i_play).ravel()
+        order = losses.argsort()
+        at_most = np.append(0, np.outer(self._chances, self._chances).ravel()[order].cumsum())
+        holds = at_most[np.searchsorted(losses[order], lead, "left")]
+        holds_or_ties = at_most[np.searchsorted(losses[order], lead, "right")]
+        return np.asarray((holds + holds_or_ties) / 2).clip(0, 1)
 
 
 def against_all(duels: Sequence[Floats]) -> Floats:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,12 @@ from tuple_out_cli.games.tuple_out.rules import (
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.solver import duel_solver, limits
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
-from tuple_out_cli.games.tuple_out.solver.estimate import DuelEstimate, RaceEstimate, against_all
+from tuple_out_cli.games.tuple_out.solver.estimate import (
+    DuelEstimate,
+    LastLap,
+    RaceEstimate,
+    against_all,
+)
 from tuple_out_cli.games.tuple_out.solver.game_end import (
     ending_that_matters,
     final_share,
@@ -282,6 +287,14 @@ class EstimatedChances(Valuation):
         duels = [self._duel(seat, round_number, scores, who, rival) for rival in rivals]
         if len(duels) == 1:
             return duels[0]
+        rules = self.rules
+        if rules.lowest_wins and rules.target:
+            # A duel ends only when one of its two reaches the target, and here neither need do so.
+            is_last_lap = reduce(np.maximum, scores) >= rules.target
+            if np.any(is_last_lap):
+                last_duels = LastLap(rules, self.graph).duels(seat, round_number, scores, who)
+                pairs = zip(last_duels, duels, strict=True)
+                duels = [np.where(is_last_lap, last, usual) for last, usual in pairs]
         over = ends_with_turn(list(scores), seat, round_number, self.rules)
         return np.where(over, final_share(scores, who, self.rules), against_all(duels))
 
