@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ from tests.harness import PATIENCE, ROOT, run
 from tuple_out_cli import api
 from tuple_out_cli.cli.app import app
 from tuple_out_cli.core.catalog import game_names
+from tuple_out_cli.games.tuple_out.command.recipes import RECIPES
+from tuple_out_cli.games.tuple_out.rules import Rules
 
 PAGES = {
     path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -118,12 +121,18 @@ def test_the_example_record_replays():
     assert "ana wins with 14" in run("replay --records log").out
 
 
-def test_every_recipe_is_a_sound_preset():
-    recipes = BLOCK.findall(PAGES[ROOT / "docs" / "house-rules.md"])
-    for number, code in enumerate(code for kind, code in recipes if kind == "toml"):
-        Path(f"{number}.toml").write_text(code)
+def test_the_recipes_on_the_page_are_those_that_are_offered_and_are_sound():
+    page = PAGES[ROOT / "docs" / "house-rules.md"]
+    printed = re.findall(r'^\*\*"(.*?)"\*\*.*?^```toml\n(.*?)^```', page, re.M | re.S)
+    assert len(printed) == page.count("```toml")
+    assert [(words, tomllib.loads(code)) for words, code in printed] == [
+        (recipe.words(Rules()), recipe.keys) for recipe in RECIPES
+    ]
+    for number, (_, code) in enumerate(printed):
+        # The limit of turns lets a game end in a tie, which a play-off needs.
+        Path(f"{number}.toml").write_text(f"target = 50\nturns = 9\n{code}")
     verdicts = run("variants check --format json", *Path().glob("*.toml")).json
-    assert [verdict["warnings"] for verdict in verdicts] == [[]] * 10
+    assert [verdict["warnings"] for verdict in verdicts] == [[]] * len(RECIPES)
 
 
 def test_every_command_takes_format_and_plain():

@@ -85,6 +85,7 @@ def test_spellings_with_one_meaning(clean, typed):
         ("\nreroll = \u201call\u201d", "line 2.*curly quotes"),
         ("reroll = all", "Put words in quotes"),
         ("finish_round = True", "small letters"),
+        ("last_turn = yes", "Write true or false"),
         ("faces = 1,2,3", "brackets"),
         ("dice\u200b= 3", "invisible character"),
         ("```toml\ndice = 3\n```", "line 1.*Remove the lines"),

@@ -30,4 +30,4 @@ def rules(
     name = variant or default_game()
     if plain_name(name) in listings():
         name = listings()[plain_name(name)].default_variant
-    show(name, output, plain)
+    show([name], output, plain)

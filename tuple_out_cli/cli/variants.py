@@ -1,16 +1,19 @@
-"""`tuple-out variants` lists, shows and checks the presets of every game."""
+"""`tuple-out variants` lists, shows, checks and deletes the presets of every game."""
 
-from typing import Annotated
+import sys
+from typing import Annotated, ClassVar
 
 import typer
 
 from tuple_out_cli.cli.lazy_group import LazyGroup
 from tuple_out_cli.core.catalog import commands_under, game_names, listings
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.fields import Json, plain_key
+from tuple_out_cli.core.fields import Json, plain_key, plain_name
 from tuple_out_cli.core.presets import (
     Preset,
     built_in_folder,
+    draft_of,
+    file_to_delete,
     find_preset,
     folders_for,
     own_folder,
@@ -37,8 +40,8 @@ _DEFAULTS_FIRST = [listing.default_variant for listing in listings().values()]
 
 
 class _Commands(LazyGroup):
-    modules = commands_under("variants")
-    order = ("list", "show", "new", "check")
+    modules: ClassVar = {**commands_under("variants"), "edit": "tuple_out_cli.cli.edit_variant"}
+    order = ("list", "show", "new", "edit", "delete", "check")
 
 
 app = new_app(cls=_Commands)
@@ -112,8 +115,8 @@ def _summary(preset: Preset) -> str:
 
 @app.command(epilog="Example: tuple-out variants show bonus")
 def show(
-    variant: Annotated[
-        str,
+    words: Annotated[
+        list[str],
         typer.Argument(
             metavar="NAME|FILE", help="The preset to read.", autocompletion=preset_names
         ),
@@ -122,6 +125,7 @@ def show(
     plain: PlainOption = False,
 ) -> None:
     """Give a variant's rules in plain words."""
+    variant = " ".join(words)
     preset = find_preset(variant)
     game, rules = rules_of(preset)
     warn_of_doubts(game, rules)
@@ -133,6 +137,37 @@ def show(
     command = command_line(game.command, "--variant", variant)
     sentences = game.explain(rules) + game.clashes(rules)
     show_rules(terminal, preset.name, preset.description, sentences, command)
+
+
+@app.command(epilog="Example: tuple-out variants delete mine")
+def delete(
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar="NAME", help="The preset to delete.", autocompletion=preset_names),
+    ],
+    output: FormatOption = Format.TEXT,
+    plain: PlainOption = False,
+) -> None:
+    """Delete a preset of your own. Its games stay on record."""
+    from tuple_out_cli.ui.lines import StandardInput
+    from tuple_out_cli.ui.prompts import Prompter
+
+    path = file_to_delete(" ".join(words))
+    name = visible(path.stem)
+    prompter = Prompter(Terminal(sys.stderr, plain or None), StandardInput())
+    is_wanted = not prompter.is_live or prompter.confirm(f"Delete {name}?")
+    if is_wanted:
+        path.unlink()
+        draft_of(path).unlink(missing_ok=True)
+    terminal = Terminal(plain=plain or None)
+    if output is not Format.TEXT:
+        write_data({"name": name, "path": visible(path), "deleted": is_wanted}, output)
+    elif not is_wanted:
+        terminal.say("Nothing was deleted.")
+    else:
+        terminal.say(f"Deleted {name}. Its records and saved games are kept.")
+        if plain_name(name) in presets_in(built_in_folder):
+            terminal.say("The name now means the built-in variant.")
 
 
 @app.command(epilog="Example: tuple-out variants check big.toml")

@@ -16,7 +16,8 @@ _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 def plain_key(key: str) -> str:
     """Spell a key or a keyword as the code does: "Finish-Round" is "finish_round"."""
-    return re.sub(r"[\s_-]+", "_", key.strip().lower())
+    straight = key.replace("\u2019", "'")  # Some keyboards curl the apostrophe in a name.
+    return re.sub(r"[\s_-]+", "_", straight.strip().lower())
 
 
 def plain_name(name: str) -> str:
@@ -43,6 +44,10 @@ class Fields:
     def as_written(self) -> "Fields":
         """Give the keys as they were before any flag changed them."""
         return Fields(self._written, self.source, self._lenient)
+
+    def but(self, changes: Json) -> "Fields":
+        """Give a copy in which some keys have other values."""
+        return Fields(self._values | changes, self.source, self._lenient)
 
     def __contains__(self, key: str) -> bool:
         return key in self._values

@@ -1,4 +1,4 @@
-"""This finds, reads and writes preset files."""
+"""This finds, reads, names and writes preset files."""
 
 import os
 import re
@@ -12,10 +12,13 @@ from tuple_out_cli.core.catalog import default_game, listings
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.fields import Fields, Json, plain_key, plain_name
 from tuple_out_cli.core.files import NoHomeError, home, read_text, replace_file, user_path
-from tuple_out_cli.core.text import quote, suggest, visible
+from tuple_out_cli.core.shell import command_line
+from tuple_out_cli.core.text import UNSAFE, quote, suggest, visible
 
 SHARED_KEYS = ("description", "game")
 MAX_PRESET_BYTES = 16 * 1024
+_LONGEST_NAME = 40
+_NOT_IN_FILE_NAMES = '/\\:*?"<>|'
 _MAX_KEY_DOTS = 20  # The parser's time grows with the square of a dotted key's length.
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[\d\xb9\xb2\xb3]", re.I)
 _SPECIAL_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")  # Web pages have these.
@@ -28,6 +31,7 @@ _SLIPS = (
     ("^```", "Remove the lines of ``` that were pasted with it."),
     ("[\u2010-\u2015\u2212]", "Replace the long dash with a plain minus: -."),
     (r"(?i)=\s*(true|false)\s*(#|$)", "Write true and false in small letters."),
+    (r"(?i)=\s*(yes|no|on|off)\s*$", "Write true or false."),
     (r"(?i)=\s*[a-z]", 'Put words in quotes, as in reroll = "all".'),
     (r"=\s*\d+\s*,", "Put a list in brackets, as in [1, 2, 3], and no commas inside a number."),
     ("", "Write each line as key = value."),
@@ -78,14 +82,21 @@ def _is_reserved(name: str) -> bool:
     return any(plain_name(name) in each.reserved_variants for each in listings().values())
 
 
+def _file_in(folder: Callable[[], Path], name: str) -> Path | None:
+    for known, path in presets_in(folder).items():
+        if plain_key(known) == plain_key(name):
+            return path
+    return None
+
+
 def named_preset(name: str) -> Preset | None:
     for folder in folders_for(name):
-        for known, path in presets_in(folder).items():
-            if plain_key(known) != plain_key(name):
-                continue
-            if folder is built_in_folder:
-                return read_preset(path, f"variant {visible(known)}")
-            return read_preset(path)
+        path = _file_in(folder, name)
+        if path is None:
+            continue
+        if folder is built_in_folder:
+            return read_preset(path, f"variant {visible(path.stem)}")
+        return read_preset(path)
     return None
 
 
@@ -93,14 +104,26 @@ def find_preset(name_or_file: str) -> Preset:
     preset = named_preset(name_or_file)
     if preset:
         return preset
-    path = user_path(name_or_file)
-    looks_like_a_file = path.suffix or len(path.parts) > 1
-    if looks_like_a_file or os.path.isfile(path):  # noqa: PTH113 - never raises
-        return read_preset(path)
+    if _looks_like_a_file(name_or_file):
+        return read_preset(user_path(name_or_file))
+    raise _unknown_name(name_or_file)
+
+
+def _looks_like_a_file(name: str) -> bool:
+    path = user_path(name)
+    has_ending = path.suffix and " " not in path.suffix  # "Mr. Smith" has none.
+    return bool(has_ending or len(path.parts) > 1 or os.path.isfile(path))  # noqa: PTH113 - never raises
+
+
+def _unknown_name(name: str) -> UsageError:
+    if _looks_like_a_file(name):
+        return UsageError(
+            f"{quote(name)} is a path. Give a variant's name, as `tuple-out variants` lists it."
+        )
     names = [*presets_in(built_in_folder), *presets_in(own_folder)]
-    with_that_word = [name for name in names if name_or_file.lower() in name.split("-")]
-    advice = suggest(name_or_file, with_that_word or names)
-    raise UsageError(f"There is no variant {quote(name_or_file)}. {advice}")
+    with_that_word = [known for known in names if name.lower() in plain_key(known).split("_")]
+    advice = suggest(name, with_that_word or names)
+    return UsageError(f"There is no variant {quote(name)}. {advice}")
 
 
 def read_preset(path: Path, source: str | None = None) -> Preset:
@@ -144,26 +167,80 @@ def _explain_slip(error: tomli.TOMLDecodeError, text: str) -> str:
     return f"line {number}, {quote(line)}: {cause}. {fix}"
 
 
+# Making, changing and deleting a preset
+
+
 def path_for_preset(name: str, force: bool) -> Path:
     """Say where a new preset of this name goes in the user's folder."""
-    name = name.removesuffix(".toml")
-    if not re.fullmatch(r"[^\W_][\w-]{0,39}", name) or _WINDOWS_DEVICES.fullmatch(name):
-        raise UsageError(
-            f"{quote(name)} cannot name a variant. Use up to 40 letters, digits and hyphens, "
-            "as in my-rules."
-        )
+    name = re.sub(" +", " ", name.removesuffix(".toml").strip(" "))
+    _check_name(name)
     if _is_reserved(name):
         raise UsageError(f"{quote(name)} is a built-in variant. Choose another name.")
-    own = {plain_key(known): path for known, path in presets_in(own_folder).items()}
-    if plain_key(name) in own and not force:
+    own = _file_in(own_folder, name)
+    if own and not force:
         raise UsageError(f"You already have a variant {quote(name)}. Add --force to replace it.")
-    return own.get(plain_key(name), own_folder() / f"{name}.toml")
+    return own or own_folder() / f"{name}.toml"
+
+
+def _check_name(name: str) -> None:
+    """Refuse a name that some system could not give to a file."""
+    has_bad_sign = UNSAFE.search(name) or set(name) & set(_NOT_IN_FILE_NAMES)
+    if has_bad_sign or not name[:1].isalnum() or len(name) > _LONGEST_NAME:
+        raise UsageError(
+            f"{quote(name)} cannot name a variant. Start with a letter or a digit, and use up to "
+            f"{_LONGEST_NAME} characters, without {' '.join(_NOT_IN_FILE_NAMES)}"
+        )
+    if _WINDOWS_DEVICES.fullmatch(name.partition(".")[0].strip()):
+        raise UsageError(f"{quote(name)} cannot name a file on Windows. Choose another name.")
+
+
+def files_to_edit(name: str) -> tuple[Path, Path]:
+    """Give the file that an edit of this preset starts from, and the user's file that it makes."""
+    own = _file_in(own_folder, name)
+    built_in = _file_in(built_in_folder, name)
+    if built_in and _is_reserved(name):
+        copy_name = f"my-{built_in.stem}"
+        copy = _file_in(own_folder, copy_name)
+        if copy:
+            raise UsageError(
+                f"{quote(built_in.stem)} is built in, and you have a copy already. Edit that:\n"
+                f"  {command_line('variants edit', copy_name)}"
+            )
+        return built_in, own_folder() / f"{copy_name}.toml"
+    if own:
+        return own, own
+    if built_in:
+        return built_in, own_folder() / built_in.name
+    raise _unknown_name(name)
+
+
+def draft_of(path: Path) -> Path:
+    """Say where an edit of the user's preset is kept until it is sound."""
+    return path.parent / "drafts" / path.name
+
+
+def file_to_delete(name: str) -> Path:
+    own = _file_in(own_folder, name)
+    if own:
+        return own
+    if _file_in(built_in_folder, name):
+        raise UsageError(f"{quote(name)} is built in. Only a variant of your own can be deleted.")
+    raise _unknown_name(name)
 
 
 def write_preset(path: Path, keys: Json) -> None:
     import tomli_w
 
-    data = tomli_w.dumps(keys).encode(errors="replace")
+    # Each table gets a [[header]], since no other can be added by hand to a list written inline.
+    plain_keys = {}
+    tables = ""
+    for key, value in keys.items():
+        if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+            for table in value:
+                tables += f"\n[[{key}]]\n{tomli_w.dumps(table)}"
+        else:
+            plain_keys[key] = value
+    data = (tomli_w.dumps(plain_keys) + tables).encode(errors="replace")
     if len(data) > MAX_PRESET_BYTES:
         raise UsageError(
             f"The preset would pass the limit of {MAX_PRESET_BYTES // 1024} KB. Shorten it."

@@ -53,7 +53,7 @@ def _games_of(ctx: typer.Context) -> Sequence[str]:
         return [game.name for game in games_that(lambda game: game.has_analysis)]
     if command in ("stats", "export") and ctx.params.get("game") != "all":
         return [ctx.params.get("game") or default_game()]
-    if command in ("stats", "show", "check", "new", "rules"):
+    if command in ("stats", "show", "check", "new", "edit", "delete", "rules"):
         return game_names()
     return [default_game()]
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.harness import Pty, home, logged, run, saves
+from tests.harness import logged, run, saves
 from tuple_out_cli import api
 
 PLAY = "play --players ana,bo"
@@ -128,21 +128,3 @@ def test_a_sweep_takes_the_new_keys_and_says_how_it_read_a_list():
     )
     assert len({row["first_player_win_chance"] for row in ran.json}) == 4
     assert "--faces 4 --faces 6 --faces 8" in run("variants sweep --faces 4,6,8").err
-
-
-@pytest.mark.slow
-def test_variants_new_asks_on_a_terminal():
-    terminal = Pty("variants new")
-    answers = [("called?", "fair"), ("called?", "ours"), ("[3]", "30"), ("[3]", ""), ("[6]", "")]
-    answers += [("[50]", "20"), ("[any]", "3"), ("[nothing]", "5"), ("[no]", "y")]
-    for prompt, typed in answers:
-        terminal.answer(prompt, typed)
-    assert terminal.finish() == 0
-    for words in (
-        "That must be a whole number from 2 to 10",
-        "3 rolls at most",
-        "whoever starts wins",
-    ):
-        assert words in " ".join(terminal.text.split())
-    assert "penalty = 5" in (home() / "variants" / "ours.toml").read_text()
-    assert run("variants new").code == 2

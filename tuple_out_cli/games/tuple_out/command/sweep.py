@@ -1,39 +1,41 @@
 """`tuple-out variants sweep` ranks every combination of some rule values."""
 
-import re
 from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
-from tuple_out_cli.core.errors import UsageError, as_flag
-from tuple_out_cli.core.text import plain_typing, quote, spelled, visible, whole_number
+from tuple_out_cli.core.errors import as_flag
+from tuple_out_cli.core.text import spelled, visible, whole_number
 from tuple_out_cli.games.tuple_out.command.options import (
-    BonusOption,
     SeatsOption,
     finish_and_show,
     read_bonuses,
 )
 from tuple_out_cli.games.tuple_out.contests.variants import (
-    MAX_COMBINATIONS,
     Ranking,
     SweepRow,
     ranked_rows,
+    written_out,
 )
 from tuple_out_cli.games.tuple_out.contests.variants import sweep as run_sweep
+from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.screen.analysis_report import show_sweep
 from tuple_out_cli.ui.commands.options import (
-    RULES,
     FormatOption,
     PlainOption,
+    PlotOption,
     VariantOption,
     new_app,
     rule_option,
+    rule_switch,
 )
 from tuple_out_cli.ui.formats import Format, write_data
+from tuple_out_cli.ui.plots import page_for
 from tuple_out_cli.ui.terminal import Terminal, warn
 
 Values = list[str] | None
+Settings = list[bool] | None
 app = new_app()
 
 
@@ -52,31 +54,23 @@ def sweep(
     reroll: Annotated[Values, rule_option("Which free dice a re-roll takes.", "any|all")] = None,
     target: Annotated[Values, rule_option("The points that end the game.", "N|A-B")] = None,
     turns: Annotated[Values, rule_option("The turns each player gets.", "N|A-B")] = None,
-    finish_round: Annotated[
-        bool, typer.Option("--finish-round", help="Play the last round out.", rich_help_panel=RULES)
-    ] = False,
-    no_finish_round: Annotated[
-        bool,
-        typer.Option(
-            "--no-finish-round", help="Race. Give both to try both.", rich_help_panel=RULES
-        ),
-    ] = False,
-    bonus: BonusOption = None,
+    finish_round: Annotated[Settings, rule_switch("finish-round", "Play the round out.")] = None,
+    bonus: Annotated[Values, rule_option("Add a bonus: straight,points=5-15.", "RULE")] = None,
     max_rolls: Annotated[Values, rule_option("The most rolls in a turn.", "N|A-B")] = None,
     opening: Annotated[Values, rule_option("The least that counts from 0.", "N|A-B")] = None,
-    exact_finish: Annotated[
-        bool,
-        typer.Option("--exact-finish", help="Land exactly on the target.", rich_help_panel=RULES),
-    ] = False,
-    no_exact_finish: Annotated[
-        bool,
-        typer.Option("--no-exact-finish", help="Give both to try both.", rich_help_panel=RULES),
-    ] = False,
+    exact_finish: Annotated[Settings, rule_switch("exact-finish", "Land on the target.")] = None,
+    lowest_wins: Annotated[Settings, rule_switch("lowest-wins", "The fewest points win.")] = None,
+    last_turn: Annotated[Settings, rule_switch("last-turn", "The others get a last turn.")] = None,
+    tie_break: Annotated[Settings, rule_switch("tie-break", "Those who tie play off.")] = None,
     seats: SeatsOption = 2,
+    plot: PlotOption = None,
     output: FormatOption = Format.TEXT,
     plain: PlainOption = False,
 ) -> None:
-    """Analyze every combination of the rule flags, which may repeat or take ranges."""
+    """Rank every combination of the rule flags.
+
+    A flag may repeat or take a range. A switch with its --no- form tries both.
+    """
     texts_by_key = {
         "dice": dice,
         "faces": faces,
@@ -88,18 +82,29 @@ def sweep(
         "max_rolls": max_rolls,
         "opening": opening,
     }
+    settings_by_key = {
+        "finish_round": finish_round,
+        "exact_finish": exact_finish,
+        "lowest_wins": lowest_wins,
+        "last_turn": last_turn,
+        "tie_break": tie_break,
+    }
+    page = page_for(plot)
     axes: dict[str, Sequence[object]] = {}
     for key, texts in texts_by_key.items():
         if texts:
             axes[key] = _values_to_try(key, texts)
-    if finish_round or no_finish_round:
-        axes["finish_round"] = _settings_to_try(on=finish_round, off=no_finish_round)
-    if exact_finish or no_exact_finish:
-        axes["exact_finish"] = _settings_to_try(on=exact_finish, off=no_exact_finish)
+    for key, settings in settings_by_key.items():
+        if settings:
+            axes[key] = sorted(set(settings))
     for die in axes.get("faces", ()):
         _warn_if_list_may_mean_several_dice(str(die))
 
     def show(rows: list[SweepRow]) -> None:
+        if page:
+            from tuple_out_cli.games.tuple_out.screen.sweep_plot import plot_sweep
+
+            plot_sweep(page, rows, by, variant or GAME.default_variant)
         best_first = ranked_rows(rows, by)
         if output is Format.TEXT:
             show_sweep(Terminal(plain=plain or None), best_first, by, seats)
@@ -112,29 +117,9 @@ def sweep(
 def _values_to_try(key: str, texts: list[str]) -> list[str]:
     """List a flag's values once each, with ranges such as 2-4 or 2..4 written out."""
     values: list[str] = []
-    for typed in texts:
-        text = plain_typing(typed)
-        span = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-|\.\.)\s*([0-9]{1,9})\s*", text)
-        if span is None:
-            values.append(text)
-            continue
-        numbers = range(int(span[1]), int(span[2]) + 1)
-        if not 1 <= len(numbers) <= MAX_COMBINATIONS:
-            raise UsageError(
-                f"{as_flag(key)} {quote(text)} must run upward, over at most "
-                f"{MAX_COMBINATIONS:,} values, as in 2-5."
-            )
-        values += [str(number) for number in numbers]
+    for text in texts:
+        values += written_out(text, as_flag(key))
     return list(dict.fromkeys(values))
-
-
-def _settings_to_try(on: bool, off: bool) -> list[bool]:
-    settings = []
-    if off:
-        settings.append(False)
-    if on:
-        settings.append(True)
-    return settings
 
 
 def _warn_if_list_may_mean_several_dice(die: str) -> None:

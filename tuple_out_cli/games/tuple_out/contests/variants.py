@@ -1,20 +1,22 @@
 """Variants are compared here: presets side by side, or a sweep of every combination of values."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import product
 from math import inf, prod
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import msgspec
 from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.comparison import Analyzed, compare
 from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
-from tuple_out_cli.core.fields import Fields, Json
+from tuple_out_cli.core.fields import Fields, Json, as_text
 from tuple_out_cli.core.presets import Preset
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.results import Published
+from tuple_out_cli.core.text import plain_typing, quote
 from tuple_out_cli.core.variant import preset_for, rule_words
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.preset import UnplayableError
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     from tuple_out_cli.games.tuple_out.solver.analysis import Analysis, BestMove
 
 MAX_COMBINATIONS = 2000
+_BONUS_NUMBERS = ("face", "total", "points", "multiplier", "penalty")
+_RANGE = re.compile(r"\s*(-?[0-9]{1,9})\s*(?:-|\.\.)\s*(-?[0-9]{1,9})\s*")
 
 
 # Presets side by side
@@ -76,7 +80,7 @@ class Ranking(StrEnum):
 class SweepRow(Published, kw_only=True):
     """This is one combination of a sweep. It has figures only if its status is "ok"."""
 
-    unpublished = ("figures", "doubts")
+    unpublished = ("figures", "doubts", "varied")
 
     name: str
     expected_points: float | None = None
@@ -94,6 +98,16 @@ class SweepRow(Published, kw_only=True):
     seat_chances: list[float] | None = None
     figures: "Analysis | None" = None
     doubts: Sequence[str] = ()
+    varied: dict[str, str] = msgspec.field(default_factory=dict)  # These tell it from other rows.
+
+
+class _Axis(NamedTuple):
+    """An axis is a key, with the values that a sweep tries for it."""
+
+    key: str
+    values: Sequence[object]
+    label: str
+    bonus: int | None = None  # A bonus's key has the place of that bonus among those added.
 
 
 def sweep(
@@ -105,19 +119,22 @@ def sweep(
 ) -> Iterator[SweepRow]:
     """Analyze every combination of the values that `axes` holds for each preset key.
 
-    All are read before any is analyzed, so that a bad value stops the sweep at once.
+    A bonus's number may be a range or a list too. All the combinations are read before any is
+    analyzed, so that a bad value stops the sweep at once.
     """
-    count = prod(map(len, axes.values()))
+    every_axis = [_Axis(key, axes[key], key) for key in sorted(axes, key=_axis_order)]
+    every_axis += _bonus_axes(bonuses)
+    count = prod(len(axis.values) for axis in every_axis)
     if count > MAX_COMBINATIONS:
         raise UsageError(
             f"{count:,} combinations are past the limit of {MAX_COMBINATIONS:,}. Sweep fewer."
         )
-    keys = sorted(axes, key=_axis_order)
     combinations = []
-    for values in product(*(axes[key] for key in keys)):
-        flags = dict(zip(keys, values, strict=True))
-        flags["bonus"] = bonuses
-        combinations.append(_read_combination(variant, flags, spell))
+    for values in product(*(axis.values for axis in every_axis)):
+        chosen = list(zip(every_axis, values, strict=True))
+        row, rules = _read_combination(variant, _as_flags(chosen, bonuses), spell)
+        _tell_apart(row, rules, chosen)
+        combinations.append((row, rules))
     with long_task("Sweeping") as report:
         for done, (row, rules) in enumerate(combinations, 1):
             if rules is not None:
@@ -129,6 +146,65 @@ def sweep(
 def ranked_rows(rows: Iterable[SweepRow], by: Ranking) -> list[SweepRow]:
     """Put the best row first, and those without figures last."""
     return sorted(rows, key=lambda row: by.key(row.figures) if row.figures else inf)
+
+
+def written_out(typed: str, source: str) -> list[str]:
+    """List the numbers of a range such as 2-4 or -5..5. Any other text stands for itself."""
+    text = plain_typing(typed)
+    span = _RANGE.fullmatch(text)
+    if span is None:
+        return [text]
+    numbers = range(int(span[1]), int(span[2]) + 1)
+    if not 1 <= len(numbers) <= MAX_COMBINATIONS:
+        raise UsageError(
+            f"{source} {quote(text)} must run upward, over at most "
+            f"{MAX_COMBINATIONS:,} values, as in 2-5."
+        )
+    return [str(number) for number in numbers]
+
+
+def _bonus_axes(bonuses: Sequence[Fields]) -> list[_Axis]:
+    axes: list[_Axis] = []
+    for place, bonus in enumerate(bonuses):
+        condition = as_text(bonus.raw("when") or f"unless {bonus.raw('unless')}")
+        for key in _BONUS_NUMBERS:
+            values = bonus.raw(key)
+            if isinstance(values, str):
+                values = written_out(values, f"{bonus.source}:")
+            if not isinstance(values, list | tuple | range):
+                continue
+            if not values:
+                bonus.refuse(f"{quote(key)} lists nothing to try.")
+            label = f"{condition} {key}"
+            if any(axis.label == label for axis in axes):
+                label += f" of bonus {place + 1}"
+            # One value past the limit is enough to be refused, and a huge range has no `len`.
+            axes.append(_Axis(key, values[: MAX_COMBINATIONS + 1], label, place))
+    return axes
+
+
+def _as_flags(chosen: Sequence[tuple[_Axis, object]], bonuses: Sequence[Fields]) -> Json:
+    """Give the flags that ask for one value on each axis."""
+    flags: Json = {}
+    changes: list[Json] = [{} for _ in bonuses]
+    for axis, value in chosen:
+        if axis.bonus is None:
+            flags[axis.key] = value
+        else:
+            changes[axis.bonus][axis.key] = value
+    flags["bonus"] = [bonus.but(change) for bonus, change in zip(bonuses, changes, strict=True)]
+    return flags
+
+
+def _tell_apart(row: SweepRow, rules: Rules | None, chosen: Sequence[tuple[_Axis, object]]) -> None:
+    """Note in a row the values that differ between rows, and name those that its summary omits."""
+    only_counts_bonuses = rules is not None and len(rules.bonus) > 1
+    for axis, value in chosen:
+        if len(axis.values) == 1:
+            continue
+        row.varied[axis.label] = as_text(value)
+        if axis.bonus is not None and only_counts_bonuses:
+            row.name += f", {axis.label} {as_text(value)}"
 
 
 def _axis_order(key: str) -> int:

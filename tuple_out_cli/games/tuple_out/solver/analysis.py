@@ -83,9 +83,14 @@ class BestMove(msgspec.Struct):
     rolls_left: int | UnsetType = UNSET
 
 
-def analyze(rules: Rules, seats: int = 2) -> Analysis:
-    """Work out the figures of a greedy turn, and of whole games at a table of so many seats."""
+def analyze(rules: Rules, seats: int = 2, patience: float | None = None) -> Analysis:
+    """Work out the figures of a greedy turn, and of whole games at a table of so many seats.
+
+    A game that would take more than `patience` seconds to solve is estimated.
+    """
     valuation = valuation_for(rules, seats)
+    if patience is not None and not valuation.is_quick(patience):
+        valuation = EstimatedChances(valuation.rules, valuation.graph, seats, surplus=0)
     graph = valuation.graph
     gains, greedy = turn.usual_turn(graph, rules)
     landings = turn.landings(graph, greedy.policy)[0]
