@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.harness import home, logged, new_home, run
+from tests.harness import ROOT, home, logged, new_home, run, saves
 from tuple_out_cli import api
 
 NAMES = ["ana", "bo", "cy"]
@@ -215,3 +215,31 @@ def test_a_users_own_preset_goes_before_a_newer_built_in_one(name):
     (record,) = logged()
     assert (record["v"], record["rules"]["target"]) == (1, 7)
     assert api.stats(variant=name)["games"] == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "version"),
+    [
+        ("", 1),
+        ("--no-lowest-wins --no-last-turn --no-tie-break", 1),
+        ("--opening 5", 2),
+        ("--lowest-wins", 3),
+        ("--last-turn", 3),
+        ("--finish-round --tie-break", 3),
+        ("--bonus tuple_out,wins", 3),
+    ],
+)
+def test_only_an_ending_makes_a_save_and_its_record_version_3(flags, version):
+    run(f"play --players ana,bo --seed 1 {flags}", typed="s\n")
+    assert json.loads(saves()[0].read_bytes())["v"] == version
+    assert run("play --resume", typed="s\n" * 40).code == 0
+    assert logged()[0]["v"] == version
+
+
+def test_the_sample_saved_in_a_play_off_finishes_it():
+    sample = (ROOT / "tests" / "samples" / "v3" / "tuple-out-play-off-save.json").read_bytes()
+    (home() / "saves").mkdir(parents=True)
+    (home() / "saves" / f"{json.loads(sample)['id']}.json").write_bytes(sample)
+    (record,) = run("play --resume --format jsonl", typed="s\n").lines
+    ana, bo = record["play_off"]
+    assert record["winners"] == ["ana" if ana["points"] > bo["points"] else "bo"]
