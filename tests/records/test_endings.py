@@ -136,6 +136,13 @@ def test_the_screens_say_which_games_a_score_is_of():
     assert "Recent scores 15 Bests" in " ".join(run("stats --player ana --all --plain").out.split())
 
 
+@pytest.mark.parametrize("flags", ["", "--player ana", "--game all --player ana"])
+def test_the_kind_of_a_score_moves_no_released_column(flags):
+    play("ana,bo", "--turns 1", "4,5,6,1,2,4")
+    header = run(f"stats --format csv {flags}").out.splitlines()[0]
+    assert header.endswith(",lowest_wins,games_left_out")
+
+
 def test_a_new_best_is_lower_in_golf_and_never_comes_of_a_game_cut_short():
     flags = "--turns 1 --lowest-wins --bonus tuple_out,wins"
     assert "ana sets the score to beat, 9" in play("ana,bo", flags, "2,3,4,4,5,6")

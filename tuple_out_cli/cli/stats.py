@@ -113,16 +113,18 @@ def stats(
 
 def _write(result: Answer, profiles: list[Profile], output: Format, is_listing: bool) -> None:
     if isinstance(result, Leaderboard):
-        write_data(result, output, result.players, _STANDING_KEYS)
+        write_data(result, output, result.players, _STANDING_KEYS, newer=NEWER_KEYS)
     elif isinstance(result, SkillRanking):
         write_data(result, output, result.players, result.columns)
     elif profiles and isinstance(own := profiles[0].own, Published):
-        # A game's newer figures come between a profile's, so that no CSV column moves.
+        # A game's newer figures follow all of a profile's, so that no CSV column moves.
         keys = dict.fromkeys(key for each in profiles for key in as_json(each))
-        columns = sorted(keys, key=lambda key: (key in NEWER_KEYS, key in own.newer))
-        write_data(result, output, columns=columns)
+        columns = sorted(keys, key=lambda key: key in own.newer)
+        write_data(result, output, columns=columns, newer=NEWER_KEYS)
     else:
-        write_data(result, output, columns=GameListing.keys() if is_listing else ())
+        write_data(
+            result, output, columns=GameListing.keys() if is_listing else (), newer=NEWER_KEYS
+        )
 
 
 def _has_games(result: Answer) -> bool:

@@ -19,7 +19,7 @@ from tuple_out_cli.records.corrections import renamed_seats, renames_of
 from tuple_out_cli.records.parsing import RuleSet
 from tuple_out_cli.records.reader import LogReader
 from tuple_out_cli.records.record import RecordHeader, is_unaided
-from tuple_out_cli.records.stats.scores import NEWER_KEYS, ScoreKeeper, Scores
+from tuple_out_cli.records.stats.scores import ScoreKeeper, Scores
 from tuple_out_cli.records.stats.selection import Selection
 
 # These are a game's time, its part and its row there, and a seat. Going by time first gives the
@@ -57,7 +57,6 @@ class _Career:
 
 class Standing(Published):
     inlined = ("counts", "scores")
-    newer = NEWER_KEYS
 
     name: str
     counts: Counts

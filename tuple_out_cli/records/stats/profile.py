@@ -22,7 +22,7 @@ from tuple_out_cli.records.block_summary import best_of
 from tuple_out_cli.records.parsing import UNDECODABLE, LineCount
 from tuple_out_cli.records.record import Entry
 from tuple_out_cli.records.stats.lookup import refuse_unknown
-from tuple_out_cli.records.stats.scores import NEWER_KEYS, ScoreKeeper, Scores
+from tuple_out_cli.records.stats.scores import ScoreKeeper, Scores
 from tuple_out_cli.records.stats.selection import Selection, Timed
 
 RECENT_GAMES = 20
@@ -159,7 +159,6 @@ class Skill(Published):
 class Profile(Published):
     inlined = ("counts", "scores", "form", "own")
     unpublished = ("by_label", "by_game", "results", "in_person")
-    newer = NEWER_KEYS
 
     name: str
     counts: Counts
