@@ -1,267 +1,303 @@
-"""A strategy card has a few rules that a person can remember, and says what they give away."""
+"""A strategy card has a few lines that a person can remember, and says what they give away.
 
-from collections.abc import Iterable
-from itertools import product
-from math import inf
+Some games between perfect players show which turns come up, and what each ending of them is worth.
+The card starts with common sense, and then takes whichever of `card_lines` gains the most, for as
+long as one is worth remembering. Its chance is then solved exactly, apart from that sample.
+"""
+
+from math import inf, prod
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.core.rule_keys import keys_beyond
+from tuple_out_cli.core.progress import Report, long_task
 from tuple_out_cli.core.text import listed
-from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS
-from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules
-from tuple_out_cli.games.tuple_out.scoring import simply_adds
+from tuple_out_cli.games.tuple_out.coaching import card_lines
+from tuple_out_cli.games.tuple_out.coaching.card_lines import Facts, Line, facts_of, follow
+from tuple_out_cli.games.tuple_out.rules import Rules, merit, play_off_rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
-from tuple_out_cli.games.tuple_out.solver.game_end import ending_that_matters
-from tuple_out_cli.games.tuple_out.solver.grid_solver import SETTLED, solve_grid
-from tuple_out_cli.games.tuple_out.solver.limits import UnsolvableError
-from tuple_out_cli.games.tuple_out.solver.score_grid import Turns
+from tuple_out_cli.games.tuple_out.solver.grid_solver import SETTLED, GridSolution, solve_grid
+from tuple_out_cli.games.tuple_out.solver.limits import CARD_KEYS, UnsolvableError, unknown_keys
+from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, Turns
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
-from tuple_out_cli.games.tuple_out.solver.valuation import WORK_A_SECOND
-from tuple_out_cli.games.tuple_out.solver.win_chances import GridChances
+from tuple_out_cli.games.tuple_out.solver.valuation import WORK_A_SECOND, Valuation
+from tuple_out_cli.games.tuple_out.solver.win_chances import GridChances, valuation_for
 
-_MOST_CHOICES = 24  # About so many values are tried for each number in a rule.
+_MOST_LINES = 7  # The closing "Otherwise, stop." is not counted.
+_WORTH_A_LINE = 0.005  # A line must add so much to the chance to win.
+_LINES_TRIED = 6  # So many of the most promising lines are played out before one is taken.
+_SAMPLED_HANDS = 4000  # The sampled games times the hands of a turn come to about this.
+_MOST_SAMPLED_TURNS = 100  # A longer game is followed no further.
 _SECONDS = 3.0  # The card's chance to win is worked out only if that takes no longer than this.
+_PLACES = 10  # Values are rounded to so many places, so that equal cards are not told apart.
 
-# Common sense overrides the card's rules. It gives one of these verdicts on each ending of a turn.
-_MUST_STOP = 1
-_NO_VERDICT = 0
-_MUST_ROLL = -1
-
-# Past a grid's last position, a turn's successor says who has won, with one bit for each player.
-_RIVAL_WINS = 1
-_MOVER_WINS = 2
+Card = tuple[Line, ...]
 
 
 class StrategyCard(msgspec.Struct):
-    rules: list[str]
-    points_lost: float  # A turn averages so much less than when it is played for the most points.
+    rules: list[str]  # A player follows the first that fits.
+    points_lost: float  # A turn is so much worse on average than one played for the best points.
     win_chance: float | None  # This is against a perfect player, over both seats.
 
 
-class _Rule(NamedTuple):
-    """A rule stops on so many points, and otherwise re-rolls the free dice that are low."""
-
-    stop_on: float
-    low: int  # Free dice up to this value are re-rolled.
-    at_least_one: bool  # If set, the lowest free die is re-rolled when none is that low.
-
-    def reroll(self, hand: Hand) -> Move:
-        low_dice = tuple(face for face in hand.free if face <= self.low)
-        if self.at_least_one and not low_dice:
-            return hand.free[:1]
-        return low_dice
-
-    def move(self, hand: Hand) -> Move:
-        if hand.points >= self.stop_on:
-            return STOP
-        return self.reroll(hand)
-
-
-class _Line(NamedTuple):
-    """A card has one line for hands with a pair, and one for hands without."""
-
-    has_pair: bool
-    places: list[int]  # These are its hands' places in the graph.
-    rule: _Rule
+class _EndlessTurnError(Exception):
+    """Lines that re-roll only safe dice can go round in a circle for ever."""
 
 
 def strategy_card(rules: Rules) -> StrategyCard:
-    """Find the simple rules that come nearest to playing for the most points."""
-    unknown = keys_beyond(rules, COACHED_KEYS)
+    """Find a few simple lines that come near to perfect play against one rival."""
+    unknown = unknown_keys(rules, CARD_KEYS)
     if unknown:
         raise UnsolvableError(f"There is no strategy card for rules with {listed(unknown)}.")
-    graph = turn_graph(rules)
-    gains, greedy = turn.usual_turn(graph, rules)
-    lines = _best_lines(graph, _regrets(graph, gains, greedy))
-    if not _always_ends(graph, _policy(graph, lines)):
-        lines = [line._replace(rule=line.rule._replace(low=rules.faces[-1])) for line in lines]
-    policy = _policy(graph, lines)
-
+    valuation = valuation_for(rules, 2)
+    game = GridChances(valuation.rules, valuation.graph, 2, 0)
+    lines: Card = ()
     sentences = ["No roll offers a choice."]
-    if lines:
-        sentences = _describe_lines(graph, lines) + _describe_common_sense(graph, rules)
-    verdicts = np.where(gains > 0, _NO_VERDICT, _MUST_ROLL)
-    usual_policy = _with_common_sense(graph, policy, verdicts[None])
-    points = turn.ending_chances(graph, usual_policy)[0] @ gains
-    points_lost = max(0.0, float(greedy.keep_values[0, 0] - points))
-    return StrategyCard(sentences, points_lost, _win_chance(graph, rules, policy))
+    if any(hand.free for hand in game.graph.hands):
+        with long_task("Writing the card"):
+            lines = _Search(game.rules, _sample_turns(valuation, game.grid)).best_card()
+        sentences = [line.words for line in lines] + ["Otherwise, stop."]
+    return StrategyCard(sentences, _points_lost(lines, game.graph, rules), _win_chance(lines, game))
 
 
-# Finding the rules
+# The turns that come up
 
 
-def _regrets(graph: TurnGraph, gains: Ints, greedy: turn.Solution) -> Floats:
-    """Give the points that each move loses [hand, move], times how often its hand comes up."""
-    stop_values = gains[graph.ending_of].astype(float)
-    values = turn.move_values(graph, stop_values[None], greedy.keep_values)[0]
-    regrets: Floats = values.max(axis=1, keepdims=True) - np.where(np.isinf(values), 0, values)
-    regrets *= turn.landings(graph, greedy.policy)[0, :, None]
-    return regrets
+class _Sample(NamedTuple):
+    facts: Facts
+    visits: Floats  # A player has each turn so often in a game.
+    worth: Floats  # Each ending [turn, ending] leaves this chance to win, with perfect play.
 
 
-def _best_lines(graph: TurnGraph, regrets: Floats) -> list[_Line]:
-    places_by_kind: dict[bool, list[int]] = {False: [], True: []}
-    for place, hand in enumerate(graph.hands):
-        if hand.free:
-            has_pair = len(set(hand.dice)) < len(hand.dice)
-            places_by_kind[has_pair].append(place)
-    lines = []
-    for has_pair, places in places_by_kind.items():
-        if places:
-            lines.append(_Line(has_pair, places, _best_rule(graph, places, regrets)))
-    return lines
+def _sample_turns(valuation: Valuation, grid: ScoreGrid) -> _Sample:
+    """Play some games between perfect players, the same on every run, and keep their turns."""
+    graph = grid.graph
+    games = max(2, _SAMPLED_HANDS // len(graph.hands))
+    scores = np.zeros((games, 2), np.intp)  # The mover's score comes first.
+    parts = []
+    for played in range(_MOST_SAMPLED_TURNS):
+        rounds_played, seat = divmod(played, 2)
+        different, which, counts = np.unique(
+            scores, axis=0, return_inverse=True, return_counts=True
+        )
+        worth = valuation.worth(seat, rounds_played + 1, np.roll(different, seat, axis=1))
+        best = turn.solve(graph, worth[:, graph.ending_of])
+        successors = grid.successors(seat, rounds_played + 1, different)
+        parts.append((different, successors, counts / (2 * games), worth))
+
+        rows = which.ravel()
+        bounds = turn.ending_chances(graph, best.policy).cumsum(axis=1)[rows, :-1]
+        endings = (bounds < _even_draws(len(rows), played)[:, None]).sum(axis=1)
+        after = graph.after(different[:, 0], grid.rules)[rows, endings]
+        goes_on = successors[rows, endings] < grid.count
+        scores = np.stack([scores[:, 1], after], axis=1)[goes_on]
+        if not len(scores):
+            break
+    scores, successors, visits, worth = map(np.concatenate, zip(*parts, strict=True))
+    return _Sample(facts_of(grid, scores, successors), visits, worth)
 
 
-def _best_rule(graph: TurnGraph, places: list[int], regrets: Floats) -> _Rule:
-    """Find the rule with the least regret. Simple rules are tried first, and so win a tie."""
-    rules = graph.rules
-    lows = [rules.faces[-1]]
-    if rules.reroll == "any":
-        lows += [-1, *_some_of(rules.faces)]
-    stops = [0, inf, *_some_of(graph.hands[place].points for place in places)]
-    best = _Rule(0, lows[0], False)
-    least_regret = inf
-    for low, at_least_one in product(lows, (False, True)):
-        rule = _Rule(inf, low, at_least_one)
-        rerolls = [graph.moves[place].index(rule.reroll(graph.hands[place])) for place in places]
-        for stop_on in stops:
-            moves = np.where(graph.points[places] >= stop_on, 0, rerolls)
-            regret = regrets[places, moves].sum()
-            if regret < least_regret - turn.TIE:
-                best = rule._replace(stop_on=stop_on)
-                least_regret = regret
-    return best
+def _even_draws(count: int, seed: int) -> Floats:
+    """Shuffle numbers that are spread evenly from 0 to 1, so that few games make a fair sample."""
+    # Unlike NumPy's newer generators, this one is promised to give the same numbers for ever.
+    shuffled = np.random.RandomState(seed).permutation(count)
+    return (shuffled + 0.5) / count
 
 
-def _some_of(numbers: Iterable[int]) -> list[int]:
-    """Give the different numbers in order, evenly thinned out if they are too many to try."""
-    different = sorted(set(numbers))
-    stride = len(different) // _MOST_CHOICES + 1
-    return different[::stride]
+# Finding the lines
 
 
-def _policy(graph: TurnGraph, lines: list[_Line]) -> Ints:
-    policy: Ints = turn.always_stop(graph, 1)[0]
-    for line in lines:
-        for place in line.places:
-            policy[place] = graph.moves[place].index(line.rule.move(graph.hands[place]))
-    return policy
+class _Search:
+    """This looks for the card that does best in a sample of turns."""
+
+    def __init__(self, rules: Rules, sample: _Sample) -> None:
+        facts = sample.facts
+        self._sample = sample
+        self._graph = facts.graph
+        self._in_vain = card_lines.stopping_in_vain(rules, self._graph)
+        self._tests = card_lines.every_test(rules, facts)
+        self._rerolls = card_lines.every_reroll(rules, self._graph)
+        self._actions = [card_lines.STOP, *self._rerolls]
+        self._moves = [action.moves(facts) for action in self._actions]
+        holds = [np.broadcast_to(test.holds(facts), facts.wins.shape) for test in self._tests]
+        self._holds = np.array(holds, float).reshape(len(holds), -1)  # [test, turn and ending]
+        self._values: dict[Card, float] = {}
+
+    def best_card(self) -> Card:
+        card: Card = (card_lines.TAKE_A_WIN,)
+        if self._in_vain:
+            card += (Line(card_lines.ANY_ROLL, self._in_vain, self._rerolls[0]),)
+        while len(card) < _MOST_LINES:
+            longer = self._revised(self._with_another_line(card))
+            if self._value(longer) - self._value(card) < _WORTH_A_LINE:
+                break
+            card = longer
+        return card
+
+    def _revised(self, card: Card) -> Card:
+        """Choose each line again, now that the others are known."""
+        for line in card[1:]:
+            place = card.index(line)
+            above = card[:place]
+            below = card[place + 1 :]
+            choices = [card]
+            if line.test is self._in_vain:
+                for action in self._rerolls:
+                    if action.always_rolls:
+                        choices.append((*above, line._replace(action=action), *below))
+            elif self._value(above + below) > -inf:
+                choices.append(self._with_another_line(above + below))
+            card = max(choices, key=self._value)
+        return card
+
+    def _with_another_line(self, card: Card) -> Card:
+        """Add the line that gains the most, in its best place."""
+        gains = self._likely_gains(card).round(_PLACES)
+        gains[:, 0] = -inf  # Taking a win comes first.
+        for place, line in enumerate(card):
+            if line.test is self._in_vain:
+                gains[0, : place + 1] = -inf  # No line may tell a player to stop in vain.
+        # Among equals, `argmax` then takes the last place, and the simplest kind and test.
+        gains = gains[:, ::-1]
+        by_action = gains.reshape(len(gains), -1)
+        choices = [card]
+        for action in np.argsort(-by_action.max(axis=1), kind="stable")[:_LINES_TRIED]:
+            from_end, kind, test = np.unravel_index(by_action[action].argmax(), gains.shape[1:])
+            line = Line(card_lines.KINDS[kind], self._tests[test], self._actions[action])
+            place = len(card) - int(from_end)
+            choices.append((*card[:place], line, *card[place:]))
+        return max(choices, key=self._value)
+
+    def _likely_gains(self, card: Card) -> Floats:
+        """Guess what each new line [action, place, kind, test] would gain.
+
+        The guess is that every hand would go on coming up as often as it does under this card.
+        """
+        graph = self._graph
+        facts, visits, worth = self._sample
+        policy, deciders = follow(card, facts)
+        weights = _landings(graph, policy) * visits[:, None]
+        values = _move_values(graph, policy, worth)
+        turns, hands = np.indices(policy.shape, sparse=True)
+        present_values = values[turns, hands, policy]
+        # A line treats alike all hands that agree in these four things, so they are added up first.
+        shape = (len(card) + 1, 2, *worth.shape)
+        groups = np.ravel_multi_index((deciders, graph.has_pair, turns, graph.ending_of), shape)
+        by_action = []
+        for moves in self._moves:
+            changes = values[turns, hands, moves] - present_values
+            gains = weights * np.where(moves == card_lines.NO_MOVE, 0, changes)
+            by_group = np.bincount(groups.ravel(), gains.ravel(), prod(shape))
+            by_action.append(by_group.reshape(-1, worth.size) @ self._holds.T)
+        by_decider = np.reshape(by_action, (len(by_action), len(card) + 1, 2, len(self._tests)))
+        # A new line takes hands from every line below it.
+        by_place = by_decider[:, ::-1].cumsum(axis=1)[:, ::-1]
+        covers = [(False in kind.has_pair, True in kind.has_pair) for kind in card_lines.KINDS]
+        by_kind: Floats = np.array(covers, float) @ by_place
+        return by_kind
+
+    def _value(self, card: Card) -> float:
+        """Add up a player's chances to win after each turn of a game that is played by a card."""
+        if card not in self._values:
+            facts, visits, worth = self._sample
+            try:
+                by_turn = (_ending_chances(card, facts) * worth).sum(axis=1)
+                self._values[card] = round(float(by_turn @ visits), _PLACES)
+            except _EndlessTurnError:
+                self._values[card] = -inf
+        return self._values[card]
+
+
+def _move_values(graph: TurnGraph, policy: Ints, worth: Floats) -> Floats:
+    """Give the value of every move [turn, hand, move], if the policy is followed after it."""
+    stop_values = worth[:, graph.ending_of]
+    keep_values = np.zeros((len(policy), graph.stop + 1))
+    for batch in graph.batches(len(policy)):
+        evaluated = turn.evaluate(graph, policy[batch], stop_values[batch, None])
+        keep_values[batch, :-1] = evaluated[:, 0]
+    values = keep_values[:, graph.options]
+    values[..., 0] = stop_values
+    return values
+
+
+# Following a card
+
+
+def _landings(graph: TurnGraph, policy: Ints) -> Floats:
+    """Give how often each hand comes up [turn, hand]. Turns played alike are worked out once."""
+    numbers: dict[bytes, int] = {}
+    which = [numbers.setdefault(row.tobytes(), len(numbers)) for row in policy]
+    different = np.empty((len(numbers), len(graph.hands)), np.intp)
+    different[which] = policy
+    parts = []
+    for batch in graph.batches(len(different)):
+        if not _always_ends(graph, different[batch]):
+            raise _EndlessTurnError
+        parts.append(turn.landings(graph, different[batch]))
+    return np.concatenate(parts)[which]
 
 
 def _always_ends(graph: TurnGraph, policy: Ints) -> bool:
-    """Say whether every hand can lead to a stop. Rules that re-roll only safe dice might circle."""
-    keeps = graph.keeps_of(policy)
-    hand_can_end = policy == 0
-    while True:
-        keep_can_end = graph.expect(hand_can_end.astype(float)) > 0
-        wider = np.append(keep_can_end, True)[keeps]  # One past the last keep stands for stopping.
-        if (wider == hand_can_end).all():
-            return bool(hand_can_end.all())
-        hand_can_end = wider
+    """Say whether every hand can lead to a stop under each of these policies [batch, hand]."""
+    keeps = np.where(policy == 0, 0, graph.keeps_of(policy))
+    can_end = policy == 0
+    while not can_end.all():
+        keep_can_end = graph.expect(can_end.astype(float)) > 0
+        wider = can_end | np.take_along_axis(keep_can_end, keeps, axis=1)
+        if (wider == can_end).all():
+            return False
+        can_end = wider
+    return True
 
 
-def _with_common_sense(graph: TurnGraph, policy: Ints, verdicts: Ints) -> Ints:
-    """Give a policy [batch, hand] that obeys each row of verdicts [batch, ending]."""
-    verdict = verdicts[:, graph.ending_of]
-    every_free_die = [len(moves) - 1 for moves in graph.moves]
-    stops_in_vain = (verdict == _MUST_ROLL) & (policy == 0)
-    rolling_on = np.where(stops_in_vain, every_free_die, policy)
-    return np.where(verdict == _MUST_STOP, 0, rolling_on)
+def _ending_chances(lines: Card, facts: Facts) -> Floats:
+    """Give the chance of each ending [turn, ending] when these turns are played by the card."""
+    graph = facts.graph
+    policy, _ = follow(lines, facts)
+    stops = _landings(graph, policy).clip(min=0) * (policy == 0)
+    return stops @ (graph.ending_of[:, None] == np.arange(len(graph.ending_points)))
 
 
-def _smallest_gap(graph: TurnGraph) -> int:
-    """Give the least gap worth leaving before an exact target: a fifth of rolls score less."""
-    first_roll = turn.cautious_chances(graph)[0] * (graph.ending_points > 0)
-    ending = np.searchsorted(first_roll.cumsum(), first_roll.sum() / 5)
-    return int(graph.ending_points[ending])
+def _points_lost(lines: Card, graph: TurnGraph, rules: Rules) -> float:
+    """Hold the card against play for the best points, in a turn that is far from the game's end."""
+    gains, greedy = turn.usual_turn(graph, rules)
+    wins = graph.ending_wins[None]
+    no_score = np.array([[-1]])
+    facts = Facts(graph, wins, np.zeros_like(wins), gains[None], no_score, no_score)
+    points = _ending_chances(lines, facts)[0] @ gains
+    return max(0.0, float(merit(greedy.keep_values[0, 0] - points, rules)))
 
 
-# Putting them into words
-
-
-def _describe_lines(graph: TurnGraph, lines: list[_Line]) -> list[str]:
-    sentences = []
-    for line in lines:
-        advice = _describe_rule(line.rule, [graph.hands[place] for place in line.places])
-        if len(lines) == 1:
-            sentences.append(f"{advice.capitalize()}.")
-        elif line.has_pair:
-            sentences.append(f"With a pair, {advice}.")
-        else:
-            sentences.append(f"With no pair, {advice}.")
-    return sentences
-
-
-def _describe_rule(rule: _Rule, hands: list[Hand]) -> str:
-    """Word a rule, leaving out any part of it that makes no difference to these hands."""
-    if not any(rule.move(hand) for hand in hands):
-        return "stop"
-    advice = f"re-roll {_describe_dice(rule, hands)}"
-    if any(rule.reroll(hand) and not rule.move(hand) for hand in hands):
-        advice = f"stop on {rule.stop_on:,} or more; below that, {advice}"
-    if not all(rule.reroll(hand) for hand in hands if hand.points < rule.stop_on):
-        advice += "; with none, stop"
-    return advice
-
-
-def _describe_dice(rule: _Rule, hands: list[Hand]) -> str:
-    if all(rule.reroll(hand) == hand.free for hand in hands):
-        return "every free die"
-    if all(rule.reroll(hand) == hand.free[:1] for hand in hands):
-        return "the lowest free die"
-    if rule.at_least_one:
-        return f"any free die up to {rule.low}, or else the lowest"
-    return f"any free die up to {rule.low}"
-
-
-def _describe_common_sense(graph: TurnGraph, rules: Rules) -> list[str]:
-    in_vain = []
-    if rules.turns or rules.finish_round:
-        in_vain.append("lose the game")
-    if not simply_adds(rules) or any(hand.free and not hand.points for hand in graph.hands):
-        in_vain.append("gain nothing")
-    if rules.exact_finish:
-        in_vain.append(f"leave under {_smallest_gap(graph)} to get")
-    sentences = ["Always stop when that wins the game."]
-    if in_vain:
-        sentences.append(f"If stopping would {listed(in_vain, 'or')}, roll on.")
-    return sentences
-
-
-# Trying them against perfect play
-
-
-def _win_chance(graph: TurnGraph, rules: Rules, policy: Ints) -> float | None:
-    game = GridChances(ending_that_matters(rules, graph), graph, 2, 0)
+def _win_chance(lines: Card, game: GridChances) -> float | None:
     if not game.solvable or game.work > _SECONDS * WORK_A_SECOND:
         return None
 
-    def by_the_card(turns: Turns) -> Floats:
-        """Give the chance of each ending of these turns, when they are played by the card."""
-        winners = game.grid.leader_bits(turns.successors)
-        after = graph.after(turns.own_scores, rules)
-        is_in_vain = (winners == _RIVAL_WINS) | (after <= turns.own_scores[:, None])
-        if rules.exact_finish:
-            gaps = (rules.target or 0) - after
-            is_in_vain |= (gaps > 0) & (gaps < _smallest_gap(graph))
-        verdicts = np.where(is_in_vain, _MUST_ROLL, _NO_VERDICT)
-        verdicts[winners == _MOVER_WINS] = _MUST_STOP
-        # Most turns have the same verdicts, so each different row is worked out only once.
-        different, which = np.unique(verdicts, axis=0, return_inverse=True)
-        policies = _with_common_sense(graph, policy, different)
-        return turn.ending_chances(graph, policies)[which.ravel()]
-
     def solve() -> Floats:
         with long_task("Trying the card") as report:
-            solution = solve_grid(game.grid, by_the_card, report, {})
+            solution = _against_perfect_play(lines, game.grid, report)
         return np.array([1 - solution.skill, solution.doubt])
 
-    chance, doubt = cached_values(cache_key("card", rules), 2, solve).tolist()
+    key = cache_key(f"card {[line.words for line in lines]}", game.rules)
+    try:
+        chance, doubt = cached_values(key, 2, solve).tolist()
+    except _EndlessTurnError:  # This takes a position too rare for the sample to have met.
+        return None
     if doubt > SETTLED:
         return None
     return float(chance)
+
+
+def _against_perfect_play(lines: Card, grid: ScoreGrid, report: Report) -> GridSolution:
+    """Solve a game in which the lesser player follows the card, in any play-off too."""
+    play_offs = {}
+    if grid.rules.tie_break:
+        rules = play_off_rules(grid.rules)
+        play_off = ScoreGrid(rules, turn_graph(rules), 2, 0)
+        play_offs[2] = _against_perfect_play(lines, play_off, lambda share: None).start
+
+    def by_the_card(turns: Turns) -> Floats:
+        return _ending_chances(lines, facts_of(grid, turns.scores, turns.successors))
+
+    return solve_grid(grid, by_the_card, report, play_offs)

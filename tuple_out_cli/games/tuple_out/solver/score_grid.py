@@ -33,7 +33,7 @@ class Turns(NamedTuple):
     """These positions are solved together."""
 
     numbers: Ints  # [position]
-    own_scores: Ints  # [position]
+    scores: Ints  # [position, place]
     successors: Ints  # [position, ending]
 
 
@@ -159,7 +159,7 @@ class ScoreGrid:
                     parts.append(self._turns(phase, cells_by_sum[total]))
             yield Turns(
                 np.concatenate([part.numbers for part in parts]),
-                np.concatenate([part.own_scores for part in parts]),
+                np.concatenate([part.scores for part in parts]),
                 np.concatenate([part.successors for part in parts]),
             )
 
@@ -168,16 +168,20 @@ class ScoreGrid:
         box = self._boxes[phase]
         rounds_played, mover = divmod(phase, self.players)
         coordinates = np.unravel_index(cells, [len(span) for span in box])
-        own_scores = coordinates[0] + box[0].start
-        by_place = [self.graph.after(own_scores, self.rules)]
-        for place in range(1, self.players):
-            by_place.append(coordinates[place][:, None] + box[place].start)
+        scores = np.stack(coordinates, axis=1) + [span.start for span in box]
+        successors = self.successors(mover, rounds_played + 1, scores)
+        return Turns(self._first_numbers[phase] + cells, scores, successors)
+
+    def successors(self, mover: int, round_number: int, scores: Ints) -> Ints:
+        """Give the number [position, ending] that follows a turn from scores [position, place]."""
+        by_place = [column[:, None] for column in scores.T]
+        by_place[0] = self.graph.after(scores[:, 0], self.rules)
         by_seat = [by_place[(seat - mover) % self.players] for seat in range(self.players)]
-        successors = self.after(mover, rounds_played + 1, by_seat)
+        successors = self.after(mover, round_number, by_seat)
         mover_alone = [seat == mover for seat in range(self.players)]
         won = self.finished((mover + 1) % self.players, mover_alone)
         successors[:, self.graph.ending_wins] = won
-        return Turns(self._first_numbers[phase] + cells, own_scores, successors)
+        return successors
 
 
 def from_seat(seat: int, by_seat: Sequence[Numbers]) -> list[Numbers]:

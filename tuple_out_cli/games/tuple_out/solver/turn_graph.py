@@ -71,6 +71,7 @@ class TurnGraph:
     hands, moves [hand]         give each hand and its legal moves. Move 0 is always to stop.
     points, penalties [hand]    give what stopping on the hand brings.
     tupled_out, wins [hand]     say whether the hand is a tuple out, and whether it wins the game.
+    has_pair [hand]             says whether any two of its dice are alike.
     ending_of [hand]            gives the ending that stopping on the hand makes.
     ending_points [ending]      rise from ending 0, which has no points and no penalty.
     ending_penalties [ending]   go with those points, and so do `ending_wins`.
@@ -167,6 +168,7 @@ class TurnGraph:
         self.move_count = sum(len(moves) for moves in self.moves)
         self.tupled_out: Bools = np.array([hand.tupled_out for hand in self.hands])
         self.wins: Bools = np.array([hand.wins for hand in self.hands])
+        self.has_pair: Bools = np.array([len(set(hand.dice)) < rules.dice for hand in self.hands])
         self.has_wins = bool(self.wins.any())
         self.points = np.array([hand.points for hand in self.hands], np.int64)
         self.penalties = np.array([hand.penalty for hand in self.hands], np.int64)
