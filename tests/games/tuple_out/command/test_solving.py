@@ -68,7 +68,7 @@ def test_analyze_compares_and_gives_a_verdict():
     shown = run("variants analyze classic fair --strategy").out
     assert "classic is unfair and rewards skill: whoever starts wins 73.0%" in shown
     assert "fair is the fairest" in shown
-    assert "With no pair, re-roll any free die up to 2, or else the lowest." in shown
+    assert "With no pair, re-roll the lowest free die." in shown
     (classic,) = run("variants analyze --strategy --format json").json
     assert sum(score["chance"] for score in classic["turn_scores"]) == pytest.approx(1)
     assert len(classic["strategy"]) == 50

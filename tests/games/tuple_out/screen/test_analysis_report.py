@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 from tests.harness import run
+from tuple_out_cli.core.presets import find_preset
+from tuple_out_cli.games.tuple_out.contests.variants import compare_rules
+from tuple_out_cli.games.tuple_out.screen.analysis_report import score_chart
 
 
 @pytest.mark.slow
@@ -32,7 +35,7 @@ def test_the_handout_is_one_page(kind, start):
     if kind == "pdf":
         assert b"/Count 1" in data
     if kind == "svg":
-        assert all(words in data.decode() for words in ("$a_$", "73.0%", "Verdict", "With a pair"))
+        assert all(words in data.decode() for words in ("$a_$", "73.0%", "Verdict", "With no pair"))
 
 
 def test_a_page_that_cannot_be_drawn_is_refused_before_the_work(monkeypatch):
@@ -60,3 +63,29 @@ def test_variants_that_are_level_share_the_title():
     for name, target in (("a", 9), ("b", 9), ("c", 20)):
         Path(f"{name}.toml").write_text(f"target = {target}")
     assert "a and b are the shortest" in run("variants analyze a.toml b.toml c.toml").out
+
+
+@pytest.mark.slow
+def test_the_notes_follow_each_variants_ending():
+    Path("low.toml").write_text("turns = 1\nlowest_wins = true")
+    Path("off.toml").write_text(
+        'turns = 1\ntie_break = true\n[[bonus]]\nwhen = "straight"\nwins = true'
+    )
+    low = run("variants analyze low.toml").out
+    assert ("the fewest points" in low, "the most points" in low) == (True, False)
+    assert ("shared win" in low, "played off" in low, "wins the game" in low) == (
+        True,
+        False,
+        False,
+    )
+    assert "shared win" not in run("variants analyze off.toml").out
+    both = run("variants analyze low.toml off.toml").out
+    assert "A tie is a shared win. In off, a tie is played off" in both
+    assert "In low, bot:greedy plays for the fewest points" in both
+    assert "takes a roll that wins the game" in both
+
+
+@pytest.mark.slow
+def test_the_chart_marks_a_tuple_out_at_either_end():
+    chart = score_chart(list(compare_rules([find_preset("classic"), find_preset("golf")], 2)))
+    assert [chart.labels[bar] for bar in chart.worst_bars] == ["0", "18"]

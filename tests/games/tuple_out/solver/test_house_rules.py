@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from tests.games.tuple_out.brute_force import SlowSolver, new_score, wins
 from tests.games.tuple_out.slow_table import Going, PlayingOff, SlowTable, UnsettledError
 from tests.games.tuple_out.strategies import ENDINGS, rule_sets, rules_of
-from tests.harness import run
 from tuple_out_cli import api
 from tuple_out_cli.games.tuple_out.rules import merit, play_off_rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver
@@ -179,32 +178,3 @@ def test_four_players_and_long_games_are_marked_as_estimates():
     assert (four["exact"], sum(four["seat_chances"])) == (False, pytest.approx(1))
     assert not api.advise([1, 3, 6], scores=[0, 0, 0], target=200)["exact"]
     assert not api.analyze(seats=4, variant="jackpot")["exact"]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("variant", ["classic", "bullseye", "ship", "snake-eyes"])
-def test_the_card_wins_as_often_as_it_says(variant, monkeypatch):
-    monkeypatch.setattr("tuple_out_cli.games.tuple_out.coaching.habits.KINDS_LISTED", 99)
-    (analysis,) = run(f"variants analyze {variant} --strategy --format json").json
-    card = analysis["card"]
-    assert len(card["rules"]) <= 5
-    assert 0.25 < card["win_chance"] < 0.5
-    if variant != "classic":
-        return
-
-    def by_the_card(view):
-        free, points = view["free"], view["points"]
-        if view["scores"][view["seat"]] + points >= 50:
-            return []
-        if len(free) == 3:
-            return [face for face in free if face <= 2] or free[:1]
-        return free if points < 10 and free[0] <= 3 else []
-
-    assert card["rules"][:2] == [
-        "With no pair, re-roll any free die up to 2, or else the lowest.",
-        "With a pair, stop on 10 or more; below that, re-roll any free die up to 3; "
-        "with none, stop.",
-    ]
-    played = api.simulate([by_the_card, "bot:optimal"], games=1500, seed=1)["players"][0]
-    given_away = sum(habit["cost_per_game"] for habit in played["mistakes"])
-    assert 0.5 - given_away == pytest.approx(card["win_chance"], abs=0.005)

@@ -6,6 +6,7 @@ follows the first line that fits, and stops if none does.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -108,6 +109,13 @@ def follow(lines: Sequence[Line], facts: Facts) -> tuple[Ints, Ints]:
 
 # The tests
 
+# Each of these facts has the words that begin a test of it.
+_SCORES = {
+    "rival_score": "if a rival's score is",
+    "own_score": "if your score is",
+    "score_with_points": "if your score plus these points is",
+}
+
 
 def stopping_in_vain(rules: Rules, graph: TurnGraph) -> Test | None:
     """Give the test for when nobody should stop, if these rules ever bring that about."""
@@ -129,31 +137,31 @@ def every_test(rules: Rules, facts: Facts) -> list[Test]:
     tests = [ALWAYS]
     for points in _some_of(hand.points for hand in facts.graph.hands if hand.free):
         on_points = f"on {counted(points, 'point')}"
-        tests.append(Test(f"{on_points} or more", partial(_at_least, "points", points)))
-        tests.append(Test(f"{on_points} or less", partial(_at_most, "points", points)))
+        tests.append(_range_test("points", f"{on_points} or more", points, inf))
+        tests.append(_range_test("points", f"{on_points} or less", 0, points))
     if rules.target is None:
         return tests
-    subjects = {
-        "rival_score": "if a rival's score is",
-        "own_score": "if your score is",
-        "score_with_points": "if your score plus these points is",
-    }
-    nearest = max(1, rules.target - 2 * facts.graph.best_points)
-    for score in _some_of(range(nearest, rules.target)):
-        for fact, subject in subjects.items():
-            words = f"{subject} {score:,} or more"
-            if rules.tie_break:
-                words += " (but not in a play-off)"
-            tests.append(Test(words, partial(_at_least, fact, score)))
+    target = rules.target
+    best_points = facts.graph.best_points
+    proviso = " (but not in a play-off)" if rules.tie_break else ""
+    for score in _some_of(range(max(1, target - 2 * best_points), target)):
+        for fact, subject in _SCORES.items():
+            tests.append(_range_test(fact, f"{subject} {score:,} or more{proviso}", score, inf))
+    # Where reaching the target need not win, it can be best to stop just short, or well past it.
+    spans = [(low, target - 1) for low in _some_of(range(max(1, target - best_points), target - 1))]
+    spans += [(target, high) for high in _some_of(range(target + 1, target + best_points))]
+    for low, high in spans:
+        words = f"{_SCORES['score_with_points']} {low:,} to {high:,}{proviso}"
+        tests.append(_range_test("score_with_points", words, low, high))
     return tests
 
 
-def _at_least(fact: str, number: int, facts: Facts) -> Numbers:
-    return getattr(facts, fact) >= number
+def _range_test(fact: str, words: str, least: int, most: float) -> Test:
+    def holds(facts: Facts) -> Numbers:
+        value = getattr(facts, fact)
+        return (least <= value) & (value <= most)
 
-
-def _at_most(fact: str, number: int, facts: Facts) -> Numbers:
-    return getattr(facts, fact) <= number
+    return Test(words, holds)
 
 
 def _some_of(numbers: Iterable[int]) -> list[int]:

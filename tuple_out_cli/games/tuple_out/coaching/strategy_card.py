@@ -26,10 +26,14 @@ from tuple_out_cli.games.tuple_out.solver.valuation import WORK_A_SECOND, Valuat
 from tuple_out_cli.games.tuple_out.solver.win_chances import GridChances, valuation_for
 
 _MOST_LINES = 7  # The closing "Otherwise, stop." is not counted.
-_WORTH_A_LINE = 0.005  # A line must add so much to the chance to win.
+# A line must add so much to the chance to win or, where little is at stake in the sampled turns,
+# such a share of what the lines before it added.
+_WORTH_A_LINE = 0.005
+_SHARE_WORTH_A_LINE = 0.02
 _LINES_TRIED = 6  # So many of the most promising lines are played out before one is taken.
 _SAMPLED_HANDS = 4000  # The sampled games times the hands of a turn come to about this.
-_MOST_SAMPLED_TURNS = 100  # A longer game is followed no further.
+_FEWEST_GAMES = 6
+_MOST_SAMPLED_HANDS = 200_000  # Long games are followed until all their turns have so many hands.
 _SECONDS = 3.0  # The card's chance to win is worked out only if that takes no longer than this.
 _PLACES = 10  # Values are rounded to so many places, so that equal cards are not told apart.
 
@@ -74,10 +78,11 @@ class _Sample(NamedTuple):
 def _sample_turns(valuation: Valuation, grid: ScoreGrid) -> _Sample:
     """Play some games between perfect players, the same on every run, and keep their turns."""
     graph = grid.graph
-    games = max(2, _SAMPLED_HANDS // len(graph.hands))
+    games = max(_FEWEST_GAMES, _SAMPLED_HANDS // len(graph.hands))
     scores = np.zeros((games, 2), np.intp)  # The mover's score comes first.
     parts = []
-    for played in range(_MOST_SAMPLED_TURNS):
+    most_turns = _MOST_SAMPLED_HANDS // (games * len(graph.hands))
+    for played in range(max(2, most_turns)):
         rounds_played, seat = divmod(played, 2)
         different, which, counts = np.unique(
             scores, axis=0, return_inverse=True, return_counts=True
@@ -129,9 +134,12 @@ class _Search:
         card: Card = (card_lines.TAKE_A_WIN,)
         if self._in_vain:
             card += (Line(card_lines.ANY_ROLL, self._in_vain, self._rerolls[0]),)
+        bare_value = self._value(card)
         while len(card) < _MOST_LINES:
             longer = self._revised(self._with_another_line(card))
-            if self._value(longer) - self._value(card) < _WORTH_A_LINE:
+            gain = self._value(longer) - self._value(card)
+            gain_so_far = self._value(card) - bare_value
+            if gain <= min(_WORTH_A_LINE, _SHARE_WORTH_A_LINE * gain_so_far):
                 break
             card = longer
         return card
@@ -180,7 +188,8 @@ class _Search:
         policy, deciders = follow(card, facts)
         weights = _landings(graph, policy) * visits[:, None]
         values = _move_values(graph, policy, worth)
-        turns, hands = np.indices(policy.shape, sparse=True)
+        turns = np.arange(len(policy))[:, None]
+        hands = np.arange(len(graph.hands))
         present_values = values[turns, hands, policy]
         # A line treats alike all hands that agree in these four things, so they are added up first.
         shape = (len(card) + 1, 2, *worth.shape)
@@ -257,7 +266,8 @@ def _ending_chances(lines: Card, facts: Facts) -> Floats:
     graph = facts.graph
     policy, _ = follow(lines, facts)
     stops = _landings(graph, policy).clip(min=0) * (policy == 0)
-    return stops @ (graph.ending_of[:, None] == np.arange(len(graph.ending_points)))
+    chances: Floats = stops @ (graph.ending_of[:, None] == np.arange(len(graph.ending_points)))
+    return chances
 
 
 def _points_lost(lines: Card, graph: TurnGraph, rules: Rules) -> float:

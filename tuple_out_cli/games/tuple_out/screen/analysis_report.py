@@ -18,6 +18,7 @@ ESTIMATES_NOTE = (
     "for the perfect players."
 )
 TURN_TITLE = "A turn of bot:greedy"
+CARD_NOTE = "follow the first line that fits"
 _WHOSE_NOTE = (
     "Starter wins and turns a game are among perfect players. Tuple outs and points are for a turn "
     "of bot:greedy, which plays for points."
@@ -71,14 +72,16 @@ _TITLES = {
 
 def show_analysis(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> None:
     seats = len(analyses[0].figures.seat_chances)
-    terminal.heading(table_title(seats), note="a tie is a shared win")
+    terminal.heading(table_title(seats))
     _show_figures(terminal, analyses, GAME_MEASURES)
+    terminal.say((tie_note(analyses), "dim"), indent=2)
     _show_notes(terminal, [analysis.figures for analysis in analyses], seats)
     for analysis in analyses:
         if analysis.summary != analysis.label:
             terminal.say((f"{analysis.label}: {analysis.summary}.", "dim"), indent=2)
-    terminal.heading(TURN_TITLE, note="playing for points")
+    terminal.heading(TURN_TITLE)
     _show_figures(terminal, analyses, TURN_MEASURES)
+    terminal.say((greedy_note(analyses), "dim"), indent=2)
     _show_turn_scores(terminal, analyses)
     for analysis in analyses:
         if analysis.card is not UNSET:
@@ -115,7 +118,7 @@ def _show_notes(terminal: Terminal, figures: Sequence[Analysis], seats: int) -> 
 
 
 def _show_card(terminal: Terminal, name: str, card: StrategyCard) -> None:
-    terminal.heading(f"Strategy card for {name}")
+    terminal.heading(f"Strategy card for {name}", note=CARD_NOTE)
     rows = [[f"{number}.", rule] for number, rule in enumerate(card.rules, 1)]
     show_table(terminal, ["", ""], rows, left=(1,))
     terminal.say((card_cost(card), "dim"), indent=2)
@@ -130,6 +133,7 @@ class ScoreChart(NamedTuple):
     labels: list[str]
     chances: list[list[float]]  # Each variant has a list, with a chance for each label.
     zero_bar: int  # This is the place of the bar for 0. A bar before it stands for a loss.
+    worst_bars: list[int]  # Each variant's bad turns, which are marked, are at this place.
 
     @property
     def highest(self) -> float:
@@ -157,7 +161,7 @@ def score_chart(analyses: Sequence[AnalyzedRules]) -> ScoreChart:
         else:
             labels.append(f"{start:,}-{start + points_per_bar - 1:,}")
 
-    chart = ScoreChart(labels, [], zero_bar)
+    chart = ScoreChart(labels, [], zero_bar, [])
     for analysis in analyses:
         chances = [0.0] * len(labels)
         for score in analysis.figures.turn_scores:
@@ -166,6 +170,10 @@ def score_chart(analyses: Sequence[AnalyzedRules]) -> ScoreChart:
             else:
                 chances[zero_bar + ceil(score.points / points_per_bar)] += score.chance
         chart.chances.append(chances)
+        worst_bar = zero_bar
+        if _has(analysis, "lowest_wins"):
+            worst_bar = max(place for place, chance in enumerate(chances) if chance)
+        chart.worst_bars.append(worst_bar)
     return chart
 
 
@@ -184,10 +192,11 @@ def _show_turn_scores(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> 
         names = [each.label for each in analyses[start : start + across]]
         rows = []
         for place, label in enumerate(chart.labels):
-            colour = "red" if place <= chart.zero_bar else "cyan"
             row: list[Part] = [label]
-            for chances in chart.chances[start : start + across]:
-                chance = chances[place]
+            for variant in range(start, start + len(names)):
+                chance = chart.chances[variant][place]
+                is_bad = place < chart.zero_bar or place == chart.worst_bars[variant]
+                colour = "red" if is_bad else "cyan"
                 bar = block * round(chance / chart.highest * longest_bar)
                 row.append(text(f"{_share(chance):>6} ", (bar.ljust(longest_bar), colour)))
             rows.append(row)
@@ -256,6 +265,34 @@ def seat_shares(figures: Analysis) -> list[str]:
     return [_share(chance) for chance in figures.seat_chances]
 
 
+def _has(analysis: AnalyzedRules, key: str) -> bool:
+    return bool(analysis.rules.get(key))
+
+
+def _where(analyses: Sequence[AnalyzedRules], key: str, usual: str, under_key: str) -> str:
+    """Say what holds in these variants, naming those that set a key if only some do."""
+    names = [analysis.label for analysis in analyses if _has(analysis, key)]
+    if not names:
+        return usual
+    if len(names) == len(analyses):
+        return under_key
+    return f"{usual} In {listed(names)}, {under_key[0].lower()}{under_key[1:]}"
+
+
+def tie_note(analyses: Sequence[AnalyzedRules]) -> str:
+    played_off = "A tie is played off, and the figures include the play-off."
+    return _where(analyses, "tie_break", "A tie is a shared win.", played_off)
+
+
+def greedy_note(analyses: Sequence[AnalyzedRules]) -> str:
+    aim = "bot:greedy plays for the {} points in a turn."
+    note = _where(analyses, "lowest_wins", aim.format("most"), aim.format("fewest"))
+    for analysis in analyses:
+        if any(bonus.get("wins") for bonus in analysis.rules["bonus"]):
+            return f"{note} It takes a roll that wins the game, which counts here by its points."
+    return note
+
+
 def skill_note(seats: int) -> str:
     return f"Skill wins: how often {_skill_contest(seats)}."
 
@@ -267,7 +304,7 @@ def _skill_contest(seats: int) -> str:
 
 
 def card_cost(card: StrategyCard) -> str:
-    points = f"This gives away {card.points_lost:,.2f} points a turn"
+    points = f"This costs {card.points_lost:,.2f} points a turn"
     if card.win_chance is None:
         return f"{points}."
     return f"{points}, and wins {_share(card.win_chance)} against a perfect player."

@@ -86,7 +86,8 @@ class _Sheet:
             self._paragraph(report.verdict(analysis.label, analysis.figures))
         if best := report.best_at_what(self._analyses):
             self._paragraph(best, weight="bold")
-        self._heading("Strategy card" if len(self._analyses) == 1 else "Strategy cards")
+        cards = "Strategy card" if len(self._analyses) == 1 else "Strategy cards"
+        self._heading(f"{cards}: {report.CARD_NOTE}")
         self._cards()
 
     # Writing
@@ -153,8 +154,8 @@ class _Sheet:
             self.top += self._write(self._row_note(analysis), _MARGIN, **self._note_look) + 1
             self._line_across("#d0d0d0")
 
-        note = f"A tie is a shared win. {report.skill_note(self._seats)}"
-        note += " bot:greedy plays for the most points in a turn."
+        note = f"{report.tie_note(self._analyses)} {report.skill_note(self._seats)}"
+        note += f" {report.greedy_note(self._analyses)}"
         if not all(analysis.figures.exact for analysis in self._analyses):
             note += f" {report.ESTIMATES_NOTE}"
         self._paragraph(note, **self._note_look)
@@ -184,7 +185,7 @@ class _Sheet:
             axes = figure.add_axes(box)
             title = textwrap.shorten(visible(analysis.label), title_letters, placeholder="...")
             axes.set_title(lettering(title), size=size * 1.1, weight="bold", loc="left", pad=3)
-            _draw_bars(axes, chart, chart.chances[place], size)
+            _draw_bars(axes, chart, place, size)
             _label_axes(axes, chart, width, size)
 
     # The strategy cards
@@ -211,9 +212,10 @@ class _Sheet:
         return down
 
 
-def _draw_bars(axes: Axes, chart: report.ScoreChart, chances: list[float], size: float) -> None:
+def _draw_bars(axes: Axes, chart: report.ScoreChart, variant: int, size: float) -> None:
+    chances = chart.chances[variant]
     colours = [COLOURS[0]] * len(chances)
-    colours[chart.zero_bar] = COLOURS[1]
+    colours[chart.worst_bars[variant]] = COLOURS[1]
     has_loss_bar = chart.zero_bar > 0
     if has_loss_bar:
         colours[0] = "black"

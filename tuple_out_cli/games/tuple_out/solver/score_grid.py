@@ -168,7 +168,7 @@ class ScoreGrid:
         box = self._boxes[phase]
         rounds_played, mover = divmod(phase, self.players)
         coordinates = np.unravel_index(cells, [len(span) for span in box])
-        scores = np.stack(coordinates, axis=1) + [span.start for span in box]
+        scores = np.stack(coordinates, axis=1) + np.array([span.start for span in box])
         successors = self.successors(mover, rounds_played + 1, scores)
         return Turns(self._first_numbers[phase] + cells, scores, successors)
 
