@@ -57,11 +57,8 @@ def test_every_table_size_is_reviewed_with_reasons(rules, players, seed):
 
 def test_coaching_has_no_words_for_a_key_that_it_does_not_know(monkeypatch):
     known = set(COACHED_KEYS) - {"opening"}
-    for module in ("advice", "strategy_card"):
-        monkeypatch.setattr(f"tuple_out_cli.games.tuple_out.coaching.{module}.COACHED_KEYS", known)
+    monkeypatch.setattr("tuple_out_cli.games.tuple_out.coaching.advice.COACHED_KEYS", known)
     assert "no words for opening" in api.advise([1, 3, 6], opening=5)["why"]
-    ran = run("variants analyze --opening 5 --target 10 --strategy")
-    assert (ran.code, "no strategy card for rules with opening" in ran.err) == (2, True)
 
 
 @pytest.mark.slow

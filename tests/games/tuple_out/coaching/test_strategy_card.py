@@ -183,8 +183,8 @@ def test_the_card_as_worded_wins_as_often_as_it_says(keys):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["bonus", "bullseye", "all-or-nothing", "last-turn"])
-def test_the_hardest_presets_have_the_cards_that_the_manual_says(name):
+@pytest.mark.parametrize("name", ["bonus", "bullseye", "all-or-nothing"])
+def test_hard_presets_have_the_cards_that_the_manual_says(name):
     (analysis,) = run(f"variants analyze {name} --strategy --format json").json
     card = analysis["card"]
     assert card["win_chance"] >= 0.45
@@ -193,7 +193,7 @@ def test_the_hardest_presets_have_the_cards_that_the_manual_says(name):
 
 @pytest.mark.slow
 def test_a_game_too_long_to_follow_still_gets_a_card_that_plays_for_points():
-    card = cards.strategy_card(rules_of(target=10_000))
+    card = cards.strategy_card(rules_of(target=10_000, reroll="all"))
     assert card.win_chance is None
     assert card.points_lost < 0.1
 

@@ -144,7 +144,7 @@ def every_test(rules: Rules, facts: Facts) -> list[Test]:
     target = rules.target
     best_points = facts.graph.best_points
     proviso = " (but not in a play-off)" if rules.tie_break else ""
-    for score in _some_of(range(max(1, target - 2 * best_points), target)):
+    for score in _some_of(range(max(1, target - 2 * best_points), target + 1)):
         for fact, subject in _SCORES.items():
             tests.append(_range_test(fact, f"{subject} {score:,} or more{proviso}", score, inf))
     # Where reaching the target need not win, it can be best to stop just short, or well past it.
