@@ -37,6 +37,11 @@ def test_every_table_knows_the_same_words(table):
     assert "scores" in help_text
 
 
+@pytest.mark.parametrize("table", TABLES)
+def test_no_table_pauses_for_a_pipe(table):
+    assert "--pace has no effect" in run(f"{table} --pace 60", typed="quit\n").err
+
+
 def test_a_seat_that_a_bot_played_any_of_stays_the_bots_on_record():
     played = run(f"{TWO} --rolls 5,6,6,1,2,4,1,2,3,1,2,5", typed="leave\nback ana\ns\ns\ns\n")
     assert "ana is back" in played.out

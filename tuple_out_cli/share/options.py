@@ -11,7 +11,7 @@ import typer
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.shell import install_command
 from tuple_out_cli.table.saves import Save
-from tuple_out_cli.ui.commands.playing import DisplayOpener, Venue
+from tuple_out_cli.ui.commands.playing import ON_THIS_TERMINAL, DisplayOpener, Venue
 from tuple_out_cli.ui.screen import Station
 
 _PHONES = "Phones"
@@ -32,12 +32,12 @@ class ShareOptions:
         typer.Option(metavar="URL", help="A tunnel's address, to print.", rich_help_panel=_PHONES),
     ] = None
 
-    def venue(self) -> Venue | None:
-        """Check the flags, and give the way to open the table if it is to be shared."""
+    def venue(self) -> Venue:
+        """Check the flags, and say where the games are to be shown."""
         if not self.share:
             if self.listen is not None or self.link is not None:
                 raise UsageError("--listen and --link go with --share, which opens the table.")
-            return None
+            return ON_THIS_TERMINAL
         if not all(map(find_spec, _PACKAGES)):
             raise UsageError(
                 "--share needs the extra tuple-out[share]. Install it with:\n"
@@ -56,4 +56,4 @@ class ShareOptions:
             with open_door(save, listen, link) as door, Host(station, door) as host:
                 yield host.open_displays
 
-        return open_table
+        return Venue(open_table, is_elsewhere=True)

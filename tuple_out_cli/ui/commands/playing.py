@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from msgspec import UNSET
@@ -55,8 +55,20 @@ _USUAL_PACE = 0.6
 
 ScreenOpener = Callable[[Stage[Any]], CommonDisplay]
 DisplayOpener = Callable[[Stage[Any], Save], Displays]
-# A venue is where a run's games are shown. It stays open from the first of them to the last.
-Venue = Callable[[Station, Save], AbstractContextManager[DisplayOpener]]
+
+
+class Venue(NamedTuple):
+    """This is where a run's games are shown. It stays open from the first of them to the last."""
+
+    open: Callable[[Station, Save], AbstractContextManager[DisplayOpener]]
+    is_elsewhere: bool = False  # People watch away from this terminal, whatever that is.
+
+
+def on_one_screen(opener: ScreenOpener) -> Venue:
+    return Venue(lambda station, save: nullcontext(lambda stage, save: Displays(opener(stage))))
+
+
+ON_THIS_TERMINAL = on_one_screen(open_screen)
 
 PlayersOption = Annotated[
     list[str] | None,
@@ -197,24 +209,21 @@ def _place_to_coach(name: str, save: Save) -> int:
     return place
 
 
-def on_one_screen(opener: ScreenOpener = open_screen) -> Venue:
-    """Give the venue in which everybody shares one screen."""
-    return lambda station, save: nullcontext(lambda stage, save: Displays(opener(stage)))
-
-
 def play_run(
     run: AnyRun,
     options: PlayOptions,
     *,
     aids: Aids = _NO_AIDS,
     best_of: int | None = None,
-    venue: Venue | None = None,
+    venue: Venue = ON_THIS_TERMINAL,
     new_batch: Callable[[Table], Batch] = Batch,
 ) -> None:
     """Show a new run's games one by one or, if they are a batch of bots' games, sum them up."""
     series = new_series_score(len(run.players), best_of)
     is_text = options.output is Format.TEXT
-    is_shown = bool(run.has_people or best_of or venue or (len(run.deals.numbers) == 1 and is_text))
+    is_shown = bool(
+        run.has_people or best_of or venue.is_elsewhere or (len(run.deals.numbers) == 1 and is_text)
+    )
     save = new_save(run, run.deals.numbers.start, series)
     aids.add_to(save)
     _warn_of_unused_flags(run, options, aids, is_shown)
@@ -248,7 +257,7 @@ def resume_run(
     *,
     setup_given: bool,
     aids: Aids = _NO_AIDS,
-    venue: Venue | None = None,
+    venue: Venue = ON_THIS_TERMINAL,
     more_rolls: Script | None = None,
     bot_timeout: float | None = None,
 ) -> None:
@@ -315,7 +324,7 @@ def _show_games(
     table: Table,
     options: PlayOptions,
     log: Log | None,
-    venue: Venue | None,
+    venue: Venue,
     save: Save,
     is_resumed: bool,
 ) -> None:
@@ -324,7 +333,7 @@ def _show_games(
         players[place] = Player(players[place].name)
     first_run = table.run.with_players(players)  # Whoever leaves is expected back another day.
     is_home_log = options.records is None and (not is_resumed or save.log_path() == default_log())
-    station = _station(options, first_run.has_people or is_resumed, is_elsewhere=bool(venue))
+    station = _station(options, first_run.has_people or is_resumed, venue.is_elsewhere)
     save.log = None
     replay = None
     if log:
@@ -349,17 +358,16 @@ def _show_games(
         )
         return opener(stage, save)
 
-    venue = venue or on_one_screen()
-    with venue(station, save) as opener, RecordStream(options.output, table.run.game) as stream:
+    with (
+        venue.open(station, save) as opener,
+        RecordStream(options.output, table.run.game) as stream,
+    ):
         for line in play_series(table, open_displays, log, save, is_resumed):
             stream.write([line])
 
 
 def _station(options: PlayOptions, is_live: bool, is_elsewhere: bool) -> Station:
-    """Give this terminal's place at the table. A game between bots is shown once it is over.
-
-    `is_elsewhere` says that people watch somewhere else, so that pauses matter whatever this is.
-    """
+    """Give this terminal's place at the table. A game between bots is shown once it is over."""
     terminal = options.terminal()
     if not (is_live or is_elsewhere) and options.output is not Format.TEXT:
         terminal = Terminal(io.StringIO())  # Only the records are wanted.
