@@ -23,7 +23,7 @@ def main():
     report("optimal against optimal", speed("bot:optimal,bot:optimal"), at_least=40)
     report("optimal alone", speed("bot:optimal"))
     report("optimal against two greedy bots", speed(f"bot:optimal,{GREEDY}", 3_000_000))
-    report("optimal against three", speed(f"bot:optimal,bot:greedy,{GREEDY}", 100_000), at_least=3)
+    report("optimal against three", speed(f"bot:optimal,bot:greedy,{GREEDY}", 100_000), at_least=6)
     runs = [(simulate(GREEDY, 10**8), simulate(GREEDY, 10**8, jobs=2)) for _ in range(3)]
     gain = median(alone.wall / shared.wall for alone, shared in runs)
     report("two workers against one, 100 million games, wall time", gain, at_least=1.7)

@@ -247,16 +247,18 @@ def _numbering_for(valuation: Valuation, players: int) -> _Numbering | None:
         score_count = rules.target + best_points
     else:
         score_count = rules.target
-    seats = players
-    if isinstance(valuation, EstimatedChances) and valuation.race is not None:
-        # A race looks the same from every seat.
-        seats = 1
+    # A race looks the same from every seat, and in whatever order the rivals sit.
+    is_race = isinstance(valuation, EstimatedChances) and valuation.race is not None
+    seats = 1 if is_race else players
     shape = (rounds, seats) + (score_count,) * players
     if prod(shape) > _MOST_NUMBERED:
         return None
 
     def number(seat: int, round_number: int, scores: Sequence[Ints]) -> Ints:
-        coordinates = ((round_number - 1) % rounds, seat % seats, *from_seat(seat, scores))
+        own, *rivals = from_seat(seat, scores)
+        if is_race:
+            rivals = list(np.sort(rivals, axis=0))
+        coordinates = ((round_number - 1) % rounds, seat % seats, *rivals, own)
         return np.asarray(np.ravel_multi_index(coordinates, shape))
 
     return _Numbering(prod(shape), number)
