@@ -1,4 +1,11 @@
-"""The fort's challenges, by name. `base` says what a challenge is, and each kind has a file."""
+"""The fort's challenges, by name. `base` says what a challenge is, and each kind has a file.
+
+To add one, write a frozen dataclass that derives from `Challenge` in the file for its door, and
+list it here. Its fields are its deal, and its methods are `deal`, `read` and `board`. It is then
+dealt, saved, recorded and playable in both front ends, in words and buttons. Its drawings go in
+`screen/drawings.py` and `screen/window/pictures.py`. Old saves are not disturbed, because their
+rules list their challenges.
+"""
 
 from tuple_out_cli.games.fort_boyard.challenges.base import AnyChallenge
 from tuple_out_cli.games.fort_boyard.challenges.chance import Dice, Shells
