@@ -26,18 +26,17 @@ def show_link(terminal: Terminal, door: Door) -> None:
         terminal.say((f"The tunnel should lead to {door.kept.host}:{door.kept.port}.", "dim"))
 
 
-def show_code(terminal: Terminal, door: Door) -> bool:
-    """Draw the link's QR code, and say whether the terminal could show it."""
+def show_code(terminal: Terminal, door: Door) -> None:
+    """Draw the link's QR code, if the terminal can show it."""
     rows = code_rows(door.link())
     if not terminal.unicode or len(rows[0]) > terminal.console.width:
-        return False
+        return
     has_room_for_caption = len(rows[0]) + 3 + max(map(len, _CAPTION)) <= terminal.width
     for number, row in enumerate(rows, -1):
         line = text((row, _INK))
         if has_room_for_caption and number in range(len(_CAPTION)):
             line.append(f"   {_CAPTION[number]}")
         terminal.line(line)
-    return True
 
 
 def code_rows(link: str) -> list[str]:

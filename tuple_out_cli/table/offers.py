@@ -1,18 +1,14 @@
 """Those who have not said who plays are offered a saved game, or the last table again."""
 
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import Generic
 
 from tuple_out_cli.core.errors import TupleOutError
-from tuple_out_cli.core.game import WrittenMoves
-from tuple_out_cli.core.match import Match
 from tuple_out_cli.core.players import Player, read_players
 from tuple_out_cli.core.text import listed, visible
 from tuple_out_cli.core.variant import Rules, Variant
 from tuple_out_cli.table.last_table import last_table
-from tuple_out_cli.table.resume import as_called_now, run_of
+from tuple_out_cli.table.resume import as_called_now, played_so_far, run_of
 from tuple_out_cli.table.saves import Save, unfinished_games
 
 _MOST_NAMED = 4
@@ -85,16 +81,7 @@ def latest_save(game: str | None = None) -> Save | None:
 def where_it_stands(save: Save) -> str:
     """Say who plays a saved game, and their scores, as in "ana 23, bo 17"."""
     run = run_of(save).with_players(as_called_now(save.players, save))
-    game = run.game
-    if run.deals.script is None:
-        deal = partial(game.seeded_chance, run.rules, save.seed, save.number, save.setup)
-    else:
-        deal = partial(game.scripted_chance, run.rules, run.deals.script, None)
-    match = Match(game.engine_from(run.rules, run.roster.starts(save.number)), deal)
-    seats = [WrittenMoves(save.moves, game, run.rules)] * len(run.players)
-    with suppress(TupleOutError):  # The moves or the dice run out where the game was left.
-        for _ in match.steps(seats):
-            continue
+    match = played_so_far(run, save)
     scores = match.engine.outcome(match.state).scores
     players = run.roster.order_of_play(save.number)
     standing = [f"{player.name} {score:,}" for player, score in zip(players, scores, strict=True)]

@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from msgspec import UNSET
 
 from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.errors import TupleOutError, UsageError
-from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.game import AnyGame, WrittenMoves
+from tuple_out_cli.core.match import AnyMatch, Match
 from tuple_out_cli.core.players import HUMAN, HeadStarts, Player, name_key
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.text import listed, quote, visible
@@ -75,6 +78,21 @@ def run_of(save: Save, bot_timeout: float | None = None) -> AnyRun:
         ),
         Deals(save.seed, numbers, save.script(), save.setup),
     )
+
+
+def played_so_far(run: AnyRun, save: Save) -> AnyMatch:
+    """Make a save's moves again, with no bot seated and nothing shown."""
+    game = run.game
+    if run.deals.script is None:
+        deal = partial(game.seeded_chance, run.rules, save.seed, save.number, save.setup)
+    else:
+        deal = partial(game.scripted_chance, run.rules, run.deals.script, None)
+    match = Match(game.engine_from(run.rules, run.roster.starts(save.number)), deal)
+    seats = [WrittenMoves(save.moves, game, run.rules)] * len(run.players)
+    with suppress(TupleOutError):  # The moves or the dice run out where the game was left.
+        for _ in match.steps(seats):
+            continue
+    return match
 
 
 def find_save(

@@ -13,15 +13,13 @@ from msgspec import UNSET
 from tuple_out_cli.core.chance import splitmix
 from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.fields import Json
-from tuple_out_cli.core.game import WrittenMoves
-from tuple_out_cli.core.match import Match
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.record import RecordHeader, SeriesMark, new_id, read_header
 from tuple_out_cli.table.batch import GameFailedError
 from tuple_out_cli.table.display import Displays
 from tuple_out_cli.table.hosted_game import HostedGame
-from tuple_out_cli.table.resume import new_save, run_of
+from tuple_out_cli.table.resume import new_save, played_so_far, run_of
 from tuple_out_cli.table.run import AnyRun
 from tuple_out_cli.table.saves import OvertakenError, Save, SeriesScore, read_save, saves_folder
 from tuple_out_cli.table.table import Table
@@ -191,13 +189,8 @@ def _played_out(save: Save) -> AnyRun:
     """Give a finished game's run, with the values of its script that it used marked as used."""
     run = run_of(save)
     script = run.deals.script
-    if script is None:
-        return run
-    if script.ask:
+    if script and script.ask:
         script.used = len(script.values)
-        return run
-    engine = run.game.engine_from(run.rules, run.roster.starts(save.number))
-    match = Match(engine, partial(run.game.scripted_chance, run.rules, script, None))
-    with suppress(TupleOutError):
-        match.play([WrittenMoves(save.moves, run.game, run.rules)] * len(run.players))
+    elif script:
+        played_so_far(run, save)
     return run

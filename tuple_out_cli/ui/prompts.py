@@ -40,9 +40,9 @@ def command_words(typed: str, free_text: bool = False) -> list[str]:
     return typed.removeprefix("/").split()
 
 
-def is_command(typed: str, spellings: Sequence[str], free_text: bool = False) -> bool:
+def is_command(typed: str, spellings: Sequence[str]) -> bool:
     """Say whether a line is just one of these words."""
-    return " ".join(command_words(typed, free_text)).lower() in spellings
+    return " ".join(command_words(typed)).lower() in spellings
 
 
 class Prompter:
@@ -68,31 +68,25 @@ class Prompter:
         raise InputEndedError(f"The input gave {MAX_PIPED_TRIES:,} lines in a row but no move.")
 
     def ask_aside(
-        self,
-        prompt: Part,
-        read: Callable[[str], Reply | None],
-        explain: Callable[[], None],
-        free_text: bool = False,
+        self, prompt: Part, read: Callable[[str], Reply | None], explain: Callable[[], None]
     ) -> Reply:
         """Ask something that is no move. Help and quit work as they do at every prompt."""
 
         def read_or_obey(typed: str) -> Reply | None:
-            if is_command(typed, QUIT_WORDS, free_text):
+            if is_command(typed, QUIT_WORDS):
                 raise PlayerQuit
-            if typed.startswith("/") or is_command(typed, HELP_WORDS + HINT_WORDS, free_text):
+            if typed.startswith("/") or is_command(typed, HELP_WORDS + HINT_WORDS):
                 explain()
                 return None
             return read(typed)
 
         return self.ask(prompt, read_or_obey)
 
-    def ask_setup(
-        self, prompt: str, read: Callable[[str], Reply], how: str, free_text: bool = False
-    ) -> Reply:
+    def ask_setup(self, prompt: str, read: Callable[[str], Reply], how: str) -> Reply:
         """Ask before a game begins. With nothing to save yet, the end of input is just leaving."""
         explain = partial(self.terminal.say_indented, how)
         try:
-            return self.ask_aside((prompt, "bold"), read, explain, free_text)
+            return self.ask_aside((prompt, "bold"), read, explain)
         except InputEndedError:
             raise PlayerQuit from None
 

@@ -301,16 +301,16 @@ class Setup(msgspec.Struct, omit_defaults=True):
         return keys
 
 
-def seeded_chance(rules: Rules, seed: int, number: int, setup_keys: Json) -> Chance[State, Fallen]:
+def seeded_chance(rules: Rules, seed: int, number: int, setup: Json) -> Chance[State, Fallen]:
     """Give the chance of game `number` of a seed: first the team, and then each challenge."""
     try:
-        setup = msgspec.convert(setup_keys, Setup)
+        given = msgspec.convert(setup, Setup)
         riddles = riddle_files.built_in_riddles()
-        if setup.riddles is not None:
-            riddles = riddle_files.read_riddles(setup.riddles, "its riddles")
+        if given.riddles is not None:
+            riddles = riddle_files.read_riddles(given.riddles, "its riddles")
         codes = riddle_files.built_in_codes()
-        if setup.clues is not None:
-            codes = riddle_files.read_codes(setup.clues, "its clues")
+        if given.clues is not None:
+            codes = riddle_files.read_codes(given.clues, "its clues")
     except (msgspec.ValidationError, UnicodeError, UsageError) as error:
         cause = visible(error).removesuffix(".")
         raise TupleOutError(f"The game's setup cannot be used: {cause}.") from error
@@ -318,7 +318,7 @@ def seeded_chance(rules: Rules, seed: int, number: int, setup_keys: Json) -> Cha
 
     def chance(state: State) -> Fallen:
         if state.view.phase is Phase.TEAM:
-            return Arrival(setup.team, setup.forgiving)
+            return Arrival(given.team, given.forgiving)
         name = dealer.stream.choice(_drawable(state, state.view.kind, rules))
         deal = CHALLENGES[name].deal(dealer)
         if isinstance(deal, Factorial) and name not in rules.asked([name]):

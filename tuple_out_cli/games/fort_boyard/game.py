@@ -1,10 +1,7 @@
 """Fort Boyard, as the shared presets, saves, records and statistics see it."""
 
-from collections.abc import Sequence
-
-from tuple_out_cli.core.fields import Fields, Json
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import Game
-from tuple_out_cli.core.match import Chance
 from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.fort_boyard import record
 from tuple_out_cli.games.fort_boyard.engine import (
@@ -27,8 +24,10 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
     most_seats = MAX_TEAM
     figures = record.ChallengeFigures
 
-    def read_rules(self, fields: Fields) -> Rules:
-        return read_rules(fields)
+    read_rules = staticmethod(read_rules)
+    seeded_chance = staticmethod(seeded_chance)
+    history = staticmethod(record.history_of)
+    retrace = staticmethod(record.retrace)
 
     def write_rules(self, rules: Rules) -> Json:
         return super().write_rules(rules) | {"challenges": list(rules.challenges)}
@@ -65,22 +64,11 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules, players)
 
-    def seeded_chance(
-        self, rules: Rules, seed: int, number: int, setup: Json
-    ) -> Chance[State, Fallen]:
-        return seeded_chance(rules, seed, number, setup)
-
     def read_move(self, text: str, view: View, rules: Rules) -> str:
         return read_move(text, view)
 
     def write_move(self, move: str) -> str:
         return move
-
-    def history(self, events: Sequence[Event]) -> Json:
-        return record.history_of(events)
-
-    def retrace(self, line: bytes, rules: Rules) -> tuple[list[Fallen], list[str]]:
-        return record.retrace(line, rules)
 
     def is_worth_announcing(self, rules: Rules, score: int) -> bool:
         return False  # Every win brings the same score.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tuple_out_cli.core.fields import Fields, Json
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.match import AnyStep
 from tuple_out_cli.games.poker.coaching import Review, review_game
@@ -44,20 +44,13 @@ class VideoPoker(Game[Rules, State, State, Move, Cards, Event]):
     figures_offer = "accuracy over time"
     review_rows = "hands"
 
-    def read_rules(self, fields: Fields) -> Rules:
-        return read_rules(fields)
-
-    def write_rules(self, rules: Rules) -> Json:
-        return write_rules(rules)
-
-    def doubts(self, rules: Rules) -> list[str]:
-        return doubts(rules)
-
-    def explain(self, rules: Rules) -> list[str]:
-        return explain(rules)
-
-    def summarize(self, rules: Rules) -> str:
-        return summarize(rules)
+    read_rules = staticmethod(read_rules)
+    write_rules = staticmethod(write_rules)
+    doubts = staticmethod(doubts)
+    explain = staticmethod(explain)
+    summarize = staticmethod(summarize)
+    write_move = staticmethod(write_move)
+    retrace = staticmethod(retrace)
 
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules)
@@ -68,14 +61,8 @@ class VideoPoker(Game[Rules, State, State, Move, Cards, Event]):
     def read_move(self, text: str, view: State, rules: Rules) -> Move:
         return read_move(text, view)
 
-    def write_move(self, move: Move) -> str:
-        return write_move(move)
-
     def history(self, events: Sequence[Event]) -> Json:
         return {"hands": hands_of(events)}
-
-    def retrace(self, line: bytes, rules: Rules) -> tuple[list[Cards], list[str]]:
-        return retrace(line, rules)
 
     def is_worth_announcing(self, rules: Rules, score: int) -> bool:
         return score > rules.funds

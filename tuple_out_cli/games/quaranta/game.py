@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import msgspec
 
-from tuple_out_cli.core.fields import Fields, Json
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.match import Chance, Seat
 from tuple_out_cli.games.quaranta import notation, record
@@ -26,8 +26,8 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
     worth_sharing = 20
     figures = record.HandFigures
 
-    def read_rules(self, fields: Fields) -> Rules:
-        return read_rules(fields)
+    read_rules = staticmethod(read_rules)
+    summarize = staticmethod(summarize)
 
     def merit(self, rules: Rules, score: int) -> int:
         return merit(score)
@@ -37,9 +37,6 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
 
     def explain(self, rules: Rules) -> list[str]:
         return list(explain_by_topic(rules).values())
-
-    def summarize(self, rules: Rules) -> str:
-        return summarize(rules)
 
     def engine(self, rules: Rules, players: int) -> Engine:
         return Engine(rules, players)

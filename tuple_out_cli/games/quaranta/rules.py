@@ -1,14 +1,14 @@
 """The rules are the eight contracts, the scoring, and the keys that a preset may change."""
 
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
 from tuple_out_cli.core.cards import Card
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.presets import SHARED_KEYS
-from tuple_out_cli.core.rule_keys import Key
+from tuple_out_cli.core.rule_keys import Key, keys_of
 from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.quaranta.cards import HIGH_ACE, LOW_ACE, POINTS
 
@@ -97,20 +97,15 @@ _SYNONYMS = {
 
 def read_rules(fields: Fields) -> Rules:
     fields.allow_only((*SHARED_KEYS, *Rules.__struct_fields__), _SYNONYMS)
-    race = fields.boolean("race", False)
-    first_hand = fields.integer("first_hand", 1, len(CONTRACTS), 1)
-    most_hands = RACE_HANDS if race else len(CONTRACTS)
+    # The most hands depend on the other keys, so they are read last.
+    keys: dict[str, Any] = {
+        key.name: key.read(fields) for key in keys_of(Rules) if key.name != "hands"
+    }
+    most_hands = RACE_HANDS if keys["race"] else len(CONTRACTS)
     hands = fields.integer("hands", 1, most_hands, most_hands)
-    if not race:
-        hands = min(hands, ALL_DOWN.number - first_hand + 1)  # No hand follows All Down.
-    return Rules(
-        hands=hands,
-        buy_penalty=fields.integer("buy_penalty", 0, MOST_PENALTY, 0),
-        race=race,
-        first_hand=first_hand,
-        play_on_opening=fields.boolean("play_on_opening", False),
-        jokers_in_openings=fields.boolean("jokers_in_openings", False),
-    )
+    if not keys["race"]:
+        hands = min(hands, ALL_DOWN.number - keys["first_hand"] + 1)  # No hand follows All Down.
+    return Rules(hands, **keys)
 
 
 def explain_briefly(rules: Rules) -> dict[str, str]:

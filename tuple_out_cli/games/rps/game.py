@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tuple_out_cli.core.fields import Fields, Json
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import Game
 from tuple_out_cli.core.text import counted
 from tuple_out_cli.games.rps.bots import Computer
@@ -26,11 +26,9 @@ class RockPaperScissors(Game[Rules, State, State, Throw, Throw, Round]):
     rules_type = Rules
     figures = ThrowFigures
 
-    def read_rules(self, fields: Fields) -> Rules:
-        return read_rules(fields)
-
-    def explain(self, rules: Rules) -> list[str]:
-        return explain_rules(rules)
+    read_rules = staticmethod(read_rules)
+    explain = staticmethod(explain_rules)
+    retrace = staticmethod(retrace)
 
     def summarize(self, rules: Rules) -> str:
         against = "the predictor" if rules.opponent == PREDICTOR else "random throws"
@@ -50,9 +48,6 @@ class RockPaperScissors(Game[Rules, State, State, Throw, Throw, Round]):
 
     def history(self, events: Sequence[Round]) -> Json:
         return {"rounds": events}
-
-    def retrace(self, line: bytes, rules: Rules) -> tuple[list[Throw], list[str]]:
-        return retrace(line, rules)
 
 
 GAME = RockPaperScissors()

@@ -95,7 +95,7 @@ def read_throw(text: str) -> Throw:
     if typed in _SPELLINGS:
         return _SPELLINGS[typed]
     problem = f"{quote(text.strip())} is not a throw" if typed else "Nothing was typed"
-    similar = nearest(typed, THROWS, cutoff=0.7)
+    similar = nearest(typed, THROWS)
     if similar:
         meant = similar[0]
         raise UnreadableMoveError(f"{problem}. For {meant}, type {meant[0]}.")

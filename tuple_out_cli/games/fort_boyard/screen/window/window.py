@@ -132,9 +132,7 @@ class Window:
         self._pacer = Pacer(pygame.Clock().tick)
         self.clock = 0.0
         self.scene: Scene | None = None
-        self.age = (
-            0.0  # The scene's animation began so many seconds ago, once any clouds had passed.
-        )
+        self.age = 0.0  # The scene began so many seconds ago, once any clouds had passed.
         self._leaving: pygame.Surface | None = None  # This is the last frame of the place before.
         self._pointer = (-1, -1)
         self._spent_letter = ""
