@@ -30,6 +30,7 @@ FORT = "arcade fort-boyard --players ana"
         ("advise 1,2,3", "--seat 2"),
         ("stats --unfinished", "--since today"),
         ("stats --unfinished", "--skill"),
+        ("stats --unfinished", "--humans"),
         ("arcade poker --advise Ah,Qs,Jd,7h,5c", "--seed 0"),
         (f"{FORT} --challenge nim", "--keys 2"),
     ],

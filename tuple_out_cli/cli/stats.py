@@ -84,6 +84,7 @@ def stats(
             last=last,
             variant=filters.variant,
             since=filters.since,
+            humans=filters.humans,
             records=filters.records,
         )
         _list_unfinished(terminal, output, filters.game and selection.game, names)

@@ -225,3 +225,19 @@ def test_a_damaged_save_gives_a_game_or_a_message(key):
             assert (resumed.code, "is damaged" in resumed.err) == (1, True)
             refusals += 1
     assert refusals > 0
+
+
+@pytest.mark.slow
+def test_a_game_that_everybody_has_left_can_be_resumed():
+    run(ANA, typed="d\nq\n")
+    (path,) = saves()
+    # This is what Ctrl-C keeps while the bots play on for the last person.
+    save = json.loads(path.read_text())
+    save["players"][0]["agent"] = "bot:steady"
+    save["away"] = [0]
+    path.write_text(json.dumps(save))
+    assert run(f"{GAME} --resume").code == 0
+    run(f"{GAME} --players ana=bot:steady,bot:steady,bot:steady --seed 5 --hands 1")
+    resumed, unbroken = logged()
+    assert resumed["hands"][0]["deal"] == unbroken["hands"][0]["deal"]
+    assert resumed["players"][0]["agent"] == "bot:steady"

@@ -99,7 +99,7 @@ class StoryScreen(GameScreen[Rules, View, Move, Event]):
         if view.seat >= 0:
             return view.seat
         people = [seat for seat, player in enumerate(self.players) if player.is_person]
-        if view.actor in people:
+        if view.actor in people or not people:  # Everybody may have left their seat to a bot.
             return view.actor
         return people[0]
 
