@@ -8,7 +8,6 @@ import shutil
 import msgspec
 
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.programs.child import Child
 from tuple_out_cli.core.programs.program import Program, ProgramError, SilenceError
@@ -31,7 +30,7 @@ class CommandProgram(Program):
         if self._child is None:
             self._child = Child(self._command, self._words, MAX_ANSWER_BYTES, None, self._is_quiet)
 
-    def ask(self, question: Json) -> object:
+    def ask(self, question: object) -> object:
         assert self._child is not None
         try:
             line = self._child.exchange(msgspec.json.encode(question), self._patience)

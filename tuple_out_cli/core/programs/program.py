@@ -3,12 +3,11 @@
 import errno
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import msgspec
 
 from tuple_out_cli.core.errors import ShortageError, TupleOutError, reason
-from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.text import visible
 
 
@@ -30,7 +29,7 @@ class AnsweredFaultError(ProgramError):
 
 
 class CannotStartError(ProgramError):
-    """The program failed before it could be asked anything."""
+    """The program failed before it could be asked anything, or is not fit to be asked."""
 
 
 def check_for_shortage(error: OSError) -> None:
@@ -45,12 +44,22 @@ def check_for_shortage(error: OSError) -> None:
 
 
 class Program(ABC):
+    hooks: Sequence[str] = ()  # These say which of `start_game` and `end_game` it defines.
+
+    def promise(self) -> object:
+        """Give the program's LOOKS_AT, unchecked, or None. This may have to start the program."""
+        return None
+
+    def may_promise(self) -> bool:
+        """Guess whether there is a promise, without starting anything."""
+        return self.promise() is not None
+
     @abstractmethod
     def start_game(self, key: int) -> None:
         """A game is about to start. `key` seeds whatever lots the program draws in it."""
 
     @abstractmethod
-    def ask(self, question: Json) -> object: ...
+    def ask(self, question: object) -> object: ...
 
     def end_game(self, record: bytes) -> None:  # noqa: B027 - not every program asks to be told
         """The game is over, and this is its record."""
@@ -60,8 +69,12 @@ class Program(ABC):
 
 
 class FunctionProgram(Program):
-    def __init__(self, function: Callable[[Json], object]) -> None:
+    def __init__(self, function: Callable[..., object]) -> None:
         self._function = function
+        self.hooks = [name for name in ("start_game", "end_game") if getattr(function, name, None)]
+
+    def promise(self) -> object:
+        return getattr(self._function, "LOOKS_AT", None)
 
     def start_game(self, key: int) -> None:
         random.seed(key)
@@ -69,7 +82,7 @@ class FunctionProgram(Program):
         if hook:
             self._call(hook)
 
-    def ask(self, question: Json) -> object:
+    def ask(self, question: object) -> object:
         # The function gets a copy that it may spoil, in which parts encoded beforehand are decoded.
         copy = msgspec.json.decode(msgspec.json.encode(question))
         return self._call(self._function, copy)

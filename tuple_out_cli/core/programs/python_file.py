@@ -41,6 +41,7 @@ class _Reply(msgspec.Struct):
     details: str = ""
     random: object = None
     hooks: list[str] = []
+    promise: object = None
 
 
 class _Cited:
@@ -64,11 +65,11 @@ class PythonProgram(Program):
         self._file = file
         self._path = user_path(file)
         self._is_quiet = is_quiet
-        self._hooks: list[str] = []
+        self._promise: object = None
         try:
             if not self._path.is_file():
                 raise FileNotFoundError(0, "no such file")
-            self._path.open("rb").close()
+            self._mentions_promise = b"LOOKS_AT" in self._path.read_bytes()
         except OSError as error:
             raise UsageError(f"Cannot read the bot {quote(file)}: {reason(error)}.") from error
         self._patience = patience
@@ -77,13 +78,21 @@ class PythonProgram(Program):
         self._child: Child | None = None
         self._news: Json = {}  # This goes with the next question, which saves a round trip.
 
+    def promise(self) -> object:
+        if self._child is None:
+            self._load()
+        return self._promise
+
+    def may_promise(self) -> bool:
+        return self._mentions_promise
+
     def start_game(self, key: int) -> None:
         if self._child is None:
             self._load()
         self._shared.state = None
         self._shared.holder = None
         self._news = {"key": key}
-        if "start_game" in self._hooks:
+        if "start_game" in self.hooks:
             self._call("start_game", [])
 
     def _load(self) -> None:
@@ -97,18 +106,22 @@ class PythonProgram(Program):
         if patience:
             patience += _LOADING_SECONDS
         try:
-            self._hooks = self._exchange(json.dumps(order).encode(), patience).hooks
+            reply = self._exchange(json.dumps(order).encode(), patience)
         except ProgramError as error:
             raise CannotStartError(str(error), error.details, error.tip) from None
+        self.hooks = reply.hooks
+        self._promise = reply.promise
+        if reply.promise is not None:
+            self._shared = SharedRandom()  # It is seldom asked, and must not upset others' lots.
 
-    def ask(self, question: Json) -> object:
+    def ask(self, question: object) -> object:
         reply = self._call("choose", [question])
         if reply.move is None:
             return _Cited(reply.other)
         return reply.move
 
     def end_game(self, record: bytes) -> None:
-        if "end_game" in self._hooks:
+        if "end_game" in self.hooks:
             self._call("end_game", [msgspec.Raw(record)])
 
     def _call(self, function: str, arguments: list[object]) -> _Reply:

@@ -120,7 +120,7 @@ class Host:
             hook = getattr(module, name, None)
             if _takes(hook, arguments):
                 self._hooks[name] = hook
-        return {"hooks": list(self._hooks)}
+        return {"hooks": list(self._hooks), "promise": _sendable(getattr(module, "LOOKS_AT", None))}
 
     def _ask(self, message: Json) -> Json:
         assert self._choose is not None
@@ -156,6 +156,15 @@ def _takes(function: Any, arguments: int) -> bool:
     except (TypeError, ValueError):
         return False
     return True
+
+
+def _sendable(promise: object) -> object:
+    """Give LOOKS_AT as JSON can carry it. The parent says what is wrong with it."""
+    if promise is None:
+        return None
+    if isinstance(promise, list | tuple | set | frozenset):
+        return [_safe(str(key)) for key in promise]
+    return _safe(str(promise))
 
 
 def _plain(answer: object) -> Json:

@@ -1,7 +1,10 @@
 """A bot that a user wrote sits here: it is shown a view, and its answer is checked."""
 
+import re
+import zlib
+from functools import cached_property, lru_cache
 from numbers import Integral
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn, NotRequired, TypedDict
 
 import msgspec
 
@@ -9,8 +12,14 @@ from tuple_out_cli.core.chance import Purpose, game_key
 from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.match import Seat
-from tuple_out_cli.core.programs.program import AnsweredFaultError, Program, ProgramError
-from tuple_out_cli.core.text import quote, visible
+from tuple_out_cli.core.programs.program import (
+    AnsweredFaultError,
+    CannotStartError,
+    PrivateRandom,
+    Program,
+    ProgramError,
+)
+from tuple_out_cli.core.text import listed, quote, suggest, visible
 from tuple_out_cli.games.tuple_out.bonuses import MAX_FACE
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.preset import write_rules
@@ -18,6 +27,104 @@ from tuple_out_cli.games.tuple_out.rules import Move, Rules, is_last_turn, kept_
 from tuple_out_cli.games.tuple_out.scoring import points_to_beat, score_turn, simply_adds
 
 _LISTS = (list, tuple)
+_TURN_KEYS = {"dice", "free", "points", "penalty", "rolls_left", "wins", "rules"}
+_REMEMBERED_VIEWS = 500_000
+_VIEWS_PER_CHECK = 8
+
+
+class RuleKeys(TypedDict):
+    dice: int
+    faces: list[int]
+    tuple_at: int
+    fix_at: int
+    reroll: Literal["any", "all"]
+    target: int | None
+    turns: int | None
+    finish_round: bool
+    bonus: list[Json]
+    max_rolls: NotRequired[int]
+    opening: NotRequired[int]
+    exact_finish: NotRequired[bool]
+    lowest_wins: NotRequired[bool]
+    last_turn: NotRequired[bool]
+    tie_break: NotRequired[bool]
+
+
+class PlayOffView(TypedDict):
+    round: int
+    seats: list[int]
+    points: list[int]
+
+
+class View(TypedDict):
+    """A bot is shown this. docs/bots.md says what each key holds, and which rules bring it."""
+
+    dice: list[int]
+    free: list[int]
+    points: int
+    scores: list[int]
+    seat: int
+    round: int
+    rules: RuleKeys
+    game: int
+    rolls_left: NotRequired[int]
+    penalty: NotRequired[int]
+    wins: NotRequired[bool]
+    last_turn: NotRequired[bool]
+    to_beat: NotRequired[int | None]
+    play_off: NotRequired[PlayOffView | None]
+
+
+class Promise:
+    """This holds a bot to its LOOKS_AT: it shows only those keys, and remembers the answers."""
+
+    def __init__(self, program: Program, keys: object) -> None:
+        if not isinstance(keys, list | tuple | set | frozenset):
+            raise CannotStartError('has a LOOKS_AT that is not a list, such as ["free", "points"]')
+        self._keys = [str(key) for key in keys]
+        known = list(View.__annotations__)
+        for key in self._keys:
+            if key not in known:
+                hint = suggest(key, known)
+                raise CannotStartError(f"has {quote(key)} in LOOKS_AT, but no view has it", hint)
+        if program.hooks:
+            raise CannotStartError(
+                f"has {listed(program.hooks)}, but LOOKS_AT promises that it remembers nothing",
+                "Remove one or the other.",
+            )
+        self.is_of_turn_alone = _TURN_KEYS.issuperset(self._keys)
+        self._program = program
+        self._private_random = PrivateRandom()
+        self._answer_to = lru_cache(_REMEMBERED_VIEWS)(self._ask_anew)
+
+    def ask(self, view: Json) -> object:
+        shown = {key: view[key] for key in self._keys if key in view}
+        try:
+            return self._answer_to(msgspec.json.encode(shown))
+        except ProgramError as error:
+            missed = re.search(r"KeyError\W+(\w+)'", f"{error} {error.details}")
+            if missed and missed[1] in view and missed[1] not in shown:
+                error.details += f'It is shown only what it names: add "{missed[1]}" to LOOKS_AT.'
+            raise
+
+    def _ask_anew(self, shown: bytes) -> object:
+        # The view decides the bot's lots and whether it is checked, so all workers find the same.
+        key = zlib.crc32(shown)
+        with self._private_random:
+            self._program.start_game(key)
+            answer = self._program.ask(msgspec.Raw(shown))
+            move = as_move(answer)
+            if move is None:
+                return answer
+            if self.is_of_turn_alone or key % _VIEWS_PER_CHECK == 0:
+                again = self._program.ask(msgspec.Raw(shown))
+                if as_move(again) != move:
+                    raise CannotStartError(
+                        f"is refused: it answered {list(move)} and then {_cite(again)} "
+                        f"to the same view, {shown.decode()}",
+                        "A bot that uses chance or memory must do without LOOKS_AT.",
+                    )
+        return list(move)
 
 
 class OwnBot(Seat[State, Move]):
@@ -31,8 +138,26 @@ class OwnBot(Seat[State, Move]):
         self._number = 0
         self.plays_on = False  # A tournament sets this, to keep the program running after a fault.
 
+    @cached_property
+    def _promise(self) -> Promise | None:
+        try:
+            keys = self._program.promise()
+            if keys is None:
+                return None
+            return Promise(self._program, keys)
+        except ProgramError as error:
+            self._fail(error, "")
+
+    def looks_only_at_turn(self) -> bool:
+        """Say whether the bot promises so. One that plainly makes no promise is not started."""
+        if not self._program.may_promise() or self._promise is None:
+            return False
+        return self._promise.is_of_turn_alone
+
     def sit(self, seed: int, number: int) -> None:
         self._number = number
+        if self._promise:
+            return
         try:
             self._program.start_game(game_key(seed, number, Purpose.BOTS))
         except ProgramError as error:
@@ -40,8 +165,11 @@ class OwnBot(Seat[State, Move]):
 
     def choose(self, view: State) -> Move:
         question = view_for_bots(view, self._rules, self._rule_keys, self._number)
+        asked = self._promise or self._program
         try:
-            return _read_answer(self._program.ask(question), view, self._rules)
+            return _read_answer(asked.ask(question), view, self._rules)
+        except CannotStartError as error:
+            self._fail(error, "")
         except ProgramError as error:
             position = f"dice {list(view.hand.dice)}, scores {list(view.scores)}"
             self._fail(error, f"\nThe position: {position}, seat {view.seat}, round {view.round}.")

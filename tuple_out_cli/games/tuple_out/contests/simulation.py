@@ -5,6 +5,8 @@ The simulator plays it wherever it can. Where users' own bots play, their moves 
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from math import sqrt
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -12,6 +14,8 @@ from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.players import Player
+from tuple_out_cli.core.programs.program import CannotStartError
+from tuple_out_cli.core.standings import Z_95
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.games.tuple_out.contests.luck_free import (
     Interval,
@@ -22,6 +26,7 @@ from tuple_out_cli.games.tuple_out.contests.luck_free import (
     without_luck,
 )
 from tuple_out_cli.games.tuple_out.engine import starting_on
+from tuple_out_cli.games.tuple_out.own_bots import BotFailedError, OwnBot
 from tuple_out_cli.games.tuple_out.record import turns_from_record
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.record import read_header
@@ -45,6 +50,7 @@ USUAL_GAMES = 10_000
 _BLOCK_GAMES = 2**17  # With two seats, arrays of half this many still fit the processor's cache.
 _BLOCK_SECONDS = 1.0  # Each block pays for every seat's slowest game, so few blocks are best.
 _AUDIT_SECONDS = 4.0  # Unless asked to, an audit waits no longer for the game to be solved.
+_JUDGED_GAMES = 2000  # Where the simulator plays, mistakes come from so many games.
 
 
 class SimulatorRunner:
@@ -53,19 +59,33 @@ class SimulatorRunner:
     largest_task = 8 * _BLOCK_GAMES
     speed_up = 200
 
+    def __init__(self, first_simulated: int = 0) -> None:
+        self._first_simulated = first_simulated  # The engine plays earlier games, for the records.
+
     def start(self, table: Table) -> Callable[[range], Iterator[Group]]:
         from tuple_out_cli.games.tuple_out.simulator.endless import EndlessNumberError
 
-        simulator = simulator_for(table)
+        simulator = cache(partial(simulator_for, table))
         pacer = Pacer(_BLOCK_GAMES, _BLOCK_SECONDS)
 
         def play(numbers: range) -> Iterator[Group]:
-            for block in pacer.pieces(numbers):
+            recorded = numbers[: max(0, self._first_simulated - numbers.start)]
+            if recorded:
+                yield from EngineRunner(keep_lines=True).start(table)(recorded)
+            for block in pacer.pieces(numbers[len(recorded) :]):
                 start = time.monotonic()
                 try:
-                    standings = simulator.standings(block)
+                    standings = simulator().standings(block)
                 except EndlessNumberError as error:
                     raise GameFailedError(str(error), error.number) from error
+                except BotFailedError as error:
+                    if isinstance(error.fault, CannotStartError):
+                        raise
+                    # Only the engine can say which game first comes to that view, if any does.
+                    rest = range(block.start, numbers.stop)
+                    for group in EngineRunner(keep_lines=False).start(table)(rest):
+                        yield Group([], group.standings)
+                    return
                 if len(block) == pacer.size:
                     pacer.learn(len(block), time.monotonic() - start)
                 yield Group([], standings)
@@ -94,10 +114,14 @@ def require_bots(players: Sequence[Player]) -> None:
 def quickest_runner(batch: Batch) -> Runner:
     """Give the simulator if it says that it can play these bots and rules, or else the engine."""
     run = batch.run
-    if not (run.roster.has_own_bots or run.roster.largest_head_start):
+    bots = batch.table.bots.values()
+    own_bots = [bot for bot in bots if isinstance(bot, OwnBot)]
+    if not run.roster.largest_head_start and all(bot.looks_only_at_turn() for bot in own_bots):
         from tuple_out_cli.games.tuple_out.simulator.vector_games import can_simulate
 
-        if can_simulate(run.rules, batch.table.bots.values()):
+        if can_simulate(run.rules, bots):
+            if batch.needs_lines:
+                return SimulatorRunner(run.deals.numbers.start + _JUDGED_GAMES)
             return SimulatorRunner()
     return EngineRunner(keep_lines=batch.needs_lines)
 
@@ -112,6 +136,7 @@ class AuditedPlayer(PlayerSummary):
     score: float | UnsetType = UNSET
     score_interval: Interval | UnsetType = UNSET
     gives_away: float | UnsetType = UNSET
+    judged_games: int | UnsetType = UNSET  # This is set if only the first games were judged.
 
 
 class AuditedBatch(Batch):
@@ -155,7 +180,7 @@ class AuditedBatch(Batch):
         return None
 
     def study(self, lines: Sequence[bytes]) -> None:
-        if self._judge is None:
+        if self._judge is None or not lines:
             return
         run = self.run
         games = [turns_from_record(line, run.rules) for line in lines]
@@ -176,9 +201,16 @@ class AuditedBatch(Batch):
         summary.players = [
             self._audited(player, place) for place, player in enumerate(summary.players)
         ]
-        if self._scores.count and self._scores.is_luck_free:
+        if self._score_is_surer():
             summary.better, summary.verdict = self._verdict_by_score()
         return summary
+
+    def _score_is_surer(self) -> bool:
+        """Say whether the verdict should go by the score. Enough wins tell more than a sample."""
+        if not (self._scores.count and self._scores.is_luck_free):
+            return False
+        games = self.standings.games
+        return self._judged == games or self._scores.reach() < Z_95 * 0.5 / sqrt(games)
 
     def _audited(self, plain: PlayerSummary, place: int) -> AuditedPlayer:
         player = AuditedPlayer(*msgspec.structs.astuple(plain))
@@ -186,6 +218,8 @@ class AuditedBatch(Batch):
         if habits is None:
             return player
         player.mistakes = habits.costliest()
+        if self._judged < self.standings.games:
+            player.judged_games = self._judged
         if self._scores.count:
             score = self._scores.mean
             if place == 1:
@@ -206,6 +240,8 @@ class AuditedBatch(Batch):
         doubt = self._scores.reach()
         if run.roster.rotate:
             # An odd number of games gives one player an extra start, which is no skill.
-            doubt += 0.5 / len(run.deals.numbers)
+            doubt += 0.5 / self._judged
         margin = f"with the luck taken out, it scores {as_share(score):.1%}"
+        if self._judged < self.standings.games:
+            margin += f" in the first {self._judged:,} games"
         return self.verdict(leader.name, [chaser.name], score - 0.5 > doubt, margin)

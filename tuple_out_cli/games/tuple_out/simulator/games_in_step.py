@@ -63,11 +63,10 @@ class GamesInStep:
         """Give a bot for many games at once: as it sits, or else in a play-off among so many."""
         key = (bot, leaders or 0)
         if key not in self._vector_forms:
-            if leaders:
-                assert isinstance(bot, Bot)
+            if leaders and isinstance(bot, Bot):
                 bot = type(bot)(self._rules, leaders, bot.points)
                 bot.prepare()
-            self._vector_forms[key] = vectorised(bot, self.graph)
+            self._vector_forms[key] = vectorised(bot, self.graph, self._rules)
         return self._vector_forms[key]
 
     def play(

@@ -1,4 +1,4 @@
-"""These are the built-in bots, choosing for many games at once.
+"""These are the bots, choosing for many games at once.
 
 A choice is the keep that a re-roll leaves, or the graph's `stop`.
 """
@@ -13,8 +13,9 @@ import numpy as np
 
 from tuple_out_cli.core.match import AnySeat
 from tuple_out_cli.games.tuple_out.bots import Bot, OptimalBot, RandomBot, Sight
-from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.rules import Hand, may_be_past_target
+from tuple_out_cli.games.tuple_out.engine import PlayOff, State
+from tuple_out_cli.games.tuple_out.own_bots import OwnBot
+from tuple_out_cli.games.tuple_out.rules import Hand, Move, PlayOffRules, Rules, may_be_past_target
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import STEP, Words, mixed
 from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
@@ -52,15 +53,20 @@ class VectorBot(Protocol):
 
 def has_vector_form(bot: AnySeat) -> bool:
     """Say whether `vectorised` can stand in for this bot."""
+    if isinstance(bot, OwnBot):
+        return bot.looks_only_at_turn()
     if not isinstance(bot, Bot):
         return False
     # The exact type counts, since a bot that is built on one of these need not play as it does.
     return type(bot) in (RandomBot, OptimalBot) or bot.looks_at is Sight.DICE
 
 
-def vectorised(bot: AnySeat, graph: TurnGraph) -> VectorBot:
+def vectorised(bot: AnySeat, graph: TurnGraph, rules: Rules) -> VectorBot:
     """Give a bot that makes the same choices as this one, in many games at once."""
-    assert isinstance(bot, Bot) and has_vector_form(bot)
+    assert has_vector_form(bot)
+    if isinstance(bot, OwnBot):
+        bot = _Promiser(bot, rules)
+    assert isinstance(bot, Bot)
     if type(bot) is RandomBot:
         return _RandomBot(graph)
     if type(bot) is OptimalBot:
@@ -81,13 +87,39 @@ class _NarrowView:
             self.own_score = own_score
 
 
+class _Promiser(Bot):
+    """This stands for a user's bot that looks only at the turn, in a game or in its play-off."""
+
+    def __init__(self, bot: OwnBot, rules: Rules) -> None:
+        super().__init__(rules, players=2)
+        self._bot = bot
+
+    def choose(self, view: State) -> Move:
+        """Ask about the hand in a made-up game, of which the bot is shown nothing else."""
+        score = view.own_score if self.score_matters else 0
+        play_off = None
+        if isinstance(self.rules, PlayOffRules):
+            play_off = PlayOff(self.rules, seats=(0, 1))
+        state = State(0, 0, round=1, scores=(score, 0), rolls=0, hand=view.hand, play_off=play_off)
+        return self._bot.choose(state)
+
+
 def _ask_every_hand(bot: Bot, graph: TurnGraph, own_score: int | None) -> Ints:
-    """Find a bot's policy [hand] by asking it about each hand that offers a choice."""
+    """Find a bot's policy [hand] by asking it about each choice that its own moves can lead to."""
     policy = np.zeros(len(graph.hands), np.intp)
-    for place, hand in enumerate(graph.hands):
-        if hand.free:
-            view = cast(State, _NarrowView(hand, own_score))
-            policy[place] = graph.moves[place].index(bot.choose(view))
+    is_reached = np.zeros(len(graph.hands), bool)
+    is_kept = np.zeros(graph.stop + 1, bool)
+    is_kept[0] = True
+    # Where rolls are not limited, the first roll reaches every hand.
+    for links in [stage.links for stage in graph.stages] or [slice(None)]:
+        is_reached[:] = False
+        is_reached[graph.link_hand[links][is_kept[graph.link_keep[links]]]] = True
+        for place in np.flatnonzero(is_reached).tolist():
+            hand = graph.hands[place]
+            if hand.free:
+                view = cast(State, _NarrowView(hand, own_score))
+                policy[place] = graph.moves[place].index(bot.choose(view))
+        is_kept[graph.keeps_of(policy)] = True
     return policy
 
 
