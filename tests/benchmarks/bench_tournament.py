@@ -1,9 +1,11 @@
 """Own bots: one with its mistakes, and a class of them."""
 
+import json
+import subprocess
 from statistics import median
 
 from tests.benchmarks.baseline import seconds_per_game
-from tests.benchmarks.measure import cost, fresh_home, report
+from tests.benchmarks.measure import PROGRAM, cost, fresh_home, report
 
 BOT = """
 def choose(view):
@@ -11,8 +13,25 @@ def choose(view):
 """
 
 
+def wins(command):
+    words = [*PROGRAM, *command.split(), "--format", "json"]
+    summary = json.loads(subprocess.run(words, capture_output=True, check=True).stdout)
+    return [player["wins"] for player in summary["players"]]
+
+
+def measure_promise(home):
+    (home / "twelve.py").write_text('LOOKS_AT = ["free", "points"]' + BOT.format(12, 6))
+    games = 5_000_000
+    command = f"simulate --games {games} --seed 1 --players {{}},bot:greedy"
+    promised = command.format(f"py:{home}/twelve.py")
+    assert wins(promised) == wins(command.format("bot:threshold:12"))
+    speed = median(seconds_per_game() * games / cost(promised).cpu for _ in range(3))
+    report("5 million games of a LOOKS_AT bot, against the plain loop", speed, at_least=20)
+
+
 def main():
     with fresh_home() as home:
+        measure_promise(home)
         for size in (3, 30):
             (home / str(size)).mkdir()
             for number in range(size):

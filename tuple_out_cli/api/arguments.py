@@ -9,19 +9,20 @@ from operator import index
 from typing import Any, NoReturn
 
 from tuple_out_cli.core.errors import UsageError, as_argument
-from tuple_out_cli.core.fields import Json, as_text
+from tuple_out_cli.core.fields import as_text
 from tuple_out_cli.core.players import FUNCTION, MAX_SEATS, Player, read_players
 from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.core.variant import Variant, choose_variant
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.head_starts import read_head_starts
+from tuple_out_cli.games.tuple_out.own_bots import View
 from tuple_out_cli.games.tuple_out.preset import flags_for
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.records.log_files import STANDARD_INPUT
 from tuple_out_cli.records.reader import LogReader, reader_of
 from tuple_out_cli.table.run import Deals, Roster, Run, new_deals
 
-PlayerArgument = str | Callable[[Json], object]
+PlayerArgument = str | Callable[[View], object]
 PathText = str | os.PathLike[str]
 
 JOBS = 1  # A caller's program may not be safe to start again in a worker process.
@@ -95,10 +96,10 @@ def roll_text(roll: object, rules: Rules) -> str:
     return as_text(values)
 
 
-def entrant(name: str, value: Any) -> PlayerArgument:
+def entrant(name: str, value: Any) -> str | Callable[..., object]:
     """Check one of a tournament's entrants: a function, a seat's text or a path."""
     if callable(value):
-        function: Callable[[Json], object] = value
+        function: Callable[..., object] = value
         return function
     return optional_text(name, value) or ""
 
@@ -162,7 +163,7 @@ def _checked_seats(players: Sequence[PlayerArgument]) -> list[PlayerArgument]:
 
 def _functions_of(
     seated: Sequence[Player], seats: Sequence[PlayerArgument]
-) -> dict[Player, Callable[[Json], object]]:
+) -> dict[Player, Callable[..., object]]:
     """Pair each function with its player. One text may name several players, so places differ."""
     players = [player for player in seated if player.agent.startswith(f"{FUNCTION}:")]
     functions = [seat for seat in seats if not isinstance(seat, str)]

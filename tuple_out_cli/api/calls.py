@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, TypedDict, Unpack, cast, overload
 
 import msgspec
 
@@ -25,9 +25,21 @@ from tuple_out_cli.api.arguments import (
     whole,
     wholes,
 )
+from tuple_out_cli.api.results import (
+    Advice,
+    Analysis,
+    GameListing,
+    GameRecord,
+    Leaderboard,
+    Profile,
+    Review,
+    Simulation,
+    SweepRow,
+    Tournament,
+)
 from tuple_out_cli.api.stepped_game import SteppedGame
 from tuple_out_cli.core.errors import as_argument
-from tuple_out_cli.core.fields import Fields, Json
+from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.core.variant import preset_for
@@ -81,7 +93,7 @@ def play(
     head_start: Mapping[str, int] | str | None = None,
     variant: PathText | None = None,
     **rules: object,
-) -> Iterator[Json]:
+) -> Iterator[GameRecord]:
     """Give each game's record, playing it when it is asked for. None goes to the records file."""
     run = run_with(
         players,
@@ -95,7 +107,7 @@ def play(
     )
     require_bots(run.players)
 
-    def records() -> Iterator[Json]:
+    def records() -> Iterator[GameRecord]:
         with Table(run) as table:
             for number in run.deals.numbers:
                 match = table.play(number)
@@ -116,7 +128,7 @@ def simulate(
     rotate: bool = True,
     variant: PathText | None = None,
     **rules: object,
-) -> Json:
+) -> Simulation:
     """Give the totals of the games that `play` would give."""
     run = run_with(
         players, variant, rules, games=games, seed=seed, first_game=first_game, rotate=rotate
@@ -127,7 +139,7 @@ def simulate(
         if batch.why_no_audit:
             warnings.warn(f"mistakes has no effect: {batch.why_no_audit}.", stacklevel=2)
         batch.play(quickest_runner(batch))
-        return _object(batch.summary())
+        return cast(Simulation, as_json(batch.summary()))
 
 
 def tournament(
@@ -140,7 +152,7 @@ def tournament(
     seed: int | None = None,
     variant: PathText | None = None,
     **rules: object,
-) -> Json:
+) -> Tournament:
     """Rank bots against one another, with the luck taken out."""
     from tuple_out_cli.games.tuple_out.contests.entrants import read_field
     from tuple_out_cli.games.tuple_out.contests.ranking import ranking
@@ -162,7 +174,7 @@ def tournament(
     report = ranking(contest)
     if why := report.why_void():
         warnings.warn(why, stacklevel=2)
-    return _object(report)
+    return cast(Tournament, as_json(report))
 
 
 def advise(
@@ -174,7 +186,7 @@ def advise(
     rolls_made: int = 1,
     variant: PathText | None = None,
     **rules: object,
-) -> Json:
+) -> Advice:
     """Rank every move for a roll, best first."""
     from tuple_out_cli.games.tuple_out.coaching.advice import advice
     from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
@@ -186,20 +198,20 @@ def advise(
     position = read_position(chosen, scores, whole("seat", seat), whole("round", round))
     names = seat_names(scores)
     advisor = advisor_for(chosen, len(names), position)
-    return _object(advice(advisor, position, hand, names))
+    return cast(Advice, as_json(advice(advisor, position, hand, names)))
 
 
-def analyze(variant: PathText | None = None, *, seats: int = 2, **rules: object) -> Json:
+def analyze(variant: PathText | None = None, *, seats: int = 2, **rules: object) -> Analysis:
     """Work out how fair, skilful, long and risky the rules are."""
     preset = preset_for(GAME, optional_text("variant", variant))
     GAME.apply_flags(preset.fields, rules, as_argument)
     analyses = compare_rules([preset], seat_count(seats))
-    return _object(next(analyses))
+    return cast(Analysis, as_json(next(analyses)))
 
 
 def sweep(
     variant: PathText | None = None, *, by: str = "fairness", seats: int = 2, **rules: object
-) -> list[Json]:
+) -> list[SweepRow]:
     """Analyze every combination, best first. Each key takes a value, or a list to try."""
     from tuple_out_cli.games.tuple_out.contests import variants as sweeping
 
@@ -215,19 +227,43 @@ def sweep(
             axes[key] = [values]
     name = optional_text("variant", variant)
     rows = sweeping.sweep(name, axes, bonuses, seat_count(seats), as_argument)
-    return [_object(row) for row in sweeping.ranked_rows(rows, sweeping.Ranking(by))]
+    return [as_json(row) for row in sweeping.ranked_rows(rows, sweeping.Ranking(by))]
 
 
-def review(record: Mapping[str, object]) -> Json:
+def review(record: Mapping[str, object]) -> Review:
     """List a game's mistakes, and tell its luck apart from its skill."""
     try:
         line = msgspec.json.encode(record)
     except (TypeError, ValueError, RecursionError):
         refuse("record", "a game's record", record)
     recorded = Parser().read_one(line)
-    return _object(review_record(recorded, replay(recorded)))
+    return cast(Review, as_json(review_record(recorded, replay(recorded))))
 
 
+class _Filters(TypedDict, total=False):
+    game: str | None
+    variant: str | None
+    since: str | date | None
+    humans: bool
+    records: PathText | Sequence[PathText] | None
+
+
+@overload
+def stats(**filters: Unpack[_Filters]) -> Leaderboard: ...
+@overload
+def stats(*, player: str, **filters: Unpack[_Filters]) -> Profile: ...
+@overload
+def stats(
+    *, last: int, player: str | Sequence[str] | None = None, **filters: Unpack[_Filters]
+) -> list[GameListing]: ...
+@overload
+def stats(
+    *,
+    player: str | Sequence[str] | None = None,
+    skill: bool = False,
+    last: int | None = None,
+    **filters: Unpack[_Filters],
+) -> Any: ...
 def stats(
     *,
     player: str | Sequence[str] | None = None,
@@ -254,11 +290,11 @@ def stats(
     return as_json(answer(selection, texts("player", player), last, bool(skill)))
 
 
-def read_records(path: PathText | Sequence[PathText] | None = None) -> Iterator[Json]:
+def read_records(path: PathText | Sequence[PathText] | None = None) -> Iterator[GameRecord]:
     """Give each sound game of a records file, once. By default the file is the program's own."""
     reader = reader_for("path", path)
 
-    def records() -> Iterator[Json]:
+    def records() -> Iterator[GameRecord]:
         for game in reader.games():
             try:
                 yield msgspec.json.decode(game.line)
@@ -266,9 +302,3 @@ def read_records(path: PathText | Sequence[PathText] | None = None) -> Iterator[
                 continue
 
     return records()
-
-
-def _object(result: msgspec.Struct) -> Json:
-    """Give a result as the JSON object that its command prints."""
-    keys: Json = as_json(result)
-    return keys

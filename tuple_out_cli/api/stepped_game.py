@@ -2,16 +2,17 @@
 
 import weakref
 from collections.abc import Sequence
+from typing import cast
 
 import msgspec
 
 from tuple_out_cli.api.arguments import refuse
+from tuple_out_cli.api.results import GameRecord
 from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
-from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.match import Match
 from tuple_out_cli.games.tuple_out.bonuses import Dice
 from tuple_out_cli.games.tuple_out.engine import Event, State
-from tuple_out_cli.games.tuple_out.own_bots import as_move, view_for_bots
+from tuple_out_cli.games.tuple_out.own_bots import View, as_move, view_for_bots
 from tuple_out_cli.games.tuple_out.preset import write_rules
 from tuple_out_cli.games.tuple_out.rules import Move, Rules
 from tuple_out_cli.records.record import new_id
@@ -40,9 +41,10 @@ class SteppedGame:
         return self._match.is_over
 
     @property
-    def view(self) -> Json:
+    def view(self) -> View:
         """Give what an own bot would be shown. At the end that is the final scores, and no dice."""
-        return view_for_bots(self._match.state, self._rules, write_rules(self._rules), self._number)
+        rule_keys = write_rules(self._rules)
+        return cast(View, view_for_bots(self._match.state, self._rules, rule_keys, self._number))
 
     def legal_moves(self) -> list[list[int]]:
         """Give each list of values that may be re-rolled. The first is empty, and stops."""
@@ -73,14 +75,14 @@ class SteppedGame:
         self._record = None
         return list(move)
 
-    def record(self) -> Json:
+    def record(self) -> GameRecord:
         """Give the finished game's record. Nothing goes to the records file."""
         if not self.is_over:
             raise TupleOutError("The game is not over yet, so it has no record.")
         if self._record is None:
             self._record = self._table.record(new_id(), self._number, self._match)
             self._table.tell(self._record)
-        keys: Json = msgspec.json.decode(self._record)
+        keys: GameRecord = msgspec.json.decode(self._record)
         return keys
 
     def _play_on(self) -> None:

@@ -21,26 +21,22 @@ def show_summary(terminal: Terminal, run: AnyRun, summary: Summary) -> None:
     standings.show_summary(terminal, run, summary)
     audited = [player for player in summary.players if isinstance(player, AuditedPlayer)]
     for player in audited:
+        if player.judged_games is not UNSET:
+            continue  # The verdict gives a sample's score, where that tells more than the wins.
         if player.score is not UNSET and player.score_interval is not UNSET:
             score = f"{percent(player.score, 1)} ({interval_text(player.score_interval)})"
-            sentence = f"With as little luck in it as can be, {player.name} scores {score}"
-            sentence += f"{_sample(player)}."
+            sentence = f"With as little luck in it as can be, {player.name} scores {score}."
             terminal.say(sentence, indent=2)
     for player in audited:
         if player.mistakes is not UNSET:
             _show_habits(terminal, player, player.mistakes)
 
 
-def _sample(player: AuditedPlayer) -> str:
-    if player.judged_games is UNSET:
-        return ""
-    return f" in the first {counted(player.judged_games, 'game')}"
-
-
 def _show_habits(terminal: Terminal, player: AuditedPlayer, habits: "Sequence[Habit]") -> None:
-    terminal.heading(
-        f"What costs {player.name} most", note=f"against perfect play{_sample(player)}"
-    )
+    note = "against perfect play"
+    if player.judged_games is not UNSET:
+        note += f", in the first {counted(player.judged_games, 'game')}"
+    terminal.heading(f"What costs {player.name} most", note=note)
     if not habits:
         terminal.say("Nothing: it made no mistake.", indent=2)
     for habit in habits:

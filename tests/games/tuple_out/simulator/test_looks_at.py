@@ -1,0 +1,151 @@
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from tests.harness import run
+from tuple_out_cli import api
+from tuple_out_cli.games.tuple_out.contests import simulation
+from tuple_out_cli.games.tuple_out.simulator.vector_games import Simulator
+
+TURN = ["dice", "free", "points", "penalty", "rolls_left", "wins", "rules"]
+TWELVE = 'def choose(view):\n    return [] if view["points"] >= 12 else view["free"]\n'
+RIVALS = ["bot:greedy", "bot:random"]  # Among three, no game is played on the engine to be judged.
+
+
+def promising(keys, choose):
+    def bot(view):
+        return choose(view)
+
+    bot.LOOKS_AT = keys
+    return bot
+
+
+def twelve(view):
+    return [] if view["points"] >= 12 else view["free"]
+
+
+def fussy(view):
+    """Make a move that changes with every key of the turn."""
+    mixture = sum(view.get(key, 0) for key in ("points", "penalty", "rolls_left", "wins"))
+    mixture += view["dice"][0] + (view["rules"]["target"] or 1)
+    return view["free"][: mixture % 3]
+
+
+@pytest.fixture
+def simulated(monkeypatch):
+    """List the games that the simulator plays."""
+    numbers = []
+    standings = Simulator.standings
+
+    def noted(simulator, block):
+        counted = standings(simulator, block)
+        numbers.extend(block)
+        return counted
+
+    monkeypatch.setattr(Simulator, "standings", noted)
+    return numbers
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"target": 20},
+        {"target": 15, "exact_finish": True, "max_rolls": 3},
+        {"turns": 1, "tie_break": True, "opening": 8},
+        {"turns": 2, "tie_break": True, "bonus": [{"when": "pair", "penalty": 3}]},
+        {"turns": 2, "lowest_wins": True, "tie_break": True},
+        {"target": 15, "last_turn": True, "bonus": [{"when": "straight", "wins": True}]},
+    ],
+)
+def test_the_simulator_plays_the_games_of_the_bot_without_its_promise(rules, simulated):
+    def summary(keys):
+        return api.simulate([promising(keys, fussy), *RIVALS], games=90, seed=1, faces=4, **rules)
+
+    assert summary(TURN) == summary(None)
+    assert len(simulated) == 90
+
+
+def test_it_is_shown_only_its_keys_and_seldom_asked_twice():
+    asked = Counter()
+
+    def choose(view):
+        assert list(view) == ["free", "points", "round"]
+        asked[str(view)] += 1
+        return twelve(view)
+
+    def turns(seat):
+        return [game["turns"] for game in api.play([seat], games=40, seed=1)]
+
+    assert turns(promising(["free", "points", "round"], choose)) == turns("bot:threshold:12")
+    times = Counter(asked.values())
+    assert set(times) == {1, 2}
+    assert times[1] > 4 * times[2]
+
+
+def test_it_leaves_the_lots_of_other_bots_alone():
+    def coin(view):
+        return random.choice([[], view["free"]])
+
+    def turns(keys):
+        return [game["turns"] for game in api.play([promising(keys, twelve), coin], seed=1)]
+
+    assert turns(TURN) == turns(None)
+
+
+def test_it_is_not_asked_about_a_roll_that_it_never_makes(simulated):
+    bot = promising(TURN, lambda view: {2: []}[view["rolls_left"]])
+    api.simulate([bot, *RIVALS], games=9, max_rolls=3)
+    assert len(simulated) == 9
+
+
+def test_a_crash_is_blamed_only_in_a_game_that_comes_to_it():
+    def outcome(keys, games):
+        bot = promising(keys, lambda view: 1 / 0 if view["dice"] == [1, 1, 2] else [])
+        try:
+            return api.simulate([bot, *RIVALS], games=games, seed=1, turns=1)
+        except api.TupleOutError as error:
+            return error.number, str(error)
+
+    assert outcome(TURN, 2)["games"] == 2
+    assert outcome(TURN, 500) == outcome(None, 500)
+    assert "ZeroDivisionError" in outcome(TURN, 500)[1]
+
+
+def test_a_bot_that_wavers_is_refused_by_the_simulator_too():
+    bot = promising(TURN, lambda view: random.choice([[], view["free"]]))
+    with pytest.raises(api.TupleOutError, match=r"refused: it answered .* to the same view"):
+        api.simulate([bot, *RIVALS], games=1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ('LOOKS_AT = "free"', "not a list"),
+        ('LOOKS_AT = ["point"]', 'Did you mean "points"?'),
+        ('LOOKS_AT = {"free"}', 'add "points" to LOOKS_AT'),
+        ("LOOKS_AT = []\ndef end_game(record): pass", "has end_game, but LOOKS_AT"),
+    ],
+)
+def test_a_bad_promise_is_explained(lines, words):
+    Path("bot.py").write_text(f"{lines}\n{TWELVE}")
+    ran = run("play --seed 1 --players py:bot.py")
+    assert ran.code == 1
+    assert words in ran.err
+
+
+@pytest.mark.slow
+def test_mistakes_come_from_a_stated_sample_and_many_wins_outweigh_it(monkeypatch):
+    monkeypatch.setattr(simulation, "_JUDGED_GAMES", 50)
+    Path("bot.py").write_text(f'LOOKS_AT = ["free", "points"]\n{TWELVE}')
+    command = "simulate --target 20 --seed 1 --first-game 7 --games 9000 --players"
+    own = json.loads(run(command, "me=py:bot.py,bot:greedy", "--format", "json").out)
+    built_in = json.loads(run(command, "me=bot:threshold:12,bot:greedy", "--format", "json").out)
+    sample = api.simulate([twelve, "bot:greedy"], games=50, first_game=7, seed=1, target=20)
+    assert own["verdict"] == built_in["verdict"]
+    assert own["players"][0]["judged_games"] == 50
+    assert own["players"][0]["mistakes"] == sample["players"][0]["mistakes"]
+    assert "in the first 50 games" in run(command, "py:bot.py,bot:greedy").out
