@@ -148,13 +148,15 @@ def tournament(
     games: int = 1000,
     against: PlayerArgument | PathText | None = None,
     until_decided: bool = False,
+    feedback: PathText | None = None,
     bot_timeout: float | None = None,
     seed: int | None = None,
     variant: PathText | None = None,
     **rules: object,
 ) -> Tournament:
     """Rank bots against one another, with the luck taken out."""
-    from tuple_out_cli.games.tuple_out.contests.entrants import read_field
+    from tuple_out_cli.games.tuple_out.contests.entrants import open_field
+    from tuple_out_cli.games.tuple_out.contests.feedback import Feedback
     from tuple_out_cli.games.tuple_out.contests.ranking import ranking
     from tuple_out_cli.games.tuple_out.contests.tournament import Contest, contest_run
 
@@ -164,14 +166,18 @@ def tournament(
     yardstick = None
     if against is not None:
         yardstick = entrant("against", against)
-    field = read_field(named, yardstick)
+    folder = optional_text("feedback", feedback)
     deals = deals_with(seed, first_game=1, games=games)
     chosen = variant_with(variant, rules)
-    run = contest_run(chosen, field, deals, bot_timeout, JOBS)
-    with Table(run) as table:
-        contest = Contest(run, field.yardstick, bool(until_decided))
-        contest.play(table, None, lambda: None)
+    with open_field(named, yardstick) as field:
+        run = contest_run(chosen, field, deals, bot_timeout, JOBS)
+        pages = Feedback(folder, run) if folder else None
+        with Table(run) as table:
+            contest = Contest(run, field, bool(until_decided))
+            contest.play(table, None, lambda: None)
     report = ranking(contest)
+    if pages:
+        pages.write(report)
     if why := report.why_void():
         warnings.warn(why, stacklevel=2)
     return cast(Tournament, as_json(report))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 # This finds controls, line separators, direction overrides, and stand-ins for invalid bytes.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -11,6 +12,7 @@ _PLAIN_FORMS = {
     **dict.fromkeys(map(ord, WIDE_COMMAS), ord(",")),
     0x3000: ord(" "),
 }
+_FORMULA_STARTS = ("=", "+", "-", "@")
 _LONGEST_QUOTE = 60
 _MOST_PLACES = 8  # Beyond these, figures differ only by how they were worked out.
 _NUMBER_WORDS = (
@@ -38,6 +40,13 @@ def plain_typing(text: str) -> str:
 def visible(text: object) -> str:
     """Spell out, as an escape, anything in the text that could steer a terminal."""
     return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+@lru_cache(1024)  # Most cells repeat from row to row.
+def spreadsheet_text(text: str) -> str:
+    if text.lstrip().startswith(_FORMULA_STARTS):
+        return "'" + visible(text)  # Without this, a spreadsheet would run the name as a formula.
+    return visible(text)
 
 
 def quote(text: object) -> str:

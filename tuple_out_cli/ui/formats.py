@@ -7,15 +7,13 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
-from tuple_out_cli.core.text import UNSAFE, visible
+from tuple_out_cli.core.text import UNSAFE, spreadsheet_text
 
 if TYPE_CHECKING:
     from tuple_out_cli.core.game import AnyGame, Row
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _LONGEST_FLAT_LIST = 100  # A spreadsheet has only so many columns.
 _NOT_ASCII = re.compile("[^\x00-\x7f]")
 
@@ -220,19 +218,12 @@ def csv_text(rows: Iterable[Iterable[object]], output: Format) -> str:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return _text_cell(value)
+        return spreadsheet_text(value)
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, (list, tuple, dict)):
         return json_text(value)
     return value
-
-
-@lru_cache(1024)  # Most cells repeat from row to row.
-def _text_cell(value: str) -> str:
-    if value.lstrip().startswith(_FORMULA_STARTS):
-        return "'" + visible(value)  # Without this, a spreadsheet would run the name as a formula.
-    return visible(value)
 
 
 def emit(data: str) -> None:

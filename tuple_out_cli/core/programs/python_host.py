@@ -102,7 +102,19 @@ class Host:
                 return self._ask(message)
             return self._load(message)
         except BaseException as error:
-            return {"fault": "crashed", "details": _explain(error)}
+            return {"fault": "crashed", "details": _explain(error) + self._advice(error)}
+
+    def _advice(self, error: BaseException) -> str:
+        """Say how to open a file that was looked for in the working folder, and not the bot's."""
+        if not (isinstance(error, FileNotFoundError) and isinstance(error.filename, str)):
+            return ""
+        if not os.path.exists(self._path.parent / error.filename):  # noqa: PTH110 - never raises
+            return ""
+        return _safe(
+            "That file is beside the bot, which is run from another folder. Open it with:\n"
+            "  from pathlib import Path\n"
+            f"  open(Path(__file__).parent / {error.filename!r})"
+        )
 
     def _load(self, message: Json) -> Json:
         self._shares = message["shares"]

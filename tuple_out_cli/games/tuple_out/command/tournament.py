@@ -8,7 +8,8 @@ import typer
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags
-from tuple_out_cli.games.tuple_out.contests.entrants import read_field
+from tuple_out_cli.games.tuple_out.contests.entrants import open_field
+from tuple_out_cli.games.tuple_out.contests.feedback import Feedback
 from tuple_out_cli.games.tuple_out.contests.ranking import TournamentReport, ranking
 from tuple_out_cli.games.tuple_out.contests.tournament import USUAL_GAMES, Contest, contest_run
 from tuple_out_cli.games.tuple_out.screen.tournament_report import (
@@ -50,7 +51,7 @@ def tournament(
         list[str],
         typer.Argument(
             metavar="ENTRANT...",
-            help="Bots, their files, or folders of them.",
+            help="Bots, their files, or folders and zips of them.",
             autocompletion=bot_seats,
         ),
     ],
@@ -66,6 +67,10 @@ def tournament(
     until_decided: Annotated[
         bool, typer.Option("--until-decided", help="End a pairing once one is clearly better.")
     ] = False,
+    feedback: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write a page for each hand-in, and the marks."),
+    ] = None,
     seed: SeedOption = None,
     jobs: JobsOption = None,
     bot_timeout: BotTimeoutOption = None,
@@ -80,10 +85,8 @@ def tournament(
     plain: PlainOption = False,
 ) -> None:
     """Rank bots against one another, with the luck taken out."""
-    field = read_field(entrants, against)
     chosen = flags.variant(variant)
     deals = new_deals(seed, games=games)
-    run = contest_run(chosen, field, deals, check_timeout(bot_timeout), jobs)
     page = page_for(plot)
     log = None
     if records:
@@ -93,7 +96,7 @@ def tournament(
 
     def report(result: TournamentReport) -> None:
         if output is Format.TEXT:
-            show_tournament(Terminal(plain=plain or None), result, run.variant.label)
+            show_tournament(Terminal(plain=plain or None), result, chosen.label)
         else:
             warn_of_failures(result)
             settings = {
@@ -107,21 +110,30 @@ def tournament(
         if page:
             from tuple_out_cli.games.tuple_out.screen.plots import draw_ranking
 
-            page.draw(lambda figure: draw_ranking(figure, result, run.variant.label))
+            page.draw(lambda figure: draw_ranking(figure, result, chosen.label))
             page.announce()
 
-    with seated(run) as table:
-        if log:
-            log.check()
-        contest = Contest(run, field.yardstick, until_decided)
-        try:
-            with live_standings(contest, plain) as changed:
-                contest.play(table, log, changed)
-        except KeyboardInterrupt:
-            warn(f"{contest.share_done:.0%} of the games were finished.", "Stopped")
-            report(ranking(contest))
-            raise
+    with open_field(entrants, against) as field:
+        run = contest_run(chosen, field, deals, check_timeout(bot_timeout), jobs)
+        pages = Feedback(feedback, run) if feedback else None
+        for hand_in in field.passed_over:
+            warn(f"{hand_in.name}: {hand_in.why}.", "Passed over")
+        with seated(run) as table:
+            if log:
+                log.check()
+            contest = Contest(run, field, until_decided)
+            try:
+                with live_standings(contest, plain) as changed:
+                    contest.play(table, log, changed)
+            except KeyboardInterrupt:
+                warn(f"{contest.share_done:.0%} of the games were finished.", "Stopped")
+                if pages:
+                    warn("No feedback is written for an unfinished tournament.")
+                report(ranking(contest))
+                raise
     result = ranking(contest)
     report(result)
+    if pages:
+        warn(pages.write(result), "Feedback")
     if why := result.why_void():
         raise TupleOutError(why)

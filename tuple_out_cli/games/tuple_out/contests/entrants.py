@@ -1,30 +1,41 @@
-"""A tournament's entrants are given as seats, files, folders or functions, and get names here."""
+"""A tournament's entrants are given as seats, files, hand-ins or functions, and are named here."""
 
 import os
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
 
 from tuple_out_cli.core.errors import UsageError, reason
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.players import MAX_NAME_LENGTH, Player, name_key, read_players
 from tuple_out_cli.core.text import WIDE_COMMAS, quote, visible
+from tuple_out_cli.games.tuple_out.contests.hand_ins import (
+    HandIn,
+    find_hand_ins,
+    is_bot_file,
+    student_of,
+)
+from tuple_out_cli.games.tuple_out.contests.unpacking import Unpacker, is_zip
 
 MOST_ENTRANTS = 64
 _SEAT = re.compile(r"(.*?=\s*)?(bot|py|exec):", re.I)
-# Some disks call every file executable, so files with these suffixes are never taken for bots.
-_NO_PROGRAMS = (
-    *(".md", ".txt", ".json", ".jsonl", ".toml", ".csv"),
-    *(".pdf", ".png", ".svg", ".zip", ".pyc", ".lock"),
-)
-_WINDOWS_PROGRAMS = (".exe", ".cmd", ".bat")
 _LONGEST_FILE_NAME = MAX_NAME_LENGTH - len("#64")
 
 BotFunction = Callable[[Json], object]
 Entrant = str | BotFunction
+
+
+class PassedOver(msgspec.Struct):
+    """This is a hand-in that could not be entered."""
+
+    name: str
+    why: str
 
 
 class Field(NamedTuple):
@@ -33,37 +44,64 @@ class Field(NamedTuple):
     players: tuple[Player, ...]
     functions: dict[Player, BotFunction]
     yardstick: int | None  # All the others play the player at this place, and not one another.
+    passed_over: list[PassedOver]
+    files: dict[Player, Path]
+    as_handed_in: Callable[[str], str]  # This rewords the temporary paths in a text.
 
 
 class _Entry(NamedTuple):
     player: Player
     function: BotFunction | None = None
+    file: Path | None = None
 
 
-def read_field(entrants: Sequence[Entrant], against: Entrant | None) -> Field:
-    """Find every bot that the entrants stand for, and give each a name of its own."""
+@contextmanager
+def open_field(entrants: Sequence[Entrant], against: Entrant | None) -> Iterator[Field]:
+    """Find every bot that the entrants stand for. What was unpacked lasts as long as the block."""
+    with Unpacker() as unpacker:
+        yield _read_field(entrants, against, unpacker)
+
+
+def _read_field(entrants: Sequence[Entrant], against: Entrant | None, unpacker: Unpacker) -> Field:
     entries = []
+    passed_over: list[PassedOver] = []
     for entrant in entrants:
-        entries += _read_entrant(entrant)
+        entries += _read_entrant(entrant, unpacker, passed_over)
     yardstick = None
     if against is not None:
-        rivals = _read_entrant(against)
-        if len(rivals) > 1:
-            raise UsageError("Everybody can play against only one bot. Name a single seat or file.")
+        no_rivals: list[PassedOver] = []
+        rivals = _read_entrant(against, unpacker, no_rivals)
+        if len(rivals) != 1:
+            problem = "Everybody can play against only one bot. Name a single seat or file."
+            raise _refusal(problem, no_rivals)
         yardstick = _place_among(entries, rivals[0])
         if yardstick is None:
             yardstick = len(entries)
             entries.append(rivals[0])
     if not 2 <= len(entries) <= MOST_ENTRANTS:
-        raise UsageError(f"A tournament takes 2 to {MOST_ENTRANTS} entrants, not {len(entries):,}.")
-    players: list[Player] = []
+        problem = f"A tournament takes 2 to {MOST_ENTRANTS} entrants, not {len(entries):,}."
+        raise _refusal(problem, passed_over)
+    names: list[str] = []
+    players = []
     functions = {}
+    files = {}
     for entry in entries:
-        player = Player(_free_name(entry.player.name, players), entry.player.agent)
+        player = Player(free_name(entry.player.name, names), entry.player.agent)
+        names.append(player.name)
         players.append(player)
         if entry.function:
             functions[player] = entry.function
-    return Field(tuple(players), functions, yardstick)
+        if entry.file:
+            files[player] = entry.file
+    for hand_in in passed_over:
+        hand_in.name = free_name(hand_in.name, names)
+        names.append(hand_in.name)
+    return Field(tuple(players), functions, yardstick, passed_over, files, unpacker.as_handed_in)
+
+
+def _refusal(problem: str, passed_over: list[PassedOver]) -> UsageError:
+    reasons = [f"{each.name} was passed over: {each.why}." for each in passed_over]
+    return UsageError("\n".join([problem, *reasons]))
 
 
 def _place_among(entries: list[_Entry], rival: _Entry) -> int | None:
@@ -76,9 +114,9 @@ def _place_among(entries: list[_Entry], rival: _Entry) -> int | None:
     return None
 
 
-def _free_name(wanted: str, players: list[Player]) -> str:
-    """Give the name, with "#2" or a higher number after it if one of these players has it."""
-    taken = {name_key(player.name) for player in players}
+def free_name(wanted: str, names: list[str]) -> str:
+    """Give the name, with "#2" or a higher number after it if it is among these names."""
+    taken = set(map(name_key, names))
     name = wanted
     number = 1
     while name_key(name) in taken:
@@ -87,25 +125,29 @@ def _free_name(wanted: str, players: list[Player]) -> str:
     return name
 
 
-def _read_entrant(entrant: Entrant) -> list[_Entry]:
-    if isinstance(entrant, str):
-        return [_Entry(player) for player in _players_named(entrant)]
-    return [_Entry(read_players([entrant])[0], entrant)]
-
-
-def _players_named(text: str) -> Sequence[Player]:
-    path = user_path(text)
+def _read_entrant(
+    entrant: Entrant, unpacker: Unpacker, passed_over: list[PassedOver]
+) -> list[_Entry]:
+    """List the bots that one entrant stands for, and add its other hand-ins to `passed_over`."""
+    if not isinstance(entrant, str):
+        return [_Entry(read_players([entrant])[0], entrant)]
+    path = user_path(entrant)
     # Unlike a Path's methods, these two tests never raise, whatever the text is.
-    if text and os.path.isdir(path):  # noqa: PTH112
-        return _players_in_folder(path)
-    if os.path.isfile(path):  # noqa: PTH113
-        player = _player_in_file(path)
-        if player is None:
-            raise UsageError(
-                f"{quote(text)} is neither a .py file nor executable. Give its command, as in "
-                f"{quote('exec:node ' + text)}."
-            )
-        return [player]
+    is_folder = bool(entrant) and os.path.isdir(path)  # noqa: PTH112
+    if not is_folder and not os.path.isfile(path):  # noqa: PTH113
+        return [_entry_of_seat(player) for player in _seats(entrant)]
+    entries = []
+    for student, bot, why in _hand_ins_at(path, unpacker):
+        name = re.sub(f"[,=:{WIDE_COMMAS}]", " ", visible(student))
+        name = name[:_LONGEST_FILE_NAME].strip() or "bot"
+        if bot:
+            entries.append(_Entry(Player(name, _agent_for(bot)), file=bot))
+        else:
+            passed_over.append(PassedOver(name, why))
+    return entries
+
+
+def _seats(text: str) -> Sequence[Player]:
     if _SEAT.match(text):
         players = read_players([text])
         if players and not any(player.is_person for player in players):
@@ -116,47 +158,34 @@ def _players_named(text: str) -> Sequence[Player]:
     )
 
 
-def _players_in_folder(folder: Path) -> list[Player]:
-    players = []
+def _entry_of_seat(player: Player) -> _Entry:
+    kind, _, file = player.agent.partition(":")
+    return _Entry(player, file=user_path(file) if kind == "py" else None)
+
+
+def _hand_ins_at(path: Path, unpacker: Unpacker) -> list[HandIn]:
+    if path.is_file() and not is_zip(path):
+        if not is_bot_file(path):
+            raise UsageError(
+                f"{quote(path)} is neither a .py file nor executable. Give its command, as in "
+                f"{quote(f'exec:node {path}')}."
+            )
+        return [HandIn(student_of(path), path)]
     try:
-        for path in sorted(folder.iterdir()):
-            if path.name.startswith((".", "_")):
-                continue
-            file = path / "bot.py" if path.is_dir() else path
-            player = file.is_file() and _player_in_file(file)
-            if player:
-                players.append(player)
+        hand_ins = find_hand_ins(path, unpacker)
     except OSError as error:
         raise UsageError(f"Cannot read {visible(error.filename)}: {reason(error)}.") from error
-    if not players:
-        raise UsageError(
-            f"{visible(folder)} holds no bot: no .py file, executable, or folder with a bot.py."
-        )
-    return players
+    if not hand_ins:
+        raise UsageError(f"{visible(path)} holds no bot: no .py file, executable, folder or zip.")
+    return hand_ins
 
 
-def _player_in_file(path: Path) -> Player | None:
-    """Give the player that a Python file or a program is. Any other file gives None."""
-    name = _name_of_file(path)
-    suffix = path.suffix.lower()
-    if suffix == ".py":
-        return Player(name, f"py:{path}")
+def _agent_for(path: Path) -> str:
+    if path.suffix.lower() == ".py":
+        return f"py:{path}"
     if os.name == "nt":
-        if suffix not in _WINDOWS_PROGRAMS:
-            return None
-        return Player(name, f'exec:"{path.absolute()}"')
-    if suffix in _NO_PROGRAMS or not os.access(path, os.X_OK):
-        return None
+        return f'exec:"{path.absolute()}"'
     command = str(path)
     if not path.parent.parts:
         command = f"./{path}"  # A bare name would be looked for on the PATH.
-    return Player(name, f"exec:{shlex.quote(command)}")
-
-
-def _name_of_file(path: Path) -> str:
-    """Name a bot after its file, or after its folder if the file is a bot.py."""
-    stem = path.stem
-    if path.name == "bot.py":
-        stem = path.absolute().parent.name
-    name = re.sub(f"[,=:{WIDE_COMMAS}]", " ", visible(stem))
-    return name[:_LONGEST_FILE_NAME].strip() or "bot"
+    return f"exec:{shlex.quote(command)}"

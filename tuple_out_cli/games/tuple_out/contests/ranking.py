@@ -1,6 +1,7 @@
 """A ranking is what a tournament shows, whether it is finished or still going."""
 
 from itertools import pairwise
+from pathlib import Path
 from statistics import harmonic_mean
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching.habits import Habit, HabitTally
+from tuple_out_cli.games.tuple_out.contests.entrants import PassedOver
 from tuple_out_cli.games.tuple_out.contests.luck_free import (
     Interval,
     as_share,
@@ -23,7 +25,7 @@ from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 class Ranked(Published, kw_only=True):
     """This is one entrant's row."""
 
-    unpublished = ("is_own",)
+    unpublished = ("is_own", "file")
 
     name: str
     games: int = 0
@@ -42,6 +44,7 @@ class Ranked(Published, kw_only=True):
     agent: str
     mistakes: list[Habit] = msgspec.field(default_factory=list)
     is_own: bool
+    file: Path | None = None
 
 
 class PairReport(msgspec.Struct):
@@ -62,6 +65,7 @@ class TournamentReport(msgspec.Struct):
     seed: int
     exact: bool  # This says whether the luck is taken out.
     against: str | None
+    passed_over: list[PassedOver]
 
     def why_void(self) -> str | None:
         """Say why nobody could be ranked, if withdrawals left no two bots to play."""
@@ -116,8 +120,8 @@ def ranking(contest: Contest) -> TournamentReport:
             reach = _reach(contest, above.sways - below.sways, deals, above.player.score)
             above.player.too_close_to_next = gap <= reach
     against = None
-    if contest.yardstick is not None:
-        against = bench[contest.yardstick].name
+    if contest.field.yardstick is not None:
+        against = bench[contest.field.yardstick].name
     return TournamentReport(
         players=[row.player for row in rows],
         pairs=pairs,
@@ -125,6 +129,7 @@ def ranking(contest: Contest) -> TournamentReport:
         seed=contest.run.deals.seed,
         exact=contest.is_luck_free,
         against=against,
+        passed_over=contest.field.passed_over,
     )
 
 
@@ -138,7 +143,7 @@ def _row(contest: Contest, place: int, sides: list[_Side], deals: int) -> _Row:
     player = _unscored(contest, place, sides)
     if not sides:
         return _Row(player, np.zeros(deals), deals)
-    if place == contest.yardstick:
+    if place == contest.field.yardstick:
         player.score = 0.5
         player.interval = (0.5, 0.5)
         sways = np.zeros(deals)
@@ -161,14 +166,17 @@ def _unscored(contest: Contest, place: int, sides: list[_Side]) -> Ranked:
     """Give an entrant's results and failures, without any score."""
     entrant = contest.run.roster.bench[place]
     conduct = contest.conduct[place]
+    as_handed_in = contest.field.as_handed_in
     player = Ranked(
         name=entrant.name,
         withdrawn=conduct.withdrawn,
-        failure=conduct.first_failure,
+        failure=conduct.first_failure and as_handed_in(conduct.first_failure),
         again=conduct.again,
-        agent=entrant.agent,
+        agent=as_handed_in(entrant.agent),
         is_own=entrant.runs_code,
     )
+    if file := contest.field.files.get(entrant):
+        player.file = Path(as_handed_in(str(file)))
     if conduct.withdrawn:
         # Its own games are still told, although they count for nobody.
         pairings = contest.pairings.items()

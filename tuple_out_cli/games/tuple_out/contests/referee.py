@@ -40,6 +40,7 @@ Trouble = Literal["start", "silence", "fault", "afterwards"]
 class Task(NamedTuple):
     pair: Pair
     numbers: range
+    remembers: bool  # One of the two bots may remember earlier games.
 
 
 class Failure(msgspec.Struct):

@@ -1,6 +1,7 @@
 """A tournament hands deals out to referees, counts what comes back, and withdraws failing bots.
 
-Deals are counted in one order, so any number of workers agree.
+Any number of workers agree. Deals are counted in one order, and a bot that may remember plays all
+its games in this process, in that same order.
 """
 
 from array import array
@@ -19,6 +20,7 @@ from tuple_out_cli.core.variant import Variant
 from tuple_out_cli.games.tuple_out.coaching.habits import HabitTally
 from tuple_out_cli.games.tuple_out.contests.entrants import Field
 from tuple_out_cli.games.tuple_out.contests.luck_free import ScoreTally, average_of
+from tuple_out_cli.games.tuple_out.contests.memory import may_remember
 from tuple_out_cli.games.tuple_out.contests.referee import (
     FEWEST_SILENCES,
     Deal,
@@ -122,16 +124,17 @@ class Conduct(msgspec.Struct):
 class Contest:
     """This is a tournament in progress. After Ctrl-C, it still holds the finished deals."""
 
-    def __init__(self, run: AnyRun, yardstick: int | None, until_decided: bool) -> None:
+    def __init__(self, run: AnyRun, field: Field, until_decided: bool) -> None:
         self.run = run
-        self.yardstick = yardstick
+        self.field = field
         self.until_decided = until_decided
         self.pairings: dict[Pair, Pairing] = {}
         for pair in combinations(range(len(run.roster.bench)), 2):
-            if yardstick is None or yardstick in pair:
+            if field.yardstick is None or field.yardstick in pair:
                 self.pairings[pair] = Pairing()
         self.conduct = [Conduct() for _ in run.roster.bench]
         self.is_luck_free = can_take_luck_out(run.rules)
+        self._remembers = [may_remember(player) for player in run.roster.bench]
 
     def standing_pairings(self) -> dict[Pair, Pairing]:
         """Leave out a withdrawn bot's pairings, or those who met it first would gain."""
@@ -153,10 +156,11 @@ class Contest:
         keep_lines = log is not None
         games = 2 * len(self.run.deals.numbers) * len(self.pairings)
         jobs = jobs_for(self.run, games >= _WORTH_SHARING)
-        if jobs == 1:
-            pieces = self._play_here(Referee(keep_lines, table))
+        referee = Referee(keep_lines, table)
+        if jobs == 1 or all(map(self._has_memory, self.pairings)):
+            pieces = self._play_here(referee)
         else:
-            pieces = self._play_in_workers(keep_lines, jobs)
+            pieces = self._play_in_workers(referee, keep_lines, jobs)
         with closing(pieces):
             for deals in pieces:
                 with uninterrupted():  # The games that are counted must be the games on record.
@@ -176,18 +180,28 @@ class Contest:
         for task in self._tasks(pacer):
             for piece in referee(task):
                 yield piece
-                if not self._is_wanted(task.pair):
+                # The clock ends a piece, so it must not decide which games a bot remembers.
+                if not (task.remembers or self._is_wanted(task.pair)):
                     break
 
-    def _play_in_workers(self, keep_lines: bool, jobs: int) -> Generator[list[Deal], None, None]:
+    def _play_in_workers(
+        self, referee: Referee, keep_lines: bool, jobs: int
+    ) -> Generator[list[Deal], None, None]:
         from tuple_out_cli.table.workers import pooled
 
         pacer = Pacer(_LARGEST_ROUND)
 
         def learn(task: Task, seconds: float) -> None:
-            pacer.learn(len(task.numbers), seconds)
+            if not task.remembers:
+                pacer.learn(len(task.numbers), seconds)
 
-        return pooled(self.run, partial(Referee, keep_lines), self._tasks(pacer), jobs, learn)
+        start = partial(_start_worker, keep_lines)
+        with closing(pooled(self.run, start, self._tasks(pacer), jobs, learn)) as pieces:
+            for piece in pieces:
+                if not isinstance(piece, Task):
+                    yield piece
+                elif self._is_wanted(piece.pair):
+                    yield from referee(piece)
 
     def _tasks(self, pacer: Pacer) -> Iterator[Task]:
         """Give tasks in rounds that start small, so that a bad bot is found out cheaply."""
@@ -198,9 +212,14 @@ class Contest:
             deals = numbers[done : done + size]
             done += len(deals)
             for pair in self.pairings:
-                for piece in pacer.pieces(deals):
+                remembers = self._has_memory(pair)
+                pieces = [deals] if remembers else pacer.pieces(deals)
+                for piece in pieces:
                     if self._is_wanted(pair):
-                        yield Task(pair, piece)
+                        yield Task(pair, piece, remembers)
+
+    def _has_memory(self, pair: Pair) -> bool:
+        return any(self._remembers[place] for place in pair)
 
     def _stands(self, pair: Pair) -> bool:
         first, second = pair
@@ -238,7 +257,15 @@ class Contest:
         players = [roster.bench[deal.pair[starter]], roster.bench[deal.pair[1 - starter]]]
         if any(player in roster.functions for player in players):
             return None  # No command can name a function.
+        if any(self.field.as_handed_in(player.agent) != player.agent for player in players):
+            return None  # An unpacked file will be gone.
         return self.run.with_players(players).command_for(deal.number)
+
+
+def _start_worker(keep_lines: bool, table: Table) -> Callable[[Task], Iterator[list[Deal] | Task]]:
+    """Give a referee that hands back, in its turn, any task with a bot that may remember."""
+    referee = Referee(keep_lines, table)
+    return lambda task: iter([task]) if task.remembers else referee(task)
 
 
 def contest_run(

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from tuple_out_cli.core.progress import long_task, watched_by
-from tuple_out_cli.core.text import counted
+from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.contests.ranking import (
     PairReport,
     Ranked,
@@ -144,6 +144,8 @@ def _ranking_notes(report: TournamentReport) -> list[str]:
         notes.append("= marks a bot that is too close to call against the one above.")
     if stalled := sum(pair.stalled for pair in report.pairs):
         notes.append(f"{counted(stalled, 'game')} got nowhere, and counted as ties.")
+    if report.passed_over:
+        notes.append(f"Passed over: {listed(each.name for each in report.passed_over)}.")
     notes.append(f"Seed {report.seed}.")
     return notes
 

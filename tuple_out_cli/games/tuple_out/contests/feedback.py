@@ -1,0 +1,167 @@
+"""This writes a page of plain text for each student, and a marks sheet for their teacher."""
+
+import csv
+import io
+import os
+import re
+import textwrap
+from pathlib import Path
+
+from tuple_out_cli.core.errors import UsageError, reason
+from tuple_out_cli.core.files import replace_file, user_path
+from tuple_out_cli.core.shell import shell_line
+from tuple_out_cli.core.text import counted, spreadsheet_text, visible
+from tuple_out_cli.games.tuple_out.contests.entrants import free_name
+from tuple_out_cli.games.tuple_out.contests.hand_ins import name_at_home
+from tuple_out_cli.games.tuple_out.contests.ranking import Ranked, TournamentReport
+from tuple_out_cli.table.run import AnyRun
+
+_COLUMNS = ("name", "score", "low", "high", "forfeits", "note", "page")
+_HABITS_SHOWN = 3
+_WIDTH = 78
+
+
+class Feedback:
+    """The folder is made at once, so that a bad one is refused before any game is played."""
+
+    def __init__(self, folder: str | Path, run: AnyRun) -> None:
+        self._folder = user_path(folder)
+        self._run = run
+        self._pages: list[str] = []
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise self._refusal(error) from error
+
+    def write(self, report: TournamentReport) -> str:
+        """Write the pages and the sheet, and give a sentence that says so."""
+        rows: list[list[object]] = []
+        for player in report.players:
+            if player.is_own:
+                page = self._write_page(player.name, self._page(player, report))
+                figures: list[object] = ["", "", ""]
+                if player.interval:
+                    figures = [round(share, 4) for share in (player.score, *player.interval)]
+                note = f"withdrawn: {player.withdrawn}" if player.withdrawn else ""
+                rows.append([player.name, *figures, player.forfeits, note, page])
+        for hand_in in report.passed_over:
+            lines = [
+                _wrapped(f"Your hand-in was not entered: {hand_in.why}."),
+                "Hand in a file named bot.py that defines choose(view).",
+                *self._how_to_try("bot.py", report),
+            ]
+            page = self._write_page(hand_in.name, lines)
+            rows.append([hand_in.name, "", "", "", "", f"passed over: {hand_in.why}", page])
+        sheet = io.StringIO()
+        writer = csv.writer(sheet)
+        writer.writerow(_COLUMNS)
+        for row in sorted(rows, key=lambda row: str(row[0]).casefold()):
+            writer.writerow([spreadsheet_text(str(cell)) for cell in row])
+        self._save("marks.csv", "\ufeff" + sheet.getvalue())  # Excel knows UTF-8 by this mark.
+        return f"Wrote {counted(len(rows), 'page')} and marks.csv in {visible(self._folder)}."
+
+    def _page(self, player: Ranked, report: TournamentReport) -> list[str]:
+        lines = [_wrapped(_verdict(player, report))]
+        if player.mistakes:
+            lines += ["", "Its costliest habits, and the chance of winning that each loses a game:"]
+        elif player.gives_away is not None and not player.failure:
+            lines += ["", "It made no mistake."]
+        for habit in player.mistakes[:_HABITS_SHOWN]:
+            lines += ["", f"  {habit.kind}: {habit.cost_per_game:.2%}."]
+            lines.append(_wrapped(f"For example, {habit.example}.", indent="    "))
+        if player.failure:
+            lines += ["", "Its first failure:"]
+            for line in _private_failure(player, report).split("\n"):
+                lines.append(f"  {visible(line)}")
+        return lines + self._how_to_try(_own_file(player), report)
+
+    def _how_to_try(self, file: str, report: TournamentReport) -> list[str]:
+        run = self._run
+        if file.startswith("-"):
+            file = f"./{file}"
+        rival = _built_in_yardstick(report) or ("bot:greedy" if report.exact else "bot:cautious")
+        words: list[object] = [visible(file), "--against", rival, *run.variant.flags]
+        words += ["--games", 2 * len(run.deals.numbers), "--seed", report.seed]
+        command = shell_line("tuple-out", "tournament", *words)
+        return ["", "To try your bot, run this in its folder:", f"  {command}"]
+
+    def _write_page(self, name: str, lines: list[str]) -> str:
+        """Write a student's page under a name that any disk takes, and give that name."""
+        stem = free_name(re.sub(r"\W+", "-", name).strip("-") or "student", self._pages)
+        self._pages.append(stem)
+        file = f"{stem}-feedback.txt"
+        self._save(file, "\n".join([f"Tuple Out: feedback for {name}", "", *lines, ""]))
+        return file
+
+    def _save(self, file: str, text: str) -> None:
+        try:
+            replace_file(self._folder / file, text.encode())
+        except OSError as error:
+            raise self._refusal(error) from error
+
+    def _refusal(self, error: OSError) -> UsageError:
+        return UsageError(f"Cannot write feedback in {visible(self._folder)}: {reason(error)}.")
+
+
+def _wrapped(sentence: str, indent: str = "") -> str:
+    lines = textwrap.wrap(sentence, _WIDTH - len(indent), break_on_hyphens=False)
+    return "\n".join(indent + line for line in lines)
+
+
+def _built_in_yardstick(report: TournamentReport) -> str | None:
+    """Give the bot that all played, unless it is somebody's own, which a page must not name."""
+    for player in report.players:
+        if player.name == report.against and not player.is_own:
+            return player.agent
+    return None
+
+
+def _verdict(player: Ranked, report: TournamentReport) -> str:
+    if player.withdrawn:
+        return f"Your bot has no score. It was withdrawn, because {player.withdrawn}."
+    if not player.interval:
+        return "Your bot has no score, because no rival was left to play it."
+    if player.name == report.against:
+        return "Everybody played against your bot, so its score stands at 50%."
+    rivals = "the other bots"
+    if report.against:
+        rivals = _built_in_yardstick(report) or "the bot that everybody played"
+    low, high = player.interval
+    verdict = (
+        f"Your bot scored {player.score:.1%}: that is the share of wins to expect against "
+        f"{rivals}. After {counted(player.games, 'game')}, its 95% interval is {low:.1%} to "
+        f"{high:.1%}."
+    )
+    if player.forfeits:
+        verdict += f" It forfeited {counted(player.forfeits, 'game')}."
+    return verdict
+
+
+def _own_file(player: Ranked) -> str:
+    """Say what the student would type for their bot, in its own folder."""
+    if player.file:
+        return name_at_home(player.file)
+    if player.agent.startswith("exec:"):
+        return player.agent
+    return "bot.py"
+
+
+def _private_failure(player: Ranked, report: TournamentReport) -> str:
+    """Give a failure without the teacher's folders, and without any classmate's file or name."""
+    failure = str(player.failure).replace(f'The bot "{player.agent}"', "It")
+    for other in report.players:
+        if other.is_own and other is not player:
+            failure = failure.replace(repr(other.name), "'a rival'")
+            if other.file and other.file != player.file:
+                failure = re.sub(_path_pattern(other.file), "another file", failure)
+    if player.file:
+        failure = re.sub(_path_pattern(player.file), lambda _: _own_file(player), failure)
+        if player.file.parent.parts:
+            failure = re.sub(_path_pattern(player.file.parent) + re.escape(os.sep), "", failure)
+    return failure
+
+
+def _path_pattern(path: Path) -> str:
+    """Match a path as a message may spell it: in full, or as it was given."""
+    spellings = [re.escape(visible(each)) for each in (path.resolve(), path.absolute(), path)]
+    return rf"(?<![\w/\\])(?:{'|'.join(spellings)})"
