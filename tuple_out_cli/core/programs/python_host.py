@@ -111,7 +111,7 @@ class Host:
         if not os.path.exists(self._path.parent / error.filename):  # noqa: PTH110 - never raises
             return ""
         return _safe(
-            "That file is beside the bot, which is run from another folder. Open it with:\n"
+            "The bot is run from another folder. To open a file beside it, write:\n"
             "  from pathlib import Path\n"
             f"  open(Path(__file__).parent / {error.filename!r})"
         )

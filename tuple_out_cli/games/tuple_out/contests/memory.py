@@ -9,7 +9,15 @@ from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.players import Player
 
 # `random` is among these because it is seeded afresh for each game.
-_FORGETFUL_MODULES = {"__future__", "collections", "itertools", "math", "random", "typing"}
+_FORGETFUL_MODULES = {
+    "__future__",
+    "collections",
+    "itertools",
+    "math",
+    "random",
+    "typing",
+    "tuple_out_cli.api",
+}
 _WAYS_TO_KEEP = {"eval", "exec", "getattr", "globals", "open", "setattr", "vars", "__import__"}
 _UNCHANGING = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.unaryop, ast.Load)
 

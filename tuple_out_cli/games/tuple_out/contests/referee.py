@@ -30,6 +30,7 @@ from tuple_out_cli.table.table import Table
 SILENT_SECONDS = 30.0  # A bot that has kept the others waiting so long in all is withdrawn.
 FEWEST_SILENCES = 3
 _PIECE_SECONDS = 0.2
+_PIECE_DEALS = 20
 _STARTS = (0, 0)  # A tournament has no head starts.
 
 # A pair is two places on the bench. Side 0 is the first of them, and side 1 the second.
@@ -167,7 +168,11 @@ class Referee:
             cannot_start = any(failure.trouble == "start" for failure in failures)
             if cannot_start or too_many_silences(max(silences), roster.bot_timeout):
                 break  # That bot is sure to be withdrawn.
-            if time.monotonic() > due:
+            is_full = time.monotonic() > due
+            if task.remembers:
+                # A task may be dropped after any piece, and the clock must not decide what is seen.
+                is_full = bool(failures) or len(piece) == _PIECE_DEALS
+            if is_full:
                 yield self._deals(task.pair, piece)
                 piece = {}
                 due = time.monotonic() + _PIECE_SECONDS

@@ -178,11 +178,13 @@ class Contest:
         # Tasks may be large from the start, because the referee hands deals on by the clock.
         pacer.size = _LARGEST_ROUND
         for task in self._tasks(pacer):
-            for piece in referee(task):
-                yield piece
-                # The clock ends a piece, so it must not decide which games a bot remembers.
-                if not (task.remembers or self._is_wanted(task.pair)):
-                    break
+            yield from self._while_wanted(referee, task)
+
+    def _while_wanted(self, referee: Referee, task: Task) -> Iterator[list[Deal]]:
+        for piece in referee(task):
+            yield piece
+            if not self._is_wanted(task.pair):
+                return
 
     def _play_in_workers(
         self, referee: Referee, keep_lines: bool, jobs: int
@@ -201,7 +203,7 @@ class Contest:
                 if not isinstance(piece, Task):
                     yield piece
                 elif self._is_wanted(piece.pair):
-                    yield from referee(piece)
+                    yield from self._while_wanted(referee, piece)
 
     def _tasks(self, pacer: Pacer) -> Iterator[Task]:
         """Give tasks in rounds that start small, so that a bad bot is found out cheaply."""
