@@ -223,7 +223,7 @@ class Tournament(TypedDict):
     seed: int
     exact: bool
     against: str | None
-    passed_over: NotRequired[list[PassedOver]]
+    passed_over: list[PassedOver]
 
 
 # Statistics
