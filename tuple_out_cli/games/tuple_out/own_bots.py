@@ -224,7 +224,7 @@ def view_for_bots(state: State, rules: Rules, rule_keys: object, number: int) ->
         view["rolls_left"] = rolls_left(hand, rules)
     if not simply_adds(rules):
         view["penalty"] = taken
-    if any(bonus.wins for bonus in rules.bonus):
+    if rules.bonus and any(bonus.wins for bonus in rules.bonus):
         view["wins"] = hand.wins
     if rules.last_turn or rules.tie_break or rules.lowest_wins:
         view["last_turn"] = is_last_turn(played.scores, played.round, played_rules)
@@ -265,7 +265,9 @@ def as_move(answer: object) -> Move | None:
 
 def _is_face(face: Any) -> bool:
     # A plain int is tested first, because the test for NumPy's integers is far slower.
-    is_whole = type(face) is int or (isinstance(face, Integral) and not isinstance(face, bool))
+    if type(face) is int:
+        return 0 <= face <= MAX_FACE
+    is_whole = isinstance(face, Integral) and not isinstance(face, bool)
     return is_whole and 0 <= int(face) <= MAX_FACE
 
 
