@@ -13,16 +13,18 @@ A_GAME = ("play --players ana,bo", "s\n" * 30)
 
 
 def questions(home, games, repeats):
-    def first_stats():
+    def first(command):
         shutil.rmtree(home / "cache")
-        return cost("stats")
+        return cost(command)
 
     scan = [sys.executable, "-c", JSON_SCAN, home / "records.jsonl"]
-    runs = [(cost(scan), first_stats()) for _ in range(repeats)]
-    speed = median(plain.cpu / ours.cpu for plain, ours in runs)
-    report(f"a first stats on {games} games, faster than json.loads by", speed, at_least=2)
-    report("  its memory", runs[0][1].megabytes, " MB", at_most=250)
-    report("  a first stats --player", cost("stats --player ana").cpu, " s")
+    runs = [(first("stats"), cost(scan), first("stats --player ana")) for _ in range(repeats)]
+    speed = median(plain.cpu / board.cpu for board, plain, _ in runs)
+    report(f"a first stats on {games} games, faster than json.loads by", speed, at_least=2.5)
+    report("  its memory", runs[0][0].megabytes, " MB", at_most=250)
+    time = median(player.cpu / plain.cpu for _, plain, player in runs)
+    report("  a first stats --player, against json.loads", time, at_most=1.2)
+    report("  its memory", runs[0][2].megabytes, " MB", at_most=250)
     for command, typed in (
         A_GAME,
         *((each, "") for each in ("stats", "stats --player ana", "stats --last 10", "replay")),
@@ -37,8 +39,21 @@ def questions(home, games, repeats):
         report("    its memory", warm[0][0].megabytes, " MB", at_most=100)
 
 
+def games_that_are_slow_to_judge():
+    with fresh_home() as home:
+        for target in (70, 90):
+            cost(f"play --players ana,bo,cy --target {target} --seed 1", "s\n" * 60)
+        for command in ("stats --player ana", "stats --player ana --all"):
+            ratios = []
+            for _ in range(7):
+                shutil.rmtree(home / "cache", ignore_errors=True)
+                ratios.append(cost(command).cpu / cost(BARE).cpu)
+            report(f"{command}, two games of three, against bare", median(ratios), at_most=3)
+
+
 def main():
     report("variants, against the bare program", times_bare("variants"), at_most=1.5)
+    games_that_are_slow_to_judge()
     with fresh_home() as home:
         unit = seconds_per_game()
         small = cost(f"{BATCH} 100000")

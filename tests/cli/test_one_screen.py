@@ -100,7 +100,7 @@ def test_the_players_who_do_not_fit_are_counted():
 def test_skill_is_neither_told_nor_judged_before_five_games():
     run(f"{RANDOM_GAME} --games 4")
     as_people()
-    with mock.patch("tuple_out_cli.games.tuple_out.contests.skill.reviews_of") as judged:
+    with mock.patch("tuple_out_cli.games.tuple_out.contests.skill._reviews_of") as judged:
         assert "best move" not in run("stats --player ana").out
     assert not judged.called
     run(RANDOM_GAME)

@@ -11,7 +11,8 @@ from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.results import Published, as_json
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.standings import Counts
-from tuple_out_cli.core.text import listed, visible
+from tuple_out_cli.core.text import counted, listed, visible
+from tuple_out_cli.records.log_files import records_flags
 from tuple_out_cli.records.replay import replay_command
 from tuple_out_cli.records.stats.leaderboard import Leaderboard
 from tuple_out_cli.records.stats.lookup import GameListing, games_by_kind
@@ -93,8 +94,9 @@ def stats(
         raise UsageError("--plot draws one game's scores. Name one with --game.")
     page = page_for(plot)
     is_short = output is Format.TEXT and not (show_all or skill or last)
+    quickly = output is Format.TEXT and not plot  # Data and plots have every game's skill.
     with notices_told(selection.reader):
-        result = answer(selection, names, last, skill, is_short)
+        result = answer(selection, names, last, skill, is_short, quickly)
     items = result if isinstance(result, list) else [result]
     profiles = [each for each in items if isinstance(each, Profile)]
     if output is not Format.TEXT:
@@ -102,9 +104,10 @@ def stats(
     elif not _has_games(result):
         _explain_nothing(terminal, selection, names, filters.records)
     elif is_short:
-        _show_short(terminal, selection, result, profiles)
+        _show_short(terminal, selection, result, profiles, filters)
     else:
         _show_all(terminal, selection, result, profiles)
+        _offer_to_judge(terminal, profiles, filters)
     if page and any(each.counts.games for each in profiles):
         page.draw(lambda figure: draw_history(figure, profiles))
         page.announce()
@@ -139,7 +142,11 @@ def _has_games(result: Answer) -> bool:
 
 
 def _show_short(
-    terminal: Terminal, selection: Selection, result: Answer, profiles: list[Profile]
+    terminal: Terminal,
+    selection: Selection,
+    result: Answer,
+    profiles: list[Profile],
+    filters: Filters,
 ) -> None:
     game = _game_of(selection)
     others = _other_games(selection)
@@ -152,6 +159,7 @@ def _show_short(
         else:
             short_stats.show_comparison(terminal, game, profiles, count)
         screen.show_other_games(terminal, others)
+        _offer_to_judge(terminal, profiles, filters)
 
     show_one_screen(terminal, show)
 
@@ -175,6 +183,26 @@ def _show_all(
     if isinstance(result, Leaderboard) and game and game.figures_offer:
         terminal.say_indented((f"Add --player NAME to see {game.figures_offer}.", "dim"))
     screen.show_other_games(terminal, _other_games(selection))
+
+
+def _offer_to_judge(terminal: Terminal, profiles: list[Profile], filters: Filters) -> None:
+    """Say how many games the skill that was shown leaves out, and which command judges them."""
+    postponed = max((each.postponed for each in profiles), default=0)
+    if not postponed:
+        return
+    flags: list[str] = []
+    for each in profiles:
+        flags += ["--player", each.name]
+    if filters.variant:
+        flags += ["--variant", filters.variant]
+    if filters.since:
+        flags += ["--since", filters.since]
+    command = command_line("stats --skill", *flags, *records_flags(filters.records or []))
+    games = counted(postponed, "game")
+    terminal.say_indented(
+        (f"Skill leaves out {games} that would take a while to judge. Run:", "dim")
+    )
+    terminal.line("    ", (visible(command), "cyan"))
 
 
 def _game_of(selection: Selection) -> AnyGame | None:

@@ -149,9 +149,13 @@ class Summarizer:
             self._patterns.clear()
         gathered: defaultdict[_Pattern, dict[int, list[int]]] = defaultdict(dict)
         times = [game.time for game in games]
+        rules = b""
+        last_rules = None
         for row in sorted(range(len(games)), key=times.__getitem__):
             game = games[row]
-            rules = bytes(game.rules)
+            if game.rules != last_rules:  # Bytes that are used again need not be hashed again.
+                last_rules = game.rules
+                rules = bytes(last_rules)
             players = bytes(game.players)
             text = (game.v, game.game, game.variant, game.undos, game.outright, rules, players)
             result = known.get(text)

@@ -157,10 +157,10 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
             return record.turn_rows(line, rules)
         return record.move_rows(line, rules, starts)
 
-    def skills(self, selection: "Selection", names: Sequence[str]) -> "Skills":
+    def skills(self, selection: "Selection", names: Sequence[str], quickly: bool) -> "Skills":
         from tuple_out_cli.games.tuple_out.contests.skill import skills
 
-        return skills(selection, names)
+        return skills(selection, names, quickly)
 
 
 GAME = TupleOut()

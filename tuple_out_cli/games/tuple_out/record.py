@@ -6,6 +6,7 @@ What is read serves replays, the statistics of a player's turns, and the rows of
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Annotated
 
 import msgspec
@@ -36,7 +37,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     kept_dice,
     merit,
 )
-from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_turn
+from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_turn, simply_adds
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 
 # Writing turns
@@ -275,6 +276,78 @@ class TurnStatistics(msgspec.Struct):
 
 # Bests must be above 0 to be joined, so a turn is kept as its merit plus this.
 _MERIT_OFFSET = MAX_POINTS + 1
+_MOST_TEXT_REMEMBERED = 20 * 2**20  # Turns with so much text take about 70 MB.
+
+
+class _BeforeTurns(msgspec.Struct, gc=False):
+    """This is what stands before the turns in a usual record, where they come last."""
+
+    players: list[_RecordedPlayer]
+    turns: msgspec.Raw = msgspec.Raw()
+    play_off: msgspec.Raw = msgspec.Raw()
+
+
+class _TurnSummary(msgspec.Struct, gc=False):
+    """This is what the statistics need of a turn."""
+
+    seat: int
+    faces: Dice  # These are all the dice that were thrown in it.
+    tupled_out: bool
+    added: int
+
+
+_read_turn = msgspec.json.Decoder(Turn).decode
+_read_before_turns = msgspec.json.Decoder(_BeforeTurns).decode
+
+
+class _SoundTurns(dict[bytes, _TurnSummary]):
+    """This knows turns by their text, under rules where a turn simply adds its points.
+
+    The same turns come in game after game, so they are cut out of a line without being decoded,
+    and each is checked only once. In the core benchmark, that takes about half the time of
+    `turns_from_record`, which is left to read unusual lines and to word any fault.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self._check_roll = _roll_checker(rules)
+        self._text_held = 0
+
+    def __missing__(self, text: bytes) -> _TurnSummary:
+        if self._text_held > _MOST_TEXT_REMEMBERED:
+            self.clear()
+            self._text_held = 0
+        self._text_held += len(text)
+        turn = _read_turn(b"{%b}" % text)
+        throws, hands = _checked_rolls(turn, turn.player, self._check_roll)
+        _check_points(turn, hands[-1].points, taken=0)
+        faces = tuple(chain(*throws))
+        summary = _TurnSummary(turn.player, faces, hands[-1].tupled_out, turn.points)
+        self[text] = summary
+        return summary
+
+    def of_seat(self, line: bytes, seat: int) -> list[_TurnSummary] | None:
+        """Give a seat's turns, or None if the line has any fault or is not laid out as usual."""
+        before, _, rest = line.rstrip().partition(b',"turns":[{')
+        if not rest.endswith(b"}]}"):
+            return None
+        try:
+            start = _read_before_turns(before + b"}")
+            turns = list(map(self.__getitem__, rest[:-3].split(b"},{")))
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            return None
+        seats = len(start.players)
+        is_in_order = [turn.seat for turn in turns] == _order_of_play(seats, len(turns))
+        if start.turns or start.play_off or not is_in_order:
+            return None
+        return turns[seat::seats]
+
+
+_sound_turns = lru_cache(2)(_SoundTurns)
+
+
+@lru_cache(256)
+def _order_of_play(seats: int, turns: int) -> list[int]:
+    return [turn % seats for turn in range(turns)]
 
 
 class TurnFigures(Figures[Rules]):
@@ -286,33 +359,48 @@ class TurnFigures(Figures[Rules]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._throws_by_die: defaultdict[Dice, Counter[Dice]] = defaultdict(Counter)
+        # Games in a row mostly have the same rules, so their turns are counted together.
+        self._rules: Rules | None = None
+        self._sound_turns: _SoundTurns | None = None
+        self._games: list[list[_TurnSummary]] = []
 
     def add(self, line: bytes, seat: int, rules: Rules) -> None:
-        own = [turn for turn in turns_from_record(line, rules) if turn.seat == seat]
-        throws: list[Dice] = []
-        tuple_outs = 0
-        for turn in own:
-            throws += turn.throws
-            tuple_outs += turn.hands[-1].tupled_out
-        self._throws_by_die[rules.faces].update(throws)
-        self.sums["turns"] += len(own)
-        self.sums["tuple outs"] += tuple_outs
-        kind = "lowest" if rules.lowest_wins else "highest"
-        self.sums[f"{kind} games"] += 1
-        if own:
-            best = max(merit(turn.added, rules) for turn in own)
-            self.bests[kind] = max(self.bests[kind], best + _MERIT_OFFSET)
+        if rules is not self._rules:
+            self._count_games()
+            self._rules = rules
+            self._sound_turns = _sound_turns(rules) if simply_adds(rules) else None
+        own = None
+        if self._sound_turns is not None:
+            own = self._sound_turns.of_seat(line, seat)
+        if own is None:
+            own = []
+            for turn in turns_from_record(line, rules):
+                if turn.seat == seat:
+                    faces = tuple(chain(*turn.throws))
+                    own.append(_TurnSummary(seat, faces, turn.hands[-1].tupled_out, turn.added))
+        self._games.append(own)
 
     def counts(self) -> FigureCounts:
-        while self._throws_by_die:
-            die, throws = self._throws_by_die.popitem()
-            die_key = f"die {_spaced(die)}"
-            for thrown, times in throws.items():
-                self.sums[die_key] += times * len(thrown)
-                for face in thrown:
-                    self.sums[f"face {face}"] += times
+        self._count_games()
         return super().counts()
+
+    def _count_games(self) -> None:
+        rules = self._rules
+        if rules is None or not self._games:
+            return
+        turns = list(chain.from_iterable(self._games))
+        faces = Counter(chain.from_iterable([turn.faces for turn in turns]))
+        for face, times in faces.items():
+            self.sums[f"face {face}"] += times
+        if faces:
+            self.sums[f"die {_spaced(rules.faces)}"] += faces.total()
+        self.sums["turns"] += len(turns)
+        self.sums["tuple outs"] += sum([turn.tupled_out for turn in turns])
+        kind = "lowest" if rules.lowest_wins else "highest"
+        self.sums[f"{kind} games"] += len(self._games)
+        for added in {turn.added for turn in turns}:
+            self.bests[kind] = max(self.bests[kind], merit(added, rules) + _MERIT_OFFSET)
+        self._games = []
 
     def result(self) -> TurnStatistics:
         sums = Counter(self.counts().sums)

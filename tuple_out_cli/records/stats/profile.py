@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import pairwise
+from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
 import msgspec
@@ -20,7 +21,7 @@ from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
 from tuple_out_cli.records.block_summary import best_of
 from tuple_out_cli.records.parsing import UNDECODABLE, LineCount
-from tuple_out_cli.records.record import Entry
+from tuple_out_cli.records.record import Entry, RecordHeader, SeriesMark
 from tuple_out_cli.records.stats.lookup import refuse_unknown
 from tuple_out_cli.records.stats.scores import ScoreKeeper, Scores
 from tuple_out_cli.records.stats.selection import Selection, Timed
@@ -30,6 +31,7 @@ GAMES_FOR_SKILL = 5  # Fewer games than this say too little about anybody's skil
 _RESULTS: dict[bytes, Result] = {b"w": "win", b"t": "tie", b"l": "loss"}
 # These are a game's time, the player's result and score, and whether the lowest score wins.
 _Played = tuple[float, Result, int, bool]
+_ALL_BUT_SCORE = attrgetter("name", "agent", "result")
 
 
 class Streak(msgspec.Struct):
@@ -63,7 +65,7 @@ class Stretch(msgspec.Struct):
 
     @classmethod
     def of(cls, games: Iterable[_Played]) -> "Stretch":
-        ordered = sorted(games, key=lambda game: game[0])
+        ordered = sorted(games, key=itemgetter(0))
         times = array("d", [moment for moment, _, _, _ in ordered])
         results = "".join([result[0] for _, result, _, _ in ordered])
         return cls(results, times[0], times[-1], zlib.compress(times, 1), ordered[-RECENT_GAMES:])
@@ -153,12 +155,13 @@ class SeriesResults(msgspec.Struct):
 class Skill(Published):
     """One person's skill, in a game that measures it. That game adds its own fields."""
 
+    key: str  # This is the person's name key.
     errors: list[float]  # The person's moves gave away so much in each game, in the order of play.
 
 
 class Profile(Published):
     inlined = ("counts", "scores", "form", "own")
-    unpublished = ("by_label", "by_game", "results", "in_person")
+    unpublished = ("by_label", "by_game", "results", "in_person", "postponed")
 
     name: str
     counts: Counts
@@ -179,6 +182,7 @@ class Profile(Published):
     results: bytes  # These are the first letters of the results, in order.
     skill: Skill | None = None
     in_person: "Profile | None" = None  # This leaves out the games of a bot under this name.
+    postponed: int = 0  # So many games of the players who were asked about are yet to be judged.
 
 
 class _Rows(msgspec.Struct, array_like=True):
@@ -230,11 +234,12 @@ def _new_figures(selection: Selection) -> Figures[Any] | None:
 
 
 def _piece_of(selection: Selection, key: str, games: list[Timed]) -> _Piece:
+    """Go through the games once. Those that differ only in their scores are added up together."""
     piece = _Piece()
     figures = _new_figures(selection)
-    rows: dict[object, _Rows] = {}
+    alike: dict[object, tuple[Timed, int, list[int]]] = {}  # The first game, the seat, the scores.
     timeline: list[_Played] = []
-    for timed in sorted(games, key=lambda timed: timed.time):
+    for timed in sorted(games, key=attrgetter("time")):
         header = timed.game.header
         rule_set = timed.game.rule_set
         seat = selection.seat_of(key, header)
@@ -247,37 +252,54 @@ def _piece_of(selection: Selection, key: str, games: list[Timed]) -> _Piece:
             piece.damaged.add(timed.line, error)
             continue
         entry = header.players[seat]
-        lowest_wins = rule_set.low_score_wins
-        timeline.append((timed.time, entry.result, entry.score, lowest_wins))
-        starts = seat == 0
-        kind = (header.variant, rule_set, entry.is_person, starts)
-        if kind not in rows:
-            played = (header.game, header.variant, bytes(header.rules))
-            rows[kind] = _Rows(
-                *played, entry.is_person, starts, timed.time, entry.name, Tally(), lowest_wins
-            )
-        row = rows[kind]
-        row.tally.add(entry.result, entry.score)
-        if rule_set.ranks_scores_of(header):
-            row.best = best_of([row.best, entry.score], lowest_wins)
-        _add_rivals_and_series(piece, timed, entry)
+        timeline.append((timed.time, entry.result, entry.score, rule_set.low_score_wins))
+        kind = (header.variant, rule_set, header.outright, *map(_ALL_BUT_SCORE, header.players))
+        _, _, scores = alike.setdefault(kind, (timed, seat, []))
+        scores.append(entry.score)
+        if header.match:
+            _add_to_series(piece, header, header.match)
+    rows: dict[object, _Rows] = {}
+    for first, seat, scores in alike.values():
+        _add_rows(rows, first, seat, scores)
+        _add_rivals(piece, first, seat, scores)
+    piece.rows = list(rows.values())
     if timeline:
-        piece.rows = list(rows.values())
         piece.stretch = Stretch.of(timeline)
     if figures:
         piece.figures = figures.counts()
     return piece
 
 
-def _add_rivals_and_series(piece: _Piece, timed: Timed, own: Entry) -> None:
-    header = timed.game.header
-    series = header.match
+def _add_rows(rows: dict[object, _Rows], first: Timed, seat: int, scores: list[int]) -> None:
+    header = first.game.header
+    rule_set = first.game.rule_set
+    entry = header.players[seat]
+    lowest_wins = rule_set.low_score_wins
+    starts = seat == 0
+    kind = (header.variant, rule_set, entry.is_person, starts)
+    if kind not in rows:
+        played = (header.game, header.variant, bytes(header.rules))
+        rows[kind] = _Rows(
+            *played, entry.is_person, starts, first.time, entry.name, Tally(), lowest_wins
+        )
+    row = rows[kind]
+    row.tally.add(entry.result, sum(scores), len(scores))
+    if rule_set.ranks_scores_of(header):
+        row.best = best_of([row.best, min(scores), max(scores)], lowest_wins)
+
+
+def _add_rivals(piece: _Piece, first: Timed, seat: int, scores: list[int]) -> None:
+    header = first.game.header
+    own = header.players[seat]
     for key, entry in zip(header.seat_keys, header.players, strict=True):
         if entry is not own and (result := _against(own, entry)):
-            if key not in piece.rivals:
-                piece.rivals[key] = _Rival(timed.time, entry.name, Tally())
-            piece.rivals[key].tally.add(result, own.score)
-        if series and entry.result == "win":
+            rival = piece.rivals.setdefault(key, _Rival(first.time, entry.name, Tally()))
+            rival.tally.add(result, sum(scores), len(scores))
+
+
+def _add_to_series(piece: _Piece, header: RecordHeader, series: SeriesMark) -> None:
+    for key, entry in zip(header.seat_keys, header.players, strict=True):
+        if entry.result == "win":
             piece.series.setdefault(series.id, _SeriesScore(series.wins_needed, {})).add(key, 1)
 
 

@@ -39,12 +39,19 @@ class SkillRanking(Published, Generic[OwnSkill]):
 
     players: list[OwnSkill]
 
+    @property
+    def postponed(self) -> int:
+        """Count the games that were left out because judging them would not have been quick."""
+        return 0
+
 
 @runtime_checkable
 class MeasuresSkill(Protocol):
     """A `Game` whose best moves are known may have this method too."""
 
-    def skills(self, selection: Selection, names: Sequence[str]) -> SkillRanking[Any]:
+    def skills(
+        self, selection: Selection, names: Sequence[str], quickly: bool
+    ) -> SkillRanking[Any]:
         """Rank the people with these names or, without any, everybody."""
 
 
@@ -57,10 +64,12 @@ def answer(
     last: int | None,
     skill: bool = False,
     is_short: bool = False,
+    quickly: bool = False,
 ) -> Answer:
     """Give the latest games, a ranking by skill, the players' profiles or else the leaderboard.
 
     Skill is slow to judge, so an answer that `is_short` has it only where its text would tell it.
+    Profiles that are wanted `quickly` have only the skill that is known already, or is cheap.
     """
     names = list({name_key(name): name for name in players}.values())
     if last is not None and skill:
@@ -72,10 +81,10 @@ def answer(
     if not names:
         return leaderboard(selection)
     profiles = [profile(selection, name) for name in names]
-    for each in profiles:
-        contests = each.as_person.wins + each.as_person.ties + each.as_person.losses
-        if not is_short or (len(profiles) == 1 and contests >= GAMES_FOR_SKILL):
-            each.skill = _skill_of(each, selection)
+    in_person = profiles[0].as_person
+    contests = in_person.wins + in_person.ties + in_person.losses
+    if not is_short or (len(profiles) == 1 and contests >= GAMES_FOR_SKILL):
+        _add_skills(profiles, selection, quickly)
     if len(profiles) == 1:
         return profiles[0]
     return profiles
@@ -88,11 +97,16 @@ def _skill_ranking(selection: Selection, names: Sequence[str]) -> SkillRanking[A
     if not isinstance(game, MeasuresSkill):
         titles = titles_of_games_that(lambda other: isinstance(other, MeasuresSkill))
         raise UsageError(f"Skill is measured in {titles}, whose best moves are known. Drop --game.")
-    return game.skills(selection, names)
+    return game.skills(selection, names, quickly=False)
 
 
-def _skill_of(player: Profile, selection: Selection) -> Skill | None:
+def _add_skills(profiles: Sequence[Profile], selection: Selection, quickly: bool) -> None:
     game = selection.game and selection.chosen_game()
-    if not (player.as_person.games and isinstance(game, MeasuresSkill)):
-        return None
-    return next(iter(game.skills(selection, [player.name]).players), None)
+    people = [each for each in profiles if each.as_person.games]
+    if not (people and isinstance(game, MeasuresSkill)):
+        return
+    ranking = game.skills(selection, [each.name for each in people], quickly)
+    skills = {skill.key: skill for skill in ranking.players}
+    for each in people:
+        each.skill = skills.get(name_key(each.name))
+        each.postponed = ranking.postponed

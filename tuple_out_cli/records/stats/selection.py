@@ -133,7 +133,8 @@ class Selection:
             moment = game.header.time.timestamp()
             if moment > self._soon:
                 moment = latest
-            latest = max(latest, moment)
+            elif moment > latest:
+                latest = moment
             if self._passes(game.header, game.rule_set):
                 found.append(Timed(moment, line, game))
         return found

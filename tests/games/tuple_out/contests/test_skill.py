@@ -134,3 +134,27 @@ def test_rules_that_the_solver_declines_are_not_called_damage():
 def test_perfect_players_share_first_place():
     as_people(["bo=bot:optimal", "ana=bot:optimal"], 5, faces=4, target=12)
     assert api.stats(skill=True)["verdict"].startswith("ana and bo share first place")
+
+
+@pytest.mark.slow
+def test_a_players_text_starts_no_long_solve_and_says_what_that_leaves_out(monkeypatch):
+    as_people(["ana=bot:random", "bo=bot:random", "cy=bot:random"], 5, target=90)
+    monkeypatch.setattr(reviews, "_review", lambda game: pytest.fail("It was judged."))
+    for flags in ("", "--all", "--all --player bo"):
+        assert "Skill leaves out 5 games" in run(f"stats --player ana {flags}").out
+
+
+@pytest.mark.slow
+def test_the_command_that_is_offered_judges_the_rest(monkeypatch):
+    as_people(["ana=bot:random", "bo=bot:random"], 12, target=20)
+    latest = (home() / "records.jsonl").read_bytes().splitlines()[-5:]
+    monkeypatch.setattr(reviews, "_QUICK_BYTES", len(b"".join(latest)))
+    quick = run("stats --player ana --all").out
+    assert "Skill leaves out 7 games" in quick
+    assert run("stats --player ana --all").out == quick
+    run(quick.splitlines()[-1].strip().removeprefix("tuple-out "))
+    whole = run("stats --player ana").out
+    skill = run("stats --player ana --format json").json["skill"]
+    assert skill["games"] == 12
+    assert f"best move {skill['best_move_rate']:.0%} of" in whole
+    assert "leaves out" not in whole

@@ -1,11 +1,11 @@
 """People are ranked by what their moves gave away in recorded games, which no luck touches.
 
-Each game is judged once, and its review is kept in the index.
+Each game is judged once, and its review is kept in the index. Somebody who has not asked for
+skill is not kept waiting for it: the games that would take long are postponed.
 """
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from hashlib import sha256
 from typing import Literal
 
@@ -18,18 +18,24 @@ from tuple_out_cli.core.standings import Sample, rounded
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.engine import starting_on
 from tuple_out_cli.games.tuple_out.record import turns_from_record
+from tuple_out_cli.games.tuple_out.rules import different_rolls
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
 from tuple_out_cli.records.reader import Part
+from tuple_out_cli.records.record import new_id
 from tuple_out_cli.records.stats.profile import GAMES_FOR_SKILL, Skill
 from tuple_out_cli.records.stats.questions import SkillRanking
 from tuple_out_cli.records.stats.selection import Selection, Timed
 from tuple_out_cli.records.store import LASTING, Store
 
 _HABITS_SHOWN = 3
+# Quick judging is limited by work and not by the clock, so that every machine says the same.
+_QUICK_BYTES = 50_000  # A review's work grows with its record. This is about fifty classic games.
+_QUICK_KINDS = 3  # Each kind of game has to be solved, or read from the cache.
+_QUICK_ROLLS = 300  # With more different rolls than this, even one turn is slow to solve.
 
 Trend = Literal["improving", "slipping", "steady"]
-Unjudged = Literal["damaged", "declined"]  # It is the solver that declines some rules.
+Unjudged = Literal["damaged", "declined", "postponed"]  # It is the solver that declines some rules.
 Mistakes = dict[str, tuple[int, float]]  # For each kind, this has their number and their cost.
 
 
@@ -58,49 +64,95 @@ class _RecordedTurns(msgspec.Struct):
     play_off: msgspec.Raw = msgspec.Raw()
 
 
-def reviews_of(games: Sequence[Recorded], store: Store) -> list[GameReview | Unjudged]:
+class _Allowance:
+    """This is the little judging that may be done for somebody who has not asked to wait."""
+
+    def __init__(self) -> None:
+        self._bytes_left = _QUICK_BYTES
+        self._quick_kinds: set[object] = set()
+        self._slow_kinds: set[object] = set()
+
+    def spend_on(self, recorded: Recorded) -> bool:
+        """Pay for a game's review if that can be afforded, and say whether it could."""
+        kind = _kind_of_game(recorded)
+        if len(recorded.line) > self._bytes_left or kind in self._slow_kinds:
+            return False
+        if kind not in self._quick_kinds:
+            if len(self._quick_kinds) == _QUICK_KINDS or not _is_quick_to_solve(recorded):
+                self._slow_kinds.add(kind)
+                return False
+            self._quick_kinds.add(kind)
+        self._bytes_left -= len(recorded.line)
+        return True
+
+
+def _is_quick_to_solve(recorded: Recorded) -> bool:
+    from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+
+    rules = recorded.rule_set.rules
+    if different_rolls(rules) * (rules.max_rolls or 1) > _QUICK_ROLLS:
+        return False
+    starts = recorded.header.starts
+    return advisor_for(rules, len(starts), starting_on(starts)).valuation.is_quick()
+
+
+def _reviews_of(
+    games: Sequence[Recorded], store: Store, allowance: _Allowance | None
+) -> list[GameReview | Unjudged]:
     """Give each game's review, or else the reason why it has none."""
     reviews = {}
     # Games of a kind are reviewed together, since only a few solved games are held at once.
-    places = sorted(range(len(games)), key=lambda place: _kind_of_game(games[place]))
+    latest_first = reversed(range(len(games)))
+    places = sorted(latest_first, key=lambda place: _kind_of_game(games[place]))
     with long_task("Reviewing games") as report:
         for done, place in enumerate(places, 1):
-            reviews[place] = _kept_review(games[place], store)
+            reviews[place] = _kept_review(games[place], store, allowance)
             report(done / len(games))
     return [reviews[place] for place in range(len(games))]
 
 
-def _kept_review(recorded: Recorded, store: Store) -> GameReview | Unjudged:
-    if not _is_sound(recorded, store):
+def _kept_review(
+    recorded: Recorded, store: Store, allowance: _Allowance | None
+) -> GameReview | Unjudged:
+    # Whether a record replays rests on all of its line, unlike its review.
+    sound_key = ("sound", sha256(recorded.line).hexdigest())
+    is_sound = store.get(LASTING, sound_key, bool)
+    if is_sound is False:
         return "damaged"
-    if not turn_is_solvable(recorded.rule_set.rules):
+    review_key = ("review", _fingerprint(recorded))
+    review = store.get(LASTING, review_key, GameReview)
+    is_solvable = review is not None or turn_is_solvable(recorded.rule_set.rules)
+    if allowance and review is None:
+        if not is_solvable:
+            return "declined"
+        if not allowance.spend_on(recorded):
+            return "postponed"
+    if is_sound is None:
+        is_sound = _replays(recorded)
+        store.put(LASTING, sound_key, is_sound)
+    if not is_sound:
+        return "damaged"
+    if not is_solvable:
         return "declined"
-    key = ("review", _fingerprint(recorded))
-    review = store.get(LASTING, key, GameReview)
     if review is None:
         review = _review(recorded)
-        store.put(LASTING, key, review)
+        store.put(LASTING, review_key, review)
     return review
 
 
-def _is_sound(recorded: Recorded, store: Store) -> bool:
-    """Say whether a record replays. That rests on all of its line, unlike its review."""
-    key = ("sound", sha256(recorded.line).hexdigest())
-    if store.get(LASTING, key, bool):
-        return True
+def _replays(recorded: Recorded) -> bool:
     from tuple_out_cli.records.replay import replay
 
     try:
         replay(recorded)
     except (*UNDECODABLE, TupleOutError):
         return False
-    store.put(LASTING, key, True)
     return True
 
 
-def _kind_of_game(recorded: Recorded) -> tuple[int, int, int]:
+def _kind_of_game(recorded: Recorded) -> tuple[int, bytes, int]:
     header = recorded.header
-    return (id(recorded.rule_set), len(header.players), max(header.starts))
+    return (len(header.players), bytes(header.rules), max(header.starts))
 
 
 def _fingerprint(recorded: Recorded) -> str:
@@ -174,10 +226,31 @@ def _added_up(games: list[_Person]) -> _Person:
     return person
 
 
-def _totals_of(part: Part, keys: Sequence[str], games: list[Timed]) -> _Totals:
+def _kept_totals(
+    selection: Selection, part: Part, keys: Sequence[str], allowance: _Allowance | None
+) -> _Totals:
+    """Give a part's totals. Quick ones hold only until its games are next judged in full."""
+    store = part.index.store
+    question: object = ("skill", keys)
+    if allowance:
+        question = ("quick skill", keys, store.get(part.block.name, "judged", str))
+
+    def work_out(games: list[Timed]) -> _Totals:
+        try:
+            return _totals_of(games, keys, store, allowance)
+        finally:  # Judging that was interrupted has left new reviews too.
+            if not allowance:
+                store.put(part.block.name, "judged", new_id())
+
+    return selection.answer(part, question, _Totals, work_out)
+
+
+def _totals_of(
+    games: list[Timed], keys: Sequence[str], store: Store, allowance: _Allowance | None
+) -> _Totals:
     """Add up the games of the people with these name keys or, without any, of everybody."""
     wanted = [timed for timed in games if _is_wanted(timed.game, keys)]
-    reviews = reviews_of([timed.game for timed in wanted], part.index.store)
+    reviews = _reviews_of([timed.game for timed in wanted], store, allowance)
     totals = _Totals()
     for timed, review in zip(wanted, reviews, strict=True):
         if isinstance(review, str):
@@ -200,10 +273,11 @@ def _totals_of(part: Part, keys: Sequence[str], games: list[Timed]) -> _Totals:
 
 
 def _is_wanted(recorded: Recorded, keys: Sequence[str]) -> bool:
-    seat_keys = recorded.header.seat_keys
-    if len(seat_keys) < 2:
+    header = recorded.header
+    if len(header.players) < 2:
         return False  # Somebody who plays alone has no chance to win, and so none to give away.
-    return not keys or any(key in keys for key in seat_keys)
+    seats = zip(header.seat_keys, header.players, strict=True)
+    return not keys or any(key in keys and entry.is_person for key, entry in seats)
 
 
 # The ranking
@@ -229,7 +303,6 @@ class PlayerSkill(Skill):
     estimated_games: int
     trend: Trend | None
     habits: list[CostlyHabit]
-    key: str
 
 
 class Skills(SkillRanking[PlayerSkill]):
@@ -241,15 +314,21 @@ class Skills(SkillRanking[PlayerSkill]):
     unjudged_games: int
     unjudged: Counter[Unjudged]
 
+    @property
+    def postponed(self) -> int:
+        return self.unjudged["postponed"]
 
-def skills(selection: Selection, names: Sequence[str] = ()) -> Skills:
+
+def skills(selection: Selection, names: Sequence[str] = (), quickly: bool = False) -> Skills:
     """Rank the people with these names or, without any, everybody."""
     selection = selection.but(humans=True)
     keys = sorted(map(name_key, names))
     whole = _Totals()
     unjudged: Counter[Unjudged] = Counter()
-    for part in selection.reader.each_part(selection.parts(keys)):
-        totals = selection.answer(part, ("skill", keys), _Totals, partial(_totals_of, part, keys))
+    allowance = _Allowance() if quickly else None
+    latest_first = selection.reader.each_part(selection.parts(keys)[::-1])
+    by_part = [_kept_totals(selection, part, keys, allowance) for part in latest_first]
+    for totals in reversed(by_part):
         unjudged.update(totals.unjudged)
         for key, games in totals.people.items():
             whole.people.setdefault(key, []).extend(games)
