@@ -132,7 +132,8 @@ def test_shared_policies_are_the_very_policies_of_solving_each_turn(keys):
     worth = np.minimum(worth, worth.max(axis=1, keepdims=True) * lots.uniform(0.5, 1.2, (3000, 1)))
     worth *= 10.0 ** -lots.integers(1, 12, (3000, 1))
     expected = turn_solver.best_play(graph, worth).policy
-    assert (SharedPolicies(graph).policies(worth) == expected).all()
+    policies, places = SharedPolicies(graph).policies(worth)
+    assert (policies[places] == expected).all()
 
 
 @pytest.mark.slow
@@ -143,7 +144,8 @@ def test_the_library_itself_answers_much_of_a_game_rightly(keys):
     worth = valuation.worth(0, 1, np.indices([35, 35]).reshape(2, -1).T)
     expected = turn_solver.best_play(valuation.graph, worth).policy
     with mock.patch.object(turn_solver, "best_play", wraps=turn_solver.best_play) as best_play:
-        assert (SharedPolicies(valuation.graph).policies(worth) == expected).all()
+        policies, places = SharedPolicies(valuation.graph).policies(worth)
+    assert (policies[places] == expected).all()
     handed_back = sum(len(call.args[1]) for call in best_play.call_args_list)
     assert handed_back < 0.75 * len(worth)
 

@@ -17,7 +17,7 @@ from tuple_out_cli.games.tuple_out.engine import PlayOff, State
 from tuple_out_cli.games.tuple_out.own_bots import OwnBot
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, PlayOffRules, Rules, may_be_past_target
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
-from tuple_out_cli.games.tuple_out.simulator.vector_dice import STEP, Words, mixed
+from tuple_out_cli.games.tuple_out.simulator.vector_dice import Words, mixed
 from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
@@ -169,13 +169,11 @@ class _ByPosition(ABC):
     def __init__(self, graph: TurnGraph, numbering: _Numbering | None) -> None:
         self._graph = graph
         self._numbering = numbering
-        # A policy's moves, times these and summed, make a hash of it.
-        self._hand_tags = mixed(np.arange(len(graph.hands), dtype=np.uint64) + STEP).view(np.int64)
         self._forget()
 
     @abstractmethod
-    def _policies(self, seat: int, round_number: int, scores: Ints) -> Ints:
-        """Give the policies [position, hand] for turns that start on scores [position, seat]."""
+    def _find(self, seat: int, round_number: int, scores: Ints) -> Ints:
+        """Store the policies for turns on scores [position, seat], and give where they start."""
 
     def _forget(self) -> None:
         # No policy starts at 0, which stands for a position that has not been seen.
@@ -194,31 +192,26 @@ class _ByPosition(ABC):
         """Give where each game's policy starts, given the scores [seat, game]."""
         if self._numbering is None:
             positions, position_of_game = np.unique(scores.T, axis=0, return_inverse=True)
-            starts = self._store(self._policies(seat, round_number, positions))
+            starts = self._find(seat, round_number, positions)
             return starts[position_of_game.ravel()]
         numbers = self._numbering.number(seat, round_number, list(scores))
         known_starts = self._start_by_number.take(numbers)
         if known_starts.min() == 0:
             unseen = np.flatnonzero(known_starts == 0)
-            new_numbers, first_of_each = np.unique(numbers[unseen], return_index=True)
-            positions = scores[:, unseen[first_of_each]].T
-            policies = self._policies(seat, round_number, positions)
-            self._start_by_number[new_numbers] = self._store(policies)
+            # Any game can stand for its number. Asking for the first would need a slower sort.
+            new_numbers, which = np.unique(numbers[unseen], return_inverse=True)
+            one_of_each = np.empty_like(new_numbers)
+            one_of_each[which] = unseen
+            positions = scores[:, one_of_each].T
+            self._start_by_number[new_numbers] = self._find(seat, round_number, positions)
             known_starts = self._start_by_number.take(numbers)
         return known_starts.astype(np.intp)
 
     def _store(self, policies: Ints) -> Ints:
         """Keep those of these policies [position, hand] that are new, and give where all start."""
-        hashes = policies @ self._hand_tags
-        _, first_of_each, which = np.unique(hashes, return_index=True, return_inverse=True)
-        different = policies[first_of_each]
-        if not np.array_equal(different[which], policies):
-            # Two policies share a hash, so each is dealt with by itself.
-            different = policies
-            which = np.arange(len(policies))
         added = []
         starts = []
-        for keeps in self._graph.keeps_of(different):
+        for keeps in self._graph.keeps_of(policies):
             key = keeps.tobytes()
             if key not in self._start_by_policy:
                 self._start_by_policy[key] = 1 + len(self._start_by_policy) * len(keeps)
@@ -226,7 +219,7 @@ class _ByPosition(ABC):
             starts.append(self._start_by_policy[key])
         if added:
             self._keeps = np.concatenate([self._keeps, *added])
-        return np.array(starts)[which]
+        return np.array(starts)
 
 
 class _OwnScoreBot(_ByPosition):
@@ -245,8 +238,8 @@ class _OwnScoreBot(_ByPosition):
         own_scores = scores[seat : seat + 1]
         return super()._look_up(0, round_number, own_scores)
 
-    def _policies(self, seat: int, round_number: int, scores: Ints) -> Ints:
-        return np.array([self._policy_on(score) for score in scores[:, 0].tolist()])
+    def _find(self, seat: int, round_number: int, scores: Ints) -> Ints:
+        return self._store(np.array([self._policy_on(score) for score in scores[:, 0].tolist()]))
 
 
 class _OptimalBot(_ByPosition):
@@ -257,13 +250,14 @@ class _OptimalBot(_ByPosition):
         self._library = SharedPolicies(graph)
         super().__init__(graph, _numbering_for(self._valuation, bot.players))
 
-    def _policies(self, seat: int, round_number: int, scores: Ints) -> Ints:
+    def _find(self, seat: int, round_number: int, scores: Ints) -> Ints:
         batches = len(scores) * len(self._graph.hands) // _BATCH_CELLS + 1
-        policies = []
+        starts = []
         for batch in np.array_split(scores, min(batches, len(scores))):
             worth = self._valuation.worth(seat, round_number, batch)
-            policies.append(self._library.policies(worth))
-        return np.concatenate(policies)
+            policies, places = self._library.policies(worth)
+            starts.append(self._store(policies)[places])
+        return np.concatenate(starts)
 
 
 def _numbering_for(valuation: Valuation, players: int) -> _Numbering | None:
@@ -289,8 +283,19 @@ def _numbering_for(valuation: Valuation, players: int) -> _Numbering | None:
     def number(seat: int, round_number: int, scores: Sequence[Ints]) -> Ints:
         own, *rivals = from_seat(seat, scores)
         if is_race:
-            rivals = list(np.sort(rivals, axis=0))
+            rivals = _sorted_in_each_game(rivals)
         coordinates = ((round_number - 1) % rounds, seat % seats, *rivals, own)
         return np.asarray(np.ravel_multi_index(coordinates, shape))
 
     return _Numbering(prod(shape), number)
+
+
+def _sorted_in_each_game(scores: Sequence[Ints]) -> list[Ints]:
+    """Sort scores [seat][game] by insertion. For so few seats, `np.sort` takes far longer."""
+    ordered: list[Ints] = []
+    for score in scores:
+        for place, earlier in enumerate(ordered):
+            ordered[place] = np.minimum(earlier, score)
+            score = np.maximum(earlier, score)
+        ordered.append(score)
+    return ordered

@@ -83,15 +83,24 @@ class SharedPolicies:
         self._last_used = np.zeros(room, np.intp)
         self._clock = 0
 
-    def policies(self, worth: Floats) -> Ints:
-        """Give the policies [position, hand] of `best_play`, for worth [position, ending]."""
-        policies = turn.always_stop(self._graph, len(worth))
+    def policies(self, worth: Floats) -> tuple[Ints, Ints]:
+        """Give the policies of `best_play` for worth [position, ending].
+
+        Many positions share one, so they come as a list [policy, hand] and a place [position].
+        """
+        listed = [turn.always_stop(self._graph, 1)]
+        places = np.zeros(len(worth), np.intp)
         for rows, slots, solved in self._answers(worth, None):
+            listed_before = sum(map(len, listed))
             if solved is None:
-                policies[rows] = self._policies[slots]
+                assert slots is not None
+                used_slots, which = np.unique(slots, return_inverse=True)
+                listed.append(self._policies[used_slots])
             else:
-                policies[rows] = solved
-        return policies
+                which = np.arange(len(rows))
+                listed.append(solved)
+            places[rows] = listed_before + which
+        return np.concatenate(listed), places
 
     def chances(self, worth: Floats, stakes: Stakes) -> Floats:
         """Give the chances [position, ending] that best play brings for worth [position, ending].
@@ -174,17 +183,16 @@ class SharedPolicies:
     def _best_swap_gains(self, worth_and_one: Floats, slots: Ints) -> Floats:
         """Give the most that any swap gains in each position, against the policy in its slot."""
         # Sorted by slot, the positions need one product for each policy, and no copy of its swaps.
-        order = slots.argsort(kind="stable")
+        order = slots.argsort()
         sorted_worth = worth_and_one[order]
-        used_slots, counts = np.unique(slots, return_counts=True)
-        gains = np.empty((len(slots), len(self._swap_hands)))
-        start = 0
-        for slot, count in zip(used_slots.tolist(), counts.tolist(), strict=True):
-            end = start + count
-            np.dot(sorted_worth[start:end], self._swaps[slot], out=gains[start:end])
-            start = end
+        counts = np.bincount(slots)
         best_gains = np.empty(len(slots))
-        best_gains[order] = gains.max(axis=1)
+        start = 0
+        for slot in np.flatnonzero(counts).tolist():
+            end = start + counts[slot]
+            gains = self._swaps[slot].T @ sorted_worth[start:end].T
+            best_gains[order[start:end]] = gains.max(axis=0)
+            start = end
         return best_gains
 
     def _some_swap_matters(self, worth_and_one: Floats, slots: Ints, at_stake: Floats) -> Bools:
