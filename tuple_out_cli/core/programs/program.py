@@ -32,6 +32,10 @@ class CannotStartError(ProgramError):
     """The program failed before it could be asked anything, or is not fit to be asked."""
 
 
+class BrokenPromiseError(CannotStartError):
+    """The program gave two answers to one view, although it has LOOKS_AT."""
+
+
 def check_for_shortage(error: OSError) -> None:
     """Raise `ShortageError` if this is why a process could not be started."""
     if error.errno not in (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM):
@@ -85,7 +89,11 @@ class FunctionProgram(Program):
     def ask(self, question: object) -> object:
         # The function gets a copy that it may spoil, in which parts encoded beforehand are decoded.
         copy = msgspec.json.decode(msgspec.json.encode(question))
-        return self._call(self._function, copy)
+        if self.promise() is None:
+            return self._call(self._function, copy)
+        from tuple_out_cli.core.programs.python_host import choose_narrowly
+
+        return self._call(choose_narrowly, self._function, self.promise(), copy)
 
     def end_game(self, record: bytes) -> None:
         hook = getattr(self._function, "end_game", None)

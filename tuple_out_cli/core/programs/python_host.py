@@ -16,12 +16,13 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec
 from numbers import Integral
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 import msgspec
 
@@ -85,13 +86,45 @@ class Seeder:
         return spec
 
 
+class NarrowView(Json):
+    """A bot with LOOKS_AT is shown this. To ask for any other key is a fault, even with `get`."""
+
+    def __init__(self, shown: Json, named: Any) -> None:
+        super().__init__(shown)
+        self._named = named
+        self.fault: LookupError | None = None
+
+    def __contains__(self, key: object) -> bool:
+        if key not in self._named:
+            self.fault = LookupError(f'Add "{key}" to LOOKS_AT: the bot is shown no other key.')
+            raise self.fault
+        return super().__contains__(key)
+
+    def __missing__(self, key: str) -> NoReturn:
+        self.__contains__(key)
+        raise KeyError(key)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401 - `in` checks the key
+
+
+def choose_narrowly(choose: Callable[[Json], object], named: object, shown: Json) -> object:
+    """Ask a bot that names its keys. If it hid a fault, it would play unlike its author meant."""
+    view = NarrowView(shown, named)
+    try:
+        return choose(view)
+    finally:
+        if view.fault:
+            raise view.fault
+
+
 class Host:
     """This loads the bot's file, and puts each question to it."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._seeder = Seeder()
-        self._choose: Callable[[object], object] | None = None
+        self._choose: Callable[[Json], object] | None = None
         self._shares = False
         self._random: object = None
         self._hooks: dict[str, Any] = {}
@@ -132,7 +165,10 @@ class Host:
             hook = getattr(module, name, None)
             if _takes(hook, arguments):
                 self._hooks[name] = hook
-        return {"hooks": list(self._hooks), "promise": _sendable(getattr(module, "LOOKS_AT", None))}
+        promise = _sendable(getattr(module, "LOOKS_AT", None))
+        if promise is not None:
+            self._choose = partial(choose_narrowly, self._choose, promise)
+        return {"hooks": list(self._hooks), "promise": promise}
 
     def _ask(self, message: Json) -> Json:
         assert self._choose is not None

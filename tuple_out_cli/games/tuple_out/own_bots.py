@@ -1,6 +1,5 @@
 """A bot that a user wrote sits here: it is shown a view, and its answer is checked."""
 
-import re
 import zlib
 from functools import cached_property, lru_cache
 from numbers import Integral
@@ -14,6 +13,7 @@ from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.match import Seat
 from tuple_out_cli.core.programs.program import (
     AnsweredFaultError,
+    BrokenPromiseError,
     CannotStartError,
     PrivateRandom,
     Program,
@@ -99,13 +99,7 @@ class Promise:
 
     def ask(self, view: Json) -> object:
         shown = {key: view[key] for key in self._keys if key in view}
-        try:
-            return self._answer_to(msgspec.json.encode(shown))
-        except ProgramError as error:
-            missed = re.search(r"KeyError\W+(\w+)'", f"{error} {error.details}")
-            if missed and missed[1] in view and missed[1] not in shown:
-                error.details += f'It is shown only what it names: add "{missed[1]}" to LOOKS_AT.'
-            raise
+        return self._answer_to(msgspec.json.encode(shown))
 
     def _ask_anew(self, shown: bytes) -> object:
         # The view decides the bot's lots and whether it is checked, so all workers find the same.
@@ -119,7 +113,7 @@ class Promise:
             if self.is_of_turn_alone or key % _VIEWS_PER_CHECK == 0:
                 again = self._program.ask(msgspec.Raw(shown))
                 if as_move(again) != move:
-                    raise CannotStartError(
+                    raise BrokenPromiseError(
                         f"is refused: it answered {list(move)} and then {_cite(again)} "
                         f"to the same view, {shown.decode()}",
                         "A bot that uses chance or memory must do without LOOKS_AT.",

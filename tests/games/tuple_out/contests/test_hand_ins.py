@@ -67,14 +67,19 @@ CANVAS = {
     "leeamy_LATE_101_9001_bot-1.py": "from helper import choose",
     "leeamy_LATE_101_9002_helper.py": BOT,
     "ngbo_102_9003_bot.ipynb": "",
+    "oxcy_103_9004_bot-6b1f0c2e-3a4d-4e5f-8a9b-0c1d2e3f4a5b.py": BOT,
+    "oxcy_103_9005_table-2.json": "",
 }
 OF_CANVAS = {
     "leeamy": "bot.py",
+    "oxcy": "bot.py",
     "ngbo": 'it has no bot.py, and no .py file that defines choose, only "bot.ipynb"',
 }
 CLASSROOM = {
     "dice-submissions/dice-amy-l/src/play.py": BOT,
     "dice-submissions/dice-amy-l/test_play.py": "from play import choose",
+    "dice-submissions/dice-amy-l/myenv/pyvenv.cfg": "",
+    "dice-submissions/dice-amy-l/myenv/bin/tool.py": BOT,
     "dice-submissions/dice-bo/.git/bot.py": BOT,
 }
 OF_CLASSROOM = {"amy-l": "play.py", "bo": "it is empty"}
@@ -90,6 +95,18 @@ def test_a_class_is_read_alike_as_a_folder_a_zip_or_a_zip_in_a_folder(files, stu
     lay_out({f"class/{name}": content for name, content in files.items()})
     lay_out({"downloads/class.zip": zipped(files)})
     assert found("class") == found("downloads/class.zip") == found("downloads") == students
+
+
+def test_a_starter_beside_the_students_folders_hides_none_of_them():
+    lay_out({"class.zip": zipped({"bot.py": BOT, "amy/bot.py": BOT, "bo/mine.py": BOT})})
+    assert found("class.zip") == {"class": "bot.py", "amy": "bot.py", "bo": "mine.py"}
+
+
+def test_a_file_that_canvas_may_have_numbered_is_there_under_both_names():
+    lay_out({"class.zip": zipped(CANVAS)})
+    with open_field(["class.zip"], None) as field:
+        folder = field.files[field.players[1]].parent
+        assert {file.name for file in folder.iterdir()} == {"bot.py", "table.json", "table-2.json"}
 
 
 def test_one_students_zip_or_repository_is_one_entrant():
@@ -178,6 +195,7 @@ def test_each_student_gets_a_page_of_their_own_whose_command_repeats_their_mark(
         assert named == [name.lstrip("'")]
     assert "open(Path(__file__).parent / 'table.txt')" in pages["boris"]
     assert "For example, holding" in pages["amy"]
+    assert Path(rows[1]["bot"]) == Path("class.zip/amy/mine.py")
     again = run("", *shlex.split(pages["amy"].splitlines()[-1])[1:])
     assert f"{float(rows[1]['score']):.1%}" in again.out
     refused = run("tournament class.zip --feedback mine.py")

@@ -1,6 +1,7 @@
 import json
 import random
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -118,6 +119,22 @@ def test_a_bot_that_wavers_is_refused_by_the_simulator_too():
     bot = promising(TURN, lambda view: random.choice([[], view["free"]]))
     with pytest.raises(api.TupleOutError, match=r"refused: it answered .* to the same view"):
         api.simulate([bot, *RIVALS], games=1)
+    last = api.tournament([bot, *RIVALS], games=20, seed=1, target=9)["players"][-1]
+    assert last["withdrawn"] == "it breaks the promise of LOOKS_AT"
+
+
+def hides_its_faults(view):
+    with suppress(Exception):
+        view["round"]
+    return []
+
+
+@pytest.mark.parametrize(
+    "choose", [lambda view: view.get("round", []), lambda view: "round" in view, hides_its_faults]
+)
+def test_no_way_of_asking_for_an_unnamed_key_passes_in_silence(choose):
+    with pytest.raises(api.TupleOutError, match='Add "round" to LOOKS_AT'):
+        next(api.play([promising(TURN, choose)], seed=1))
 
 
 @pytest.mark.slow
@@ -126,7 +143,7 @@ def test_a_bot_that_wavers_is_refused_by_the_simulator_too():
     [
         ('LOOKS_AT = "free"', "not a list"),
         ('LOOKS_AT = ["point"]', 'Did you mean "points"?'),
-        ('LOOKS_AT = {"free"}', 'add "points" to LOOKS_AT'),
+        ('LOOKS_AT = {"free"}', 'Add "points" to LOOKS_AT'),
         ("LOOKS_AT = []\ndef end_game(record): pass", "has end_game, but LOOKS_AT"),
     ],
 )

@@ -16,7 +16,7 @@ from tuple_out_cli.games.tuple_out.contests.hand_ins import name_at_home
 from tuple_out_cli.games.tuple_out.contests.ranking import Ranked, TournamentReport
 from tuple_out_cli.table.run import AnyRun
 
-_COLUMNS = ("name", "score", "low", "high", "forfeits", "note", "page")
+_COLUMNS = ("name", "score", "low", "high", "forfeits", "note", "page", "bot")
 _HABITS_SHOWN = 3
 _WIDTH = 78
 
@@ -43,7 +43,7 @@ class Feedback:
                 if player.interval:
                     figures = [round(share, 4) for share in (player.score, *player.interval)]
                 note = f"withdrawn: {player.withdrawn}" if player.withdrawn else ""
-                rows.append([player.name, *figures, player.forfeits, note, page])
+                rows.append([player.name, *figures, player.forfeits, note, page, player.file or ""])
         for hand_in in report.passed_over:
             lines = [
                 _wrapped(f"Your hand-in was not entered: {hand_in.why}."),
@@ -51,7 +51,7 @@ class Feedback:
                 *self._how_to_try("bot.py", report),
             ]
             page = self._write_page(hand_in.name, lines)
-            rows.append([hand_in.name, "", "", "", "", f"passed over: {hand_in.why}", page])
+            rows.append([hand_in.name, "", "", "", "", f"passed over: {hand_in.why}", page, ""])
         sheet = io.StringIO()
         writer = csv.writer(sheet)
         writer.writerow(_COLUMNS)

@@ -22,6 +22,8 @@ _MOODLE = re.compile(r"(?P<student>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<
 _CANVAS = re.compile(
     r"(?P<student>.+?)(_LATE|_late)?_(?P<id>\d{3,})_(\d{3,}_|(?=text\.|link\.))(?P<file>.+)"
 )
+# Canvas marks a file that was handed in before, as in "bot-1.py", or else with a UUID.
+_CANVAS_REPEAT = re.compile(r"-(\d+|[0-9a-f]{8}-[-0-9a-f]{27})(?=\.\w+$)")
 _CLASSROOM = "-submissions"  # GitHub Classroom clones "dice-amy" into "dice-submissions".
 _DEFINES_CHOOSE = re.compile(rb"^(\xef\xbb\xbf)?(def +choose *\(|choose *=)", re.M)
 _MOST_BYTES_READ = 2**22
@@ -51,7 +53,7 @@ def is_bot_file(path: Path) -> bool:
 
 def student_of(path: Path) -> str:
     """Name a hand-in after what a site calls its student, or else after its file or folder."""
-    path = path.absolute()
+    path = Path(os.path.abspath(path))  # noqa: PTH100 - this takes out "..", but follows no link
     if path.name == "bot.py":
         path = path.parent
     if label := _site_label(path):
@@ -68,7 +70,10 @@ def name_at_home(path: Path) -> str:
     label = _site_label(path)
     if label is None:
         return path.name
-    return re.sub(r"-\d+\.py$", ".py", label["file"]).lstrip(".") or path.name
+    name = label["file"]
+    if label.re is _CANVAS:
+        name = _CANVAS_REPEAT.sub("", name)
+    return name.lstrip(".") or path.name
 
 
 def _site_label(path: Path) -> re.Match[str] | None:
@@ -84,7 +89,14 @@ def find_hand_ins(path: Path, unpacker: Unpacker) -> list[HandIn]:
 
 
 def _contents(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.iterdir()) if not is_clutter(path.name)]
+    paths = [path for path in sorted(folder.iterdir()) if not is_clutter(path.name)]
+    return [path for path in paths if not _is_environment(path)]
+
+
+def _is_environment(path: Path) -> bool:
+    """Know a virtual environment of any name. One made in a project's own folder does not count."""
+    marks = [path / "pyvenv.cfg", path / "conda-meta"]
+    return any(map(os.path.exists, marks)) and not any(path.glob("*.py"))
 
 
 def _is_class(path: Path, unpacker: Unpacker, is_alone: bool) -> bool:
@@ -101,7 +113,8 @@ def _is_class(path: Path, unpacker: Unpacker, is_alone: bool) -> bool:
         if len(contents) == 1 and not contents[0].is_symlink():
             return _is_class(contents[0], unpacker, is_alone)
         if (folder / "bot.py").is_file():
-            return False
+            # This is a student's own bot, unless it is a starter beside the students' folders.
+            contents = [each for each in contents if each.is_dir() or is_zip(each)]
         if is_alone:
             return sum(_holds_bot(each, unpacker) for each in contents) > 1
         return sum((each / ".git").exists() for each in contents) > 1
@@ -146,7 +159,7 @@ def _hand_in(paths: list[Path], unpacker: Unpacker) -> HandIn:
 def _gathered(paths: list[Path], unpacker: Unpacker) -> list[Path]:
     """Copy a student's loose files to one folder under their own names, so that imports work."""
     loose = [path for path in paths if path.is_file() and not is_zip(path)]
-    if len(loose) < 2:
+    if len(loose) < 2 or not any(path.suffix == ".py" for path in loose):
         return paths
     folder = unpacker.new_folder(loose[0].with_name(student_of(loose[0])))
     for path in loose:
@@ -154,6 +167,9 @@ def _gathered(paths: list[Path], unpacker: Unpacker) -> list[Path]:
         if copy.exists():
             copy = folder / path.name
         shutil.copyfile(path, copy)
+        label = _site_label(path)
+        if label and path.suffix != ".py" and not (folder / label["file"]).exists():
+            shutil.copyfile(path, folder / label["file"])  # "dice-2.csv" may be its real name.
     return [folder, *(path for path in paths if path not in loose)]
 
 

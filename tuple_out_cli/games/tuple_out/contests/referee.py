@@ -9,7 +9,7 @@ import msgspec
 
 from tuple_out_cli.core.match import MAX_MOVES, AnyMatch, AnySeat, EndlessGameError, Seat
 from tuple_out_cli.core.players import Player
-from tuple_out_cli.core.programs.program import CannotStartError, SilenceError
+from tuple_out_cli.core.programs.program import BrokenPromiseError, CannotStartError, SilenceError
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 from tuple_out_cli.games.tuple_out.coaching.habits import Judge, JudgedSeat
 from tuple_out_cli.games.tuple_out.contests.luck_free import (
@@ -35,7 +35,7 @@ _STARTS = (0, 0)  # A tournament has no head starts.
 
 # A pair is two places on the bench. Side 0 is the first of them, and side 1 the second.
 Pair = tuple[int, int]
-Trouble = Literal["start", "silence", "fault", "afterwards"]
+Trouble = Literal["start", "promise", "silence", "fault", "afterwards"]
 
 
 class Task(NamedTuple):
@@ -165,8 +165,8 @@ class Referee:
             for failure in failures:
                 if failure.trouble == "silence":
                     silences[failure.side] += 1
-            cannot_start = any(failure.trouble == "start" for failure in failures)
-            if cannot_start or too_many_silences(max(silences), roster.bot_timeout):
+            is_unfit = any(failure.trouble in ("start", "promise") for failure in failures)
+            if is_unfit or too_many_silences(max(silences), roster.bot_timeout):
                 break  # That bot is sure to be withdrawn.
             is_full = time.monotonic() > due
             if task.remembers:
@@ -253,6 +253,8 @@ class Referee:
 
 
 def _trouble(error: BotFailedError, match: AnyMatch | None) -> Trouble:
+    if isinstance(error.fault, BrokenPromiseError):
+        return "promise"
     if isinstance(error.fault, CannotStartError):
         return "start"
     if match is not None and match.is_over:

@@ -115,6 +115,8 @@ class Conduct(msgspec.Struct):
         is_usually_silent = bad_deals >= FEWEST_SILENCES and self.silences >= FEWEST_SILENCES
         if failure.trouble == "start":
             self.withdrawn = "it cannot start"
+        elif failure.trouble == "promise":
+            self.withdrawn = "it breaks the promise of LOOKS_AT"
         elif is_usually_silent or too_many_silences(self.silences, bot_timeout):
             self.withdrawn = "it keeps running out of time"
         elif bad_deals >= _FEWEST_FAILED_DEALS:

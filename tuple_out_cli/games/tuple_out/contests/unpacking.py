@@ -13,7 +13,10 @@ MOST_BYTES = 500_000_000
 MOST_FILES = 20_000
 MOST_NESTED_ZIPS = 3
 MOST_NESTED_FOLDERS = 20
-_CLUTTER = ("__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "Thumbs.db")
+_CLUTTER = (
+    *("__MACOSX", "Thumbs.db", "desktop.ini"),
+    *("__pycache__", "venv", "site-packages", "node_modules"),
+)
 
 
 class NoBotError(Exception):
