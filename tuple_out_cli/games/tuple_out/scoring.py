@@ -118,9 +118,10 @@ def fate_of_stopping(
         if sum(winners) == 1:
             return "win"
         return "play-off" if rules.tie_break else "tie"
+    if not is_last_turn(scores, round_number, rules):
+        return None
     for rival in finished_seats(after, seat, round_number, rules):
-        is_beaten = merit(after[rival], rules) > merit(after[seat], rules)
-        if is_beaten and is_last_turn(scores, round_number, rules):
+        if merit(after[rival], rules) > merit(after[seat], rules):
             return "loss"
     return None
 

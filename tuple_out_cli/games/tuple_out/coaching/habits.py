@@ -4,7 +4,7 @@ Tournaments, simulations and the statistics of skill all take their figures from
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import msgspec
@@ -22,6 +22,7 @@ from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
 from tuple_out_cli.games.tuple_out.wording import name_move
 
 KINDS_LISTED = 5
+_REMEMBERED_KINDS = 20_000
 
 
 class Words(NamedTuple):
@@ -73,6 +74,7 @@ class Judge:
         self._rules = advisor.valuation.rules
         self._rules_are_coached = not keys_beyond(self._rules, COACHED_KEYS)
         self._start = cache(advisor.valuation.start)
+        self._kind_on_score = lru_cache(_REMEMBERED_KINDS)(self._find_kind)
 
     def par(self, starts: Sequence[int]) -> list[float]:
         """Give each seat's chance among perfect players who begin on these scores."""
@@ -107,8 +109,12 @@ class Judge:
         rules = advisor.valuation.rules
         if not best and fate_of_stopping(scores, seat, round_number, hand, rules) == "win":
             return _WIN_REFUSED
+        return self._kind_on_score(advisor, scores[seat], hand, move, best)
+
+    def _find_kind(self, advisor: Advisor, score: int, hand: Hand, move: Move, best: Move) -> Words:
+        """Name any other mistake. Of the position, only the player's own score matters to that."""
         deed = what_was_wrong(move, best)
-        if self._ignores_scores(position, hand, move, best):
+        if self._ignores_scores(advisor, score, hand, move, best):
             chance = partial(advisor.outright_chance, hand)
             when = _OUTRIGHT if chance(move) < chance(best) else _SCORES
         elif hand.free == hand.dice:
@@ -117,12 +123,15 @@ class Judge:
             when = _FIXED
         return Words(deed.of_bot + when.of_bot, deed.to_person + when.to_person)
 
-    def _ignores_scores(self, position: Position, hand: Hand, move: Move, best: Move) -> bool:
+    def _ignores_scores(
+        self, advisor: Advisor, score: int, hand: Hand, move: Move, best: Move
+    ) -> bool:
         """Say whether the move beats the best one for points, so that the scores make it wrong."""
         if not self._rules_are_coached:
             return False
-        points = self.advisor.expected_points(position, hand, move)
-        points_of_best = self.advisor.expected_points(position, hand, best)
+        position = Position(0, 1, (score,))
+        points = advisor.expected_points(position, hand, move)
+        points_of_best = advisor.expected_points(position, hand, best)
         return bool(merit(points - points_of_best, self._rules) > 0)
 
 
