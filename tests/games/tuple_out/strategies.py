@@ -55,7 +55,8 @@ def draw_keys(draw, owner, values, house):
 def details(draw, when, dice, faces):
     """Draw a value for a condition's own key, such as a `total`, that some roll matches."""
     roll = draw(st.lists(st.sampled_from(faces), min_size=dice, max_size=dice))
-    value = CONDITIONS[when].takes.of_roll(tuple(roll))
+    values = {"face": min(roll), "total": sum(roll), "dice": tuple(roll)}
+    value = values[CONDITIONS[when].takes.key]
     if when == "contains":
         value = value[: draw(st.integers(1, dice))]
     return list(value) if isinstance(value, tuple) else value

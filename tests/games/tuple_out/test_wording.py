@@ -10,10 +10,38 @@ from hypothesis import given
 from tests.games.tuple_out.strategies import rule_sets
 from tests.harness import ROOT, logged, run
 from tuple_out_cli import api
+from tuple_out_cli.games.tuple_out import preset, wording
+from tuple_out_cli.games.tuple_out.bonuses import Bonus
+from tuple_out_cli.games.tuple_out.rules import Rules
 
 PAGE = (ROOT / "docs" / "house-rules.md").read_text("utf-8")
 RECIPES = dict(re.findall(r'\*\*"(.*?)"\*\*.*?```toml\n(.*?)```', PAGE, re.S))
 STRAIGHT = "--bonus straight,points=10"
+# Add a new key here once the coach's reasons and a strategy card's lines are true under it, too.
+UNUSUAL_VALUES = {
+    "dice": 4,
+    "faces": (1, 2, 3, 4),
+    "tuple_at": 2,
+    "fix_at": 3,
+    "reroll": "all",
+    "target": 60,
+    "turns": 5,
+    "finish_round": True,
+    "bonus": (Bonus("straight", points=1),),
+    "max_rolls": 3,
+    "opening": 9,
+    "exact_finish": True,
+    "lowest_wins": True,
+    "last_turn": True,
+    "tie_break": True,
+}
+
+
+@pytest.mark.parametrize("key", Rules.__struct_fields__)
+def test_no_rule_goes_untold(key):
+    rules = Rules(**{key: UNUSUAL_VALUES[key]})
+    assert wording.explain(rules) != wording.explain(Rules())
+    assert wording.summarize(rules) != wording.summarize(Rules())
 
 
 @pytest.mark.parametrize(
@@ -59,8 +87,6 @@ def test_a_rule_that_undoes_another_is_shown_with_a_roll(flags, example):
 @pytest.mark.slow
 @given(rule_sets(house=True))
 def test_any_rules_can_be_searched_for_clashes_and_asked_for_by_flags(rules):
-    from tuple_out_cli.games.tuple_out import preset, wording
-
     assert len(wording.clashes(rules)) <= len(rules.bonus)
     assert run("variants new mine --force", *preset.flags_for(rules)).code == 0
     shown = run("variants show mine --format json").json

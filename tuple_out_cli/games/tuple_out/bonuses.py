@@ -75,7 +75,6 @@ class Detail(NamedTuple):
     key: str
     example: str
     read: Callable[[Fields], int | Dice | None]
-    of_roll: Callable[[Dice], int | Dice]  # This gives a value of the key that a roll matches.
     required: bool = True
 
 
@@ -91,20 +90,17 @@ _FACE = Detail(
     "face",
     example="6",
     read=lambda fields: fields.optional_integer("face", 0, MAX_FACE),
-    of_roll=min,
     required=False,
 )
 _TOTAL = Detail(
     "total",
     example="10",
     read=lambda fields: fields.optional_integer("total", 0, MAX_FACE * MAX_DICE),
-    of_roll=sum,
 )
 _DICE = Detail(
     "dice",
     example="[1, 2, 4]",
     read=lambda fields: tuple(sorted(fields.integers("dice", 0, MAX_FACE))),
-    of_roll=tuple,
 )
 
 

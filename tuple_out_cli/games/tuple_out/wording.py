@@ -2,8 +2,6 @@
 
 from itertools import islice
 
-from tuple_out_cli.core.fields import as_text
-from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, MAX_BONUS_POINTS, WHOLE_SCORE, Bonus
 from tuple_out_cli.games.tuple_out.preset import is_plain_die, tuple_out_may_pay
@@ -15,11 +13,6 @@ from tuple_out_cli.games.tuple_out.scoring import (
     tuple_out_total,
 )
 
-_WORDED_KEYS = (
-    *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
-    *("target", "turns", "finish_round", "opening", "exact_finish"),
-    *("lowest_wins", "last_turn", "tie_break"),
-)
 _MOST_ROLLS_SEARCHED = 10_000
 
 
@@ -41,8 +34,6 @@ def explain(rules: Rules) -> list[str]:
     if rules.tie_break:
         best = "fewest" if rules.lowest_wins else "most"
         sentences.append(f"Those who tie play off: one turn each, and the {best} points win.")
-    for setting in _settings_without_words(rules):
-        sentences.append(f"Above all that, the preset says {setting}.")
     return sentences
 
 
@@ -123,8 +114,7 @@ def summarize(rules: Rules) -> str:
         parts.append("lowest wins")
     if rules.tie_break:
         parts.append("play-off")
-    summary = ", ".join(parts) + _summarize_bonuses(rules.bonus)
-    return ", ".join([summary, *_settings_without_words(rules)])
+    return ", ".join(parts) + _summarize_bonuses(rules.bonus)
 
 
 def _summarize_bonuses(bonuses: tuple[Bonus, ...]) -> str:
@@ -138,11 +128,6 @@ def _summarize_bonuses(bonuses: tuple[Bonus, ...]) -> str:
     if only.is_house_rule:
         return f" ({only.words}: {bonus_effect(only)})"
     return f", {only.words} {bonus_effect(only)}"
-
-
-def _settings_without_words(rules: Rules) -> list[str]:
-    """Spell any key that this module cannot put into words, so that no rule goes untold."""
-    return [f"{key} = {as_text(getattr(rules, key))}" for key in keys_beyond(rules, _WORDED_KEYS)]
 
 
 def name_faces(rules: Rules) -> str:

@@ -10,7 +10,7 @@ from tests.games.tuple_out.strategies import rule_sets
 from tests.harness import run
 from tuple_out_cli import api
 from tuple_out_cli.core.match import EndlessGameError
-from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS, advisor_for
+from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 from tuple_out_cli.games.tuple_out.coaching.review import review_game
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.solver.turn_solver import usual_gain
@@ -53,12 +53,6 @@ def test_every_table_size_is_reviewed_with_reasons(rules, players, seed):
     for mistake in review.mistakes:
         assert mistake.name != "bot:optimal"
         assert mistake.why.endswith(".")
-
-
-def test_coaching_has_no_words_for_a_key_that_it_does_not_know(monkeypatch):
-    known = set(COACHED_KEYS) - {"opening"}
-    monkeypatch.setattr("tuple_out_cli.games.tuple_out.coaching.advice.COACHED_KEYS", known)
-    assert "no words for opening" in api.advise([1, 3, 6], opening=5)["why"]
 
 
 @pytest.mark.slow

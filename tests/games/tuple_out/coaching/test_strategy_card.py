@@ -15,7 +15,6 @@ from tuple_out_cli.core.match import CHANCE, NOBODY
 from tuple_out_cli.games.tuple_out.bots import make_bot
 from tuple_out_cli.games.tuple_out.coaching import strategy_card as cards
 from tuple_out_cli.games.tuple_out.engine import Engine
-from tuple_out_cli.games.tuple_out.solver.limits import CARD_KEYS
 
 DOCS = Path(__file__).parents[4] / "docs" / "solver.md"
 
@@ -201,9 +200,3 @@ def test_a_game_too_long_to_follow_still_gets_a_card_that_plays_for_points():
 def test_without_a_choice_the_card_is_perfect():
     card = cards.strategy_card(rules_of(target=9, max_rolls=1))
     assert (card.rules, card.win_chance) == (["No roll offers a choice."], pytest.approx(0.5))
-
-
-def test_there_is_no_card_for_a_key_that_it_does_not_know(monkeypatch):
-    monkeypatch.setattr(cards, "CARD_KEYS", CARD_KEYS - {"opening"})
-    ran = run("variants analyze --opening 5 --target 10 --strategy")
-    assert (ran.code, "no strategy card for rules with opening" in ran.err) == (2, True)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from tuple_out_cli.core.rule_keys import keys_beyond
-from tuple_out_cli.core.text import counted, listed, places_apart
-from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS, Advisor, Choice
+from tuple_out_cli.core.text import counted, places_apart
+from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor, Choice
 from tuple_out_cli.games.tuple_out.commentary import least_that_counts
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.rules import (
@@ -157,9 +156,6 @@ class Reasons:
         """Say why the best move beats another: by default stopping, or else the runner-up."""
         if len(self._choices) == 1:
             return f"{why_turn_ends(self._hand, self._rules)}, so the turn ends."
-        unknown = keys_beyond(self._rules, COACHED_KEYS)
-        if unknown:
-            return f"The figures favour it, but the coach has no words for {listed(unknown)}."
         if not self._best.move:
             return self._why_stop(other or self._choices[1])
         if self._chases_outright_win(other or self._stop):
@@ -172,8 +168,6 @@ class Reasons:
     def plainly(self, other: Choice) -> str | None:
         """Say without figures why the best move beats another, in words that follow "because"."""
         best = self._best
-        if keys_beyond(self._rules, COACHED_KEYS):
-            return None
         if self._stop_wins and not best.move:
             return "that wins the game"
         if not other.cost:

@@ -16,14 +16,6 @@ from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
 from tuple_out_cli.games.tuple_out.solver.win_chances import surplus_of, valuation_for
 
-# The advisor's figures hold wherever the solver's do. Coaching's words also speak of what wins a
-# game, and they are known to be true under these keys only.
-COACHED_KEYS = (
-    *("dice", "faces", "tuple_at", "fix_at", "reroll", "max_rolls", "bonus"),
-    *("target", "turns", "finish_round", "opening", "exact_finish"),
-    *("lowest_wins", "last_turn", "tie_break", "play_off_round"),
-)
-
 _REMEMBERED_CELLS = 5_000_000
 _MANY_ASKED = 150  # After so many positions one by one, all those of a small duel are solved.
 

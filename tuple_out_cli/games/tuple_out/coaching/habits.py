@@ -10,10 +10,9 @@ from typing import NamedTuple
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.standings import rounded
 from tuple_out_cli.core.text import listed
-from tuple_out_cli.games.tuple_out.coaching.advisor import COACHED_KEYS, Advisor
+from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.record import PlayedTurn
 from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, merit
@@ -72,7 +71,6 @@ class Judge:
         self.advisor = advisor
         self._players = players
         self._rules = advisor.valuation.rules
-        self._rules_are_coached = not keys_beyond(self._rules, COACHED_KEYS)
         self._start = cache(advisor.valuation.start)
         self._kind_on_score = lru_cache(_REMEMBERED_KINDS)(self._find_kind)
 
@@ -127,8 +125,6 @@ class Judge:
         self, advisor: Advisor, score: int, hand: Hand, move: Move, best: Move
     ) -> bool:
         """Say whether the move beats the best one for points, so that the scores make it wrong."""
-        if not self._rules_are_coached:
-            return False
         position = Position(0, 1, (score,))
         points = advisor.expected_points(position, hand, move)
         points_of_best = advisor.expected_points(position, hand, best)

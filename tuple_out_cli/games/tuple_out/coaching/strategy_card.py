@@ -12,14 +12,12 @@ import msgspec
 import numpy as np
 
 from tuple_out_cli.core.progress import Report, long_task
-from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching import card_lines
 from tuple_out_cli.games.tuple_out.coaching.card_lines import Facts, Line, facts_of, follow
 from tuple_out_cli.games.tuple_out.rules import Rules, merit, play_off_rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
 from tuple_out_cli.games.tuple_out.solver.grid_solver import SETTLED, GridSolution, solve_grid
-from tuple_out_cli.games.tuple_out.solver.limits import CARD_KEYS, UnsolvableError, unknown_keys
 from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, Turns
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
 from tuple_out_cli.games.tuple_out.solver.valuation import WORK_A_SECOND, Valuation
@@ -52,9 +50,6 @@ class _EndlessTurnError(Exception):
 
 def strategy_card(rules: Rules) -> StrategyCard:
     """Find a few simple lines that come near to perfect play against one rival."""
-    unknown = unknown_keys(rules, CARD_KEYS)
-    if unknown:
-        raise UnsolvableError(f"There is no strategy card for rules with {listed(unknown)}.")
     valuation = valuation_for(rules, 2)
     game = GridChances(valuation.rules, valuation.graph, 2, 0)
     lines: Card = ()

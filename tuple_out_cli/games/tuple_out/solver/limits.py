@@ -45,8 +45,6 @@ DUEL_KEYS = TURN_KEYS | _SIMPLE_ENDINGS
 RACE_KEYS = TURN_KEYS | _SCORE_KEYS | {"target", "bonus.wins"}
 # Rules that set any other key are played by the engine.
 SIMULATOR_KEYS = TURN_KEYS | _ENDINGS | _SCORE_KEYS
-# A strategy card's lines are worded truly under these.
-CARD_KEYS = TURN_KEYS | _ENDINGS | _SCORE_KEYS
 # These endings are built into the bits of packed games. Any other is played turn by turn.
 PACKED_KEYS = TURN_KEYS | _SIMPLE_ENDINGS
 
