@@ -143,6 +143,15 @@ def test_a_game_of_tuple_out_on_three_pages_gives_the_keyboards_record(browser):
     assert_same_record_at_keyboard(command, lines)
 
 
+def test_a_page_says_that_a_hint_is_on_its_way(browser):
+    with SharedTable(DICE) as table:
+        page, _, server = open_with_clock_stopped(browser, table.link, "ana")
+        expect(button(page, "Hint")).to_be_enabled()
+        server.on_message(lambda message: None)  # The answer is held back, as by a long solve.
+        button(page, "Hint").tap()
+        expect(page.get_by_role("status")).to_have_text("Thinking…")
+
+
 def tap_cards(page, line):
     """Make a move of Quaranta, which is written as it would be typed."""
     verb, *words = line.split()

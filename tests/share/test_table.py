@@ -1,5 +1,7 @@
 """Phones, the keyboard and bots play at one table, with all that a table offers."""
 
+import re
+
 import pytest
 
 from tests.harness import Pty, run
@@ -150,8 +152,25 @@ def test_the_coach_speaks_on_its_pupils_page():
     with QuickTable("play --players ana,bo --rolls 1,2,3,1,2,4 --coach") as table:
         ana, bo = seated_phones(table, 2)
         ana.move("s")
-        assert 'class="coach"' in ana.page["html"]
+        assert "You had 1 2 3 and chose to stop.\nCoach: better to" in ana.page["html"]
         assert 'class="coach"' not in bo.catch_up(ana)["html"]
+
+
+def test_a_hint_past_the_solvers_limit_is_refused_on_the_page():
+    with QuickTable("play --players ana,bo --faces 100 --rolls 1,2,3") as table:
+        (ana,) = seated_phones(table, 1)
+        ana.until(lambda page: page["is_yours"])
+        assert "past the solver's limit" in ana.answer_to("hint")
+
+
+def test_a_page_says_that_the_lowest_wins_and_marks_who_did():
+    with QuickTable("play --players ana,bo --variant golf --turns 1 --rolls 4,5,6,1,2,3") as table:
+        ana, bo = seated_phones(table, 2)
+        ana.move("s")
+        assert "lowest wins" in ana.page["html"]
+        bo.move("s")
+        html = ana.until(lambda page: page["is_over"])["html"]
+    assert re.findall(r'marked">\s*<bdi>(.*)</bdi>\s*<small>(.*)</', html) == [("bo", "the winner")]
 
 
 def test_real_dice_are_typed_by_the_host_and_moves_are_tapped():

@@ -253,6 +253,10 @@ function onClick(event) {
     const tap = { type: "tap", line: typed, step: step ?? page.step };
     latest = { tap, socket, keepsPicks: keepsPicks !== undefined };
     send(tap);
+    if (line === "hint") {
+      // The first hint of a large game waits for the solver.
+      showNotice({ notice: "Thinking…", is_refusal: false, choices: [] });
+    }
     send({ type: "beat" });
     expectAnswer();
     rest();

@@ -111,7 +111,7 @@ class Page(ABC, Generic[Rules, View, Move, Event]):
         return self.game.explain(self.rules)
 
     def verdict(self, header: RecordHeader) -> str:
-        return result_sentence(header)
+        return result_sentence(header, self.game.how_won(self.steps[-1]))
 
     # Being a display
 

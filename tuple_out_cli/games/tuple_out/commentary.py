@@ -11,6 +11,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     ends_with_turn,
     is_last_turn,
     rolls_left,
+    spaced,
 )
 from tuple_out_cli.games.tuple_out.scoring import (
     can_finish_from,
@@ -75,17 +76,18 @@ def tuple_out_notes(state: State, hand: Hand, name: str, rules: Rules) -> list[N
     face = max(hand.dice, key=hand.dice.count)
     alike = f"{spelled(hand.dice.count(face)).title()} {face}s."
     house_rules = [Note(words, "rule") for words in rule_notes(hand)]
+    lucky = Note(f"{alike} Lucky {name}!", "good")
     if hand.wins:
-        return [Note(f"{alike} Lucky you!", "good"), *house_rules]
+        return [lucky, *house_rules]
     if rules.lowest_wins:
         return [Note(f"{alike} That counts {hand.points:,}.", "bad"), *house_rules]
     if hand.points:
-        remark = "Lucky you!"
+        remark = lucky
     elif state.hand.points:
-        remark = f"{counted(state.hand.points, 'point')} gone!"
+        remark = Note(f"{alike} {counted(state.hand.points, 'point')} gone!", "bad")
     else:
-        remark = "On the first roll, too!"
-    notes = [Note(f"{alike} {remark}", "bad"), *house_rules]
+        remark = Note(f"{alike} On the first roll, too!", "bad")
+    notes = [remark, *house_rules]
     if hand.bonuses:  # Otherwise it scores 0, as the scoreboard is about to say.
         notes.append(Note(f"{name} {turn_effect(state, hand, rules)} this turn.", "plain"))
     return notes
@@ -178,8 +180,15 @@ def _article(number: int) -> str:
 # Words beside the scores
 
 
+def full_bar(state: State, rules: Rules) -> int:
+    """Give the score that fills a bar. Where play goes on past the target, the bars still tell."""
+    return max(rules.target or 1, *state.scores)
+
+
 def progress_note(state: State, seat: int, rules: Rules) -> str:
     """Say how far a player is from the end of the game."""
+    if state.winners == (seat,) and len(state.scores) > 1:
+        return "the winner"
     if state.play_off is not None:
         return _play_off_note(state.play_off, seat)
     if _is_last_turn_of_many(state, rules):
@@ -191,8 +200,6 @@ def progress_note(state: State, seat: int, rules: Rules) -> str:
             parts.append(f"reached {rules.target:,}")
         elif rules.lowest_wins:
             parts.append(f"{short:,} below {rules.target:,}")
-        elif state.actor == NOBODY and state.winners == (seat,):
-            parts.append("the winner")
         elif rules.exact_finish:
             parts.append(f"exactly {short:,} to go")
         else:
@@ -293,7 +300,7 @@ def how_won(last_step: Step) -> str:
     ended = last_step.events[-1]
     assert isinstance(ended, TurnEnded)
     if ended.hand.wins:
-        return f"outright with {' '.join(map(str, ended.hand.dice))}"
+        return f"outright with {spaced(ended.hand.dice)}"
     play_off = last_step.before.play_off
     if play_off is None or len(last_step.after.winners) > 1:
         return ""

@@ -4,7 +4,7 @@ What is read serves replays, the statistics of a player's turns, and the rows of
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Annotated
@@ -36,6 +36,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     Rules,
     kept_dice,
     merit,
+    spaced,
 )
 from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_turn, simply_adds
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
@@ -393,7 +394,7 @@ class TurnFigures(Figures[Rules]):
         for face, times in faces.items():
             self.sums[f"face {face}"] += times
         if faces:
-            self.sums[f"die {_spaced(rules.faces)}"] += faces.total()
+            self.sums[f"die {spaced(rules.faces)}"] += faces.total()
         self.sums["turns"] += len(turns)
         self.sums["tuple outs"] += sum([turn.tupled_out for turn in turns])
         kind = "lowest" if rules.lowest_wins else "highest"
@@ -449,7 +450,7 @@ def turn_rows(line: bytes, rules: Rules) -> Iterator[tuple[int, Row]]:
         last = turn.hands[-1]
         before = turn.scores[turn.seat]
         after = before if turn.play_off else before - turn.taken + turn.added
-        rolled = (turn.round, before, _spaced(last.dice), len(turn.hands))
+        rolled = (turn.round, before, spaced(last.dice), len(turn.hands))
         yield (
             turn.seat,
             (*rolled, turn.added, turn.taken, last.tupled_out, after, _play_off_round(turn)),
@@ -468,7 +469,7 @@ def move_rows(line: bytes, rules: Rules, starts: Sequence[int]) -> Iterator[tupl
     for turn in turns:
         position = turn.position
         for roll, (hand, move) in enumerate(turn.decisions, 1):
-            made = (turn.round, turn.scores[turn.seat], roll, _spaced(hand.dice), write_move(move))
+            made = (turn.round, turn.scores[turn.seat], roll, spaced(hand.dice), write_move(move))
             judged: Row = (None, None, False)
             if advisor:
                 best = write_move(advisor.best_move(position, hand))
@@ -478,7 +479,3 @@ def move_rows(line: bytes, rules: Rules, starts: Sequence[int]) -> Iterator[tupl
 
 def _play_off_round(turn: PlayedTurn) -> int | None:
     return turn.play_off.rules.play_off_round if turn.play_off else None
-
-
-def _spaced(dice: Iterable[int]) -> str:
-    return " ".join(map(str, dice))

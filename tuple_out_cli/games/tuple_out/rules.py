@@ -11,7 +11,7 @@ Those that take `Numbers` serve the engine with integers, and the solver and sim
 
 import dataclasses
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb
@@ -177,6 +177,11 @@ def _why_not_free(face: int, hand: Hand) -> str:
 def name_dice(dice: Dice, last: str = "and") -> str:
     """Name dice as a sentence would: "the 1 and 3"."""
     return f"the {listed(dice, last)}"
+
+
+def spaced(dice: Iterable[int]) -> str:
+    """Write dice as a person types them: "1 3 6"."""
+    return " ".join(map(str, dice))
 
 
 # When the game is over, and who won

@@ -5,7 +5,15 @@ from itertools import islice
 from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, MAX_BONUS_POINTS, WHOLE_SCORE, Bonus
 from tuple_out_cli.games.tuple_out.preset import is_plain_die, tuple_out_may_pay
-from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, every_roll, name_dice, rolls_left
+from tuple_out_cli.games.tuple_out.rules import (
+    Hand,
+    Move,
+    Rules,
+    every_roll,
+    name_dice,
+    rolls_left,
+    spaced,
+)
 from tuple_out_cli.games.tuple_out.scoring import (
     judge_roll,
     score_dice,
@@ -190,7 +198,7 @@ def clashes(rules: Rules) -> list[str]:
         for bonus in rules.bonus:
             result = bonus not in examples and _unexpected_result(bonus, hand)
             if result:
-                roll = " ".join(map(str, dice))
+                roll = spaced(dice)
                 undoer = _name_undoer(bonus, hand)
                 examples[bonus] = f"With {roll}, {undoer} undoes {_name_rule(bonus)}: {result}."
     return list(examples.values())

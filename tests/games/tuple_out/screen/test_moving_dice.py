@@ -7,8 +7,12 @@ from unittest import mock
 import pyte
 import pytest
 
+from tests.games.setups import run_between
+from tests.games.tuple_out.strategies import rules_of
 from tests.harness import Pty, logged, run
-from tuple_out_cli.games.tuple_out.places import place_dice
+from tuple_out_cli.games.tuple_out.game import TupleOut
+from tuple_out_cli.games.tuple_out.places import latest_dice
+from tuple_out_cli.table.table import Table
 from tuple_out_cli.ui import art
 from tuple_out_cli.ui.screen import Station
 from tuple_out_cli.ui.terminal import Terminal
@@ -151,18 +155,16 @@ def test_dice_are_in_their_places_after_a_resume_and_an_undo():
     assert re.findall(r"─ (\d) ─", game.text) == [*"654", *"624"]
 
 
-@pytest.mark.parametrize("rules", ["", "--dice 6 --tuple-at 5 --fix-at 4"])
-def test_only_the_dice_of_a_move_change_and_the_table_holds_the_roll(rules):
-    games = run(f"play --players bot:random --turns 40 --seed 1 --format json {rules}").json
-    rerolls = 0
-    for turn in games[0]["turns"]:
-        rolls, moves = turn["rolls"], turn["rerolled"]
-        for made, move in enumerate(moves, 1):
-            before = place_dice(rolls[:made], moves)
-            after = place_dice(rolls[: made + 1], moves)
-            pairs = list(zip(before, after, strict=True))
-            assert sorted(old.face for old, new in pairs if new.is_thrown) == move
-            assert all(new.is_thrown or old.face == new.face for old, new in pairs)
-            assert sorted(die.face for die in after) == rolls[made]
-            rerolls += 1
-    assert rerolls > 20
+@pytest.mark.parametrize("keys", [{}, {"dice": 6, "tuple_at": 5, "fix_at": 4}])
+def test_only_the_dice_of_a_move_change_and_the_table_holds_the_roll(keys):
+    with Table(run_between(TupleOut(), rules_of(turns=40, **keys), ["bot:random"], 1)) as table:
+        steps = list(table.start(1).steps(table.seats(1)))
+    rerolls = [(made, step.move) for made, step in enumerate(steps, 1) if step.move]
+    assert len(rerolls) > 20
+    for made, move in rerolls:
+        before = latest_dice(steps[:made])
+        after = latest_dice(steps[: made + 1])
+        pairs = list(zip(before, after, strict=True))
+        assert sorted(old.face for old, new in pairs if new.is_thrown) == list(move)
+        assert all(new.is_thrown or old.face == new.face for old, new in pairs)
+        assert sorted(die.face for die in after) == list(steps[made].events[0].hand.dice)

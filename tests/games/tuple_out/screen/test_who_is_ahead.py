@@ -114,3 +114,19 @@ def test_scores_to_expect_are_true_points_where_the_lowest_wins():
 def test_no_final_score_is_made_up_for_giving_up_a_win():
     advice = run("advise 1,2,3 --bonus straight,wins --turns 3 --scores 5 --format json").json
     assert [(move["reroll"], move["final_score"]) for move in advice["moves"]] == [([], 11)]
+
+
+def test_bars_tell_apart_two_scores_that_are_past_the_target(monkeypatch):
+    shown = pictures(monkeypatch, "--players ana,bo --target 5 --last-turn --rolls 1,2,3,3,4,5")
+    ana, bo = [line for line in shown.splitlines() if "█" in line][1:3]
+    assert 2 * ana.count("█") == bo.count("█")
+    assert bo.endswith("the winner")
+
+
+def test_luck_is_put_down_to_whoever_rolled(monkeypatch):
+    shown = pictures(monkeypatch, "--players bot:cautious,bo --bonus tuple_out,wins --rolls 6,6,6")
+    assert "Three 6s. Lucky bot:cautious!" in shown
+
+
+def test_a_player_alone_who_runs_out_of_turns_is_not_called_the_winner(monkeypatch):
+    assert "44 to go" in pictures(monkeypatch, "--players ana --target 50 --turns 1 --rolls 1,2,3")

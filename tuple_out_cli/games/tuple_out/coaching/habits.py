@@ -15,7 +15,7 @@ from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.engine import Position
 from tuple_out_cli.games.tuple_out.record import PlayedTurn
-from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, merit
+from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, merit, spaced
 from tuple_out_cli.games.tuple_out.scoring import fate_of_stopping
 from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
 from tuple_out_cli.games.tuple_out.wording import name_move
@@ -201,13 +201,12 @@ class HabitTally(msgspec.Struct):
 
 
 def _example(slip: Slip) -> str:
-    dice = " ".join(map(str, slip.dice))
     rival_scores = list(slip.scores)
     own_score = rival_scores.pop(slip.seat - 1)
     when = f"with {own_score} against {listed(rival_scores)}"
     if slip.play_off is not UNSET:
         when = "in a play-off"
     return (
-        f"holding {dice} {when}, "
+        f"holding {spaced(slip.dice)} {when}, "
         f"it chose to {name_move(slip.played)}; better to {name_move(slip.better)}"
     )

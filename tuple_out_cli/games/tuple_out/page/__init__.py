@@ -1,24 +1,18 @@
 """Tuple Out in a browser: the scores, big dice to pick, and Stop or Re-roll."""
 
-import io
-from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from tuple_out_cli.core.errors import MoveError, UsageError
 from tuple_out_cli.core.text import counted
 from tuple_out_cli.games.tuple_out import commentary
 from tuple_out_cli.games.tuple_out.commentary import Note
-from tuple_out_cli.games.tuple_out.engine import Event, Rolled, State, Step, TurnEnded, starting_on
+from tuple_out_cli.games.tuple_out.engine import Event, Rolled, State, Step, TurnEnded
 from tuple_out_cli.games.tuple_out.notation import read_move
-from tuple_out_cli.games.tuple_out.places import latest_dice
-from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, is_fixed, rolls_left
-from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
-from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.games.tuple_out.places import latest_dice, look_of
+from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, rolls_left, spaced
+from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.share.page import Page
 from tuple_out_cli.ui.art import MOST_PIPS
-from tuple_out_cli.ui.screen import result_sentence
-from tuple_out_cli.ui.terminal import Terminal
 
 if TYPE_CHECKING:
     from tuple_out_cli.games.tuple_out.screen.coach import TableCoach
@@ -41,12 +35,6 @@ class Throw(NamedTuple):
     notes: list[Note]
 
 
-class Standing(NamedTuple):
-    seat: int
-    score: int
-    note: str
-
-
 class TupleOutPage(Page[Rules, State, Move, Event]):
     has_undo = True
 
@@ -60,10 +48,10 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
 
     @property
     def progress(self) -> str:
-        return commentary.round_note(self.view, self.rules)
-
-    def verdict(self, header: RecordHeader) -> str:
-        return result_sentence(header, commentary.how_won(self.steps[-1]))
+        note = commentary.round_note(self.view, self.rules)
+        if self.rules.lowest_wins:  # Whoever joins on a phone has not been shown the rules.
+            return f"{note} · lowest wins"
+        return note
 
     # The story
 
@@ -77,7 +65,7 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
             return
         hand = ended.hand
         how = "tuples out" if hand.tupled_out else commentary.how_turn_ended(hand, self.rules)
-        dice = " ".join(map(str, hand.dice))
+        dice = spaced(hand.dice)
         effect = commentary.turn_effect(step.before, hand, self.rules)
         if step.before.play_off is not None and not hand.wins:
             effect += " in the play-off"
@@ -92,9 +80,15 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
     def show(self, step: Step) -> None:
         was_own_move = self.is_to_move
         super().show(step)
-        move = step.move
-        if was_own_move and move is not None and self.stage.coaches(self.viewer):
-            self.coachs_word = self._ask_coach(lambda coach: coach.comment(step.before, move))
+        if was_own_move and step.move is not None and self.stage.coaches(self.viewer):
+            self.coachs_word = self._comment(step.before, step.move)
+
+    def _comment(self, state: State, move: Move) -> str:
+        """Name the move that the coach speaks of, since other dice are on the page by now."""
+        comment = self._coach.comment(state, move)
+        if comment is None:
+            return ""
+        return f"You had {spaced(state.hand.dice)} and chose to {name_move(move)}.\n{comment.words}"
 
     # Taps
 
@@ -102,37 +96,23 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
         return read_move(line, self.view.hand, self.rules)
 
     def hint(self) -> str:
-        try:
-            require_solvable_turn(self.rules)
-        except UsageError as error:
-            raise MoveError(str(error)) from error
-        return self._ask_coach(lambda coach: coach.hint(self.view))
+        return self._coach.hint(self.view)
 
     @cached_property
     def _coach(self) -> "TableCoach":
         # This is imported late, because a game between people has no need of NumPy.
         from tuple_out_cli.games.tuple_out.screen.coach import TableCoach
 
-        names = [player.name for player in self.players]
-        start = starting_on(self.stage.lineup.starts)
-        return TableCoach(Terminal(io.StringIO()), self.rules, names, start)
-
-    def _ask_coach(self, question: "Callable[[TableCoach], object]") -> str:
-        """Give what the coach would have said on a terminal."""
-        heard = io.StringIO()
-        self._coach.terminal.stream = heard
-        question(self._coach)
-        return heard.getvalue().strip()
+        return TableCoach.of_game(self.stage.station.terminal, self.stage)
 
     # What the templates show
 
-    def standings(self) -> list[Standing]:
-        """List the scores as the players are listed, so that each keeps their row in a series."""
-        rows = []
-        for seat in sorted(range(len(self.players)), key=self.place_of):
-            note = commentary.progress_note(self.view, seat, self.rules)
-            rows.append(Standing(seat, self.view.scores[seat], note))
-        return rows
+    def seats_as_listed(self) -> list[int]:
+        """List the seats so that each player keeps their row in a series."""
+        return sorted(range(len(self.players)), key=self.place_of)
+
+    def note(self, seat: int) -> str:
+        return commentary.progress_note(self.view, seat, self.rules)
 
     @property
     def stake(self) -> str:
@@ -142,7 +122,7 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
 
     @property
     def full_bar(self) -> int:
-        return self.rules.target or max(*self.view.scores, 1)
+        return commentary.full_bar(self.view, self.rules)
 
     @property
     def has_pips(self) -> bool:
@@ -160,7 +140,7 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
         dice = []
         for die in latest_dice(self.steps):
             is_falling = die.is_thrown and step is self.steps[-1]
-            dice.append(Die(die.face, self._look(die.face, hand), is_falling))
+            dice.append(Die(die.face, look_of(die.face, hand, self.rules), is_falling))
         if hand.tupled_out:
             name = self.players[state.seat].name
             notes = commentary.tuple_out_notes(state, hand, name, self.rules)
@@ -169,13 +149,6 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
         if self.is_to_move:
             notes += commentary.choice_notes(state, hand, self.rules)
         return Throw(state.seat, dice, counted(hand.points, "point"), notes)
-
-    def _look(self, face: int, hand: Hand) -> str:
-        if hand.dice.count(face) >= self.rules.tuple_at:
-            return "out"
-        if not hand.tupled_out and is_fixed(face, hand.dice, self.rules):
-            return "fixed"
-        return "free"
 
     @property
     def stop_offer(self) -> str:

@@ -28,18 +28,25 @@ from tuple_out_cli.games.tuple_out.engine import (
     State,
     Step,
     TurnEnded,
-    starting_on,
 )
 from tuple_out_cli.games.tuple_out.notation import read_dice, read_numbers
 from tuple_out_cli.games.tuple_out.record import score_history
-from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, Rules, name_dice, rolls_left
+from tuple_out_cli.games.tuple_out.rules import (
+    Dice,
+    Hand,
+    Move,
+    Rules,
+    name_dice,
+    rolls_left,
+    spaced,
+)
 from tuple_out_cli.games.tuple_out.scoring import finished_seats
 from tuple_out_cli.games.tuple_out.screen.game_end import (
     cheerful_sentence,
     show_score_chart,
     tally_sentence,
 )
-from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn, turn_is_solvable
+from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.table.display import UndoAsked
 from tuple_out_cli.table.saves import SeriesScore
@@ -51,14 +58,10 @@ if TYPE_CHECKING:
     from tuple_out_cli.games.tuple_out.screen.coach import TableCoach
 
 _BEATS_TO_READ = 4
+_GOOD_WORD = "bold green"
 _UNDO_WORDS = ("u", "undo")
 _MOVE_WORD = r"(?i)(r|s|re-?roll|roll|stop)(?![a-z])"
 _LAST_CHANCE = "Press Enter if the dice were typed right, or type undo to take the last thing back."
-
-
-def spaced(dice: Sequence[int]) -> str:
-    """Write dice as a person types them, as in "1 3 6"."""
-    return " ".join(map(str, dice))
 
 
 class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
@@ -68,6 +71,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         super().__init__(stage)
         self.steps: list[Step] = []
         self._has_shown_starts = False
+        self._has_offered_figures = False
         self.turn_shown: Position | None = None
         self._reminders: dict[int, str] = {}  # The coach says these again at each seat's next turn.
         if stage.coach:
@@ -307,16 +311,25 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
     def hint(self, view: State) -> None:
         if self.stage.strict:
             raise UnreadableMoveError("A strict game has no hints.")
-        self._coach.hint(view)
-        self._coach.offer_figures()
+        self.say((self._coach.hint(view), _GOOD_WORD))
+        self._offer_figures()
+
+    def _offer_figures(self) -> None:
+        if not self._has_offered_figures:
+            self._has_offered_figures = True
+            self.say(("Type why for the figures.", "dim"))
 
     def _why(self, view: State, _: str) -> None:
         self._coach.show_figures()
 
     def _coach_move(self, step: Step, move: Move) -> None:
-        reminder = self._coach.comment(step.before, move)
+        comment = self._coach.comment(step.before, move)
+        if comment is None:
+            return
+        words, reminder = comment
+        self.say((words, NOTICE if reminder else _GOOD_WORD))
         if reminder and step.after.actor != NOBODY:
-            self._coach.offer_figures()
+            self._offer_figures()
         # A bot's turn is about to push the comment off the screen.
         if reminder and not self.terminal.plain and not self.players[step.after.seat].is_person:
             self._reminders[step.before.seat] = reminder
@@ -324,12 +337,10 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
 
     @cached_property
     def _coach(self) -> "TableCoach":
-        require_solvable_turn(self.rules)
         # This is imported late, because a game between people has no need of NumPy.
         from tuple_out_cli.games.tuple_out.screen.coach import TableCoach
 
-        names = [player.name for player in self.players]
-        return TableCoach(self.terminal, self.rules, names, starting_on(self.stage.lineup.starts))
+        return TableCoach.of_game(self.terminal, self.stage)
 
     # The end of a game
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple, Self
 
 from tuple_out_cli.core.errors import UnreadableMoveError
 from tuple_out_cli.games.tuple_out.coaching.advice import Reasons, valued_choices
 from tuple_out_cli.games.tuple_out.coaching.advisor import Choice, advisor_for
 from tuple_out_cli.games.tuple_out.coaching.review import Mistake
-from tuple_out_cli.games.tuple_out.engine import Position, State
-from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules, merit, name_dice
+from tuple_out_cli.games.tuple_out.engine import Position, State, starting_on
+from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules, merit, name_dice, spaced
 from tuple_out_cli.games.tuple_out.wording import name_move
-from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, percent, show_table
+from tuple_out_cli.ui.screen import Stage
+from tuple_out_cli.ui.terminal import Part, Terminal, percent, show_table
 
 # These go by the unit in which a table's moves are valued.
 _WORTH_A_COMMENT = {"chance": 0.01, "turns": 0.02, "points": 0.25}
@@ -34,6 +36,11 @@ class Coach:
         self.rules = rules
         self.advisor = advisor_for(rules, len(names), start)
         self.unit = self.advisor.valuation.unit
+
+    @classmethod
+    def of_game(cls, terminal: Terminal, stage: Stage[Rules]) -> Self:
+        names = [player.name for player in stage.lineup.players]
+        return cls(terminal, stage.variant.rules, names, starting_on(stage.lineup.starts))
 
     def advise(
         self, position: Position, hand: Hand, most_moves: int | None = None, played: Move = STOP
@@ -102,8 +109,8 @@ class Coach:
             return f"{mistake.why} That cost {cost}."
         return f"{mistake.why} That cost {cost} ({better} to {played})."
 
-    def is_costly(self, mistake: Mistake) -> bool:
-        return mistake.cost >= _WORTH_A_COMMENT[self.unit]
+    def is_costly(self, move: Mistake | Choice) -> bool:
+        return move.cost >= _WORTH_A_COMMENT[self.unit]
 
     def is_visible(self, mistake: Mistake) -> bool:
         """Say whether a mistake's cost shows in the figures, as they are rounded here."""
@@ -128,8 +135,13 @@ class Coach:
         return f"{change:+z.2f} {self.unit}"
 
 
+class Comment(NamedTuple):
+    words: str
+    reminder: str = ""  # A comment on a slip has this, to be said again later. Praise has none.
+
+
 class TableCoach(Coach):
-    """This speaks during one game, in words for a child, and remembers what it has said."""
+    """This comments on one game, in words for a child, and remembers what it has said."""
 
     def __init__(
         self, terminal: Terminal, rules: Rules, names: Sequence[str], start: Position
@@ -137,52 +149,42 @@ class TableCoach(Coach):
         super().__init__(terminal, rules, names, start)
         self._subject: tuple[State, Move] | None = None  # The latest sentence was about this move.
         self._praise_given: set[tuple[int, str]] = set()  # Each is a seat and what it was told.
-        self._has_offered_figures = False
 
-    def hint(self, state: State) -> None:
+    def hint(self, state: State) -> str:
         choices = self.advisor.choices(state.position, state.hand)
         best = choices[0]
         other = choices[1]
         if best.move:
             other = next(choice for choice in choices if choice.move == STOP)
         self._subject = (state, best.move)
-        self._say(self._advice("best", state, best, other), "bold green")
+        return f"Coach: {self._advice('best', state, best, other)}"
 
-    def comment(self, state: State, move: Move) -> str | None:
-        """Praise a hard move got right, or name a better one and give a reminder for later."""
+    def comment(self, state: State, move: Move) -> Comment | None:
+        """Praise a hard move got right, or name a better one."""
         choices = self.advisor.choices(state.position, state.hand)
         best = choices[0]
         played = next(choice for choice in choices if choice.move == move)
-        if self._is_slip(played):
+        if self.is_costly(played):
             self._subject = (state, move)
-            self._say(self._advice("better", state, best, played), NOTICE)
-            dice = " ".join(map(str, state.hand.dice))
-            return f"Last time, with {dice}, it was better to {name_move(best.move)}."
+            dice = spaced(state.hand.dice)
+            reminder = f"Last time, with {dice}, it was better to {name_move(best.move)}."
+            return Comment(f"Coach: {self._advice('better', state, best, played)}", reminder)
         was_told = self._subject is not None and self._subject[0] == state
         praise = self._praise(state.hand, choices, played)
         # Praise that came every turn would soon mean nothing.
         if praise and not was_told and (state.seat, praise) not in self._praise_given:
             self._praise_given.add((state.seat, praise))
             self._subject = (state, move)
-            self._say(f"well done, {praise}!", "bold green")
+            return Comment(f"Coach: well done, {praise}!")
         return None
-
-    def offer_figures(self) -> None:
-        if not self._has_offered_figures:
-            self._has_offered_figures = True
-            self.terminal.say_indented(("Type why for the figures.", "dim"))
 
     def show_figures(self) -> None:
         """Give the figures behind the latest sentence."""
         if self._subject is None:
             raise UnreadableMoveError("The coach has said nothing yet.")
         state, move = self._subject
-        dice = " ".join(map(str, state.hand.dice))
-        self.terminal.say_indented(f"{self.names[state.seat]} had {dice}.")
+        self.terminal.say_indented(f"{self.names[state.seat]} had {spaced(state.hand.dice)}.")
         self.advise(state.position, state.hand, _MOVES_IN_A_HINT, move)
-
-    def _say(self, sentence: str, style: str) -> None:
-        self.terminal.say_indented((f"Coach: {sentence}", style))
 
     def _advice(self, how_good: str, state: State, best: Choice, other: Choice) -> str:
         move = name_move(best.move)
@@ -198,14 +200,11 @@ class TableCoach(Coach):
             return f"you may {move} or {name_move(other.move)}, both are fine."
         return f"{words}."
 
-    def _is_slip(self, choice: Choice) -> bool:
-        return choice.cost >= _WORTH_A_COMMENT[self.unit]
-
     def _praise(self, hand: Hand, choices: Sequence[Choice], played: Choice) -> str | None:
         """Say what was good about a best move, if a more tempting one would have been a slip."""
         if played != choices[0]:
             return None
-        slips = [choice.move for choice in choices if self._is_slip(choice)]
+        slips = [choice.move for choice in choices if self.is_costly(choice)]
         greediest = max(choices, key=lambda choice: merit(choice.expected_points, self.rules))
         if greediest.move in slips and greediest.expected_points != played.expected_points:
             outright_chance = partial(self.advisor.outright_chance, hand)

@@ -11,6 +11,7 @@ from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.commentary import (
     bonus_notes,
     choice_notes,
+    full_bar,
     progress_note,
     round_note,
     rule_notes,
@@ -19,12 +20,9 @@ from tuple_out_cli.games.tuple_out.commentary import (
     worth_notes,
 )
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.places import latest_dice
-from tuple_out_cli.games.tuple_out.rules import (
-    Hand,
-    is_fixed,
-)
-from tuple_out_cli.games.tuple_out.screen.at_the_table import TupleOutScreen, spaced
+from tuple_out_cli.games.tuple_out.places import latest_dice, look_of
+from tuple_out_cli.games.tuple_out.rules import Hand, is_fixed, spaced
+from tuple_out_cli.games.tuple_out.screen.at_the_table import TupleOutScreen
 from tuple_out_cli.games.tuple_out.wording import why_nothing_counts
 from tuple_out_cli.ui.art import (
     FIXED,
@@ -49,6 +47,7 @@ _STYLES = {
     "bad": "red",
     "caution": CAUTION,
 }
+_LOOKS = {"free": FREE, "fixed": FIXED, "out": OUT}
 _TUMBLE_FRAMES = 5
 _SHAKE = (2, 0, 2, 0, 2, 0)  # Dice that have tupled out stand at these margins in turn.
 _LONGEST_BAR = 30
@@ -115,11 +114,7 @@ class PictureScreen(TupleOutScreen):
         return dice
 
     def _look(self, face: int, hand: Hand) -> Look:
-        if hand.dice.count(face) >= self.rules.tuple_at:
-            return OUT
-        if not hand.tupled_out and is_fixed(face, hand.dice, self.rules):
-            return FIXED
-        return FREE
+        return _LOOKS[look_of(face, hand, self.rules)]
 
     def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None:
         self.terminal.line()
@@ -132,12 +127,12 @@ class PictureScreen(TupleOutScreen):
         notes = [progress_note(state, seat, self.rules) for seat in range(len(self.players))]
         room = self.terminal.width - self._longest_name() - max(map(len, notes))
         bar_length = min(_LONGEST_BAR, room - _ROOM_FOR_FIGURES)
-        full_bar = self.rules.target or max(*state.scores, 1)
+        longest = full_bar(state, self.rules)
         rows = []
         for seat, score in enumerate(state.scores):
             row: list[Part] = [self.name(seat)]
             if bar_length >= _SHORTEST_BAR:
-                row.append(self.terminal.bar(score / full_bar, bar_length, self.colour(seat)))
+                row.append(self.terminal.bar(score / longest, bar_length, self.colour(seat)))
             row.append((f"{score:>3,}", "bold"))
             if seat != scorer:
                 row.append("")
@@ -200,7 +195,7 @@ class PlainScreen(TupleOutScreen):
             sentences.append(f"{why.capitalize()}.")
         if state.kept:
             new = Counter(hand.dice) - Counter(state.kept)
-            sentences.append(f"New: {spaced(list(new.elements()))}.")
+            sentences.append(f"New: {spaced(new.elements())}.")
         fixed = [face for face in hand.dice if is_fixed(face, hand.dice, self.rules)]
         if fixed:
             sentences.append(f"Fixed: {spaced(fixed)}.")

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from tuple_out_cli.games.tuple_out.coaching.habits import what_was_wrong
 from tuple_out_cli.games.tuple_out.coaching.review import Mistake, Review
-from tuple_out_cli.games.tuple_out.engine import starting_on
-from tuple_out_cli.games.tuple_out.rules import Rules
+from tuple_out_cli.games.tuple_out.rules import Rules, spaced
 from tuple_out_cli.games.tuple_out.screen.coach import Coach
 from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.ui.screen import Stage
@@ -25,11 +24,6 @@ class _Moment(NamedTuple):
     values: list[float]  # There is one for each seat.
 
 
-def _coach_for(terminal: Terminal, stage: Stage[Rules]) -> Coach:
-    names = [player.name for player in stage.lineup.players]
-    return Coach(terminal, stage.variant.rules, names, starting_on(stage.lineup.starts))
-
-
 def _when(mistake: Mistake) -> str:
     if isinstance(mistake.play_off, int):
         return f"play-off round {mistake.play_off}"
@@ -41,7 +35,7 @@ def _when(mistake: Mistake) -> str:
 
 def show_short_review(terminal: Terminal, stage: Stage[Rules], review: Review, count: int) -> None:
     """Tell the costliest moves of the people at the table or, where there are none, the bots'."""
-    coach = _coach_for(terminal, stage)
+    coach = Coach.of_game(terminal, stage)
     luck = _luck_sentence(review)
     if luck:
         terminal.say_indented(luck)
@@ -60,11 +54,10 @@ def show_short_review(terminal: Terminal, stage: Stage[Rules], review: Review, c
             who = "No person made a"
         terminal.say_indented((f"{who} move that cost much. Well played!", "green"))
     for title, mistake in list(worst_of_kind.items())[:count]:
-        dice = " ".join(map(str, mistake.dice))
         terminal.gap()
         terminal.say_indented((title, "bold"), (f" ({_when(mistake)})", "dim"))
         terminal.say_indented(
-            f"{mistake.name} had {dice} and chose to {name_move(mistake.played)}. ",
+            f"{mistake.name} had {spaced(mistake.dice)} and chose to {name_move(mistake.played)}. ",
             (f"Better: {name_move(mistake.better)}.", "green"),
         )
         terminal.say_indented(_cost_sentence(coach, mistake))
@@ -96,7 +89,7 @@ def _luck_sentence(review: Review) -> str | None:
 
 def show_review(stage: Stage[Rules], review: Review) -> None:
     terminal = stage.station.terminal
-    coach = _coach_for(terminal, stage)
+    coach = Coach.of_game(terminal, stage)
     names = list(coach.names)
     terminal.heading(_CHART_TITLES[coach.unit], note="after each turn")
     moments = _moments_to_chart(review, names)
@@ -163,10 +156,9 @@ def _show_mistakes(coach: Coach, review: Review) -> None:
     elif not visible:
         terminal.say("None: every move was the best one, or as good as.", indent=2)
     for mistake in visible:
-        dice = " ".join(map(str, mistake.dice))
         terminal.say(
             (f"{_when(mistake).capitalize()}, {mistake.name}", "bold"),
-            f" held {dice} and chose to {name_move(mistake.played)}. ",
+            f" held {spaced(mistake.dice)} and chose to {name_move(mistake.played)}. ",
             (f"Better: {name_move(mistake.better)}.", "green"),
             indent=2,
         )
