@@ -160,7 +160,8 @@ class Reasons:
             return self._why_stop(other or self._choices[1])
         if self._chases_outright_win(other or self._stop):
             chance = self._advisor.outright_chance(self._hand, self._best.move)
-            return f"{_rerolling(self._best).capitalize()} brings dice that win {_odds(chance)}."
+            rerolling = _rerolling(self._best).capitalize()
+            return f"{rerolling} brings dice that win {_odds(chance)}, on that roll alone."
         if other and other.move:
             return self._why_these_dice(other)
         return self._why_go_on()
