@@ -51,12 +51,6 @@ def wholes(name: str, values: Any) -> list[int]:
     refuse(name, "a list of whole numbers", values)
 
 
-def optional_whole(name: str, value: object) -> int | None:
-    if value is None:
-        return None
-    return whole(name, value)
-
-
 def seat_count(seats: object) -> int:
     count = whole("seats", seats)
     if not 2 <= count <= MAX_SEATS:
@@ -120,22 +114,16 @@ def variant_with(name: object, rules: Mapping[str, object]) -> Variant[Rules]:
 
 
 def deals_with(seed: object, first_game: object, games: object) -> Deals:
-    return new_deals(
-        optional_whole("seed", seed),
-        whole("first_game", first_game),
-        whole("games", games),
-        as_argument,
-    )
+    checked_seed = None if seed is None else whole("seed", seed)
+    first = whole("first_game", first_game)
+    return new_deals(checked_seed, first, whole("games", games), as_argument)
 
 
 def run_with(
     players: Sequence[PlayerArgument],
     variant: object,
     rules: Mapping[str, object],
-    *,
-    games: int,
-    seed: int | None,
-    first_game: int,
+    deals: Deals,
     rotate: bool,
     head_start: object = None,
 ) -> Run[Rules]:
@@ -143,7 +131,6 @@ def run_with(
     seats = _checked_seats(players)
     seated = read_players(seats)
     chosen = variant_with(variant, rules)
-    deals = deals_with(seed, first_game, games)
     head_starts = read_head_starts(_head_start_texts(head_start), seated, chosen.rules, as_argument)
     roster = Roster(seated, bool(rotate), head_starts, functions=_functions_of(seated, seats))
     return Run(chosen, roster, deals, JOBS)

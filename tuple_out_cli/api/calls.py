@@ -70,17 +70,8 @@ def new_game(
     **rules: object,
 ) -> SteppedGame:
     """Start a game in which the caller moves for every person. Bots move by themselves."""
-    run = run_with(
-        players,
-        variant,
-        rules,
-        games=1,
-        seed=seed,
-        first_game=first_game,
-        rotate=rotate,
-        head_start=head_start,
-    )
-    return SteppedGame(run)
+    deals = deals_with(seed, first_game, games=1)
+    return SteppedGame(run_with(players, variant, rules, deals, rotate, head_start))
 
 
 def play(
@@ -95,16 +86,8 @@ def play(
     **rules: object,
 ) -> Iterator[GameRecord]:
     """Give each game's record, playing it when it is asked for. None goes to the records file."""
-    run = run_with(
-        players,
-        variant,
-        rules,
-        games=games,
-        seed=seed,
-        first_game=first_game,
-        rotate=rotate,
-        head_start=head_start,
-    )
+    deals = deals_with(seed, first_game, games)
+    run = run_with(players, variant, rules, deals, rotate, head_start)
     require_bots(run.players)
 
     def records() -> Iterator[GameRecord]:
@@ -130,9 +113,7 @@ def simulate(
     **rules: object,
 ) -> Simulation:
     """Give the totals of the games that `play` would give."""
-    run = run_with(
-        players, variant, rules, games=games, seed=seed, first_game=first_game, rotate=rotate
-    )
+    run = run_with(players, variant, rules, deals_with(seed, first_game, games), rotate)
     require_bots(run.players)
     with Table(run) as table:
         batch = AuditedBatch(table, however_slow=bool(mistakes))
@@ -143,7 +124,7 @@ def simulate(
 
 
 def tournament(
-    entrants: Sequence[PlayerArgument | PathText],
+    entrants: Sequence[PlayerArgument | PathText] | PathText,
     *,
     games: int = 1000,
     against: PlayerArgument | PathText | None = None,

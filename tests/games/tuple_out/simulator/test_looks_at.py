@@ -35,9 +35,10 @@ def fussy(view):
     return view["free"][: mixture % 3]
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def simulated(monkeypatch):
-    """List the games that the simulator plays."""
+    """Let the simulator play even a few games, and list those that it plays."""
+    monkeypatch.setattr(simulation, "_FEW_GAMES", 0)
     numbers = []
     standings = Simulator.standings
 
@@ -67,6 +68,13 @@ def test_the_simulator_plays_the_games_of_the_bot_without_its_promise(rules, sim
 
     assert summary(TURN) == summary(None)
     assert len(simulated) == 90
+
+
+def test_a_few_games_do_not_wait_for_a_table_of_every_roll(simulated, monkeypatch):
+    monkeypatch.setattr(simulation, "_FEW_GAMES", 5)
+    for games in (5, 6):
+        api.simulate([promising(TURN, twelve), *RIVALS], games=games)
+    assert simulated == [1, 2, 3, 4, 5, 6]
 
 
 def test_it_is_shown_only_its_keys_and_seldom_asked_twice():

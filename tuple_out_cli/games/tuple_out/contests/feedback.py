@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 from tuple_out_cli.core.errors import UsageError, reason
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import replace_file, user_path
 from tuple_out_cli.core.shell import shell_line
 from tuple_out_cli.core.text import counted, spreadsheet_text, visible
@@ -35,15 +36,11 @@ class Feedback:
 
     def write(self, report: TournamentReport) -> str:
         """Write the pages and the sheet, and give a sentence that says so."""
-        rows: list[list[object]] = []
+        rows = []
         for player in report.players:
             if player.is_own:
                 page = self._write_page(player.name, self._page(player, report))
-                figures: list[object] = ["", "", ""]
-                if player.interval:
-                    figures = [round(share, 4) for share in (player.score, *player.interval)]
-                note = f"withdrawn: {player.withdrawn}" if player.withdrawn else ""
-                rows.append([player.name, *figures, player.forfeits, note, page, player.file or ""])
+                rows.append(_marks(player) | {"page": page})
         for hand_in in report.passed_over:
             lines = [
                 _wrapped(f"Your hand-in was not entered: {hand_in.why}."),
@@ -51,12 +48,12 @@ class Feedback:
                 *self._how_to_try("bot.py", report),
             ]
             page = self._write_page(hand_in.name, lines)
-            rows.append([hand_in.name, "", "", "", "", f"passed over: {hand_in.why}", page, ""])
+            rows.append({"name": hand_in.name, "note": f"passed over: {hand_in.why}", "page": page})
         sheet = io.StringIO()
-        writer = csv.writer(sheet)
-        writer.writerow(_COLUMNS)
-        for row in sorted(rows, key=lambda row: str(row[0]).casefold()):
-            writer.writerow([spreadsheet_text(str(cell)) for cell in row])
+        writer = csv.DictWriter(sheet, _COLUMNS)
+        writer.writeheader()
+        for row in sorted(rows, key=lambda row: row["name"].casefold()):
+            writer.writerow({column: spreadsheet_text(str(cell)) for column, cell in row.items()})
         self._save("marks.csv", "\ufeff" + sheet.getvalue())  # Excel knows UTF-8 by this mark.
         return f"Wrote {counted(len(rows), 'page')} and marks.csv in {visible(self._folder)}."
 
@@ -101,6 +98,17 @@ class Feedback:
 
     def _refusal(self, error: OSError) -> UsageError:
         return UsageError(f"Cannot write feedback in {visible(self._folder)}: {reason(error)}.")
+
+
+def _marks(player: Ranked) -> Json:
+    """Give a row of the marks sheet. The bot's path tells two students of one name apart."""
+    row: Json = {"name": player.name, "forfeits": player.forfeits, "bot": player.file or ""}
+    if player.interval:
+        low, high = player.interval
+        row |= {"score": round(player.score, 4), "low": round(low, 4), "high": round(high, 4)}
+    if player.withdrawn:
+        row["note"] = f"withdrawn: {player.withdrawn}"
+    return row
 
 
 def _wrapped(sentence: str, indent: str = "") -> str:

@@ -16,6 +16,7 @@ _FORGETFUL_MODULES = {
     "math",
     "random",
     "typing",
+    "tuple_out_cli",
     "tuple_out_cli.api",
 }
 _WAYS_TO_KEEP = {"eval", "exec", "getattr", "globals", "open", "setattr", "vars", "__import__"}

@@ -51,6 +51,7 @@ _BLOCK_GAMES = 2**17  # With two seats, arrays of half this many still fit the p
 _BLOCK_SECONDS = 1.0  # Each block pays for every seat's slowest game, so few blocks are best.
 _AUDIT_SECONDS = 4.0  # Unless asked to, an audit waits no longer for the game to be solved.
 _JUDGED_GAMES = 2000  # Where the simulator plays, mistakes come from so many games.
+_FEW_GAMES = 200  # These are over sooner than an own bot can be asked about every roll.
 
 
 class SimulatorRunner:
@@ -114,16 +115,20 @@ def require_bots(players: Sequence[Player]) -> None:
 def quickest_runner(batch: Batch) -> Runner:
     """Give the simulator if it says that it can play these bots and rules, or else the engine."""
     run = batch.run
+    engine = EngineRunner(keep_lines=batch.needs_lines)
     bots = batch.table.bots.values()
     own_bots = [bot for bot in bots if isinstance(bot, OwnBot)]
-    if not run.roster.largest_head_start and all(bot.looks_only_at_turn() for bot in own_bots):
-        from tuple_out_cli.games.tuple_out.simulator.vector_games import can_simulate
+    if own_bots and len(run.deals.numbers) <= _FEW_GAMES:
+        return engine
+    if run.roster.largest_head_start or not all(bot.looks_only_at_turn() for bot in own_bots):
+        return engine
+    from tuple_out_cli.games.tuple_out.simulator.vector_games import can_simulate
 
-        if can_simulate(run.rules, bots):
-            if batch.needs_lines:
-                return SimulatorRunner(run.deals.numbers.start + _JUDGED_GAMES)
-            return SimulatorRunner()
-    return EngineRunner(keep_lines=batch.needs_lines)
+    if not can_simulate(run.rules, bots):
+        return engine
+    if batch.needs_lines:
+        return SimulatorRunner(run.deals.numbers.start + _JUDGED_GAMES)
+    return SimulatorRunner()
 
 
 # Judging users' own bots

@@ -188,42 +188,21 @@ def _review(recorded: Recorded) -> GameReview:
 # Adding up each person's games
 
 
-class _Person(msgspec.Struct):
-    name: str
-    games: list[tuple[float, float]] = []  # Each game has its time, and what was given away.
-    moves: int = 0
-    wins: int = 0
-    par_wins: float = 0.0
-    estimated: int = 0
-    mistakes: Mistakes = {}
+class _SeatPlayed(msgspec.Struct, array_like=True):
+    """This is one person's part in one game."""
 
-    def merge(self, other: "_Person") -> None:
-        self.games += other.games
-        self.moves += other.moves
-        self.wins += other.wins
-        self.par_wins += other.par_wins
-        self.estimated += other.estimated
-        for kind, (count, cost) in other.mistakes.items():
-            _add_mistakes(self.mistakes, kind, count, cost)
+    name: str
+    time: float
+    is_win: bool
+    exact: bool
+    review: SeatReview
 
 
 class _Totals(msgspec.Struct):
-    """These are the totals of some games. The index keeps them for each part of the log."""
+    """These are the judged games of each person. The index keeps them for each part of the log."""
 
-    people: dict[str, list[_Person]] = {}  # Each game stays apart, to be added in order of time.
+    people: dict[str, list[_SeatPlayed]] = {}
     unjudged: dict[Unjudged, int] = {}
-
-    def add(self, key: str, person: _Person) -> None:
-        self.people.setdefault(key, []).append(person)
-
-
-def _added_up(games: list[_Person]) -> _Person:
-    """Add games up in order of time, so that logs that were merged in any order agree."""
-    games = sorted(games, key=lambda game: game.games[0][0])
-    person = _Person(games[0].name)
-    for game in games:
-        person.merge(game)
-    return person
 
 
 def _kept_totals(
@@ -259,16 +238,9 @@ def _totals_of(
         header = timed.game.header
         for key, entry, seat in zip(header.seat_keys, header.players, review.seats, strict=False):
             if entry.is_person and (not keys or key in keys):
-                one_game = _Person(
-                    entry.name,
-                    games=[(timed.time, seat.given_away)],
-                    moves=seat.moves,
-                    wins=int(entry.result == "win"),
-                    par_wins=seat.par,
-                    estimated=int(not review.exact),
-                    mistakes=seat.mistakes,
-                )
-                totals.add(key, one_game)
+                is_win = entry.result == "win"
+                played = _SeatPlayed(entry.name, timed.time, is_win, review.exact, seat)
+                totals.people.setdefault(key, []).append(played)
     return totals
 
 
@@ -323,7 +295,7 @@ def skills(selection: Selection, names: Sequence[str] = (), quickly: bool = Fals
     """Rank the people with these names or, without any, everybody."""
     selection = selection.but(humans=True)
     keys = sorted(map(name_key, names))
-    whole = _Totals()
+    people: dict[str, list[_SeatPlayed]] = {}
     unjudged: Counter[Unjudged] = Counter()
     allowance = _Allowance() if quickly else None
     latest_first = selection.reader.each_part(selection.parts(keys)[::-1])
@@ -331,36 +303,42 @@ def skills(selection: Selection, names: Sequence[str] = (), quickly: bool = Fals
     for totals in reversed(by_part):
         unjudged.update(totals.unjudged)
         for key, games in totals.people.items():
-            whole.people.setdefault(key, []).extend(games)
-    players = [_skill(key, _added_up(games)) for key, games in whole.people.items()]
+            people.setdefault(key, []).extend(games)
+    players = [_skill(key, games) for key, games in people.items()]
     players.sort(key=lambda player: (rounded(player.errors_per_game), player.key))
     exact = all(player.exact for player in players)
     return Skills(players, verdict(players), exact, unjudged.total(), unjudged)
 
 
-def _skill(key: str, person: _Person) -> PlayerSkill:
-    errors = [given_away for _, given_away in person.games]
+def _skill(key: str, games: list[_SeatPlayed]) -> PlayerSkill:
+    """Add games up in order of time, so that logs that were merged in any order agree."""
+    games = sorted(games, key=lambda game: game.time)
+    errors = [game.review.given_away for game in games]
+    mistakes: Mistakes = {}
+    for game in games:
+        for kind, (count, cost) in game.review.mistakes.items():
+            _add_mistakes(mistakes, kind, count, cost)
     sample = Sample.of(errors)
     interval = None
     if sample.count > 1:
         interval = (max(sample.mean - sample.reach, 0.0), sample.mean + sample.reach)
     best_move_rate = None
-    if person.moves:
-        mistakes = sum(count for count, _ in person.mistakes.values())
-        best_move_rate = 1 - mistakes / person.moves
+    if moves := sum(game.review.moves for game in games):
+        best_move_rate = 1 - sum(count for count, _ in mistakes.values()) / moves
+    estimated = sum(not game.exact for game in games)
     return PlayerSkill(
         errors=errors,
-        name=person.name,
+        name=games[0].name,
         games=sample.count,
         errors_per_game=sample.mean,
         interval=interval,
         best_move_rate=best_move_rate,
-        wins=person.wins,
-        par_wins=person.par_wins,
-        exact=not person.estimated,
-        estimated_games=person.estimated,
+        wins=sum(game.is_win for game in games),
+        par_wins=sum(game.review.par for game in games),
+        exact=not estimated,
+        estimated_games=estimated,
         trend=_trend(errors),
-        habits=_costliest(person.mistakes, sample.count),
+        habits=_costliest(mistakes, sample.count),
         key=key,
     )
 
