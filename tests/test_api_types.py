@@ -4,9 +4,13 @@ from subprocess import run
 
 import msgspec
 import pytest
+from hypothesis import given
 
+from tests.games.tuple_out.strategies import rule_sets
 from tests.harness import run as run_command
 from tuple_out_cli import api
+from tuple_out_cli.games.tuple_out.own_bots import RuleKeys
+from tuple_out_cli.games.tuple_out.preset import write_rules
 
 ROOT = Path(__file__).parents[1]
 BOTS = ["ana=bot:random", "bo=bot:greedy"]
@@ -56,10 +60,17 @@ def test_the_types_describe_real_results(rules):
 def test_they_describe_sweeps_and_statistics():
     assert_fits(api.sweep(target=5, faces=3, tuple_at=[3, 9]), list[api.SweepRow])
     run_command("play --target 12 --best-of 3 --head-start ana=2 --players", ",".join(BOTS))
+    run_command("play --target 12 --seed 1 --players ana,bot:greedy", typed="s\n" * 9)
+    assert api.stats(player="ana")["skill"]["games"] == 1
     assert_fits(list(api.read_records()), list[api.GameRecord])
     assert_fits(api.stats(), api.Leaderboard)
     assert_fits(api.stats(player="ana"), api.Profile)
     assert_fits(api.stats(last=2), list[api.GameListing])
+
+
+@given(rule_sets(house=True))
+def test_they_describe_every_key_of_the_rules(rules):
+    assert_fits(write_rules(rules), RuleKeys)
 
 
 @pytest.mark.slow

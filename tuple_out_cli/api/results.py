@@ -279,23 +279,64 @@ class VariantResults(Counts):
     game: str
 
 
+class Streak(TypedDict):
+    result: Result
+    length: int
+
+
+class RecentGame(TypedDict):
+    result: Result
+    score: int
+
+
+class SeriesResults(TypedDict):
+    played: int
+    won: int
+
+
+class FaceCount(TypedDict):
+    face: int
+    rolled: int
+    expected: float
+
+
+class CostlyHabit(TypedDict):
+    habit: str
+    count: int
+    cost_per_game: float
+
+
+class Skill(TypedDict):
+    name: str
+    games: int
+    errors_per_game: float
+    interval: list[float] | None
+    best_move_rate: float | None
+    wins: int
+    par_wins: float
+    exact: bool
+    estimated_games: int
+    trend: Literal["improving", "slipping", "steady"] | None
+    habits: list[CostlyHabit]
+
+
 class Profile(PlayerTotals):
     """The keys that are not required are those of Tuple Out. Other games have their own."""
 
     interval: list[float] | None
     longest_win_streak: int
     longest_losing_streak: int
-    current_streak: Json | None
-    recent: list[Json]
+    current_streak: Streak | None
+    recent: list[RecentGame]
     head_to_head: list[Rivalry]
     variants: list[VariantResults]
     skipped_lines: int
     starting: Counts
     not_starting: Counts
-    series: dict[str, int]
-    skill: Json | None
+    series: SeriesResults
+    skill: Skill | None
     turns: NotRequired[int]
     best_turn: NotRequired[int | None]
     tuple_outs: NotRequired[int]
     tuple_out_rate: NotRequired[float | None]
-    faces: NotRequired[list[Json]]
+    faces: NotRequired[list[FaceCount]]

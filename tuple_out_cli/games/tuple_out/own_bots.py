@@ -32,6 +32,20 @@ _REMEMBERED_VIEWS = 500_000
 _VIEWS_PER_CHECK = 8
 
 
+class BonusKeys(TypedDict):
+    when: NotRequired[str]
+    unless: NotRequired[str]
+    points: int
+    multiplier: int
+    face: NotRequired[int]
+    total: NotRequired[int]
+    dice: NotRequired[list[int]]
+    penalty: NotRequired[int | Literal["all"]]
+    ends_turn: NotRequired[bool]
+    wins: NotRequired[bool]
+    name: NotRequired[str]
+
+
 class RuleKeys(TypedDict):
     dice: int
     faces: list[int]
@@ -41,7 +55,7 @@ class RuleKeys(TypedDict):
     target: int | None
     turns: int | None
     finish_round: bool
-    bonus: list[Json]
+    bonus: list[BonusKeys]
     max_rolls: NotRequired[int]
     opening: NotRequired[int]
     exact_finish: NotRequired[bool]
