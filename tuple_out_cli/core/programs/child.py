@@ -180,7 +180,7 @@ class PolledPipes(Pipes):
         if b"\n" not in self._unread and len(self._unread) <= self._longest:
             if not self._wait(seconds * 1000):
                 return None
-            chunk = os.read(self._from_child.fileno(), _CHUNK_BYTES)
+            chunk = self._from_child.read(_CHUNK_BYTES)
             self._unread += chunk
             if chunk and b"\n" not in chunk:
                 return None

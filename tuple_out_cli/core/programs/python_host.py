@@ -28,6 +28,7 @@ import msgspec
 
 Json = dict[str, Any]
 _HOOKS = {"start_game": 0, "end_game": 1}  # Each has so many arguments.
+_LISTS = (list, tuple)
 _LINES_SHOWN = 3
 _LONGEST_TEXT = 2000
 
@@ -216,8 +217,8 @@ def _sendable(promise: object) -> object:
 
 
 def _plain(answer: object) -> Json:
-    if isinstance(answer, list | tuple) and len(answer) < 100 and all(map(_is_whole, answer)):
-        return {"move": [int(face) for face in answer]}
+    if isinstance(answer, _LISTS) and len(answer) < 100 and all(map(_is_whole, answer)):
+        return {"move": list(map(int, answer))}
     try:
         return {"other": _safe(repr(answer))}
     except Exception:  # The answer is the user's object, and may not even print.

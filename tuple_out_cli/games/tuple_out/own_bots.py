@@ -23,7 +23,14 @@ from tuple_out_cli.core.text import listed, quote, suggest, visible
 from tuple_out_cli.games.tuple_out.bonuses import MAX_FACE
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.preset import write_rules
-from tuple_out_cli.games.tuple_out.rules import Move, Rules, is_last_turn, kept_dice, rolls_left
+from tuple_out_cli.games.tuple_out.rules import (
+    STOP,
+    Move,
+    Rules,
+    is_last_turn,
+    kept_dice,
+    rolls_left,
+)
 from tuple_out_cli.games.tuple_out.scoring import points_to_beat, score_turn, simply_adds
 
 _LISTS = (list, tuple)
@@ -266,7 +273,11 @@ def _read_answer(answer: object, state: State, rules: Rules) -> Move:
 
 def as_move(answer: object) -> Move | None:
     """Give the move, legal or not, in a list of face values. Anything else gives None."""
-    if isinstance(answer, _LISTS) and all(map(_is_face, answer)):
+    if not isinstance(answer, _LISTS):
+        return None
+    if not answer:
+        return STOP
+    if all(map(_is_face, answer)):
         return tuple(sorted(map(int, answer)))
     return None
 

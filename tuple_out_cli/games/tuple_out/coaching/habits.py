@@ -5,6 +5,7 @@ Tournaments, simulations and the statistics of skill all take their figures from
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -80,14 +81,16 @@ class Judge:
 
     def judge_games(self, games: Sequence[Sequence[PlayedTurn]]) -> list[list[JudgedSeat]]:
         """Judge each seat of each game. Many games at once are quicker than one by one."""
-        self.advisor.plan_ahead(turn.position for turns in games for turn in turns)
-        return [self._judge_game(turns) for turns in games]
+        positions = [[turn.position for turn in turns] for turns in games]
+        self.advisor.plan_ahead(chain.from_iterable(positions))
+        return list(map(self._judge_game, games, positions))
 
-    def _judge_game(self, turns: Sequence[PlayedTurn]) -> list[JudgedSeat]:
+    def _judge_game(
+        self, turns: Sequence[PlayedTurn], positions: Sequence[Position]
+    ) -> list[JudgedSeat]:
         seats = [JudgedSeat() for _ in range(self._players)]
-        for turn in turns:
+        for turn, position in zip(turns, positions, strict=True):
             seat = seats[turn.seat]
-            position = turn.position
             decisions = turn.decisions
             seat.moves += len(decisions)
             costs = self.advisor.costs(position, decisions)
