@@ -1,6 +1,8 @@
 import copy
+import io
 import json
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,9 +10,15 @@ from pathlib import Path
 import pytest
 
 from tests.games.fort_boyard.players import Tourist, rehearse, right_answer, wrong_answer
+from tests.games.setups import stage_on
 from tests.harness import Pty, home, logged, run, run_process, saves
+from tuple_out_cli.core.players import Player
 from tuple_out_cli.games.fort_boyard.challenges import CHALLENGES
+from tuple_out_cli.games.fort_boyard.game import GAME
 from tuple_out_cli.games.fort_boyard.rules import Rules
+from tuple_out_cli.ui.game_screens import open_screen
+from tuple_out_cli.ui.prompts import HINT_WORDS, QUIT_WORDS
+from tuple_out_cli.ui.terminal import Terminal
 
 FORT = "arcade fort-boyard"
 RIDDLE = {"question": "Où est [bold]le chat?", "answers": ["là-bas", 42], "source": "my own"}
@@ -92,10 +100,40 @@ def test_commands_slips_and_lists_cost_no_try_and_a_miss_brings_a_hint():
     assert "You won!" in run("replay").out
 
 
-@pytest.mark.parametrize("word", ["help", "hint", "q", "quit"])
+@pytest.mark.parametrize("word", ["help", "h", "hint", "q", "quit", "score"])
 def test_a_command_that_is_the_answer_wins(word):
     run(riddle_of(word), typed=f"/help\n{word}\n")
     assert logged()[0]["winners"] == ["ana"]
+
+
+@pytest.mark.parametrize("challenge", ["riddle", "treasure"])
+def test_no_table_command_costs_a_try(challenge):
+    screen = open_screen(stage_on(Terminal(io.StringIO()), GAME, Rules(), [Player("ana")]))
+    words = [word for command in screen.table_commands() for word in command.spellings]
+    typed = [word for word in words if word not in QUIT_WORDS]
+    command = f"{FORT} --players ana --challenge {challenge} --seed 1"
+    ran = run(command, typed="\n".join([*typed, "zebra", "q\n"]))
+    assert json.loads(saves()[0].read_text())["moves"] == ["zebra"]
+    assert len(re.findall(r"Hint: the answer has \d+ letters\.", ran.out)) == len(HINT_WORDS)
+
+
+def test_an_h_that_cost_a_try_in_a_stored_game_is_still_a_miss():
+    run(riddle_of("a candle"), typed="q\n")
+    save = json.loads(saves()[0].read_text())
+    saves()[0].write_text(json.dumps(save | {"moves": ["h"]}))
+    run(f"{FORT} --resume", typed="h\ncandle\n")
+    assert logged()[0]["challenges"][0]["answers"] == ["h", "candle"]
+    assert '"h" is not it' in run("replay").out
+
+
+def test_a_fort_with_fewer_riddles_than_keys_and_no_other_door_is_refused():
+    write(Path("r.json"), [RIDDLE])
+    write(Path("quiz.toml"), 'game = "fort-boyard"\nchallenges = ["riddle"]')
+    command = f"{FORT} --players ana --variant quiz.toml --riddles r.json"
+    ran = run(command, typed="q\n")
+    assert (ran.code, saves()) == (2, [])
+    assert "only 1 riddle to win 3 keys by. Add more, or use --keys 1." in flat(ran.err)
+    assert run(f"{command} --keys 1", typed="q\n").code == 0
 
 
 def test_unforgiven_guesses_are_each_a_try_and_commands_need_a_slash():
@@ -285,12 +323,27 @@ def test_giving_up_is_no_wrong_answer_and_may_be_the_right_one(stuck):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("answered", [1, 2, 5])
+@pytest.mark.parametrize("answered", [0, 1, 2, 3, 5])
 def test_quit_leaves_the_team_form(answered):
     screen = Pty("arcade fort-boyard")
-    for typed in [*["2", "ana", "", "bo", ""][:answered], "quit"]:
-        screen.answer(":", typed)
+    for typed in [*["2", "ana", "bo", "", ""][:answered], "quit"]:
+        screen.wait_for(">", ":")
+        screen.child.sendline(typed)
     assert (screen.finish(), saves()) == (0, [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("flags", "roles"), [("", ["cook", "", "bo"]), ("--leader bo", [])])
+def test_two_names_at_the_first_visits_prompt_are_two_players(flags, roles):
+    screen = Pty(f"{FORT} --pace 0 {flags}")
+    screen.wait_for("Players>", ":")
+    screen.child.sendline("mum,bo")
+    for typed in roles:
+        screen.answer("):", typed)
+    screen.answer("door?", "q")
+    assert screen.finish() == 0
+    assert json.loads(saves()[0].read_text())["setup"]["team"]["leader"] == 1
+    assert re.search(r"mum +\w+ +0 keys\s+bo +adventurer, leader", screen.text)
 
 
 @pytest.mark.slow

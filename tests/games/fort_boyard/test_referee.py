@@ -68,6 +68,8 @@ def test_whoever_has_solved_it_is_right(answer, guesses):
         ("kee", "a key", "nearly"),
         ("sale", "a sail", "nearly"),
         ("house", "horse", "nearly"),
+        ("canyon", "a cannon", "nearly"),
+        ("pirouette", "pirate", "wrong"),
         ("tail", "a sail", "wrong"),
         ("mop", "a map", "wrong"),
         ("not a candle", "a candle", "wrong"),
@@ -97,7 +99,9 @@ def test_no_built_in_answer_passes_for_another():
 def test_a_command_is_one_unless_it_is_the_answer():
     referee = referee_of(*riddle_after("a hint"))
     marked = [referee.mark_command(word) for word in ("help", "HINT", "q", "quit", "h", "helper")]
-    assert marked == ["/help", "HINT", "/q", "/quit", "h", "helper"]
+    assert marked == ["/help", "HINT", "/q", "/quit", "/h", "helper"]
+    assert referee.mark_command("Help!") == "/help"
+    assert referee_of(*riddle_after("hints")).mark_command("hint") == "hint"
 
 
 def test_hints_grow_with_each_miss_and_never_spell_the_answer():

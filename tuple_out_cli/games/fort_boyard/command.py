@@ -1,11 +1,11 @@
 """The command `tuple-out arcade fort-boyard`, which plays in the terminal or in a window."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -19,7 +19,7 @@ from tuple_out_cli.games.fort_boyard.engine import Setup
 from tuple_out_cli.games.fort_boyard.game import GAME
 from tuple_out_cli.games.fort_boyard.rules import Rules
 from tuple_out_cli.games.fort_boyard.screen import SCREENS
-from tuple_out_cli.games.fort_boyard.screen.terminal import ask_party
+from tuple_out_cli.games.fort_boyard.screen.terminal import ask_team
 from tuple_out_cli.games.fort_boyard.screen.window import open_window
 from tuple_out_cli.games.fort_boyard.team import Party, Team, find_member, read_profession
 from tuple_out_cli.table.last_table import last_table
@@ -42,6 +42,9 @@ from tuple_out_cli.ui.commands.playing import (
 )
 from tuple_out_cli.ui.commands.who_plays import choose_company
 from tuple_out_cli.ui.terminal import warn
+
+if TYPE_CHECKING:  # The window needs pygame, which a game in the terminal must not load.
+    from tuple_out_cli.games.fort_boyard.screen.window.window import FortWindow
 
 app = new_app()
 
@@ -86,9 +89,10 @@ def fort_boyard(
     if gui:
         warn_of_unused("the window has its own look", plain=options.plain, pace=options.pace)
     if options.resuming:
-        with _open_front_end(gui, options, story_told=True) as front_end:
+        with open_window() if gui else nullcontext() as window:
+            venue = _venue(window, story_told=True)
             setup_given = flags != AdventureFlags()
-            resume_run(GAME, players, options, venue=front_end.venue, setup_given=setup_given)
+            resume_run(GAME, players, options, venue=venue, setup_given=setup_given)
         return
     rule_flags = {"keys": flags.keys, "challenge": flags.challenge}
     variant = choose_variant(GAME, flags.variant, rule_flags)
@@ -96,23 +100,40 @@ def fort_boyard(
     deals = new_deals(options.seed, flags.first_game)
     riddles = _read_own_file(flags.riddles, riddle_files.read_riddles)
     clues = _read_own_file(flags.clues, partial(riddle_files.read_codes, leave_out=warn))
+    is_named = bool(players) or options.again
+    has_roles = flags.professions is not None or flags.leader is not None
     party = None
-    can_ask = gui or options.prompter().is_live
-    has_played = not gui and last_table(GAME.name) is not None
-    if players or options.again or has_played or not can_ask:
+    if is_named or not gui:
         chosen = choose_company(variant, players, options, "ana,bo")
         variant = chosen.variant
         party = _party_from_flags(chosen.players, variant.rules, flags)
-    elif flags.professions is not None or flags.leader is not None:
+    elif has_roles:
         raise UsageError("--professions and --leader need --players, as in --players ana,bo.")
-    else:
+    if riddles is not None:
+        _check_enough_riddles(len(riddles), variant.rules)
+    if not is_named:
         options.new_log()  # A log that cannot be written should not cost a filled-in form.
-    with _open_front_end(gui, options, story_told=party is None) as front_end:
+    is_first_visit = last_table(GAME.name) is None
+    if party and is_first_visit and not (is_named or has_roles):
+        party = Party(party.players, ask_team(options.prompter(), party.players))
+    with open_window() if gui else nullcontext() as window:
+        venue = _venue(window, story_told=party is None)  # The window's form tells the story.
         if party is None:
-            party = front_end.ask_party(variant.rules)
+            assert window is not None
+            party = window.ask_party(variant.rules)
         setup = Setup(party.team, riddles, clues, flags.forgive).as_json()
         run = Run(variant, Roster(party.players, rotate=False), replace(deals, setup=setup))
-        play_run(run, options, venue=front_end.venue)
+        play_run(run, options, venue=venue)
+
+
+def _check_enough_riddles(riddles: int, rules: Rules) -> None:
+    """Refuse a fort that could not be won. Only a riddle is never asked twice."""
+    has_only_riddles = rules.challenges == ("riddle",) and not rules.is_practice
+    if has_only_riddles and riddles < rules.keys:
+        raise UsageError(
+            f"This fort has only {counted(riddles, 'riddle')} to win {rules.keys} keys by. "
+            f"Add more, or use --keys {riddles}."
+        )
 
 
 def _warn_of_unused_flags(flags: AdventureFlags, rules: Rules) -> None:
@@ -125,27 +146,14 @@ def _warn_of_unused_flags(flags: AdventureFlags, rules: Rules) -> None:
         warn_of_unused("these rules never reach the treasure room", clues=flags.clues)
 
 
-class _FrontEnd(NamedTuple):
-    """The window and the terminal each have a team form, which tells the story, and a screen."""
-
-    ask_party: Callable[[Rules], Party]
-    venue: Venue
+def _venue(window: "FortWindow | None", story_told: bool) -> Venue:
+    open_screen = window.open_screen if window else SCREENS.open
+    return on_one_screen(partial(open_screen, story_told=story_told))
 
 
-@contextmanager
-def _open_front_end(gui: bool, options: PlayOptions, story_told: bool) -> Iterator[_FrontEnd]:
-    if gui:
-        with open_window() as window:
-            opener = partial(window.open_screen, story_told=story_told)
-            yield _FrontEnd(window.ask_party, on_one_screen(opener))
-    else:
-        yield _FrontEnd(
-            lambda rules: ask_party(options.prompter(), rules),
-            on_one_screen(partial(SCREENS.open, story_told=story_told)),
-        )
-
-
-def _read_own_file(file: Path | None, read: Callable[[object, str], object]) -> object:
+def _read_own_file(
+    file: Path | None, read: Callable[[object, str], Sequence[object]]
+) -> Sequence[object] | None:
     if file is None:
         return None
     path = user_path(file)

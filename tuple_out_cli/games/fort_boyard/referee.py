@@ -21,7 +21,7 @@ from tuple_out_cli.games.fort_boyard.answers import (
 from tuple_out_cli.games.fort_boyard.challenges.base import Board
 from tuple_out_cli.games.fort_boyard.challenges.words import Guess
 
-_COMMANDS_WITHOUT_SLASH = ("help", "hint", "q", "quit", "rules", "scores")
+_COMMANDS_WITHOUT_SLASH = ("h", "hint", "help", "q", "quit", "rules", "score", "scores")
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,11 @@ def referee_of(deal: Guess[Board], board: Board) -> Referee:
     answers = deal.right_answers()
 
     def mark_command(typed: str) -> str:
-        word = typed.strip().lower()
-        if word in _COMMANDS_WITHOUT_SLASH and not is_among(word, answers):
-            return f"/{word}"
-        return typed
+        word = typed.lower().strip(" .!?")
+        if word not in _COMMANDS_WITHOUT_SLASH:
+            return typed
+        is_right = any(likeness(word, answer) is Likeness.SAME for answer in answers)
+        return typed if is_right else f"/{word}"
 
     def read(typed: str) -> str:
         guess = read_words(typed)
@@ -112,7 +113,7 @@ _GIVING_UP = (
     r"(?:i |we )?(?:skip(?: it| this(?: one)?)?|give (?:up|in)|pass|next|idk|dunno"
     r"|(?:do not|don'?t) know|(?:have )?no (?:idea|clue))|je (?:passe|(?:ne )?sais pas)"
 )
-_VOWELS = "[aeiouE]+"
+_VOWEL = "[aeiouE]"
 _PLURAL_OF_ENDING = {
     r"(?<!s)$": "s",
     r"(s|x|z|ch|sh|o)$": r"\1es",
@@ -217,11 +218,14 @@ def _sound(word: str) -> str:
 
 
 def _blur_later_vowels(sound: str) -> str:
-    """Make all vowels after the first alike, since the ear cannot tell how to spell them."""
-    first = re.search(_VOWELS, sound)
+    """Make all vowels after the first alike, since the ear cannot tell how to spell them.
+
+    The ear can count them, though, so "canyon" stays apart from "cannon".
+    """
+    first = re.search(f"{_VOWEL}+", sound)
     if first is None:
         return sound
-    return sound[: first.end()] + re.sub(_VOWELS, "a", sound[first.end() :])
+    return sound[: first.end()] + re.sub(_VOWEL, "a", sound[first.end() :])
 
 
 def _count_slips(one: str, other: str) -> int:

@@ -7,7 +7,7 @@ import msgspec
 
 from tuple_out_cli.core.errors import UnreadableMoveError, UsageError
 from tuple_out_cli.core.players import Player, name_key, read_players
-from tuple_out_cli.core.text import UNSAFE, listed, quote, spelled, whole_number
+from tuple_out_cli.core.text import UNSAFE, listed, quote, whole_number
 from tuple_out_cli.games.fort_boyard.answers import tidy
 
 MAX_TEAM = 3
@@ -34,14 +34,6 @@ class Party(NamedTuple):
 
     players: tuple[Player, ...]
     team: Team
-
-
-def read_size(text: str) -> int:
-    """Read how many play, in digits or as a word."""
-    for size in range(1, MAX_TEAM + 1):
-        if whole_number(text) == size or text.strip().lower() == spelled(size):
-            return size
-    raise UsageError(f"A team is 1 to {MAX_TEAM} players. Type how many; the names come next.")
 
 
 def add_member(members: Sequence[Player], name: str) -> tuple[Player, ...]:

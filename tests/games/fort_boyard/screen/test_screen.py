@@ -47,10 +47,14 @@ def paper(monkeypatch):
 def test_a_newcomer_fills_in_the_form_and_plays_to_the_end(wins, ending):
     _, typed = rehearse(Tourist(wins), 1)
     pty = Pty("arcade fort-boyard --seed 1 --pace 0")
-    for line in ("ana", "4", "2"):
-        pty.answer("How many play? (1 to 3):", line)
-    for line in ("", "/help", "ana", "pilot", "ANA", "bot:random", "[/]", "", "cy", "[/]"):
-        pty.answer(":", line)
+    for line in ("4", "2"):
+        pty.answer("Players>", line)
+    for line in ("", "/help", "ana"):
+        pty.answer("Name of player 1>", line)
+    for line in ("ANA", "bot:random", "[/]"):
+        pty.answer("Name of player 2>", line)
+    for line in ("/help", "pilot", "", "cy", "[/]"):
+        pty.answer("):", line)
     for line in typed.splitlines():
         pty.wait_for(*PROMPTS)
         pty.child.sendline(line)
@@ -58,9 +62,9 @@ def test_a_newcomer_fills_in_the_form_and_plays_to_the_end(wins, ending):
     assert pty.finish() == 0
     for words in (
         "1 to 3 players",
-        "needs a name",
+        "Type a name",
         "same player",
-        "names a bot",
+        "people only",
         "not in the team",
         ending,
     ):

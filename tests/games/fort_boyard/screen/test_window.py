@@ -163,6 +163,10 @@ def test_a_riddle_forgives_and_hints_and_a_waiting_window_is_idle(in_window):
         yield from hands.play(None, False, until=CellScene)
         assert not hands.window.is_idle
         yield from hands.settle()
+        hands.type("h\nscore\n")
+        yield
+        assert "6 letters" in hands.scene.hint
+        assert "0 keys" in hands.scene.notice
         hands.type("hint\ncadle\n")
         yield
         assert "6 letters" in hands.scene.hint

@@ -1,8 +1,7 @@
-"""The adventure in a terminal: its opening and team form, and its screen, drawn or plain."""
+"""The adventure in a terminal: the questions about its team, and its screen, drawn or plain."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec.structs import replace
 from rich.text import Text
@@ -37,37 +36,20 @@ from tuple_out_cli.ui.prompts import (
     show_choices,
 )
 from tuple_out_cli.ui.screen import GameScreen, Stage
-from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, show_table, text
+from tuple_out_cli.ui.terminal import NOTICE, Part, show_table, text
 
 _FIRST_RULES = 2
 _FORM_HELP = f"{wording.TEAM_HELP} Type quit to leave."
 
 
-def show_opening(terminal: Terminal, rules: Rules) -> None:
-    """Show the title and, before a whole adventure, the story."""
-    draw_title(terminal)
-    if not rules.is_practice:
-        for paragraph in wording.STORY:
-            terminal.gap()
-            terminal.say_indented((paragraph, "italic"))
-
-
-def ask_party(prompter: Prompter, rules: Rules) -> team.Party:
-    """Show the opening, and ask who plays, what they do, and who leads."""
-    show_opening(prompter.terminal, rules)
-    prompter.terminal.heading("Who is in the boat?", note="help or quit")
-    prompt = f"How many play? (1 to {team.MAX_TEAM}): "
-    size = prompter.ask_setup(prompt, team.read_size, _FORM_HELP)
-    members: tuple[Player, ...] = ()
-    professions: list[str] = []
-    for place in range(1, size + 1):
-        prompt = f"Name of player {place}: "
-        add_member = partial(team.add_member, members)
-        members = prompter.ask_setup(prompt, add_member, _FORM_HELP)
-        prompt = f"Profession of {members[-1].name} (Enter for {team.USUAL_PROFESSION}): "
+def ask_team(prompter: Prompter, players: Sequence[Player]) -> team.Team:
+    """Ask what each player does, and who leads."""
+    names = [player.name for player in players]
+    professions = []
+    for name in names:
+        prompt = f"Profession of {name} (Enter for {team.USUAL_PROFESSION}): "
         professions.append(prompter.ask_setup(prompt, team.read_profession, _FORM_HELP))
-    leader = _ask_leader(prompter, [member.name for member in members])
-    return team.Party(members, team.Team(tuple(professions), leader))
+    return team.Team(tuple(professions), _ask_leader(prompter, names))
 
 
 def _ask_leader(prompter: Prompter, names: Sequence[str]) -> int:
@@ -115,11 +97,18 @@ class AdventureScreen(GameScreen[Rules, View, str, Event]):
 
     def introduce(self) -> None:
         if not self._story_told:
-            show_opening(self.terminal, self.rules)
+            self._show_opening()
         self.terminal.heading("The rules", note=self.stage.variant.label)
         # The later sentences tell what the doors will show, so they wait for the command `rules`.
         for sentence in self.game.explain(self.rules)[:_FIRST_RULES]:
             self.say(sentence)
+
+    def _show_opening(self) -> None:
+        draw_title(self.terminal)
+        if not self.rules.is_practice:
+            for paragraph in wording.STORY:
+                self.terminal.gap()
+                self.say((paragraph, "italic"))
 
     def catch_up(self, steps: Sequence[SeenStep], view: View) -> None:
         self._view = view

@@ -307,7 +307,7 @@ class CellScene(IndoorScene):
         """List what can be typed in the answer's box, other than an answer."""
         commands: list[TableCommand[View, str]] = [
             TableCommand([*HELP_WORDS, "rules"], lambda view, _: HELP),
-            TableCommand(["scores"], lambda view, _: self._show_keys()),
+            TableCommand(["scores", "score"], lambda view, _: self._show_keys()),
             TableCommand(QUIT_WORDS, lambda view, _: QUIT),
         ]
         if self.view.hint:
