@@ -61,7 +61,7 @@ def report_short_games(games=300):
         player = players.sometimes(habit, 0.5)
         turns = [players.play(player, 30, seed, Predictor(seed)) for seed in range(games)]
         results = [played.result for turn in turns for played in turn]
-        named = sum(found.is_sure for found in map(strongest_habit, turns) if found)
+        named = sum(strongest_habit(turn) is not None for turn in turns)
         lead = (results.count("loss") - results.count("win")) / games
         report(f"lead after 30 rounds over one who {label}", lead, "")
         report("  a habit is named in", 100 * named / games, "%")

@@ -160,20 +160,7 @@ def test_a_doctored_record_does_not_replay(tmp_path, change, cause):
 def test_any_change_to_a_round_stops_the_replay_and_junk_is_not_counted():
     for path, junk, record in spoiled_copies(RECORD, "rounds", 60, ["rock", "win"]):
         assert fate_in_replay(record) == "refused", (path, junk)
-        # Statistics do not play the game again, so they count whatever is well formed.
-        assert is_counted(record) == are_well_formed(record.get("rounds")), (path, junk)
-
-
-def are_well_formed(rounds):
-    return isinstance(rounds, list) and all(
-        isinstance(each, dict)
-        and type(each.get("player")) is int
-        and each["player"] >= 0
-        and each.get("throw") in WORDS
-        and each.get("computer") in WORDS
-        and each.get("result") in ("win", "draw", "loss")
-        for each in rounds
-    )
+        assert not is_counted(record), (path, junk)
 
 
 def takes_the_usual_opponent(path, junk):
@@ -185,7 +172,7 @@ def test_spoiled_rules_replay_only_if_the_rounds_still_fit_them():
     for path, junk, record in spoiled_copies(RECORD, "rules", 45):
         fate = fate_in_replay(record)
         assert (fate == "replayed") == takes_the_usual_opponent(path, junk), (path, junk)
-        assert is_counted(record) == (fate != "skipped"), (path, junk)
+        assert is_counted(record) == (fate == "replayed"), (path, junk)
 
 
 @pytest.mark.slow
@@ -196,7 +183,7 @@ def test_spoiled_players_replay_only_if_no_more_than_an_agents_name_changed():
         assert (fate == "replayed") == is_harmless, (path, junk)
         figures = on_record("stats --game rps --format json", record)
         assert figures.code == 0
-        assert ("Skipped 1 damaged line" in figures.err) == (fate == "skipped"), (path, junk)
+        assert ("Skipped 1 damaged line" in figures.err) == (fate != "replayed"), (path, junk)
 
 
 @pytest.mark.slow

@@ -70,7 +70,7 @@ def test_whatever_is_named_is_true_of_the_throws(loop, share, length):
     rounds = play(sometimes(looping(loop), share), length)
     if habit := strongest_habit(rounds):
         check_against_its_words(habit, rounds)
-        assert habit.luck <= Fraction(1, 100)
+        assert habit.luck <= Fraction(1, 20) / len(PATTERNS)
 
 
 @pytest.mark.parametrize(
@@ -87,20 +87,13 @@ def test_whatever_is_named_is_true_of_the_throws(loop, share, length):
 )
 def test_it_names_the_habit_that_a_player_has(player, deed, is_avoidance):
     habit = strongest_habit(play(player, 40))
-    assert (habit.description, habit.is_avoidance, habit.is_sure) == (deed, is_avoidance, True)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("length", [10, 30, 100])
-def test_random_throws_are_seldom_accused(length):
-    found = [strongest_habit(play(players.at_random, length, seed)) for seed in range(200)]
-    assert sum(habit.is_sure for habit in found if habit) <= 10
+    assert (habit.description, habit.is_avoidance) == (deed, is_avoidance)
 
 
 def test_the_fewest_rounds_that_can_show_a_habit():
     assert FEWEST_ROUNDS == 7
-    assert strongest_habit(play(looping("r"), 7)).is_sure
-    assert not strongest_habit(play(looping("r"), 6)).is_sure
+    assert strongest_habit(play(looping("r"), 7)) is not None
+    assert strongest_habit(play(looping("r"), 6)) is None
     assert strongest_habit(play(looping("r"), 3)) is None
 
 

@@ -157,9 +157,15 @@ def test_catching_nothing_is_admitted():
     nothing = "The predictor caught no habit in ana's "
     assert told(play(looping("r"), 3)) == nothing + "3 throws: too few to tell a habit from luck."
     assert told(play(players.at_random, 30)) == nothing + "30 throws."
-    assert told(play(looping("r"), 5)).endswith(
-        "from luck. Its best hunch may be luck: ana threw rock 5 times out of 5."
-    )
+    assert told(play(looping("r"), 5)) == nothing + "5 throws: too few to tell a habit from luck."
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("length", [10, 30, 100, 300])
+def test_at_most_one_random_thrower_in_twenty_is_told_of_any_habit(length):
+    verdicts = [told(play(players.at_random, length, seed)) for seed in range(1000)]
+    innocent = f"The predictor caught no habit in ana's {length} throws."
+    assert sum(verdict != innocent for verdict in verdicts) <= 50
 
 
 def test_a_rout_without_a_nameable_cause_is_not_passed_off_as_nothing():

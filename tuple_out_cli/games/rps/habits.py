@@ -15,7 +15,6 @@ from tuple_out_cli.games.rps.rules import RESULTS, THROWS, RoundResult, Throw, s
 Rounds = Sequence[Round]  # These are the rounds of one player's turn.
 
 _FALSE_ALARMS = Fraction(1, 20)  # Purely random throws are accused of a habit at most this often.
-_HUNCH = Fraction(1, 100)  # A count that luck gives at most this often is worth a mention.
 _ROUT = Fraction(1, 1000)  # A defeat that luck gives at most this often is not put down to luck.
 _LONGEST_LOOP = 12
 # These describe a throw that is 0, 1 or 2 steps on from a throw of the round before.
@@ -140,10 +139,6 @@ class Habit(NamedTuple):
     lost: int
     won: int
 
-    @property
-    def is_sure(self) -> bool:
-        return _is_beyond_luck(self.luck)
-
 
 def measure_habit(pattern: Pattern, rounds: Rounds) -> Habit | None:
     """Count how often a player kept to a pattern. A count that luck explains gives None."""
@@ -162,7 +157,7 @@ def measure_habit(pattern: Pattern, rounds: Rounds) -> Habit | None:
     if is_avoidance and not pattern.can_be_avoided:
         return None
     luck = tail_chance(times, chances)
-    if luck > _HUNCH:
+    if not _is_beyond_luck(luck):
         return None
     results = broken if is_avoidance else followed
     lost = results.count("loss")

@@ -163,9 +163,6 @@ def describe_habit(name: Text, rounds: Rounds) -> Text:
     habit = strongest_habit(rounds)
     if habit is None:
         return _describe_no_habit(name, rounds)
-    if not habit.is_sure:
-        hunch = text(" Its best hunch may be luck: ", name, _evidence(habit), ".")
-        return text(_describe_no_habit(name, rounds), hunch)
     finding = "caught a habit" if habit.lost > habit.won else "saw a habit, but made nothing of it"
     which = "the other" if habit.is_avoidance and habit.times else "those"
     return text(
