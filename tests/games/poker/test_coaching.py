@@ -13,9 +13,11 @@ from tuple_out_cli.games.poker.odds import loss_of, rank_holds
 from tuple_out_cli.games.poker.rules import Rules
 
 USUAL = Rules()
+FULL_PAY = Rules(pays=(800, 50, 25, 9, 6, 4, 3, 2, 1, 0, 0))
 RICH_STRAIGHTS = Rules(pays=(250, 50, 25, 9, 6, 12, 3, 2, 1, 0, 0))
 ONLY_JUNK = Rules(pays=(0,) * 10 + (1,))
 CLOSE_CALL = "A close call, which other cards can turn: here, prefer"
+HERE = "With these cards, prefer"
 OPEN_STRAIGHT = "four to an open straight with no high card"
 
 
@@ -23,7 +25,7 @@ OPEN_STRAIGHT = "four to an open straight with no high card"
     ("cards", "rules", "rule"),
     [
         ("5c 5d 6h 7s 8c", USUAL, f"Prefer a low pair to {OPEN_STRAIGHT}."),
-        ("5c 5d 6h 7s 8c", RICH_STRAIGHTS, f"Prefer {OPEN_STRAIGHT} to a low pair."),
+        ("5c 5d 6h 7s 8c", RICH_STRAIGHTS, f"{HERE} {OPEN_STRAIGHT} to a low pair."),
         ("5c 5d 2c 9c Kc", USUAL, "Prefer four to a flush to a low pair."),
         ("Kd 5c 2c 9c Kc", USUAL, "Prefer a high pair to four to a flush."),
         ("Ah Kh Qh Jh 2h", USUAL, "Prefer four to a royal flush to a made flush."),
@@ -69,3 +71,18 @@ def test_a_hint_shows_the_places_that_part_two_holds_and_names_equals():
     assert (best, second) == (f"{1 / 178_365:.5f}", f"{3 / 1_533_939:.5f}")
     assert best != second
     assert "Just as good: type 0123." in run("arcade poker --advise Ah,Ad,As,Ac,5c").out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [USUAL, FULL_PAY, RICH_STRAIGHTS])
+def test_a_rule_that_is_told_as_general_holds_on_other_deals_too(rules):
+    shuffler = random.Random(1)
+    told, reversals = set(), set()
+    for _ in range(300):
+        best, *others = options = rank_holds(tuple(shuffler.sample(DECK, 5)), rules)
+        told.add(rule_to_remember(options, rules))
+        worse = {kind_of(option.cards) for option in others} - {kind_of(best.cards)}
+        reversals |= {f"Prefer {kind} to {kind_of(best.cards)}." for kind in worse}
+    assert told & reversals == set()
+    general = [rule for rule in told if rule.startswith("Prefer")]
+    assert len(general) > 20 or rules == RICH_STRAIGHTS

@@ -8,7 +8,6 @@ import sys
 
 import pytest
 
-from tests.games.poker.brute_force import CLASSES
 from tests.games.spoiling import (
     REMOVED,
     fate_in_replay,
@@ -72,6 +71,15 @@ def test_bad_answers_hints_and_the_coach_cost_nothing():
     assert run(f"{CLASSROOM} --coach", typed=muddled).code == 0
     clean, patient = logged()
     assert timeless(patient) == timeless(clean)
+
+
+def test_the_coach_sums_up_the_hands_before_a_resume_too():
+    whole = run(f"{CLASSROOM} --coach", typed="10\n124\n5\nnone\nn\n")
+    run(f"{CLASSROOM} --coach", typed="10\n124\n5\nq\n")
+    resumed = run("arcade poker --resume", typed="none\nn\n")
+    (summary,) = [line for line in whole.out.splitlines() if "you found the best hold" in line]
+    assert "of 2 hands" in summary
+    assert summary in resumed.out
 
 
 def test_funds_and_first_game_reach_the_game():
@@ -183,24 +191,7 @@ SAVE = sample_file("poker-save.json")
 def test_any_change_to_a_hand_stops_the_replay_and_junk_is_not_counted():
     for path, junk, record in spoiled_copies(RECORD, "hands", 80, ["Ah", ["Ah"] * 5]):
         assert fate_in_replay(record) == "refused", (path, junk)
-        # Statistics do not play the game again, so they count whatever is well formed.
-        assert is_counted(record) == are_well_formed(record.get("hands")), (path, junk)
-
-
-def are_well_formed(hands):
-    def are_cards(value):
-        return isinstance(value, list) and all(isinstance(card, str) for card in value)
-
-    return isinstance(hands, list) and all(
-        isinstance(each, dict)
-        and all(are_cards(each.get(key)) for key in ("dealt", "held", "final"))
-        and len(each["dealt"]) == len(each["final"]) == 5
-        and all(type(each.get(key)) is int for key in ("bet", "paid"))
-        and 1 <= each["bet"] < 2**63
-        and 0 <= each["paid"] < 2**63
-        and each.get("hand") in CLASSES
-        for each in hands
-    )
+        assert not is_counted(record), (path, junk)
 
 
 def are_still_rules(path, junk):
@@ -228,7 +219,7 @@ def test_spoiled_rules_replay_only_if_the_hands_still_fit_them():
         elif path[-1] == "two_pair" or has_one_dollar(path, junk):  # It bets $20 on two pair.
             expected = "refused"
         assert fate_in_replay(record) == expected, (path, junk)
-        assert is_counted(record) == (expected != "skipped"), (path, junk)
+        assert is_counted(record) == (expected == "replayed"), (path, junk)
         fates.add(expected)
     assert fates == {"replayed", "skipped", "refused"}
 

@@ -26,6 +26,13 @@ def returns_of(dealt, pays):
     }
 
 
+def with_hands(record, hands):
+    """Give a sound record of these hands, each for $1 so that the funds last."""
+    hands = [hand | {"bet": 1, "paid": hand["paid"] // hand["bet"]} for hand in hands]
+    score = record["rules"]["funds"] + sum(hand["paid"] - 1 for hand in hands)
+    return record | {"hands": hands, "players": [record["players"][0] | {"score": score}]}
+
+
 def write_log(*games):
     Path("games.jsonl").write_text("".join(json.dumps(game) + "\n" for game in games))
 
@@ -75,9 +82,9 @@ def test_a_game_without_a_review_says_so():
 def test_accuracy_goes_by_time_whatever_the_order_of_the_log(record):
     bad, good = record["hands"]
     write_log(
-        record | {"id": "b" * 16, "time": "2030-02-01T09:00:00+02:00", "hands": [good] * 20},
-        record
-        | {"id": "a" * 16, "time": "2030-01-01T09:00:00Z", "hands": [bad] * 30 + [good] * 10},
+        with_hands(record, [good] * 20) | {"id": "b" * 16, "time": "2030-02-01T09:00:00+02:00"},
+        with_hands(record, [bad] * 30 + [good] * 10)
+        | {"id": "a" * 16, "time": "2030-01-01T09:00:00Z"},
     )
     accuracy = run(f"{ANA} --format json").json["accuracy"]
     assert (accuracy["hands"], accuracy["best_holds"]) == (60, 30)
@@ -95,16 +102,20 @@ def test_accuracy_goes_by_time_whatever_the_order_of_the_log(record):
 
 
 @pytest.mark.parametrize("damage", [{"dealt": ["Zz"] * 5}, {"held": ["Kh"]}, {"held": ["2c"] * 2}])
-def test_a_hand_of_impossible_cards_is_counted_but_not_judged(record, damage):
-    write_log(record | {"hands": [record["hands"][0] | damage]})
+@pytest.mark.parametrize(("agent", "counted"), [("human", 0), ("bot:random", 1)])
+def test_a_hand_of_impossible_cards_is_never_judged(record, damage, agent, counted):
+    """Only a person's game is played again before it counts."""
+    players = [record["players"][0] | {"agent": agent}]
+    write_log(record | {"hands": [record["hands"][0] | damage], "players": players})
     figures = run(f"{ANA} --format json").json
-    assert (figures["hands"], figures["accuracy"]) == (1, None)
+    assert (figures["hands"], figures["accuracy"]) == (counted, None)
 
 
 def test_games_that_end_in_one_second_stay_apart(record):
     bad, good = record["hands"]
     write_log(
-        record | {"id": "b b", "hands": [bad] * 20}, record | {"id": "a", "hands": [good] * 20}
+        with_hands(record, [bad] * 20) | {"id": "b b"},
+        with_hands(record, [good] * 20) | {"id": "a"},
     )
     over_time = run(f"{ANA} --format json").json["accuracy"]["over_time"]
     assert [each["best_hold_rate"] for each in over_time] == [0, 1]

@@ -114,6 +114,8 @@ def _high_cards(count: int) -> str:
 
 # Within this share of the best return, the other cards of a deal can turn a choice round.
 _CLOSE = Fraction(1, 10)
+# That share was measured under the built-in pay tables. Another may turn a far wider gap round.
+_MEASURED_PAYS = (Rules().pays, (800, *Rules().pays[1:]))
 
 
 def rule_to_remember(options: Sequence[Option], rules: Rules, chosen: Option | None = None) -> str:
@@ -134,6 +136,8 @@ def rule_to_remember(options: Sequence[Option], rules: Rules, chosen: Option | N
             f"With more than one way to hold {rival_kind}, count the draws: "
             f"here the best hold has more ways to make {_edge(best, rival, rules)}."
         )
+    if rules.pays not in _MEASURED_PAYS:
+        return f"With these cards, prefer {kind} to {rival_kind}."
     if rival_kind == kind + _KICKER:
         return f"Keep no kicker beside {kind}."
     if margin < _CLOSE * best.expected_return:

@@ -12,7 +12,7 @@ from tuple_out_cli.core.errors import PlayerQuit
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import counted
 from tuple_out_cli.games.poker.engine import Dealt, Event, Leave, Move, Phase, Settled, State, Step
-from tuple_out_cli.games.poker.odds import option_for, rank_holds
+from tuple_out_cli.games.poker.odds import loss_of, option_for, rank_holds
 from tuple_out_cli.games.poker.rules import (
     BANK,
     HAND_SIZE,
@@ -84,6 +84,11 @@ class MachineScreen(GameScreen[Rules, State, Move, Event]):
         # A save ends on a move, so any deal or draw that follows it is still to be shown.
         self._played = view.played
         self._funds = view.funds
+        if self.stage.coach:  # The coach sums up the whole game, and not only this sitting.
+            for step in steps:
+                for event in step.events:
+                    if isinstance(event, Settled):
+                        self._count_cost(event)
         if view.phase is Phase.DRAW:
             self._show_hand_heading(view)
 
@@ -121,13 +126,16 @@ class MachineScreen(GameScreen[Rules, State, Move, Event]):
             result = (f"{name}: no win.", "red")
         self.say(result, " ", self.name(0), " has ", (money(self._funds), "bold"), ".")
 
+    def _count_cost(self, settled: Settled) -> None:
+        held = held_cards(settled.dealt, settled.hold)
+        self._coached_costs.append(settled.bet * loss_of(settled.dealt, held, self.rules))
+
     def _coach(self, settled: Settled) -> None:
+        self._count_cost(settled)
         options = rank_holds(settled.dealt, self.rules)
         chosen = option_for(settled.hold, options)
-        loss = options[0].expected_return - chosen.expected_return
-        self._coached_costs.append(settled.bet * loss)
         self.say(coach_remark(self.terminal, options, chosen, settled.bet, self.rules))
-        if loss:
+        if chosen.expected_return < options[0].expected_return:
             self.say(reminder(options, self.rules, chosen))
 
     # Asking for moves

@@ -171,7 +171,7 @@ def show_figures(terminal: Terminal, figures: HandStatistics) -> None:
 
 
 def _show_accuracy(terminal: Terminal, accuracy: Accuracy) -> None:
-    terminal.heading("Accuracy over time", note="luck aside")
+    terminal.heading("Accuracy over time", note="judged before the draw")
     headers = ["Until", "Hands", "Given away", "Best holds"]
     if not terminal.plain:
         headers.append("")
