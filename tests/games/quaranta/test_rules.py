@@ -1,9 +1,10 @@
-"""What the cards left in a hand score."""
+"""What the cards left in a hand score, and which totals can be records."""
 
 import pytest
 
 from tests.games.quaranta.tables import cards
-from tuple_out_cli.games.quaranta.rules import points_left_in
+from tuple_out_cli.games.quaranta.game import GAME
+from tuple_out_cli.games.quaranta.rules import Rules, points_left_in
 
 
 @pytest.mark.parametrize(
@@ -22,3 +23,8 @@ from tuple_out_cli.games.quaranta.rules import points_left_in
 )
 def test_scoring(hand, points):
     assert points_left_in(cards(hand)) == points
+
+
+def test_a_races_points_are_no_record():
+    assert GAME.is_worth_announcing(Rules(), 120)
+    assert not GAME.is_worth_announcing(Rules(hands=30, race=True), 120)
