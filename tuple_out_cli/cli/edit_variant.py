@@ -1,18 +1,25 @@
 """`tuple-out variants edit` opens a draft of a preset, which replaces it only once it is sound."""
 
 import os
-import shlex
 import shutil
 import subprocess
 import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
-from tuple_out_cli.core.files import read_small_file, read_text, replace_file, user_path
-from tuple_out_cli.core.presets import draft_of, files_to_edit, read_preset
+from tuple_out_cli.core.drafts import Draft
+from tuple_out_cli.core.errors import TupleOutError, UsageError
+from tuple_out_cli.core.files import (
+    NoLocksError,
+    home,
+    locked,
+)
+from tuple_out_cli.core.presets import files_to_edit, read_preset
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.signals import uninterrupted
 from tuple_out_cli.core.text import quote, visible
@@ -26,7 +33,9 @@ from tuple_out_cli.ui.terminal import Terminal, warn
 from tuple_out_cli.ui.variants import show_rules
 
 _USUAL_EDITORS = ("nano", "notepad", "vi")
-_MOST_DRAFT_BYTES = 2**20  # A draft that is too long for a preset can still be shortened.
+_SECONDS_TO_OPEN = 3  # An editor that ends sooner may only have opened a window.
+_INPUT, _OUTPUT, _ERRORS = range(3)
+_CANNOT_RUN = (2, 126, 127)  # A shell ends so on a bad line, and on a bad or a missing program.
 _HOW_TO_CHOOSE = 'Set VISUAL or EDITOR to an editor that waits, such as nano or "code --wait".'
 app = new_app()
 
@@ -45,7 +54,9 @@ def edit(
     prompter = Prompter(Terminal(sys.stderr, plain or None), StandardInput())
     source, path = files_to_edit(" ".join(words))
     name = visible(path.stem)
-    is_changed = _edit(source, path, _find_editor(prompter.is_live), prompter)
+    editor = _find_editor(prompter.is_live)
+    with _only_editor_of(path):
+        is_changed = _edit(Draft(source, path), visible(source.stem), editor, prompter)
     if output is not Format.TEXT:
         write_data({"name": name, "path": visible(path), "changed": is_changed}, output)
     elif not is_changed:
@@ -60,58 +71,75 @@ def edit(
             terminal.say(f"This is your own copy of the built-in {source.stem}.", indent=2)
 
 
-def _edit(source: Path, path: Path, editor: list[str], prompter: Prompter) -> bool:
-    """Write an edit of `source` to `path`, and say whether there was one."""
-    original = read_small_file(source, _MOST_DRAFT_BYTES)
-    draft = draft_of(path)
-    _prepare_draft(draft, path, original)
+@contextmanager
+def _only_editor_of(preset: Path) -> Iterator[None]:
+    """Refuse a second edit of one preset, since two editors would save over each other's draft."""
+    lock_file = home() / "cache" / f"{preset.name}.lock"
+    lock_file.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        try:
+            with suppress(NoLocksError):
+                stack.enter_context(locked(lock_file, seconds=0))
+        except TimeoutError:
+            raise TupleOutError(
+                f"{quote(preset.stem)} is open in another editor. Close that one first."
+            ) from None
+        yield
+
+
+def _edit(draft: Draft, name: str, editor: str, prompter: Prompter) -> bool:
+    """Have the draft edited until it is sound, and say whether it has replaced the preset."""
+    if draft.holds_work() and draft.is_outdated():
+        warn(f"The preset is newer than your unfinished edit, which is now\n  {_set_aside(draft)}")
+    if draft.holds_work():
+        warn("This goes on with your unfinished edit.")
+    else:
+        draft.start()
     try:
-        while True:
-            _run_editor(editor, draft)
-            if not _holds_work(draft, original):
-                return False
-            if _is_sound(draft, path.stem):
-                break
-            if not (prompter.is_live and prompter.confirm("Edit it again?")):
-                raise typer.Exit(UsageError.exit_code)
-        replace_file(path, draft.read_bytes())
-        draft.unlink()
+        if not _edit_until_sound(draft, name, editor, prompter):
+            return False
+        if draft.is_outdated():
+            raise TupleOutError(
+                f"{name} was changed while you edited it, and stays as it now is. Your edit is "
+                f"kept in\n  {_set_aside(draft)}"
+            )
+        draft.finish()
         return True
     finally:
-        if _holds_work(draft, original):
+        if draft.holds_work():
             warn(
-                f"{visible(source.stem)} is as it was, and your edit is kept in\n"
-                f"  {visible(draft)}\nTo go on with it, or to empty it and so drop it, run:\n"
-                f"  {command_line('variants edit', visible(source.stem))}"
+                f"{name} is as it was, and your edit is kept in\n"
+                f"  {visible(draft.path)}\nTo go on with it, or to empty it and so drop it, run:\n"
+                f"  {command_line('variants edit', name)}"
             )
-        else:
-            draft.unlink(missing_ok=True)
 
 
-def _prepare_draft(draft: Path, path: Path, original: bytes) -> None:
-    """Start a draft from the preset's contents, unless an unfinished one is waiting."""
-    if not _holds_work(draft, original):
-        replace_file(draft, original)
-    elif path.exists() and path.stat().st_mtime > draft.stat().st_mtime:
-        # Going on with it would undo whatever was done to the preset since.
-        aside = draft.replace(draft.with_suffix(".old"))
-        warn(f"The preset is newer than your unfinished edit, which is now\n  {visible(aside)}")
-        replace_file(draft, original)
-    else:
-        warn("This goes on with your unfinished edit.")
+def _set_aside(draft: Draft) -> str:
+    return visible(draft.set_aside())
 
 
-def _holds_work(draft: Path, original: bytes) -> bool:
-    """Say whether a draft has anything new in it. Emptying one is the way to give it up."""
-    if not draft.exists() or read_small_file(draft, _MOST_DRAFT_BYTES) == original:
-        return False
-    return bool(read_text(draft, _MOST_DRAFT_BYTES).strip())
+def _edit_until_sound(draft: Draft, name: str, editor: str, prompter: Prompter) -> bool:
+    """Give False if nothing was changed. The draft then stays, for an editor may still have it."""
+    while True:
+        start = time.monotonic()
+        _run_editor(editor, draft.path)
+        if not draft.holds_work():
+            if time.monotonic() - start < _SECONDS_TO_OPEN:
+                warn(
+                    "If the editor is still open, save there and run this again. To have it waited "
+                    'for, add its flag to VISUAL, as in "code --wait".'
+                )
+            return False
+        if _is_sound(draft.path, name):
+            return True
+        if not (prompter.is_live and prompter.confirm("Edit it again?")):
+            raise typer.Exit(UsageError.exit_code)
 
 
 def _is_sound(draft: Path, name: str) -> bool:
     """Check a draft as `variants check` would, and say what is wrong with it."""
     try:
-        game, rules = rules_of(read_preset(draft, visible(name)))
+        game, rules = rules_of(read_preset(draft, name))
     except UsageError as error:
         warn(str(error), "Error")
         return False
@@ -119,42 +147,32 @@ def _is_sound(draft: Path, name: str) -> bool:
     return True
 
 
-def _find_editor(is_live: bool) -> list[str]:
-    """Give the words that start the user's editor. Only a person is given one unasked."""
+def _find_editor(is_live: bool) -> str:
+    """Give the command that starts the user's editor. Only a person is given one unasked."""
     for variable in ("VISUAL", "EDITOR"):
         command = os.environ.get(variable, "").strip()
+        if " " in command and shutil.which(command):  # This is a path that lacks its quotes.
+            return f'"{command}"'
         if command:
-            return _editor_words(command, variable)
+            return command
     for program in _USUAL_EDITORS:
         if is_live and shutil.which(program):
-            return [program]
+            return program
     raise UsageError(f"No editor is chosen. {_HOW_TO_CHOOSE}")
 
 
-def _editor_words(command: str, variable: str) -> list[str]:
-    if shutil.which(command):  # A program's path may have spaces, and no quotes around it.
-        return [command]
-    is_windows = os.name == "nt"
-    try:
-        words = shlex.split(command, posix=not is_windows)
-    except ValueError as error:
-        raise UsageError(f"Cannot read {variable}, {quote(command)}: {error}.") from error
-    if is_windows:
-        words = [word.strip('"') for word in words]
-    if shutil.which(user_path(words[0])) is None:
-        raise UsageError(f"{variable} names no program: {quote(words[0])}. {_HOW_TO_CHOOSE}")
-    return [str(user_path(words[0])), *words[1:]]
-
-
-def _run_editor(editor: list[str], draft: Path) -> None:
-    program, *arguments = editor
-    try:
-        # Some editors use Ctrl-C themselves, and must not be killed with their text unsaved.
-        with uninterrupted():
-            # Windows' own search would pass over a .cmd file, such as VS Code's.
-            words = [shutil.which(program) or program, *arguments, str(draft)]
-            code = subprocess.call(words)
-    except OSError as error:
-        raise TupleOutError(f"Cannot start {quote(program)}: {reason(error)}.") from error
+def _run_editor(editor: str, draft: Path) -> None:
+    """Let the shell run the editor. The path goes in a variable, so that no name can act."""
+    # Some editors use Ctrl-C themselves, so neither the shell nor this program may end on it.
+    line = f'trap : INT; {editor} "$TUPLE_OUT_DRAFT"'
+    if os.name == "nt":
+        line = f'{editor} "%TUPLE_OUT_DRAFT%"'
+    settings = os.environ | {"TUPLE_OUT_DRAFT": str(draft)}
+    # Standard output may be a pipe for data, and then the editor draws on another stream.
+    screen = next(filter(os.isatty, (_OUTPUT, _ERRORS, _INPUT)), _ERRORS)
+    with uninterrupted():
+        code = subprocess.call(line, shell=True, env=settings, stdout=screen)
+    if code in _CANNOT_RUN:
+        raise UsageError(f"The shell cannot run the editor {quote(editor)}. {_HOW_TO_CHOOSE}")
     if code:
-        raise TupleOutError(f"The editor {quote(program)} failed, with exit code {code}.")
+        raise TupleOutError(f"The editor {quote(editor)} failed, with exit code {code}.")

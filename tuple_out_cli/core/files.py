@@ -18,6 +18,11 @@ _REPLACE_TRIES = 40
 _PAUSE_SECONDS = 0.05
 _DRAFT_NAME = re.compile(r"\.(.+)\.[0-9]+\.tmp")
 _DRAFT_LIFE_SECONDS = 600
+_EDITORS_ENDINGS = (".txt", ".rtf", ".docx")
+_DOCUMENT_MARKS = (
+    b"{\\rtf",
+    b"PK\x03\x04",
+)  # Rich text starts so, and so does a word processor's zip.
 LOCK_SECONDS = 10
 
 
@@ -61,7 +66,8 @@ def read_small_file(path: Path, most_bytes: int) -> bytes:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
     except OSError as error:
-        raise UsageError(f"{visible(path)}: cannot be read: {reason(error)}.") from error
+        problem = f"{visible(path)}: cannot be read: {reason(error)}."
+        raise UsageError(f"{problem} {note_on_ending(path)}".rstrip()) from error
     if len(data) > most_bytes:
         limit = f"{most_bytes // 1024:,} KB"
         raise UsageError(
@@ -70,9 +76,28 @@ def read_small_file(path: Path, most_bytes: int) -> bytes:
     return data
 
 
+def note_on_ending(wanted: Path) -> str:
+    """Name a file that an editor saved with an ending of its own, where one without is missing."""
+    if not os.path.lexists(wanted):
+        with contextlib.suppress(OSError, ValueError):
+            for ending in _EDITORS_ENDINGS:
+                for path in (Path(f"{wanted}{ending}"), wanted.with_suffix(ending)):
+                    if path.is_file():
+                        return (
+                            f"An editor saved {visible(path)} with the ending {ending}, which may "
+                            f"be hidden. Save it as plain text, named {visible(wanted.name)}."
+                        )
+    return ""
+
+
 def read_text(path: Path, most_bytes: int) -> str:
     """Read a file that a person wrote. The manual promises UTF-8, UTF-16 and Windows-1252."""
     data = read_small_file(path, most_bytes)
+    if data.startswith(_DOCUMENT_MARKS):
+        raise UsageError(
+            f"{visible(path)}: this was saved as rich text or as a document. Save it as plain "
+            "text: in TextEdit, choose Format and then Make Plain Text."
+        )
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
@@ -99,6 +124,16 @@ def replace_file(path: Path, data: bytes) -> None:
             draft.unlink()
         raise
     sync_folder(path.parent)
+
+
+def free_path(wanted: Path) -> Path:
+    """Give this path or, if a file has it, the first of NAME-2, NAME-3 and so on that none has."""
+    path = wanted
+    number = 1
+    while os.path.lexists(path):
+        number += 1
+        path = wanted.with_stem(f"{wanted.stem}-{number}")
+    return path
 
 
 def sweep_drafts(
@@ -156,14 +191,14 @@ def open_shared(path: str | Path, flags: int) -> int:
 
 
 @contextlib.contextmanager
-def locked(lock_file: Path) -> Iterator[None]:
+def locked(lock_file: Path, seconds: float | None = None) -> Iterator[None]:
     """Take turns with other programs. Raise `TimeoutError` if one of them keeps the lock."""
     from filelock import lock_descriptor, unlock_descriptor
 
     # The file is opened here because FileLock refuses another user's file in a shared folder.
     descriptor = open_shared(lock_file, os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0))
     try:
-        deadline = time.monotonic() + LOCK_SECONDS
+        deadline = time.monotonic() + (LOCK_SECONDS if seconds is None else seconds)
         try:
             while not lock_descriptor(descriptor, blocking=False):
                 if time.monotonic() > deadline:

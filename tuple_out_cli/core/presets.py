@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +12,17 @@ import tomli
 from tuple_out_cli.core.catalog import default_game, listings
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.fields import Fields, Json, plain_key, plain_name
-from tuple_out_cli.core.files import NoHomeError, home, read_text, replace_file, user_path
+from tuple_out_cli.core.files import (
+    NoHomeError,
+    free_path,
+    home,
+    note_on_ending,
+    read_text,
+    replace_file,
+    user_path,
+)
 from tuple_out_cli.core.shell import command_line
-from tuple_out_cli.core.text import UNSAFE, quote, suggest, visible
+from tuple_out_cli.core.text import UNSAFE, listed, quote, suggest, visible
 
 SHARED_KEYS = ("description", "game")
 MAX_PRESET_BYTES = 16 * 1024
@@ -83,10 +92,14 @@ def _is_reserved(name: str) -> bool:
 
 
 def _file_in(folder: Callable[[], Path], name: str) -> Path | None:
-    for known, path in presets_in(folder).items():
-        if plain_key(known) == plain_key(name):
-            return path
-    return None
+    """Find the file of exactly this name, or else the only one that is spelled nearly so."""
+    presets = presets_in(folder)
+    if name in presets:
+        return presets[name]
+    alike = [known for known in presets if plain_key(known) == plain_key(name)]
+    if len(alike) > 1:
+        raise UsageError(f"{quote(name)} could be {listed(map(quote, alike), 'or')}. Spell it so.")
+    return presets[alike[0]] if alike else None
 
 
 def named_preset(name: str) -> Preset | None:
@@ -122,8 +135,19 @@ def _unknown_name(name: str) -> UsageError:
         )
     names = [*presets_in(built_in_folder), *presets_in(own_folder)]
     with_that_word = [known for known in names if name.lower() in plain_key(known).split("_")]
-    advice = suggest(name, with_that_word or names)
+    advice = _note_on_file(name) or suggest(name, with_that_word or names)
     return UsageError(f"There is no variant {quote(name)}. {advice}")
+
+
+def _note_on_file(name: str) -> str:
+    """Point to a file that was meant to be this preset, but has another ending or place."""
+    file = Path(f"{name}.toml")
+    if os.path.isfile(file):  # noqa: PTH113 - never raises
+        return f"To use the file in this folder, give its whole name: {visible(file)}"
+    with suppress(NoHomeError):
+        if note := note_on_ending(own_folder() / file):
+            return note
+    return note_on_ending(file)
 
 
 def read_preset(path: Path, source: str | None = None) -> Preset:
@@ -214,11 +238,6 @@ def files_to_edit(name: str) -> tuple[Path, Path]:
     raise _unknown_name(name)
 
 
-def draft_of(path: Path) -> Path:
-    """Say where an edit of the user's preset is kept until it is sound."""
-    return path.parent / "drafts" / path.name
-
-
 def file_to_delete(name: str) -> Path:
     own = _file_in(own_folder, name)
     if own:
@@ -228,7 +247,8 @@ def file_to_delete(name: str) -> Path:
     raise _unknown_name(name)
 
 
-def write_preset(path: Path, keys: Json) -> None:
+def write_preset(path: Path, keys: Json, force: bool) -> Path:
+    """Write a preset, and give its path. That is another if somebody has just taken this one."""
     import tomli_w
 
     # Each table gets a [[header]], since no other can be added by hand to a list written inline.
@@ -245,7 +265,10 @@ def write_preset(path: Path, keys: Json) -> None:
         raise UsageError(
             f"The preset would pass the limit of {MAX_PRESET_BYTES // 1024} KB. Shorten it."
         )
+    if not force:
+        path = free_path(path)
     try:
         replace_file(path, data)
     except OSError as error:
         raise TupleOutError(f"Cannot write {visible(path)}: {reason(error)}.") from error
+    return path

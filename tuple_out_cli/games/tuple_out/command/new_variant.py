@@ -30,7 +30,7 @@ from tuple_out_cli.ui.commands.options import (
 from tuple_out_cli.ui.formats import Format, write_data
 from tuple_out_cli.ui.lines import StandardInput
 from tuple_out_cli.ui.prompts import Prompter
-from tuple_out_cli.ui.terminal import CAUTION, Terminal
+from tuple_out_cli.ui.terminal import CAUTION, Terminal, warn
 from tuple_out_cli.ui.variants import show_rules
 
 _HOW_TO_ANSWER = "Type an answer, or press Enter to keep the one in brackets. q leaves."
@@ -95,7 +95,10 @@ def new(
     about = {"description": description or "", "game": game.name}
     # Keys left to their defaults stay unwritten, so that they still follow flags such as --dice.
     keys = {key: value for key, value in game.preset_keys(rules).items() if key in preset.fields}
-    write_preset(path, about | keys)
+    wanted = path
+    path = write_preset(wanted, about | keys, force)
+    if path != wanted:
+        warn(f"Somebody has just made {quote(wanted.stem)}, so this is {quote(path.stem)}.")
     warn_of_doubts(game, rules)
     if output is not Format.TEXT:
         write_data({"name": path.stem, **about, "path": visible(path)}, output)
