@@ -5,9 +5,10 @@ Each game's folder has a pinned.json of commands and digests, taken from release
 
 import hashlib
 import json
+import shutil
 from pathlib import Path
 
-from tests.harness import run, timeless
+from tests.harness import ROOT, home, run, timeless
 
 # In the games that people play, each of these lines is a move or is refused at no cost.
 TYPED = "r\n1\n1 2\np\nr\n2\ns\n3 4\n" * 40 + "q\n"
@@ -22,6 +23,10 @@ def pinned_games():
 
 
 def digest_of(command):
+    # Two presets have been mended since, so these are played as they then were.
+    shutil.copytree(
+        ROOT / "tests/games/tuple_out/pinned_presets", home() / "variants", dirs_exist_ok=True
+    )
     records = run(f"{command} --seed 2026 --no-record --format jsonl", typed=TYPED).lines
     assert records
     text = json.dumps([timeless(record) for record in records])

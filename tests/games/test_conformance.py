@@ -111,20 +111,12 @@ def test_no_record_leaves_the_log_alone(name):
     assert logged() == []
 
 
-# A built-in preset keeps its rules, even where one of them undoes another.
-KNOWN_CLASHES = {
-    "snake-eyes": (
-        "Note: snake-eyes: With 1 1 1, the tuple out undoes Snake eyes: nothing is lost.\n"
-    )
-}
-
-
 @pytest.mark.slow
 def test_every_preset_can_be_shown_and_copied(name):
     presets = [item["name"] for item in run("variants --format json").json if item["game"] == name]
     assert load_game(name).default_variant in presets
     for preset in presets:
-        assert run("variants check", preset).err == KNOWN_CLASHES.get(preset, "")
+        assert run("variants check", preset).err == ""
         assert preset in run("variants show", preset).out
         assert run("variants new copy --force --from", preset).code == 0
         original, copy = (
