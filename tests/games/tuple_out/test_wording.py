@@ -66,7 +66,10 @@ def test_a_recipe_does_what_its_sentence_says(sentence, roll, score):
 @pytest.mark.parametrize(
     ("flags", "example"),
     [
-        ("--from snake-eyes", "With 1 1 1, the tuple out undoes Snake eyes: nothing is lost."),
+        (
+            "--bonus pair,face=1,penalty=all,name=Eyes",
+            "With 1 1 1, the tuple out undoes Eyes: nothing is lost.",
+        ),
         (
             f"{STRAIGHT} --bonus contains,dice=1,multiplier=0,name=Bite",
             "undoes Bite: the turn scores 10.",
@@ -81,7 +84,7 @@ def test_a_rule_that_undoes_another_is_shown_with_a_roll(flags, example):
     assert example in run(f"variants new mine {flags}").out
     assert example in run("variants show mine").out
     assert example in run("variants check mine").err
-    assert "undoes" not in run("variants check bonus ship jackpot").err
+    assert "undoes" not in run("variants check bonus ship jackpot snake-eyes").err
 
 
 @pytest.mark.slow
@@ -125,3 +128,27 @@ def test_a_batchs_verdict_names_all_who_are_level():
     players = "a=bot:cautious,b=bot:cautious,c=bot:cautious"
     batch = run(f"play --players {players} --games 3 --target 1 --rolls 1,2,3,1,2,3,1,2,3")
     assert "Too close to call between a, b and c." in batch.out
+
+
+@pytest.mark.parametrize(
+    ("variant", "rolls", "score"),
+    [("jackpot", "6,6,6", 65), ("jackpot", "5,5,5", 5), ("snake-eyes", "1,1,1", 0)],
+)
+def test_a_built_in_preset_does_what_its_sentence_says(variant, rolls, score):
+    run(f"play --players ana --turns 2 --variant {variant} --rolls 4,5,6,{rolls}", typed="s\n")
+    assert logged()[0]["players"][0]["score"] == score
+
+
+@pytest.mark.parametrize(
+    ("flags", "sentence"),
+    [
+        ("--from ship", "Not sailing (a roll that lacks 4, 5 or 6): the dice count 0."),
+        ("--from ship", "Only the cargo counts (a roll with 4, 5 and 6): 15 points off."),
+        ("--from jackpot", "For a tuple out on 1s, 2s, 3s, 4s or 5s: lose 10."),
+        ("--bonus straight,points=-12", "For a straight: 12 points off."),
+        ("--bonus straight,points=12 --lowest-wins", "For a straight: +12."),
+        ("--bonus unless=at_least,total=9,penalty=2", "For a total under 9: lose 2."),
+    ],
+)
+def test_a_rule_is_worded_as_a_person_would_say_it(flags, sentence):
+    assert f"  {sentence}\n" in run(f"variants new mine {flags}").out

@@ -46,10 +46,12 @@ class Bonus:
     @property
     def words(self) -> str:
         """Name the rolls that this applies to, as in "a pair of 6s"."""
-        words = CONDITIONS[self.when].words(self)
-        if self.unless:
-            return f"anything but {words}"
-        return words
+        condition = CONDITIONS[self.when]
+        if not self.unless:
+            return condition.words(self)
+        if condition.opposite:
+            return condition.opposite(self)
+        return f"anything but {condition.words(self)}"
 
     @property
     def has_effect(self) -> bool:
@@ -84,6 +86,7 @@ class Condition(NamedTuple):
     takes: Detail | None = None
     since: int = 1  # This is the first version of the records that has the condition.
     of_tuple_out: bool = False  # If set, only dice that tuple out are tested.
+    opposite: Callable[[Bonus], str] | None = None  # These words say it better than "anything but".
 
 
 _FACE = Detail(
@@ -127,11 +130,13 @@ CONDITIONS = {
     "pair": Condition(
         holds=_has_pair,
         words=lambda bonus: _with_face("a pair", "of", bonus),
+        opposite=lambda bonus: _with_face("no pair", "of", bonus),
         takes=_FACE,
     ),
     "no_pair": Condition(
         holds=lambda dice, _: len(set(dice)) == len(dice),
         words=lambda _: "no pair",
+        opposite=lambda _: "a pair",
     ),
     "all_odd": Condition(
         holds=lambda dice, _: all(face % 2 == 1 for face in dice),
@@ -154,18 +159,21 @@ CONDITIONS = {
     "contains": Condition(
         holds=_contains,
         words=lambda bonus: f"a roll with {listed(bonus.dice or ())}",
+        opposite=lambda bonus: f"a roll that lacks {listed(bonus.dice or (), 'or')}",
         takes=_DICE,
         since=2,
     ),
     "at_least": Condition(
         holds=lambda dice, bonus: sum(dice) >= (bonus.total or 0),
         words=lambda bonus: f"a total of {bonus.total} or more",
+        opposite=lambda bonus: f"a total under {bonus.total}",
         takes=_TOTAL,
         since=2,
     ),
     "at_most": Condition(
         holds=lambda dice, bonus: sum(dice) <= (bonus.total or 0),
         words=lambda bonus: f"a total of {bonus.total} or less",
+        opposite=lambda bonus: f"a total over {bonus.total}",
         takes=_TOTAL,
         since=2,
     ),

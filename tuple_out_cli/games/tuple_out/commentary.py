@@ -10,11 +10,13 @@ from tuple_out_cli.games.tuple_out.rules import (
     Rules,
     ends_with_turn,
     is_last_turn,
+    merit,
     rolls_left,
     spaced,
 )
 from tuple_out_cli.games.tuple_out.scoring import (
     can_finish_from,
+    can_reach,
     fate_of_stopping,
     finished_seats,
     points_to_beat,
@@ -75,22 +77,22 @@ def tuple_out_notes(state: State, hand: Hand, name: str, rules: Rules) -> list[N
     """Say what a tuple out has cost. The state is the one from before it was rolled."""
     face = max(hand.dice, key=hand.dice.count)
     alike = f"{spelled(hand.dice.count(face)).title()} {face}s."
-    house_rules = [Note(words, "rule") for words in rule_notes(hand)]
-    lucky = Note(f"{alike} Lucky {name}!", "good")
-    if hand.wins:
-        return [lucky, *house_rules]
-    if rules.lowest_wins:
-        return [Note(f"{alike} That counts {hand.points:,}.", "bad"), *house_rules]
-    if hand.points:
-        remark = lucky
-    elif state.hand.points:
-        remark = Note(f"{alike} {counted(state.hand.points, 'point')} gone!", "bad")
-    else:
-        remark = Note(f"{alike} On the first roll, too!", "bad")
-    notes = [remark, *house_rules]
-    if hand.bonuses:  # Otherwise it scores 0, as the scoreboard is about to say.
+    named_rules = "".join(f" {rule}!" for rule in rule_names(hand))
+    if rules.lowest_wins and not hand.wins:
+        return [Note(f"{alike}{named_rules} That counts {hand.points:,}.", "bad")]
+    if hand.wins or hand.points:
+        return [Note(f"{alike}{named_rules} {name} {turn_effect(state, hand, rules)}!", "good")]
+    loss = "On the first roll, too!"
+    if state.hand.points:
+        loss = f"{counted(state.hand.points, 'point')} gone!"
+    notes = [Note(f"{alike}{named_rules or ' ' + loss}", "bad")]
+    if hand.penalty:  # Otherwise it scores 0, as the scoreboard is about to say.
         notes.append(Note(f"{name} {turn_effect(state, hand, rules)} this turn.", "plain"))
     return notes
+
+
+def rule_names(hand: Hand) -> list[str]:
+    return list(dict.fromkeys(bonus.name for bonus in hand.bonuses if bonus.name))
 
 
 def worth_notes(hand: Hand, rules: Rules) -> list[Note]:
@@ -104,7 +106,7 @@ def worth_notes(hand: Hand, rules: Rules) -> list[Note]:
 def choice_notes(state: State, hand: Hand, rules: Rules) -> list[Note]:
     """Say what helps a person to choose: what stopping would do, and what a re-roll may bring."""
     state, rules = state.in_play(rules)
-    return _stopping_notes(state, hand, rules) + _one_more_notes(hand, rules)
+    return _stopping_notes(state, hand, rules) + _one_more_notes(state.own_score, hand, rules)
 
 
 def _stopping_notes(state: State, hand: Hand, rules: Rules) -> list[Note]:
@@ -121,14 +123,14 @@ def _stopping_notes(state: State, hand: Hand, rules: Rules) -> list[Note]:
     return [Note(f"Stopping makes {total:,} in all.", "aside")]
 
 
-def _one_more_notes(hand: Hand, rules: Rules) -> list[Note]:
+def _one_more_notes(score: int, hand: Hand, rules: Rules) -> list[Note]:
     """Say what one more die would do, for each face that is one short of a tuple out."""
     if rules.tuple_at <= 2:  # Every face would be listed.
         return []
     faces_by_result: dict[Note, list[int]] = {}
     for face in sorted(set(hand.dice)):
         is_one_short = hand.dice.count(face) == rules.tuple_at - 1
-        if is_one_short and (result := _result_of_tuple_out(face, hand, rules)):
+        if is_one_short and (result := _result_of_tuple_out(face, score, hand, rules)):
             faces_by_result.setdefault(result, []).append(face)
     return [
         Note(f"Roll {_article(faces[0])} {listed(faces, 'or')} and {result.words}", result.tone)
@@ -136,7 +138,7 @@ def _one_more_notes(hand: Hand, rules: Rules) -> list[Note]:
     ]
 
 
-def _result_of_tuple_out(face: int, hand: Hand, rules: Rules) -> Note | None:
+def _result_of_tuple_out(face: int, score: int, hand: Hand, rules: Rules) -> Note | None:
     out = (face,) * rules.tuple_at
     bonuses = [bonus for bonus in rules.bonus if bonus.applies(hand.dice, out)]
     if any(bonus.wins for bonus in bonuses):
@@ -146,7 +148,10 @@ def _result_of_tuple_out(face: int, hand: Hand, rules: Rules) -> Note | None:
         return Note(f"the turn counts {points:,}.", "caution" if points > hand.points else "good")
     if points:
         return None
-    return Note("you lose it all.", "caution")
+    loss = f"you lose this turn's {hand.points:,}"
+    if taken := min(score, sum(bonus.penalty for bonus in bonuses)):
+        loss += f", and {taken:,} of your score"
+    return Note(f"{loss}.", "caution")
 
 
 def stop_offer(state: State, rules: Rules) -> str:
@@ -226,6 +231,8 @@ def _last_turn_note(state: State, seat: int, rules: Rules) -> str:
         return "finished"
     if need := _need(state, seat, rules):
         return f"needs {need}"
+    if _is_out_of_reach(state, seat, rules):
+        return "cannot catch up"
     if rules.lowest_wins:
         return "1 turn left"
     return "in the lead"
@@ -245,13 +252,16 @@ def stake_note(state: State, rules: Rules, name: str | None = None) -> str:
     if state.play_off is not None:
         if mark is None:
             return "Play-off: set the score to beat."
+        if not can_reach(mark + merit(1, rules), 0, played_rules):
+            return f"Play-off: match {mark:,}, which cannot be beaten."
         how = " with fewer points" if rules.lowest_wins else ""
         return f"Play-off: beat {mark:,}{how}."
     if need := _need(state, state.seat, rules):
         who_needs = f"{name} needs" if name else "you need"
         return f"Last turn: {who_needs} {need}{other_way}."
-    if mark is not None and rules.lowest_wins:
-        return "Last turn: the best score is out of reach."
+    if _is_out_of_reach(state, state.seat, rules):
+        only_way = f", so only {listed(outright, 'or')} can win" if outright else ""
+        return f"Last turn: the best score is out of reach{only_way}."
     return "Last turn."
 
 
@@ -260,18 +270,26 @@ def _is_last_turn_of_many(state: State, rules: Rules) -> bool:
     return has_rivals and is_last_turn(state.scores, state.round, rules)
 
 
-def _need(state: State, seat: int, rules: Rules) -> str | None:
-    """Give words such as "14 to win" for a seat's last turn, if it has a score to overtake."""
+def _mark_for(state: State, seat: int, rules: Rules) -> int | None:
+    """Give the points with which a seat's last turn would draw level, if they are known."""
     if rules.lowest_wins and seat != state.seat:
         return None  # Those who play before this seat have yet to add their points.
-    mark = points_to_beat(state.scores, seat, state.round, rules)
-    if mark is None or mark < 0:
-        return None
-    if rules.lowest_wins and mark == 0:
-        return "0 to tie"
-    if rules.exact_finish and rules.target in state.scores:
-        return f"exactly {mark:,} to tie"
+    return points_to_beat(state.scores, seat, state.round, rules)
 
+
+def _is_out_of_reach(state: State, seat: int, rules: Rules) -> bool:
+    mark = _mark_for(state, seat, rules)
+    return mark is not None and not can_reach(mark, state.scores[seat], rules)
+
+
+def _need(state: State, seat: int, rules: Rules) -> str | None:
+    """Give words such as "14 to win" for a seat's last turn, if the dice can give them."""
+    mark = _mark_for(state, seat, rules)
+    if mark is None or mark < 0 or _is_out_of_reach(state, seat, rules):
+        return None
+    if not can_reach(mark + merit(1, rules), state.scores[seat], rules):
+        exactly = "exactly " if rules.exact_finish else ""
+        return f"{exactly}{mark:,} to tie"
     scores = list(state.scores)
     if rules.lowest_wins:
         points = mark - 1

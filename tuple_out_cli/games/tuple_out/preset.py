@@ -25,6 +25,7 @@ from tuple_out_cli.games.tuple_out.bonuses import (
 )
 from tuple_out_cli.games.tuple_out.rules import Dice, Rules, different_rolls, every_roll
 from tuple_out_cli.games.tuple_out.scoring import (
+    MOST_ROLLS_LISTED,
     judge_roll,
     score_after,
     score_dice,
@@ -41,7 +42,6 @@ _DEFAULT_TARGET = 50
 
 # These bound the searches that tell whether rules can be played.
 _MOST_ROLLS_SEARCHED = 10_000
-_MOST_ROLLS_LISTED = 100_000
 _MOST_TURNS_TRIED = 2_000_000
 
 _KEYS = (*SHARED_KEYS, *Rules.__struct_fields__)
@@ -175,12 +175,12 @@ def why_unplayable(rules: Rules) -> str | None:
         return cause
     if simply_adds(rules):
         return None
-    if different_rolls(rules) <= _MOST_ROLLS_LISTED:
+    if different_rolls(rules) <= MOST_ROLLS_LISTED:
         return _why_unwinnable(rules)
     if rules.exact_finish:
         return (
             f"exact_finish needs every turn score, and these dice fall in more than "
-            f"{_MOST_ROLLS_LISTED:,} ways. Use fewer dice or faces."
+            f"{MOST_ROLLS_LISTED:,} ways. Use fewer dice or faces."
         )
     bonuses = [_without_drawbacks(bonus) for bonus in rules.bonus]
     return _why_never_opens(rules, score_dice(rules.faces[-1] * rules.dice, bonuses))

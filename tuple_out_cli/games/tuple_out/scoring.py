@@ -16,6 +16,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     Numbers,
     PlayOffRules,
     Rules,
+    different_rolls,
     ends_with_turn,
     every_roll,
     is_fixed,
@@ -24,6 +25,8 @@ from tuple_out_cli.games.tuple_out.rules import (
     where,
     winning_seats,
 )
+
+MOST_ROLLS_LISTED = 100_000
 
 # What a roll is worth
 
@@ -93,6 +96,30 @@ def score_after(before: Numbers, points: Numbers, penalty: Numbers, rules: Rules
     """Give the score that a turn makes of `before`."""
     taken, added = score_turn(before, points, penalty, rules)
     return before + (added - taken)
+
+
+@lru_cache(1024)
+def can_reach(gain: int, score: int, rules: Rules) -> bool:
+    """Say whether one turn can change this score by so much, or better. It errs toward yes."""
+    if different_rolls(rules) <= MOST_ROLLS_LISTED:
+        endings = turn_endings(rules)
+    else:
+        endings = [(_points_beyond_any_roll(rules), 0)]
+    gains = [score_after(score, points, penalty, rules) - score for points, penalty in endings]
+    return any(merit(each, rules) >= merit(gain, rules) for each in gains)
+
+
+def _points_beyond_any_roll(rules: Rules) -> int:
+    """Give the points of the best dice, as though every bonus that helps applied to them."""
+    better = min if rules.lowest_wins else max
+    helps = [
+        Bonus(bonus.when, better(bonus.points, 0), better(bonus.multiplier, 1))
+        for bonus in rules.bonus
+    ]
+    # The best dice that do not tuple out show each of the best faces as often as they may.
+    faces = sorted(set(rules.faces), reverse=not rules.lowest_wins)
+    dice = [face for face in faces for _ in range(rules.tuple_at - 1)][: rules.dice]
+    return score_dice(sum(dice), helps)
 
 
 def scores_after(scores: Sequence[int], seat: int, hand: Hand, rules: Rules) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """This module puts the rules into words: a whole game's, a bonus's, and what a move would do."""
 
-from itertools import islice
+from dataclasses import replace
+from itertools import groupby, islice
 
 from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, MAX_BONUS_POINTS, WHOLE_SCORE, Bonus
@@ -30,7 +31,7 @@ _MOST_ROLLS_SEARCHED = 10_000
 def explain(rules: Rules) -> list[str]:
     """Give the rules in plain sentences."""
     sentences = _explain_rolling(rules)
-    sentences += map(_explain_bonus, rules.bonus)
+    sentences += _explain_bonuses(rules)
     if rules.opening:
         sentences.append(f"While your score is 0, a turn under {rules.opening:,} scores nothing.")
     if rules.exact_finish:
@@ -65,13 +66,26 @@ def _explain_rolling(rules: Rules) -> list[str]:
     return sentences
 
 
-def _explain_bonus(bonus: Bonus) -> str:
-    rule = f"{bonus.words}: {bonus_effect(bonus)}."
-    if bonus.name:
-        return f"{bonus.name}, for {rule}"
-    if bonus.is_house_rule:
-        return f"For {rule}"
-    return f"Bonus for {rule}"
+def _explain_bonuses(rules: Rules) -> list[str]:
+    """Give a sentence for each bonus. Neighbours that differ only in their face share one."""
+    sentences = []
+    for _, alike in groupby(rules.bonus, _all_but_face):
+        first, *others = alike
+        words = listed([first.words, *(f"{other.face}s" for other in others)], "or")
+        is_reward = first.points >= 0 and first.multiplier >= 1 and not rules.lowest_wins
+        if first.name:
+            sentences.append(f"{first.name} ({words}): {bonus_effect(first)}.")
+        elif is_reward and not first.is_house_rule:
+            sentences.append(f"Bonus for {words}: {bonus_effect(first)}.")
+        else:
+            sentences.append(f"For {words}: {bonus_effect(first)}.")
+    return sentences
+
+
+def _all_but_face(bonus: Bonus) -> object:
+    if bonus.face is None or bonus.unless:
+        return object()  # This equals no other.
+    return replace(bonus, face=None), bonus.name
 
 
 def _explain_ending(rules: Rules) -> list[str]:
@@ -129,7 +143,7 @@ def _summarize_bonuses(bonuses: tuple[Bonus, ...]) -> str:
     if not bonuses:
         return ""
     if len(bonuses) > 1:
-        if any(bonus.is_house_rule for bonus in bonuses):
+        if any(bonus.is_house_rule or bonus.points < 0 for bonus in bonuses):
             return f" ({len(bonuses)} house rules)"
         return f", {len(bonuses)} bonuses"
     only = bonuses[0]
@@ -160,6 +174,8 @@ def bonus_effect(bonus: Bonus) -> str:
         effects.append("nothing is scored")
     elif bonus.is_house_rule and arithmetic == ["x0"]:
         effects.append("the dice count 0")
+    elif bonus.multiplier == 1 and bonus.points < 0:
+        effects.append(f"{counted(-bonus.points, 'point')} off")
     elif arithmetic:
         effects.append(" then ".join(arithmetic))
     if bonus.penalty == WHOLE_SCORE:

@@ -60,7 +60,7 @@ def test_a_senseless_rule_is_refused_with_its_fix(flags, words):
             "1,2,4,6,6,6",
             "s",
             [(7, 0), (50, 7)],
-            "Devil: +50 and lose your whole score",
+            "Tuple out! Devil! That loses 7 and scores 50.",
         ),
         ("--turns 1 --bonus pair,ends_turn", "2,2,5", "", [(9, 0)], "must stop and scores 9"),
     ],

@@ -22,7 +22,7 @@ def test_a_first_game_from_the_question_of_who_plays_to_a_rematch():
         "  ╔═══════╗ ╔═══════╗ ╭───────╮\n"
         "  ║ ●     ║ ║ ●     ║ │ ●   ● │   12 points on offer\n"
         "  ║   ●   ║ ║   ●   ║ │ ●   ● │   Stopping wins the game!\n"
-        "  ║     ● ║ ║     ● ║ │ ●   ● │   Roll a 3 and you lose it all.\n"
+        "  ║     ● ║ ║     ● ║ │ ●   ● │   Roll a 3 and you lose this turn's 12.\n"
         "  ╚3 FIXED╝ ╚3 FIXED╝ ╰── 6 ──╯\n"
         "  [s] stop and score 12   [r] re-roll the 6\n"
     ) in game.text
@@ -87,7 +87,7 @@ def test_awkward_names_are_shown_as_typed_and_line_up(command):
     # A profile has its player at the top, and the others only where a game set them apart.
     for name in ["太郎", *logged()[0]["winners"]] if "--player" in command else AWKWARD:
         assert any(name in line for line in lines)
-    assert "--player" not in command or lines[1].startswith("── 太郎 ─")
+    assert "--player" not in command or lines[1].startswith("── 太郎 (bot) ─")
     assert max(map(cell_len, lines)) <= 80
     if command == "stats --all":
         assert len({cell_len(line) for line in lines[2 : 3 + len(AWKWARD)]}) == 1

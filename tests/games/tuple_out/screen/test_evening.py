@@ -86,7 +86,13 @@ def test_the_turn_screen_and_the_finish():
     game.answer("bo>", "r 3")
     game.answer("bo>", "s")
     assert game.finish() == 0
-    said = ("needs 16 to win", " new ", "1 FIXED", "Roll a 1 and you lose it all", "Well played!")
+    said = (
+        "needs 16 to win",
+        " new ",
+        "1 FIXED",
+        "Roll a 1 and you lose this turn's 8",
+        "Well played!",
+    )
     assert all(words in game.text for words in said)
     assert "%" not in game.text
 

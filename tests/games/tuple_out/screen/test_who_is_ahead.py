@@ -125,8 +125,38 @@ def test_bars_tell_apart_two_scores_that_are_past_the_target(monkeypatch):
 
 def test_luck_is_put_down_to_whoever_rolled(monkeypatch):
     shown = pictures(monkeypatch, "--players bot:cautious,bo --bonus tuple_out,wins --rolls 6,6,6")
-    assert "Three 6s. Lucky bot:cautious!" in shown
+    assert "Three 6s. bot:cautious wins the game!" in shown
 
 
 def test_a_player_alone_who_runs_out_of_turns_is_not_called_the_winner(monkeypatch):
     assert "44 to go" in pictures(monkeypatch, "--players ana --target 50 --turns 1 --rolls 1,2,3")
+
+
+def test_a_jackpot_is_told_in_one_line(monkeypatch):
+    shown = pictures(monkeypatch, "--players ana --variant jackpot --turns 1 --rolls 6,6,6")
+    assert "Three 6s. Jackpot! ana scores 50!" in shown
+    assert "lose" not in shown.partition("T U P L E")[2]
+
+
+def test_the_warning_says_what_is_at_stake(monkeypatch):
+    flags = "--players ana --turns 2 --rolls 1,2,6,3,3,5"
+    assert "Roll a 3 and you lose this turn's 11." in pictures(monkeypatch, flags)
+    costly = pictures(monkeypatch, f"{flags} --bonus tuple_out,penalty=10")
+    assert "this turn's 11, and 9 of your" in costly
+
+
+@pytest.mark.parametrize(
+    ("flags", "told"),
+    [
+        ("--turns 2 --lowest-wins --rolls 1,1,2,1,2,4,1,1,2,1,2,3", "best score is out of reach."),
+        ("--turns 1 --lowest-wins --rolls 1,1,2,1,2,3", "you need 4 to tie."),
+        ("--turns 1 --lowest-wins --rolls 1,2,2,1,2,3", "you need 4 or fewer to win."),
+        ("--turns 2 --rolls 6,6,5,1,1,2,6,6,5,1,2,3", "best score is out of reach."),
+        ("--turns 1 --rolls 6,6,5,1,2,3", "you need 17 to tie."),
+        ("--turns 1 --rolls 6,6,4,1,2,3", "you need 17 to win."),
+        ("--turns 1 --faces 100 --rolls 100,100,99,1,2,3", "you need 299 to tie."),
+        ("--turns 1 --tie-break --rolls 6,6,5,6,6,5,6,6,5,1,2,3", "match 17, which cannot be"),
+    ],
+)
+def test_no_score_is_asked_for_that_the_dice_cannot_give(flags, told):
+    assert told in run(f"play --players ana,bo {flags}", typed="s\n" * 4).out

@@ -14,6 +14,7 @@ from tuple_out_cli.games.tuple_out.commentary import (
     full_bar,
     progress_note,
     round_note,
+    rule_names,
     rule_notes,
     tuple_out_notes,
     turn_effect,
@@ -182,7 +183,7 @@ class PlainScreen(TupleOutScreen):
         if not hand.bonuses:
             return ["Tuple out!", f"{counted(hand.points, 'point')}."]
         effect = turn_effect(state, hand, self.rules)
-        return ["Tuple out!", *rule_notes(hand), f"That {effect}."]
+        return ["Tuple out!", *(f"{rule}!" for rule in rule_names(hand)), f"That {effect}."]
 
     def _offer_sentences(self, state: State, hand: Hand) -> list[str]:
         worth = counted(hand.points, "point")
