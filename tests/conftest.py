@@ -23,3 +23,9 @@ def _own_home(tmp_path, monkeypatch):
     for name in ("COLUMNS", "LINES", "FORCE_COLOR", "NO_COLOR", "PYTHONIOENCODING"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def results_believed(monkeypatch):
+    """Let a test make results up, without the turns that would lead to them."""
+    monkeypatch.setattr("tuple_out_cli.records.index.why_unsound", lambda game: None)

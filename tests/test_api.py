@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -220,3 +221,20 @@ def test_a_notebook_may_call_from_a_thread_with_streams_that_are_no_files(monkey
     assert "hmm" in sys.stderr.getvalue()
     with pytest.raises(api.UsageError, match="nothing is piped in"):
         list(api.read_records("-"))
+
+
+def test_a_finished_games_view_is_the_callers():
+    for number in range(1, 9):
+        game = api.new_game(["ana", "bot:greedy"], seed=1, first_game=number, target=20)
+        while not game.is_over:
+            game.push([])
+        assert game.record()["players"][game.view["seat"]]["name"] == "ana"
+
+
+def test_numpys_arrays_serve_as_lists():
+    game = api.new_game(["ana"], seed=1, faces=np.array([1, 2, 3, 4]))
+    free = game.view["free"]
+    game.push(np.array(free))
+    assert game.pop() == free
+    assert len(api.sweep(target=np.arange(5, 7), faces=4)) == 2
+    assert api.simulate([lambda view: np.array([], int), "bot:cautious"], games=2)["games"] == 2

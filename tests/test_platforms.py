@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from tests.harness import ROOT, run
-from tuple_out_cli.cli import app
 from tuple_out_cli.core import files, shell
 from tuple_out_cli.records.stats import selection as dates
 from tuple_out_cli.ui import terminal
+from tuple_out_cli.ui.terminal import is_closed_pipe
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_a_path_is_printed_without_quotes_where_it_can_be(windows, monkeypatch):
 def test_only_a_bare_einval_is_a_closed_pipe(windows):
     closed, other = OSError(errno.EINVAL, "Invalid argument"), OSError(errno.EINVAL, "Not ready")
     other.winerror = 21
-    assert list(map(app._is_windows_closed_pipe, (closed, other))) == [True, False]
+    assert list(map(is_closed_pipe, (closed, other))) == [True, False]
 
 
 def test_a_file_that_is_held_open_is_replaced_once_it_is_free(windows, monkeypatch):

@@ -1,13 +1,23 @@
-"""How often a tournament's 95% interval misses the true score, for common and for rare mistakes.
+"""How often each 95% interval misses the truth, and each verdict finds a difference that is none.
 
-The truth comes from counting wins over millions of simulated games, with no luck taken out.
+A score's truth comes from counting wins over millions of simulated games, with no luck taken out.
+A person's true errors are the mean over all the games that their samples are drawn from.
 """
 
 import random
 from functools import cache
+from itertools import product
+from math import comb
+from statistics import fmean
 
 from tests.benchmarks.measure import report
 from tuple_out_cli import api
+from tuple_out_cli.core.standings import Sample, wilson_interval
+from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+from tuple_out_cli.games.tuple_out.contests.skill import interval_of, is_clearly_better
+from tuple_out_cli.games.tuple_out.engine import Position
+from tuple_out_cli.games.tuple_out.rules import Rules, legal_moves
+from tuple_out_cli.games.tuple_out.scoring import judge_roll
 
 RULES = {"faces": 4, "target": 20}
 RIVAL = "bot:threshold:8"
@@ -59,8 +69,110 @@ CASES = {
 }
 
 
+def simulation_misses(usual, chance, lapse, games):
+    """Give the share of `simulate`'s luck-free intervals that miss."""
+    truth = (1 - chance) * true_score(usual) + chance * true_score(lapse or usual)
+    missed = 0
+    for seed in range(SEEDS):
+        players = [lapsing_bot(usual, chance, lapse), RIVAL]
+        result = api.simulate(players, games=games, seed=seed, **RULES)
+        low, high = result["players"][0]["score_interval"]
+        missed += not low <= truth <= high
+    return missed / SEEDS
+
+
+def false_winners(seats, games):
+    """Give the share of simulations that call one of some equal bots the better."""
+    results = (api.simulate([RIVAL] * seats, games=games, seed=s, **RULES) for s in range(SEEDS))
+    return sum(result["better"] is not None for result in results) / SEEDS
+
+
+def win_rate_misses(games):
+    """Give the exact chance that Wilson's interval misses, at the rate for which that is worst."""
+    intervals = [wilson_interval(wins, games) for wins in range(games + 1)]
+    rates = [end + step for ends in intervals for end in ends for step in (-1e-9, 1e-9)]
+    return max(
+        sum(
+            comb(games, wins) * rate**wins * (1 - rate) ** (games - wins)
+            for wins, (low, high) in enumerate(intervals)
+            if not low <= rate <= high
+        )
+        for rate in rates
+        if 0 < rate < 1
+    )
+
+
+# For each, these are its chances of a random move, and of a game in which it never stops.
+PEOPLE = {"near-perfect": (0.01, 0), "throws away 1 game in 20": (0, 0.05)}
+
+
+@cache
+def errors_of(player, games=8000):
+    """Give what a player gives away in each of many classic games against bot:greedy."""
+    if player in PEOPLE:
+        player = slipping_player(*PEOPLE[player])
+    errors = []
+    for record in api.play([player, "rival=bot:greedy"], games=games, seed=1):
+        players = api.review(record)["players"]
+        errors += [each["errors"] for each in players if each["name"] != "rival"]
+    return errors
+
+
+def slipping_player(slips, blunders):
+    rules = Rules()
+    advisor = advisor_for(rules, 2)
+
+    def player(view):
+        hand = judge_roll(tuple(view["dice"]), rules)
+        if player.never_stops:
+            return hand.free
+        if random.random() < slips:
+            return random.choice(legal_moves(hand, rules))
+        return advisor.best_move(Position(view["seat"], 1, tuple(view["scores"])), hand)
+
+    def start_game():
+        player.never_stops = random.random() < blunders
+
+    player.start_game = start_game
+    return player
+
+
+def skill_misses(errors, games, samples=4000):
+    """Give the share of `stats --skill`'s intervals that miss, and their average width."""
+    lots = random.Random(0)
+    truth = fmean(errors)
+    intervals = [interval_of(Sample.of(lots.choices(errors, k=games))) for _ in range(samples)]
+    missed = fmean(not low <= truth <= high for low, high in intervals)
+    return missed, fmean(high - low for low, high in intervals)
+
+
+def false_verdicts(errors, games, samples=4000):
+    """Give the share of verdicts between this player and a steady one who is exactly as good."""
+    lots = random.Random(0)
+    steady = Sample.of([fmean(errors)] * games)
+    drawn = (Sample.of(lots.choices(errors, k=games)) for _ in range(samples))
+    return fmean(is_clearly_better(x, steady) or is_clearly_better(steady, x) for x in drawn)
+
+
 def main():
-    for keys in ({"games": 200, "until_decided": True}, {"games": 100}):
+    for games in (1, 5, 20, 100):
+        report(f"A win rate after {games}, at worst", 100 * win_rate_misses(games), "%", at_most=7)
+    for player in (*PEOPLE, "bot:greedy", "bot:easy"):
+        for games in (5, 20, 100):
+            share, width = skill_misses(errors_of(player), games)
+            title = f"Skill after {games}, {player}"
+            report(f"{title} ({100 * width:.1f} points wide)", 100 * share, "%", at_most=7)
+            share = false_verdicts(errors_of(player), games)
+            report("  A verdict or a trend that is false", 100 * share, "%", at_most=7)
+    for seats, games in product((2, 4), (10, 100)):
+        share = false_winners(seats, games)
+        report(f"A false winner among {seats} in {games} games", 100 * share, "%", at_most=5)
+    for games in (4, 20):
+        for case, (usual, chance, lapse) in CASES.items():
+            if lapse or not chance:  # A crash ends a simulation.
+                share = simulation_misses(usual, chance, lapse, games)
+                report(f"simulate, {games} games, {case}", 100 * share, "%", at_most=5)
+    for keys in ({"games": 200, "until_decided": True}, {"games": 100}, {"games": 20}):
         print(f"Intervals that miss, with {keys}:")
         for case, bot in CASES.items():
             share, games = misses(*bot, SEEDS, **keys)

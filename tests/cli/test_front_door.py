@@ -178,3 +178,16 @@ def test_a_narrow_menu_keeps_its_numbers_clear_and_names_a_game_once():
     assert game.finish() == 0
     assert "Rock Paper Scissors again: kit tuple-out" in words_of(game)
     assert "      computer" in game.text.splitlines()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("typed", "is_asked"), [("Mum, Dad and Ana Lee", True), ("Mum, Dad, and Ana Lee", False)]
+)
+def test_a_list_that_ends_in_and_is_understood(typed, is_asked):
+    game = Pty("play --turns 1 --pace 0 --rolls 1,1,1,2,2,2,3,3,3")
+    game.answer("Players>", typed)
+    if is_asked:
+        game.answer('"Dad and Ana Lee" one player or two? [1/2]', "2")
+    assert game.finish() == 0
+    assert [each["name"] for each in logged()[0]["players"]] == ["Mum", "Dad", "Ana Lee"]

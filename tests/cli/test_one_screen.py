@@ -78,7 +78,7 @@ def test_every_game_tells_a_player_how_they_are_doing(name):
         (["bo", "bot:greedy", "bot:greedy"], "Bots aside, bo is ahead, with 1 win."),
     ],
 )
-def test_the_leaderboard_leads_with_who_is_ahead(winners, lead):
+def test_the_leaderboard_leads_with_who_is_ahead(results_believed, winners, lead):
     def seats(winner):
         names = ["ana", "bo", "bot:greedy"]
         return [(name, 50, "win") if name == winner else (name, 9, "loss") for name in names]
@@ -87,7 +87,7 @@ def test_the_leaderboard_leads_with_who_is_ahead(winners, lead):
     assert run("stats").out.splitlines()[1] == lead
 
 
-def test_the_players_who_do_not_fit_are_counted():
+def test_the_players_who_do_not_fit_are_counted(results_believed):
     write(*(game(day, (f"w{day}", 50, "win"), (f"l{day}", 9, "loss")) for day in range(1, 21)))
     lines = run("stats").out.splitlines()
     shown = sum(line.startswith(("  w", "  l")) for line in lines)
@@ -144,7 +144,7 @@ def test_own_variants_come_before_those_that_are_left_out():
 
 
 @pytest.fixture
-def evenings():
+def evenings(results_believed):
     """ana has far more points than bo, and bo has more wins."""
     write(
         game(1, ("ana", 9000, "solo"), game="poker", variant="poker", rules={}, hands=[]),
@@ -154,7 +154,7 @@ def evenings():
     )
 
 
-def test_a_loss_at_poker_makes_no_champion():
+def test_a_loss_at_poker_makes_no_champion(results_believed):
     record = game(1, ("ana", 5, "solo"), game="poker", variant="poker", rules={}, hands=[])
     home().mkdir(exist_ok=True)
     (home() / "records.jsonl").write_text(json.dumps(record))
@@ -180,7 +180,7 @@ def test_the_family_is_ranked_by_results_and_not_by_scores(evenings):
     assert run("stats --game all --all").out.count("leaderboard") == 5
 
 
-def test_equal_results_are_not_split_by_unlike_scores():
+def test_equal_results_are_not_split_by_unlike_scores(results_believed):
     write(
         game(1, ("bo", 60, "solo")),
         game(2, ("ana", 9000, "solo"), game="poker", variant="poker", rules={}),

@@ -42,7 +42,7 @@ def write(*games):
 
 
 @pytest.fixture
-def family():
+def family(results_believed):
     write(
         game(4, ("JOSÉ", 60, "solo")),
         game(5, ("bot:greedy", 70, "win"), ("José", 10, "loss"), ("bo", 20, "loss")),
@@ -64,7 +64,7 @@ def test_the_leaderboard(family):
         **{"lowest_wins": False, "games_left_out": 0},
     }
     by_target = [(high["rules"]["target"], high["score"]) for high in board["high_scores"]]
-    assert by_target == [(50, 70), (50, 60), (50, 55), (50, 52), (50, 40), (200, 200), (200, 200)]
+    assert by_target == [(50, 70), (50, 55), (50, 52), (50, 40), (50, 30), (200, 200), (200, 200)]
     assert [row["wins"] for row in csv.DictReader(io.StringIO(run("stats --format csv").out))] == [
         "2",
         "0",
@@ -79,7 +79,7 @@ def test_one_player_follows_time_and_not_the_order_of_lines(family):
         2,
         {"result": "loss", "length": 1},
     )
-    assert player["interval"] == pytest.approx([0.15004, 0.84996], abs=1e-5)  # Wilson, for 2 of 4
+    assert player["interval"] == pytest.approx([0.0919, 0.9081], abs=1e-4)  # Wilson, for 2 of 4
     versus = {
         rival["name"]: (rival["wins"], rival["ties"], rival["losses"])
         for rival in player["head_to_head"]
@@ -127,7 +127,7 @@ def test_no_records_yet_is_friendly(flags):
 @pytest.mark.parametrize(
     ("results", "rate"), [(["win"], 1), (["tie"] * 3, 0), (["win"] * 20, 1), (["solo"], None)]
 )
-def test_extreme_histories_give_sensible_figures(results, rate):
+def test_extreme_histories_give_sensible_figures(results_believed, results, rate):
     write(*(game(day, ("ana", 0, result)) for day, result in enumerate(results, 1)))
     player = json.loads(run("stats --player ana --format json").out, parse_constant=pytest.fail)
     assert player["win_rate"] == rate
@@ -173,7 +173,7 @@ def test_turn_figures_match_a_count_of_the_log():
         "--format csv",
     ],
 )
-def test_escape_codes_in_a_record_never_reach_the_terminal(flags):
+def test_escape_codes_in_a_record_never_reach_the_terminal(results_believed, flags):
     nasty = "\x1b]0;x\x07\x9b2J\u202e"
     write(game(1, (nasty, 50, "win"), ("bo", 1, "loss"), variant=nasty, id=nasty))
     shown = run(f"stats {flags}")

@@ -41,7 +41,8 @@ def is_outright(game):
 
 
 def has_ranked_scores(game):
-    return not (is_low(game) and is_outright(game))
+    is_solo_race = len(game["players"]) == 1 and not game["rules"]["turns"]
+    return not (is_solo_race or (is_low(game) and is_outright(game)))
 
 
 def turns_of(seat, turns):

@@ -131,7 +131,9 @@ def take(step, lots, seed):
             file.write(b"\n" + elsewhere())
     elif step == "import":
         (home() / "other").write_bytes(elsewhere())
-        assert run("records import", home() / "other").code == 0
+        other = home() / "other"
+        is_torn = len(list(sound_lines(other))) < sum(map(bool, other.read_bytes().splitlines()))
+        assert run("records import", other).code == is_torn
     elif step == "rename":
         run("records rename", *lots.sample(NAMES, 2))
     elif step == "spoil":

@@ -142,3 +142,8 @@ def test_a_typo_in_more_rolls_leaves_the_save_as_it_was():
 def test_the_coach_stays_with_a_saved_game():
     run("play --players ana --turns 1 --coach --rolls 1,2,4", typed="q\n")
     assert "Coach: better to" in run("play --resume", typed="s\n").out
+
+
+def test_a_resume_names_another_games_save():
+    run("arcade quaranta --players ana,bo", typed="q\n")
+    assert f"arcade quaranta --resume-id {saves()[0].stem}" in run("play --resume").err

@@ -14,7 +14,7 @@ from tests.harness import Pty, run, saves
         ("play", "Players>"),
         ("arcade rps --players ana", "[3]"),
         ("arcade quaranta", "Players>"),
-        ("arcade fort-boyard", "(1 to 3):"),
+        ("arcade fort-boyard", "Players>"),
     ],
 )
 def test_before_a_game_help_explains_and_the_end_of_input_leaves_quietly(command, prompt):

@@ -39,7 +39,7 @@ from tuple_out_cli.api.results import (
 )
 from tuple_out_cli.api.stepped_game import SteppedGame
 from tuple_out_cli.core.errors import as_argument
-from tuple_out_cli.core.fields import Fields
+from tuple_out_cli.core.fields import Fields, without_arrays
 from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.core.variant import preset_for
@@ -159,6 +159,8 @@ def tournament(
     report = ranking(contest)
     if pages:
         pages.write(report)
+        for sentence in pages.kept:
+            warnings.warn(sentence, stacklevel=2)
     if why := report.why_void():
         warnings.warn(why, stacklevel=2)
     return cast(Tournament, as_json(report))
@@ -206,7 +208,8 @@ def sweep(
         refuse("by", listed(map(quote, sweeping.Ranking), "or"), by)
     bonuses = Fields({"bonus": rules.pop("bonus", None)}, "The sweep").tables("bonus")
     axes: dict[str, Sequence[object]] = {}
-    for key, values in rules.items():
+    for key, given in rules.items():
+        values = without_arrays(given)
         if isinstance(values, list | tuple | range):
             # One value past the limit is enough to be refused, and a huge range has no `len`.
             axes[key] = values[: sweeping.MAX_COMBINATIONS + 1]

@@ -334,6 +334,7 @@ class Profile(PlayerTotals):
     starting: Counts
     not_starting: Counts
     series: SeriesResults
+    fewest_turns: int | None
     skill: Skill | None
     turns: NotRequired[int]
     best_turn: NotRequired[int | None]

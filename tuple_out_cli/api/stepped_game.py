@@ -1,8 +1,8 @@
 """A game of Tuple Out that a program plays move by move."""
 
 import weakref
-from collections.abc import Sequence
-from typing import cast
+from collections.abc import Iterable
+from typing import NamedTuple, SupportsIndex, cast
 
 import msgspec
 
@@ -20,6 +20,13 @@ from tuple_out_cli.table.run import Run
 from tuple_out_cli.table.table import Table
 
 
+class _Push(NamedTuple):
+    """The caller made the move that has this place among the game's, for this seat."""
+
+    place: int
+    seat: int
+
+
 class SteppedGame:
     """A game that stands, between any two calls, at a person's move or at its end."""
 
@@ -30,7 +37,7 @@ class SteppedGame:
         self._table = table
         weakref.finalize(self, table.close)
         self._bots = [table.bots.get(player) for player in run.roster.order_of_play(self._number)]
-        self._pushed: list[int] = []  # The caller's moves have these places among the game's.
+        self._pushed: list[_Push] = []
         self._record: bytes | None = None
         with table.private_random:
             self._match: Match[State, State, Move, Dice, Event] = table.start(self._number)
@@ -43,20 +50,28 @@ class SteppedGame:
     @property
     def view(self) -> View:
         """Give what an own bot would be shown. At the end that is the final scores, and no dice."""
+        state = self._match.state
+        people = [seat for seat, bot in enumerate(self._bots) if bot is None]
+        if (
+            self.is_over and people
+        ):  # The last to move may have been a bot, but this is the caller's.
+            seat = self._pushed[-1].seat if self._pushed else people[0]
+            state = msgspec.structs.replace(state, seat=seat)
         rule_keys = write_rules(self._rules)
-        return cast(View, view_for_bots(self._match.state, self._rules, rule_keys, self._number))
+        return cast(View, view_for_bots(state, self._rules, rule_keys, self._number))
 
     def legal_moves(self) -> list[list[int]]:
         """Give each list of values that may be re-rolled. The first is empty, and stops."""
         return [list(move) for move in self._match.legal_moves()]
 
-    def push(self, move: Sequence[int]) -> None:
+    def push(self, move: Iterable[SupportsIndex]) -> None:
         """Make a move, and let the dice and any bots answer it."""
         dice = as_move(move)
         if dice is None:
             refuse("move", "a list of the values to re-roll", move)
+        push = _Push(len(self._match.moves), self._match.state.seat)
         self._match.push(dice)
-        self._pushed.append(len(self._match.moves) - 1)
+        self._pushed.append(push)
         try:
             self._play_on()
         except BaseException:  # The caller must never be left to move for a bot.
@@ -67,7 +82,7 @@ class SteppedGame:
         """Take back the latest `push`, with all that came of it, and give its move."""
         if not self._pushed:
             raise IllegalMoveError("There is no move to take back.")
-        place = self._pushed.pop()
+        place = self._pushed.pop().place
         move = self._match.moves[place]
         with self._table.private_random:
             self._table.rewind(self._match, self._number, place)

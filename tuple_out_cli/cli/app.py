@@ -1,7 +1,6 @@
 """This is the top of the command line. It turns every failure into a message and an exit code."""
 
 import contextlib
-import errno
 import os
 import signal
 import sys
@@ -17,7 +16,7 @@ from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.signals import stop_signals
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.ui.progress import progress_shown
-from tuple_out_cli.ui.terminal import Terminal, prepare_streams, warn
+from tuple_out_cli.ui.terminal import Terminal, is_closed_pipe, prepare_streams, warn
 
 
 class _Commands(LazyGroup):
@@ -104,7 +103,7 @@ def _run_command() -> int:
             return 0
         with progress_shown():
             return _run_words(command, sys.argv[1:])
-    except (BrokenPipeError, PlayerQuit):
+    except PlayerQuit:
         return 0
     except SystemExit as stop:
         # Typer and Rich both answer a closed pipe by exiting with 1.
@@ -118,7 +117,7 @@ def _run_command() -> int:
         hint = f"\nSee: {context.command_path} --help" if context else ""
         return _fail(visible(error.format_message()) + hint, error.exit_code)
     except OSError as error:
-        if _is_windows_closed_pipe(error):
+        if is_closed_pipe(error):
             return 0
         place = f"{visible(error.filename)}: " if error.filename else ""
         return _fail(f"Cannot go on: {place}{reason(error)}.", 1)
@@ -135,12 +134,6 @@ def _run_command() -> int:
 def _run_words(command: Any, words: list[str]) -> int:
     code = command.main(words, prog_name="tuple-out", standalone_mode=False)
     return code if isinstance(code, int) else 0
-
-
-def _is_windows_closed_pipe(error: OSError) -> bool:
-    """Windows calls a closed pipe EINVAL. Other errors that it calls so have a number or a file."""
-    is_bare = not error.filename and getattr(error, "winerror", None) is None
-    return sys.platform == "win32" and error.errno == errno.EINVAL and is_bare
 
 
 def _guard_execution_policy() -> None:

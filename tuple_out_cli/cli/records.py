@@ -40,7 +40,7 @@ from tuple_out_cli.ui.commands.options import (
 from tuple_out_cli.ui.formats import Format, write_data, write_rows
 from tuple_out_cli.ui.progress import clear_of_data
 from tuple_out_cli.ui.stats import local_time
-from tuple_out_cli.ui.terminal import Terminal, warn
+from tuple_out_cli.ui.terminal import ReaderWatch, Terminal, warn
 
 
 class _Overview(msgspec.Struct):
@@ -191,6 +191,7 @@ def import_files(
     for path in paths:
         if path != STANDARD_INPUT and not os.path.exists(path):  # noqa: PTH110 - never raises
             raise UsageError(f"{visible(path)} is not there. Nothing was imported.")
+    ReaderWatch.has_files_to_write = True
     for path in paths:
         result = import_file(log, path, warn)
         results.append(result)
@@ -204,6 +205,8 @@ def import_files(
             Terminal(plain=plain or None).say(sentence)
     if output is not Format.TEXT:
         write_data(results, output)
+    if not all(result.is_whole for result in results):
+        raise typer.Exit(TupleOutError.exit_code)
 
 
 @app.command(epilog="Example: tuple-out records export --by turn > turns.csv")

@@ -1,5 +1,6 @@
 """`tuple-out stats` shows the leaderboard, players in depth, and lists of games."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -106,7 +107,7 @@ def stats(
     elif is_short:
         _show_short(terminal, selection, result, profiles, filters)
     else:
-        _show_all(terminal, selection, result, profiles)
+        _show_all(terminal, selection, result, profiles, names)
         _offer_to_judge(terminal, profiles, filters)
     if page and any(each.counts.games for each in profiles):
         page.draw(lambda figure: draw_history(figure, profiles))
@@ -149,7 +150,7 @@ def _show_short(
     filters: Filters,
 ) -> None:
     game = _game_of(selection)
-    others = _other_games(selection)
+    others = _other_games(selection, [each.name for each in profiles])
 
     def show(terminal: Terminal, count: int) -> None:
         if isinstance(result, Leaderboard):
@@ -165,7 +166,11 @@ def _show_short(
 
 
 def _show_all(
-    terminal: Terminal, selection: Selection, result: Answer, profiles: list[Profile]
+    terminal: Terminal,
+    selection: Selection,
+    result: Answer,
+    profiles: list[Profile],
+    names: list[str],
 ) -> None:
     game = _game_of(selection)
     if isinstance(result, SkillRanking):
@@ -182,7 +187,7 @@ def _show_all(
     terminal.gap()
     if isinstance(result, Leaderboard) and game and game.figures_offer:
         terminal.say_indented((f"Add --player NAME to see {game.figures_offer}.", "dim"))
-    screen.show_other_games(terminal, _other_games(selection))
+    screen.show_other_games(terminal, _other_games(selection, names))
 
 
 def _offer_to_judge(terminal: Terminal, profiles: list[Profile], filters: Filters) -> None:
@@ -209,9 +214,9 @@ def _game_of(selection: Selection) -> AnyGame | None:
     return selection.chosen_game() if selection.game else None
 
 
-def _other_games(selection: Selection) -> dict[str, int]:
-    """Count the games on record that the choice of game leaves out."""
-    on_record = games_by_kind(selection.reader)
+def _other_games(selection: Selection, names: Sequence[str]) -> dict[str, int]:
+    """Count the games, of these players if any are named, that the choice of game leaves out."""
+    on_record = games_by_kind(selection.reader, names)
     return {name: count for name, count in on_record.items() if selection.game not in (None, name)}
 
 
@@ -231,7 +236,7 @@ def _explain_nothing(
         place = f" in {listed(map(visible, records))}" if records else ""
         terminal.say(f"No {games} are on record{place} yet. Play one:")
         terminal.line("  ", (command_line(game.command if game else "play"), "cyan"))
-    screen.show_other_games(terminal, _other_games(selection))
+    screen.show_other_games(terminal, _other_games(selection, names))
 
 
 def _list_unfinished(

@@ -12,7 +12,6 @@ from tuple_out_cli.core.fields import Json, plain_key, plain_name
 from tuple_out_cli.core.presets import (
     Preset,
     built_in_folder,
-    draft_of,
     file_to_delete,
     find_preset,
     folders_for,
@@ -130,8 +129,9 @@ def show(
     game, rules = rules_of(preset)
     warn_of_doubts(game, rules)
     if output is not Format.TEXT:
-        keys = {"description": preset.description, "game": game.name, **game.write_rules(rules)}
-        write_data(keys, output)
+        about = {"description": preset.description, "game": game.name}
+        row = about | game.every_key(rules)
+        write_data(about | game.write_rules(rules), output, [row])
         return
     terminal = Terminal(plain=plain or None)
     command = command_line(game.command, "--variant", variant)
@@ -158,7 +158,6 @@ def delete(
     is_wanted = not prompter.is_live or prompter.confirm(f"Delete {name}?")
     if is_wanted:
         path.unlink()
-        draft_of(path).unlink(missing_ok=True)
     terminal = Terminal(plain=plain or None)
     if output is not Format.TEXT:
         write_data({"name": name, "path": visible(path), "deleted": is_wanted}, output)

@@ -39,7 +39,7 @@ class Fields:
             if key in self._values:
                 self.refuse(f"the key {quote(written_key)} is given twice. Remove one.")
             if value is not None:
-                self._values[key] = value
+                self._values[key] = without_arrays(value)
 
     def as_written(self) -> "Fields":
         """Give the keys as they were before any flag changed them."""
@@ -70,7 +70,7 @@ class Fields:
     def override(self, key: str, value: object, spell: Spelling = as_flag) -> None:
         """Let the flag or argument of the same name replace a key's value, if it was given."""
         if value is not None:
-            self._values[key] = value
+            self._values[key] = without_arrays(value)
             self._flags[key] = spell(key)
 
     @property
@@ -191,6 +191,13 @@ def as_text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return str(value)
+
+
+def without_arrays(value: Any) -> Any:
+    """Turn one of NumPy's arrays or numbers into a plain list or number, without importing it."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return value
 
 
 def as_integer(value: object) -> int | None:

@@ -23,7 +23,7 @@ from tuple_out_cli.core.match import (
     View,
 )
 from tuple_out_cli.core.players import MAX_SEATS
-from tuple_out_cli.core.rule_keys import newest_version, version_needed, written_keys
+from tuple_out_cli.core.rule_keys import keys_of, newest_version, version_needed, written_keys
 from tuple_out_cli.core.text import quote
 from tuple_out_cli.core.variant import Rules
 
@@ -113,6 +113,20 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     def write_rules(self, rules: Rules) -> Json:
         """Give the preset keys with their values, as a record keeps them."""
         return written_keys(rules)
+
+    @property
+    def rule_columns(self) -> list[str]:
+        """Name a CSV's columns for the rules: a few words, and then every key, used or not."""
+        return ["rules", *(f"rules.{key.name}" for key in keys_of(self.rules_type))]
+
+    def rule_cells(self, rules: Rules) -> Json:
+        values = [self.summarize(rules), *self.every_key(rules).values()]
+        return dict(zip(self.rule_columns, values, strict=True))
+
+    def every_key(self, rules: Rules) -> Json:
+        """Give the keys of `write_rules`, with those that it leaves out at their defaults."""
+        written = self.write_rules(rules)
+        return {key.name: written.get(key.name, key.default) for key in keys_of(self.rules_type)}
 
     def preset_keys(self, rules: Rules) -> Json:
         """Give the keys as a person would write them in a preset file."""
@@ -225,6 +239,10 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     def target(self, rules: Rules) -> int | None:
         """Give the score to race to, in a game whose record lists its `turns`."""
         return None
+
+    def has_high_scores(self, rules: Rules, seats: int) -> bool:
+        """Say whether a good score is a feat, which it is not where the aim is to finish soon."""
+        return True
 
     def export_rows(
         self, kind: str, line: bytes, rules: Rules, starts: Sequence[int]

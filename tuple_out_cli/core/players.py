@@ -116,6 +116,13 @@ class Player(msgspec.Struct, frozen=True):
         return f"{self.name}={self.agent}"
 
 
+def shown_name(name: str, is_person: bool) -> str:
+    """Mark a bot that plays under a name of its own, so that its games pass for nobody else's."""
+    if is_person or _PROGRAM.fullmatch(name):
+        return name
+    return f"{name} (bot)"
+
+
 class HeadStarts(msgspec.Struct, frozen=True):
     """These are points to begin with. Either list may be empty."""
 

@@ -136,12 +136,6 @@ class Sample(msgspec.Struct):
         """Give half the width of Student's 95% interval."""
         return t_95(self.count - 1) * sqrt(self.variance_of_mean)
 
-    def is_clearly_below(self, other: "Sample") -> bool:
-        """Make Welch's test at 95%, with the smaller sample's freedom, which errs toward doubt."""
-        spread = sqrt(self.variance_of_mean + other.variance_of_mean)
-        freedom = min(self.count, other.count) - 1
-        return other.mean - self.mean > t_95(freedom) * spread + 1e-12
-
 
 def rounded(figure: float) -> float:
     """Round to 10 places, so that results do not depend on how the work was batched."""
@@ -162,12 +156,16 @@ def t_95(freedom: int) -> float:
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
-    """Give Wilson's 95% interval, which stays sensible for one game or a clean sweep."""
-    middle = (wins + Z_95**2 / 2) / (games + Z_95**2)
-    reach = Z_95 * sqrt(wins * (games - wins) / games + Z_95**2 / 4) / (games + Z_95**2)
-    # The ends are given exactly, because rounding would leave them a hair away from 0 and 1.
+    """Give Wilson's 95% interval, with the continuity correction of half a game.
+
+    Without that, it misses one time in six for a player who hardly ever wins, or ever loses.
+    """
+    return _least_rate(wins, games), 1 - _least_rate(games - wins, games)
+
+
+def _least_rate(wins: int, games: int) -> float:
     if wins == 0:
-        return 0.0, middle + reach
-    if wins == games:
-        return middle - reach, 1.0
-    return middle - reach, middle + reach
+        return 0.0
+    fewer = wins - 0.5
+    reach = Z_95 * sqrt(fewer * (games - fewer) / games + Z_95**2 / 4)
+    return (fewer + Z_95**2 / 2 - reach) / (games + Z_95**2)

@@ -13,6 +13,14 @@ _PLAIN_FORMS = {
     0x3000: ord(" "),
 }
 _FORMULA_STARTS = ("=", "+", "-", "@")
+# Spreadsheets, pandas and DuckDB take such text for something else, whatever quotes it is in.
+_NOT_READ_AS_TEXT = r"""(?xia)
+    (?![0-9a-f]{16}$)  # A game's id is not a user's text, and scripts pass it on.
+    ( (\d+\.?\d*|\.\d+)(e[+-]?\d+)? | 0x[0-9a-f]+ | 0b[01]+ | inf | infinity  # A number.
+    | \d+[-/.\ ]\d+[-/.\ ]\d+ | \d+(:\d+)+ | epoch  # A date or a time.
+    | t | f | true | false | yes | no  # A truth.
+    | na | nan | none | null | \#?n/a | \#na | <na>  # A gap.
+    )"""
 _LONGEST_QUOTE = 60
 _MOST_PLACES = 8  # Beyond these, figures differ only by how they were worked out.
 _NUMBER_WORDS = (
@@ -42,10 +50,20 @@ def visible(text: object) -> str:
     return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
+def spreadsheet_cell(value: object) -> object:
+    """Give a value as a CSV holds it. An apostrophe keeps text from being run, or misread."""
+    if isinstance(value, str):
+        return _spreadsheet_text(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return value
+
+
 @lru_cache(1024)  # Most cells repeat from row to row.
-def spreadsheet_text(text: str) -> str:
-    if text.lstrip().startswith(_FORMULA_STARTS):
-        return "'" + visible(text)  # Without this, a spreadsheet would run the name as a formula.
+def _spreadsheet_text(text: str) -> str:
+    bare = text.strip()
+    if bare.startswith(_FORMULA_STARTS) or re.fullmatch(_NOT_READ_AS_TEXT, bare):
+        return "'" + visible(text)
     return visible(text)
 
 

@@ -36,10 +36,7 @@ class Variant(Generic[Rules]):
     @property
     def settings(self) -> dict[str, object]:
         """Give a CSV's cells for these rules: their name, a few words, and then key by key."""
-        cells: dict[str, object] = {"variant": self.name, "rules": self.game.summarize(self.rules)}
-        for key, value in self.game.write_rules(self.rules).items():
-            cells[f"rules.{key}"] = value
-        return cells
+        return {"variant": self.name, **self.game.rule_cells(self.rules)}
 
 
 AnyVariant = Variant[Any]

@@ -37,6 +37,7 @@ class PlayerResults(msgspec.Struct, array_like=True, gc=False):
     best: int | None
     high_scores: list[Feat]
     quickest_wins: list[Feat]
+    solo_races: list[Feat]  # These are the quickest of those wins in which the player raced alone.
 
 
 class Context(msgspec.Struct, array_like=True, gc=False):
@@ -79,6 +80,10 @@ def _outline_even_if_damaged(line: bytes) -> Outline:
         return Outline(*msgspec.structs.astuple(_read_bare_header(line)))
 
 
+def turns_in(line: bytes) -> int:
+    return len(_read_outline(line).turns)
+
+
 class _Pattern:
     """Games with the same rules, seats and results have one pattern, whatever their scores."""
 
@@ -91,7 +96,7 @@ class _Pattern:
         self.has_person = any(entry.is_person for entry in entries)
         self.is_unaided = is_unaided(outline.undos, entries)
         self.is_outright = outline.outright
-        self.ranks_scores = rule_set.ranks_scores_of(outline)
+        self.ranks_scores = rule_set.ranks_scores(len(entries), outline.outright)
 
 
 class Summarizer:
@@ -135,7 +140,7 @@ class Summarizer:
                 if who not in players:
                     first = (games[rows[0]].time.timestamp(), rows[0], seat)
                     players[who] = PlayerResults(
-                        key, entry.name, entry.is_person, first, Tally(), None, [], []
+                        key, entry.name, entry.is_person, first, Tally(), None, [], [], []
                     )
                     contexts[kind].players.append(players[who])
                 _add_results(players[who], pattern, seat, games, rows, scores)
@@ -224,3 +229,5 @@ def _add_results(
             if (score >= target or pattern.is_outright) and games[row].turns
         }
         player.quickest_wins = with_new_feats(player.quickest_wins, turns_by_row, lowest=True)
+        if rule_set.is_solo_race(seats):
+            player.solo_races = with_new_feats(player.solo_races, turns_by_row, lowest=True)

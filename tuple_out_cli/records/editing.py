@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.players import name_key, read_players
+from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import counted, quote, visible
 from tuple_out_cli.records.corrections import (
@@ -25,8 +26,9 @@ from tuple_out_cli.records.corrections import (
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.log_files import CORRECTIONS_SUFFIX, records_flags
 from tuple_out_cli.records.parsing import Recorded
-from tuple_out_cli.records.reader import LogReader, bad_corrections_notice
+from tuple_out_cli.records.reader import LogReader, Part, bad_corrections_notice
 from tuple_out_cli.records.record import ID_SHOWN, RecordHeader
+from tuple_out_cli.records.replay import why_unsound
 from tuple_out_cli.records.stats.lookup import (
     find_game,
     first_meeting,
@@ -47,12 +49,17 @@ class Renamed(msgspec.Struct):
     reversed: bool = False  # This took back an earlier rename.
 
 
-class Imported(msgspec.Struct):
+class Imported(Published):
+    unpublished = ("is_whole",)
+
     file: str
     games: int = 0
     known: int = 0  # So many games were here already.
     corrections: int = 0
-    skipped_lines: int = 0  # So many lines were damaged, or need a newer release.
+    skipped_lines: int = (
+        0  # So many lines were damaged, need a newer release, or end otherwise here.
+    )
+    is_whole: bool = True  # The file holds nothing that the log now lacks.
 
 
 def rename(log: Log, old: str, new: str) -> Renamed:
@@ -144,10 +151,14 @@ def import_file(log: Log, path: Path, warn: Callable[[str], None]) -> Imported:
         for notice in source.notices():
             warn(notice)
         (file,) = source.files
-        result.skipped_lines = file.damaged.count + file.newer.count + file.bad_corrections.count
-        is_empty = not (result.games or result.known or file.newer.count or corrections)
+        result.skipped_lines += file.damaged.count + file.newer.count + file.bad_corrections.count
+        result.is_whole = not file.fault
+        has_games = any(part.block.games or part.block.unsound for part in source.parts)
+        is_empty = not (has_games or file.newer.count or corrections)
     if is_empty and result.skipped_lines:
         raise UsageError(f"{visible(path)} holds no games to import.")
+    if result.skipped_lines:
+        result.is_whole = False
     if corrections:
         added = log.correct(partial(_new_among, corrections, log.path))
         result.corrections = len(added)
@@ -162,43 +173,58 @@ def _import_games(
     taken_in: set[str] = set()
     twins: dict[str, RecordHeader] = {}  # People finished these games, and both logs have them.
 
-    def choose(games: list[Recorded]) -> list[bytes]:
+    def not_yet_here(games: list[Recorded]) -> list[bytes]:
         for part in log.as_written().parts:
             if part.block.name not in taken_in:
                 taken_in.add(part.block.name)
                 here.update(part.ids())
-        lines = []
-        for game in games:
-            if game.header.id not in here:
-                lines.append(game.line.strip())
-            elif any(entry.is_person for entry in game.header.players):
-                twins[game.header.id] = game.header
-        return lines
+        return [game.line.strip() for game in games if game.header.id not in here]
 
-    log.index()
+    not_yet_here([])  # The long reading is done before the log is locked.
+    seen: set[str] = set()
     for part in source.each_part():
-        games = part.games()
+        games = _sound_games(part, here, seen)
+        for game in games:
+            if game.header.id in here and game.header.has_person:
+                twins[game.header.id] = game.header
         if games:
-            added = len(log.append_if(partial(choose, games)))
+            added = len(log.append_if(partial(not_yet_here, games)))
             result.games += added
             result.known += len(games) - added
-    _warn_of_other_endings(log, twins, warn)
+    for game_id in _ended_otherwise(log, twins):
+        result.known -= 1
+        result.skipped_lines += 1
+        warn(
+            f"Game {visible(game_id[:ID_SHOWN])} was finished twice, with another result "
+            "there than here. This log keeps its own. To make the two agree, void it."
+        )
 
 
-def _warn_of_other_endings(
-    log: Log, twins: dict[str, RecordHeader], warn: Callable[[str], None]
-) -> None:
+def _sound_games(part: Part, here: set[str], seen: set[str]) -> list[Recorded]:
+    """Give the first sound copy of each game. The index has checked those that people played."""
+    parsed = part.index.read_with_repeats(part.block)
+    games = []
+    for line, game in zip(parsed.numbers, parsed.games, strict=True):
+        game_id = game.header.id
+        if game_id in seen:
+            continue
+        if not (game_id in here or game.header.has_person) and (cause := why_unsound(game)):
+            part.file.damaged.add(part.lines_before + line, cause)
+            continue
+        seen.add(game_id)
+        games.append(game)
+    return games
+
+
+def _ended_otherwise(log: Log, twins: dict[str, RecordHeader]) -> Iterator[str]:
     """A save that was copied can be finished in two homes, and each keeps its own ending."""
-    for part in log.as_written().each_part():
+    for part in LogReader(log.path).each_part():
         if not part.index.among(part.block, twins):
             continue
         for game in part.games():
             twin = twins.get(game.header.id)
             if twin and _ending(twin) != _ending(game.header):
-                warn(
-                    f"Game {visible(twin.id[:ID_SHOWN])} was finished twice, with another result "
-                    "there than here. This log keeps its own. To make the two agree, void it."
-                )
+                yield twin.id
 
 
 def _ending(header: RecordHeader) -> list[tuple[int, str]]:

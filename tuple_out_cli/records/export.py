@@ -7,7 +7,7 @@ from tuple_out_cli.core.catalog import titles_of_games_that
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.game import AnyGame, Row
 from tuple_out_cli.core.players import name_key
-from tuple_out_cli.records.parsing import UNDECODABLE, Recorded, rule_columns
+from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
 from tuple_out_cli.records.record import SEAT_COLUMNS, WHO_COLUMNS, seat_rows, who_row
 from tuple_out_cli.records.stats.lookup import latest, refuse_unknown
 from tuple_out_cli.records.stats.selection import Selection
@@ -21,11 +21,11 @@ class By(StrEnum):
 
 def columns_of(by: By, game: AnyGame) -> Sequence[str]:
     if by is By.GAME:
-        return (*SEAT_COLUMNS, "head_start", "undos", "match_id", "players", *rule_columns(game))
+        return (*SEAT_COLUMNS, "head_start", "undos", "match_id", "players", *game.rule_columns)
     if by not in game.export_columns:
         titles = titles_of_games_that(lambda other: by in other.export_columns)
         raise UsageError(f"Rows by {by} are for {titles}. Export other games by game.")
-    return (*WHO_COLUMNS, *game.export_columns[by], *rule_columns(game))
+    return (*WHO_COLUMNS, *game.export_columns[by], *game.rule_columns)
 
 
 def export(

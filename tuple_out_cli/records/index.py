@@ -8,7 +8,7 @@ import os
 import time
 import weakref
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from io import BytesIO
 from pathlib import Path
@@ -25,6 +25,7 @@ from tuple_out_cli.records.log import cache_path, read_note, stamp_of, write_not
 from tuple_out_cli.records.log_files import MAX_LINE_BYTES, is_plain_file, plain_copy
 from tuple_out_cli.records.parsing import LineCount, Parsed, Parser
 from tuple_out_cli.records.record import RecordHeader
+from tuple_out_cli.records.replay import why_unsound
 from tuple_out_cli.records.store import LASTING, Store
 
 BLOCK_BYTES = 2 * 2**20
@@ -32,6 +33,14 @@ ALWAYS_CHECKED_BYTES = 16 * 2**20  # A log this small is checked in a few millis
 _MOST_SMALL_BLOCKS = 24
 _FEW_IDS = 8
 _CLOCK_TICK_NS = 20_000_000
+
+
+class Unsound(msgspec.Struct, array_like=True, gc=False):
+    """A person played this game, but its history does not lead to its result."""
+
+    row: int
+    id: str
+    cause: str
 
 
 class Block(msgspec.Struct, array_like=True, gc=False):
@@ -43,7 +52,8 @@ class Block(msgspec.Struct, array_like=True, gc=False):
     lines: int
     is_open: bool  # Its last line has no end yet.
     games: int
-    repeats: list[int]  # These are the rows of its games that came earlier too.
+    repeats: list[int]  # These are the rows, among its sound games, of those that came earlier too.
+    unsound: list[Unsound]
     earliest: float
     latest: float
     damaged: LineCount
@@ -98,6 +108,9 @@ class LogIndex:
             return file.read(2**16)
 
     def read(self, block: Block) -> Parsed:
+        return _without(self.read_with_repeats(block), block.repeats)
+
+    def read_with_repeats(self, block: Block) -> Parsed:
         with self._opened() as file:
             file.seek(block.start)
             data = file.read(block.length)
@@ -105,7 +118,7 @@ class LogIndex:
             self.store.put(LASTING, "head", _Head())
             self.store.flush()
             raise TupleOutError(f"{visible(self.path)} was changed while it was read. Try again.")
-        return _without(self._parser.parse(data), block.repeats)
+        return _without(self._parser.parse(data), [each.row for each in block.unsound])
 
     def ids(self, block: Block) -> bytes:
         """Give a block's ids as a JSON list, which can be searched without being decoded."""
@@ -209,15 +222,18 @@ class LogIndex:
     def _add_block(self, start: int, data: bytes, text: bytes) -> None:
         """Add a block for `data`, of which only `text` is to be read."""
         lines = BytesIO(text).readlines()
+        parsed = Parsed()
+        unsound: list[Unsound] = []
+        headers: Sequence[RecordHeader]
         clean = self.summarizer.of_clean_lines(lines)
-        headers: list[RecordHeader] = []
-        if clean:
-            parsed = Parsed()
-            outlines, contexts = clean
-            headers += outlines
+        if clean and not any(context.has_person for context in clean[1]):
+            headers, contexts = clean
         else:
+            clean = None
             parsed = self._parser.parse(text)
-            headers += [game.header for game in parsed.games]
+            unsound = _unsound_among(parsed)
+            parsed = _without(parsed, [each.row for each in unsound])
+            headers = [game.header for game in parsed.games]
         ids = [header.id for header in headers]
         repeats = self._repeats_among(ids)
         if repeats or not clean:
@@ -239,6 +255,7 @@ class LogIndex:
             is_open=not data.endswith(b"\n"),
             games=len(ids),
             repeats=repeats,
+            unsound=unsound,
             earliest=min(times).timestamp() if times else 0.0,
             latest=max(times).timestamp() if times else 0.0,
             damaged=parsed.damaged,
@@ -273,6 +290,16 @@ class LogIndex:
         found = self._all_ids & ids
         self._all_ids |= ids
         return found
+
+
+def _unsound_among(parsed: Parsed) -> list[Unsound]:
+    """Replay people's games, and count those that fail as damaged. Bots' are too many to replay."""
+    unsound = []
+    for row, game in enumerate(parsed.games):
+        if game.header.has_person and (cause := why_unsound(game)):
+            unsound.append(Unsound(row, game.header.id, cause))
+            parsed.damaged.add(parsed.numbers[row], cause)
+    return unsound
 
 
 def _without(parsed: Parsed, rows: Collection[int]) -> Parsed:

@@ -12,7 +12,6 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import AnyGame, Row
 from tuple_out_cli.core.players import seat_keys
-from tuple_out_cli.core.rule_keys import keys_of
 from tuple_out_cli.core.text import listed, visible
 from tuple_out_cli.core.variant import label_of
 from tuple_out_cli.records.log_files import trimmed
@@ -44,26 +43,24 @@ class RuleSet:
         if version > self.newest_version:
             raise ValueError("It needs a newer tuple-out")
 
-    def ranks_scores_of(self, header: RecordHeader) -> bool:
+    def is_solo_race(self, seats: int) -> bool:
+        return seats == 1 and not self.game.has_high_scores(self.rules, seats)
+
+    def ranks_scores(self, seats: int, is_outright: bool) -> bool:
         """Say whether a game's scores can be bests. Low ones are no feat if it was cut short."""
-        return not (self.low_score_wins and header.outright)
+        if self.low_score_wins and is_outright:
+            return False
+        return self.game.has_high_scores(self.rules, seats)
 
     @cached_property
     def cells(self) -> Row:
-        """Give the values for `rule_columns`. A list or a table is given as JSON."""
-        written = self.game.write_rules(self.rules)
-        cells: list[object] = [self.game.summarize(self.rules)]
-        for key in keys_of(self.game.rules_type):
-            value = written.get(key.name, key.default)
+        """Give the values for the game's `rule_columns`. A list or a table is given as JSON."""
+        cells = []
+        for value in self.game.rule_cells(self.rules).values():
             if not isinstance(value, int | str | None):
                 value = msgspec.json.encode(value).decode()
             cells.append(value)
         return tuple(cells)
-
-
-def rule_columns(game: AnyGame) -> list[str]:
-    """Name the columns in which a flat row has its rules: in a few words, and then key by key."""
-    return ["rules", *(f"rules.{key.name}" for key in keys_of(game.rules_type))]
 
 
 class Recorded(msgspec.Struct, gc=False):
@@ -81,7 +78,7 @@ class LineCount(msgspec.Struct):
     first: list[int] = []
     first_cause: str = ""
 
-    def add(self, number: int, error: Exception | None = None) -> None:
+    def add(self, number: int, error: Exception | str | None = None) -> None:
         cause = ""
         if error is not None:
             cause = visible(error)[:120]

@@ -81,6 +81,10 @@ class RecordHeader(msgspec.Struct, gc=False):
         return [entry.head_start or 0 for entry in self.players]
 
     @property
+    def has_person(self) -> bool:
+        return any(entry.is_person for entry in self.players)
+
+    @property
     def winners(self) -> list[str]:
         return winners_among(self.players)
 
@@ -113,7 +117,15 @@ def seat_rows(header: RecordHeader) -> list[Row]:
 
 
 def new_id() -> str:
-    return os.urandom(8).hex()
+    drawn = os.urandom(8).hex()
+    if looks_like_a_number(drawn):
+        return new_id()
+    return drawn
+
+
+def looks_like_a_number(game_id: str) -> bool:
+    """Say whether a spreadsheet would misread an id, as it does 1234 and 12e4."""
+    return game_id.replace("e", "", 1).isdigit()
 
 
 def now() -> str:

@@ -1,13 +1,14 @@
 """This plays a recorded game again from its history."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
 
 from tuple_out_cli.core.errors import TupleOutError
-from tuple_out_cli.core.game import WrittenMoves
-from tuple_out_cli.core.match import AnyStep, Match
+from tuple_out_cli.core.game import AnyGame, WrittenMoves
+from tuple_out_cli.core.match import AnyEngine, AnyStep, Match
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import quote, visible
 from tuple_out_cli.records.log_files import records_flags
@@ -20,16 +21,32 @@ def own_rules(recorded: Recorded) -> object:
     return recorded.rule_set.game.recorded_rules(msgspec.json.decode(recorded.header.rules))
 
 
+class DamagedRecordError(TupleOutError):
+    def __init__(self, game_id: str, cause: str) -> None:
+        super().__init__(f"The record of game {quote(game_id)} is damaged. {cause}.")
+        self.cause = cause
+
+
 def replay(recorded: Recorded) -> list[AnyStep]:
     """Give every step of a game, checked against its rules and its recorded result."""
-    rules = own_rules(recorded)
+    return _replayed(recorded, own_rules(recorded))
+
+
+def why_unsound(recorded: Recorded) -> str | None:
+    """Say why a game's history does not lead to its result, if it does not."""
+    try:
+        _replayed(recorded, recorded.rule_set.rules)
+    except DamagedRecordError as error:
+        return error.cause
+    return None
+
+
+def _replayed(recorded: Recorded, rules: object) -> list[AnyStep]:
     try:
         return _checked_steps(recorded, rules)
     except (*UNDECODABLE, TupleOutError) as error:
         cause = visible(error).removesuffix(".")
-        raise TupleOutError(
-            f"The record of game {quote(recorded.header.id)} is damaged. {cause}."
-        ) from error
+        raise DamagedRecordError(recorded.header.id, cause) from error
 
 
 def _checked_steps(recorded: Recorded, rules: object) -> list[AnyStep]:
@@ -44,7 +61,7 @@ def _checked_steps(recorded: Recorded, rules: object) -> list[AnyStep]:
             raise TupleOutError("Its history stops before the game is over.")
         return fallen.pop()
 
-    match = Match(game.engine_from(rules, header.starts), lambda: chance)
+    match = Match(_engine(game, rules, tuple(header.starts)), lambda: chance)
     seat = WrittenMoves(moves, game, rules)
     steps = list(match.steps([seat] * len(header.players)))
 
@@ -61,13 +78,21 @@ def _checked_steps(recorded: Recorded, rules: object) -> list[AnyStep]:
     return steps
 
 
+@lru_cache(16)
+def _engine(game: AnyGame, rules: object, starts: tuple[int, ...]) -> AnyEngine:
+    """An engine may remember its answers, so games that are alike share one."""
+    return game.engine_from(rules, starts)
+
+
 def _agrees(played: object, written: object) -> bool:
     """Say whether a record holds all that playing it again says. It may hold other keys too."""
+    if played == written:
+        return True
     if isinstance(played, dict) and isinstance(written, dict):
         return all(_agrees(value, written.get(key)) for key, value in played.items())
     if isinstance(played, list) and isinstance(written, list):
         return len(played) == len(written) and all(map(_agrees, played, written))
-    return played == written
+    return False
 
 
 def review_record(recorded: Recorded, steps: Sequence[AnyStep]) -> msgspec.Struct:

@@ -15,7 +15,7 @@ from tuple_out_cli import __version__
 
 Kept = TypeVar("Kept")
 LASTING = ""  # This stands for a block where an answer holds however the log changes.
-_LAYOUT = 5  # Raise this whenever what is kept changes its meaning.
+_LAYOUT = 6  # Raise this whenever what is kept changes its meaning.
 _BATCH = 64
 _CHECKSUM_BYTES = 4
 _WAIT_SECONDS = 2

@@ -130,6 +130,6 @@ def _forget_finished(folder: Path) -> None:
         return
     named = {save.door for save in saves}
     with suppress(OSError):
-        for path in folder.glob("*.json"):
+        for path in folder.glob("[0-9a-f]" * 16 + ".json"):
             if path.stem not in named:
                 path.unlink()

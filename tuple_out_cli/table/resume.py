@@ -148,8 +148,8 @@ def _same_players(named: Sequence[Player], save: Save) -> bool:
 
 
 def _latest_save(game: AnyGame, named: Sequence[Player], warn: Callable[[str], None]) -> Save:
-    saves, problems = unfinished_games()
-    saves = [save for save in saves if save.game == game.name]
+    every_save, problems = unfinished_games()
+    saves = [save for save in every_save if save.game == game.name]
     if problems and not saves:
         if os.access(saves_folder(), os.R_OK) and saves_folder().is_dir():
             raise TupleOutError("\n".join(problems))
@@ -157,6 +157,12 @@ def _latest_save(game: AnyGame, named: Sequence[Player], warn: Callable[[str], N
         raise UsageError("\n".join(problems))
     for problem in problems:
         warn(problem)
+    if every_save and not saves:
+        other = every_save[0]
+        raise UsageError(
+            f"No game of {game.title} is unfinished, but one of {load_game(other.game).title} is. "
+            f"To go on with it:\n  {resume_command(other)}"
+        )
     if not saves:
         raise UsageError(f"No game of {game.title} is unfinished. Start one without --resume.")
     return next((save for save in saves if _same_players(named, save)), saves[0])

@@ -15,7 +15,13 @@ from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.records.log import Log
-from tuple_out_cli.records.record import RecordHeader, SeriesMark, new_id, read_header
+from tuple_out_cli.records.record import (
+    RecordHeader,
+    SeriesMark,
+    looks_like_a_number,
+    new_id,
+    read_header,
+)
 from tuple_out_cli.table.batch import GameFailedError
 from tuple_out_cli.table.display import Displays
 from tuple_out_cli.table.hosted_game import HostedGame
@@ -66,7 +72,7 @@ def play_series(
             _pass_on(save, following, is_planned)
         yield line
         table.tell(line)
-        news = _news(log, table.run, header)
+        news = _news(log, table.run, header, line)
         for display in displays:
             display.finish(header, news)
         if not (is_planned or _end_or_play_again(table.run, displays, following)):
@@ -105,7 +111,7 @@ def _watch_bots(
     return line
 
 
-def _news(log: Log | None, run: AnyRun, header: RecordHeader) -> list[str]:
+def _news(log: Log | None, run: AnyRun, header: RecordHeader, line: bytes) -> list[str]:
     """List the bests that a game has brought."""
     if log is None:
         return []
@@ -113,7 +119,7 @@ def _news(log: Log | None, run: AnyRun, header: RecordHeader) -> list[str]:
     from tuple_out_cli.records.stats.leaderboard import new_bests
 
     try:
-        return new_bests(log.path, run.game, run.rules, header)
+        return new_bests(log.path, run.game, run.rules, header, line)
     except TupleOutError:  # The game is on record, whatever else is wrong with the log.
         return []
 
@@ -156,7 +162,10 @@ def _following(run: AnyRun, save: Save, header: RecordHeader) -> tuple[Save, boo
 
 
 def _next_id(game_id: str) -> str:
-    return f"{splitmix(int(game_id, 16), 1):016x}"
+    following = f"{splitmix(int(game_id, 16), 1):016x}"
+    if looks_like_a_number(following):
+        return _next_id(following)
+    return following
 
 
 def _pass_on(finished: Save, following: Save, is_planned: bool) -> None:

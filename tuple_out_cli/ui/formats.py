@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Self
 
-from tuple_out_cli.core.text import UNSAFE, spreadsheet_text
+from tuple_out_cli.core.text import UNSAFE, spreadsheet_cell
+from tuple_out_cli.ui.terminal import ReaderWatch
 
 if TYPE_CHECKING:
     from tuple_out_cli.core.game import AnyGame, Row
@@ -74,8 +75,8 @@ def _write_table(
         for key in columns:
             parts.update(_parts(key, row.get(key)))
         more_columns.update(parts)
-        wide_rows.append(row | parts | settings)
-    columns = sorted([*columns, *more_columns], key=lambda column: column in newer)
+        wide_rows.append(parts | row | settings)
+    columns = sorted(dict.fromkeys([*columns, *more_columns]), key=lambda column: column in newer)
     if columns:
         columns += settings
         emit(csv_header(columns, output))
@@ -136,10 +137,9 @@ class RecordStream:
 
     def __enter__(self) -> Self:
         if self._output.is_table:
-            from tuple_out_cli.records.parsing import rule_columns
             from tuple_out_cli.records.record import SEAT_COLUMNS
 
-            emit(csv_header([*SEAT_COLUMNS, *rule_columns(self._game)], self._output))
+            emit(csv_header([*SEAT_COLUMNS, *self._game.rule_columns], self._output))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -217,19 +217,16 @@ def csv_text(rows: Iterable[Iterable[object]], output: Format) -> str:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, str):
-        return spreadsheet_text(value)
-    if isinstance(value, bool):
-        return "true" if value else "false"
     if isinstance(value, (list, tuple, dict)):
         return json_text(value)
-    return value
+    return spreadsheet_cell(value)
 
 
 def emit(data: str) -> None:
     """Data is UTF-8 whatever the terminal's encoding, so that no name is lost on its way."""
-    sys.stdout.flush()
     unwritten = memoryview(data.encode())
-    while unwritten:
-        unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]
-    sys.stdout.buffer.flush()
+    with ReaderWatch():
+        sys.stdout.flush()
+        while unwritten:
+            unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]
+        sys.stdout.buffer.flush()

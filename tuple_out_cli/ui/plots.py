@@ -16,7 +16,7 @@ from tuple_out_cli.core.files import replace_file, user_path
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.shell import install_command
 from tuple_out_cli.core.text import listed, quote, visible
-from tuple_out_cli.ui.terminal import warn
+from tuple_out_cli.ui.terminal import ReaderWatch, warn
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -95,6 +95,7 @@ class Page:
                 "--plot needs matplotlib, which is the extra tuple-out[plot]. Install it with:\n"
                 f"  {install_command('matplotlib')}"
             )
+        ReaderWatch.has_files_to_write = True
         # A notebook names a backend that may not be installed here, and a file needs none.
         os.environ.pop("MPLBACKEND", None)
         logging.getLogger("matplotlib").setLevel(logging.ERROR)
@@ -196,7 +197,7 @@ def draw_history(figure: "Figure", profiles: "Sequence[Profile]") -> None:
     lines = []
     for place, profile in enumerate(profiles):
         look = line_style(place)
-        results = (profile.in_person or profile).results
+        results = profile.shown.results
         contests = results.replace(b"s", b"")  # Solo games have no winner.
         is_win = np.frombuffer(contests, np.uint8) == ord("w")
         games = np.arange(1, len(contests) + 1)
@@ -216,4 +217,4 @@ def draw_history(figure: "Figure", profiles: "Sequence[Profile]") -> None:
         panel.set_xlabel("Games played")
         panel.yaxis.set_major_formatter(PercentFormatter(1))
         panel.xaxis.set_major_locator(MaxNLocator(integer=True))
-    add_legend(figure, lines, [profile.name for profile in profiles])
+    add_legend(figure, lines, [profile.shown.name for profile in profiles])

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.players import name_key
+from tuple_out_cli.core.players import name_key, shown_name
 from tuple_out_cli.core.standings import Counts
 from tuple_out_cli.core.text import counted, listed
-from tuple_out_cli.records.stats.leaderboard import Leaderboard, Standing
+from tuple_out_cli.records.stats.leaderboard import HighScore, Leaderboard, QuickWin, Standing
 from tuple_out_cli.records.stats.profile import Profile, Rivalry
 from tuple_out_cli.ui.game_screens import screens_of
 from tuple_out_cli.ui.one_screen import more, say_left_out
@@ -40,8 +40,7 @@ def show_leaderboard(
         terminal.say_indented(record)
     terminal.gap()
     shown = board.apart[:count]
-    has_people = shown[0].person
-    names = [name_cell(each.name, each.person, has_people) for each in shown]
+    names = [name_cell(each.name, each.person) for each in shown]
     _show_wins(terminal, names, shown)
     if board.by_game:
         terminal.gap()
@@ -60,7 +59,7 @@ def _contenders(standings: Sequence[Standing]) -> list[Standing]:
 
 def _leaders(standings: Sequence[Standing]) -> list[str]:
     most_wins = standings[0].counts.wins
-    return [each.name for each in _contenders(standings) if each.counts.wins == most_wins]
+    return [each.shown_name for each in _contenders(standings) if each.counts.wins == most_wins]
 
 
 def _some_names(names: Sequence[str]) -> str:
@@ -76,7 +75,7 @@ def _who_is_ahead(standings: Sequence[Standing]) -> str | None:
     if all(each.counts.win_rate is None for each in contenders):
         return None
     if len(contenders) == 1:
-        return _results_sentence(first.name, first.counts)
+        return _results_sentence(first.shown_name, first.counts)
     leaders = _leaders(standings)
     wins = counted(first.counts.wins, "win")
     if len(leaders) == 1:
@@ -90,13 +89,23 @@ def _who_is_ahead(standings: Sequence[Standing]) -> str | None:
 
 
 def _record_to_beat(board: Leaderboard) -> str | None:
-    """Give the best score under the rules that were played most."""
+    """Give the best score, or else the quickest solo race, under the rules played most."""
+    of_people = board.apart[0].person
     for feats in board.by_rules:
-        for best in feats.high_scores(board.apart[0].person):
-            if not feats.rule_set.game.is_worth_announcing(feats.rule_set.rules, best.score):
+        rule_set = feats.rule_set
+        best: HighScore | QuickWin
+        if scores := feats.high_scores(of_people):
+            best = scores[0]
+            if not rule_set.game.is_worth_announcing(rule_set.rules, best.score):
                 return None
-            rules = f" ({feats.rule_set.label(best.variant)})" if len(board.by_rules) > 1 else ""
-            return f"The score to beat is {best.score:,}, by {best.name}{rules}."
+            record = f"The score to beat is {best.score:,}"
+        elif races := feats.solo_races(of_people):
+            best = races[0]
+            record = f"The pace to beat alone is {counted(best.turns, 'turn')}"
+        else:
+            continue
+        rules = f" ({rule_set.label(best.variant)})" if len(board.by_rules) > 1 else ""
+        return f"{record}, by {shown_name(best.name, of_people)}{rules}."
     return None
 
 
@@ -107,14 +116,21 @@ def _champion(board: Leaderboard) -> str:
         return f"{_some_names(_leaders(board.apart))} ({counted(first.counts.wins, 'win')})"
     if all(each.counts.win_rate is None for each in _contenders(board.apart)):
         for feats in board.by_rules:
+            if races := feats.solo_races(first.person):
+                quickest = [each.name for each in races if each.turns == races[0].turns]
+                return f"{_holders(quickest, first.person)} ({counted(races[0].turns, 'turn')})"
             scores = feats.high_scores(first.person)
-            holders = dict.fromkeys(each.name for each in scores if each.score == scores[0].score)
+            holders = [each.name for each in scores if each.score == scores[0].score]
             rule_set = feats.rule_set
             if holders and rule_set.game.is_worth_announcing(rule_set.rules, scores[0].score):
-                return f"{_some_names(list(holders))} (score {scores[0].score:,})"
+                return f"{_holders(holders, first.person)} (score {scores[0].score:,})"
     if any(each.counts.wins for each in board.apart):
         return "the bots, so far"
     return "nobody yet"
+
+
+def _holders(names: Sequence[str], are_people: bool) -> str:
+    return _some_names([shown_name(name, are_people) for name in dict.fromkeys(names)])
 
 
 def _show_wins(
@@ -137,8 +153,10 @@ def _show_wins(
 
 def show_profile(terminal: Terminal, game: AnyGame | None, whole: Profile, count: int) -> None:
     """Tell how one player is doing, with so many of their rivals."""
-    profile = whole.in_person or whole
+    profile = whole.shown
     terminal.heading(profile.name, note=title_of(game))
+    if profile.name != whole.name:
+        terminal.say_indented(f"A bot played all of these games, under the name {whole.name}.")
     terminal.say_indented((_results_sentence(profile.name, profile.counts), "bold"))
     streak = profile.form.current_streak
     if streak and streak.result == "win" and streak.length > 1:
@@ -146,6 +164,8 @@ def show_profile(terminal: Terminal, game: AnyGame | None, whole: Profile, count
     if game:
         if profile.scores.best is not None:
             terminal.say_indented(f"Best score: {profile.scores.best:,}.")
+        if profile.fewest_turns:
+            terminal.say_indented(f"Quickest race alone: {counted(profile.fewest_turns, 'turn')}.")
         for sentence in screens_of(game).tell_figures(profile.own, whole.skill)[:count]:
             terminal.say_indented(sentence)
         explain_scores(terminal, [profile.scores])
@@ -197,7 +217,7 @@ def show_comparison(
     terminal: Terminal, game: AnyGame | None, profiles: Sequence[Profile], count: int
 ) -> None:
     """List so many of the players, with the most wins first. Two are set head to head as well."""
-    players = [each.in_person or each for each in profiles]
+    players = [each.shown for each in profiles]
     players.sort(key=lambda each: -each.counts.wins)
     terminal.heading(_some_names([each.name for each in players]), note=title_of(game))
     if len(players) == 2:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -9,7 +10,7 @@ from rich.text import Text
 from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.players import name_key
+from tuple_out_cli.core.players import name_key, shown_name
 from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.standings import Counts
 from tuple_out_cli.core.text import counted, listed
@@ -67,11 +68,10 @@ def show_leaderboard_heading(terminal: Terminal, game: AnyGame | None, board: Le
 
 def show_leaderboard(terminal: Terminal, game: AnyGame | None, board: Leaderboard) -> None:
     show_leaderboard_heading(terminal, game, board)
-    has_people = board.apart[0].person
     scores = [each.scores for each in board.apart]
     rows: list[list[Part]] = []
     for each in board.apart:
-        rows.append([name_cell(each.name, each.person, has_people), *result_cells(each.counts)])
+        rows.append([name_cell(each.name, each.person), *result_cells(each.counts)])
         if game:
             rows[-1] += score_cells(each.scores, scores)
     if not game:
@@ -81,14 +81,14 @@ def show_leaderboard(terminal: Terminal, game: AnyGame | None, board: Leaderboar
         return
     show_table(terminal, ["Player", *RESULT_HEADERS, "Best", "Average"], rows)
     explain_scores(terminal, scores)
-    scored = [feats for feats in board.by_rules if feats.high_scores(True, False)]
-    scored.sort(key=lambda feats: not feats.high_scores(True))
+    scored = [feats for feats in board.by_rules if _has_feats(feats, True, False)]
+    scored.sort(key=lambda feats: not _has_feats(feats, True))
     if any(feats.rule_set.low_score_wins for feats in scored):
         terminal.heading("Best scores")
     elif scored:
         terminal.heading("High scores")
     for feats in scored[:_RULES_SHOWN]:
-        _show_feats(terminal, feats, has_people)
+        _show_feats(terminal, feats)
     hidden = len(scored) - _RULES_SHOWN
     if hidden > 0:
         more = counted(hidden, "more set of rules", "more sets of rules")
@@ -97,30 +97,33 @@ def show_leaderboard(terminal: Terminal, game: AnyGame | None, board: Leaderboar
         )
 
 
-def name_cell(name: str, is_person: bool, has_people: bool) -> Text:
+def name_cell(name: str, is_person: bool) -> Text:
     if is_person:
         return text((name, "bold"))
-    if has_people and not name.startswith(("bot:", "py:", "exec:")):
-        return text(name, (" (bot)", "dim"))
-    return text(name)
+    return text(name, (shown_name(name, is_person).removeprefix(name), "dim"))
 
 
-def _show_feats(terminal: Terminal, feats: Feats, has_people: bool) -> None:
+def _has_feats(feats: Feats, *of_people: bool) -> bool:
+    return bool(feats.high_scores(*of_people) or feats.quickest_wins(*of_people))
+
+
+def _show_feats(terminal: Terminal, feats: Feats) -> None:
     """Show people's best games, or else the bots' if no person has played."""
-    of_people = bool(feats.high_scores(True))
-    scores = feats.high_scores(of_people)
-    wins = feats.quickest_wins(of_people)
+    of_people = _has_feats(feats, True)
+    scores = feats.high_scores(of_people)[:_SCORES_SHOWN]
+    wins = feats.quickest_wins(of_people)[:_SCORES_SHOWN]
     rules = feats.rule_set.game.summarize(feats.rule_set.rules)
-    label = feats.rule_set.label(scores[0].variant)
+    label = feats.rule_set.label((scores or wins)[0].variant)
     terminal.say((label, "bold"), "" if label == rules else f": {rules}", indent=2)
     rows: list[list[Part]] = []
-    for place, high in enumerate(scores[:_SCORES_SHOWN]):
-        name = name_cell(high.name, of_people, has_people)
-        rank = 1 + [each.score for each in scores].index(high.score)  # Equals share a place.
-        row: list[Part] = [f"{rank}.", name, f"{high.score:,}", (high.id[:ID_SHOWN], "dim")]
-        if place < len(wins):
-            win = wins[place]
-            winner = text("   ", name_cell(win.name, of_people, has_people))
+    for high, win in zip_longest(scores, wins):
+        row: list[Part] = ["", "", "", ""]
+        if high:
+            rank = 1 + [each.score for each in scores].index(high.score)  # Equals share a place.
+            name = name_cell(high.name, of_people)
+            row = [f"{rank}.", name, f"{high.score:,}", (high.id[:ID_SHOWN], "dim")]
+        if win:
+            winner = text("   ", name_cell(win.name, of_people))
             row += [winner, f"won in {counted(win.turns, 'turn')}", (win.id[:ID_SHOWN], "dim")]
         elif wins:
             row += ["", "", ""]
@@ -142,7 +145,12 @@ def show_recent(terminal: Terminal, games: Sequence[GameListing], replay_command
     rows: list[list[Part]] = []
     for game in games:
         scores = text(", ").join(
-            text((f"{entry.name} {entry.score:,}", "bold" if entry.result != "loss" else ""))
+            text(
+                (
+                    f"{shown_name(entry.name, entry.is_person)} {entry.score:,}",
+                    "bold" if entry.result != "loss" else "",
+                )
+            )
             + text({"win": " (won)", "tie": " (tied)"}.get(entry.result, ""))
             for entry in game.players
         )
@@ -181,7 +189,7 @@ _STREAK_WORDS = {"win": ("win", "wins"), "tie": ("tie", "ties"), "loss": ("loss"
 
 
 def show_profile(terminal: Terminal, game: AnyGame | None, whole: Profile) -> None:
-    profile = whole.in_person or whole
+    profile = whole.shown
     games = counted(profile.counts.games, "game")
     terminal.heading(profile.name, note=f"{games} of {game.title}" if game else games)
     rows = [
@@ -215,6 +223,8 @@ def _result_rows(profile: Profile) -> list[tuple[str, Part]]:
     if profile.scores.average is not None:
         best, average = score_cells(profile.scores, among=())
         scores.append(("Score", f"best {best}, average {average}"))
+    if profile.fewest_turns:
+        scores.append(("Quickest race alone", counted(profile.fewest_turns, "turn")))
     counts = profile.counts
     form = profile.form
     streak = form.current_streak
@@ -299,7 +309,7 @@ def _won_against(profile: Profile, rival: str) -> str:
 
 
 def show_comparison(terminal: Terminal, game: AnyGame | None, profiles: Sequence[Profile]) -> None:
-    shown = [each.in_person or each for each in profiles]
+    shown = [each.shown for each in profiles]
     terminal.heading(listed(each.name for each in shown), note=title_of(game))
     scores = [each.scores for each in shown]
     figures: dict[str, Callable[[Profile], str]] = {

@@ -3,10 +3,12 @@
 There are two ways to print: `say` wraps a sentence, and `line` keeps text as it is laid out.
 """
 
+import errno
 import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from io import TextIOWrapper
 from typing import TextIO
 
@@ -29,6 +31,7 @@ _GLYPHS = "".join(map(chr, _ASCII_TWINS))
 
 def prepare_streams() -> None:
     """Make sure that no character and no senseless size of window can spoil what is printed."""
+    ReaderWatch.has_files_to_write = False
     for name in ("COLUMNS", "LINES", "TERMINAL_WIDTH"):
         # Rich and Typer believe these, and in 0 columns would print nothing.
         if not re.fullmatch("[1-9][0-9]{0,3}", os.environ.get(name, "")):
@@ -39,6 +42,25 @@ def prepare_streams() -> None:
             is_unchosen = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
             encoding = "utf-8" if is_unchosen and not stream.isatty() else None
             stream.reconfigure(encoding=encoding, errors="replace")
+
+
+class ReaderWatch:
+    """Every write to a pipe stands in this block. A closed pipe usually ends the program."""
+
+    has_files_to_write = False  # A command sets this, and then only its printing stops.
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        return self.has_files_to_write and isinstance(error, OSError) and is_closed_pipe(error)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows calls a closed pipe EINVAL. Other errors that it calls so have a number or a file."""
+    is_bare = not error.filename and getattr(error, "winerror", None) is None
+    is_so_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and is_bare
+    return isinstance(error, BrokenPipeError) or is_so_on_windows
 
 
 def text(*parts: Part) -> Text:
@@ -116,8 +138,9 @@ class Terminal:
         return captured.get()
 
     def _write(self, safe_text: str) -> None:
-        self.stream.write(safe_text)
-        self.stream.flush()
+        with ReaderWatch():
+            self.stream.write(safe_text)
+            self.stream.flush()
 
     def heading(self, *parts: Part, note: str = "") -> None:
         """Start a new part of the screen with a title on a rule, and a note at its right end."""
@@ -162,12 +185,13 @@ def warn(message: str, label: str = "Note") -> None:
     """Print a note or an error on standard error. Indented lines are commands, and stay whole."""
     terminal = Terminal(sys.stderr)
     first, *rest = message.split("\n")
-    terminal.say((f"{label}: ", "bold red" if label == "Error" else NOTICE), first)
-    for line in rest:
-        if line.startswith(" "):
-            terminal.line(line)
-        else:
-            terminal.say(line)
+    with suppress(BrokenPipeError):  # That nobody reads a note is no reason to stop.
+        terminal.say((f"{label}: ", "bold red" if label == "Error" else NOTICE), first)
+        for line in rest:
+            if line.startswith(" "):
+                terminal.line(line)
+            else:
+                terminal.say(line)
 
 
 def percent(share: float | None, places: int = 0) -> str:

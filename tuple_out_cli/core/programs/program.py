@@ -50,6 +50,8 @@ def check_for_shortage(error: OSError) -> None:
 class Program(ABC):
     hooks: Sequence[str] = ()  # These say which of `start_game` and `end_game` it defines.
 
+    every_key: Sequence[str] = ()  # A program with LOOKS_AT must look for no other of these.
+
     def promise(self) -> object:
         """Give the program's LOOKS_AT, unchecked, or None. This may have to start the program."""
         return None
@@ -93,7 +95,7 @@ class FunctionProgram(Program):
             return self._call(self._function, copy)
         from tuple_out_cli.core.programs.python_host import choose_narrowly
 
-        return self._call(choose_narrowly, self._function, self.promise(), copy)
+        return self._call(choose_narrowly, self._function, self.promise(), copy, self.every_key)
 
     def end_game(self, record: bytes) -> None:
         hook = getattr(self._function, "end_game", None)

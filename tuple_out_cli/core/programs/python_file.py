@@ -101,7 +101,11 @@ class PythonProgram(Program):
         settings = {"PYTHONHASHSEED": "0", **os.environ, "PYTHONIOENCODING": "utf-8:replace"}
         words = [sys.executable, "-P", str(_HOST), str(self._path)]
         self._child = Child(self._file, words, _LONGEST_REPLY, settings, self._is_quiet)
-        order = {"paths": list(map(str, sys.path)), "shares": self._shared.members > 1}
+        order = {
+            "paths": list(map(str, sys.path)),
+            "shares": self._shared.members > 1,
+            "every_key": self.every_key,
+        }
         patience = self._patience
         if patience:
             patience += _LOADING_SECONDS

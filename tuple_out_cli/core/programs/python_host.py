@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec
@@ -94,11 +94,15 @@ class NarrowView(Json):
         super().__init__(shown)
         self._named = named
         self.fault: LookupError | None = None
+        self.was_listed = False  # Every way of copying a dict starts by listing its keys.
+
+    def refuse(self, key: object) -> NoReturn:
+        self.fault = LookupError(f'Add "{key}" to LOOKS_AT: the bot is shown no other key.')
+        raise self.fault
 
     def __contains__(self, key: object) -> bool:
         if key not in self._named:
-            self.fault = LookupError(f'Add "{key}" to LOOKS_AT: the bot is shown no other key.')
-            raise self.fault
+            self.refuse(key)
         return super().__contains__(key)
 
     def __missing__(self, key: str) -> NoReturn:
@@ -108,12 +112,60 @@ class NarrowView(Json):
     def get(self, key: str, default: Any = None) -> Any:
         return self[key] if key in self else default  # noqa: SIM401 - `in` checks the key
 
+    def pop(self, key: str, *default: Any) -> Any:
+        self.__contains__(key)
+        return super().pop(key, *default)
 
-def choose_narrowly(choose: Callable[[Json], object], named: object, shown: Json) -> object:
+    def setdefault(self, key: str, default: Any = None) -> Any:
+        self.__contains__(key)
+        return super().setdefault(key, default)
+
+    def __iter__(self) -> Iterator[str]:
+        self.was_listed = True
+        return super().__iter__()
+
+    def keys(self) -> Any:
+        self.was_listed = True
+        return super().keys()
+
+    def items(self) -> Any:
+        self.was_listed = True
+        return super().items()
+
+
+class _Tripwire(str):
+    """This stands for a key that a bot did not name. Even a copy of its dict notices a look-up."""
+
+    view: NarrowView
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if other is not self and str.__eq__(self, other) is True:
+            self.view.refuse(self)
+        return other is self
+
+    def __deepcopy__(self, _: object) -> "_Tripwire":
+        return self
+
+
+def choose_narrowly(
+    choose: Callable[[Json], object], named: Any, shown: Json, every_key: Iterable[str]
+) -> object:
     """Ask a bot that names its keys. If it hid a fault, it would play unlike its author meant."""
+    unspoiled = msgspec.json.encode(shown)
     view = NarrowView(shown, named)
     try:
-        return choose(view)
+        answer = choose(view)
+        if view.was_listed:
+            # A copy is a plain dict, so the bot is asked again, only to see what it looks up there.
+            wired = msgspec.json.decode(unspoiled)
+            for key in sorted(set(every_key).difference(named)):
+                wire = _Tripwire(key)
+                wire.view = view
+                wired[wire] = None
+            with contextlib.suppress(Exception):
+                choose(wired)
+        return answer
     finally:
         if view.fault:
             raise view.fault
@@ -125,7 +177,7 @@ class Host:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._seeder = Seeder()
-        self._choose: Callable[[Json], object] | None = None
+        self._choose: Callable[..., object] | None = None
         self._shares = False
         self._random: object = None
         self._hooks: dict[str, Any] = {}
@@ -168,7 +220,9 @@ class Host:
                 self._hooks[name] = hook
         promise = _sendable(getattr(module, "LOOKS_AT", None))
         if promise is not None:
-            self._choose = partial(choose_narrowly, self._choose, promise)
+            self._choose = partial(
+                choose_narrowly, self._choose, promise, every_key=message["every_key"]
+            )
         return {"hooks": list(self._hooks), "promise": promise}
 
     def _ask(self, message: Json) -> Json:
@@ -216,7 +270,9 @@ def _sendable(promise: object) -> object:
     return _safe(str(promise))
 
 
-def _plain(answer: object) -> Json:
+def _plain(answer: Any) -> Json:
+    if hasattr(answer, "tolist"):  # This is one of NumPy's arrays.
+        answer = answer.tolist()
     if isinstance(answer, _LISTS) and len(answer) < 100 and all(map(_is_whole, answer)):
         return {"move": list(map(int, answer))}
     try:

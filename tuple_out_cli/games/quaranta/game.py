@@ -32,7 +32,7 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
     def merit(self, rules: Rules, score: int) -> int:
         return merit(score)
 
-    def is_worth_announcing(self, rules: Rules, score: int) -> bool:
+    def has_high_scores(self, rules: Rules, seats: int) -> bool:
         return not rules.race  # A race is won by contracts, and the fewer hands the fewer points.
 
     def preset_keys(self, rules: Rules) -> Json:

@@ -144,6 +144,9 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
             return None  # Nobody is in a hurry to reach it.
         return rules.target
 
+    def has_high_scores(self, rules: Rules, seats: int) -> bool:
+        return seats > 1 or rules.turns is not None
+
     def history(self, events: Sequence[Event]) -> Json:
         return record.history(events)
 

@@ -9,7 +9,7 @@ import msgspec
 
 from tuple_out_cli.core.chance import Purpose, game_key
 from tuple_out_cli.core.errors import IllegalMoveError, TupleOutError
-from tuple_out_cli.core.fields import Json
+from tuple_out_cli.core.fields import Json, without_arrays
 from tuple_out_cli.core.match import Seat
 from tuple_out_cli.core.programs.program import (
     AnsweredFaultError,
@@ -103,7 +103,7 @@ class Promise:
         if not isinstance(keys, list | tuple | set | frozenset):
             raise CannotStartError('has a LOOKS_AT that is not a list, such as ["free", "points"]')
         self._keys = [str(key) for key in keys]
-        known = list(View.__annotations__)
+        known = program.every_key
         for key in self._keys:
             if key not in known:
                 hint = suggest(key, known)
@@ -146,6 +146,7 @@ class OwnBot(Seat[State, Move]):
     """This seat asks a user's program for its moves, and says where it failed if it does."""
 
     def __init__(self, agent: str, program: Program, rules: Rules) -> None:
+        program.every_key = list(View.__annotations__)
         self._agent = agent
         self._program = program
         self._rules = rules
@@ -273,6 +274,8 @@ def _read_answer(answer: object, state: State, rules: Rules) -> Move:
 
 def as_move(answer: object) -> Move | None:
     """Give the move, legal or not, in a list of face values. Anything else gives None."""
+    if not isinstance(answer, _LISTS):
+        answer = without_arrays(answer)
     if not isinstance(answer, _LISTS):
         return None
     if not answer:

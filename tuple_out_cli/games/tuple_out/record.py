@@ -450,7 +450,7 @@ def turn_rows(line: bytes, rules: Rules) -> Iterator[tuple[int, Row]]:
         last = turn.hands[-1]
         before = turn.scores[turn.seat]
         after = before if turn.play_off else before - turn.taken + turn.added
-        rolled = (turn.round, before, spaced(last.dice), len(turn.hands))
+        rolled = (turn.round, before, last.dice, len(turn.hands))
         yield (
             turn.seat,
             (*rolled, turn.added, turn.taken, last.tupled_out, after, _play_off_round(turn)),
@@ -469,7 +469,7 @@ def move_rows(line: bytes, rules: Rules, starts: Sequence[int]) -> Iterator[tupl
     for turn in turns:
         position = turn.position
         for roll, (hand, move) in enumerate(turn.decisions, 1):
-            made = (turn.round, turn.scores[turn.seat], roll, spaced(hand.dice), write_move(move))
+            made = (turn.round, turn.scores[turn.seat], roll, hand.dice, write_move(move))
             judged: Row = (None, None, False)
             if advisor:
                 best = write_move(advisor.best_move(position, hand))

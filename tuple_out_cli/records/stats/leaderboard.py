@@ -1,7 +1,8 @@
 """This gives everybody's results, and the best games under each set of rules."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from operator import neg
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,11 +11,11 @@ import msgspec
 from tuple_out_cli.core.catalog import game_names
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.players import name_key
+from tuple_out_cli.core.players import name_key, shown_name
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
-from tuple_out_cli.core.text import visible
-from tuple_out_cli.records.block_summary import FEATS_KEPT, Context, Feat, PlayerResults
+from tuple_out_cli.core.text import counted, visible
+from tuple_out_cli.records.block_summary import FEATS_KEPT, Context, Feat, PlayerResults, turns_in
 from tuple_out_cli.records.corrections import renamed_seats, renames_of
 from tuple_out_cli.records.parsing import RuleSet
 from tuple_out_cli.records.reader import LogReader
@@ -65,6 +66,10 @@ class Standing(Published):
     as_person: Counts
     as_bot: Counts
 
+    @property
+    def shown_name(self) -> str:
+        return shown_name(self.name, self.person)
+
 
 class HighScore(msgspec.Struct):
     name: str
@@ -105,6 +110,7 @@ class Feats:
         # The key says whether people made these feats.
         self._scores: dict[bool, list[_RankedFeat]] = {True: [], False: []}
         self._wins: dict[bool, list[_RankedFeat]] = {True: [], False: []}
+        self._solo_races: dict[bool, list[_RankedFeat]] = {True: [], False: []}
 
     def enter(self, part: int, context: Context, player: PlayerResults) -> None:
         def keep(best: list[_RankedFeat], feat: Feat, order: int) -> None:
@@ -118,12 +124,17 @@ class Feats:
             keep(self._scores[player.is_person], feat, -self.rule_set.merit(feat.figure))
         for feat in player.quickest_wins:
             keep(self._wins[player.is_person], feat, feat.figure)
+        for feat in player.solo_races:
+            keep(self._solo_races[player.is_person], feat, feat.figure)
 
     def high_scores(self, *of_people: bool) -> list[HighScore]:
         return [HighScore(*row) for row in self._best(self._scores, of_people)]
 
     def quickest_wins(self, *of_people: bool) -> list[QuickWin]:
         return [QuickWin(*row) for row in self._best(self._wins, of_people)]
+
+    def solo_races(self, *of_people: bool) -> list[QuickWin]:
+        return [QuickWin(*row) for row in self._best(self._solo_races, of_people)]
 
     def _best(
         self, feats: Mapping[bool, list[_RankedFeat]], of_people: Iterable[bool]
@@ -213,21 +224,30 @@ def leaderboard(selection: Selection) -> Leaderboard:
     return board
 
 
-def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -> list[str]:
+def new_bests(
+    log: Path, game: AnyGame, rules: object, finished: RecordHeader, line: bytes
+) -> list[str]:
     """Announce people's new bests. Bots' scores are left out, or a batch would end all hope."""
     rule_set = RuleSet(game, rules)
     merit = rule_set.merit
+    seats = len(finished.players)
     people = [entry for entry in finished.players if entry.is_person]
     people = [each for each in people if game.is_worth_announcing(rules, each.score)]
     if not people or all(entry.result == "loss" for entry in finished.players):
         return []
-    if not (is_unaided(finished.undos, finished.players) and rule_set.ranks_scores_of(finished)):
+    if not is_unaided(finished.undos, finished.players):
+        return []
+    written = [entry.name for entry in finished.players]
+    on_record = dict(zip(written, renamed_seats(written, renames_of(log)), strict=True))
+    if rule_set.is_solo_race(seats) and game.target(rules):
+        bests = _personal_bests(log, rule_set, finished.id, lambda person: person.solo_races, neg)
+        name = people[0].name
+        return _news_of_solo_race(name, turns_in(line), bests, name_key(on_record[name]))
+    if not rule_set.ranks_scores(seats, finished.outright):
         return []
     if not rule_set.low_score_wins and not any(entry.score for entry in people):
         return []
-    bests = _personal_bests(log, rule_set, finished.id)
-    written = [entry.name for entry in finished.players]
-    on_record = dict(zip(written, renamed_seats(written, renames_of(log)), strict=True))
+    bests = _personal_bests(log, rule_set, finished.id, lambda person: person.high_scores, merit)
     record = max(bests.values(), key=lambda feat: (merit(feat.figure), -feat.time), default=None)
     top_merit = max(merit(entry.score) for entry in finished.players)
     news = []
@@ -247,8 +267,28 @@ def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -
     return news
 
 
-def _personal_bests(log: Path, rule_set: RuleSet, except_id: str) -> dict[str, Feat]:
-    """Give each person's best score under some rules, by name key. One game is left out."""
+def _news_of_solo_race(name: str, turns: int, bests: dict[str, Feat], key: str) -> list[str]:
+    took = counted(turns, "turn")
+    record = min(bests.values(), key=lambda feat: (feat.figure, feat.time), default=None)
+    if record is None:
+        return [f"New record: {name} sets the pace to beat, {took}."]
+    if turns < record.figure:
+        return [
+            f"New record! {name} took {took}, beating {record.figure:,} by {visible(record.name)}."
+        ]
+    if key in bests and turns < bests[key].figure:
+        return [f"Personal best for {name}: {took} (it was {bests[key].figure:,})."]
+    return []
+
+
+def _personal_bests(
+    log: Path,
+    rule_set: RuleSet,
+    except_id: str,
+    feats_of: Callable[[PlayerResults], list[Feat]],
+    merit: Callable[[int], int],
+) -> dict[str, Feat]:
+    """Give each person's best feat under some rules, by name key. One game is left out."""
     selection = Selection(LogReader(log), rule_set.game.name, humans=True, uncounted_too=True)
     people: list[PlayerResults] = []
     for part in selection.reader.each_part():
@@ -257,10 +297,10 @@ def _personal_bests(log: Path, rule_set: RuleSet, except_id: str) -> dict[str, F
                 people += [player for player in context.players if player.is_person]
     bests: dict[str, Feat] = {}
     for person in people:
-        for feat in person.high_scores:
+        for feat in feats_of(person):
             if feat.id == except_id:
                 continue
             best = bests.setdefault(person.key, feat)
-            if rule_set.merit(feat.figure) > rule_set.merit(best.figure):
+            if merit(feat.figure) > merit(best.figure):
                 bests[person.key] = feat
     return bests

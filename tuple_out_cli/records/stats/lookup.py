@@ -12,6 +12,7 @@ from tuple_out_cli.records.block_summary import Context
 from tuple_out_cli.records.parsing import Recorded
 from tuple_out_cli.records.reader import LogReader, Part
 from tuple_out_cli.records.record import Entry
+from tuple_out_cli.records.replay import DamagedRecordError
 from tuple_out_cli.records.stats.selection import Selection, Timed
 
 _NAMES_OFFERED = 8
@@ -22,11 +23,17 @@ def _contexts(reader: LogReader) -> Iterator[Context]:
     return (context for part in reader.each_part() for context in part.contexts)
 
 
-def games_by_kind(reader: LogReader) -> Counter[str]:
+def games_by_kind(reader: LogReader, names: Sequence[str] = ()) -> Counter[str]:
+    """Count each game's records or, with names, the games that those players have had in it."""
+    keys = set(map(name_key, names))
     games: Counter[str] = Counter()
     for context in _contexts(reader):
-        games[context.game] += context.games
-    return games
+        if names:
+            own = [player.tally.games for player in context.players if player.key in keys]
+            games[context.game] += min(sum(own), context.games)
+        else:
+            games[context.game] += context.games
+    return +games
 
 
 def games_by_name(reader: LogReader) -> dict[str, tuple[str, int]]:
@@ -153,6 +160,7 @@ def find_game(reader: LogReader, id_start: str | None) -> tuple[Recorded, bool]:
         found = latest(Selection(reader, None, uncounted_too=True), 1)
         if found:
             return found[0], False
+        _refuse_unsound(reader, "")
         raise UsageError("No games are on record yet. Play one with: tuple-out play")
     wanted = id_start.strip().lower()
     matches: dict[str, Part] = {}
@@ -163,6 +171,7 @@ def find_game(reader: LogReader, id_start: str | None) -> tuple[Recorded, bool]:
         if len(matches) < 3:
             matches.setdefault(game_id, part)
     if not matches:
+        _refuse_unsound(reader, wanted)
         raise UsageError(
             f"No game's id starts with {quote(id_start)}. List ids with: tuple-out stats --last 10"
         )
@@ -173,3 +182,11 @@ def find_game(reader: LogReader, id_start: str | None) -> tuple[Recorded, bool]:
         )
     game_id, part = matches.popitem()
     return part.game(game_id), any(void.game == game_id for void in reader.corrections.voids)
+
+
+def _refuse_unsound(reader: LogReader, id_start: str) -> None:
+    """Say what is wrong with a game that was asked for, and is in the file but counts nowhere."""
+    for part in reader.parts:
+        for game in part.block.unsound:
+            if game.id.lower().startswith(id_start):
+                raise DamagedRecordError(game.id, game.cause)

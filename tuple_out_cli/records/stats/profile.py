@@ -16,7 +16,7 @@ import msgspec
 from tuple_out_cli.core.catalog import game_names
 from tuple_out_cli.core.game import FigureCounts, Figures
 from tuple_out_cli.core.match import Result
-from tuple_out_cli.core.players import name_key
+from tuple_out_cli.core.players import name_key, shown_name
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
 from tuple_out_cli.records.block_summary import best_of
@@ -161,7 +161,7 @@ class Skill(Published):
 
 class Profile(Published):
     inlined = ("counts", "scores", "form", "own")
-    unpublished = ("by_label", "by_game", "results", "in_person", "postponed")
+    unpublished = ("by_label", "by_game", "results", "rivals_apart", "in_person", "postponed")
 
     name: str
     counts: Counts
@@ -179,10 +179,20 @@ class Profile(Published):
     starting: Counts
     not_starting: Counts
     series: SeriesResults
+    fewest_turns: int | None  # The player's quickest solo race took so many.
     results: bytes  # These are the first letters of the results, in order.
+    rivals_apart: list[Rivalry]  # Here a bot that played under a person's name is another rival.
     skill: Skill | None = None
     in_person: "Profile | None" = None  # This leaves out the games of a bot under this name.
     postponed: int = 0  # So many games of the players who were asked about are yet to be judged.
+
+    @property
+    def shown(self) -> "Profile":
+        """Give the profile that text tells of: the person's own games or, with none, the bot's."""
+        profile = self.in_person or self
+        is_person = bool(self.as_person.games or not self.as_bot.games)
+        name = shown_name(self.name, is_person)
+        return msgspec.structs.replace(profile, name=name, head_to_head=profile.rivals_apart)
 
 
 class _Rows(msgspec.Struct, array_like=True):
@@ -201,6 +211,8 @@ class _Rows(msgspec.Struct, array_like=True):
 
 
 class _Rival(msgspec.Struct, array_like=True):
+    key: str
+    is_person: bool
     first: float
     name: str
     tally: Tally
@@ -284,7 +296,7 @@ def _add_rows(rows: dict[object, _Rows], first: Timed, seat: int, scores: list[i
         )
     row = rows[kind]
     row.tally.add(entry.result, sum(scores), len(scores))
-    if rule_set.ranks_scores_of(header):
+    if rule_set.ranks_scores(len(header.players), header.outright):
         row.best = best_of([row.best, min(scores), max(scores)], lowest_wins)
 
 
@@ -293,7 +305,8 @@ def _add_rivals(piece: _Piece, first: Timed, seat: int, scores: list[int]) -> No
     own = header.players[seat]
     for key, entry in zip(header.seat_keys, header.players, strict=True):
         if entry is not own and (result := _against(own, entry)):
-            rival = piece.rivals.setdefault(key, _Rival(first.time, entry.name, Tally()))
+            stranger = _Rival(key, entry.is_person, first.time, entry.name, Tally())
+            rival = piece.rivals.setdefault(f"{entry.is_person} {key}", stranger)
             rival.tally.add(result, sum(scores), len(scores))
 
 
@@ -343,7 +356,9 @@ def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
         interval=total.interval,
         form=form_of(stretches, results),
         own=figures.result() if figures else None,
-        head_to_head=_rivalries(pieces),
+        head_to_head=_rivalries(pieces, bots_apart=False),
+        rivals_apart=_rivalries(pieces, bots_apart=True),
+        fewest_turns=_fewest_turns(selection, key),
         variants=_by_variant(rows, lambda row: row.variant),
         by_label=_by_variant(rows, label_of),
         by_game={game: by_game[game].counts() for game in game_names() if game in by_game},
@@ -393,14 +408,26 @@ def _by_variant(rows: Iterable[_Rows], name_of: Callable[[_Rows], str]) -> list[
     return sorted(variants, key=lambda variant: -variant.counts.games)
 
 
-def _rivalries(pieces: Iterable[_Piece]) -> list[Rivalry]:
-    meetings = [item for piece in pieces for item in piece.rivals.items()]
-    rivals: dict[str, _Rival] = {}
-    for key, rival in sorted(meetings, key=lambda item: item[1].first):
-        total = rivals.setdefault(key, _Rival(rival.first, rival.name, Tally()))
-        total.tally.merge(rival.tally)
-    ranked = sorted(rivals.values(), key=lambda rival: -rival.tally.games)
-    return [Rivalry(rival.name, rival.tally.counts()) for rival in ranked]
+def _rivalries(pieces: Iterable[_Piece], bots_apart: bool) -> list[Rivalry]:
+    meetings = [rival for piece in pieces for rival in piece.rivals.values()]
+    rivals: dict[object, tuple[str, Tally]] = {}
+    for rival in sorted(meetings, key=lambda rival: rival.first):
+        is_person = rival.is_person or not bots_apart
+        name = shown_name(rival.name, is_person)
+        _, tally = rivals.setdefault((rival.key, is_person), (name, Tally()))
+        tally.merge(rival.tally)
+    ranked = [Rivalry(name, tally.counts()) for name, tally in rivals.values()]
+    return sorted(ranked, key=lambda rival: -rival.counts.games)
+
+
+def _fewest_turns(selection: Selection, key: str) -> int | None:
+    turns = []
+    for part in selection.parts([key]):
+        for context in selection.contexts(part):
+            for player in context.players:
+                if player.key == key and (player.is_person or not selection.humans):
+                    turns += [race.figure for race in player.solo_races]
+    return min(turns, default=None)
 
 
 def _series_results(pieces: Iterable[_Piece], key: str) -> SeriesResults:

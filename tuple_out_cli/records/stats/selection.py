@@ -189,7 +189,7 @@ class Selection:
             self.game in (None, header.game)
             and (self._variant is None or _variant_key(header.variant) == self._variant)
             and (self._since is None or header.time >= self._since)
-            and (not self.humans or any(entry.is_person for entry in header.players))
+            and (not self.humans or header.has_person)
             and (self._uncounted_too or rule_set.counts)
         )
 

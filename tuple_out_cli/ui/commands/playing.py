@@ -47,7 +47,7 @@ from tuple_out_cli.ui.lines import StandardInput
 from tuple_out_cli.ui.progress import clear_of_data
 from tuple_out_cli.ui.prompts import Prompter
 from tuple_out_cli.ui.screen import Stage, Station
-from tuple_out_cli.ui.terminal import Terminal, warn
+from tuple_out_cli.ui.terminal import ReaderWatch, Terminal, warn
 
 RUN = "Seeds and batches"
 _LONGEST_TIMEOUT = 86_400
@@ -153,6 +153,8 @@ class PlayOptions:
         path = user_path(self.records) if self.records else usual_path()
         if path is None:
             return None
+        if self.records:
+            ReaderWatch.has_files_to_write = True
         log = Log(path)
         log.check()
         return log

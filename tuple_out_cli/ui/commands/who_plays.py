@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import groupby
 from typing import overload
 
 from tuple_out_cli.core.errors import TupleOutError, UnreadableMoveError, UsageError
@@ -20,7 +21,7 @@ from tuple_out_cli.ui.prompts import Prompter, show_choices
 from tuple_out_cli.ui.terminal import warn
 
 _CLOSE = 0.75
-_JOINING_WORDS = ("and", "&", "+", "vs", "vs.", "versus", "against", "the")
+_JOINING_WORDS = ("and", "&", "+", "vs", "vs.", "versus", "against")
 _LIKE_A_BOT = re.compile(r"((the|a) )?(computer|bot)([\s:_#-].*|\d*)", re.IGNORECASE)
 _AGAIN = "again"
 
@@ -83,7 +84,7 @@ def _ask_company(
             return last
         if not typed:
             raise UnreadableMoveError(how)
-        count = whole_number(typed)
+        count = _as_count(typed)
         if count is not None:
             game.check_seats(count)
             players = _ask_names(game, variant.rules, count, prompter)
@@ -106,6 +107,11 @@ def _ask_company(
         say(f"Or {keys} for ", (last.words, "bold"), ".")
     how = f"Type how many play, names such as  {example}  or q to leave."
     return prompter.ask_setup("Players> ", read, how)
+
+
+def _as_count(typed: str) -> int | None:
+    words = {spelled(count): count for count in range(1, 11)}
+    return words.get(typed.lower(), whole_number(typed))
 
 
 def _ask_names(game: AnyGame, rules: object, count: int, prompter: Prompter) -> tuple[Player, ...]:
@@ -175,8 +181,8 @@ def _as_meant(
 
     with suppress(TupleOutError):  # The game itself says what is wrong with the log.
         known += people_on_record(reader_of([options.records] if options.records else []))
-    if len(players) == 1 and new_people() and not is_counted:
-        players = _split_if_several(game, players[0], prompter)
+    if not is_counted:
+        players = _split_if_several(game, players, new_people(), prompter)
     if any(_LIKE_A_BOT.fullmatch(player.name) for player in new_people()):
         players = _seat_computers(game, players, prompter)
     for player in new_people():
@@ -189,15 +195,35 @@ def _as_meant(
     return players
 
 
-def _split_if_several(game: AnyGame, player: Player, prompter: Prompter) -> tuple[Player, ...]:
-    """Part a name such as "ana and bo", if its owner says so or the computer is in it."""
-    words = [word for word in player.name.split() if word.lower() not in _JOINING_WORDS]
-    if _LIKE_A_BOT.fullmatch(player.name) or not 1 < len(words) <= game.most_seats:
-        return (player,)
-    has_computer = any(_LIKE_A_BOT.fullmatch(word) for word in words)
-    if has_computer or _are_several(player.name, len(words), prompter):
-        return read_players(words)
-    return (player,)
+def _split_if_several(
+    game: AnyGame, players: tuple[Player, ...], new: Sequence[Player], prompter: Prompter
+) -> tuple[Player, ...]:
+    """Part each new name such as "ana and bo", if its owner says so or the computer is in it."""
+    seats = []
+    for player in players:
+        names = _names_within(player.name, is_whole_list=len(players) == 1)
+        has_room = len(players) - 1 + len(names) <= game.most_seats
+        has_computer = any(_LIKE_A_BOT.fullmatch(name) for name in names)
+        if player not in new or not (names and has_room) or _LIKE_A_BOT.fullmatch(player.name):
+            seats.append(player.seat_text)
+        elif len(names) == 1 or has_computer or _are_several(player.name, len(names), prompter):
+            seats += names
+        else:
+            seats.append(player.seat_text)
+    return read_players(seats)
+
+
+def _names_within(name: str, is_whole_list: bool) -> list[str]:
+    """Part a name at words such as "and". Mere spaces part it only in a list without commas."""
+    names = []
+    for is_joining, words in groupby(name.split(), lambda word: word.lower() in _JOINING_WORDS):
+        if not is_joining:
+            names.append(" ".join(words))
+    if names == [name] and is_whole_list:
+        names = name.split()
+        if _LIKE_A_BOT.fullmatch(last_two := " ".join(names[-2:])):
+            names[-2:] = [last_two]
+    return names
 
 
 def _seat_computers(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.benchmarks.bench_coverage import errors_of, skill_misses
 from tests.games.tuple_out.brute_force import SlowSolver, points, rerolls
 from tests.games.tuple_out.strategies import rules_of
 from tests.harness import home, logged, run
@@ -118,10 +119,10 @@ def test_a_game_is_judged_whenever_its_line_is_sound_and_only_then():
     (sound,) = logged()
     damaged = json.loads(json.dumps(sound))
     damaged["players"][0]["score"] += 1
-    for game, unjudged in ((damaged, 1), (sound, 0), (damaged, 1)):
+    for game, judged in ((damaged, 0), (sound, 2), (damaged, 0)):
         (home() / "records.jsonl").write_text(json.dumps(game) + "\n")
-        assert api.stats(skill=True)["unjudged_games"] == unjudged
-    assert "1 game is left out as damaged" in run("stats --skill").out
+        assert len(api.stats(skill=True)["players"]) == judged
+    assert "Skipped 1 damaged line" in run("stats --skill").err
 
 
 def test_rules_that_the_solver_declines_are_not_called_damage():
@@ -158,3 +159,29 @@ def test_the_command_that_is_offered_judges_the_rest(monkeypatch):
     assert skill["games"] == 12
     assert f"best move {skill['best_move_rate']:.0%} of" in whole
     assert "leaves out" not in whole
+
+
+def test_under_five_games_there_is_no_interval_and_no_ranking():
+    as_people(["zed=bot:optimal", "ana=bot:random"], 4, faces=4, target=12)
+    players = api.stats(skill=True)["players"]
+    assert [(each["name"], each["interval"]) for each in players] == [("ana", None), ("zed", None)]
+    shown = run("stats --skill").out
+    assert "Not ranked, with under 5 games: ana (4) and zed (4)." in shown
+    assert "%" not in shown
+    assert "95% interval" not in run("stats --player ana --all").out.partition("Skill")[2]
+
+
+def test_a_player_without_a_mistake_so_far_is_not_called_perfect():
+    as_people(["ana=bot:optimal", "bo=bot:optimal"], 5, faces=4, target=12)
+    low, high = api.stats(skill=True)["players"][0]["interval"]
+    assert low == 0 < 0.1 < high < 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("player", ["near-perfect", "bot:greedy", "bot:easy"])
+def test_the_interval_holds_the_true_errors_and_narrows(player):
+    errors = errors_of(player, games=2000)
+    rows = [skill_misses(errors, games, samples=2000) for games in (5, 20, 100)]
+    assert max(share for share, _ in rows) <= 0.07
+    widths = [width for _, width in rows]
+    assert widths[0] > 1.5 * widths[1] > 3 * widths[2]

@@ -174,3 +174,41 @@ def test_mistakes_come_from_a_stated_sample_and_many_wins_outweigh_it(monkeypatc
     assert own["players"][0]["judged_games"] == 50
     assert own["players"][0]["mistakes"] == sample["players"][0]["mistakes"]
     assert "in the first 50 games" in run(command, "py:bot.py,bot:greedy").out
+
+
+COPIES = ["{**view}", "dict(view)", "view.copy()", "view | {}", "dict(view.items())"]
+
+
+def bot_that(line):
+    source = f"LOOKS_AT = ['points', 'free']\ndef choose(view):\n    {line}\n    return []\n"
+    keys = {}
+    exec(source, keys)
+    keys["choose"].LOOKS_AT = keys["LOOKS_AT"]
+    Path("copier.py").write_text(source)
+    return keys["choose"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"({copy}).get('scores', [0, 0])" for copy in COPIES),
+        "(lambda points, free, scores=None, **rest: 0)(**view)",
+        "view.pop('scores', None)",
+    ],
+)
+def test_a_copy_of_the_view_hides_no_other_key(line):
+    with pytest.raises(api.TupleOutError, match=r'Add "scores" to LOOKS_AT'):
+        api.simulate([bot_that(line), "bot:cautious"], games=1)
+
+
+@pytest.mark.slow
+def test_a_file_is_held_to_its_keys_in_a_copy_too():
+    bot_that("{**view}.get('scores')")
+    assert 'Add "scores" to LOOKS_AT' in run("simulate --players py:copier.py --games 1").err
+
+
+@pytest.mark.parametrize(
+    "line", [*(f"({copy})['points']" for copy in COPIES), "(lambda points, free: 0)(**view)"]
+)
+def test_a_copy_that_keeps_the_promise_plays(line):
+    assert api.simulate([bot_that(line), "bot:cautious"], games=1)["games"] == 1

@@ -9,7 +9,12 @@ from msgspec import UNSET
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.core.variant import game_of
-from tuple_out_cli.games.tuple_out.command.options import RuleFlags, SeatsOption, finish_and_show
+from tuple_out_cli.games.tuple_out.command.options import (
+    RuleFlags,
+    SeatsOption,
+    finish_and_show,
+    rows_with_rules,
+)
 from tuple_out_cli.games.tuple_out.contests.variants import AnalyzedRules, compare_rules
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.ui.commands.completion import preset_names
@@ -83,7 +88,7 @@ def analyze(
         if output is Format.TEXT:
             screens_of(game).show_analysis(Terminal(plain=plain or None), analyses)
         else:
-            write_data(analyses, output)
+            write_data(analyses, output, rows_with_rules(analyses, game))
 
     needs_strategy = strategy or page is not None
     finish_and_show(compare_rules(presets, seats, needs_strategy), show)

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Protocol, TypeVar
 import typer
 
 from tuple_out_cli.core.errors import UsageError, as_flag
-from tuple_out_cli.core.fields import Fields, plain_key
+from tuple_out_cli.core.fields import Fields, Json, plain_key
+from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.players import MAX_SEATS
 from tuple_out_cli.core.presets import Preset
+from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import counted, plain_typing, quote
 from tuple_out_cli.core.variant import Variant, choose_variant
 from tuple_out_cli.games.tuple_out.game import GAME
@@ -135,6 +137,18 @@ def finish_and_show(analyses: Iterable[Result], show: Callable[[list[Result]], N
                 told.add(doubt)
                 warn(doubt)
     show(finished)
+
+
+def rows_with_rules(results: Sequence[object], game: AnyGame) -> list[Json]:
+    """Give a CSV's rows, which have a column for every key of the rules, used or not."""
+    rows: list[Json] = as_json(results)
+    for row in rows:
+        cells = dict.fromkeys(game.rule_columns)
+        if "rules" in row:
+            cells = game.rule_cells(game.recorded_rules(row["rules"]))
+        del cells["rules"]
+        row |= cells
+    return rows
 
 
 def audited_batch(table: "Table", however_slow: bool = False) -> "AuditedBatch":

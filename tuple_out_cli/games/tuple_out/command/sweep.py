@@ -11,6 +11,7 @@ from tuple_out_cli.games.tuple_out.command.options import (
     SeatsOption,
     finish_and_show,
     read_bonuses,
+    rows_with_rules,
 )
 from tuple_out_cli.games.tuple_out.contests.variants import (
     Ranking,
@@ -109,7 +110,7 @@ def sweep(
         if output is Format.TEXT:
             show_sweep(Terminal(plain=plain or None), best_first, by, seats)
         else:
-            write_data(best_first, output)
+            write_data(best_first, output, rows_with_rules(best_first, GAME))
 
     finish_and_show(run_sweep(variant, axes, read_bonuses(bonus), seats), show)
 

@@ -38,7 +38,7 @@ from tuple_out_cli.ui.commands.playing import (
 )
 from tuple_out_cli.ui.formats import Format, write_data
 from tuple_out_cli.ui.plots import page_for
-from tuple_out_cli.ui.terminal import Terminal, warn
+from tuple_out_cli.ui.terminal import ReaderWatch, Terminal, warn
 
 app = new_app()
 
@@ -91,6 +91,8 @@ def tournament(
     log = None
     if records:
         log = Log(user_path(records))
+    if records or feedback:
+        ReaderWatch.has_files_to_write = True
     if games % 2:
         warn(f"Each deal is played from both seats, so each pair plays {games + 1:,} games.")
 
@@ -132,8 +134,9 @@ def tournament(
                 report(ranking(contest))
                 raise
     result = ranking(contest)
+    news = pages.write(result) if pages else None
     report(result)
-    if pages:
-        warn(pages.write(result), "Feedback")
+    if news:
+        warn(news, "Feedback")
     if why := result.why_void():
         raise TupleOutError(why)

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from tuple_out_cli.core.errors import UsageError, reason
 from tuple_out_cli.core.fields import Json
-from tuple_out_cli.core.files import replace_file, user_path
+from tuple_out_cli.core.files import user_path
+from tuple_out_cli.core.own_files import write_beside_others
 from tuple_out_cli.core.shell import shell_line
-from tuple_out_cli.core.text import counted, spreadsheet_text, visible
+from tuple_out_cli.core.text import counted, spreadsheet_cell, visible
 from tuple_out_cli.games.tuple_out.contests.entrants import free_name
 from tuple_out_cli.games.tuple_out.contests.hand_ins import name_at_home
 from tuple_out_cli.games.tuple_out.contests.ranking import Ranked, TournamentReport
@@ -29,6 +30,7 @@ class Feedback:
         self._folder = user_path(folder)
         self._run = run
         self._pages: list[str] = []
+        self.kept: list[str] = []  # Each of these sentences names somebody's file that was moved.
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -53,9 +55,10 @@ class Feedback:
         writer = csv.DictWriter(sheet, _COLUMNS)
         writer.writeheader()
         for row in sorted(rows, key=lambda row: row["name"].casefold()):
-            writer.writerow({column: spreadsheet_text(str(cell)) for column, cell in row.items()})
+            writer.writerow({column: spreadsheet_cell(cell) for column, cell in row.items()})
         self._save("marks.csv", "\ufeff" + sheet.getvalue())  # Excel knows UTF-8 by this mark.
-        return f"Wrote {counted(len(rows), 'page')} and marks.csv in {visible(self._folder)}."
+        written = f"Wrote {counted(len(rows), 'page')} and marks.csv in {visible(self._folder)}."
+        return "\n".join([written, *self.kept])
 
     def _page(self, player: Ranked, report: TournamentReport) -> list[str]:
         lines = [_wrapped(_verdict(player, report))]
@@ -92,9 +95,11 @@ class Feedback:
 
     def _save(self, file: str, text: str) -> None:
         try:
-            replace_file(self._folder / file, text.encode())
+            kept = write_beside_others(self._folder / file, text.encode())
         except OSError as error:
             raise self._refusal(error) from error
+        if kept:
+            self.kept.append(f"The {file} that was there is kept as {kept.name}.")
 
     def _refusal(self, error: OSError) -> UsageError:
         return UsageError(f"Cannot write feedback in {visible(self._folder)}: {reason(error)}.")
@@ -102,7 +107,7 @@ class Feedback:
 
 def _marks(player: Ranked) -> Json:
     """Give a row of the marks sheet. The bot's path tells two students of one name apart."""
-    row: Json = {"name": player.name, "forfeits": player.forfeits, "bot": player.file or ""}
+    row: Json = {"name": player.name, "forfeits": player.forfeits, "bot": str(player.file or "")}
     if player.interval:
         low, high = player.interval
         row |= {"score": round(player.score, 4), "low": round(low, 4), "high": round(high, 4)}

@@ -7,20 +7,20 @@ skill is not kept waiting for it: the games that would take long are postponed.
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
+from math import hypot, sqrt
 from typing import Literal
 
 import msgspec
 
-from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.core.standings import Sample, rounded
+from tuple_out_cli.core.standings import Sample, rounded, t_95
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.engine import starting_on
 from tuple_out_cli.games.tuple_out.record import turns_from_record
 from tuple_out_cli.games.tuple_out.rules import different_rolls
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
-from tuple_out_cli.records.parsing import UNDECODABLE, Recorded
+from tuple_out_cli.records.parsing import Recorded
 from tuple_out_cli.records.reader import Part
 from tuple_out_cli.records.record import new_id
 from tuple_out_cli.records.stats.profile import GAMES_FOR_SKILL, Skill
@@ -29,13 +29,15 @@ from tuple_out_cli.records.stats.selection import Selection, Timed
 from tuple_out_cli.records.store import LASTING, Store
 
 _HABITS_SHOWN = 3
+_BLUNDER = 0.75  # A game that is thrown away loses about so much of a win.
+_CHANCE_TO_GO_UNSEEN = 0.02
 # Quick judging is limited by work and not by the clock, so that every machine says the same.
 _QUICK_BYTES = 50_000  # A review's work grows with its record. This is about fifty classic games.
 _QUICK_KINDS = 3  # Each kind of game has to be solved, or read from the cache.
 _QUICK_ROLLS = 300  # With more different rolls than this, even one turn is slow to solve.
 
 Trend = Literal["improving", "slipping", "steady"]
-Unjudged = Literal["damaged", "declined", "postponed"]  # It is the solver that declines some rules.
+Unjudged = Literal["declined", "postponed"]  # It is the solver that declines some rules.
 Mistakes = dict[str, tuple[int, float]]  # For each kind, this has their number and their cost.
 
 
@@ -114,40 +116,17 @@ def _reviews_of(
 def _kept_review(
     recorded: Recorded, store: Store, allowance: _Allowance | None
 ) -> GameReview | Unjudged:
-    # Whether a record replays rests on all of its line, unlike its review.
-    sound_key = ("sound", sha256(recorded.line).hexdigest())
-    is_sound = store.get(LASTING, sound_key, bool)
-    if is_sound is False:
-        return "damaged"
     review_key = ("review", _fingerprint(recorded))
     review = store.get(LASTING, review_key, GameReview)
-    is_solvable = review is not None or turn_is_solvable(recorded.rule_set.rules)
-    if allowance and review is None:
-        if not is_solvable:
-            return "declined"
-        if not allowance.spend_on(recorded):
-            return "postponed"
-    if is_sound is None:
-        is_sound = _replays(recorded)
-        store.put(LASTING, sound_key, is_sound)
-    if not is_sound:
-        return "damaged"
-    if not is_solvable:
+    if review is not None:
+        return review
+    if not turn_is_solvable(recorded.rule_set.rules):
         return "declined"
-    if review is None:
-        review = _review(recorded)
-        store.put(LASTING, review_key, review)
+    if allowance and not allowance.spend_on(recorded):
+        return "postponed"
+    review = _review(recorded)
+    store.put(LASTING, review_key, review)
     return review
-
-
-def _replays(recorded: Recorded) -> bool:
-    from tuple_out_cli.records.replay import replay
-
-    try:
-        replay(recorded)
-    except (*UNDECODABLE, TupleOutError):
-        return False
-    return True
 
 
 def _kind_of_game(recorded: Recorded) -> tuple[int, bytes, int]:
@@ -305,9 +284,39 @@ def skills(selection: Selection, names: Sequence[str] = (), quickly: bool = Fals
         for key, games in totals.people.items():
             people.setdefault(key, []).extend(games)
     players = [_skill(key, games) for key, games in people.items()]
-    players.sort(key=lambda player: (rounded(player.errors_per_game), player.key))
+    players = best_first(players)
     exact = all(player.exact for player in players)
     return Skills(players, verdict(players), exact, unjudged.total(), unjudged)
+
+
+def best_first(players: Sequence[PlayerSkill]) -> list[PlayerSkill]:
+    """Rank those who have games enough. The others follow by name, since nobody knows better."""
+    by_name = sorted(players, key=lambda player: player.key)
+    regulars = [player for player in by_name if player.games >= GAMES_FOR_SKILL]
+    guests = [player for player in by_name if player.games < GAMES_FOR_SKILL]
+    return sorted(regulars, key=lambda player: rounded(player.errors_per_game)) + guests
+
+
+def interval_of(errors: Sample) -> tuple[float, float]:
+    """Give a 95% interval for the errors in a game. Blunders yet unseen can only raise them."""
+    reach_above = hypot(errors.reach, _room_for_blunders(errors))
+    return max(errors.mean - errors.reach, 0.0), errors.mean + reach_above
+
+
+def is_clearly_better(errors: Sample, other: Sample) -> bool:
+    """Make Welch's test at 95%, with room for the blunders that the better one may yet make."""
+    spread = sqrt(errors.variance_of_mean + other.variance_of_mean)
+    freedom = min(errors.count, other.count) - 1  # The smaller sample's errs toward doubt.
+    return other.mean - errors.mean > hypot(t_95(freedom) * spread, _room_for_blunders(errors))
+
+
+def _room_for_blunders(errors: Sample) -> float:
+    """Say what blunders would add to the mean, if they were as common as could go unseen.
+
+    Most of a steady player's errors come in a few games, so a sample often has none of them.
+    """
+    share_of_games: float = 1 - _CHANCE_TO_GO_UNSEEN ** (1 / errors.count)
+    return _BLUNDER * share_of_games
 
 
 def _skill(key: str, games: list[_SeatPlayed]) -> PlayerSkill:
@@ -320,8 +329,8 @@ def _skill(key: str, games: list[_SeatPlayed]) -> PlayerSkill:
             _add_mistakes(mistakes, kind, count, cost)
     sample = Sample.of(errors)
     interval = None
-    if sample.count > 1:
-        interval = (max(sample.mean - sample.reach, 0.0), sample.mean + sample.reach)
+    if sample.count >= GAMES_FOR_SKILL:
+        interval = interval_of(sample)
     best_move_rate = None
     if moves := sum(game.review.moves for game in games):
         best_move_rate = 1 - sum(count for count, _ in mistakes.values()) / moves
@@ -363,9 +372,9 @@ def _trend(errors: Sequence[float]) -> Trend | None:
     if len(errors) < 2 * GAMES_FOR_SKILL:
         return None
     earlier, later = halves(errors)
-    if later.is_clearly_below(earlier):
+    if is_clearly_better(later, earlier):
         return "improving"
-    if earlier.is_clearly_below(later):
+    if is_clearly_better(earlier, later):
         return "slipping"
     return "steady"
 
@@ -383,7 +392,7 @@ def verdict(players: Sequence[PlayerSkill]) -> str:
     best_errors = Sample.of(best.errors)
     close = []
     for other in others:
-        if not best_errors.is_clearly_below(Sample.of(other.errors)):
+        if not is_clearly_better(best_errors, Sample.of(other.errors)):
             close.append(other.name)
     level = [each.name for each in regulars if each.errors_per_game == 0]
     if len(level) > 1:

@@ -3,7 +3,13 @@
 from collections.abc import Sequence
 
 from tuple_out_cli.core.text import counted, listed
-from tuple_out_cli.games.tuple_out.contests.skill import PlayerSkill, Skills, halves, verdict
+from tuple_out_cli.games.tuple_out.contests.skill import (
+    PlayerSkill,
+    Skills,
+    best_first,
+    halves,
+    verdict,
+)
 from tuple_out_cli.games.tuple_out.record import TurnStatistics
 from tuple_out_cli.records.stats.profile import GAMES_FOR_SKILL
 from tuple_out_cli.ui.terminal import Part, Terminal, percent, show_table
@@ -11,10 +17,6 @@ from tuple_out_cli.ui.terminal import Part, Terminal, percent, show_table
 _MOST_FACES = 20
 _SKILL_NOTE = "Gives away: the chance to win that a player's moves lose in a game, on average."
 _PAR_NOTE = "Par: the wins to expect from those seats, among perfect players."
-_LEFT_OUT = {
-    "damaged": " as damaged: the moves on record do not lead to the result",
-    "declined": ", because the solver does not take on those rules",
-}
 
 
 def tell_figures(figures: TurnStatistics, skill: PlayerSkill | None) -> list[str]:
@@ -88,15 +90,20 @@ def _trend_text(skill: PlayerSkill) -> str:
 
 def show_skill_ranking(terminal: Terminal, ranking: Skills) -> None:
     terminal.heading("Who is really best?", note="luck aside")
-    if ranking.players:
+    ranked = [skill for skill in ranking.players if skill.games >= GAMES_FOR_SKILL]
+    if ranked:
         headers = ["Player", "Games", "Gives away", "95% interval", "Best moves", "Wins", "Par"]
-        show_table(terminal, headers, [_ranking_row(skill) for skill in ranking.players])
+        show_table(terminal, headers, [_ranking_row(skill) for skill in ranked])
         terminal.say((_SKILL_NOTE, "dim"), indent=2)
         terminal.say((_PAR_NOTE, "dim"), indent=2)
+    if guests := ranking.players[len(ranked) :]:
+        names = listed(f"{skill.name} ({skill.games})" for skill in guests)
+        terminal.say(f"Not ranked, with under {GAMES_FOR_SKILL} games: {names}.", indent=2)
     _admit_estimates(terminal, ranking.players)
-    for cause, count in ranking.unjudged.items():
-        games = counted(count, "game is", "games are")
-        terminal.say((f"{games} left out{_LEFT_OUT[cause]}.", "dim"), indent=2)
+    if ranking.unjudged_games:
+        games = counted(ranking.unjudged_games, "game is", "games are")
+        note = f"{games} left out, because the solver does not take on those rules."
+        terminal.say((note, "dim"), indent=2)
     terminal.gap()
     terminal.say((ranking.verdict, "bold"), indent=2)
 
@@ -130,10 +137,9 @@ def skill_rows(skills: Sequence[PlayerSkill | None]) -> list[list[Part]]:
 
 def show_skill_verdict(terminal: Terminal, skills: Sequence[PlayerSkill]) -> None:
     """Say who is best, below a comparison of players."""
-    best_first = sorted(skills, key=lambda skill: skill.errors_per_game)
     terminal.say((_SKILL_NOTE, "dim"), indent=2)
-    _admit_estimates(terminal, best_first)
-    terminal.say((verdict(best_first), "bold"), indent=2)
+    _admit_estimates(terminal, skills)
+    terminal.say((verdict(best_first(skills)), "bold"), indent=2)
 
 
 def _interval_text(skill: PlayerSkill) -> str:
