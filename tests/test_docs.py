@@ -14,7 +14,7 @@ import typer
 from tests.harness import PATIENCE, ROOT, run
 from tuple_out_cli import api
 from tuple_out_cli.cli.app import app
-from tuple_out_cli.core.catalog import game_names
+from tuple_out_cli.core.listings import game_names
 from tuple_out_cli.games.tuple_out.command.recipes import RECIPES
 from tuple_out_cli.games.tuple_out.rules import Rules
 

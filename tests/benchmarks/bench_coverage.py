@@ -14,8 +14,8 @@ from tests.benchmarks.measure import report
 from tuple_out_cli import api
 from tuple_out_cli.core.standings import Sample, wilson_interval
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
-from tuple_out_cli.games.tuple_out.contests.skill import interval_of, is_clearly_better
-from tuple_out_cli.games.tuple_out.engine import Position
+from tuple_out_cli.games.tuple_out.coaching.skill import interval_of, is_clearly_better
+from tuple_out_cli.games.tuple_out.flow import Position
 from tuple_out_cli.games.tuple_out.rules import Rules, legal_moves
 from tuple_out_cli.games.tuple_out.scoring import judge_roll
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.games.short_game import ShortGame
 from tests.harness import run
-from tuple_out_cli.core.catalog import game_names
+from tuple_out_cli.core.listings import game_names
 from tuple_out_cli.records import record
 
 duckdb = pytest.importorskip("duckdb")

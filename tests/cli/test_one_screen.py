@@ -12,7 +12,7 @@ from tests.cli.test_stats import game, write
 from tests.games.short_game import ShortGame
 from tests.harness import Pty, home, logged, run
 from tuple_out_cli import api
-from tuple_out_cli.core.catalog import game_names
+from tuple_out_cli.core.listings import game_names
 
 # The command takes one row of a screen, and the next prompt another.
 ROWS = 24 - 2
@@ -100,7 +100,7 @@ def test_the_players_who_do_not_fit_are_counted(results_believed):
 def test_skill_is_neither_told_nor_judged_before_five_games():
     run(f"{RANDOM_GAME} --games 4")
     as_people()
-    with mock.patch("tuple_out_cli.games.tuple_out.contests.skill._reviews_of") as judged:
+    with mock.patch("tuple_out_cli.games.tuple_out.coaching.skill._reviews_of") as judged:
         assert "best move" not in run("stats --player ana").out
     assert not judged.called
     run(RANDOM_GAME)

@@ -7,8 +7,9 @@ import pytest
 
 from tests.games.short_game import ShortGame
 from tests.harness import home, logged, run, run_process, saves, timeless
-from tuple_out_cli.core.catalog import game_names, load_game
+from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.errors import MoveError
+from tuple_out_cli.core.listings import game_names
 
 SHARED_KEYS = [
     "v",

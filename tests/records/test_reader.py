@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.harness import ROOT, home, run, saves
-from tuple_out_cli.core.catalog import game_names
+from tuple_out_cli.core.listings import game_names
 from tuple_out_cli.records import index as log_index
 
 SAMPLES = ROOT / "tests" / "samples"

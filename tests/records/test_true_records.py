@@ -9,7 +9,7 @@ import pytest
 from tests.games.short_game import ShortGame
 from tests.harness import home, logged, run
 from tuple_out_cli import api
-from tuple_out_cli.core.catalog import game_names
+from tuple_out_cli.core.listings import game_names
 
 STOPS = "s\n" * 99
 

@@ -12,7 +12,7 @@ from hypothesis import settings
 
 from tests.games.short_game import ShortGame
 from tests.harness import home, logged, run, saves, start_process, timeless, wait_until
-from tuple_out_cli.core.catalog import game_names
+from tuple_out_cli.core.listings import game_names
 
 IS_THOROUGH = settings().max_examples > 100
 

@@ -43,15 +43,15 @@ from tuple_out_cli.core.fields import Fields, without_arrays
 from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import listed, quote
 from tuple_out_cli.core.variant import preset_for
+from tuple_out_cli.games.tuple_out.coaching.questions import read_position, read_roll, seat_names
 from tuple_out_cli.games.tuple_out.contests.simulation import (
     USUAL_GAMES,
     AuditedBatch,
     quickest_runner,
     require_bots,
 )
-from tuple_out_cli.games.tuple_out.contests.variants import compare_rules
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.notation import read_position, read_roll, seat_names
+from tuple_out_cli.games.tuple_out.variants import compare_rules
 from tuple_out_cli.records.parsing import UNDECODABLE, Parser
 from tuple_out_cli.records.record import new_id
 from tuple_out_cli.records.replay import replay, review_record
@@ -202,7 +202,7 @@ def sweep(
     variant: PathText | None = None, *, by: str = "fairness", seats: int = 2, **rules: object
 ) -> list[SweepRow]:
     """Analyze every combination, best first. Each key takes a value, or a list to try."""
-    from tuple_out_cli.games.tuple_out.contests import variants as sweeping
+    from tuple_out_cli.games.tuple_out import variants as sweeping
 
     if by not in list(sweeping.Ranking):
         refuse("by", listed(map(quote, sweeping.Ranking), "or"), by)

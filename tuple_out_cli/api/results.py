@@ -91,6 +91,8 @@ class Analysis(TypedDict):
     rules: RuleKeys
     status: Literal["ok", "unplayable"]
     seat_chances: list[float]
+    seat_intervals: list[list[float]] | None
+    games_played: int | None
 
 
 class SweepRow(TypedDict):
@@ -108,6 +110,9 @@ class SweepRow(TypedDict):
     status: Literal["ok", "unplayable", "too large"]
     rules: NotRequired[RuleKeys]
     seat_chances: list[float] | None
+    seat_intervals: list[list[float]] | None
+    games_played: int | None
+    rank: int | None
 
 
 class Slip(TypedDict):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, SupportsIndex, cast
 
 import msgspec
+from msgspec.structs import replace
 
 from tuple_out_cli.api.arguments import refuse
 from tuple_out_cli.api.results import GameRecord
@@ -56,7 +57,7 @@ class SteppedGame:
             self.is_over and people
         ):  # The last to move may have been a bot, but this is the caller's.
             seat = self._pushed[-1].seat if self._pushed else people[0]
-            state = msgspec.structs.replace(state, seat=seat)
+            state = replace(state, position=replace(state.position, seat=seat))
         rule_keys = write_rules(self._rules)
         return cast(View, view_for_bots(state, self._rules, rule_keys, self._number))
 

@@ -10,8 +10,8 @@ import typer
 
 from tuple_out_cli import __version__
 from tuple_out_cli.cli.lazy_group import LazyGroup
-from tuple_out_cli.core.catalog import commands_under
 from tuple_out_cli.core.errors import PlayerQuit, TupleOutError, UsageError, reason
+from tuple_out_cli.core.listings import commands_under
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.signals import stop_signals
 from tuple_out_cli.core.text import visible

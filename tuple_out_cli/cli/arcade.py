@@ -3,7 +3,7 @@
 import typer
 
 from tuple_out_cli.cli.lazy_group import LazyGroup
-from tuple_out_cli.core.catalog import commands_under, listings
+from tuple_out_cli.core.listings import commands_under, listings
 from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.core.text import spelled
 from tuple_out_cli.ui.commands.options import FormatOption, PlainOption, hand_down, new_app

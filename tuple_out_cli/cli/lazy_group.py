@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 import typer
 from typer.core import TyperGroup
 
-from tuple_out_cli.core.catalog import commands_under
 from tuple_out_cli.core.errors import UsageError
+from tuple_out_cli.core.listings import commands_under
 from tuple_out_cli.core.text import quote, suggest, visible
 from tuple_out_cli.ui.terminal import Terminal, warn
 

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from tuple_out_cli.core.catalog import default_game, game_names, load_game
+from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.errors import UnreadableMoveError
+from tuple_out_cli.core.listings import default_game, game_names
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.core.variant import choose_variant
 from tuple_out_cli.table.last_table import latest_game, times_played

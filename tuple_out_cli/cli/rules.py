@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.core.catalog import default_game, listings
 from tuple_out_cli.core.fields import plain_name
+from tuple_out_cli.core.listings import default_game, listings
 from tuple_out_cli.ui.commands.completion import preset_names
 from tuple_out_cli.ui.commands.options import FormatOption, PlainOption, new_app
 from tuple_out_cli.ui.formats import Format

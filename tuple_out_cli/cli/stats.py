@@ -9,7 +9,6 @@ import typer
 from tuple_out_cli.cli.filters import Filters, LastOption, notices_told
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.results import Published, as_json
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.standings import Counts
 from tuple_out_cli.core.text import counted, listed, visible
@@ -19,7 +18,7 @@ from tuple_out_cli.records.stats.leaderboard import Leaderboard
 from tuple_out_cli.records.stats.lookup import GameListing, games_by_kind
 from tuple_out_cli.records.stats.profile import Profile
 from tuple_out_cli.records.stats.questions import Answer, SkillRanking, answer
-from tuple_out_cli.records.stats.scores import NEWER_KEYS
+from tuple_out_cli.records.stats.scores import Scores
 from tuple_out_cli.records.stats.selection import Selection
 from tuple_out_cli.ui import short_stats
 from tuple_out_cli.ui import stats as screen
@@ -42,12 +41,10 @@ from tuple_out_cli.ui.terminal import Terminal, warn
 _STANDING_KEYS = (
     "name",
     *Counts.__struct_fields__,
-    "best",
-    "average",
+    *Scores.__struct_fields__,
     "person",
     "as_person",
     "as_bot",
-    *NEWER_KEYS,
 )
 app = new_app()
 
@@ -101,7 +98,7 @@ def stats(
     items = result if isinstance(result, list) else [result]
     profiles = [each for each in items if isinstance(each, Profile)]
     if output is not Format.TEXT:
-        _write(result, profiles, output, last is not None)
+        _write(result, output, last is not None)
     elif not _has_games(result):
         _explain_nothing(terminal, selection, names, filters.records)
     elif is_short:
@@ -116,20 +113,13 @@ def stats(
         warn_of_unused("there is no game to draw", plot=plot)
 
 
-def _write(result: Answer, profiles: list[Profile], output: Format, is_listing: bool) -> None:
+def _write(result: Answer, output: Format, is_listing: bool) -> None:
     if isinstance(result, Leaderboard):
-        write_data(result, output, result.players, _STANDING_KEYS, newer=NEWER_KEYS)
+        write_data(result, output, result.players, _STANDING_KEYS)
     elif isinstance(result, SkillRanking):
         write_data(result, output, result.players, result.columns)
-    elif profiles and isinstance(own := profiles[0].own, Published):
-        # A game's newer figures follow all of a profile's, so that no CSV column moves.
-        keys = dict.fromkeys(key for each in profiles for key in as_json(each))
-        columns = sorted(keys, key=lambda key: key in own.newer)
-        write_data(result, output, columns=columns, newer=NEWER_KEYS)
     else:
-        write_data(
-            result, output, columns=GameListing.keys() if is_listing else (), newer=NEWER_KEYS
-        )
+        write_data(result, output, columns=GameListing.keys() if is_listing else ())
 
 
 def _has_games(result: Answer) -> bool:

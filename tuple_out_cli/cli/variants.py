@@ -6,9 +6,9 @@ from typing import Annotated, ClassVar
 import typer
 
 from tuple_out_cli.cli.lazy_group import LazyGroup
-from tuple_out_cli.core.catalog import commands_under, game_names, listings
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Json, plain_key, plain_name
+from tuple_out_cli.core.listings import commands_under, game_names, listings
 from tuple_out_cli.core.presets import (
     Preset,
     built_in_folder,

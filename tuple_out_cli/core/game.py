@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import msgspec
 
-from tuple_out_cli.core.catalog import listings
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import Spelling, TupleOutError, UsageError
 from tuple_out_cli.core.fields import Fields, Json
+from tuple_out_cli.core.listings import listings
 from tuple_out_cli.core.match import (
     AnyStep,
     Chance,
@@ -25,12 +25,12 @@ from tuple_out_cli.core.match import (
 from tuple_out_cli.core.players import MAX_SEATS
 from tuple_out_cli.core.rule_keys import keys_of, newest_version, version_needed, written_keys
 from tuple_out_cli.core.text import quote
-from tuple_out_cli.core.variant import Rules
 
 if TYPE_CHECKING:
     from tuple_out_cli.core.programs.program import Program
 
 Row = tuple[object, ...]
+Rules = TypeVar("Rules")
 
 
 class FigureCounts(msgspec.Struct):

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import tomli
 
-from tuple_out_cli.core.catalog import default_game, listings
 from tuple_out_cli.core.errors import TupleOutError, UsageError, reason
 from tuple_out_cli.core.fields import Fields, Json, plain_key, plain_name
 from tuple_out_cli.core.files import (
@@ -21,6 +20,7 @@ from tuple_out_cli.core.files import (
     replace_file,
     user_path,
 )
+from tuple_out_cli.core.listings import default_game, listings
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import UNSAFE, listed, quote, suggest, visible
 

@@ -12,7 +12,6 @@ class Published(msgspec.Struct):
 
     inlined: ClassVar[tuple[str, ...]] = ()  # These fields' own keys take their place.
     unpublished: ClassVar[tuple[str, ...]] = ()  # Only screens use these fields.
-    newer: ClassVar[tuple[str, ...]] = ()  # These keys go last, so that no CSV column moves.
 
     @classmethod
     def keys(cls) -> list[str]:
@@ -44,7 +43,4 @@ def _keys_of(result: msgspec.Struct) -> Json:
             keys |= as_json(value) or {}
         else:
             keys[name] = as_json(value)
-    for key in kind.newer:
-        if key in keys:
-            keys[key] = keys.pop(key)
     return keys

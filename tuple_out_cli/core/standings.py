@@ -155,7 +155,7 @@ def t_95(freedom: int) -> float:
     )
 
 
-def wilson_interval(wins: int, games: int) -> tuple[float, float]:
+def wilson_interval(wins: float, games: int) -> tuple[float, float]:
     """Give Wilson's 95% interval, with the continuity correction of half a game.
 
     Without that, it misses one time in six for a player who hardly ever wins, or ever loses.
@@ -163,8 +163,8 @@ def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     return _least_rate(wins, games), 1 - _least_rate(games - wins, games)
 
 
-def _least_rate(wins: int, games: int) -> float:
-    if wins == 0:
+def _least_rate(wins: float, games: int) -> float:
+    if wins <= 0.5:
         return 0.0
     fewer = wins - 0.5
     reach = Z_95 * sqrt(fewer * (games - fewer) / games + Z_95**2 / 4)

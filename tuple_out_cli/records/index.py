@@ -8,9 +8,8 @@ import os
 import time
 import weakref
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext, suppress
-from io import BytesIO
 from pathlib import Path
 from typing import IO
 
@@ -20,11 +19,10 @@ from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.files import NoHomeError
 from tuple_out_cli.core.progress import Report
 from tuple_out_cli.core.text import visible
-from tuple_out_cli.records.block_summary import Context, Summarizer
-from tuple_out_cli.records.log import cache_path, read_note, stamp_of, write_note
+from tuple_out_cli.records.block_summary import Context, summarize
 from tuple_out_cli.records.log_files import MAX_LINE_BYTES, is_plain_file, plain_copy
+from tuple_out_cli.records.notes import cache_path, read_note, stamp_of, write_note
 from tuple_out_cli.records.parsing import LineCount, Parsed, Parser
-from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.records.replay import why_unsound
 from tuple_out_cli.records.store import LASTING, Store
 
@@ -84,7 +82,6 @@ class LogIndex:
 
     def __init__(self, path: Path, parser: Parser, report: Report) -> None:
         self.path = path
-        self.summarizer = Summarizer(parser)
         self.blocks: list[Block] = []
         self.store = Store(None)
         self.fault: str | None = None  # This says why the log could not be unpacked to its end.
@@ -221,37 +218,18 @@ class LogIndex:
 
     def _add_block(self, start: int, data: bytes, text: bytes) -> None:
         """Add a block for `data`, of which only `text` is to be read."""
-        lines = BytesIO(text).readlines()
-        parsed = Parsed()
-        unsound: list[Unsound] = []
-        headers: Sequence[RecordHeader]
-        clean = self.summarizer.of_clean_lines(lines)
-        if clean and not any(context.has_person for context in clean[1]):
-            headers, contexts = clean
-        else:
-            clean = None
-            parsed = self._parser.parse(text)
-            unsound = _unsound_among(parsed)
-            parsed = _without(parsed, [each.row for each in unsound])
-            headers = [game.header for game in parsed.games]
-        ids = [header.id for header in headers]
-        repeats = self._repeats_among(ids)
-        if repeats or not clean:
-            if clean:
-                parsed = self._parser.parse(text)
-            games = _without(parsed, repeats).games
-            headers = [game.header for game in games]
-            ids = [header.id for header in headers]
-            contexts = self.summarizer.of_games(games)
-        times = [header.time for header in headers]
-        ended_lines = len(lines)
-        if lines and not text.endswith(b"\n"):
-            ended_lines -= 1
+        parsed = self._parser.parse(text)
+        unsound = _unsound_among(parsed)
+        sound = _without(parsed, [each.row for each in unsound])
+        repeats = self._repeats_among([game.header.id for game in sound.games])
+        games = _without(sound, repeats).games
+        ids = [game.header.id for game in games]
+        times = [game.header.time for game in games]
         block = Block(
             start=start,
             length=len(data),
             checksum=zlib.crc32(data),
-            lines=ended_lines,
+            lines=text.count(b"\n"),
             is_open=not data.endswith(b"\n"),
             games=len(ids),
             repeats=repeats,
@@ -260,7 +238,7 @@ class LogIndex:
             latest=max(times).timestamp() if times else 0.0,
             damaged=parsed.damaged,
             newer=parsed.newer,
-            contexts=contexts,
+            contexts=summarize(games),
         )
         self.blocks.append(block)
         self.store.put(block.name, "ids", ids)
@@ -294,7 +272,7 @@ class LogIndex:
 
 def _unsound_among(parsed: Parsed) -> list[Unsound]:
     """Replay people's games, and count those that fail as damaged. Bots' are too many to replay."""
-    unsound = []
+    unsound: list[Unsound] = []
     for row, game in enumerate(parsed.games):
         if game.header.has_person and (cause := why_unsound(game)):
             unsound.append(Unsound(row, game.header.id, cause))

@@ -1,16 +1,9 @@
-"""This appends to the records file, so that a game that is reported finished is on the disk.
-
-It also lets a reader know, without reading the log, that it has only been appended to. A stamp is
-all that the system says of a file's last change. Whoever checks the whole log leaves a note with
-a new token and the stamp. A writer who finds the log as the note says moves the note's stamp on.
-So while the token stands and the stamp matches, nothing but such appends has happened.
-"""
+"""This appends to the records file, so that a game that is reported finished is on the disk."""
 
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from hashlib import sha256
 from io import FileIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,9 +13,7 @@ import msgspec
 from tuple_out_cli.core.errors import TupleOutError, reason
 from tuple_out_cli.core.files import (
     LOCK_SECONDS,
-    NoHomeError,
     NoLocksError,
-    home,
     locked,
     open_shared,
     sync_file,
@@ -35,6 +26,7 @@ from tuple_out_cli.records.log_files import (
     is_plain_file,
     why_unwritable,
 )
+from tuple_out_cli.records.notes import read_note, stamp_of, write_note
 from tuple_out_cli.records.record import RecordHeader
 
 if TYPE_CHECKING:
@@ -210,26 +202,3 @@ def _write(file: FileIO, lines: Sequence[bytes]) -> os.stat_result:
     status = os.fstat(file.fileno())
     sync_file(file.fileno())
     return status
-
-
-def stamp_of(status: os.stat_result) -> str:
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
-
-
-def cache_path(log: Path, suffix: str) -> Path:
-    """Give the place of a log's index or note."""
-    name = sha256(os.fsencode(os.path.realpath(log))).hexdigest()[:24]
-    return home() / "cache" / f"index-{name}{suffix}"
-
-
-def read_note(log: Path) -> tuple[str, str]:
-    """Give the token and the stamp in a log's note. Both are empty if there is no note."""
-    with suppress(OSError, NoHomeError, ValueError), cache_path(log, ".note").open("rb") as file:
-        token, _, stamp = file.read(200).decode().partition(" ")
-        return token, stamp
-    return "", ""
-
-
-def write_note(log: Path, token: str, stamp: str) -> None:
-    with suppress(OSError, NoHomeError):  # A torn or missing note costs only a check of the log.
-        cache_path(log, ".note").write_text(f"{token} {stamp}")

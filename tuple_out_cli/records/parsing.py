@@ -7,10 +7,11 @@ from typing import Any
 
 import msgspec
 
-from tuple_out_cli.core.catalog import game_names, load_game
+from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import AnyGame, Row
+from tuple_out_cli.core.listings import game_names
 from tuple_out_cli.core.players import seat_keys
 from tuple_out_cli.core.text import listed, visible
 from tuple_out_cli.core.variant import label_of

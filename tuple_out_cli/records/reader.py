@@ -12,7 +12,7 @@ from tuple_out_cli.core.errors import TupleOutError, reason
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.progress import Report, long_task, part_of
 from tuple_out_cli.core.text import counted, visible
-from tuple_out_cli.records.block_summary import Context
+from tuple_out_cli.records.block_summary import Context, summarize
 from tuple_out_cli.records.corrections import (
     Correction,
     Corrections,
@@ -140,9 +140,7 @@ class Part:
     def contexts(self) -> list[Context]:
         if not (self._hidden or self._renames):
             return self.block.contexts
-        return self.answer(
-            "summary", list[Context], lambda: self.index.summarizer.of_games(self.games())
-        )
+        return self.answer("summary", list[Context], lambda: summarize(self.games()))
 
 
 class LogReader:

@@ -10,9 +10,10 @@ from typing import Annotated
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from tuple_out_cli.core.catalog import game_names, load_game
+from tuple_out_cli.core.catalog import load_game
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import Row
+from tuple_out_cli.core.listings import game_names
 from tuple_out_cli.core.match import Outcome, Result
 from tuple_out_cli.core.players import HUMAN, MAX_SEATS, Player
 from tuple_out_cli.core.rule_keys import SHARED_VERSION
@@ -54,6 +55,10 @@ class SeriesMark(msgspec.Struct, frozen=True):
         return (self.best_of + 1) // 2
 
 
+class TurnTaker(msgspec.Struct, gc=False):
+    player: int
+
+
 class RecordHeader(msgspec.Struct, gc=False):
     """These are the keys that every game's record shares. Decoding skips the history after them."""
 
@@ -69,6 +74,7 @@ class RecordHeader(msgspec.Struct, gc=False):
     undos: Annotated[int, msgspec.Meta(ge=0)] = 0
     match: SeriesMark | None = None
     outright: bool = False  # Somebody won at once, so the scores did not decide.
+    turns: tuple[TurnTaker, ...] = ()  # A race lists these, so that its quickest wins can be found.
     # This is no key of a record. The reader fills it in with the `name_key` of each seat.
     seat_keys: tuple[str, ...] = msgspec.field(default=(), name=" seat keys")
 

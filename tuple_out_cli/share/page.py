@@ -16,8 +16,8 @@ from typing import Any, Generic
 import jinja2
 from markupsafe import Markup, escape
 
-from tuple_out_cli.core.catalog import package_of
 from tuple_out_cli.core.errors import MoveError
+from tuple_out_cli.core.listings import package_of
 from tuple_out_cli.core.match import CHANCE, Event, GameStep, Move, View
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.variant import Rules

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import msgspec
 
-from tuple_out_cli.core.catalog import default_game, game_names
 from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import NoHomeError, home, read_small_file
+from tuple_out_cli.core.listings import default_game, game_names
 from tuple_out_cli.records.corrections import current_names, renames_of
 from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.table.run import AnyRun

@@ -72,7 +72,7 @@ def play_series(
             _pass_on(save, following, is_planned)
         yield line
         table.tell(line)
-        news = _news(log, table.run, header, line)
+        news = _news(log, table.run, header)
         for display in displays:
             display.finish(header, news)
         if not (is_planned or _end_or_play_again(table.run, displays, following)):
@@ -111,7 +111,7 @@ def _watch_bots(
     return line
 
 
-def _news(log: Log | None, run: AnyRun, header: RecordHeader, line: bytes) -> list[str]:
+def _news(log: Log | None, run: AnyRun, header: RecordHeader) -> list[str]:
     """List the bests that a game has brought."""
     if log is None:
         return []
@@ -119,7 +119,7 @@ def _news(log: Log | None, run: AnyRun, header: RecordHeader, line: bytes) -> li
     from tuple_out_cli.records.stats.leaderboard import new_bests
 
     try:
-        return new_bests(log.path, run.game, run.rules, header, line)
+        return new_bests(log.path, run.game, run.rules, header)
     except TupleOutError:  # The game is on record, whatever else is wrong with the log.
         return []
 

@@ -37,13 +37,11 @@ def write_data(
     rows: Sequence[object] | None = None,
     columns: Sequence[str] = (),
     settings: dict[str, Any] | None = None,
-    newer: Sequence[str] = (),
 ) -> None:
     """Write a result in a machine format.
 
     CSV takes `rows`, or else the result's own items. Each row ends with the `settings` that gave
-    the result, so that it can be repeated from a spreadsheet alone. Before those come the `newer`
-    keys, so that they move no column that a release had.
+    the result, so that it can be repeated from a spreadsheet alone.
     """
     from tuple_out_cli.core.results import as_json  # Text output need not wait for msgspec.
 
@@ -54,16 +52,15 @@ def write_data(
     elif output is Format.JSONL:
         emit("".join(json_text(item) + "\n" for item in items))
     elif rows is None:
-        _write_table(items, columns, settings or {}, newer, output)
+        _write_table(items, columns, settings or {}, output)
     else:
-        _write_table(as_json(rows), columns, settings or {}, newer, output)
+        _write_table(as_json(rows), columns, settings or {}, output)
 
 
 def _write_table(
     rows: list[dict[str, Any]],
     columns: Sequence[str],
     settings: dict[str, Any],
-    newer: Sequence[str],
     output: Format,
 ) -> None:
     """Write objects as CSV. The parts of nested values get columns of their own, at the end."""
@@ -76,7 +73,7 @@ def _write_table(
             parts.update(_parts(key, row.get(key)))
         more_columns.update(parts)
         wide_rows.append(parts | row | settings)
-    columns = sorted(dict.fromkeys([*columns, *more_columns]), key=lambda column: column in newer)
+    columns = list(dict.fromkeys([*columns, *more_columns]))
     if columns:
         columns += settings
         emit(csv_header(columns, output))

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
-from tuple_out_cli.core.catalog import package_of
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.listings import package_of
 from tuple_out_cli.core.match import AnyStep
 from tuple_out_cli.core.variant import Rules
 from tuple_out_cli.records.record import RecordHeader

@@ -1,6 +1,6 @@
 """These are the random rule sets of the property-based tests.
 
-They are drawn field by field from `Rules` and `Bonus`, so a new key is drawn with no change here.
+They are drawn field by field from `Rules` and `EFFECTS`, so a new key needs no change here.
 """
 
 from hypothesis import assume
@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.rule_keys import keys_of
-from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, Bonus
+from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, EFFECTS
 from tuple_out_cli.games.tuple_out.bots import BOTS, Sight
 from tuple_out_cli.games.tuple_out.preset import UnplayableError, read_rules
 from tuple_out_cli.games.tuple_out.rules import Rules
 
 ENDINGS = ("race", "finished round", "turn limit", "target and turns", "all three")
+FIRST_KEYS = ("when", "points", "multiplier", "face", "total", "dice")  # A bonus of version 1.
 
 
 def rules_of(**keys):
@@ -38,10 +39,16 @@ def values_of(key):
     raise AssertionError(f"Say in {__name__} which values to draw for {key.name}.")
 
 
-def draw_keys(draw, owner, values, house):
-    """Draw a value for each of the owner's fields. Only `house` includes those after version 1."""
+def values_of_effect(effect):
+    if effect.is_switch:
+        return st.sampled_from([False, False, False, True])
+    return st.sampled_from([0, 0, 1, 3, "all" if effect.takes_all else 0])
+
+
+def draw_keys(draw, values, house):
+    """Draw a value for each key of the rules. Only `house` includes those after version 1."""
     keys = {}
-    for key in keys_of(owner):
+    for key in keys_of(Rules):
         if key.since > 1 and not house:
             continue
         if key.name in values:
@@ -64,25 +71,22 @@ def details(draw, when, dice, faces):
 
 @st.composite
 def bonuses(draw, dice, faces, house=False):
-    when = draw(st.sampled_from(list(CONDITIONS)))
+    known = [name for name, row in CONDITIONS.items() if house or row.since == 1]
+    when = draw(st.sampled_from(known))
     condition = CONDITIONS[when]
-    values = {
+    values = {key: values_of_effect(effect) for key, effect in EFFECTS.items()}
+    values |= {
         "when": st.just(when),
         "points": st.integers(-4, 5),
         "multiplier": st.integers(0, 2),
         "unless": st.sampled_from([False, False, False, True]),
-        "penalty": st.sampled_from([0, 0, 1, 3, "all"]),
-        "wins": st.sampled_from([False, False, False, True]),
         "name": st.sampled_from(["", "Lucky"]),
     }
-    for other in CONDITIONS.values():
-        if other.takes:
-            values[other.takes.key] = st.none()
     if condition.takes and (condition.takes.required or draw(st.booleans())):
         values[condition.takes.key] = details(when, dice, faces)
     if condition.of_tuple_out:
         values |= {"multiplier": st.none(), "ends_turn": st.none(), "unless": st.none()}
-    keys = draw_keys(draw, Bonus, values, house)
+    keys = {key: draw(value) for key, value in values.items() if house or key in FIRST_KEYS}
     if keys.pop("unless", False):
         keys["unless"] = keys.pop("when")  # A preset writes the condition under this key.
     return keys
@@ -124,6 +128,6 @@ def rule_sets(
     if ending in ("race", "finished round"):
         values["turns"] = st.none()
     try:
-        return rules_of(**draw_keys(draw, Rules, values, house))
+        return rules_of(**draw_keys(draw, values, house))
     except UnplayableError:
         assume(False)  # Any other refusal means that a key is drawn wrongly, and fails the test.

@@ -8,7 +8,7 @@ import pytest
 
 from tests.games.tuple_out.strategies import rules_of
 from tuple_out_cli import api
-from tuple_out_cli.games.tuple_out.record import TurnFigures
+from tuple_out_cli.games.tuple_out.turn_figures import TurnFigures
 
 
 def figures_or_fault(line, rules):

@@ -1,6 +1,6 @@
 """Fort Boyard: a team wins keys in ten challenges, then guesses the code word."""
 
-from tuple_out_cli.core.catalog import Listing
+from tuple_out_cli.core.listings import Listing
 
 LISTING = Listing(
     place=5,

@@ -1,6 +1,6 @@
 """Video poker is for one player, and knows the exact worth of every hold and pay table."""
 
-from tuple_out_cli.core.catalog import Listing
+from tuple_out_cli.core.listings import Listing
 
 LISTING = Listing(
     place=3,

@@ -125,8 +125,6 @@ class Accuracy(msgspec.Struct):
 class HandStatistics(Published):
     """These are the game's own figures in a player's statistics."""
 
-    newer = ("accuracy",)
-
     hands: int
     total_bet: int
     total_paid: int

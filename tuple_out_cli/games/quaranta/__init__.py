@@ -1,6 +1,6 @@
 """Quaranta is a contract rummy of eight hands, each with its own way to open."""
 
-from tuple_out_cli.core.catalog import Listing
+from tuple_out_cli.core.listings import Listing
 
 LISTING = Listing(
     place=4,

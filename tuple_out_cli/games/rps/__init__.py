@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tuple_out_cli.core.catalog import Listing
+from tuple_out_cli.core.listings import Listing
 
 if TYPE_CHECKING:
     from tuple_out_cli.games.rps.bots.predictor import Predictor

@@ -1,6 +1,6 @@
 """Tuple Out is a dice game in which players re-roll for more points, and three alike score 0."""
 
-from tuple_out_cli.core.catalog import Listing
+from tuple_out_cli.core.listings import Listing
 
 LISTING = Listing(
     place=1,

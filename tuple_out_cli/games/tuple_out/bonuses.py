@@ -1,14 +1,14 @@
 """A bonus changes what a roll is worth when its condition holds.
 
 Each kind of condition is one row of `CONDITIONS`, which has its test, its words and its key.
+Each thing that a bonus can do is one row of `EFFECTS`, which has its limits, version and words.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from tuple_out_cli.core.fields import Fields, Json, as_integer, plain_key
-from tuple_out_cli.core.rule_keys import Key, version_needed
 from tuple_out_cli.core.text import UNSAFE, listed, plain_typing, quote
 
 Dice = tuple[int, ...]  # These are face values, lowest first.
@@ -24,17 +24,17 @@ WHOLE_SCORE = 10**15  # This penalty is more than any score, so it takes all of 
 class Bonus:
     """Each field is a key of a preset's `[[bonus]]` table."""
 
-    when: Annotated[str, Key(since=1)]  # This names a row of `CONDITIONS`.
-    points: Annotated[int, Key(since=1)] = 0
-    multiplier: Annotated[int, Key(since=1)] = 1
-    face: Annotated[int | None, Key(since=1)] = None
-    total: Annotated[int | None, Key(since=1)] = None
-    dice: Annotated[Dice | None, Key(since=1)] = None
-    unless: Annotated[bool, Key(since=2)] = False  # This turns the condition round.
-    penalty: Annotated[int, Key(since=2)] = 0
-    ends_turn: Annotated[bool, Key(since=2)] = False
-    name: Annotated[str, Key(since=1)] = field(default="", compare=False)
-    wins: Annotated[bool, Key(since=3)] = False  # A turn that ends on such dice wins the game.
+    when: str  # This names a row of `CONDITIONS`.
+    points: int = 0
+    multiplier: int = 1
+    face: int | None = None
+    total: int | None = None
+    dice: Dice | None = None
+    unless: bool = False  # This turns the condition round.
+    penalty: int = 0
+    ends_turn: bool = False
+    name: str = field(default="", compare=False)
+    wins: bool = False
 
     def applies(self, dice: Dice, tupled: Dice) -> bool:
         """Say whether this applies to a roll. `tupled` are the dice that tuple out, if any do."""
@@ -54,18 +54,77 @@ class Bonus:
         return f"anything but {condition.words(self)}"
 
     @property
-    def has_effect(self) -> bool:
-        changes_points = self.points or self.multiplier != 1
-        return bool(changes_points or self.penalty or self.ends_turn or self.wins)
+    def effects(self) -> dict[str, int]:
+        """Give the value of each effect that this has, in the order of `EFFECTS`."""
+        values = {key: getattr(self, key) for key in EFFECTS}
+        return {key: value for key, value in values.items() if value != EFFECTS[key].default}
 
     @property
     def format_version(self) -> int:
-        return max(version_needed(self), CONDITIONS[self.when].since)
+        versions = [EFFECTS[key].since for key in self.effects]
+        if self.unless:
+            versions.append(2)
+        return max([CONDITIONS[self.when].since, *versions])
 
     @property
     def is_house_rule(self) -> bool:
         """Say whether this does anything that the first version of the records could not say."""
         return self.format_version > 1
+
+
+class Ending(NamedTuple):
+    """This is all that a turn's last dice do. Each field but the points adds up an effect."""
+
+    points: int = 0
+    penalty: int = 0
+    wins: bool = False
+
+
+def ending_of(points: int, bonuses: Sequence[Bonus]) -> Ending:
+    totals: Json = {}
+    for key in Ending._fields[1:]:
+        total = sum(getattr(bonus, key) for bonus in bonuses)
+        totals[key] = bool(total) if EFFECTS[key].is_switch else min(total, WHOLE_SCORE)
+    return Ending(points, **totals)
+
+
+# The effects
+
+
+class Effect(NamedTuple):
+    words: Callable[[int], str]
+    since: int  # This is the first version of the records that has the effect.
+    default: int = 0  # A switch has False.
+    least: int = 0
+    most: int = MAX_BONUS_POINTS
+    takes_all: bool = False  # If set, the value "all" stands for a whole score.
+    in_play_off: bool = True
+
+    @property
+    def is_switch(self) -> bool:
+        return self.default is False
+
+
+def _penalty_words(penalty: int) -> str:
+    if penalty == WHOLE_SCORE:
+        return "lose your whole score"
+    return f"lose {penalty:,}"
+
+
+EFFECTS = {
+    "points": Effect(lambda points: f"{points:+}", since=1, least=-MAX_BONUS_POINTS),
+    "multiplier": Effect(lambda times: f"x{times}", since=1, default=1, most=MAX_MULTIPLIER),
+    "penalty": Effect(_penalty_words, since=2, takes_all=True, in_play_off=False),
+    "ends_turn": Effect(lambda _: "the turn ends", since=2, default=False),
+    "wins": Effect(lambda _: "you win the game", since=3, default=False),
+}
+
+
+def without_effects(bonuses: Sequence[Bonus], keys: Iterable[str]) -> tuple[Bonus, ...]:
+    """Take some effects out of these bonuses, and drop those that then do nothing."""
+    defaults: Json = {key: EFFECTS[key].default for key in keys}
+    reduced = [replace(bonus, **defaults) for bonus in bonuses]
+    return tuple(bonus for bonus in reduced if bonus.effects)
 
 
 # The conditions
@@ -189,7 +248,7 @@ CONDITIONS = {
 
 # A bonus's keys
 
-_COMMON_KEYS = ("when", "unless", "points", "multiplier", "penalty", "ends_turn", "wins", "name")
+_COMMON_KEYS = ("when", "unless", *EFFECTS, "name")
 _DETAIL_KEYS = {row.takes.key for row in CONDITIONS.values() if row.takes}
 _SYNONYMS = {"if": "when", "cost": "penalty", "lose": "penalty", "label": "name", "win": "wins"}
 
@@ -204,16 +263,8 @@ def read_bonus_keys(fields: Fields, outer_keys: Collection[str]) -> Bonus:
     link = "when" if "when" in fields else "unless"
     when = fields.choice(link, list(CONDITIONS), "")
     _check_keys(fields, link, when, outer_keys)
-    bonus = Bonus(
-        when,
-        points=fields.integer("points", -MAX_BONUS_POINTS, MAX_BONUS_POINTS, 0),
-        multiplier=fields.integer("multiplier", 0, MAX_MULTIPLIER, 1),
-        unless=link == "unless",
-        penalty=_read_penalty(fields),
-        ends_turn=fields.boolean("ends_turn", False),
-        name=_read_name(fields),
-        wins=fields.boolean("wins", False),
-    )
+    effects: Json = {key: _read_effect(fields, key) for key in EFFECTS}
+    bonus = Bonus(when, unless=link == "unless", name=_read_name(fields), **effects)
     condition = CONDITIONS[when]
     if condition.of_tuple_out:
         _refuse_senseless_tuple_out(bonus, fields)
@@ -241,15 +292,19 @@ def _check_keys(fields: Fields, link: str, when: str, outer_keys: Collection[str
         fields.refuse(f'{link} = "{when}" needs {quote(detail.key)} too, as in {example}.')
 
 
-def _read_penalty(fields: Fields) -> int:
-    value = fields.raw("penalty", 0)
+def _read_effect(fields: Fields, key: str) -> int:
+    effect = EFFECTS[key]
+    if effect.is_switch:
+        return fields.boolean(key, False)
+    if not effect.takes_all:
+        return fields.integer(key, effect.least, effect.most, effect.default)
+    value = fields.raw(key, 0)
     if isinstance(value, str) and plain_key(plain_typing(value)) == "all":
         return WHOLE_SCORE
-    penalty = as_integer(value)
-    if penalty is None or not 0 <= penalty <= MAX_BONUS_POINTS:
-        wanted = f'the points to lose, from 0 to {MAX_BONUS_POINTS:,}, or "all"'
-        fields.refuse_value("penalty", wanted)
-    return penalty
+    points = as_integer(value)
+    if points is None or not 0 <= points <= effect.most:
+        fields.refuse_value(key, f'the points to lose, from 0 to {effect.most:,}, or "all"')
+    return points
 
 
 def _read_name(fields: Fields) -> str:
@@ -278,14 +333,8 @@ def write_bonus_keys(bonus: Bonus) -> Json:
         keys["total"] = bonus.total
     if bonus.dice is not None:
         keys["dice"] = list(bonus.dice)
-    if bonus.penalty == WHOLE_SCORE:
-        keys["penalty"] = "all"
-    elif bonus.penalty:
-        keys["penalty"] = bonus.penalty
-    if bonus.ends_turn:
-        keys["ends_turn"] = True
-    if bonus.wins:
-        keys["wins"] = True
+    for key, value in bonus.effects.items():
+        keys[key] = "all" if value == WHOLE_SCORE else value
     if bonus.name:
         keys["name"] = bonus.name
     return keys

@@ -1,17 +1,21 @@
 """These are the built-in bots. Those that need the solver import it, and NumPy, when prepared."""
 
 from enum import Flag, auto
-from functools import lru_cache, partial
-from typing import ClassVar
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING, ClassVar
 
 from tuple_out_cli.core.chance import Purpose, game_key, splitmix
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import Seat
 from tuple_out_cli.core.text import quote, suggest, whole_number
-from tuple_out_cli.games.tuple_out.engine import State, starting_on
+from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.flow import starting_on
 from tuple_out_cli.games.tuple_out.rules import STOP, Dice, Move, Rules, legal_moves, merit
 from tuple_out_cli.games.tuple_out.scoring import score_after, score_turn, simply_adds
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
+
+if TYPE_CHECKING:
+    from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 
 _REMEMBERED_HANDS = 500_000
 _ROLLS_PER_WHIM = 5
@@ -81,7 +85,7 @@ class ThresholdBot(Bot):
         points = hand.points
         if self.score_matters and view.play_off is None:
             rules = self.rules
-            taken, points = score_turn(view.own_score, points, hand.penalty, rules)
+            taken, points = score_turn(view.own_score, hand.ending, rules)
             # Close to an exact target, no turn may be able to add the bot's number of points.
             if rules.exact_finish and view.own_score - taken + points == rules.target:
                 return STOP
@@ -97,15 +101,15 @@ class EasyBot(Bot):
         self._key = game_key(seed, number, Purpose.BOTS)
 
     def choose(self, view: State) -> Move:
-        view, rules = view.in_play(self.rules)
+        position, rules = view.in_play(self.rules)
         hand = view.hand
         if hand.wins:
             return STOP
-        after = score_after(view.own_score, hand.points, hand.penalty, rules)
+        after = score_after(position.own_score, hand.ending, rules)
         if not rules.lowest_wins:
             if rules.target and after >= rules.target:
                 return STOP
-            if after <= view.own_score:
+            if after <= position.own_score:
                 return hand.free
         average_face = merit(sum(rules.faces) / len(rules.faces), rules)
         enough = average_face * rules.dice
@@ -161,11 +165,14 @@ class OptimalBot(Bot):
 
     looks_at = Sight.DICE | Sight.SCORES
 
-    def prepare(self) -> None:
+    @cached_property
+    def advisor(self) -> "Advisor":
         require_solvable_turn(self.rules)
         from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 
-        self.advisor = advisor_for(self.rules, self.players, starting_on([self.largest_head_start]))
+        return advisor_for(self.rules, self.players, starting_on([self.largest_head_start]))
+
+    def prepare(self) -> None:
         self.advisor.valuation.solve()
 
     @property

@@ -2,14 +2,16 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from tuple_out_cli.core.match import NOBODY
 from tuple_out_cli.core.text import counted, listed, spelled
-from tuple_out_cli.games.tuple_out.engine import PlayOff, State, Step, TurnEnded
+from tuple_out_cli.games.tuple_out.bonuses import Ending
+from tuple_out_cli.games.tuple_out.engine import State, Step, TurnEnded
+from tuple_out_cli.games.tuple_out.flow import PlayOff, Position, after_turn
 from tuple_out_cli.games.tuple_out.rules import (
     Hand,
     Rules,
-    ends_with_turn,
-    is_last_turn,
     merit,
     rolls_left,
     spaced,
@@ -17,13 +19,15 @@ from tuple_out_cli.games.tuple_out.rules import (
 from tuple_out_cli.games.tuple_out.scoring import (
     can_finish_from,
     can_reach,
-    fate_of_stopping,
-    finished_seats,
-    points_to_beat,
     score_dice,
     score_turn,
-    scores_after,
     tuple_out_total,
+)
+from tuple_out_cli.games.tuple_out.stakes import (
+    fate_of_stopping,
+    finished_seats,
+    is_last_turn,
+    points_to_beat,
 )
 from tuple_out_cli.games.tuple_out.wording import (
     bonus_note,
@@ -53,8 +57,8 @@ def round_note(state: State, rules: Rules) -> str:
     if state.play_off is not None:
         return f"play-off round {state.play_off.rules.play_off_round}"
     if rules.turns:
-        return f"round {state.round} of {rules.turns}"
-    return f"round {state.round}"
+        return f"round {state.position.round} of {rules.turns}"
+    return f"round {state.position.round}"
 
 
 def bonus_notes(hand: Hand) -> list[str]:
@@ -86,7 +90,7 @@ def tuple_out_notes(state: State, hand: Hand, name: str, rules: Rules) -> list[N
     if state.hand.points:
         loss = f"{counted(state.hand.points, 'point')} gone!"
     notes = [Note(f"{alike}{named_rules or ' ' + loss}", "bad")]
-    if hand.penalty:  # Otherwise it scores 0, as the scoreboard is about to say.
+    if hand.ending.penalty:  # Otherwise it scores 0, as the scoreboard is about to say.
         notes.append(Note(f"{name} {turn_effect(state, hand, rules)} this turn.", "plain"))
     return notes
 
@@ -105,19 +109,19 @@ def worth_notes(hand: Hand, rules: Rules) -> list[Note]:
 
 def choice_notes(state: State, hand: Hand, rules: Rules) -> list[Note]:
     """Say what helps a person to choose: what stopping would do, and what a re-roll may bring."""
-    state, rules = state.in_play(rules)
-    return _stopping_notes(state, hand, rules) + _one_more_notes(state.own_score, hand, rules)
+    position, rules = state.in_play(rules)
+    return _stopping_notes(position, hand, rules) + _one_more_notes(position.own_score, hand, rules)
 
 
-def _stopping_notes(state: State, hand: Hand, rules: Rules) -> list[Note]:
-    if fate := fate_of_stopping(state.scores, state.seat, state.round, hand, rules):
+def _stopping_notes(position: Position, hand: Hand, rules: Rules) -> list[Note]:
+    if fate := fate_of_stopping(position, hand, rules):
         notes = [_FATES[fate]]
-        if fate != "win" and (need := _need(state, state.seat, rules)):
+        if fate != "win" and (need := _need(position, rules)):
             notes.append(Note(f"You need {need}.", "aside"))
         return notes
-    if why := why_nothing_counts(state.own_score, hand, rules):
+    if why := why_nothing_counts(position.own_score, hand, rules):
         return [Note(f"{why.capitalize()}.", "bad")]
-    total = scores_after(state.scores, state.seat, hand, rules)[state.seat]
+    total = after_turn(position, hand.ending, rules).position.scores[position.seat]
     if total == hand.points:
         return []
     return [Note(f"Stopping makes {total:,} in all.", "aside")]
@@ -158,8 +162,8 @@ def stop_offer(state: State, rules: Rules) -> str:
     """Say what stopping would do, in words that follow "stop and"."""
     if state.hand.wins:
         return "win the game"
-    state, rules = state.in_play(rules)
-    taken, added = score_turn(state.own_score, state.hand.points, state.hand.penalty, rules)
+    position, rules = state.in_play(rules)
+    taken, added = score_turn(position.own_score, state.hand.ending, rules)
     if taken:
         return f"lose {taken:,}, then score {added:,}"
     return f"score {added:,}"
@@ -196,8 +200,8 @@ def progress_note(state: State, seat: int, rules: Rules) -> str:
         return "the winner"
     if state.play_off is not None:
         return _play_off_note(state.play_off, seat)
-    if _is_last_turn_of_many(state, rules):
-        return _last_turn_note(state, seat, rules)
+    if state.actor != NOBODY and _is_last_turn_of_many(state.position, rules):
+        return _last_turn_note(state.position, seat, rules)
     parts = []
     if rules.target is not None:
         short = rules.target - state.scores[seat]
@@ -210,7 +214,7 @@ def progress_note(state: State, seat: int, rules: Rules) -> str:
         else:
             parts.append(f"{short:,} to go")
     if state.actor != NOBODY and rules.turns is not None:
-        turns_left = rules.turns - state.round
+        turns_left = rules.turns - state.position.round
         if seat >= state.seat:  # This round's turn is still to come.
             turns_left += 1
         parts.append(f"{counted(turns_left, 'turn')} left")
@@ -226,13 +230,16 @@ def _play_off_note(play_off: PlayOff, seat: int) -> str:
     return "to play off"
 
 
-def _last_turn_note(state: State, seat: int, rules: Rules) -> str:
-    if seat in finished_seats(state.scores, state.seat, state.round, rules):
+def _last_turn_note(position: Position, seat: int, rules: Rules) -> str:
+    if seat in finished_seats(position, rules):
         return "finished"
-    if need := _need(state, seat, rules):
-        return f"needs {need}"
-    if _is_out_of_reach(state, seat, rules):
-        return "cannot catch up"
+    is_to_move = seat == position.seat
+    if is_to_move or not rules.lowest_wins:  # Otherwise the others' points have yet to be added.
+        own_turn = replace(position, seat=seat)
+        if need := _need(own_turn, rules, is_to_move):
+            return f"needs {need}"
+        if _is_out_of_reach(own_turn, rules):
+            return "cannot catch up"
     if rules.lowest_wins:
         return "1 turn left"
     return "in the lead"
@@ -244,11 +251,11 @@ def _last_turn_note(state: State, seat: int, rules: Rules) -> str:
 def stake_note(state: State, rules: Rules, name: str | None = None) -> str:
     """Say what hangs on a last turn or a play-off. With no name, its player is spoken to."""
     played, played_rules = state.in_play(rules)
-    if not _is_last_turn_of_many(played, played_rules):
+    if state.actor == NOBODY or not _is_last_turn_of_many(played, played_rules):
         return ""
     outright = [bonus.words for bonus in rules.bonus if bonus.wins]
     other_way = f", or {listed(outright, 'or')}" if outright else ""
-    mark = points_to_beat(played.scores, played.seat, played.round, played_rules)
+    mark = points_to_beat(played, played_rules)
     if state.play_off is not None:
         if mark is None:
             return "Play-off: set the score to beat."
@@ -256,49 +263,39 @@ def stake_note(state: State, rules: Rules, name: str | None = None) -> str:
             return f"Play-off: match {mark:,}, which cannot be beaten."
         how = " with fewer points" if rules.lowest_wins else ""
         return f"Play-off: beat {mark:,}{how}."
-    if need := _need(state, state.seat, rules):
+    if need := _need(played, rules):
         who_needs = f"{name} needs" if name else "you need"
         return f"Last turn: {who_needs} {need}{other_way}."
-    if _is_out_of_reach(state, state.seat, rules):
+    if _is_out_of_reach(played, rules):
         only_way = f", so only {listed(outright, 'or')} can win" if outright else ""
         return f"Last turn: the best score is out of reach{only_way}."
     return "Last turn."
 
 
-def _is_last_turn_of_many(state: State, rules: Rules) -> bool:
-    has_rivals = state.actor != NOBODY and len(state.scores) > 1
-    return has_rivals and is_last_turn(state.scores, state.round, rules)
+def _is_last_turn_of_many(position: Position, rules: Rules) -> bool:
+    return len(position.scores) > 1 and is_last_turn(position, rules)
 
 
-def _mark_for(state: State, seat: int, rules: Rules) -> int | None:
-    """Give the points with which a seat's last turn would draw level, if they are known."""
-    if rules.lowest_wins and seat != state.seat:
-        return None  # Those who play before this seat have yet to add their points.
-    return points_to_beat(state.scores, seat, state.round, rules)
+def _is_out_of_reach(position: Position, rules: Rules) -> bool:
+    mark = points_to_beat(position, rules)
+    return mark is not None and not can_reach(mark, position.own_score, rules)
 
 
-def _is_out_of_reach(state: State, seat: int, rules: Rules) -> bool:
-    mark = _mark_for(state, seat, rules)
-    return mark is not None and not can_reach(mark, state.scores[seat], rules)
-
-
-def _need(state: State, seat: int, rules: Rules) -> str | None:
-    """Give words such as "14 to win" for a seat's last turn, if the dice can give them."""
-    mark = _mark_for(state, seat, rules)
-    if mark is None or mark < 0 or _is_out_of_reach(state, seat, rules):
+def _need(position: Position, rules: Rules, is_to_move: bool = True) -> str | None:
+    """Give words such as "14 to win" for a last turn, if the dice can give them."""
+    mark = points_to_beat(position, rules)
+    if mark is None or mark < 0 or _is_out_of_reach(position, rules):
         return None
-    if not can_reach(mark + merit(1, rules), state.scores[seat], rules):
+    if not can_reach(mark + merit(1, rules), position.own_score, rules):
         exactly = "exactly " if rules.exact_finish else ""
         return f"{exactly}{mark:,} to tie"
-    scores = list(state.scores)
     if rules.lowest_wins:
         points = mark - 1
         need = f"{points:,} or fewer"
     else:
-        points = least_that_counts(scores[seat], mark + 1, rules)
+        points = least_that_counts(position.own_score, mark + 1, rules)
         need = f"{points:,}"
-    scores[seat] += points
-    if seat == state.seat and ends_with_turn(scores, seat, state.round, rules):
+    if is_to_move and after_turn(position, Ending(points), rules).is_over:
         return f"{need} to win"
     return f"{need} to lead"
 

@@ -10,17 +10,20 @@ from tuple_out_cli.core.game import Game, Row
 from tuple_out_cli.core.match import AnyStep, Seat
 from tuple_out_cli.core.rule_keys import newest_version
 from tuple_out_cli.games.tuple_out import bots, dice, notation, preset, record, wording
-from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, Bonus
-from tuple_out_cli.games.tuple_out.engine import Engine, Event, State, starting_on
+from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, EFFECTS
+from tuple_out_cli.games.tuple_out.coaching import export
+from tuple_out_cli.games.tuple_out.engine import Engine, Event, State
+from tuple_out_cli.games.tuple_out.flow import starting_on
 from tuple_out_cli.games.tuple_out.head_starts import why_no_start
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, can_tie, format_version, merit
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
+from tuple_out_cli.games.tuple_out.turn_figures import TurnFigures
 
 if TYPE_CHECKING:
     from tuple_out_cli.core.programs.program import Program
+    from tuple_out_cli.games.tuple_out.analysis.figures import Analysis
     from tuple_out_cli.games.tuple_out.coaching.review import Review
-    from tuple_out_cli.games.tuple_out.contests.skill import Skills
-    from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
+    from tuple_out_cli.games.tuple_out.coaching.skill import Skills
     from tuple_out_cli.records.stats.selection import Selection
 
 
@@ -34,9 +37,9 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     bot_names = bots.bot_names("12")
     computers: ClassVar = {"easy": "bot:easy", "good": "bot:greedy", "perfect": "bot:optimal"}
     stand_in = "bot:greedy"
-    figures = record.TurnFigures
+    figures = TurnFigures
     has_analysis = True
-    export_columns = record.EXPORT_COLUMNS
+    export_columns = export.COLUMNS
 
     def read_rules(self, fields: Fields) -> Rules:
         return preset.read_rules(fields)
@@ -50,7 +53,8 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     @property
     def newest_version(self) -> int:
         conditions = [condition.since for condition in CONDITIONS.values()]
-        return max(newest_version(Rules), newest_version(Bonus), *conditions)
+        effects = [effect.since for effect in EFFECTS.values()]
+        return max(newest_version(Rules), *conditions, *effects)
 
     def merit(self, rules: Rules, score: int) -> int:
         return int(merit(score, rules))
@@ -127,7 +131,7 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         require_solvable_turn(rules)
 
     def analyze(self, rules: Rules, seats: int = 2) -> "Analysis":
-        from tuple_out_cli.games.tuple_out.solver.analysis import analyze
+        from tuple_out_cli.games.tuple_out.analysis.figures import analyze
 
         return analyze(rules, seats)
 
@@ -157,11 +161,11 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         self, kind: str, line: bytes, rules: Rules, starts: Sequence[int]
     ) -> Iterable[tuple[int, Row]]:
         if kind == "turn":
-            return record.turn_rows(line, rules)
-        return record.move_rows(line, rules, starts)
+            return export.turn_rows(line, rules)
+        return export.move_rows(line, rules, starts)
 
     def skills(self, selection: "Selection", names: Sequence[str], quickly: bool) -> "Skills":
-        from tuple_out_cli.games.tuple_out.contests.skill import skills
+        from tuple_out_cli.games.tuple_out.coaching.skill import skills
 
         return skills(selection, names, quickly)
 

@@ -8,7 +8,7 @@ from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 from tuple_out_cli.core.players import EVEN, HeadStarts, Player, name_key
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.text import plain_typing, quote, suggest, whole_number
-from tuple_out_cli.games.tuple_out.engine import starting_on
+from tuple_out_cli.games.tuple_out.flow import starting_on
 from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, Rules
 from tuple_out_cli.games.tuple_out.scoring import can_finish_from
 
@@ -123,8 +123,7 @@ def _fairest(valuation: "Valuation", candidates: list[tuple[int, ...]]) -> tuple
     players = len(starts_by_seat)
     gaps = []
     for seat in range(players):
-        # A game begins as though its last seat had just ended round 0.
-        chances = valuation.after_turn(players - 1, 0, starts_by_seat, seat)
+        chances = valuation.value(starting_on(starts_by_seat), seat)
         gaps.append(chances - 1 / players)
     if players <= _MOST_SEATS_TRIED_IN_FULL:
         unfairness = np.abs(gaps).max(axis=0)

@@ -27,11 +27,11 @@ from tuple_out_cli.games.tuple_out.rules import (
     STOP,
     Move,
     Rules,
-    is_last_turn,
     kept_dice,
     rolls_left,
 )
-from tuple_out_cli.games.tuple_out.scoring import points_to_beat, score_turn, simply_adds
+from tuple_out_cli.games.tuple_out.scoring import score_turn, simply_adds
+from tuple_out_cli.games.tuple_out.stakes import is_last_turn, points_to_beat
 
 _LISTS = (list, tuple)
 _TURN_KEYS = {"dice", "free", "points", "penalty", "rolls_left", "wins", "rules"}
@@ -188,7 +188,8 @@ class OwnBot(Seat[State, Move]):
             self._fail(error, "")
         except ProgramError as error:
             position = f"dice {list(view.hand.dice)}, scores {list(view.scores)}"
-            self._fail(error, f"\nThe position: {position}, seat {view.seat}, round {view.round}.")
+            turn = f"seat {view.seat}, round {view.position.round}"
+            self._fail(error, f"\nThe position: {position}, {turn}.")
 
     def hear(self, record: bytes) -> None:
         try:
@@ -224,15 +225,16 @@ class BotFailedError(TupleOutError):
 def view_for_bots(state: State, rules: Rules, rule_keys: object, number: int) -> Json:
     """Give the view that a user's `choose` is called with, in game `number`."""
     hand = state.hand
+    position = state.position
     played, played_rules = state.in_play(rules)
-    taken, added = score_turn(played.own_score, hand.points, hand.penalty, played_rules)
+    taken, added = score_turn(played.own_score, hand.ending, played_rules)
     view = {
         "dice": list(hand.dice),
         "free": list(hand.free),
         "points": added,
-        "scores": list(state.scores),
-        "seat": state.seat,
-        "round": state.round,
+        "scores": list(position.scores),
+        "seat": position.seat,
+        "round": position.round,
         "rules": rule_keys,
         "game": number,
     }
@@ -243,8 +245,8 @@ def view_for_bots(state: State, rules: Rules, rule_keys: object, number: int) ->
     if rules.bonus and any(bonus.wins for bonus in rules.bonus):
         view["wins"] = hand.wins
     if rules.last_turn or rules.tie_break or rules.lowest_wins:
-        view["last_turn"] = is_last_turn(played.scores, played.round, played_rules)
-        view["to_beat"] = points_to_beat(played.scores, played.seat, played.round, played_rules)
+        view["last_turn"] = is_last_turn(played, played_rules)
+        view["to_beat"] = points_to_beat(played, played_rules)
     if rules.tie_break:
         view["play_off"] = None
     if play_off := state.play_off:

@@ -20,6 +20,7 @@ from tuple_out_cli.games.tuple_out.bonuses import (
     MAX_DICE,
     MAX_FACE,
     Bonus,
+    Ending,
     read_bonus_keys,
     write_bonus_keys,
 )
@@ -268,12 +269,11 @@ def _why_never_met(rules: Rules) -> str | None:
 
 def _why_unwinnable(rules: Rules) -> str | None:
     endings = turn_endings(rules)
-    most_points, _ = endings[-1]
-    cause = _why_never_opens(rules, most_points)
+    cause = _why_never_opens(rules, endings[-1].points)
     if cause:
         return cause
     target = rules.target or 0
-    if not any(score_after(0, points, penalty, rules) for points, penalty in endings):
+    if not any(score_after(0, ending, rules) for ending in endings):
         first = ""
         if rules.opening:
             first = f" after a first one of {rules.opening:,} or more"
@@ -298,13 +298,13 @@ def _why_never_opens(rules: Rules, most_points: int) -> str | None:
     )
 
 
-def _may_reach(target: int, endings: list[tuple[int, int]], rules: Rules) -> bool:
+def _may_reach(target: int, endings: list[Ending], rules: Rules) -> bool:
     """Give False only where it is certain that no run of turns reaches the target."""
     seen = {0}
     waiting = [0]
     while waiting and len(seen) * len(endings) < _MOST_TURNS_TRIED:
         before = waiting.pop()
-        reached = {score_after(before, points, penalty, rules) for points, penalty in endings}
+        reached = {score_after(before, ending, rules) for ending in endings}
         fresh = reached - seen
         if max(fresh, default=0) >= target:
             return True
@@ -317,7 +317,7 @@ def idle_bonuses(rules: Rules) -> list[Bonus]:
     """List the bonuses that change nothing or never apply, which are probably slips."""
     idle = []
     for bonus in rules.bonus:
-        if not (bonus.has_effect and _may_apply(bonus, rules)):
+        if not (bonus.effects and _may_apply(bonus, rules)):
             idle.append(bonus)
     return idle
 

@@ -1,15 +1,12 @@
 """The rules of Tuple Out are data, and each question about them is decided in one function.
 
 - What is legal: `legal_moves` lists the moves, and `kept_dice` refuses any other.
-- Whether the game is over: `ends_with_turn`.
-- Which score is the better, and who won: `merit` and `winning_seats`.
+- Which score is the better, and who leads: `merit` and `winning_seats`.
 
-What a roll is worth, and what a turn does to a score, are decided in `scoring`.
-
+What a roll is worth is decided in `scoring`, and what follows a turn in `flow`.
 Those that take `Numbers` serve the engine with integers, and the solver and simulator with arrays.
 """
 
-import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -22,7 +19,7 @@ import msgspec
 from tuple_out_cli.core.errors import IllegalMoveError
 from tuple_out_cli.core.rule_keys import Key, version_needed
 from tuple_out_cli.core.text import listed, spelled
-from tuple_out_cli.games.tuple_out.bonuses import Bonus
+from tuple_out_cli.games.tuple_out.bonuses import EFFECTS, Bonus, Ending, without_effects
 from tuple_out_cli.games.tuple_out.bonuses import Dice as Dice
 
 Move = Dice  # A move is the dice to re-roll.
@@ -67,9 +64,9 @@ def play_off_rules(rules: Rules) -> PlayOffRules:
     number = 1
     if isinstance(rules, PlayOffRules):
         number = rules.play_off_round + 1
-    bonuses = [dataclasses.replace(bonus, penalty=0) for bonus in rules.bonus]
+    left_out = [key for key, effect in EFFECTS.items() if not effect.in_play_off]
     keys = msgspec.structs.asdict(turn_rules(rules))
-    keys["bonus"] = tuple(bonus for bonus in bonuses if bonus.has_effect)
+    keys["bonus"] = without_effects(rules.bonus, left_out)
     keys.update(turns=1, tie_break=number < MOST_PLAY_OFF_ROUNDS, play_off_round=number)
     return PlayOffRules(**keys)
 
@@ -105,11 +102,17 @@ class Hand(msgspec.Struct, frozen=True):
     dice: Dice
     tupled_out: bool
     free: Dice  # These may be re-rolled. There are none once the turn must end.
-    points: int
+    ending: Ending
     bonuses: tuple[Bonus, ...]
-    penalty: int = 0
     roll: int = 1  # This counts the turn's rolls, but only where the rules limit them.
-    wins: bool = False  # A turn that ends on this hand wins the game, whatever the scores.
+
+    @property
+    def points(self) -> int:
+        return self.ending.points
+
+    @property
+    def wins(self) -> bool:
+        return self.ending.wins
 
 
 def is_fixed(face: int, dice: Dice, rules: Rules) -> bool:
@@ -184,33 +187,7 @@ def spaced(dice: Iterable[int]) -> str:
     return " ".join(map(str, dice))
 
 
-# When the game is over, and who won
-
-
-def ends_with_turn(
-    scores: Sequence[Numbers], seat: int, round_number: Numbers, rules: Rules
-) -> Numbers:
-    """Say whether the scores end the game, once this seat's turn has brought them."""
-    round_is_complete = seat == len(scores) - 1
-    return is_over(watched_score(scores, seat, rules), round_is_complete, round_number, rules)
-
-
-def watched_score(scores: Sequence[Numbers], seat: int, rules: Rules) -> Numbers:
-    """Give the score that is held against the target after this seat's turn."""
-    if rules.last_turn:
-        # Play comes back to the first who reached the target before it does to any other.
-        return scores[(seat + 1) % len(scores)]
-    return _greatest(scores)
-
-
-def is_over(
-    watched: Numbers, round_is_complete: Numbers, round_number: Numbers, rules: Rules
-) -> Numbers:
-    """Say whether the turn just finished ends the game. `&` and `|` let this serve arrays too."""
-    reached = rules.target is not None and watched >= rules.target
-    by_target = reached & (round_is_complete | (not rules.finish_round))
-    by_turn_limit = round_is_complete & (round_number == rules.turns)
-    return by_target | by_turn_limit
+# Who leads
 
 
 def may_be_past_target(seat: int, mover: int, rules: Rules) -> bool:
@@ -223,11 +200,6 @@ def can_tie(rules: Rules) -> bool:
     return bool(rules.turns or rules.finish_round or rules.last_turn or rules.lowest_wins)
 
 
-def is_last_turn(scores: Sequence[int], round_number: int, rules: Rules) -> bool:
-    """Say whether the player to move is sure to have no other turn, a play-off aside."""
-    return round_number == rules.turns or (rules.target is not None and max(scores) >= rules.target)
-
-
 def merit(score: Numbers, rules: Rules) -> Numbers:
     """Say how good a score is: the score itself or, where the lowest wins, its negative."""
     if rules.lowest_wins:
@@ -238,17 +210,10 @@ def merit(score: Numbers, rules: Rules) -> Numbers:
 def winning_seats(scores: Sequence[Numbers], rules: Rules) -> list[Numbers]:
     """Say of each seat whether it wins a game that ends on these scores. Several winners tie."""
     merits = [merit(score, rules) for score in scores]
-    most = _greatest(merits)
-    return [each == most for each in merits]
-
-
-def _greatest(numbers: Sequence[Numbers]) -> Numbers:
-    if isinstance(numbers, tuple):  # The engine's scores are plain, and it asks after every turn.
-        return max(numbers)
-    most = numbers[0]
-    for each in numbers[1:]:
+    most = merits[0]
+    for each in merits[1:]:
         most = where(each > most, each, most)
-    return most
+    return [each == most for each in merits]
 
 
 def where(condition: Numbers, chosen: Numbers, otherwise: Numbers) -> Numbers:

@@ -4,7 +4,12 @@ from dataclasses import replace
 from itertools import groupby, islice
 
 from tuple_out_cli.core.text import counted, listed, spelled
-from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, MAX_BONUS_POINTS, WHOLE_SCORE, Bonus
+from tuple_out_cli.games.tuple_out.bonuses import (
+    CONDITIONS,
+    EFFECTS,
+    MAX_BONUS_POINTS,
+    Bonus,
+)
 from tuple_out_cli.games.tuple_out.preset import is_plain_die, tuple_out_may_pay
 from tuple_out_cli.games.tuple_out.rules import (
     Hand,
@@ -163,30 +168,15 @@ def name_faces(rules: Rules) -> str:
 
 def bonus_effect(bonus: Bonus) -> str:
     """Say what a bonus does, as in "x2 then +5" or "lose 10 and the turn ends"."""
-    arithmetic = []
-    if bonus.multiplier != 1:
-        arithmetic.append(f"x{bonus.multiplier}")
-    has_other_effect = arithmetic or bonus.penalty or bonus.ends_turn or bonus.wins
-    if bonus.points or not has_other_effect:
-        arithmetic.append(f"{bonus.points:+}")
-    effects = []
+    words = {key: EFFECTS[key].words(value) for key, value in bonus.effects.items()}
+    arithmetic = [words.pop(key) for key in ("multiplier", "points") if key in words]
     if bonus.multiplier == 0 and bonus.points == -MAX_BONUS_POINTS:
-        effects.append("nothing is scored")
+        arithmetic = ["nothing is scored"]
     elif bonus.is_house_rule and arithmetic == ["x0"]:
-        effects.append("the dice count 0")
+        arithmetic = ["the dice count 0"]
     elif bonus.multiplier == 1 and bonus.points < 0:
-        effects.append(f"{counted(-bonus.points, 'point')} off")
-    elif arithmetic:
-        effects.append(" then ".join(arithmetic))
-    if bonus.penalty == WHOLE_SCORE:
-        effects.append("lose your whole score")
-    elif bonus.penalty:
-        effects.append(f"lose {bonus.penalty:,}")
-    if bonus.ends_turn:
-        effects.append("the turn ends")
-    if bonus.wins:
-        effects.append("you win the game")
-    return listed(effects)
+        arithmetic = [f"{counted(-bonus.points, 'point')} off"]
+    return listed(filter(None, [" then ".join(arithmetic), *words.values()])) or "+0"
 
 
 def stands_alone(bonus: Bonus) -> bool:
@@ -226,8 +216,8 @@ def _unexpected_result(bonus: Bonus, hand: Hand) -> str | None:
     is_turned_off = hand.tupled_out and not CONDITIONS[bonus.when].of_tuple_out
     if not (bonus in hand.bonuses or (is_turned_off and bonus.applies(hand.dice, ()))):
         return None
-    if hand.penalty < bonus.penalty:
-        return f"only {hand.penalty:,} is lost" if hand.penalty else "nothing is lost"
+    if hand.ending.penalty < bonus.penalty:
+        return f"only {hand.ending.penalty:,} is lost" if hand.ending.penalty else "nothing is lost"
     if bonus.multiplier == 0 and bonus.points <= 0 and hand.points:
         return f"the turn scores {hand.points:,}"
     total = 0 if hand.tupled_out else sum(hand.dice)
@@ -265,7 +255,7 @@ def what_stopping_does(before: int, hand: Hand, rules: Rules) -> str:
     """Give words such as "scores 12" or "scores nothing (too many: you need exactly 9)"."""
     if hand.wins:
         return "wins the game"
-    taken, added = score_turn(before, hand.points, hand.penalty, rules)
+    taken, added = score_turn(before, hand.ending, rules)
     effects = []
     if taken:
         effects.append(f"loses {taken:,}")
@@ -279,7 +269,7 @@ def what_stopping_does(before: int, hand: Hand, rules: Rules) -> str:
 
 def why_nothing_counts(before: int, hand: Hand, rules: Rules) -> str | None:
     """Say why ending the turn with this hand would not add its points, if it would not."""
-    taken, added = score_turn(before, hand.points, hand.penalty, rules)
+    taken, added = score_turn(before, hand.ending, rules)
     if added == hand.points:
         return None
     if before == 0 and hand.points < rules.opening:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from tuple_out_cli.core.catalog import game_names
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import AnyGame
+from tuple_out_cli.core.listings import game_names
 from tuple_out_cli.core.players import name_key, shown_name
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
 from tuple_out_cli.core.text import counted, visible
-from tuple_out_cli.records.block_summary import FEATS_KEPT, Context, Feat, PlayerResults, turns_in
+from tuple_out_cli.records.block_summary import FEATS_KEPT, Context, Feat, PlayerResults
 from tuple_out_cli.records.corrections import renamed_seats, renames_of
 from tuple_out_cli.records.parsing import RuleSet
 from tuple_out_cli.records.reader import LogReader
@@ -224,9 +224,7 @@ def leaderboard(selection: Selection) -> Leaderboard:
     return board
 
 
-def new_bests(
-    log: Path, game: AnyGame, rules: object, finished: RecordHeader, line: bytes
-) -> list[str]:
+def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -> list[str]:
     """Announce people's new bests. Bots' scores are left out, or a batch would end all hope."""
     rule_set = RuleSet(game, rules)
     merit = rule_set.merit
@@ -242,7 +240,7 @@ def new_bests(
     if rule_set.is_solo_race(seats) and game.target(rules):
         bests = _personal_bests(log, rule_set, finished.id, lambda person: person.solo_races, neg)
         name = people[0].name
-        return _news_of_solo_race(name, turns_in(line), bests, name_key(on_record[name]))
+        return _news_of_solo_race(name, len(finished.turns), bests, name_key(on_record[name]))
     if not rule_set.ranks_scores(seats, finished.outright):
         return []
     if not rule_set.low_score_wins and not any(entry.score for entry in people):

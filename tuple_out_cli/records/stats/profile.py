@@ -3,7 +3,6 @@
 import re
 import zlib
 from array import array
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -13,8 +12,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from tuple_out_cli.core.catalog import game_names
 from tuple_out_cli.core.game import FigureCounts, Figures
+from tuple_out_cli.core.listings import game_names
 from tuple_out_cli.core.match import Result
 from tuple_out_cli.core.players import name_key, shown_name
 from tuple_out_cli.core.results import Published
@@ -70,41 +69,14 @@ class Stretch(msgspec.Struct):
         results = "".join([result[0] for _, result, _, _ in ordered])
         return cls(results, times[0], times[-1], zlib.compress(times, 1), ordered[-RECENT_GAMES:])
 
-    def times(self) -> "array[float]":
-        return array("d", zlib.decompress(self.packed_times))
 
-
-def in_order(stretches: Sequence[Stretch]) -> bytes:
-    """Give all the results in order of time. At equal times, the later line is the later game.
-
-    Overlapping stretches are merged in arrays, because sorting a million games takes seconds.
-    """
+def _results_by_time(stretches: Sequence[Stretch]) -> bytes:
+    """Give all the results in order of time. At equal times, the later line is the later game."""
+    results = "".join(stretch.results for stretch in stretches).encode()
     if all(earlier.last <= later.first for earlier, later in pairwise(stretches)):
-        return "".join(stretch.results for stretch in stretches).encode()
-    times = array("d")
-    results = bytearray()
-    for stretch in stretches:
-        # The games that are later than this stretch's first are taken off, and merged with it.
-        start = bisect_right(times, stretch.first)
-        later_times = times[start:]
-        later_results = results[start:]
-        del times[start:]
-        del results[start:]
-        if not later_times:
-            times += stretch.times()
-            results += stretch.results.encode()
-            continue
-        done = 0
-        for moment, result in zip(stretch.times(), stretch.results.encode(), strict=True):
-            end = bisect_right(later_times, moment, done)
-            times += later_times[done:end]
-            results += later_results[done:end]
-            times.append(moment)
-            results.append(result)
-            done = end
-        times += later_times[done:]
-        results += later_results[done:]
-    return bytes(results)
+        return results
+    times = array("d", b"".join(zlib.decompress(each.packed_times) for each in stretches))
+    return bytes(results[game] for game in sorted(range(len(times)), key=times.__getitem__))
 
 
 def form_of(stretches: Sequence[Stretch], results: bytes) -> Form:
@@ -348,7 +320,7 @@ def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
     by_start = _tally_by(rows, lambda row: row.starts)
     by_game = _tally_by(rows, lambda row: row.game)
     stretches = [piece.stretch for piece in pieces if piece.stretch]
-    results = in_order(stretches)
+    results = _results_by_time(stretches)
     return Profile(
         name=rows[0].name if rows else name.strip(),
         counts=total.counts(),

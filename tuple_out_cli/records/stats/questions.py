@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, TypeVar, runtime_checkable
 
-from tuple_out_cli.core.catalog import default_game, load_game, titles_of_games_that
+from tuple_out_cli.core.catalog import load_game, titles_of_games_that
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_name
+from tuple_out_cli.core.listings import default_game
 from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.records.reader import LogReader

@@ -9,8 +9,6 @@ import msgspec
 from tuple_out_cli.core.standings import Tally
 from tuple_out_cli.records.block_summary import best_of
 
-NEWER_KEYS = ("lowest_wins", "games_left_out")  # CSV has these last, so that no column moves.
-
 
 class Scores(msgspec.Struct):
     """These are left empty over several games, whose scores are neither compared nor added."""

@@ -14,7 +14,7 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import plain_key
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.text import plain_typing, quote
-from tuple_out_cli.records.block_summary import Context
+from tuple_out_cli.records.block_summary import Context, summarize
 from tuple_out_cli.records.parsing import Recorded, RuleSet
 from tuple_out_cli.records.reader import LogReader, Part
 from tuple_out_cli.records.record import CLOCK_SLACK_SECONDS, RecordHeader
@@ -84,7 +84,7 @@ class Selection:
                 part,
                 "summary",
                 list[Context],
-                lambda games: part.index.summarizer.of_games(each.game for each in games),
+                lambda games: summarize(each.game for each in games),
             )
         return found
 

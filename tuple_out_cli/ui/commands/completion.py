@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from tuple_out_cli.core.catalog import default_game, game_names, games_that, load_game
+from tuple_out_cli.core.catalog import games_that, load_game
 from tuple_out_cli.core.errors import TupleOutError
+from tuple_out_cli.core.listings import default_game, game_names
 from tuple_out_cli.core.presets import (
     built_in_folder,
     named_preset,

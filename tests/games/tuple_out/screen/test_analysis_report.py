@@ -7,8 +7,8 @@ import pytest
 
 from tests.harness import run
 from tuple_out_cli.core.presets import find_preset
-from tuple_out_cli.games.tuple_out.contests.variants import compare_rules
 from tuple_out_cli.games.tuple_out.screen.analysis_report import score_chart
+from tuple_out_cli.games.tuple_out.variants import compare_rules
 
 
 @pytest.mark.slow

@@ -9,16 +9,18 @@ import pytest
 from tests.games.tuple_out.simulator.test_simulator import assert_same_games, runner_for
 from tests.games.tuple_out.strategies import rules_of
 from tuple_out_cli.core.rule_keys import keys_of
+from tuple_out_cli.games.tuple_out.analysis.figures import analyze, best_moves
 from tuple_out_cli.games.tuple_out.bonuses import Bonus
+from tuple_out_cli.games.tuple_out.flow import NOTHING, Position
 from tuple_out_cli.games.tuple_out.rules import PlayOffRules, Rules
-from tuple_out_cli.games.tuple_out.simulator import packed_games, vector_games
+from tuple_out_cli.games.tuple_out.simulator import packed_games
 from tuple_out_cli.games.tuple_out.solver import duel_solver, estimate, limits
-from tuple_out_cli.games.tuple_out.solver.analysis import analyze, best_moves
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
 from tuple_out_cli.games.tuple_out.solver.win_chances import (
     DuelChances,
     EstimatedChances,
+    GeneralChances,
     GridChances,
     valuation_for,
 )
@@ -26,9 +28,9 @@ from tuple_out_cli.table.batch import EngineRunner
 
 KEY_LISTS = {
     "SOLVER_KEYS": limits,
+    "GRID_KEYS": limits,
     "DUEL_KEYS": duel_solver,
     "RACE_KEYS": estimate,
-    "SIMULATOR_KEYS": vector_games,
     "PACKED_KEYS": packed_games,
 }
 BLIND_BOTS = ["bot:cautious", "bot:threshold:12"]
@@ -105,17 +107,18 @@ def test_the_cache_tells_rules_apart_by_a_new_key(key, with_key):
 def test_the_solvers_own_fast_paths_stand_aside_for_a_new_key(key, with_key, teach):
     teach(key, "SOLVER_KEYS")
     rules = with_key(rules_of(target=10))
+    assert isinstance(valuation_for(rules, 2), GeneralChances)
+    teach(key, "GRID_KEYS")
     assert isinstance(valuation_for(rules, 2), GridChances)
-    assert valuation_for(rules, 4).race is None
+    assert valuation_for(rules, 8).race is None
     teach(key, "DUEL_KEYS", "RACE_KEYS")
     assert isinstance(valuation_for(rules, 2), DuelChances)
-    assert valuation_for(rules, 4).race is not None
+    assert valuation_for(rules, 8).race is not None
 
 
 @each_new_key
-@pytest.mark.parametrize("untaught", ["SOLVER_KEYS", "SIMULATOR_KEYS"])
-def test_the_engine_plays_while_any_part_lacks_a_new_key(key, with_key, untaught, teach):
-    teach(key, *(name for name in KEY_LISTS if name != untaught))
+def test_the_engine_plays_while_the_solver_lacks_a_new_key(key, with_key, teach):
+    teach(key, *(name for name in KEY_LISTS if name != "SOLVER_KEYS"))
     assert isinstance(runner_for(with_key(rules_of()), BLIND_BOTS), EngineRunner)
 
 
@@ -147,14 +150,13 @@ def test_greedy_and_solo_play_follow_merit(golf):
 @pytest.mark.parametrize("players", [2, 3])
 def test_the_estimates_follow_merit(players, golf):
     rules = golf(turns=3)
-    scores = list(np.indices([19] * players).reshape(players, -1))
-    exact = valuation_for(rules, players).after_turn(players - 1, 1, scores, 0)
+    positions = Position(0, 2, tuple(np.indices([19] * players).reshape(players, -1)))
+    exact = valuation_for(rules, players).value(positions, 0)
     graph = turn_graph(rules)
     if players == 2:
-        rough = estimate.DuelEstimate(rules, graph).chance_after(1, 1, scores[1], scores[0])
-        rough = 1 - rough
+        rough = estimate.DuelEstimate(rules, graph).value(positions, 0)
     else:
-        rough = EstimatedChances(rules, graph, players, 0).after_turn(2, 1, scores, 0)
+        rough = EstimatedChances(rules, graph, players, 0).value(positions, 0)
     assert np.abs(rough - exact).mean() < 0.03
 
 
@@ -173,10 +175,11 @@ def test_the_simulator_follows_merit(bots, golf):
 def test_the_estimate_knows_who_has_finished_in_a_last_lap(ending, golf):
     rules = golf(target=20, **{ending: True})
     others = np.indices([20, 20]).reshape(2, -1)
-    scores = [np.full(400, 22), others[0] + 6, others[1]]
-    exact = valuation_for(rules, 3).after_turn(1, 1, scores, 1)
-    rough = EstimatedChances(rules, turn_graph(rules), 3, 0).after_turn(1, 1, scores, 1)
+    scores = (np.full(400, 22), others[0] + 6, others[1])
+    positions = Position(1, 1, scores)
+    exact = valuation_for(rules, 3).after(positions, NOTHING, 1)
+    rough = EstimatedChances(rules, turn_graph(rules), 3, 0).after(positions, NOTHING, 1)
     assert np.abs(rough - exact).mean() < 0.05
     assert not rough[scores[1] > 22].any()
     four = valuation_for(rules, 4)
-    assert four.after_turn(2, 1, [22, 12, 13, 19], 2) == pytest.approx(0, abs=1e-9)
+    assert four.after(Position(2, 1, (22, 12, 13, 19)), NOTHING, 2) == pytest.approx(0, abs=1e-9)

@@ -11,7 +11,8 @@ from tests.games.tuple_out.strategies import ENDINGS, agents, rule_sets, rules_o
 from tuple_out_cli import api
 from tuple_out_cli.games.tuple_out.bots import make_bot
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
-from tuple_out_cli.games.tuple_out.engine import Position, State
+from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.flow import NOTHING, Position
 from tuple_out_cli.games.tuple_out.scoring import judge_roll
 from tuple_out_cli.games.tuple_out.solver import turn_solver
 from tuple_out_cli.games.tuple_out.solver.estimate import DuelEstimate
@@ -90,8 +91,7 @@ def assert_matches_slow_solver(rules, slow, seat, round_number, scores):
     advisor = Advisor(solved(rules, surplus=max(scores)))
     keeps = slow.keep_values(lambda gained: slow.after(seat, round_number, scores, gained))
     position = Position(seat, round_number, scores)
-    before = advisor.valuation.standing(1 - seat, round_number - (seat == 0), scores)
-    assert before[seat] == pytest.approx(keeps[()], abs=1e-8)
+    assert advisor.valuation.value(position, seat) == pytest.approx(keeps[()], abs=1e-8)
     for dice, points in zip(slow.rolls, slow.points, strict=True):
         expected = {move: keeps[keep] for move, keep in rerolls(dice, rules).items()}
         expected[()] = slow.after(seat, round_number, scores, points)
@@ -157,7 +157,7 @@ def test_solo_play_matches_the_slow_solver(rules):
         return known.get(score, 0)
 
     expected = final_score(1, 0) if rules.turns else minus_turns(0)
-    assert solved(rules, 1).after_turn(0, 0, [0], 0) == pytest.approx(expected, abs=1e-7)
+    assert solved(rules, 1).start([0])[0] == pytest.approx(expected, abs=1e-7)
 
 
 @pytest.mark.slow
@@ -174,7 +174,7 @@ def test_every_bot_can_end_its_turn_from_every_roll(rules, name, data):
     leads_to = {}
     for dice in slow.rolls:
         hand = judge_roll(dice, rules)
-        if hand.free and (move := bot.choose(State(0, 0, 1, scores, 1, hand))):
+        if hand.free and (move := bot.choose(State(0, Position(0, 1, scores), 1, hand))):
             chances = slow.chance[slow.keeps.index(rerolls(dice, rules)[move])]
             leads_to[dice] = {
                 roll for roll, chance in zip(slow.rolls, chances, strict=True) if chance
@@ -190,7 +190,7 @@ def test_equal_moves_are_settled_by_the_fewest_rerolls_then_the_fewest_dice():
     greedy.prepare()
     rules = rules_of(fix_at=3)
     moves = {
-        dice: greedy.choose(State(0, 0, 1, (0,), 1, judge_roll(dice, rules)))
+        dice: greedy.choose(State(0, Position(0, 1, (0,)), 1, judge_roll(dice, rules)))
         for dice in [(1, 5, 6), (1, 1, 6), (5, 6, 6)]
     }
     assert moves == {(1, 5, 6): (1,), (1, 1, 6): (1,), (5, 6, 6): ()}
@@ -208,7 +208,8 @@ def test_the_estimate_for_large_games_is_near_the_truth(keys):
     exact, estimate = solved(rules), DuelEstimate(rules, turn_graph(rules))
     assert exact.exact
     pairs = np.array(list(product(range(0, 99, 7), repeat=2))).T
-    gaps = np.abs(estimate.chance_after(0, 4, *pairs) - exact.after_turn(0, 4, pairs, 0))
+    positions = Position(1, 4, tuple(pairs))
+    gaps = np.abs(estimate.value(positions, 0) - exact.value(positions, 0))
     assert gaps.mean() < 0.02
     assert gaps.max() < 0.15
 
@@ -235,10 +236,10 @@ def test_the_duel_solver_and_the_grid_solver_agree(ending):
     duel = solved(rules)
     assert isinstance(duel, DuelChances)
     grid = GridChances(rules, duel.graph, players=2, surplus=0)
-    scores = list(np.indices([18, 18]).reshape(2, -1))
+    scores = tuple(np.indices([18, 18]).reshape(2, -1))
     for seat, round_number in [(1, 1), (0, 2)]:
-        by_duel = duel.after_turn(seat, round_number, scores, who=0)
-        by_grid = grid.after_turn(seat, round_number, scores, who=0)
+        by_duel = duel.after(Position(seat, round_number, scores), NOTHING, who=0)
+        by_grid = grid.after(Position(seat, round_number, scores), NOTHING, who=0)
         assert by_duel == pytest.approx(by_grid, abs=1e-8)
     assert np.hstack(duel.game_figures()) == pytest.approx(np.hstack(grid.game_figures()), abs=1e-7)
 
@@ -252,8 +253,8 @@ def test_a_target_out_of_reach_does_not_count_against_the_limit():
 @pytest.mark.parametrize(
     "trial",
     [
-        lambda before, points, penalty, rules: before + points - 5 * (points == 0),
-        lambda before, points, penalty, rules: 2 * before + points,
+        lambda before, ending, rules: before + ending.points - 5 * (ending.points == 0),
+        lambda before, ending, rules: 2 * before + ending.points,
     ],
     ids=["a score below 0", "a doubled score"],
 )

@@ -8,23 +8,19 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.text import counted, places_apart
+from tuple_out_cli.games.tuple_out.bonuses import Ending
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor, Choice
 from tuple_out_cli.games.tuple_out.commentary import least_that_counts
-from tuple_out_cli.games.tuple_out.engine import Position
+from tuple_out_cli.games.tuple_out.flow import NOTHING, Position, after_turn, turns_ahead
 from tuple_out_cli.games.tuple_out.rules import (
     Hand,
     Move,
     PlayOffRules,
-    ends_with_turn,
     merit,
     name_dice,
 )
-from tuple_out_cli.games.tuple_out.scoring import (
-    fate_of_stopping,
-    finished_seats,
-    scores_after,
-    simply_adds,
-)
+from tuple_out_cli.games.tuple_out.scoring import simply_adds
+from tuple_out_cli.games.tuple_out.stakes import fate_of_stopping, finished_seats
 from tuple_out_cli.games.tuple_out.wording import what_stopping_does, why_turn_ends
 
 # These say how large a chance is before the words for it are used.
@@ -115,11 +111,10 @@ class Reasons:
         # Most reasons speak of how things would stand after stopping.
         self._stop = next(choice for choice in self._choices if not choice.move)
         self._in_hand = round(self._stop.expected_points)
-        self._banked = scores_after(position.scores, seat, hand, rules)
-        self._stop_ends_game = bool(names) and ends_with_turn(
-            self._banked, seat, position.round, rules
-        )
-        self._fate = fate_of_stopping(position.scores, seat, position.round, hand, rules)
+        self._after = after_turn(position, hand.ending, rules)
+        self._banked = self._after.position.scores
+        self._stop_ends_game = bool(names) and self._after.is_over
+        self._fate = fate_of_stopping(position, hand, rules)
         self._stop_wins = self._fate == "win"
         merits = [merit(score, rules) for score in self._banked]
         # This is the seat of the rival who is doing best.
@@ -132,11 +127,11 @@ class Reasons:
     def _rivals_to_compare(self) -> list[int]:
         """List the rivals whose scores mean something beside this player's, once it is banked."""
         rules = self._rules
-        seat, round_number, scores, _ = self._position
+        seat = self._position.seat
         awaits_turns = rules.lowest_wins or isinstance(rules, PlayOffRules)
         if awaits_turns and not self._stop_ends_game:
-            return finished_seats(scores, seat, round_number, rules) or list(range(seat))
-        return [place for place in range(len(scores)) if place != seat]
+            return finished_seats(self._position, rules) or list(range(seat))
+        return [rival for rival in range(len(self._banked)) if rival != seat]
 
     def _edge(self, choice: Choice, other: Choice) -> float:
         """Say by how many points a move does better than another, on average."""
@@ -283,20 +278,17 @@ class Reasons:
     def _points_to_win(self, rival: int) -> int | None:
         """Give the points that would win it for the leading rival in their next turn, if any."""
         rules = self._rules
-        seat, round_number, _, _ = self._position
-        if rules.lowest_wins or rival in finished_seats(self._banked, seat, round_number, rules):
+        coming = [self._after.position, *turns_ahead(self._after.position, rules)]
+        their_turn = next((turn for turn in coming if turn.seat == rival), None)
+        if rules.lowest_wins or self._after.is_over or their_turn is None:
             return None
-        if rival < seat:
-            round_number += 1
-        if ends_with_turn(self._banked, rival, round_number, rules):
+        if after_turn(their_turn, NOTHING, rules).is_over:
             return self._lead + 1 if self._lead >= 0 else None
         if rules.target is None or max(self._banked) >= rules.target:
             return None
-        at_target = list(self._banked)
-        at_target[rival] = rules.target
-        if ends_with_turn(at_target, rival, round_number, rules):
-            return rules.target - self._banked[rival]
-        return None
+        need = rules.target - their_turn.own_score
+        enough = Ending(least_that_counts(their_turn.own_score, need, rules))
+        return need if after_turn(their_turn, enough, rules).is_over else None
 
     def _why_not_enough(self) -> str:
         """Say why to roll on, although stopping does as well on average."""

@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 from functools import cached_property, lru_cache, partial
 from itertools import groupby, product
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.games.tuple_out.engine import Position
+from tuple_out_cli.games.tuple_out.flow import Position
 from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules
-from tuple_out_cli.games.tuple_out.scoring import scores_after
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
+from tuple_out_cli.games.tuple_out.solver.positions import columns_of, stacked
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
 from tuple_out_cli.games.tuple_out.solver.win_chances import surplus_of, valuation_for
@@ -86,12 +88,8 @@ class Advisor:
             by_leader = advisor.standing_after(inner, hand)
             by_seat = dict(zip(position.play_off.seats, by_leader, strict=True))
             return [by_seat.get(seat, 0.0) for seat in range(len(position.scores))]
-        valuation = self.valuation
-        scores = scores_after(position.scores, position.seat, hand, valuation.rules)
-        if hand.wins:
-            players = range(len(scores))
-            return [float(valuation.after_win(position.seat, scores, who)) for who in players]
-        return valuation.standing(position.seat, position.round, scores)
+        seats = range(len(position.scores))
+        return [float(self.valuation.after(position, hand.ending, who)) for who in seats]
 
     def cost(self, position: Position, hand: Hand, move: Move) -> float:
         """Say what a move gives away against the best one."""
@@ -166,16 +164,17 @@ class Advisor:
         if len(self._plans) + len(new) > self._most_plans:
             self._plans.clear()
             new = wanted
-        for _, group in groupby(sorted(new), key=lambda position: (position.seat, position.round)):
+        new.sort(key=attrgetter("seat", "round", "scores"))
+        for _, group in groupby(new, key=attrgetter("seat", "round")):
             alike = list(group)
             for batch in self.graph.batches(len(alike)):
                 self._solve_together(alike[batch])
 
     def _solve_together(self, positions: list[Position]) -> None:
-        """Make the plans of positions that differ only in their scores."""
+        """Make the plans of positions that have the same seat and round."""
         first = positions[0]
-        scores = np.array([position.scores for position in positions])
-        worth = self.valuation.worth(first.seat, first.round, scores)
+        rows = np.array([columns_of(position) for position in positions])
+        worth = self.valuation.worth(stacked(first.seat, first.round, rows))
         solution = turn.best_play(self.graph, worth)
         new_plan = partial(_Plan, self._ending_of)
         plans = map(
@@ -187,7 +186,7 @@ class Advisor:
         """Let all rounds share their plans where there is no turn limit to tell them apart."""
         if self.valuation.rules.turns:
             return position
-        return Position(position.seat, 1, position.scores)
+        return replace(position, round=1)
 
     def _plan(self, position: Position) -> _Plan:
         if position.play_off is not None:
@@ -250,7 +249,7 @@ class Advisor:
         if graph.rules.lowest_wins:
             loses_turn &= graph.tupled_out
         else:
-            loses_turn &= graph.points <= graph.penalties
+            loses_turn &= graph.points <= [hand.ending.penalty for hand in graph.hands]
         return graph.expect(np.array([graph.tupled_out, loses_turn], float)).T
 
 

@@ -5,7 +5,6 @@ Tournaments, simulations and the statistics of skill all take their figures from
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, partial
-from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -14,13 +13,14 @@ from msgspec import UNSET, UnsetType
 from tuple_out_cli.core.standings import rounded
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
-from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.record import PlayedTurn
-from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, merit, spaced
-from tuple_out_cli.games.tuple_out.scoring import fate_of_stopping
+from tuple_out_cli.games.tuple_out.flow import Position
+from tuple_out_cli.games.tuple_out.record import Rolls, turns_from_record
+from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, Rules, merit, spaced
 from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
+from tuple_out_cli.games.tuple_out.stakes import fate_of_stopping
 from tuple_out_cli.games.tuple_out.wording import name_move
 
+Turns = Sequence[tuple[Position, Rolls]]
 KINDS_LISTED = 5
 _REMEMBERED_KINDS = 20_000
 
@@ -79,38 +79,39 @@ class Judge:
         """Give each seat's chance among perfect players who begin on these scores."""
         return self._start(tuple(starts))
 
-    def judge_games(self, games: Sequence[Sequence[PlayedTurn]]) -> list[list[JudgedSeat]]:
+    def judge_games(self, games: Sequence[Turns]) -> list[list[JudgedSeat]]:
         """Judge each seat of each game. Many games at once are quicker than one by one."""
-        positions = [[turn.position for turn in turns] for turns in games]
-        self.advisor.plan_ahead(chain.from_iterable(positions))
-        return list(map(self._judge_game, games, positions))
+        self.advisor.plan_ahead(position for turns in games for position, _ in turns)
+        return list(map(self._judge_game, games))
 
-    def _judge_game(
-        self, turns: Sequence[PlayedTurn], positions: Sequence[Position]
-    ) -> list[JudgedSeat]:
+    def judge_records(self, lines: Sequence[bytes], rules: Rules) -> list[list[JudgedSeat]]:
+        games = [turns_from_record(line, rules) for line in lines]
+        return self.judge_games([[(turn.position, turn.rolls) for turn in game] for game in games])
+
+    def _judge_game(self, turns: Turns) -> list[JudgedSeat]:
         seats = [JudgedSeat() for _ in range(self._players)]
-        for turn, position in zip(turns, positions, strict=True):
-            seat = seats[turn.seat]
-            decisions = turn.decisions
+        for position, rolls in turns:
+            seat = seats[position.seat]
+            decisions = rolls.decisions
             seat.moves += len(decisions)
             costs = self.advisor.costs(position, decisions)
             for (hand, move), cost in zip(decisions, costs, strict=True):
                 if cost:
                     best = self.advisor.best_move(position, hand)
-                    slip = Slip(turn.seat + 1, turn.round, turn.scores, hand.dice, move, best, cost)
-                    if turn.play_off is not None:
-                        slip.play_off = turn.play_off.rules.play_off_round
+                    where = (position.seat + 1, position.round, position.scores)
+                    slip = Slip(*where, hand.dice, move, best, cost)
+                    if position.play_off is not None:
+                        slip.play_off = position.play_off.rules.play_off_round
                     seat.slips.append((self._kind(position, hand, move, best), slip))
                     seat.given_away += cost
         return seats
 
     def _kind(self, position: Position, hand: Hand, move: Move, best: Move) -> Words:
         """Name a mistake by what was done wrong, and by when it was done."""
-        advisor, (seat, round_number, scores, _) = self.advisor.within(position)
-        rules = advisor.valuation.rules
-        if not best and fate_of_stopping(scores, seat, round_number, hand, rules) == "win":
+        advisor, position = self.advisor.within(position)
+        if not best and fate_of_stopping(position, hand, advisor.valuation.rules) == "win":
             return _WIN_REFUSED
-        return self._kind_on_score(advisor, scores[seat], hand, move, best)
+        return self._kind_on_score(advisor, position.own_score, hand, move, best)
 
     def _find_kind(self, advisor: Advisor, score: int, hand: Hand, move: Move, best: Move) -> Words:
         """Name any other mistake. Of the position, only the player's own score matters to that."""

@@ -7,9 +7,9 @@ import typer
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import plain_typing, quote, whole_number
+from tuple_out_cli.games.tuple_out.coaching.questions import read_position, read_roll, seat_names
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.notation import read_position, read_roll, seat_names
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 from tuple_out_cli.games.tuple_out.wording import what_stopping_does

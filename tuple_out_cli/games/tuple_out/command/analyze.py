@@ -15,8 +15,8 @@ from tuple_out_cli.games.tuple_out.command.options import (
     finish_and_show,
     rows_with_rules,
 )
-from tuple_out_cli.games.tuple_out.contests.variants import AnalyzedRules, compare_rules
 from tuple_out_cli.games.tuple_out.game import GAME
+from tuple_out_cli.games.tuple_out.variants import AnalyzedRules, compare_rules
 from tuple_out_cli.ui.commands.completion import preset_names
 from tuple_out_cli.ui.commands.options import (
     FormatOption,

@@ -120,8 +120,8 @@ def new(
 
 
 def _show_fairness(terminal: Terminal, name: str, rules: Rules) -> None:
+    from tuple_out_cli.games.tuple_out.analysis.figures import analyze
     from tuple_out_cli.games.tuple_out.screen.analysis_report import verdict
-    from tuple_out_cli.games.tuple_out.solver.analysis import analyze
 
     terminal.heading("Is it fair, and how long is it?", note="for two")
     try:

@@ -14,6 +14,7 @@ from tuple_out_cli.core.presets import Preset
 from tuple_out_cli.core.results import as_json
 from tuple_out_cli.core.text import counted, plain_typing, quote
 from tuple_out_cli.core.variant import Variant, choose_variant
+from tuple_out_cli.games.tuple_out.bonuses import EFFECTS
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.ui.commands.options import rule_option, rule_switch, warn_of_unused
@@ -98,7 +99,7 @@ def _read_bonus(text: str) -> Fields:
             if key in table:
                 raise UsageError(f"{source} gives {quote(key)} twice. Remove one.")
             table[key] = value.strip()
-        elif plain_key(part) in ("ends_turn", "wins"):
+        elif plain_key(part) in EFFECTS and EFFECTS[plain_key(part)].is_switch:
             table[plain_key(part)] = "true"
         elif key not in table:
             table[key] = part

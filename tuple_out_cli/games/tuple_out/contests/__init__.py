@@ -1,1 +1,1 @@
-"""Contests compare many games: simulations, tournaments, variants, and people's skill."""
+"""Bots are set against one another here, in simulations and in tournaments."""

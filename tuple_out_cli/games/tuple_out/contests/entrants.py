@@ -15,13 +15,13 @@ from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.players import MAX_NAME_LENGTH, Player, name_key, read_players
 from tuple_out_cli.core.text import WIDE_COMMAS, quote, visible
-from tuple_out_cli.games.tuple_out.contests.hand_ins import (
+from tuple_out_cli.games.tuple_out.classroom.hand_ins import (
     HandIn,
     find_hand_ins,
     is_bot_file,
     student_of,
 )
-from tuple_out_cli.games.tuple_out.contests.unpacking import Unpacker, is_zip
+from tuple_out_cli.games.tuple_out.classroom.unpacking import Unpacker, is_zip
 
 MOST_ENTRANTS = 64
 _SEAT = re.compile(r"(.*?=\s*)?(bot|py|exec):", re.I)

@@ -13,8 +13,8 @@ from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.own_files import write_beside_others
 from tuple_out_cli.core.shell import shell_line
 from tuple_out_cli.core.text import counted, spreadsheet_cell, visible
+from tuple_out_cli.games.tuple_out.classroom.hand_ins import name_at_home
 from tuple_out_cli.games.tuple_out.contests.entrants import free_name
-from tuple_out_cli.games.tuple_out.contests.hand_ins import name_at_home
 from tuple_out_cli.games.tuple_out.contests.ranking import Ranked, TournamentReport
 from tuple_out_cli.table.run import AnyRun
 

@@ -11,7 +11,7 @@ from tuple_out_cli.core.match import MAX_MOVES, AnyMatch, AnySeat, EndlessGameEr
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.programs.program import BrokenPromiseError, CannotStartError, SilenceError
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
-from tuple_out_cli.games.tuple_out.coaching.habits import Judge, JudgedSeat
+from tuple_out_cli.games.tuple_out.coaching.habits import Judge, JudgedSeat, Turns
 from tuple_out_cli.games.tuple_out.contests.luck_free import (
     Score,
     broken_off,
@@ -21,7 +21,7 @@ from tuple_out_cli.games.tuple_out.contests.luck_free import (
 )
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.own_bots import BotFailedError, OwnBot
-from tuple_out_cli.games.tuple_out.record import PlayedTurn, turns_from_events
+from tuple_out_cli.games.tuple_out.record import turns_from_events
 from tuple_out_cli.games.tuple_out.rules import Move, Rules
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.record import new_id
@@ -133,7 +133,7 @@ class _Played(msgspec.Struct):
     failure: Failure | None = None
     is_stalled: bool = False
     line: bytes | None = None
-    turns: list[PlayedTurn] = []
+    turns: Turns = []
     broken_off_at: State | None = None
 
 
@@ -213,7 +213,7 @@ class Referee:
         if played.failure and played.failure.is_forfeit:
             played.result = 0.0 if played.failure.side == 0 else 1.0
         if match and self._judge:
-            played.turns = turns_from_events(match.events, _STARTS)
+            played.turns = turns_from_events(match.events)
             if not match.is_over:
                 played.broken_off_at = watcher.last_view
         return played

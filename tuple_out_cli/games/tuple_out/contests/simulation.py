@@ -25,9 +25,8 @@ from tuple_out_cli.games.tuple_out.contests.luck_free import (
     result_of,
     without_luck,
 )
-from tuple_out_cli.games.tuple_out.engine import starting_on
+from tuple_out_cli.games.tuple_out.flow import starting_on
 from tuple_out_cli.games.tuple_out.own_bots import BotFailedError, OwnBot
-from tuple_out_cli.games.tuple_out.record import turns_from_record
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.record import read_header
 from tuple_out_cli.table.batch import (
@@ -98,9 +97,7 @@ def simulator_for(table: Table) -> "Simulator":
     from tuple_out_cli.games.tuple_out.simulator.vector_games import Simulator
 
     run = table.run
-    return Simulator(
-        run.rules, list(table.bots.values()), run.deals.seed, run.roster.starter, table.play
-    )
+    return Simulator(run.rules, list(table.bots.values()), run.deals.seed, run.roster.starter)
 
 
 def require_bots(players: Sequence[Player]) -> None:
@@ -188,8 +185,7 @@ class AuditedBatch(Batch):
         if self._judge is None or not lines:
             return
         run = self.run
-        games = [turns_from_record(line, run.rules) for line in lines]
-        for line, seats in zip(lines, self._judge.judge_games(games), strict=True):
+        for line, seats in zip(lines, self._judge.judge_records(lines, run.rules), strict=True):
             number = run.deals.numbers[self._judged]
             self._judged += 1
             for player, judged in zip(run.roster.order_of_play(number), seats, strict=True):

@@ -69,9 +69,10 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
         effect = commentary.turn_effect(step.before, hand, self.rules)
         if step.before.play_off is not None and not hand.wins:
             effect += " in the play-off"
-        if ended.seat == self.viewer:
+        seat = ended.position.seat
+        if seat == self.viewer:
             self._turns_told.clear()
-        self._turns_told.append(f"{self.players[ended.seat].name} {how} with {dice} and {effect}.")
+        self._turns_told.append(f"{self.players[seat].name} {how} with {dice} and {effect}.")
         del self._turns_told[:-_MOST_TURNS_TOLD]
 
     def story(self) -> list[str]:

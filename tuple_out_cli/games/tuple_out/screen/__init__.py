@@ -9,7 +9,7 @@ from tuple_out_cli.ui.game_screens import GameScreens, SkillScreens
 from tuple_out_cli.ui.terminal import Terminal
 
 if TYPE_CHECKING:
-    from tuple_out_cli.games.tuple_out.record import TurnStatistics
+    from tuple_out_cli.games.tuple_out.turn_figures import TurnStatistics
     from tuple_out_cli.records.record import RecordHeader
     from tuple_out_cli.table.batch import Summary
     from tuple_out_cli.table.run import Run

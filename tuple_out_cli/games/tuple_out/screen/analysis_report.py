@@ -1,5 +1,6 @@
 """The reports of `variants analyze` and `variants sweep`, in words that the hand-out shares."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import partial
 from math import ceil
@@ -8,21 +9,20 @@ from typing import NamedTuple
 from msgspec import UNSET
 
 from tuple_out_cli.core.text import listed, spelled
-from tuple_out_cli.games.tuple_out.coaching.strategy_card import StrategyCard
-from tuple_out_cli.games.tuple_out.contests.variants import AnalyzedRules, Ranking, SweepRow
-from tuple_out_cli.games.tuple_out.solver.analysis import Analysis
+from tuple_out_cli.games.tuple_out.analysis.figures import Analysis
+from tuple_out_cli.games.tuple_out.analysis.strategy_card import StrategyCard
+from tuple_out_cli.games.tuple_out.variants import AnalyzedRules, Ranking, SweepRow
 from tuple_out_cli.ui.terminal import WIDEST, Part, Terminal, percent, show_table, text
 
-ESTIMATES_NOTE = (
-    "~ marks estimates: those games are past the limit for solving, so bot:greedy mostly stands in "
-    "for the perfect players."
-)
 TURN_TITLE = "A turn of bot:greedy"
+NO_CARD = "A strategy card is only for two players."
 CARD_NOTE = "follow the first line that fits"
 _WHOSE_NOTE = (
-    "Starter wins and turns a game are among perfect players. Tuple outs and points are for a turn "
-    "of bot:greedy, which plays for points."
+    "Starter wins and turns a game are among bot:optimal players. Tuple outs and points are for a "
+    "turn of bot:greedy, which plays for points."
 )
+_FAIRNESS = ("fair", "a little unfair", "unfair")
+_SKILFULNESS = ("is mostly luck", "rewards some skill", "rewards skill")
 _TABLES_SIDE_BY_SIDE = 4
 _CHARTS_SIDE_BY_SIDE = 3
 _MOST_BARS = 20
@@ -72,7 +72,7 @@ _TITLES = {
 
 def show_analysis(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> None:
     seats = len(analyses[0].figures.seat_chances)
-    terminal.heading(table_title(seats))
+    terminal.heading(table_title(analyses))
     _show_figures(terminal, analyses, GAME_MEASURES)
     terminal.say((tie_note(analyses), "dim"), indent=2)
     _show_notes(terminal, [analysis.figures for analysis in analyses], seats)
@@ -86,6 +86,8 @@ def show_analysis(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> None
     for analysis in analyses:
         if analysis.card is not UNSET:
             _show_card(terminal, analysis.label, analysis.card)
+    if any(each.card is UNSET and each.strategy is not UNSET for each in analyses):
+        terminal.say((NO_CARD, "dim"), indent=2)
     terminal.heading("Verdict")
     for analysis in analyses:
         terminal.say(verdict(analysis.label, analysis.figures), indent=2)
@@ -113,8 +115,8 @@ def _show_figures(
 
 def _show_notes(terminal: Terminal, figures: Sequence[Analysis], seats: int) -> None:
     terminal.say((skill_note(seats), "dim"), indent=2)
-    if not all(each.exact for each in figures):
-        terminal.say((ESTIMATES_NOTE, "dim"), indent=2)
+    if note := sample_note(figures):
+        terminal.say((note, "dim"), indent=2)
 
 
 def _show_card(terminal: Terminal, name: str, card: StrategyCard) -> None:
@@ -250,15 +252,35 @@ def _show_sweep_table(terminal: Terminal, solved: Sequence[tuple[str, Analysis]]
 # The words, which are the same in a terminal and on a printed page
 
 
-def table_title(seats: int) -> str:
-    return f"{spelled(seats).title()} perfect players"
+def table_title(analyses: Sequence[AnalyzedRules]) -> str:
+    figures = [each.figures for each in analyses]
+    seats = spelled(len(figures[0].seat_chances)).title()
+    if any(each.games_played for each in figures):
+        return f"{seats} bot:optimal players"
+    return f"{seats} perfect players"
 
 
 def marked_name(name: str, figures: Analysis) -> str:
-    """Give a variant's name, with the mark that `ESTIMATES_NOTE` explains if it needs one."""
+    """Give a variant's name, with the mark that `sample_note` explains if it needs one."""
     if figures.exact:
         return name
     return f"{name} ~"
+
+
+def sample_note(figures: Sequence[Analysis]) -> str:
+    """Say how any figures that are not exact were found, and how sure they are."""
+    sampled = [each for each in figures if each.games_played]
+    if not sampled:
+        return ""
+    least_sure = min(sampled, key=lambda each: each.games_played or 0)
+    low, high = least_sure.interval(0.5)
+    more = (
+        " or more" if any(each.games_played != least_sure.games_played for each in sampled) else ""
+    )
+    return (
+        f"~ is too large to solve, so bot:optimal played {least_sure.games_played:,} games{more}, "
+        f"by its estimates. At 95%, each share is within {_share((high - low) / 2)} either way."
+    )
 
 
 def seat_shares(figures: Analysis) -> list[str]:
@@ -294,13 +316,13 @@ def greedy_note(analyses: Sequence[AnalyzedRules]) -> str:
 
 
 def skill_note(seats: int) -> str:
-    return f"Skill wins: how often {_skill_contest(seats)}."
+    return f"Skill wins: how often {_skill_contest(seats, 'bot:optimal')}."
 
 
-def _skill_contest(seats: int) -> str:
+def _skill_contest(seats: int, best: str) -> str:
     if seats == 2:
-        return "a perfect player beats one who never re-rolls"
-    return f"a perfect player beats {spelled(seats - 1)} who never re-roll"
+        return f"{best} beats one who never re-rolls"
+    return f"{best} beats {spelled(seats - 1)} who never re-roll"
 
 
 def card_cost(card: StrategyCard) -> str:
@@ -315,36 +337,36 @@ def verdict(name: str, figures: Analysis) -> str:
     if figures.status == "unplayable":
         return f"{name} is unplayable: a game averages {figures.expected_turns:,.0f} turns."
     judgement = f"{_fairness_words(figures)} and {_skill_words(figures)}"
-    if not figures.exact:
-        judgement += ", by estimate"
     seats = len(figures.seat_chances)
-    wins = f"whoever starts wins {_STARTER_WINS.text(figures)}"
+    about = "" if figures.exact else "about "
+    wins = f"whoever starts wins {about}{_STARTER_WINS.text(figures)}"
     if seats > 2:
         wins += f" and the last seat {seat_shares(figures)[-1]}"
+    players = "among perfect players" if figures.exact else "when bot:optimal plays every seat"
+    best = "a perfect player" if figures.exact else "it"
     return (
-        f"{name} is {judgement}: {wins} among perfect players, whose game averages "
-        f"{_TURNS.text(figures)} turns, and {_skill_contest(seats)} {_SKILL.text(figures)} "
-        "of the time."
+        f"{name} is {judgement}: {wins} {players}, a game averages {_TURNS.text(figures)} turns, "
+        f"and {_skill_contest(seats, best)} {_SKILL.text(figures)} of the time."
     )
 
 
+def _within(words: Sequence[str], bounds: Sequence[float], interval: Sequence[float]) -> list[str]:
+    """Give the words for the two ends of an interval, which differ only if it spans a bound."""
+    return list(dict.fromkeys(words[bisect_right(bounds, end)] for end in interval))
+
+
 def _fairness_words(figures: Analysis) -> str:
-    if figures.unfairness < 0.025:
-        return "fair"
-    if figures.unfairness < 0.075:
-        return "a little unfair"
-    return "unfair"
+    words = _within(_FAIRNESS, (0.025, 0.075), figures.unfairness_interval)
+    if len(words) == 1:
+        return words[0]
+    return f"between {words[0]} and {words[1]},"
 
 
 def _skill_words(figures: Analysis) -> str:
     seats = len(figures.seat_chances)
     # The edge runs from 0, for an equal share of the wins, to 1 for all of them.
-    edge = (figures.skill * seats - 1) / (seats - 1)
-    if edge >= 0.5:
-        return "rewards skill"
-    if edge >= 0.2:
-        return "rewards some skill"
-    return "is mostly luck"
+    edges = [(skill * seats - 1) / (seats - 1) for skill in figures.interval(figures.skill)]
+    return " or ".join(_within(_SKILFULNESS, (0.2, 0.5), edges))
 
 
 def best_at_what(analyses: Sequence[AnalyzedRules]) -> str | None:
@@ -367,16 +389,6 @@ def best_at_what(analyses: Sequence[AnalyzedRules]) -> str | None:
 
 
 def _best_by(ranking: Ranking, variants: Sequence[tuple[str, Analysis]]) -> list[str]:
-    """Name the best variant, and all that it leads by too little to show in the table."""
+    """Name the best variant, and all that are level with it."""
     best = min((figures for _, figures in variants), key=ranking.key)
-    shown = _as_shown(ranking, best)
-    return [name for name, figures in variants if _as_shown(ranking, figures) == shown]
-
-
-def _as_shown(ranking: Ranking, figures: Analysis) -> str:
-    """Give the figure that a ranking goes by, rounded as the table rounds it."""
-    if ranking is Ranking.FAIRNESS:
-        return _share(figures.unfairness)
-    if ranking is Ranking.SKILL:
-        return _SKILL.text(figures)
-    return _TURNS.text(figures)
+    return [name for name, figures in variants if ranking.is_level(best, figures)]

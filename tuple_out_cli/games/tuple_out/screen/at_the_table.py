@@ -20,17 +20,10 @@ from tuple_out_cli.games.tuple_out.commentary import (
     stop_offer,
     turn_effect,
 )
-from tuple_out_cli.games.tuple_out.engine import (
-    Event,
-    Position,
-    Rerolled,
-    Rolled,
-    State,
-    Step,
-    TurnEnded,
-)
+from tuple_out_cli.games.tuple_out.engine import Event, Rerolled, Rolled, State, Step, TurnEnded
+from tuple_out_cli.games.tuple_out.flow import Position, turns_ahead
 from tuple_out_cli.games.tuple_out.notation import read_dice, read_numbers
-from tuple_out_cli.games.tuple_out.record import score_history
+from tuple_out_cli.games.tuple_out.record import scored_turns
 from tuple_out_cli.games.tuple_out.rules import (
     Dice,
     Hand,
@@ -40,7 +33,6 @@ from tuple_out_cli.games.tuple_out.rules import (
     rolls_left,
     spaced,
 )
-from tuple_out_cli.games.tuple_out.scoring import finished_seats
 from tuple_out_cli.games.tuple_out.screen.game_end import (
     cheerful_sentence,
     show_score_chart,
@@ -151,7 +143,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         self.say(self.name(state.seat), f" kept {name_dice(state.kept)}.")
 
     def _show_turn_end(self, ended: TurnEnded, before: State, after: State) -> None:
-        seat = ended.seat
+        seat = before.seat
         if not ended.hand.tupled_out:
             effect = turn_effect(before, ended.hand, self.rules)
             self.say(self.name(seat), f" {how_turn_ended(ended.hand, self.rules)} and {effect}.")
@@ -180,9 +172,8 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         target = self.rules.target
         if target is None or not max(before.scores) < target <= max(after.scores):
             return ""
-        finished = finished_seats(after.scores, after.seat, after.round, self.rules)
-        in_order = [*range(after.seat, len(names)), *range(after.seat)]
-        return f"Last turn for {listed(names[seat] for seat in in_order if seat not in finished)}!"
+        last_turns = [after.position, *turns_ahead(after.position, self.rules)]
+        return f"Last turn for {listed(names[turn.seat] for turn in last_turns)}!"
 
     def take_back(self, undone: Step | None, kept: Sequence[Step]) -> None:
         if undone is None:
@@ -346,18 +337,18 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
 
     def announce(self, header: RecordHeader) -> None:
         self.banner(result_sentence(header, how_won(self.steps[-1])))
-        history = score_history(self.steps)
+        turns = scored_turns(self.steps)
         seats = range(len(self.players))
         names = [self.name(seat) for seat in seats]
         colours = [self.colour(seat) for seat in seats]
         self.terminal.gap()
-        show_score_chart(self.terminal, names, colours, history, self.rules)
+        show_score_chart(self.terminal, names, colours, turns, self.rules)
         self.terminal.gap()
         if self._was_won_outright:
             self.say("What a roll! No score could beat that.")
         else:
             plain_names = [player.name for player in self.players]
-            self.say(cheerful_sentence(plain_names, history, self.rules))
+            self.say(cheerful_sentence(plain_names, turns, self.rules))
 
     @property
     def _was_won_outright(self) -> bool:

@@ -8,7 +8,8 @@ from tuple_out_cli.core.errors import UnreadableMoveError
 from tuple_out_cli.games.tuple_out.coaching.advice import Reasons, valued_choices
 from tuple_out_cli.games.tuple_out.coaching.advisor import Choice, advisor_for
 from tuple_out_cli.games.tuple_out.coaching.review import Mistake
-from tuple_out_cli.games.tuple_out.engine import Position, State, starting_on
+from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.flow import Position, starting_on
 from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules, merit, name_dice, spaced
 from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.ui.screen import Stage

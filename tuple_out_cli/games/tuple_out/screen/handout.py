@@ -12,8 +12,8 @@ from matplotlib.ticker import PercentFormatter
 from msgspec import UNSET
 
 from tuple_out_cli.core.text import listed, visible
-from tuple_out_cli.games.tuple_out.contests.variants import AnalyzedRules
 from tuple_out_cli.games.tuple_out.screen import analysis_report as report
+from tuple_out_cli.games.tuple_out.variants import AnalyzedRules
 from tuple_out_cli.ui.plots import COLOURS, GREY, lettering
 
 # Lengths are in points. The margins leave the page whole on both A4 and Letter paper.
@@ -86,9 +86,10 @@ class _Sheet:
             self._paragraph(report.verdict(analysis.label, analysis.figures))
         if best := report.best_at_what(self._analyses):
             self._paragraph(best, weight="bold")
-        cards = "Strategy card" if len(self._analyses) == 1 else "Strategy cards"
-        self._heading(f"{cards}: {report.CARD_NOTE}")
-        self._cards()
+        if with_cards := [each for each in self._analyses if each.card]:
+            cards = "Strategy card" if len(with_cards) == 1 else "Strategy cards"
+            self._heading(f"{cards}: {report.CARD_NOTE}")
+            self._cards(with_cards)
 
     # Writing
 
@@ -132,7 +133,7 @@ class _Sheet:
             right_edges[measure] = _MARGIN + name_width + _COLUMN_WIDTH * column
 
         whose = {
-            report.table_title(self._seats): report.GAME_MEASURES,
+            report.table_title(self._analyses): report.GAME_MEASURES,
             report.TURN_TITLE: report.TURN_MEASURES,
         }
         for title, measures in whose.items():
@@ -156,8 +157,7 @@ class _Sheet:
 
         note = f"{report.tie_note(self._analyses)} {report.skill_note(self._seats)}"
         note += f" {report.greedy_note(self._analyses)}"
-        if not all(analysis.figures.exact for analysis in self._analyses):
-            note += f" {report.ESTIMATES_NOTE}"
+        note += f" {report.sample_note([analysis.figures for analysis in self._analyses])}"
         self._paragraph(note, **self._note_look)
 
     def _row_note(self, analysis: AnalyzedRules) -> str:
@@ -190,12 +190,12 @@ class _Sheet:
 
     # The strategy cards
 
-    def _cards(self) -> None:
-        across = min(2, len(self._analyses))
+    def _cards(self, analyses: Sequence[AnalyzedRules]) -> None:
+        across = min(2, len(analyses))
         cell_width = (_TEXT_WIDTH + _CARD_GAP) / across
-        for start in range(0, len(self._analyses), across):
+        for start in range(0, len(analyses), across):
             heights = []
-            for column, analysis in enumerate(self._analyses[start : start + across]):
+            for column, analysis in enumerate(analyses[start : start + across]):
                 left = _MARGIN + column * cell_width
                 heights.append(self._card(analysis, left, cell_width - _CARD_GAP))
             self.top += max(heights) + self._size * 0.6

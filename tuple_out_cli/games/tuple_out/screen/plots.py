@@ -10,8 +10,9 @@ from tuple_out_cli.core.variant import Variant
 from tuple_out_cli.games.tuple_out.coaching.review import Review
 from tuple_out_cli.games.tuple_out.contests.ranking import TournamentReport
 from tuple_out_cli.games.tuple_out.engine import Step
+from tuple_out_cli.games.tuple_out.flow import Position
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.record import score_history
+from tuple_out_cli.games.tuple_out.record import scored_turns
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.games.tuple_out.screen.tournament_report import tournament_title
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
@@ -38,9 +39,10 @@ def _draw_game(
     steps: Sequence[Step],
     review: Review | None,
 ) -> None:
-    history = score_history(steps)
+    turns = scored_turns(steps)
+    history = [steps[0].before.scores, *(turn.after.position.scores for turn in turns)]
     names = [entry.name for entry in header.players]
-    rounds = [turn / len(names) for turn in range(len(history))]
+    rounds = _rounds_played([turn.position for turn in turns])
     figure.set_layout_engine("constrained")
     if review:
         figure.set_size_inches(8, 6.5)
@@ -63,8 +65,19 @@ def _draw_game(
     add_legend(figure, lines, names)
 
 
+def _rounds_played(turns: Sequence[Position]) -> list[float]:
+    """Say how many rounds were played at the start, and after each turn. A play-off's come last."""
+    rounds = [0.0]
+    for turn in turns:
+        share = 1 / len(turn.scores)
+        rounds.append(
+            rounds[-1] + share if turn.play_off else turn.round - 1 + (turn.seat + 1) * share
+        )
+    return rounds
+
+
 def _draw_chances(axes: Axes, review: Review, last_round: float) -> None:
-    rounds = [turn / len(review.players) for turn in range(len(review.after_turns) + 1)]
+    rounds = _rounds_played(review.turns)
     if rounds[-1] > last_round:
         axes.axvspan(last_round, rounds[-1], color=GREY, alpha=0.15, linewidth=0)
         axes.text(last_round, 1.03, "Play-off", verticalalignment="bottom")

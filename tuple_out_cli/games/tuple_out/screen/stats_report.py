@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from tuple_out_cli.core.text import counted, listed
-from tuple_out_cli.games.tuple_out.contests.skill import (
+from tuple_out_cli.games.tuple_out.coaching.skill import (
     PlayerSkill,
     Skills,
     best_first,
     halves,
     verdict,
 )
-from tuple_out_cli.games.tuple_out.record import TurnStatistics
+from tuple_out_cli.games.tuple_out.turn_figures import TurnStatistics
 from tuple_out_cli.records.stats.profile import GAMES_FOR_SKILL
 from tuple_out_cli.ui.terminal import Part, Terminal, percent, show_table
 

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from tuple_out_cli.core.text import spelled, whole_number
-from tuple_out_cli.games.tuple_out.contests.variants import Ranking, SweepRow, ranked_rows
+from tuple_out_cli.games.tuple_out.variants import Ranking, SweepRow, ranked_rows
 from tuple_out_cli.ui.plots import GREY, Page, add_legend, add_title, lettering, line_style
 from tuple_out_cli.ui.terminal import warn
 
@@ -38,7 +38,7 @@ def plot_sweep(page: Page, rows: Sequence[SweepRow], ranking: Ranking, variant: 
     if len(best_lines) > _MOST_LINES:
         title += f": the best {_MOST_LINES} of {len(best_lines)} lines by {ranking}"
     if not all(row.exact for row in solved):
-        title += " (hollow dots are estimates)"
+        title += " (hollow dots are sampled, with 95% intervals)"
     shown = {name: line for name, line in lines.items() if name in best_lines[:_MOST_LINES]}
     page.draw(lambda figure: _draw(figure, shown, across, title, seats))
     page.announce()
@@ -108,6 +108,10 @@ def _draw_line(
     for place, row in points:
         height = getattr(row, key) if row.figures else nan
         heights.append(height)
+        if row.figures and not row.exact:
+            is_share = key != "expected_turns"
+            interval = row.figures.interval(height) if is_share else row.figures.turns_interval
+            panel.vlines(place, *interval, color=look["color"])
         fill = look["color"] if row.exact else "white"
         panel.plot(place, height, "o", color=look["color"], markerfacecolor=fill, zorder=3)
     (curve,) = panel.plot([place for place, _ in points], heights, **look)

@@ -1,32 +1,25 @@
-"""Games with the same starter move in step, a turn at a time, until each is over."""
+"""Games that have come to the same turn take it together, and `after_turn` says what follows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from tuple_out_cli.core.match import AnySeat
+from tuple_out_cli.games.tuple_out.bonuses import Ending
 from tuple_out_cli.games.tuple_out.bots import Bot
-from tuple_out_cli.games.tuple_out.rules import (
-    Numbers,
-    Rules,
-    ends_with_turn,
-    is_over,
-    may_be_past_target,
-    play_off_rules,
-    winning_seats,
-)
-from tuple_out_cli.games.tuple_out.scoring import score_after, simply_adds
+from tuple_out_cli.games.tuple_out.flow import Position, after_turn, starting_on
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, play_off_rules
 from tuple_out_cli.games.tuple_out.simulator.endless import EndlessWatch
 from tuple_out_cli.games.tuple_out.simulator.vector_bots import (
     Chooser,
-    TurnStart,
     VectorBot,
     vectorised,
 )
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import STEP, Landing, Words, mixed
+from tuple_out_cli.games.tuple_out.solver.positions import by_turn, columns_of, with_columns
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Bools, Ints, turn_graph
 
 _landing_of = lru_cache(2)(Landing)  # Every round of a play-off has the same graph.
@@ -50,6 +43,7 @@ class Results(NamedTuple):
 
     scores: Ints
     winners: Bools
+    turns: Ints  # Each game took so many. Packed games do not count theirs, and have none.
 
 
 class GamesInStep:
@@ -58,6 +52,8 @@ class GamesInStep:
         self.graph = turn_graph(rules)
         self.landing = _landing_of(self.graph)
         self._vector_forms: dict[tuple[AnySeat, int], VectorBot] = {}
+        self._by_hand = _taken(self.graph.endings, self.graph.ending_of)
+        self.on_turn: Callable[[Position], None] = lambda positions: None
 
     def vector_form(self, bot: AnySeat, leaders: int | None = None) -> VectorBot:
         """Give a bot for many games at once: as it sits, or else in a play-off among so many."""
@@ -70,56 +66,62 @@ class GamesInStep:
         return self._vector_forms[key]
 
     def play(
-        self, bots: Sequence[AnySeat], lanes: Lanes, watch: EndlessWatch, is_play_off: bool = False
+        self,
+        bots: Sequence[AnySeat],
+        starts: Sequence[int],
+        lanes: Lanes,
+        watch: EndlessWatch,
+        is_play_off: bool = False,
     ) -> Results:
         """Play games between these bots, in this order. The counters are left where each ended."""
         forms = [self.vector_form(bot, len(bots) if is_play_off else None) for bot in bots]
-        final = np.empty((len(bots), len(lanes.places)), np.int64)
-        outright_winners = np.zeros(final.shape, bool)
-        # These three hold only the games that are still going on.
-        games = np.arange(len(lanes.places))
-        going = lanes.take(games)
-        scores = np.zeros_like(final)
-        for played in count():
-            rounds_played, seat = divmod(played, len(bots))
-            start = TurnStart(seat, rounds_played + 1, scores, going.to_bot_stream)
-            hands = self._play_turn(
-                forms[seat].start_turn(start), going.counters, going.places, watch
-            )
-            scores[seat] = self._score_after(scores[seat], hands)
-            over = np.broadcast_to(self._is_over(seat, start.round, scores), len(games))
-            if self.graph.has_wins:
-                has_won = self.graph.wins.take(hands)
-                outright_winners[seat, games] = has_won
-                over = over | has_won
-            if not over.any():
-                continue
-            done = np.flatnonzero(over)
-            done_games = games.take(done)
-            for each in range(len(bots)):
-                final[each][done_games] = scores[each].take(done)
-            lanes.counters[done_games] = going.counters.take(done)
-            if len(done) == len(games):
-                break
-            left = np.flatnonzero(~over)
-            games = games.take(left)
-            going = going.take(left)
-            scores = scores.take(left, axis=1)
-        winners = np.array(winning_seats(list(final), self._rules))
-        if self.graph.has_wins:
-            winners = np.where(outright_winners.any(axis=0), outright_winners, winners)
+        count = len(lanes.places)
+        final = np.empty((len(bots), count), np.int64)
+        winners = np.empty(final.shape, bool)
+        turns = np.zeros(count, np.int64)
+        start = starting_on([np.full(count, score) for score in starts])
+        # For each round and seat, these are the games that wait for it, in batches of columns.
+        waiting = {(1, 0): [[np.arange(count), lanes.counters.copy(), 0, *columns_of(start)]]}
+        while waiting:
+            round_number, seat = min(waiting)
+            games, counters, played, *columns = _joined(waiting.pop((round_number, seat)))
+            position = with_columns(seat, round_number, columns)
+            self.on_turn(position)
+            choose = forms[seat].start_turn(position, lanes.to_bot_stream[games])
+            hands = self._play_turn(choose, counters, lanes.places[games], watch)
+            after = after_turn(position, Ending._make(_taken(self._by_hand, hands)), self._rules)
+            following = after.position
+            is_over = np.broadcast_to(after.is_over, len(games))
+            done = np.flatnonzero(is_over)
+            if len(done):
+                ended = games.take(done)
+                lanes.counters[ended] = counters.take(done)
+                scores = tuple(_taken(following.scores, done))
+                has_won, turns[ended] = _taken([after.has_won, played + 1], done)
+                last = replace(after, position=starting_on(scores), has_won=has_won)
+                for each, leads in enumerate(last.leaders(self._rules)):
+                    final[each][ended] = scores[each]
+                    winners[each][ended] = leads
+            going = [games, counters, played + 1, *columns_of(following)]
+            for next_seat, next_round, is_so in by_turn(following.seat, following.round):
+                rows = np.flatnonzero(is_so & ~is_over)
+                if len(rows):
+                    batch = going if len(rows) == len(games) else _taken(going, rows)
+                    waiting.setdefault((next_round, next_seat), []).append(batch)
+        results = Results(final, winners, turns)
         if self._rules.tie_break:
-            self._play_off(bots, winners, lanes, watch)
-        return Results(final, winners)
+            self._play_off(bots, results, lanes, watch)
+        return results
 
     @cached_property
     def _next_round(self) -> "GamesInStep":
         return GamesInStep(play_off_rules(self._rules))
 
     def _play_off(
-        self, bots: Sequence[AnySeat], leaders: Bools, lanes: Lanes, watch: EndlessWatch
+        self, bots: Sequence[AnySeat], results: Results, lanes: Lanes, watch: EndlessWatch
     ) -> None:
-        """Leave among the leaders [seat, game] only those who win their play-offs."""
+        """Leave among the winners only those who win their play-offs."""
+        leaders = results.winners
         tied = np.flatnonzero(leaders.sum(axis=0) > 1)
         seat_bits = 1 << np.arange(len(bots))
         groups = seat_bits @ leaders[:, tied]  # Games with the same leaders are played together.
@@ -127,8 +129,10 @@ class GamesInStep:
             seats = np.flatnonzero(seat_bits & group)
             games = tied[groups == group]
             rivals = [bots[seat] for seat in seats.tolist()]
-            results = self._next_round.play(rivals, lanes.take(games), watch, is_play_off=True)
-            leaders[np.ix_(seats, games)] = results.winners
+            starts = [0] * len(rivals)
+            settled = self._next_round.play(rivals, starts, lanes.take(games), watch, True)
+            leaders[np.ix_(seats, games)] = settled.winners
+            results.turns[games] += settled.turns
 
     def _play_turn(
         self, choose: Chooser, counters: Words, places: Ints, watch: EndlessWatch
@@ -159,16 +163,14 @@ class GamesInStep:
             rolling_counters = rolling_counters.take(again)
         return last_hands
 
-    def _score_after(self, before: Ints, hands: Ints) -> Numbers:
-        penalties: Numbers = 0
-        if not simply_adds(self._rules):
-            penalties = self.graph.penalties.take(hands)
-        return score_after(before, self.graph.points.take(hands), penalties, self._rules)
 
-    def _is_over(self, seat: int, round_number: int, scores: Ints) -> Numbers:
-        """Say which games this seat's turn has ended, given the scores [seat, game]."""
-        rules = self._rules
-        if may_be_past_target(seat=0, mover=1, rules=rules):
-            return ends_with_turn(list(scores), seat, round_number, rules)
-        # Nobody but the mover can have reached the target, so the others need no look.
-        return is_over(scores[seat], seat == len(scores) - 1, round_number, rules)
+def _taken(columns: Sequence[Numbers], rows: Ints) -> list[Numbers]:
+    """Take some rows of each column. A plain value stands for all the rows of its column."""
+    return [each.take(rows) if isinstance(each, np.ndarray) else each for each in columns]
+
+
+def _joined(batches: list[list[Numbers]]) -> list[Numbers]:
+    if len(batches) == 1:
+        return batches[0]
+    whole = [np.broadcast_arrays(*batch) for batch in batches]
+    return [np.concatenate(parts) for parts in zip(*whole, strict=True)]

@@ -7,22 +7,29 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from math import prod
-from typing import NamedTuple, Protocol, cast
+from operator import attrgetter
+from typing import Protocol, cast
 
 import numpy as np
 
 from tuple_out_cli.core.match import AnySeat
 from tuple_out_cli.games.tuple_out.bots import Bot, OptimalBot, RandomBot, Sight
-from tuple_out_cli.games.tuple_out.engine import PlayOff, State
+from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.flow import PlayOff, Position, starting_on
 from tuple_out_cli.games.tuple_out.own_bots import OwnBot
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, PlayOffRules, Rules, may_be_past_target
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import Words, mixed
+from tuple_out_cli.games.tuple_out.solver.positions import columns_of, stacked
 from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
-from tuple_out_cli.games.tuple_out.solver.win_chances import EstimatedChances, ExactChances
+from tuple_out_cli.games.tuple_out.solver.win_chances import (
+    DuelChances,
+    EstimatedChances,
+    GridChances,
+)
 
 # A bot forgets its policies once they fill this many cells.
 _POLICY_CELLS = 4_000_000
@@ -35,19 +42,8 @@ _MOST_NUMBERED = 8_000_000
 Chooser = Callable[[Ints, Ints | slice, Words], Ints]
 
 
-class TurnStart(NamedTuple):
-    """This is the start of the same turn in many games."""
-
-    seat: int
-    round: int
-    scores: Ints  # [seat, game]
-    to_bot_stream: (
-        Words  # Adding this [game] to a dice counter gives the counter of the bots' lots.
-    )
-
-
 class VectorBot(Protocol):
-    def start_turn(self, start: TurnStart) -> Chooser:
+    def start_turn(self, position: Position, to_bot_stream: Words) -> Chooser:
         """Give the function that makes this bot's choices until the turn ends."""
 
 
@@ -97,11 +93,10 @@ class _Promiser(Bot):
     def choose(self, view: State) -> Move:
         """Ask about the hand in a made-up game, of which the bot is shown nothing else."""
         score = view.own_score if self.score_matters else 0
-        play_off = None
+        position = starting_on([score, 0])
         if isinstance(self.rules, PlayOffRules):
-            play_off = PlayOff(self.rules, seats=(0, 1))
-        state = State(0, 0, round=1, scores=(score, 0), rolls=0, hand=view.hand, play_off=play_off)
-        return self._bot.choose(state)
+            position = Position(0, 1, (0, 0), PlayOff(self.rules, (0, 1), position))
+        return self._bot.choose(State(0, position, rolls=0, hand=view.hand))
 
 
 def _ask_every_hand(bot: Bot, graph: TurnGraph, own_score: int | None) -> Ints:
@@ -129,7 +124,7 @@ class BlindBot:
     def __init__(self, bot: Bot, graph: TurnGraph) -> None:
         self.keeps = graph.keeps_of(_ask_every_hand(bot, graph, None))
 
-    def start_turn(self, start: TurnStart) -> Chooser:
+    def start_turn(self, position: Position, to_bot_stream: Words) -> Chooser:
         return lambda hands, games, counters: self.keeps.take(hands)
 
 
@@ -140,11 +135,11 @@ class _RandomBot:
         self._options = graph.options
         self._move_counts = np.array([len(moves) for moves in graph.moves], np.uint64)
 
-    def start_turn(self, start: TurnStart) -> Chooser:
+    def start_turn(self, position: Position, to_bot_stream: Words) -> Chooser:
         row_length = self._options.shape[1]
 
         def choose(hands: Ints, games: Ints | slice, counters: Words) -> Ints:
-            lots = mixed(counters + start.to_bot_stream[games])
+            lots = mixed(counters + to_bot_stream[games])
             moves = lots % self._move_counts.take(hands)
             keeps: Ints = self._options.take(hands * row_length + moves.view(np.int64))
             return keeps
@@ -152,11 +147,8 @@ class _RandomBot:
         return choose
 
 
-class _Numbering(NamedTuple):
-    """This gives positions numbers below `size`. Those that share a number are played alike."""
-
-    size: int
-    number: Callable[[int, int, Sequence[Ints]], Ints]  # It takes the seat, round and scores.
+# This gives positions small numbers. Those that share a number are played alike.
+_Numbering = Callable[[Position], Ints]
 
 
 class _ByPosition(ABC):
@@ -172,29 +164,28 @@ class _ByPosition(ABC):
         self._forget()
 
     @abstractmethod
-    def _find(self, seat: int, round_number: int, scores: Ints) -> Ints:
-        """Store the policies for turns on scores [position, seat], and give where they start."""
+    def _find(self, seat: int, round_number: int, rows: Ints) -> Ints:
+        """Store the policies of some positions [position, column], and give where they start."""
 
     def _forget(self) -> None:
         # No policy starts at 0, which stands for a position that has not been seen.
         self._keeps = np.zeros(1, np.intp)
         self._start_by_policy: dict[bytes, int] = {}
-        size = self._numbering.size if self._numbering else 0
-        self._start_by_number = np.zeros(size, np.int32)
+        self._start_by_number = np.zeros(_MOST_NUMBERED if self._numbering else 0, np.int32)
 
-    def start_turn(self, start: TurnStart) -> Chooser:
+    def start_turn(self, position: Position, to_bot_stream: Words) -> Chooser:
         if len(self._keeps) > _POLICY_CELLS:
             self._forget()
-        starts = self._look_up(start.seat, start.round, start.scores)
+        starts = self._look_up(position)
         return lambda hands, games, counters: self._keeps.take(starts[games] + hands)
 
-    def _look_up(self, seat: int, round_number: int, scores: Ints) -> Ints:
-        """Give where each game's policy starts, given the scores [seat, game]."""
+    def _look_up(self, position: Position) -> Ints:
+        """Give where each game's policy starts."""
+        columns = np.broadcast_arrays(*columns_of(position))
         if self._numbering is None:
-            positions, position_of_game = np.unique(scores.T, axis=0, return_inverse=True)
-            starts = self._find(seat, round_number, positions)
-            return starts[position_of_game.ravel()]
-        numbers = self._numbering.number(seat, round_number, list(scores))
+            rows, row_of_game = np.unique(np.stack(columns, axis=1), axis=0, return_inverse=True)
+            return self._find(position.seat, position.round, rows)[row_of_game.ravel()]
+        numbers = self._numbering(position)
         known_starts = self._start_by_number.take(numbers)
         if known_starts.min() == 0:
             unseen = np.flatnonzero(known_starts == 0)
@@ -202,8 +193,8 @@ class _ByPosition(ABC):
             new_numbers, which = np.unique(numbers[unseen], return_inverse=True)
             one_of_each = np.empty_like(new_numbers)
             one_of_each[which] = unseen
-            positions = scores[:, one_of_each].T
-            self._start_by_number[new_numbers] = self._find(seat, round_number, positions)
+            rows = np.stack([column[one_of_each] for column in columns], axis=1)
+            self._start_by_number[new_numbers] = self._find(position.seat, position.round, rows)
             known_starts = self._start_by_number.take(numbers)
         return known_starts.astype(np.intp)
 
@@ -226,20 +217,16 @@ class _OwnScoreBot(_ByPosition):
     """This bot looks at the dice, under rules that make their worth depend on its own score."""
 
     def __init__(self, bot: Bot, graph: TurnGraph) -> None:
-        numbering = None
-        if bot.rules.target:
-            numbering = _Numbering(bot.rules.target, lambda seat, round_number, scores: scores[0])
-        super().__init__(graph, numbering)
+        super().__init__(graph, attrgetter("own_score") if bot.rules.target else None)
         remembered = lru_cache(_POLICY_CELLS // len(graph.hands))
         self._policy_on = remembered(partial(_ask_every_hand, bot, graph))
 
-    def _look_up(self, seat: int, round_number: int, scores: Ints) -> Ints:
+    def _look_up(self, position: Position) -> Ints:
         """Look the policies up as if the bot were alone at the table."""
-        own_scores = scores[seat : seat + 1]
-        return super()._look_up(0, round_number, own_scores)
+        return super()._look_up(starting_on([position.own_score]))
 
-    def _find(self, seat: int, round_number: int, scores: Ints) -> Ints:
-        return self._store(np.array([self._policy_on(score) for score in scores[:, 0].tolist()]))
+    def _find(self, seat: int, round_number: int, rows: Ints) -> Ints:
+        return self._store(np.array([self._policy_on(score) for score in rows[:, 0].tolist()]))
 
 
 class _OptimalBot(_ByPosition):
@@ -250,11 +237,11 @@ class _OptimalBot(_ByPosition):
         self._library = SharedPolicies(graph)
         super().__init__(graph, _numbering_for(self._valuation, bot.players))
 
-    def _find(self, seat: int, round_number: int, scores: Ints) -> Ints:
-        batches = len(scores) * len(self._graph.hands) // _BATCH_CELLS + 1
+    def _find(self, seat: int, round_number: int, rows: Ints) -> Ints:
+        batches = len(rows) * len(self._graph.hands) // _BATCH_CELLS + 1
         starts = []
-        for batch in np.array_split(scores, min(batches, len(scores))):
-            worth = self._valuation.worth(seat, round_number, batch)
+        for batch in np.array_split(rows, min(batches, len(rows))):
+            worth = self._valuation.worth(stacked(seat, round_number, batch))
             policies, places = self._library.policies(worth)
             starts.append(self._store(policies)[places])
         return np.concatenate(starts)
@@ -262,8 +249,8 @@ class _OptimalBot(_ByPosition):
 
 def _numbering_for(valuation: Valuation, players: int) -> _Numbering | None:
     """Use the solver's numbering if it has one, and else number every round, seat and score."""
-    if isinstance(valuation, ExactChances):
-        return _Numbering(valuation.position_count, valuation.position_number)
+    if isinstance(valuation, DuelChances | GridChances):
+        return valuation.number
     rules = valuation.rules
     best_points = valuation.graph.best_points
     rounds = rules.turns or 1
@@ -280,14 +267,14 @@ def _numbering_for(valuation: Valuation, players: int) -> _Numbering | None:
     if prod(shape) > _MOST_NUMBERED:
         return None
 
-    def number(seat: int, round_number: int, scores: Sequence[Ints]) -> Ints:
-        own, *rivals = from_seat(seat, scores)
+    def number(position: Position) -> Ints:
+        own, *rivals = from_seat(position.seat, position.scores)
         if is_race:
             rivals = _sorted_in_each_game(rivals)
-        coordinates = ((round_number - 1) % rounds, seat % seats, *rivals, own)
+        coordinates = ((position.round - 1) % rounds, position.seat % seats, *rivals, own)
         return np.asarray(np.ravel_multi_index(coordinates, shape))
 
-    return _Numbering(prod(shape), number)
+    return number
 
 
 def _sorted_in_each_game(scores: Sequence[Ints]) -> list[Ints]:

@@ -1,12 +1,15 @@
 """This plays many games at once: the very games that the engine plays for the same seed."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
 from tuple_out_cli.core.chance import Purpose
-from tuple_out_cli.core.match import AnySeat, EndlessGameError
+from tuple_out_cli.core.match import AnySeat, EndlessGameError, Match
 from tuple_out_cli.core.standings import Standings, Tally
+from tuple_out_cli.games.tuple_out.dice import seeded_dice
+from tuple_out_cli.games.tuple_out.engine import Engine
 from tuple_out_cli.games.tuple_out.rules import (
     Rules,
     winning_seats,
@@ -22,9 +25,7 @@ from tuple_out_cli.games.tuple_out.simulator.vector_dice import (
     game_keys,
 )
 from tuple_out_cli.games.tuple_out.solver.limits import (
-    SIMULATOR_KEYS,
     turn_is_solvable,
-    unknown_keys,
 )
 from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints
@@ -32,32 +33,24 @@ from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints
 
 def can_simulate(rules: Rules, bots: Iterable[AnySeat]) -> bool:
     """Say whether the simulator can play these rules and bots. If not, the engine has to."""
-    if unknown_keys(rules, SIMULATOR_KEYS) or not turn_is_solvable(rules):
-        return False
-    return all(has_vector_form(bot) for bot in bots)
+    return turn_is_solvable(rules) and all(has_vector_form(bot) for bot in bots)
 
 
 class Simulator:
     """This plays games packed if it can, and else in step."""
 
     def __init__(
-        self,
-        rules: Rules,
-        bots: Sequence[AnySeat],
-        seed: int,
-        starter: Callable[[int], int],
-        on_engine: Callable[[int], object],
+        self, rules: Rules, bots: Sequence[AnySeat], seed: int, starter: Callable[[int], int]
     ) -> None:
-        """Given a game's number, `starter` says which bot starts it, and `on_engine` plays it."""
+        """Given a game's number, `starter` says which bot starts it."""
         assert can_simulate(rules, bots)
         self._rules = rules
         self._seed = seed
         self._starter = starter
-        self._on_engine = on_engine
         self._seated = bots
-        self._in_step = GamesInStep(rules)
-        self._bots = [self._in_step.vector_form(bot) for bot in bots]
-        self._packed = PackedGames(rules, self._in_step.graph, self._in_step.landing, len(bots))
+        self.in_step = GamesInStep(rules)
+        self._bots = [self.in_step.vector_form(bot) for bot in bots]
+        self._packed = PackedGames(rules, self.in_step.graph, self.in_step.landing, len(bots))
         self._packed_tables: dict[int, Ints] = {}
         all_blind = all(isinstance(bot, BlindBot) for bot in self._bots)
         self.is_packed = all_blind and self._packed.fits
@@ -77,18 +70,20 @@ class Simulator:
                 standings.tallies[(starter + seat) % seats].merge(tally)
         return standings
 
-    def results(self, games: range) -> Results:
-        """Play games that share their starter."""
+    def results(self, games: range, bots: Sequence[AnySeat] = ()) -> Results:
+        """Play games that share their starter. Other bots may sit in, but not in packed games."""
+        bots = bots or from_seat(self._starter(games[0]), self._seated)
         keys = game_keys(self._seed, games, Purpose.DEAL)
-        watch = EndlessWatch(games, keys, self._ends_on_engine)
+        watch = EndlessWatch(games, keys, partial(self._ends_on_engine, bots))
         if self.is_packed:
             table = self._packed_table(self._starter(games[0]))
             scores = self._packed.final_scores(table, keys, watch)
             if scores is not None:
-                return Results(scores, np.array(winning_seats(list(scores), self._rules)))
+                winners = np.array(winning_seats(list(scores), self._rules))
+                return Results(scores, winners, turns=np.arange(0))
         to_bot_stream = game_keys(self._seed, games, Purpose.BOTS) - keys
         lanes = Lanes(np.arange(len(games)), keys.copy(), to_bot_stream)
-        return self._in_step.play(from_seat(self._starter(games[0]), self._seated), lanes, watch)
+        return self.in_step.play(bots, [0] * len(bots), lanes, watch)
 
     def _packed_table(self, starter: int) -> Ints:
         if starter not in self._packed_tables:
@@ -96,17 +91,20 @@ class Simulator:
             self._packed_tables[starter] = self._packed.table(keeps_by_seat)
         return self._packed_tables[starter]
 
-    def _ends_on_engine(self, number: int) -> bool:
+    def _ends_on_engine(self, bots: Sequence[AnySeat], number: int) -> bool:
         """Say whether the engine finishes this game within the limit of moves."""
+        for bot in bots:
+            bot.sit(self._seed, number)
+        dice = partial(seeded_dice, self._rules, self._seed, number)
         try:
-            self._on_engine(number)
+            Match(Engine(self._rules, [0] * len(bots)), dice).play(bots)
         except EndlessGameError:
             return False
         return True
 
 
 def _tallies(results: Results) -> list[Tally]:
-    scores, winners = results
+    scores, winners, _ = results
     seats, games = scores.shape
     # Python's whole numbers take over here, since a run's points can outgrow NumPy's.
     points = scores.sum(axis=1).tolist()

@@ -10,14 +10,15 @@ Read the modules in this order:
     turn_solver      finds the best way to play one turn, given the worth of each ending.
     valuation        defines the question that the rest of the program asks about a game.
     win_chances      chooses which of the solvers below answers it.
-    game_end         says when a game ends, and what that end is worth to each seat.
+    figures          defines what is worked out for each position.
+    positions        lets one position stand for many games.
+    general_solver   lists the positions that `after_turn` reaches, and solves them.
     score_grid       numbers the positions between turns.
-    grid_solver      solves those positions for two or three players, under any rules.
-    shared_policies  lets the grid solver play many turns with a few policies.
+    grid_solver      is a fast path that solves a whole grid of them, for two or three players.
+    shared_policies  lets both solvers play many turns with a few policies.
     duel_solver      is a fast path for two players whose turns only add points.
     solo_solver      solves the game for one player.
     estimate         stands in for the solvers where a game is too large for them.
-    analysis         gives the figures that compare variants.
 
 `limits` says which rules the solver takes on, and `cache` keeps its results on disk.
 
@@ -25,7 +26,7 @@ These words mean the same throughout, and they name the axes of arrays, as in [b
 
     hand      A full set of dice on the table.
     keep      The dice that a re-roll leaves on the table.
-    ending    The points and the penalty that a turn ends with.
+    ending    All that the last dice of a turn do.
     policy    The move that is made with each hand.
     position  The scores between two turns, and whose turn is next.
     batch     Separate problems that NumPy solves side by side.

@@ -20,7 +20,7 @@ from tuple_out_cli.games.tuple_out.rules import Rules
 
 MAX_CACHE_BYTES = 256 * 2**20
 # Raise this whenever results or their order change, so that no old file is read.
-_SOLVER_VERSION = 3
+_SOLVER_VERSION = 4
 _SUFFIX = ".f64"
 _FLOAT = np.dtype("<f8")
 _CHECKSUM_BYTES = 4
@@ -37,11 +37,9 @@ def cache_key(what: str, rules: Rules) -> str:
     return f"{what} {_SOLVER_VERSION} {other_rules} {bonuses}"
 
 
-def cached_values(
-    key: str, count: int, compute: Callable[[], NDArray[np.float64]]
-) -> NDArray[np.float64]:
-    """Give the `count` numbers that `compute` gives. The key must name all that they depend on."""
-    values = stored_values(key, count)
+def cached_values(key: str, compute: Callable[[], NDArray[np.float64]]) -> NDArray[np.float64]:
+    """Give the numbers that `compute` gives, in one row. The key must name all they rest on."""
+    values = stored_values(key)
     if values is None:
         values = compute().ravel()
         data = values.astype(_FLOAT).tobytes()
@@ -52,19 +50,16 @@ def cached_values(
     return values
 
 
-def stored_values(key: str, count: int) -> NDArray[np.float64] | None:
-    """Read the `count` numbers kept under a key, or give None if no sound file has them."""
-    data_bytes = count * _FLOAT.itemsize
+def stored_values(key: str) -> NDArray[np.float64] | None:
+    """Read the numbers kept under a key, or give None if no sound file has them."""
     try:
-        path = _path(key)
-        if path.stat().st_size != data_bytes + _CHECKSUM_BYTES:
-            return None
-        contents = path.read_bytes()
+        contents = memoryview(_path(key).read_bytes())
     except (OSError, NoHomeError):
         return None
-    if contents[data_bytes:] != _checksum(key, memoryview(contents)[:data_bytes]):
+    data = contents[:-_CHECKSUM_BYTES]
+    if contents[-_CHECKSUM_BYTES:] != _checksum(key, data):
         return None
-    return np.frombuffer(contents, _FLOAT, count)
+    return np.frombuffer(data, _FLOAT)
 
 
 def _path(key: str) -> Path:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tuple_out_cli.core.progress import Report
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, is_over, winning_seats
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, winning_seats
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.limits import DUEL_KEYS, unknown_keys
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, Scoring, TurnGraph
@@ -66,7 +66,11 @@ class Positions(ABC):
 
     def after(self, seat: Numbers, round_number: Numbers, mine: Numbers, theirs: Numbers) -> Ints:
         """Give the number of what the other player faces when a turn ends on these scores."""
-        over = is_over(np.maximum(mine, theirs), seat == 1, round_number, self.rules)
+        # A layer mixes the two seats, which `after_turn` cannot take, so this repeats its endings.
+        rules = self.rules
+        has_reached = np.maximum(mine, theirs) >= (rules.target or np.inf)
+        over = has_reached & (not rules.finish_round)
+        over = over | ((seat == 1) & (has_reached | (round_number == rules.turns)))
         i_win, they_win = winning_seats([mine, theirs], self.rules)
         # After the real positions come three finished ones: a loss, a tie and a win.
         tied = self.count + 1

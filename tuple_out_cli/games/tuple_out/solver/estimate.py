@@ -8,17 +8,17 @@ from math import erfc, prod, sqrt
 import numpy as np
 
 from tuple_out_cli.core.progress import long_task
+from tuple_out_cli.games.tuple_out.flow import NOTHING, Position, after_turn
 from tuple_out_cli.games.tuple_out.rules import (
     Numbers,
     Rules,
-    ends_with_turn,
     merit,
 )
-from tuple_out_cli.games.tuple_out.scoring import can_finish_from, score_after
+from tuple_out_cli.games.tuple_out.scoring import can_finish_from
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
-from tuple_out_cli.games.tuple_out.solver.game_end import final_share
 from tuple_out_cli.games.tuple_out.solver.limits import RACE_KEYS, unknown_keys
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph
+from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
 
 # A duel estimate looks at no more than this many endings of the next turn.
 _MOST_REPLIES = 32
@@ -34,17 +34,21 @@ _LUCKS = (
     (2.856970013872806, 0.011257411327721),
 )
 
+_STEPS_A_DEVIATION = 20
+_REACH = 20  # No margin, with its luck, is so many deviations from the mean.
 # A race is followed until the chance that nobody has finished is this small.
 _NEGLIGIBLE = 1e-9
 # It is given up after this much work, in turns times scores times the moves in a turn.
 _MOST_RACE_WORK = 50_000_000
 
 
-class DuelEstimate:
+class DuelEstimate(Valuation):
     """This looks one greedy turn ahead, and then takes the final lead to be a normal variable."""
 
+    unit = "chance"
+
     def __init__(self, rules: Rules, graph: TurnGraph) -> None:
-        self._rules = rules
+        super().__init__(rules, graph)
         gains, greedy = turn.usual_turn(graph, rules)
         chances = turn.ending_chances(graph, greedy.policy)[0]
         self._mean = max(float(chances @ gains), turn.LEAST_GAIN)
@@ -54,28 +58,25 @@ class DuelEstimate:
             quantiles = (np.arange(_MOST_REPLIES) + 0.5) / _MOST_REPLIES
             endings = np.searchsorted(chances.cumsum(), quantiles)
             chances = np.full(_MOST_REPLIES, 1 / _MOST_REPLIES)
-        points = graph.ending_points[endings]
-        penalties = graph.ending_penalties[endings]
-        wins = graph.ending_wins[endings]
-        self._replies = list(zip(points, penalties, wins, chances, strict=True))
+        self._replies = list(
+            zip([graph.ending_list[each] for each in endings], chances, strict=True)
+        )
 
-    def chance_after(self, seat: int, round_number: int, mine: Numbers, theirs: Numbers) -> Floats:
-        """Give the win chance of the player in `seat`, who has ended a turn on these scores."""
-        their_seat = 1 - seat
-        their_round = round_number + seat
-        their_chance: Numbers = 0
-        for points, penalty, wins, chance in self._replies:
-            if wins:
-                their_chance += chance
-                continue
-            after = score_after(theirs, points, penalty, self._rules)
-            their_chance += chance * self._rough_chance(their_seat, their_round, after, mine)
-        my_chance = np.clip(1 - their_chance, 0, 1)
-        return self._unless_over(seat, round_number, mine, theirs, my_chance)
+    def value(self, position: Position, who: int) -> Floats:
+        mover = position.seat
+        movers_chance: Numbers = 0
+        for ending, chance in self._replies:
+            after = after_turn(position, ending, self.rules)
+            scores = after.position.scores
+            worth = self._rough_chance(mover, position.round, scores[mover], scores[1 - mover])
+            if np.any(after.is_over):
+                worth = np.where(after.is_over, self.result(after, mover), worth)
+            movers_chance += chance * worth
+        return np.asarray(np.clip(movers_chance if who == mover else 1 - movers_chance, 0, 1))
 
     def _rough_chance(self, seat: int, round_number: int, mine: Numbers, theirs: Numbers) -> Floats:
-        """Give the same chance as `chance_after`, without looking ahead."""
-        rules = self._rules
+        """Give the chance of a seat that has just played, without looking ahead."""
+        rules = self.rules
         # After the first seat's turn, the other player has one more turn to come.
         their_extra_turns: Numbers = 1 - seat
         turns_left: Numbers = np.inf
@@ -90,18 +91,7 @@ class DuelEstimate:
             turns_left = np.minimum(turns_left, turns_to_target)
         lead = merit(mine - theirs - their_extra_turns * self._mean, rules)
         spread = np.sqrt(self._variance * np.maximum(turns_left, 0) + 0.25)
-        chance = 0.5 + 0.5 * np.tanh(_LOGISTIC_AS_NORMAL * lead / spread / 2)
-        return self._unless_over(seat, round_number, mine, theirs, chance)
-
-    def _unless_over(
-        self, seat: int, round_number: int, mine: Numbers, theirs: Numbers, chance: Numbers
-    ) -> Floats:
-        """Put the result in place of the chance, wherever the game is over."""
-        scores = [mine, theirs] if seat == 0 else [theirs, mine]
-        over = ends_with_turn(list(scores), seat, round_number, self._rules)
-        if not np.any(over):
-            return np.asarray(chance)
-        return np.asarray(np.where(over, final_share(scores, seat, self._rules), chance))
+        return np.asarray(0.5 + 0.5 * np.tanh(_LOGISTIC_AS_NORMAL * lead / spread / 2))
 
 
 class LastLap:
@@ -112,19 +102,17 @@ class LastLap:
         self._merits = merit(graph.ending_points, rules)
         self._chances = turn.ending_chances(graph, turn.greedy_play(graph).policy)[0]
 
-    def duels(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
-    ) -> list[Floats]:
-        """Give the chance of `who` against each rival, once `seat` has played."""
+    def duels(self, position: Position, who: int) -> list[Floats]:
+        """Give the chance of `who` against each rival."""
+        scores = position.scores
         players = len(scores)
         still_plays: list[Numbers] = [False] * players
-        is_over: Numbers = False
-        for step in range(seat, seat + players - 1):
-            later_rounds, mover = divmod(step, players)
-            is_over = is_over | ends_with_turn(
-                scores, mover, round_number + later_rounds, self._rules
-            )
-            still_plays[(mover + 1) % players] = np.logical_not(is_over)
+        goes_on: Numbers = True
+        for _ in range(players - 1):
+            still_plays[position.seat] = goes_on
+            after = after_turn(position, NOTHING, self._rules)
+            goes_on = goes_on & np.logical_not(after.is_over)
+            position = after.position
         duels = []
         for rival in range(players):
             if rival == who:
@@ -156,9 +144,23 @@ def against_all(duels: Sequence[Floats]) -> Floats:
     margins = [np.interp(chance, shares, deviations) * np.sqrt(2) for chance in duels]
     total: Numbers = 0
     for luck, weight in _LUCKS:
-        chances = [np.interp(margin + luck, deviations, shares) for margin in margins]
-        total = total + weight * prod(chances)
+        total = total + weight * prod(_share_below(margin + luck) for margin in margins)
     return np.asarray(total)
+
+
+def _share_below(deviation: Floats) -> Floats:
+    """Read the normal curve. On an even grid that takes no search, so it beats `np.interp`."""
+    shares, slopes = _even_curve()
+    steps = (deviation + _REACH) * _STEPS_A_DEVIATION
+    cells = steps.astype(np.intp)
+    return np.asarray(shares.take(cells) + (steps - cells) * slopes.take(cells))
+
+
+@cache
+def _even_curve() -> tuple[Floats, Floats]:
+    grid = np.linspace(-_REACH, _REACH, 2 * _REACH * _STEPS_A_DEVIATION + 1)
+    shares = np.interp(grid, *_normal_curve())
+    return shares, np.diff(shares, append=1)
 
 
 @cache
@@ -167,7 +169,7 @@ def _normal_curve() -> tuple[Floats, Floats]:
 
     The shares reach 0 and 1 so far out that a certain result stays certain, whatever the luck.
     """
-    deviations = np.linspace(-7, 7, 281)
+    deviations = np.linspace(-7, 7, 14 * _STEPS_A_DEVIATION + 1)
     shares = [erfc(-deviation / sqrt(2)) / 2 for deviation in deviations]
     return np.array([-12, *deviations, 12]), np.array([0, *shares, 1])
 
@@ -211,11 +213,10 @@ class RaceEstimate:
         turns = rules.target / turn_points + 3
         return bool(turns * rules.target * graph.move_count <= _MOST_RACE_WORK)
 
-    def chance_after(self, seat: int, scores: Sequence[Numbers], who: int) -> Floats:
-        """Give the win chance of `who`, once `seat` has ended a turn on these scores."""
-        players = len(scores)
-        rows = [np.minimum(score, self._target) for score in scores]
-        waits = [(player - seat - 1) % players for player in range(players)]
+    def chance(self, position: Position, who: int) -> Floats:
+        players = len(position.scores)
+        rows = [np.minimum(score, self._target) for score in position.scores]
+        waits = [(player - position.seat) % players for player in range(players)]
         # For each of the turns that `who` has to come, this is the chance that it gets played.
         is_played: Numbers = 1
         for rival in range(players):
@@ -224,8 +225,7 @@ class RaceEstimate:
             elif waits[rival] > waits[who]:
                 is_played = is_played * self._unfinished[rows[rival], :-1]
         finishes = self._finishes.take(rows[who], axis=0)
-        chance = np.einsum("...k,...k->...", finishes, is_played)
-        return np.where(rows[who] == self._target, 1.0, chance)
+        return np.asarray(np.einsum("...k,...k->...", finishes, is_played))
 
 
 def _with_one_more_turn(graph: TurnGraph, unfinished_after: Floats, policy: Ints) -> Floats:

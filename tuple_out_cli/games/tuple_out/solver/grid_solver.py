@@ -4,40 +4,37 @@ Each plays for their own chance, and a tie is shared. The layers of a `ScoreGrid
 the end of the game back to its start. Where scores can fall, no order solves the game in one pass,
 so the whole grid is then swept until it settles.
 
-A position has a row of figures, which are all worked out together:
-
-    chances  These are each place's chance to win, when everybody plays perfectly.
-    skills   These are each place's chance, when that player alone does, among lesser players.
-    tie      This is the chance of a tie among perfect players.
-    turns    This is the number of turns that they have still to play, in units of `_TURN`.
+A position has a row of `figures`, with a chance and a skill for each place.
 """
 
-from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from tuple_out_cli.core.progress import Report, part_of
+from tuple_out_cli.games.tuple_out.flow import starting_on
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
-from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, Turns, from_seat
+from tuple_out_cli.games.tuple_out.solver.figures import (
+    SETTLED,
+    TIE_COLUMN,
+    TURN,
+    TURNS_COLUMN,
+    distance,
+    finished_figures,
+    settle,
+)
+from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, Turns
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints
 
 # A style gives the chances [position, ending] with which a lesser player's turns end.
 Style = Callable[[Turns], Floats]
 
-# A result counts as exact if it has at most this much doubt.
-SETTLED = 1e-7
 # A sweep that changes the figures by no more than this is the last.
 _STILL = 1e-12
-# These are the last two columns of a row of figures.
-_TIE_COLUMN = -2
-_TURNS_COLUMN = -1
-# Counted in this unit, turns are about as large as chances, so one tolerance serves both.
-_TURN = 2.0**-5
-_MOST_TURNS = 1e7 * _TURN
+_MOST_TURNS = 1e7 * TURN
 # A scoreless round has this chance of ending in a tie, so that players who never score are level.
 _LEAK = 1e-13
 # In breaking ties between moves, a change in skill weighs this much against one in a chance.
@@ -49,9 +46,6 @@ _FREE_PASSES = 8
 _MOST_PASSES = 40
 _FREE_SWEEPS = 10
 _MOST_SWEEPS = 24
-# Between sweeps, the grid is valued up to this many times, mixing the last few results.
-_MOST_EVALUATIONS = 120
-_RESULTS_MIXED = 8
 
 
 class GridSolution(NamedTuple):
@@ -60,24 +54,6 @@ class GridSolution(NamedTuple):
     chances: Floats  # [position, place]
     start: Floats  # [figure]
     doubt: float  # The figures may be this far from those of perfect play.
-
-    @property
-    def tie_chance(self) -> float:
-        return round(float(self.start[_TIE_COLUMN]), 10)  # This takes away what the leak added.
-
-    @property
-    def expected_turns(self) -> float:
-        return float(self.start[_TURNS_COLUMN] / _TURN)
-
-    @property
-    def skill(self) -> float:
-        """Give one perfect player's chance among lesser ones, averaged over the seats."""
-        players = self.chances.shape[1]
-        return float(self.start[players : 2 * players].mean())
-
-
-def figure_count(players: int) -> int:
-    return 2 * players + 2
 
 
 def solve_grid(
@@ -119,21 +95,23 @@ class _Solver:
         self._library = SharedPolicies(grid.graph)
         self._doubt = 0.0
         players = grid.players
-        self._start = grid.number(0, 1, [0] * players)
+        self._start = grid.number(starting_on([0] * players))
 
-        self._level = _finished_figures([True] * players, 0, {})
+        self._level = finished_figures([True] * players, {})
         self._figures: Floats = np.tile(self._level, (grid.count_with_finished, 1))
         for next_seat in range(players):
             for leads in product([False, True], repeat=players):
                 if any(leads):
-                    figures = _finished_figures(leads, next_seat, play_offs)
+                    figures = finished_figures(leads, play_offs)
+                    by_seat = figures[:TIE_COLUMN].reshape(2, players)
+                    figures[:TIE_COLUMN] = np.roll(by_seat, -next_seat, axis=1).ravel()
                     self._figures[grid.finished(next_seat, leads)] = figures
 
         # After a turn everybody moves up one place, and the mover goes to the last.
         self._mover_after = players - 1
         places_after = np.roll(np.arange(players), 1)
         skills_after = players + places_after
-        self._columns_after = np.array([*places_after, *skills_after, _TIE_COLUMN, _TURNS_COLUMN])
+        self._columns_after = np.array([*places_after, *skills_after, TIE_COLUMN, TURNS_COLUMN])
         # In the skill of any other place, the mover is one of the lesser players.
         self._mover_is_lesser = np.zeros(len(self._level), bool)
         self._mover_is_lesser[players + 1 : 2 * players] = True
@@ -171,7 +149,7 @@ class _Solver:
             self._doubt = 0.0
             for layer in layers:
                 self._play(layer, slack)
-            change = _distance(self._figures, before)
+            change = distance(self._figures, before)
             report(_share_settled(change))
             if change <= _STILL:
                 break
@@ -180,23 +158,19 @@ class _Solver:
                 slack = min(2 * slack, SETTLED / 2)
             elif change < SETTLED or sweep >= _FREE_SWEEPS:
                 slack = 2 * turn.TIE
-        game_turns = self._figures[self._start, _TURNS_COLUMN] / _TURN
+        game_turns = self._figures[self._start, TURNS_COLUMN] / TURN
         self._doubt = max(self._doubt, change * max(game_turns, 1))
 
     def _evaluate_all(self, layers: list[_Layer], tolerance: float) -> None:
         """Value the play as it stands, over and over, until the figures stop changing."""
-        results: deque[Floats] = deque(maxlen=_RESULTS_MIXED)
-        changes: deque[Floats] = deque(maxlen=_RESULTS_MIXED)
-        for _ in range(_MOST_EVALUATIONS):
-            before = self._figures.copy()
+
+        def value_once(figures: Floats) -> Floats:
+            self._figures = figures.copy()
             for layer in layers:
                 self._evaluate(layer, self._onward(layer))
-            change = _relative_change(self._figures, before)
-            if np.abs(change).max() <= tolerance:
-                return
-            results.append(self._figures)
-            changes.append(change.ravel())
-            self._figures = _anderson_mix(results, changes)
+            return self._figures
+
+        self._figures, _ = settle(value_once, self._figures, tolerance)
 
     def _play(self, layer: _Layer, slack: float | None) -> None:
         """Find the best play in a layer. With `slack`, play is changed only to gain that much.
@@ -289,7 +263,7 @@ class _Solver:
         chances = np.stack([layer.best, layer.lesser], axis=1)
         averages = np.matmul(chances, onward)[..., self._columns_after]
         figures = np.where(self._mover_is_lesser, averages[:, 1], averages[:, 0])
-        figures[:, _TURNS_COLUMN] += _TURN
+        figures[:, TURNS_COLUMN] += TURN
         if layer.has_loops:
             leaving_by_kind = np.matmul(chances, ~layer.stays[..., None])
             leaving = np.where(self._mover_is_lesser, leaving_by_kind[:, 1], leaving_by_kind[:, 0])
@@ -309,50 +283,12 @@ class _Solver:
             one_round = one_turn + staying * self._after_staying(layer, one_round)
             leaving_in_round = leaving + staying * self._after_staying(layer, leaving_in_round)
         figures = (one_round + _LEAK * self._level) / (leaving_in_round + _LEAK)
-        figures[:, _TURNS_COLUMN] = np.minimum(figures[:, _TURNS_COLUMN], _MOST_TURNS)
+        figures[:, TURNS_COLUMN] = np.minimum(figures[:, TURNS_COLUMN], _MOST_TURNS)
         return figures
 
     def _after_staying(self, layer: _Layer, figures: Floats) -> Floats:
         """Give each position the figures that follow a scoreless turn, as its mover sees them."""
         return figures[layer.next][:, self._columns_after]
-
-
-def _finished_figures(
-    leads: Sequence[bool], next_seat: int, play_offs: Mapping[int, Floats]
-) -> Floats:
-    """Give the row of figures of a game that is over, given whether each seat is a leader."""
-    leaders = sum(leads)
-    among_leaders = play_offs.get(leaders)
-    if among_leaders is None:
-        among_leaders = np.array([1 / leaders] * 2 * leaders + [float(leaders > 1), 0.0])
-    chances_and_skills = np.zeros((len(leads), 2))
-    chances_and_skills[list(leads)] = among_leaders[:_TIE_COLUMN].reshape(2, leaders).T
-    by_place = np.array(from_seat(next_seat, list(chances_and_skills)))
-    return np.append(by_place.T, among_leaders[_TIE_COLUMN:])
-
-
-def _anderson_mix(results: deque[Floats], changes: deque[Floats]) -> Floats:
-    """Mix some results with the weights that make their changes most nearly cancel."""
-    overlaps = np.array([[one @ other for other in changes] for one in changes])
-    # A slightly heavier diagonal keeps the system solvable when the changes are all alike.
-    overlaps += np.diag(overlaps.diagonal()) * 1e-10
-    weights = np.linalg.solve(overlaps, np.ones(len(changes)))
-    weights /= weights.sum()
-    latest = results[-1]
-    mixed = latest.copy()
-    for weight, result in zip(weights, results, strict=True):
-        mixed += weight * (result - latest)
-    return mixed
-
-
-def _relative_change(figures: Floats, before: Floats) -> Floats:
-    """Give the change in each figure, as a share of the figure where that is above 1."""
-    change: Floats = (figures - before) / np.abs(figures).clip(min=1)
-    return change
-
-
-def _distance(figures: Floats, before: Floats) -> float:
-    return float(np.abs(_relative_change(figures, before)).max())
 
 
 def _share_settled(change: float) -> float:

@@ -9,6 +9,7 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import MAX_MOVES
 from tuple_out_cli.core.rule_keys import keys_beyond
 from tuple_out_cli.core.text import listed
+from tuple_out_cli.games.tuple_out.bonuses import EFFECTS
 from tuple_out_cli.games.tuple_out.rules import Rules, different_rolls
 
 # These keys decide only which moves a turn has and how many points it makes. A `TurnGraph` asks
@@ -37,14 +38,15 @@ TURN_KEYS = frozenset(
 _SIMPLE_ENDINGS = {"target", "turns", "finish_round", "lowest_wins"}
 _ENDINGS = _SIMPLE_ENDINGS | {"last_turn", "bonus.wins", "tie_break", "play_off_round"}
 _SCORE_KEYS = {"opening", "exact_finish", "bonus.penalty"}
-# Greedy play, the grid solver, the solo solver and the duel estimate all follow these keys.
-SOLVER_KEYS = TURN_KEYS | _ENDINGS | _SCORE_KEYS
+# The general solver and the simulator leave all that follows a turn to `after_turn`, and so know
+# every effect of a bonus.
+SOLVER_KEYS = TURN_KEYS | _ENDINGS | _SCORE_KEYS | {f"bonus.{key}" for key in EFFECTS}
+# The grid solver, the solo solver and the estimates follow these keys.
+GRID_KEYS = TURN_KEYS | _ENDINGS | _SCORE_KEYS
 # Rules that set any other key go to the grid solver.
 DUEL_KEYS = TURN_KEYS | _SIMPLE_ENDINGS
 # In a race, the first to reach the target wins at once. No other key is sure to leave that so.
 RACE_KEYS = TURN_KEYS | _SCORE_KEYS | {"target", "bonus.wins"}
-# Rules that set any other key are played by the engine.
-SIMULATOR_KEYS = TURN_KEYS | _ENDINGS | _SCORE_KEYS
 # These endings are built into the bits of packed games. Any other is played turn by turn.
 PACKED_KEYS = TURN_KEYS | _SIMPLE_ENDINGS
 
@@ -58,6 +60,10 @@ MAX_WORK = 500_000_000
 # These limit a game on the grid solver, where a position costs more.
 MAX_GRID_POSITIONS = 1_200_000
 MAX_GRID_WORK = 250_000_000
+# These limit a game on the general solver, which lists only the positions that play can reach.
+MAX_LISTED_POSITIONS = 300_000
+MAX_LISTED_WORK = 150_000_000
+MAX_LISTED_SEATS = 12  # It keeps a finished game for every set of leaders.
 # Where scores can fall, the grid is solved many times over, so its work counts this many times.
 FALL_COST = 8
 # Alone, falling scores need a matrix with a row and a column for each score below the target.

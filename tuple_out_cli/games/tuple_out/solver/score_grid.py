@@ -13,16 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tuple_out_cli.games.tuple_out.flow import Position, after_turn
 from tuple_out_cli.games.tuple_out.rules import (
     Numbers,
     Rules,
-    ends_with_turn,
     may_be_past_target,
-    winning_seats,
 )
-from tuple_out_cli.games.tuple_out.solver.game_end import (
-    seat_matters,
-)
+from tuple_out_cli.games.tuple_out.solver.positions import stacked
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, Scoring, TurnGraph
 
 # Under a turn limit, a layer has about this many successors at most.
@@ -56,7 +53,7 @@ class ScoreGrid:
         self._by_lead = rules.target is None and scoring is Scoring.ADDS
 
         phases = 1
-        if seat_matters(rules):
+        if rules.turns or rules.finish_round or rules.tie_break:
             phases = players * (rules.turns or 1)
         self._boxes = [self._box(phase) for phase in range(phases)]
         self._first_numbers = []
@@ -96,9 +93,11 @@ class ScoreGrid:
             limits.append(highest)
         return min(limits)
 
-    def number(self, seat: int, round_number: int, scores: Sequence[Numbers]) -> Ints:
-        """Give the number of the unfinished position with these scores and `seat` to move."""
-        phase = ((round_number - 1) * self.players + seat) % len(self._boxes)
+    def number(self, position: Position) -> Ints:
+        """Give the number of an unfinished position."""
+        seat = position.seat
+        scores = position.scores
+        phase = ((position.round - 1) * self.players + seat) % len(self._boxes)
         number: Numbers = 0
         for span, score in zip(self._boxes[phase], from_seat(seat, scores), strict=True):
             if self._by_lead:
@@ -107,18 +106,6 @@ class ScoreGrid:
             coordinate = np.minimum(np.maximum(score - span.start, 0), len(span) - 1)
             number = number * len(span) + coordinate
         return np.asarray(self._first_numbers[phase] + number)
-
-    def after(self, seat: int, round_number: int, scores: Sequence[Numbers]) -> Ints:
-        """Give the number of what the next player faces when this seat's turn ends on `scores`."""
-        next_seat = (seat + 1) % self.players
-        next_round = round_number
-        if next_seat == 0:
-            next_round += 1
-        going_on = self.number(next_seat, next_round, scores)
-
-        finished = self.finished(next_seat, winning_seats(scores, self.rules))
-        is_over = ends_with_turn(list(scores), seat, round_number, self.rules)
-        return np.where(is_over, finished, going_on)
 
     def finished(self, next_seat: int, winners: Sequence[Numbers]) -> Numbers:
         """Give the number of a finished game, given whether each seat is a winner."""
@@ -169,19 +156,15 @@ class ScoreGrid:
         rounds_played, mover = divmod(phase, self.players)
         coordinates = np.unravel_index(cells, [len(span) for span in box])
         scores = np.stack(coordinates, axis=1) + np.array([span.start for span in box])
-        successors = self.successors(mover, rounds_played + 1, scores)
+        by_seat = np.roll(scores, mover, axis=1)
+        successors = self.successors(stacked(mover, rounds_played + 1, by_seat))
         return Turns(self._first_numbers[phase] + cells, scores, successors)
 
-    def successors(self, mover: int, round_number: int, scores: Ints) -> Ints:
-        """Give the number [position, ending] that follows a turn from scores [position, place]."""
-        by_place = [column[:, None] for column in scores.T]
-        by_place[0] = self.graph.after(scores[:, 0], self.rules)
-        by_seat = [by_place[(seat - mover) % self.players] for seat in range(self.players)]
-        successors = self.after(mover, round_number, by_seat)
-        mover_alone = [seat == mover for seat in range(self.players)]
-        won = self.finished((mover + 1) % self.players, mover_alone)
-        successors[:, self.graph.ending_wins] = won
-        return successors
+    def successors(self, positions: Position) -> Ints:
+        """Give the number [position, ending] of what follows each turn."""
+        after = after_turn(positions, self.graph.endings, self.rules)
+        finished = self.finished(after.position.seat, after.leaders(self.rules))
+        return np.where(after.is_over, finished, self.number(after.position))
 
 
 def from_seat(seat: int, by_seat: Sequence[Numbers]) -> list[Numbers]:

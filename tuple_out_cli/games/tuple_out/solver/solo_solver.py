@@ -4,12 +4,11 @@ Where the lowest wins, the fewest turns become the most.
 Past the limit for solving, later turns are taken to gain what a greedy turn does on average.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from tuple_out_cli.core.progress import Report
-from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
+from tuple_out_cli.games.tuple_out.flow import Position
+from tuple_out_cli.games.tuple_out.rules import Rules, merit
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.limits import MAX_SOLO_FALLING_TARGET
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Scoring, TurnGraph
@@ -35,15 +34,13 @@ class SoloTurns(Tabled):
             return False
         return super().solvable
 
-    def after_turn(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
-    ) -> Floats:
-        points_needed = self._target - np.asarray(scores[0])
+    def value(self, position: Position, who: int) -> Floats:
+        score = position.own_score
         if self.values is None:
-            turns = np.maximum(points_needed / self.turn_points + 0.5, 1)
+            turns = np.maximum((self._target - score) / self.turn_points + 0.5, 1)
         else:
-            turns = self.values[np.minimum(scores[0], self._target - 1)]
-        return np.where(points_needed > 0, merit(-turns, self.rules), 0.0)
+            turns = self.values[np.minimum(score, self._target - 1)]
+        return np.asarray(merit(-turns, self.rules))
 
     def _compute(self, report: Report) -> Floats:
         if self._can_fall:
@@ -128,21 +125,16 @@ class SoloPoints(Tabled):
             return None
         return super().why_inexact
 
-    def after_turn(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
-    ) -> Floats:
+    def value(self, position: Position, who: int) -> Floats:
         rules = self.rules
-        score = np.asarray(scores[0])
-        if self.values is None or round_number == self._turns:
-            final_score = score + (self._turns - round_number) * self.turn_points
+        played = position.round - 1
+        if self.values is None or played >= self._turns:
+            final_score = position.own_score + (self._turns - played) * self.turn_points
             if rules.target:
                 final_score = np.minimum(final_score, rules.target + self.turn_points / 2)
-            onward = merit(final_score, rules)
-        else:
-            column = np.minimum(score, self._score_count - 1)
-            onward = self.values[round_number * self._score_count + column]
-        has_finished = score >= (rules.target or np.inf)
-        return np.asarray(np.where(has_finished, merit(score, rules), onward), float)
+            return np.asarray(merit(final_score, rules), float)
+        column = np.minimum(position.own_score, self._score_count - 1)
+        return np.asarray(self.values[played * self._score_count + column])
 
     def _compute(self, report: Report) -> Floats:
         graph = self.graph

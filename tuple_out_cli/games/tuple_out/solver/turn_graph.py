@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tuple_out_cli.core.progress import long_task
+from tuple_out_cli.games.tuple_out.bonuses import Ending
 from tuple_out_cli.games.tuple_out.rules import (
     Dice,
     Hand,
@@ -69,12 +70,12 @@ class TurnGraph:
     """This holds the hands, keeps, links and endings of a turn, each kind numbered from 0.
 
     hands, moves [hand]         give each hand and its legal moves. Move 0 is always to stop.
-    points, penalties [hand]    give what stopping on the hand brings.
+    points [hand]               give what stopping on the hand scores.
     tupled_out, wins [hand]     say whether the hand is a tuple out, and whether it wins the game.
     has_pair [hand]             says whether any two of its dice are alike.
     ending_of [hand]            gives the ending that stopping on the hand makes.
-    ending_points [ending]      rise from ending 0, which has no points and no penalty.
-    ending_penalties [ending]   go with those points, and so do `ending_wins`.
+    endings                     is one `Ending` of arrays [ending]. Ending 0 does nothing.
+    ending_points [ending]      are its points, which rise.
     keeps [keep]                give the dice that are kept.
     first_hand [keep]           gives the first hand of the stage that the keep is rolled into.
     stop                        is the number of keeps. As a keep, it means that the turn ends.
@@ -114,13 +115,13 @@ class TurnGraph:
     def after(self, before: Numbers, rules: Rules) -> Ints:
         """Give the score [..., ending] that each ending makes of these scores [...]."""
         scores = np.asarray(before)[..., None]
-        after: Ints = score_after(scores, self.ending_points, self.ending_penalties, rules)
+        after: Ints = score_after(scores, self.endings, rules)
         return after
 
     def after_in_a_race(self, before: Numbers, rules: Rules) -> Ints:
         """Give the same as `after`, but the target wherever an ending finishes the race."""
         target = rules.target or 0
-        return np.where(self.ending_wins, target, np.minimum(self.after(before, rules), target))
+        return np.where(self.endings.wins, target, np.minimum(self.after(before, rules), target))
 
     def gains(self, before: int, rules: Rules) -> tuple[int, ...]:
         """Give the change that each ending makes to this score."""
@@ -134,7 +135,7 @@ class TurnGraph:
         scores = np.arange(rules.target or _SCORES_TRIED)
         adds = simply_adds(rules)
         # A penalty lowers some score, even if that is past the scores that are tried.
-        falls = bool(self.ending_penalties.any())
+        falls = bool(np.any(self.endings.penalty))
         for batch in self.batches(len(scores)):
             after = self.after(scores[batch], rules)
             gains = after - scores[batch, None]
@@ -171,17 +172,17 @@ class TurnGraph:
         self.has_pair: Bools = np.array([len(set(hand.dice)) < rules.dice for hand in self.hands])
         self.has_wins = bool(self.wins.any())
         self.points = np.array([hand.points for hand in self.hands], np.int64)
-        self.penalties = np.array([hand.penalty for hand in self.hands], np.int64)
 
     def _list_endings(self) -> None:
-        by_hand = [(hand.points, hand.penalty, hand.wins) for hand in self.hands]
-        endings = sorted({(0, 0, False), *by_hand})
+        endings = sorted({Ending(), *(hand.ending for hand in self.hands)})
         numbers = {ending: number for number, ending in enumerate(endings)}
-        self.ending_of: Ints = np.array([numbers[ending] for ending in by_hand])
-        points, penalties, wins = zip(*endings, strict=True)
-        self.ending_points = np.array(points, np.int64)
-        self.ending_penalties = np.array(penalties, np.int64)
-        self.ending_wins: Bools = np.array(wins)
+        self.ending_of: Ints = np.array([numbers[hand.ending] for hand in self.hands])
+        self.ending_list = endings
+        self.ending_points = np.array([ending.points for ending in endings], np.int64)
+        # An effect that no ending has stays one plain value, which costs `after_turn` nothing.
+        _, *effects = zip(*endings, strict=True)
+        columns: list[Numbers] = [np.array(each) if any(each) else each[0] for each in effects]
+        self.endings = Ending._make([self.ending_points, *columns])
         self.best_points = int(self.ending_points[-1])
 
     def _list_keeps(self) -> None:

@@ -11,10 +11,12 @@ from typing import Literal
 import numpy as np
 
 from tuple_out_cli.core.progress import Report, long_task
+from tuple_out_cli.games.tuple_out.bonuses import Ending
+from tuple_out_cli.games.tuple_out.flow import After, Position, after_turn, starting_on
 from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values, stored_values
 from tuple_out_cli.games.tuple_out.solver.limits import MAX_POSITIONS, MAX_WORK, PAST_THE_LIMIT
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, TurnGraph
 from tuple_out_cli.games.tuple_out.solver.turn_solver import LEAST_GAIN, usual_gain
 
 Unit = Literal["chance", "turns", "points"]
@@ -32,35 +34,33 @@ class Valuation(ABC):
         self.graph = graph
 
     @abstractmethod
-    def after_turn(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
-    ) -> Floats:
-        """Give the worth to `who` of these scores, one for each seat, once `seat` has played."""
+    def value(self, position: Position, who: int) -> Floats:
+        """Give the worth of a position to `who`. That of a finished game may be anything."""
 
-    def after_win(self, seat: int, scores: Sequence[Numbers], who: int) -> Numbers:
-        """Give the worth to `who` of a game that `seat` has won outright, on these scores."""
+    def result(self, after: After, who: int) -> Numbers:
+        """Give the worth to `who` of a game that is over."""
+        if self.unit == "chance":
+            leaders = after.leaders(self.rules)
+            return leaders[who] / sum(leaders)
         if self.unit == "points":
-            return merit(scores[who], self.rules)
-        return float(self.unit == "chance" and who == seat)
+            return merit(after.position.scores[who], self.rules)
+        return 0.0
 
-    def standing(self, seat: int, round_number: int, scores: Sequence[int]) -> list[float]:
-        """Give the worth of these scores to each player, once `seat` has played."""
-        players = range(len(scores))
-        return [float(self.after_turn(seat, round_number, scores, who)) for who in players]
+    def after(self, position: Position, ending: Ending, who: int) -> Floats:
+        """Give the worth to `who` of a position's turn ending so. Both may hold arrays."""
+        after = after_turn(position, ending, self.rules)
+        going_on = self.value(after.position, who)
+        if not np.any(after.is_over):
+            return going_on
+        return np.where(after.is_over, self.result(after, who), going_on)
 
     def start(self, scores: Sequence[int]) -> list[float]:
         """Give the worth to each player of a game that begins on these scores."""
-        last_seat = len(scores) - 1
-        return self.standing(last_seat, 0, scores)
+        return [float(self.value(starting_on(scores), who)) for who in range(len(scores))]
 
-    def worth(self, seat: int, round_number: int, scores: Ints) -> Floats:
-        """Give each ending's worth [batch, ending] for turns that start on scores [batch, seat]."""
-        by_seat = [column[:, None] for column in scores.T]
-        by_seat[seat] = self.graph.after(scores[:, seat], self.rules)
-        worth = self.after_turn(seat, round_number, by_seat, seat)
-        if self.graph.has_wins:
-            return np.where(self.graph.ending_wins, self.after_win(seat, by_seat, seat), worth)
-        return worth
+    def worth(self, positions: Position) -> Floats:
+        """Give each ending's worth [position, ending] to the mover, in positions [position, 1]."""
+        return self.after(positions, self.graph.endings, positions.seat)
 
     @cached_property
     def turn_points(self) -> float:
@@ -89,10 +89,8 @@ class ThisTurn(Valuation):
 
     unit = "points"
 
-    def after_turn(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
-    ) -> Floats:
-        return np.asarray(merit(scores[who], self.rules), float)
+    def value(self, position: Position, who: int) -> Floats:
+        return np.asarray(merit(position.scores[who], self.rules), float)
 
 
 class Tabled(Valuation):
@@ -129,7 +127,7 @@ class Tabled(Valuation):
             return None
         with long_task("Solving the game") as report:
             key = cache_key(self._name, self.rules)
-            return cached_values(key, self._size, lambda: self._compute(report))
+            return cached_values(key, lambda: self._compute(report))
 
     def solve(self) -> None:
         _ = self.values
@@ -137,4 +135,4 @@ class Tabled(Valuation):
     def is_quick(self, seconds: float = 0.2) -> bool:
         if not self.solvable or self.work <= seconds * WORK_A_SECOND:
             return True
-        return stored_values(cache_key(self._name, self.rules), self._size) is not None
+        return stored_values(cache_key(self._name, self.rules)) is not None

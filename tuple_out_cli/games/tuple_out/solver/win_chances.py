@@ -1,47 +1,43 @@
 """A game's win chances are solved where that is within the limits, and are otherwise estimated."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
 from functools import cached_property, lru_cache, reduce
-from typing import NamedTuple
+from typing import cast
 
 import numpy as np
+from msgspec.structs import replace
 
 from tuple_out_cli.core.progress import Report, long_task
-from tuple_out_cli.games.tuple_out.engine import Position
-from tuple_out_cli.games.tuple_out.rules import (
-    MOST_PLAY_OFF_ROUNDS,
-    Numbers,
-    Rules,
-    ends_with_turn,
-    play_off_rules,
-)
+from tuple_out_cli.core.text import spelled
+from tuple_out_cli.games.tuple_out.bonuses import Ending
+from tuple_out_cli.games.tuple_out.flow import NOTHING, After, Position, after_turn, starting_on
+from tuple_out_cli.games.tuple_out.rules import MOST_PLAY_OFF_ROUNDS, Rules, can_tie, play_off_rules
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.solver import duel_solver, limits
-from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
+from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values, stored_values
 from tuple_out_cli.games.tuple_out.solver.estimate import (
     DuelEstimate,
     LastLap,
     RaceEstimate,
     against_all,
 )
-from tuple_out_cli.games.tuple_out.solver.game_end import (
-    ending_that_matters,
-    final_share,
-)
-from tuple_out_cli.games.tuple_out.solver.grid_solver import (
-    SETTLED,
-    GridSolution,
-    figure_count,
-    solve_grid,
-)
+from tuple_out_cli.games.tuple_out.solver.figures import SETTLED, GameFigures, figure_count
+from tuple_out_cli.games.tuple_out.solver.general_solver import Listing, Table
+from tuple_out_cli.games.tuple_out.solver.grid_solver import GridSolution, solve_grid
 from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid
 from tuple_out_cli.games.tuple_out.solver.solo_solver import SoloPoints, SoloTurns
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
 from tuple_out_cli.games.tuple_out.solver.turn_solver import cautious_chances
-from tuple_out_cli.games.tuple_out.solver.valuation import Tabled, ThisTurn, Valuation
+from tuple_out_cli.games.tuple_out.solver.valuation import (
+    WORK_A_SECOND,
+    Tabled,
+    ThisTurn,
+    Valuation,
+)
 
-_MOST_EXACT_PLAYERS = 3
+_MOST_GRID_SEATS = 3
+_LISTED_COST = 4  # A listed position takes about so many times as long as one of a duel.
+_NEVER_SETTLES = "under these rules, perfect players never settle on one way to play"
 
 
 def valuation_for(rules: Rules, players: int, surplus: int = 0) -> Valuation:
@@ -52,7 +48,7 @@ def valuation_for(rules: Rules, players: int, surplus: int = 0) -> Valuation:
     graph = turn_graph(rules)
     # This raises an error for a way of scoring that no method here can handle.
     graph.scoring(rules)
-    rules = ending_that_matters(rules, graph, surplus)
+    rules = _ending_that_matters(rules, graph, surplus)
     if players == 0:
         return ThisTurn(rules, graph)
     if players == 1 and rules.turns:
@@ -63,20 +59,52 @@ def valuation_for(rules: Rules, players: int, surplus: int = 0) -> Valuation:
     return exact or EstimatedChances(rules, graph, players, surplus)
 
 
+def _ending_that_matters(rules: Rules, graph: TurnGraph, surplus: int) -> Rules:
+    """Drop a target that nobody could reach in time, even from a start of `surplus` points."""
+    if rules.turns and rules.target and not rules.exact_finish:
+        highest_score = surplus + rules.turns * graph.best_points
+        if rules.target > highest_score:
+            rules = replace(rules, target=None)
+    if rules.target is None:
+        rules = replace(rules, finish_round=False, last_turn=False)
+    if not can_tie(rules):
+        rules = replace(rules, tie_break=False)
+    return rules
+
+
 def _exact_chances(
     rules: Rules, graph: TurnGraph, players: int, surplus: int
 ) -> "ExactChances | None":
     """Choose the solver for a game, or give None if the game is past that solver's limits."""
-    if players > _MOST_EXACT_PLAYERS:
-        return None
     exact: ExactChances
     if duel_solver.is_plain_duel(rules, graph, players):
         exact = DuelChances(rules, graph)
     else:
-        exact = GridChances(rules, graph, players, surplus)
+        exact = _with_all_figures(rules, graph, players, surplus)
     if not exact.solvable:
         return None
     return exact
+
+
+def _with_all_figures(
+    rules: Rules, graph: TurnGraph, players: int, surplus: int
+) -> "GridChances | GeneralChances":
+    if players <= _MOST_GRID_SEATS and not limits.unknown_keys(rules, limits.GRID_KEYS):
+        return GridChances(rules, graph, players, surplus)
+    return GeneralChances(rules, graph, players, surplus)
+
+
+def _play_offs(rules: Rules, players: int) -> "dict[int, GridChances | GeneralChances]":
+    """Give the game that settles a tie, for each number of leaders."""
+    if not rules.tie_break:
+        return {}
+    return {count: _play_off(play_off_rules(rules), count) for count in range(2, players + 1)}
+
+
+@lru_cache(8 * MOST_PLAY_OFF_ROUNDS)
+def _play_off(rules: Rules, leaders: int) -> "GridChances | GeneralChances":
+    """Give a round of a play-off, which every earlier round shares."""
+    return _with_all_figures(rules, turn_graph(rules), leaders, surplus=0)
 
 
 def surplus_of(position: Position, rules: Rules) -> int:
@@ -94,57 +122,45 @@ def surplus_of(position: Position, rules: Rules) -> int:
     return surplus
 
 
-class GameFigures(NamedTuple):
-    """These figures describe whole games among perfect players."""
-
-    seat_chances: list[float]
-    tie_chance: float
-    expected_turns: float
-    skill: float  # This is a perfect player's chance among players who never re-roll.
-
-
-class ExactChances(Tabled):
-    """This is all that the rest of the program asks of the duel solver and of the grid solver."""
+class ExactChances(Valuation):
+    """This is all that the rest of the program asks of the three exact solvers."""
 
     unit = "chance"
-    position_count: int
 
+    @property
     @abstractmethod
-    def position_number(self, seat: int, round_number: int, scores: Sequence[Numbers]) -> Ints:
-        """Number the position with `seat` to move. Those that share a number are played alike."""
+    def solvable(self) -> bool:
+        """Say whether the game is within this solver's limits."""
 
     @abstractmethod
     def game_figures(self) -> GameFigures:
         """Give the figures of a game that starts with no points."""
 
 
-class DuelChances(ExactChances):
+class DuelChances(Tabled, ExactChances):
     """These chances come from the duel solver."""
 
     def __init__(self, rules: Rules, graph: TurnGraph) -> None:
         self._positions = duel_solver.positions_of(rules, graph)
-        self.position_count = self._positions.count
-        size = self.position_count + len(duel_solver.FINISHED)
+        size = self._positions.count + len(duel_solver.FINISHED)
         super().__init__(rules, graph, "win chances", size)
 
     def _compute(self, report: Report) -> Floats:
         return duel_solver.solve_duel(self._positions, report)
 
-    def after_turn(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
-    ) -> Floats:
+    def value(self, position: Position, who: int) -> Floats:
         assert self.values is not None
-        after = self._positions.after(seat, round_number, scores[seat], scores[1 - seat])
-        next_players_chance = self.values[after]
-        if who == seat:
-            return 1 - next_players_chance
-        return next_players_chance
+        movers_chance: Floats = self.values.take(self.number(position), mode="clip")
+        if who == position.seat:
+            return movers_chance
+        return 1 - movers_chance
 
-    def position_number(self, seat: int, round_number: int, scores: Sequence[Numbers]) -> Ints:
-        return self._positions.number(seat, round_number, scores[seat], scores[1 - seat])
+    def number(self, position: Position) -> Ints:
+        theirs = position.scores[1 - position.seat]
+        return self._positions.number(position.seat, position.round, position.own_score, theirs)
 
     def game_figures(self) -> GameFigures:
-        figures = cached_values(cache_key("analysis", self.rules), 4, self._follow)
+        figures = cached_values(cache_key("analysis", self.rules), self._follow)
         starters_chance, tie_chance, turns, skill = figures.tolist()
         return GameFigures([starters_chance, 1 - starters_chance], tie_chance, turns, skill)
 
@@ -155,12 +171,11 @@ class DuelChances(ExactChances):
             return duel_solver.follow_duel(self._positions, values, report)
 
 
-class GridChances(ExactChances):
+class GridChances(Tabled, ExactChances):
     """These chances come from the grid solver."""
 
     def __init__(self, rules: Rules, graph: TurnGraph, players: int, surplus: int) -> None:
         self.grid = ScoreGrid(rules, graph, players, surplus)
-        self.position_count = self.grid.count
         name = f"{players} seats in {self.grid.count} positions"
         # In the cache, the chances are followed by the start's figures, and then by the doubt.
         self._chance_count = self.grid.count_with_finished * players
@@ -168,11 +183,7 @@ class GridChances(ExactChances):
 
     @cached_property
     def _play_offs(self) -> "dict[int, GridChances]":
-        """Give the game that settles a tie, for each number of leaders."""
-        if not self.rules.tie_break:
-            return {}
-        leaders = range(2, self.grid.players + 1)
-        return {count: _play_off_chances(play_off_rules(self.rules), count) for count in leaders}
+        return cast(dict[int, GridChances], _play_offs(self.rules, self.grid.players))
 
     @property
     def work(self) -> int:
@@ -192,11 +203,11 @@ class GridChances(ExactChances):
     def why_inexact(self) -> str | None:
         if self._solution.doubt <= SETTLED:
             return None
-        return "under these rules, perfect players never settle on one way to play"
+        return _NEVER_SETTLES
 
     def _compute(self, report: Report) -> Floats:
         cautious = cautious_chances(self.graph)
-        play_offs = {count: game._solution.start for count, game in self._play_offs.items()}
+        play_offs = {count: game.start_figures() for count, game in self._play_offs.items()}
         solution = solve_grid(self.grid, lambda turns: cautious, report, play_offs)
         return np.concatenate([solution.chances.ravel(), solution.start, [solution.doubt]])
 
@@ -206,28 +217,129 @@ class GridChances(ExactChances):
         chances = self.values[: self._chance_count].reshape(-1, self.grid.players)
         return GridSolution(chances, self.values[self._chance_count : -1], float(self.values[-1]))
 
-    def after_turn(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
-    ) -> Floats:
-        after = self.grid.after(seat, round_number, scores)
-        place = (who - seat - 1) % len(scores)
-        return np.asarray(self._solution.chances[after, place])
+    def value(self, position: Position, who: int) -> Floats:
+        place = (who - position.seat) % self.grid.players
+        return np.asarray(self._solution.chances[self.number(position), place])
 
-    def position_number(self, seat: int, round_number: int, scores: Sequence[Numbers]) -> Ints:
-        return self.grid.number(seat, round_number, scores)
+    def result(self, after: After, who: int) -> Floats:
+        next_seat = after.position.seat
+        finished = self.grid.finished(next_seat, after.leaders(self.rules))
+        return np.asarray(self._solution.chances[finished, (who - next_seat) % self.grid.players])
+
+    def number(self, position: Position) -> Ints:
+        return self.grid.number(position)
+
+    def start_figures(self) -> Floats:
+        return self._solution.start
 
     def game_figures(self) -> GameFigures:
-        solution = self._solution
-        seat_chances = self.start([0] * self.grid.players)
-        return GameFigures(
-            seat_chances, solution.tie_chance, solution.expected_turns, solution.skill
-        )
+        return GameFigures.of(self.start_figures())
 
 
-@lru_cache(4 * MOST_PLAY_OFF_ROUNDS)
-def _play_off_chances(rules: Rules, leaders: int) -> GridChances:
-    """Give a round of a play-off, which every earlier round shares."""
-    return GridChances(rules, turn_graph(rules), leaders, surplus=0)
+class GeneralChances(ExactChances):
+    """These chances come from the general solver. It adds any position that a game cannot reach."""
+
+    def __init__(self, rules: Rules, graph: TurnGraph, players: int, surplus: int) -> None:
+        super().__init__(rules, graph)
+        self._players = players
+        self._surplus = surplus
+        self._listing = Listing(rules, graph, players)
+        self._start = starting_on([0] * players)
+        self._cache_key = cache_key(f"{players} seats, listed", rules)
+
+    @cached_property
+    def _stored(self) -> Floats | None:
+        return stored_values(self._cache_key)
+
+    @cached_property
+    def _listed(self) -> tuple[Ints, Ints] | None:
+        root = self._listing.key(self._start).ravel()
+        with long_task("Listing the positions"):
+            return self._listing.reach(root, root[:0], self._most_positions)
+
+    @property
+    def _most_positions(self) -> int:
+        return min(limits.MAX_LISTED_POSITIONS, limits.MAX_LISTED_WORK // self.graph.move_count)
+
+    @cached_property
+    def solvable(self) -> bool:
+        if self._players > limits.MAX_LISTED_SEATS:
+            return False
+        # A grid is counted at once, so most games that are too large are never listed.
+        if (
+            ScoreGrid(self.rules, self.graph, self._players, self._surplus).count
+            > self._most_positions
+        ):
+            return False
+        if self._stored is not None:
+            return True
+        play_offs = _play_offs(self.rules, self._players).values()
+        return self._listed is not None and all(game.solvable for game in play_offs)
+
+    @cached_property
+    def _table(self) -> Table:
+        """Give the solved game. In the cache, its doubt is followed by its keys and its figures."""
+        play_offs = {}
+        if self._stored is None:
+            games = _play_offs(self.rules, self._players)
+            play_offs = {count: game.start_figures() for count, game in games.items()}
+        table = Table(self._listing, play_offs)
+
+        def solve() -> Floats:
+            assert self._listed is not None
+            with long_task("Solving the game") as report:
+                table.add(*self._listed, report)
+            return np.concatenate([[table.doubt], table.keys.view(float), table.figures.ravel()])
+
+        values = cached_values(self._cache_key, solve)
+        count = len(values) // (1 + figure_count(self._players))
+        table.doubt = float(values[0])
+        table.keys = values[1 : 1 + count].view(np.int64)
+        table.figures = values[1 + count :].reshape(count, -1)
+        return table
+
+    def _rows(self, keys: Ints) -> Ints:
+        """Find these keys in the table. A head start, or a question, may add some to it."""
+        table = self._table
+        rows = np.searchsorted(table.keys, keys)
+        is_new = table.keys.take(rows, mode="clip") != keys
+        if not is_new.any():
+            return rows
+        with long_task("Solving the game") as report:
+            listed = self._listing.reach(keys[is_new], table.keys)
+            assert listed is not None
+            table.add(*listed, report)
+        return np.searchsorted(table.keys, keys)
+
+    def _figures(self, keys: Ints) -> Floats:
+        rows = self._rows(keys)
+        return np.asarray(self._table.figures[rows])
+
+    def value(self, position: Position, who: int) -> Floats:
+        return self._figures(self._listing.key(position))[..., who].clip(0, 1)
+
+    def after(self, position: Position, ending: Ending, who: int) -> Floats:
+        keys = self._listing.key_after(after_turn(position, ending, self.rules))
+        return self._figures(keys)[..., who].clip(0, 1)
+
+    def start_figures(self) -> Floats:
+        return self._figures(self._listing.key(self._start))
+
+    def game_figures(self) -> GameFigures:
+        return GameFigures.of(self.start_figures())
+
+    @property
+    def why_inexact(self) -> str | None:
+        return None if self._table.doubt <= SETTLED else _NEVER_SETTLES
+
+    def solve(self) -> None:
+        _ = self._table
+
+    def is_quick(self, seconds: float = 0.2) -> bool:
+        if self._stored is not None or self._listed is None:
+            return True
+        keys, _ = self._listed
+        return len(keys) * self.graph.move_count * _LISTED_COST <= seconds * WORK_A_SECOND
 
 
 class EstimatedChances(Valuation):
@@ -247,8 +359,8 @@ class EstimatedChances(Valuation):
 
     @property
     def why_inexact(self) -> str:
-        if self._players > _MOST_EXACT_PLAYERS:
-            return "only games of up to three players are solved exactly"
+        if self._players > _MOST_GRID_SEATS:
+            return f"a game of {spelled(self._players)} is too large to solve exactly"
         return limits.PAST_THE_LIMIT
 
     @cached_property
@@ -262,63 +374,45 @@ class EstimatedChances(Valuation):
         return race
 
     @cached_property
-    def _exact_duel(self) -> Valuation | None:
-        return _exact_chances(self.rules, self.graph, 2, self._surplus)
-
-    @cached_property
-    def _rough_duel(self) -> DuelEstimate:
-        return DuelEstimate(self.rules, self.graph)
+    def _duel(self) -> Valuation:
+        exact = _exact_chances(self.rules, self.graph, 2, self._surplus)
+        return exact or DuelEstimate(self.rules, self.graph)
 
     def solve(self) -> None:
-        if self.race is None and self._exact_duel:
-            self._exact_duel.solve()
+        if self.race is None:
+            self._duel.solve()
 
     def is_quick(self, seconds: float = 0.2) -> bool:
-        if self._exact_duel:
-            return self._exact_duel.is_quick(seconds)
+        if isinstance(self._duel, ExactChances):
+            return self._duel.is_quick(seconds)
         return not self._is_race
 
-    def after_turn(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int
-    ) -> Floats:
+    def value(self, position: Position, who: int) -> Floats:
         if self.race:
-            return self.race.chance_after(seat, scores, who)
-        rivals = [rival for rival in range(len(scores)) if rival != who]
-        duels = [self._duel(seat, round_number, scores, who, rival) for rival in rivals]
+            return self.race.chance(position, who)
+        rivals = [rival for rival in range(self._players) if rival != who]
+        duels = [self._chance_in_duel(position, who, rival) for rival in rivals]
         if len(duels) == 1:
             return duels[0]
         rules = self.rules
         if rules.lowest_wins and rules.target:
             # A duel ends only when one of its two reaches the target, and here neither need do so.
-            is_last_lap = reduce(np.maximum, scores) >= rules.target
+            is_last_lap = reduce(np.maximum, position.scores) >= rules.target
             if np.any(is_last_lap):
-                last_duels = LastLap(rules, self.graph).duels(seat, round_number, scores, who)
+                last_duels = LastLap(rules, self.graph).duels(position, who)
                 pairs = zip(last_duels, duels, strict=True)
                 duels = [np.where(is_last_lap, last, usual) for last, usual in pairs]
-        over = ends_with_turn(list(scores), seat, round_number, self.rules)
-        return np.where(over, final_share(scores, who, self.rules), against_all(duels))
+        return against_all(duels)
 
-    def _duel(
-        self, seat: int, round_number: int, scores: Sequence[Numbers], who: int, rival: int
-    ) -> Floats:
+    def _chance_in_duel(self, position: Position, who: int, rival: int) -> Floats:
         """Give the chance of `who` against one rival, as if nobody else were playing."""
-        seats = sorted((who, rival))
-        pair = [scores[each] for each in seats]
-        own_seat = seats.index(who)
-        # Find which of the two has played last, and in which round.
-        if seat < seats[0]:
-            last_seat = 1
-            round_number -= 1
-        elif seat < seats[1]:
-            last_seat = 0
+        first, second = sorted((who, rival))
+        pair = (position.scores[first], position.scores[second])
+        # The duel may be over though the game is not, so it is asked about its last turn.
+        if position.seat <= first:
+            last_turn = Position(1, position.round - 1, pair)
+        elif position.seat <= second:
+            last_turn = Position(0, position.round, pair)
         else:
-            last_seat = 1
-
-        if self._exact_duel:
-            return self._exact_duel.after_turn(last_seat, round_number, pair, own_seat)
-        chance = self._rough_duel.chance_after(
-            last_seat, round_number, pair[last_seat], pair[1 - last_seat]
-        )
-        if own_seat == last_seat:
-            return chance
-        return 1 - chance
+            last_turn = Position(1, position.round, pair)
+        return self._duel.after(last_turn, NOTHING, int(who == second))

@@ -16,8 +16,7 @@ from tuple_out_cli.core.players import name_key
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.standings import Sample, rounded, t_95
 from tuple_out_cli.core.text import listed
-from tuple_out_cli.games.tuple_out.engine import starting_on
-from tuple_out_cli.games.tuple_out.record import turns_from_record
+from tuple_out_cli.games.tuple_out.flow import starting_on
 from tuple_out_cli.games.tuple_out.rules import different_rolls
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.parsing import Recorded
@@ -150,11 +149,10 @@ def _review(recorded: Recorded) -> GameReview:
     header = recorded.header
     rules = recorded.rule_set.rules
     players = len(header.players)
-    turns = turns_from_record(recorded.line, rules)
     advisor = advisor_for(rules, players, starting_on(header.starts))
     judge = Judge(advisor, players)
     pars = judge.par(header.starts)
-    (judged_seats,) = judge.judge_games([turns])
+    (judged_seats,) = judge.judge_records([recorded.line], rules)
     seats = []
     for par, judged in zip(pars, judged_seats, strict=True):
         mistakes: Mistakes = {}

@@ -14,7 +14,7 @@ from tests.games.tuple_out.strategies import rules_of
 from tests.harness import home, logged, run
 from tuple_out_cli import api
 from tuple_out_cli.core.standings import t_95
-from tuple_out_cli.games.tuple_out.contests import skill as reviews
+from tuple_out_cli.games.tuple_out.coaching import skill as reviews
 
 
 def as_people(players, games, **keys):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tuple_out_cli.core.errors import reason
 from tuple_out_cli.core.text import listed, quote
-from tuple_out_cli.games.tuple_out.contests.unpacking import (
+from tuple_out_cli.games.tuple_out.classroom.unpacking import (
     MOST_NESTED_FOLDERS,
     NoBotError,
     Unpacker,

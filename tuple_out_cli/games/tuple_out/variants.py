@@ -18,17 +18,18 @@ from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.text import plain_typing, quote
 from tuple_out_cli.core.variant import preset_for, rule_words
+from tuple_out_cli.games.tuple_out.bonuses import EFFECTS
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.preset import UnplayableError
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.games.tuple_out.solver.limits import NeverEndingError, TooLargeError, never_ends
 
 if TYPE_CHECKING:
-    from tuple_out_cli.games.tuple_out.coaching.strategy_card import StrategyCard
-    from tuple_out_cli.games.tuple_out.solver.analysis import Analysis, BestMove
+    from tuple_out_cli.games.tuple_out.analysis.figures import Analysis, BestMove
+    from tuple_out_cli.games.tuple_out.analysis.strategy_card import StrategyCard
 
 MAX_COMBINATIONS = 2000
-_BONUS_NUMBERS = ("face", "total", "points", "multiplier", "penalty")
+_BONUS_NUMBERS = ("face", "total", *(key for key, row in EFFECTS.items() if not row.is_switch))
 _RANGE = re.compile(r"\s*(-?[0-9]{1,9})\s*(?:-|\.\.)\s*(-?[0-9]{1,9})\s*")
 
 
@@ -36,8 +37,6 @@ _RANGE = re.compile(r"\s*(-?[0-9]{1,9})\s*(?:-|\.\.)\s*(-?[0-9]{1,9})\s*")
 
 
 class AnalyzedRules(Analyzed["Analysis"]):
-    newer = ("status", "seat_chances", "card")
-
     strategy: "list[BestMove] | UnsetType" = UNSET
     card: "StrategyCard | UnsetType" = UNSET
 
@@ -49,12 +48,13 @@ def compare_rules(
     for preset, plain in zip(presets, compare(presets, seats), strict=True):
         analyzed = AnalyzedRules(*msgspec.structs.astuple(plain))
         if strategy:
-            from tuple_out_cli.games.tuple_out.coaching.strategy_card import strategy_card
-            from tuple_out_cli.games.tuple_out.solver.analysis import best_moves
+            from tuple_out_cli.games.tuple_out.analysis.figures import best_moves
+            from tuple_out_cli.games.tuple_out.analysis.strategy_card import strategy_card
 
             rules = GAME.read_rules(preset.fields)
             analyzed.strategy = best_moves(rules)
-            analyzed.card = strategy_card(rules)
+            if seats == 2:  # A card's lines are chosen for a game against one rival.
+                analyzed.card = strategy_card(rules)
         yield analyzed
 
 
@@ -76,6 +76,22 @@ class Ranking(StrEnum):
             return -figures.skill
         return figures.expected_turns
 
+    def interval(self, figures: "Analysis") -> tuple[float, float]:
+        """Give the 95% interval of `key`."""
+        if self is Ranking.FAIRNESS:
+            return figures.unfairness_interval
+        if self is Ranking.SKILL:
+            low, high = figures.interval(figures.skill)
+            return -high, -low
+        return figures.turns_interval
+
+    def is_level(self, better: "Analysis", other: "Analysis") -> bool:
+        """Say whether two variants differ by less than the noise, or than a table would show."""
+        scale = 10 if self is Ranking.LENGTH else 1000
+        _, worst = self.interval(better)
+        best, _ = self.interval(other)
+        return round(best * scale) <= round(worst * scale)
+
 
 class SweepRow(Published, kw_only=True):
     """This is one combination of a sweep. It has figures only if its status is "ok"."""
@@ -96,6 +112,9 @@ class SweepRow(Published, kw_only=True):
     status: Literal["ok", "unplayable", "too large"] = "ok"
     rules: Json | UnsetType = UNSET
     seat_chances: list[float] | None = None
+    seat_intervals: list[tuple[float, float]] | None = None
+    games_played: int | None = None
+    rank: int | None = None
     figures: "Analysis | None" = None
     doubts: Sequence[str] = ()
     varied: dict[str, str] = msgspec.field(default_factory=dict)  # These tell it from other rows.
@@ -144,8 +163,13 @@ def sweep(
 
 
 def ranked_rows(rows: Iterable[SweepRow], by: Ranking) -> list[SweepRow]:
-    """Put the best row first, and those without figures last."""
-    return sorted(rows, key=lambda row: by.key(row.figures) if row.figures else inf)
+    """Put the best row first, and those without figures last. Level rows share their rank."""
+    ranked = sorted(rows, key=lambda row: by.key(row.figures) if row.figures else inf)
+    solved = [row.figures for row in ranked if row.figures]
+    for index, figures in enumerate(solved):
+        clearly_better = [each for each in solved[:index] if not by.is_level(each, figures)]
+        ranked[index].rank = 1 + len(clearly_better)
+    return ranked
 
 
 def written_out(typed: str, source: str) -> list[str]:

@@ -12,12 +12,18 @@ import msgspec
 import numpy as np
 
 from tuple_out_cli.core.progress import Report, long_task
-from tuple_out_cli.games.tuple_out.coaching import card_lines
-from tuple_out_cli.games.tuple_out.coaching.card_lines import Facts, Line, facts_of, follow
+from tuple_out_cli.games.tuple_out.analysis import card_lines
+from tuple_out_cli.games.tuple_out.analysis.card_lines import Facts, Line, facts_of, follow
+from tuple_out_cli.games.tuple_out.analysis.sampling import simulator_of
+from tuple_out_cli.games.tuple_out.bots import OptimalBot
+from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
+from tuple_out_cli.games.tuple_out.flow import Position
 from tuple_out_cli.games.tuple_out.rules import Rules, merit, play_off_rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
-from tuple_out_cli.games.tuple_out.solver.grid_solver import SETTLED, GridSolution, solve_grid
+from tuple_out_cli.games.tuple_out.solver.figures import SETTLED, GameFigures
+from tuple_out_cli.games.tuple_out.solver.grid_solver import GridSolution, solve_grid
+from tuple_out_cli.games.tuple_out.solver.positions import columns_of, stacked
 from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, Turns
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
 from tuple_out_cli.games.tuple_out.solver.valuation import WORK_A_SECOND, Valuation
@@ -31,7 +37,8 @@ _SHARE_WORTH_A_LINE = 0.02
 _LINES_TRIED = 6  # So many of the most promising lines are played out before one is taken.
 _SAMPLED_HANDS = 4000  # The sampled games times the hands of a turn come to about this.
 _FEWEST_GAMES = 6
-_MOST_SAMPLED_HANDS = 200_000  # Long games are followed until all their turns have so many hands.
+_GAMES_FOR_EACH_KEPT = 10
+_MOST_SAMPLED_HANDS = 200_000  # Of long games, only turns with so many hands in all are kept.
 _SECONDS = 3.0  # The card's chance to win is worked out only if that takes no longer than this.
 _PLACES = 10  # Values are rounded to so many places, so that equal cards are not told apart.
 
@@ -71,39 +78,34 @@ class _Sample(NamedTuple):
 
 
 def _sample_turns(valuation: Valuation, grid: ScoreGrid) -> _Sample:
-    """Play some games between perfect players, the same on every run, and keep their turns."""
+    """Have bot:optimal play some games, the same on every run, and keep a spread of their turns."""
     graph = grid.graph
-    games = max(_FEWEST_GAMES, _SAMPLED_HANDS // len(graph.hands))
-    scores = np.zeros((games, 2), np.intp)  # The mover's score comes first.
+    optimal = OptimalBot(valuation.rules, 2)
+    optimal.advisor = Advisor(valuation)
+    simulator = simulator_of([optimal, optimal])
+    seen: list[Position] = []
+    simulator.in_step.on_turn = seen.append
+    kept_games = max(_FEWEST_GAMES, _SAMPLED_HANDS // len(graph.hands))
+    simulator.results(range(1, _GAMES_FOR_EACH_KEPT * kept_games + 1))
+    all_hands = sum(np.size(each.own_score) for each in seen) * len(graph.hands)
+    stride = max(_GAMES_FOR_EACH_KEPT, all_hands // _MOST_SAMPLED_HANDS)
+    passed = stride // 2
     parts = []
-    most_turns = _MOST_SAMPLED_HANDS // (games * len(graph.hands))
-    for played in range(max(2, most_turns)):
-        rounds_played, seat = divmod(played, 2)
-        different, which, counts = np.unique(
-            scores, axis=0, return_inverse=True, return_counts=True
-        )
-        worth = valuation.worth(seat, rounds_played + 1, np.roll(different, seat, axis=1))
-        best = turn.solve(graph, worth[:, graph.ending_of])
-        successors = grid.successors(seat, rounds_played + 1, different)
-        parts.append((different, successors, counts / (2 * games), worth))
-
-        rows = which.ravel()
-        bounds = turn.ending_chances(graph, best.policy).cumsum(axis=1)[rows, :-1]
-        endings = (bounds < _even_draws(len(rows), played)[:, None]).sum(axis=1)
-        after = graph.after(different[:, 0], grid.rules)[rows, endings]
-        goes_on = successors[rows, endings] < grid.count
-        scores = np.stack([scores[:, 1], after], axis=1)[goes_on]
-        if not len(scores):
-            break
+    for turns in seen:
+        # Every so many of the turns in order make a fairer sample than as many games would.
+        rows = np.stack(columns_of(turns), axis=1)
+        spread = rows[np.lexsort(rows.T)][-passed % stride :: stride]
+        passed += len(rows)
+        if len(spread):
+            different, counts = np.unique(spread, axis=0, return_counts=True)
+            positions = stacked(turns.seat, turns.round, different)
+            movers_first = np.roll(different, turns.seat, axis=1)
+            visits = counts * stride / (2 * _GAMES_FOR_EACH_KEPT * kept_games)
+            parts.append(
+                (movers_first, grid.successors(positions), visits, valuation.worth(positions))
+            )
     scores, successors, visits, worth = map(np.concatenate, zip(*parts, strict=True))
     return _Sample(facts_of(grid, scores, successors), visits, worth)
-
-
-def _even_draws(count: int, seed: int) -> Floats:
-    """Shuffle numbers that are spread evenly from 0 to 1, so that few games make a fair sample."""
-    # Unlike NumPy's newer generators, this one is promised to give the same numbers for ever.
-    shuffled = np.random.RandomState(seed).permutation(count)
-    return (shuffled + 0.5) / count
 
 
 # Finding the lines
@@ -268,7 +270,7 @@ def _ending_chances(lines: Card, facts: Facts) -> Floats:
 def _points_lost(lines: Card, graph: TurnGraph, rules: Rules) -> float:
     """Hold the card against play for the best points, in a turn that is far from the game's end."""
     gains, greedy = turn.usual_turn(graph, rules)
-    wins = graph.ending_wins[None]
+    wins = np.array([[ending.wins for ending in graph.ending_list]])
     no_score = np.array([[-1]])
     facts = Facts(graph, wins, np.zeros_like(wins), gains[None], no_score, no_score)
     points = _ending_chances(lines, facts)[0] @ gains
@@ -282,11 +284,11 @@ def _win_chance(lines: Card, game: GridChances) -> float | None:
     def solve() -> Floats:
         with long_task("Trying the card") as report:
             solution = _against_perfect_play(lines, game.grid, report)
-        return np.array([1 - solution.skill, solution.doubt])
+        return np.array([1 - GameFigures.of(solution.start).skill, solution.doubt])
 
     key = cache_key(f"card {[line.words for line in lines]}", game.rules)
     try:
-        chance, doubt = cached_values(key, 2, solve).tolist()
+        chance, doubt = cached_values(key, solve).tolist()
     except _EndlessTurnError:  # This takes a position too rare for the sample to have met.
         return None
     if doubt > SETTLED:

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from tests.games.tuple_out.strategies import rules_of
 from tests.harness import run
 from tuple_out_cli.core.match import CHANCE, NOBODY
+from tuple_out_cli.games.tuple_out.analysis import strategy_card as cards
 from tuple_out_cli.games.tuple_out.bots import make_bot
-from tuple_out_cli.games.tuple_out.coaching import strategy_card as cards
 from tuple_out_cli.games.tuple_out.engine import Engine
 
 DOCS = Path(__file__).parents[4] / "docs" / "solver.md"

@@ -1,0 +1,142 @@
+"""What follows a turn is decided here, and nowhere else.
+
+    a roll -> judge_roll -> an Ending
+    (Position, Ending) -> after_turn -> the next Position, or the result
+
+The engine asks with integers. The simulator and the solvers ask about many games at once, with
+arrays for the scores and the ending. So `&`, `|` and `where` stand for `and`, `or` and `if`.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+import msgspec
+from msgspec.structs import replace
+
+from tuple_out_cli.games.tuple_out.bonuses import Ending
+from tuple_out_cli.games.tuple_out.rules import (
+    Numbers,
+    PlayOffRules,
+    Rules,
+    play_off_rules,
+    where,
+    winning_seats,
+)
+from tuple_out_cli.games.tuple_out.scoring import score_turn
+
+NOTHING = Ending()  # A turn that ends so only passes the dice on.
+
+
+class Position(msgspec.Struct, frozen=True, gc=False):
+    """A position is all that matters between two turns. `seat` is about to play."""
+
+    seat: int
+    round: int
+    scores: tuple[int, ...]
+    play_off: "PlayOff | None" = None
+
+    @property
+    def own_score(self) -> int:
+        return self.scores[self.seat]
+
+
+class PlayOff(msgspec.Struct, frozen=True, gc=False):
+    """A round of a play-off is a game of its own, in which only the leaders sit."""
+
+    rules: PlayOffRules
+    seats: tuple[int, ...]  # The leaders have these seats in the main game.
+    position: Position
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """Give the points of those who have played."""
+        return self.position.scores[: self.position.seat]
+
+
+class After(msgspec.Struct, frozen=True, gc=False):
+    """This is what a turn has led to. Once the game is over, the position has its final scores."""
+
+    position: Position
+    is_over: bool
+    mover: int
+    has_won: bool  # The mover has won outright, whatever the scores.
+    taken: int  # The mover's score lost so much, and then gained what was `added`.
+    added: int
+
+    def leaders(self, rules: Rules) -> list[Numbers]:
+        """Say of each seat whether it leads, which is to win if the game is over."""
+        leads = winning_seats(self.position.scores, rules)
+        return [where(self.has_won, seat == self.mover, each) for seat, each in enumerate(leads)]
+
+
+def starting_on(scores: Sequence[Numbers]) -> Position:
+    """Give the first position of a game that begins on these scores."""
+    return Position(0, 1, tuple(scores))
+
+
+def after_turn(position: Position, ending: Ending, rules: Rules) -> After:
+    """Change the scores, say who is next, and say whether the game is over.
+
+    >>> after = after_turn(Position(1, 3, (44, 37)), Ending(points=12), Rules())
+    >>> after.position.scores, after.position.seat, after.position.round, after.is_over
+    ((44, 49), 0, 4, False)
+    """
+    mover = position.seat
+    scores = list(position.scores)
+    taken, added = score_turn(scores[mover], ending, rules)
+    scores[mover] = scores[mover] - taken + added
+    is_over = ending.wins | _scores_end_game(scores, mover, position.round, rules)
+    seat = (mover + 1) % len(scores)
+    following = Position(seat, position.round + (seat == 0), tuple(scores))
+    return After(following, is_over, mover, ending.wins, taken, added)
+
+
+def _scores_end_game(
+    scores: Sequence[Numbers], seat: int, round_number: int, rules: Rules
+) -> Numbers:
+    """Say whether the game ends now that this seat has played."""
+    is_round_complete = seat == len(scores) - 1
+    if is_round_complete and round_number == rules.turns:
+        return True
+    if rules.target is None or (rules.finish_round and not is_round_complete):
+        return False
+    if rules.last_turn:
+        return scores[(seat + 1) % len(scores)] >= rules.target
+    has_reached: Numbers = False
+    for score in scores:
+        has_reached = has_reached | (score >= rules.target)
+    return has_reached
+
+
+def with_play_offs(position: Position, ending: Ending, rules: Rules) -> tuple[After, Sequence[int]]:
+    """Do as `after_turn` does for one game, but play a tie off. Give the winners too, if any."""
+    play_off = position.play_off
+    if play_off is None:
+        after = after_turn(position, ending, rules)
+        if not after.is_over:
+            return after, ()
+        seats = tuple(range(len(position.scores)))
+        standing = replace(position, scores=after.position.scores)
+    else:
+        rules = play_off.rules
+        after = after_turn(play_off.position, ending, rules)
+        seats = play_off.seats
+        standing = position
+    if after.is_over:
+        seats = tuple(compress(seats, after.leaders(rules)))
+        if len(seats) == 1 or not rules.tie_break:
+            return replace(after, position=replace(standing, play_off=None)), seats
+        play_off = PlayOff(play_off_rules(rules), seats, starting_on([0] * len(seats)))
+    else:
+        assert play_off is not None
+        play_off = replace(play_off, position=after.position)
+    following = Position(seats[play_off.position.seat], position.round, standing.scores, play_off)
+    return replace(after, position=following, is_over=False), ()
+
+
+def turns_ahead(position: Position, rules: Rules) -> Iterator[Position]:
+    """Give the rivals' turns that would follow this one if nobody scored, until its player's."""
+    after = after_turn(position, NOTHING, rules)
+    while not after.is_over and after.position.seat != position.seat:
+        yield after.position
+        after = after_turn(after.position, NOTHING, rules)
