@@ -13,11 +13,13 @@ from statistics import fmean
 from tests.benchmarks.measure import report
 from tuple_out_cli import api
 from tuple_out_cli.core.standings import Sample, wilson_interval
+from tuple_out_cli.games.tuple_out.bots import OptimalBot
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 from tuple_out_cli.games.tuple_out.coaching.skill import interval_of, is_clearly_better
 from tuple_out_cli.games.tuple_out.flow import Position
 from tuple_out_cli.games.tuple_out.rules import Rules, legal_moves
 from tuple_out_cli.games.tuple_out.scoring import judge_roll
+from tuple_out_cli.games.tuple_out.simulator.vector_games import Simulator
 
 RULES = {"faces": 4, "target": 20}
 RIVAL = "bot:threshold:8"
@@ -154,7 +156,23 @@ def false_verdicts(errors, games, samples=4000):
     return fmean(is_clearly_better(x, steady) or is_clearly_better(steady, x) for x in drawn)
 
 
+def seat_interval_misses(games=10_000, seeds=300):
+    """Sample a game of four that is also solved, as `analyze` does those that are not."""
+    rules = Rules(target=None, turns=1, reroll="all")
+    exact = advisor_for(rules, 4).valuation.start([0] * 4)
+    bots = [OptimalBot(rules, 4)] * 4
+    simulator = Simulator(rules, bots, seed=0, starter=lambda number: 0)
+    missed = []
+    for first in range(1, seeds * games, games):
+        winners = simulator.results(range(first, first + games)).winners
+        for wins, chance in zip((winners / winners.sum(axis=0)).sum(axis=1), exact, strict=True):
+            low, high = wilson_interval(wins, games)
+            missed.append(not low <= chance <= high)
+    return fmean(missed)
+
+
 def main():
+    report("A seat's interval in analyze", 100 * seat_interval_misses(), "%", at_most=5)
     for games in (1, 5, 20, 100):
         report(f"A win rate after {games}, at worst", 100 * win_rate_misses(games), "%", at_most=7)
     for player in (*PEOPLE, "bot:greedy", "bot:easy"):

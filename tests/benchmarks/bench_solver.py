@@ -32,6 +32,10 @@ def main():
     report("three players, empty cache", times_bare(three, 5, cold=True), at_most=15)
     report("  its memory", cost(three).megabytes, " MB", at_most=500)
     report("  warm cache", times_bare(three), at_most=2)
+    four = "variants analyze fair --seats 4"
+    report("four players, by bot:optimal, empty cache", times_bare(four, 3, cold=True), at_most=40)
+    cost(four)
+    report("  warm cache", times_bare(four), at_most=2)
     for ending in ENDINGS:
         report(ending, times_bare(f"variants analyze {ending}", 3, cold=True), at_most=10)
     for penalty in ("10", "all"):

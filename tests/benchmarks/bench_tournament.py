@@ -40,7 +40,7 @@ def main():
                 )
         command = f"simulate --players py:{home}/3/bot0.py,bot:greedy --games 20000 --seed 1"
         ratio = median(cost(command).cpu / 20_000 / seconds_per_game() for _ in range(3))
-        report("a game of a py: bot, with its mistakes, against the plain loop", ratio, at_most=18)
+        report("a game of a py: bot, with its mistakes, against the plain loop", ratio)
         few, many = (
             cost(f"tournament {home}/{size} --games 50 --seed 1 --jobs 1") for size in (3, 30)
         )

@@ -36,7 +36,8 @@ class ShortGame:
         path.unlink()
         typist = Typist(sample, self.game, self.run.rules, seed)
         with Table(self.run) as table:
-            self.match, seats = table.start(1), table.seats_with_people(1, lambda _: typist)
+            self.match = table.start(1)
+            seats = [table.bots.get(player, typist) for player in self.run.players]
             self.steps = list(self.match.steps(seats))
         actors = [step.actor for step in self.steps]
         self._by_person = [seats[actor] is typist for actor in actors if actor != CHANCE]

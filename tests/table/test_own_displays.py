@@ -43,9 +43,9 @@ def play_apart(game, lines_by_seat):
         station = Station(Terminal(shown[viewer]), Lines(lines), viewer)
         screens.append(open_screen(Stage(station, variant, played.roster.lineup(1))))
     displays = Displays(screens[0], screens[1:])
-    save = new_save(played, 1, new_series_score(2, None))
+    save = new_save(played, new_series_score(2, None))
     with Table(played) as table:
-        lines = list(play_series(table, lambda _: displays, None, save, is_resumed=False))
+        lines = list(play_series(table, lambda *_: displays, None, save, is_resumed=False))
     return list(map(json.loads, lines)), {viewer: out.getvalue() for viewer, out in shown.items()}
 
 

@@ -58,7 +58,7 @@ class Terminal:
         stage = screen.Stage(station, table.run.variant, table.run.roster.lineup(1))
         displays = Displays(game_screens.open_screen(stage))
         try:
-            list(play_series(table, lambda _: displays, None, save, is_resumed=True))
+            list(play_series(table, lambda *_: displays, None, save, is_resumed=True))
             self.news.put("left")
         except OvertakenError:
             self.news.put("overtaken")

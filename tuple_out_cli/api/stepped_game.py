@@ -24,7 +24,7 @@ from tuple_out_cli.table.table import Table
 class _Push(NamedTuple):
     """The caller made the move that has this place among the game's, for this seat."""
 
-    place: int
+    moves_before: int
     seat: int
 
 
@@ -53,9 +53,7 @@ class SteppedGame:
         """Give what an own bot would be shown. At the end that is the final scores, and no dice."""
         state = self._match.state
         people = [seat for seat, bot in enumerate(self._bots) if bot is None]
-        if (
-            self.is_over and people
-        ):  # The last to move may have been a bot, but this is the caller's.
+        if self.is_over and people:  # A bot may have moved last, but this view is the caller's.
             seat = self._pushed[-1].seat if self._pushed else people[0]
             state = replace(state, position=replace(state.position, seat=seat))
         rule_keys = write_rules(self._rules)
@@ -83,10 +81,10 @@ class SteppedGame:
         """Take back the latest `push`, with all that came of it, and give its move."""
         if not self._pushed:
             raise IllegalMoveError("There is no move to take back.")
-        place = self._pushed.pop().place
-        move = self._match.moves[place]
+        moves_before = self._pushed.pop().moves_before
+        move = self._match.moves[moves_before]
         with self._table.private_random:
-            self._table.rewind(self._match, self._number, place)
+            self._table.rewind(self._match, self._number, moves_before)
         self._match.settle()
         self._record = None
         return list(move)

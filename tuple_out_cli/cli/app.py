@@ -119,8 +119,8 @@ def _run_command() -> int:
     except OSError as error:
         if is_closed_pipe(error):
             return 0
-        place = f"{visible(error.filename)}: " if error.filename else ""
-        return _fail(f"Cannot go on: {place}{reason(error)}.", 1)
+        where = f"{visible(error.filename)}: " if error.filename else ""
+        return _fail(f"Cannot go on: {where}{reason(error)}.", 1)
     except MemoryError:
         return _fail("There is not enough memory for this.", 1)
     except Exception as error:

@@ -223,8 +223,8 @@ def _explain_nothing(
         whose = f" for {listed(names, 'or')}" if names else ""
         terminal.say(f"No {games} match{whose}. Try other filters.")
     else:
-        place = f" in {listed(map(visible, records))}" if records else ""
-        terminal.say(f"No {games} are on record{place} yet. Play one:")
+        where = f" in {listed(map(visible, records))}" if records else ""
+        terminal.say(f"No {games} are on record{where} yet. Play one:")
         terminal.line("  ", (command_line(game.command if game else "play"), "cyan"))
     screen.show_other_games(terminal, _other_games(selection, names))
 

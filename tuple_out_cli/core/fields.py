@@ -177,9 +177,9 @@ class Fields:
         if not all(isinstance(item, dict | Fields) for item in items):
             self.refuse_value(key, f"tables, each headed [[{key}]]")
         tables = []
-        for place, item in enumerate(items, 1):
+        for number, item in enumerate(items, 1):
             if isinstance(item, dict):
-                item = Fields(item, f"{self.source}, {key} {place}", self._lenient)
+                item = Fields(item, f"{self.source}, {key} {number}", self._lenient)
             tables.append(item)
         return tables
 

@@ -163,16 +163,16 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
 
     # Playing
 
-    def check_seats(self, players: int) -> None:
-        if self.fewest_seats <= players <= self.most_seats:
+    def check_seats(self, seat_count: int) -> None:
+        if self.fewest_seats <= seat_count <= self.most_seats:
             return
         seats = f"{self.fewest_seats} to {self.most_seats} players"
         if self.most_seats == 1:
             seats = "one player"
-        raise UsageError(f"{self.title} is for {seats}, not {players}.")
+        raise UsageError(f"{self.title} is for {seats}, not {seat_count}.")
 
     @abstractmethod
-    def engine(self, rules: Rules, players: int) -> GameEngine[State, View, Move, Fallen, Event]:
+    def engine(self, rules: Rules, seat_count: int) -> GameEngine[State, View, Move, Fallen, Event]:
         """Make the engine for a table of this size."""
 
     def engine_from(
@@ -198,7 +198,7 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
         """Give chance that uses up the script's values, and calls `ask` when there are too few."""
         raise UsageError(f"{self.title} is dealt from a seed only.")
 
-    def bot(self, agent: str, rules: Rules, players: int) -> Seat[View, Move]:
+    def bot(self, agent: str, rules: Rules, seat_count: int) -> Seat[View, Move]:
         """Make the seat for a built-in bot, whose agent is "bot:" and its name."""
         raise UsageError(f"{self.title} is played by people only, so {quote(agent)} has no seat.")
 
@@ -244,9 +244,7 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
         """Say whether a good score is a feat, which it is not where the aim is to finish soon."""
         return True
 
-    def export_rows(
-        self, kind: str, line: bytes, rules: Rules, starts: Sequence[int]
-    ) -> Iterable[tuple[int, Row]]:
+    def export_rows(self, kind: str, line: bytes, rules: Rules) -> Iterable[tuple[int, Row]]:
         """Give a record's rows of one of the kinds in `export_columns`, each with its seat."""
         return ()
 
@@ -260,7 +258,7 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
         raise UsageError(f"There is no exact analysis of {self.title}.")
 
     def review(
-        self, rules: Rules, steps: Sequence[AnyStep], names: Sequence[str], starts: Sequence[int]
+        self, rules: Rules, steps: Sequence[AnyStep], names: Sequence[str]
     ) -> msgspec.Struct:
         """Work out what each choice of a finished game cost, and its luck apart from its skill."""
         raise UsageError(f"There is no review of {self.title}: its moves have no exact price.")

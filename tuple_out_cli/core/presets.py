@@ -178,9 +178,9 @@ def _parse(text: str, source: str) -> Json:
 def _explain_slip(error: tomli.TOMLDecodeError, text: str) -> str:
     """Name the line that is not TOML, the cause, and the likeliest way to mend it."""
     number = len(text.rstrip("\n").split("\n"))  # An error without a place is at the end.
-    place = re.search(r"line (\d+)", str(error))
-    if place:
-        number = int(place[1])
+    found = re.search(r"line (\d+)", str(error))
+    if found:
+        number = int(found[1])
     line = text.split("\n")[number - 1]
     before_comment = line.partition("#")[0]
     fix = next(fix for pattern, fix in _SLIPS if re.search(pattern, before_comment))

@@ -28,6 +28,6 @@ def watched_by(watcher: Watcher | None) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def part_of(report: Report, place: int, parts: int) -> Report:
+def part_of(report: Report, index: int, parts: int) -> Report:
     """Give the report for one of several equal parts of the work."""
-    return lambda share: report((place + share) / parts)
+    return lambda share: report((index + share) / parts)

@@ -79,8 +79,8 @@ class Standings(msgspec.Struct):
     first_player_wins: int = 0
 
     @classmethod
-    def empty(cls, players: int) -> "Standings":
-        return cls([Tally() for _ in range(players)])
+    def empty(cls, seat_count: int) -> "Standings":
+        return cls([Tally() for _ in range(seat_count)])
 
     @property
     def games(self) -> int:

@@ -22,7 +22,7 @@ _NOT_READ_AS_TEXT = r"""(?xia)
     | na | nan | none | null | \#?n/a | \#na | <na>  # A gap.
     )"""
 _LONGEST_QUOTE = 60
-_MOST_PLACES = 8  # Beyond these, figures differ only by how they were worked out.
+_MOST_DECIMALS = 8  # Beyond these, figures differ only by how they were worked out.
 _NUMBER_WORDS = (
     "no",
     "one",
@@ -92,9 +92,9 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 
 def places_apart(first: float, second: float, usual: int) -> int:
     """Give the decimal places that show two figures to differ, or the usual ones if none do."""
-    for places in range(usual, _MOST_PLACES + 1):
-        if round(first, places) != round(second, places):
-            return places
+    for decimals in range(usual, _MOST_DECIMALS + 1):
+        if round(first, decimals) != round(second, decimals):
+            return decimals
     return usual
 
 

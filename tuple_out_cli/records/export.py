@@ -72,5 +72,5 @@ def _rows_by_seat(game: Recorded, by: By) -> Iterator[tuple[int, Row]]:
             yield seat, (*row, starts[seat], header.undos, series_id, len(starts), *rule_set.cells)
     else:
         who = [who_row(header, seat) for seat in range(len(starts))]
-        for seat, row in rule_set.game.export_rows(by, game.line, rule_set.rules, starts):
+        for seat, row in rule_set.game.export_rows(by, game.line, rule_set.rules):
             yield seat, (*who[seat], *row, *rule_set.cells)

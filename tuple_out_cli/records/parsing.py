@@ -94,10 +94,10 @@ class LineCount(msgspec.Struct):
     def where(self) -> str:
         if self.count == 1:
             return f"line {self.first[0]}"
-        places = [str(number) for number in self.first]
+        numbers = [str(number) for number in self.first]
         if self.count > _LINES_NAMED:
-            places.append(f"{self.count - _LINES_NAMED:,} more")
-        return f"lines {listed(places)}"
+            numbers.append(f"{self.count - _LINES_NAMED:,} more")
+        return f"lines {listed(numbers)}"
 
 
 class Parsed(msgspec.Struct):

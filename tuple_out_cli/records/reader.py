@@ -171,8 +171,8 @@ class LogReader:
         hidden = {void.game for void in in_force.voids}
         parts: list[Part] = []
         with long_task("Reading the records") as report:
-            for place, file in enumerate(self.files):
-                self._open(file, part_of(report, place, len(self.files)))
+            for index, file in enumerate(self.files):
+                self._open(file, part_of(report, index, len(self.files)))
                 own_parts = _parts_of(file, hidden, in_force)
                 parts += own_parts
                 if file is not self.files[-1]:  # A game counts in the first file that has it.

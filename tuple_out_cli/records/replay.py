@@ -100,7 +100,7 @@ def review_record(recorded: Recorded, steps: Sequence[AnyStep]) -> msgspec.Struc
     header = recorded.header
     rule_set = recorded.rule_set
     names = [entry.name for entry in header.players]
-    return rule_set.game.review(rule_set.rules, steps, names, header.starts)
+    return rule_set.game.review(rule_set.rules, steps, names)
 
 
 def replay_command(logs: Sequence[Path], game_id: str) -> str:

@@ -99,7 +99,7 @@ class Host(LineSource):
         new_page = page_type(save.game)
         self._pages = {BYSTANDER: new_page(stage, BYSTANDER, self._ask_move)}
         for seat, player in enumerate(stage.lineup.players):
-            if player.is_person or self._watchers.place_of(seat) in (save.away or ()):
+            if player.is_person or stage.lineup.is_away(seat):
                 self._pages[seat] = new_page(stage, seat, self._ask_move)
         self._door.write()
         if self._server is None:

@@ -47,7 +47,8 @@ class Page(ABC, Generic[Rules, View, Move, Event]):
         self.stage = stage
         self.game = stage.variant.game
         self.rules = stage.variant.rules
-        self.players = list(stage.lineup.players)
+        self.players = stage.lineup.players
+        self.place_of = stage.lineup.place_of
         self.viewer = viewer
         engine = self.game.engine_from(self.rules, stage.lineup.starts)
         self.view: View = engine.view(engine.start(), viewer)
@@ -142,8 +143,8 @@ class Page(ABC, Generic[Rules, View, Move, Event]):
         self.take_backs += 1
         self.remark = "The last move was taken back."
 
-    def reseat(self, seat: int, heir: Player) -> None:
-        self.players[seat] = heir
+    def show_hand_over(self, seat: int) -> None:
+        heir = self.players[seat]
         self._steps_before_reseating = len(self.steps)
         self.remark = f"{heir.name} is back."
         if not heir.is_person:
@@ -180,10 +181,6 @@ class Page(ABC, Generic[Rules, View, Move, Event]):
             if was_typed:
                 return place if actor == self.viewer else None
         return None
-
-    def place_of(self, seat: int) -> int:
-        """Give a seat's place as the players are listed, which stays when the start moves on."""
-        return (seat + self.stage.lineup.starter) % len(self.players)
 
     def colour(self, seat: int) -> str:
         return f"colour-{self.place_of(seat) % _COLOURS}"

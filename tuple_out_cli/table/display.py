@@ -39,7 +39,7 @@ class Display(Protocol):
     def take_back(self, undone: AnyStep | None, kept: Sequence[AnyStep], /) -> None:
         """Show where the game stands without that step. With None, nothing could be undone."""
 
-    def reseat(self, seat: int, heir: Player, /) -> None:
+    def show_hand_over(self, seat: int, /) -> None:
         """Say that a bot plays this seat from now on, or that its person does again."""
 
     def show_series_score(

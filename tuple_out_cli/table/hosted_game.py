@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from msgspec import UNSET, UnsetType
+from msgspec import UnsetType
 
 from tuple_out_cli.core.chance import Script
 from tuple_out_cli.core.errors import PlayerQuit, TupleOutError
@@ -14,6 +14,7 @@ from tuple_out_cli.core.match import CHANCE, AnySeat, AnyStep
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.table.display import Displays, HandOverAsked, Person, UndoAsked
+from tuple_out_cli.table.run import Lineup
 from tuple_out_cli.table.saves import DamagedSaveError, OvertakenError, Save, SaveKeeper
 from tuple_out_cli.table.table import Table
 
@@ -41,8 +42,11 @@ class _HandOver(NamedTuple):
 class HostedGame:
     """One game, from the moves that its save holds to its record."""
 
-    def __init__(self, table: Table, save: Save, displays: Displays, log: Log | None) -> None:
+    def __init__(
+        self, table: Table, save: Save, lineup: Lineup, displays: Displays, log: Log | None
+    ) -> None:
         self._table = table
+        self._lineup = lineup
         self._number = save.number
         self._displays = displays
         self._log = log
@@ -55,7 +59,8 @@ class HostedGame:
             # The script and the save share one list, so that typed dice are saved too.
             save.rolls = self._script.values
             save.ask_rolls = self._script.ask
-        self._keeper = SaveKeeper(save, table.run.game, self._match, displays.common.resume_flags)
+        flags = displays.common.resume_flags
+        self._keeper = SaveKeeper(save, table.run.game, self._match, lineup, flags)
 
     def play(self, begin: Callable[[], None], is_resumed: bool, expected: set[int]) -> bytes | None:
         """Play, and give the record, or None if the game did not end here. The save stays behind.
@@ -97,13 +102,9 @@ class HostedGame:
             raise TupleOutError(f"{error}\n{keeper.advice()}", tip=error.tip) from error
         return self._record(absent_at)
 
-    @property
-    def _players(self) -> list[Player]:
-        return self._table.run.roster.order_of_play(self._number)
-
     def _typists(self) -> set[int]:
         """Give the actors whose acts are typed: the people, and chance if the dice are real."""
-        typists = {seat for seat, player in enumerate(self._players) if player.is_person}
+        typists = {seat for seat, player in enumerate(self._lineup.players) if player.is_person}
         if self._script.ask:
             typists.add(CHANCE)
         return typists
@@ -134,9 +135,7 @@ class HostedGame:
         """Play until the game ends or somebody changes it, and say whether it ended."""
         typists = self._typists()
         self._may_ask = True
-        seats = self._table.seats_with_people(
-            self._number, lambda seat: Person(self._displays.of_seat(seat))
-        )
+        seats = [self._who_moves(seat) for seat in range(len(self._lineup.players))]
         try:
             for step in self._steps(seats):
                 if step.actor in typists or step.after.actor in typists:
@@ -152,6 +151,12 @@ class HostedGame:
             return False
         return True
 
+    def _who_moves(self, seat: int) -> AnySeat:
+        player = self._lineup.players[seat]
+        if player.is_person:
+            return Person(self._displays.of_seat(seat))
+        return self._table.bot_for(player, self._number)
+
     def _ask_chance(self, state: object) -> object:
         if not self._may_ask:
             raise TupleOutError("Its dice stop before its moves do.")
@@ -160,7 +165,7 @@ class HostedGame:
 
     def _undo(self, typists: set[int]) -> None:
         """Take back the latest thing that was typed, which may be somebody's leaving or return."""
-        typed = [place for place, taken in enumerate(self._taken) if taken.step.actor in typists]
+        typed = [index for index, taken in enumerate(self._taken) if taken.step.actor in typists]
         was_hand_over = bool(self._hand_overs) and (
             self._hand_overs[-1].steps_taken > max(typed, default=-1)
         )
@@ -197,43 +202,40 @@ class HostedGame:
     def _hand_over(self, seat: int) -> None:
         """Give a person's seat to the stand-in, or the stand-in's seat back to its person."""
         save = self._keeper.save
-        player = self._players[seat]
+        player = self._lineup.players[seat]
         # Where the person left in an earlier sitting, any move of the seat may be the bot's.
         earlier = [each.steps_taken for each in self._hand_overs if each.seat == seat]
         left_at = max(earlier, default=0)
         self._hand_overs.append(_HandOver(len(self._taken), seat, player, save.stood_in))
         if player.is_person:
-            self._reseat(seat, Player(player.name, self._table.run.game.stand_in or ""))
+            self._reseat(seat, self._stand_in_for(seat))
             return
         if any(taken.step.actor == seat for taken in self._taken[left_at:]):
-            save.stood_in = sorted({*(save.stood_in or ()), save.players.index(player)})
+            save.stood_in = sorted({*(save.stood_in or ()), self._lineup.place_of(seat)})
         self._reseat(seat, Player(player.name))
 
     def _welcome_back(self, expected: set[int]) -> None:
         """Give people their seats again, unless their stand-in has begun this game."""
         actors = {taken.step.actor for taken in self._taken}
-        for seat, player in enumerate(self._players):
-            place = self._table.run.players.index(player)
-            if place not in (self._keeper.save.away or ()):
+        for seat, player in enumerate(self._lineup.players):
+            place = self._lineup.place_of(seat)
+            if place not in self._lineup.away:
                 expected.discard(place)
             elif place in expected and seat not in actors:
                 expected.remove(place)
                 self._reseat(seat, Player(player.name))
             else:
                 for display in self._displays:
-                    display.reseat(seat, player)
+                    display.show_hand_over(seat)
 
     def _reseat(self, seat: int, heir: Player) -> None:
-        self._table.hand_over(self._players[seat], heir, self._number)
-        save = self._keeper.save
-        save.players = list(self._table.run.players)
-        place = save.players.index(heir)
-        away = [each for each in save.away or () if each != place]
-        if not heir.is_person:
-            away.append(place)
-        save.away = away or UNSET
+        self._lineup.hand_over(seat, heir)
+        self._keeper.revise()
         for display in self._displays:
-            display.reseat(seat, heir)
+            display.show_hand_over(seat)
+
+    def _stand_in_for(self, seat: int) -> Player:
+        return Player(self._lineup.players[seat].name, self._table.run.game.stand_in or "")
 
     def _keep_or_warn(self) -> None:
         """Save the game. A disk that fails is told of once, and does not end the game."""
@@ -253,7 +255,11 @@ class HostedGame:
             more["undos"] = save.undos
         if save.series and save.series.match:
             more["match"] = save.series.match
-        line = self._table.record(save.id, self._number, self._match, more, save.stood_in or ())
+        players = list(self._lineup.players)
+        for seat in range(len(players)):
+            if self._lineup.place_of(seat) in (save.stood_in or ()):
+                players[seat] = self._stand_in_for(seat)
+        line = self._table.record(save.id, self._number, self._match, more, players)
         try:
             if self._log is None or self._log.append_once(save.id, line, absent_at):
                 return line

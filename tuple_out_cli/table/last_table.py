@@ -57,9 +57,9 @@ def last_table(game: str | None = None) -> LastTable | None:
     names = [word.partition("=")[0] for word in table.players]
     current = dict(zip(names, current_names(names, renames), strict=True))
     for words in (table.players, table.head_starts):
-        for place, word in enumerate(words):
+        for index, word in enumerate(words):
             name, sign, rest = word.partition("=")
-            words[place] = current.get(name, name) + sign + rest
+            words[index] = current.get(name, name) + sign + rest
     known = [current_names([name], renames)[0] for name in table.known]
     table.known = list(dict.fromkeys(known))
     return table

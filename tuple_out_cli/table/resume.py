@@ -20,7 +20,7 @@ from tuple_out_cli.core.variant import Variant
 from tuple_out_cli.records.corrections import current_names, renames_of
 from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.records.record import format_version, new_id
-from tuple_out_cli.table.run import AnyRun, Deals, Roster, Run
+from tuple_out_cli.table.run import AnyRun, Deals, Lineup, Roster, Run
 from tuple_out_cli.table.saves import (
     Save,
     SeriesScore,
@@ -34,8 +34,8 @@ from tuple_out_cli.table.saves import (
 _LIST_THEM = "List them with: tuple-out stats --unfinished"
 
 
-def new_save(run: AnyRun, number: int, series: SeriesScore) -> Save:
-    """Make the save of game `number`, with a new id, no moves, and as yet no log to go to."""
+def new_save(run: AnyRun, series: SeriesScore) -> Save:
+    """Make the save of a run's first game, which has no moves, and as yet no log to go to."""
     deals = run.deals
     has_head_start = run.roster.largest_head_start > 0
     save = Save(
@@ -46,20 +46,18 @@ def new_save(run: AnyRun, number: int, series: SeriesScore) -> Save:
         rules=run.game.write_rules(run.rules),
         players=list(run.players),
         seed=deals.seed,
-        number=number,
-        last_number=max(number, deals.numbers[-1]),
+        number=deals.numbers.start,
+        last_number=deals.numbers[-1],
         rotate=run.roster.rotate,
-        rolls=None,
+        rolls=deals.unused_rolls,
         ask_rolls=deals.are_typed,
         setup=deals.setup,
         log=None,
         moves=[],
     )
-    if deals.script is not None:
-        save.rolls = deals.script.values[deals.script.used :]
     if has_head_start:
         save.head_starts = run.roster.head_starts
-    if series.played or series.match:
+    if series.match:
         save.series = series
     return save
 
@@ -70,14 +68,20 @@ def run_of(save: Save, bot_timeout: float | None = None) -> AnyRun:
     numbers = range(save.number, max(save.number, save.last_number) + 1)
     return Run(
         Variant(game, visible(save.variant), game.recorded_rules(save.rules)),
-        Roster(
-            tuple(save.players),
-            save.rotate,
-            save.head_starts or HeadStarts(),
-            bot_timeout=bot_timeout,
-        ),
+        _roster_of(save, bot_timeout),
         Deals(save.seed, numbers, save.script(), save.setup),
     )
+
+
+def _roster_of(save: Save, bot_timeout: float | None = None) -> Roster:
+    head_starts = save.head_starts or HeadStarts()
+    return Roster(tuple(save.players), save.rotate, head_starts, bot_timeout=bot_timeout)
+
+
+def lineup_of(save: Save) -> Lineup:
+    lineup = _roster_of(save).lineup(save.number)
+    lineup.away.update(save.away or ())
+    return lineup
 
 
 def played_so_far(run: AnyRun, save: Save) -> AnyMatch:

@@ -24,11 +24,32 @@ _NO_HEAD_STARTS = HeadStarts()
 
 @dataclass(frozen=True)
 class Lineup:
-    """Who plays one game, in its order of play."""
+    """Who sits where in one game. The game and all its displays share this one list.
 
-    players: Sequence[Player]
+    A seat is a position in this game's order of play. A place is a position among the run's
+    players as they are listed, and stays with a player when the start moves on.
+    """
+
+    players: list[Player]
     starts: Sequence[int]  # The game begins on these scores.
-    starter: int = 0  # The first of these players has this place among the run's.
+    starter: int = 0  # The first seat has this place.
+    away: set[int] = field(default_factory=set)  # A bot stands in for the people in these places.
+
+    def place_of(self, seat: int) -> int:
+        return (seat + self.starter) % len(self.players)
+
+    def as_listed(self) -> list[Player]:
+        return [*self.players[-self.starter :], *self.players[: -self.starter]]
+
+    def is_away(self, seat: int) -> bool:
+        return self.place_of(seat) in self.away
+
+    def hand_over(self, seat: int, heir: Player) -> None:
+        self.players[seat] = heir
+        if heir.is_person:
+            self.away.discard(self.place_of(seat))
+        else:
+            self.away.add(self.place_of(seat))
 
 
 @dataclass(frozen=True)
@@ -102,6 +123,12 @@ class Deals:
     def are_typed(self) -> bool:
         """Say whether somebody must type what fell on a real table."""
         return self.script is not None and self.script.ask
+
+    @property
+    def unused_rolls(self) -> list[int] | None:
+        if self.script is None:
+            return None
+        return self.script.values[self.script.used :]
 
 
 def new_deals(

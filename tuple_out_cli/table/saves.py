@@ -31,7 +31,7 @@ from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.records.record import CLOCK_SLACK_SECONDS, SeriesMark, is_too_new
-from tuple_out_cli.table.run import players_flag
+from tuple_out_cli.table.run import Lineup, players_flag
 
 MOST_TIES = 100
 MAX_SAVE_BYTES = 32 * 2**20
@@ -254,17 +254,22 @@ def unfinished_games() -> tuple[list[Save], list[str]]:
 class SaveKeeper:
     """This keeps a game's save up to date while the game is played."""
 
-    def __init__(self, save: Save, game: AnyGame, match: AnyMatch, flags: Sequence[str]) -> None:
+    def __init__(
+        self, save: Save, game: AnyGame, match: AnyMatch, lineup: Lineup, flags: Sequence[str]
+    ) -> None:
         self.save = save
         self.failure: str | None = None
         self._game = game
         self._match = match
+        self._lineup = lineup
         self._flags = flags  # The command that resumes the game needs these beside the id.
         self._on_disk: tuple[int, int] | None = None  # So many moves and dice are in the file.
 
     def revise(self) -> None:
         """Note that something other than a new move or roll has changed the game."""
         del self.save.moves[len(self._match.moves) :]
+        self.save.players = self._lineup.as_listed()
+        self.save.away = sorted(self._lineup.away) or UNSET
         self._on_disk = None
 
     def keep(self) -> bool:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from tuple_out_cli.core.chance import splitmix
 from tuple_out_cli.core.errors import TupleOutError, UsageError
@@ -25,30 +26,30 @@ from tuple_out_cli.records.record import (
 from tuple_out_cli.table.batch import GameFailedError
 from tuple_out_cli.table.display import Displays
 from tuple_out_cli.table.hosted_game import HostedGame
-from tuple_out_cli.table.resume import new_save, played_so_far, run_of
-from tuple_out_cli.table.run import AnyRun
+from tuple_out_cli.table.resume import lineup_of, played_so_far, run_of
+from tuple_out_cli.table.run import AnyRun, Lineup
 from tuple_out_cli.table.saves import OvertakenError, Save, SeriesScore, read_save, saves_folder
 from tuple_out_cli.table.table import Table
 
 MOST_IN_A_SERIES = 99
 
 
-def new_series_score(players: int, best_of: int | None) -> SeriesScore:
-    no_wins = (0,) * players
+def new_series_score(seat_count: int, best_of: int | None) -> SeriesScore:
+    no_wins = (0,) * seat_count
     if best_of is None:
         return SeriesScore(no_wins)
     if best_of % 2 == 0 or not 1 <= best_of <= MOST_IN_A_SERIES:
         raise UsageError(
             f"--best-of takes an odd number from 1 to {MOST_IN_A_SERIES}, not {best_of}."
         )
-    if players < 2:
+    if seat_count < 2:
         raise UsageError("--best-of needs two players or more.")
     return SeriesScore(no_wins, match=SeriesMark(new_id(), best_of))
 
 
 def play_series(
     table: Table,
-    open_displays: Callable[[Save], Displays],
+    open_displays: Callable[[Save, Lineup], Displays],
     log: Log | None,
     save: Save,
     is_resumed: bool,
@@ -58,10 +59,11 @@ def play_series(
     first_number = save.number
     expected = set(save.away or ())
     while True:
-        displays = open_displays(save)
+        lineup = lineup_of(save)
+        displays = open_displays(save, lineup)
         begin = partial(_begin, displays, save, save.number == first_number)
         if is_hosted:
-            line = HostedGame(table, save, displays, log).play(begin, is_resumed, expected)
+            line = HostedGame(table, save, lineup, displays, log).play(begin, is_resumed, expected)
         else:
             line = _watch_bots(table, save, begin, displays, log)
         if line is None:
@@ -129,11 +131,11 @@ def _end_or_play_again(run: AnyRun, displays: Displays, following: Save) -> bool
     score = following.series
     assert score is not UNSET
     for display in displays:
-        display.show_series_score(run.players, score, True)
+        display.show_series_score(following.players, score, True)
     can_deal = run.deals.script is None or run.deals.are_typed
-    if score.match or not (run.has_people and can_deal):
+    if score.match or not (run.with_players(following.players).has_people and can_deal):
         return False
-    return displays.common.offer_rematch(run.roster.order_of_play(following.number)[0])
+    return displays.common.offer_rematch(lineup_of(following).players[0])
 
 
 def _following(run: AnyRun, save: Save, header: RecordHeader) -> tuple[Save, bool]:
@@ -148,16 +150,18 @@ def _following(run: AnyRun, save: Save, header: RecordHeader) -> tuple[Save, boo
     is_planned = save.number + 1 in run.deals.numbers
     if score.match:
         is_planned = not score.is_decided
-    following = new_save(run, save.number + 1, score)
-    following.log = save.log
-    following.is_home_log = save.is_home_log
-    following.away = save.away
-    following.coach = save.coach
-    following.coach_for = save.coach_for
-    following.strict = save.strict
-    following.door = save.door
-    if is_planned:
-        following.id = _next_id(save.id)
+    following = replace(
+        save,
+        id=_next_id(save.id) if is_planned else new_id(),
+        number=save.number + 1,
+        last_number=max(save.number + 1, save.last_number),
+        series=score,
+        rolls=run.deals.unused_rolls,
+        moves=[],
+        undos=UNSET,
+        stood_in=UNSET,
+        last_seen=UNSET,
+    )
     return following, is_planned
 
 

@@ -1,6 +1,6 @@
 """A table seats a run's players, starts its matches and turns them into records."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
@@ -19,6 +19,7 @@ class Table:
     """A run with its bots seated, ready to play until this is closed."""
 
     def __init__(self, run: AnyRun) -> None:
+        self.run = run
         self.bots: dict[Player, AnySeat] = {}
         self._engines: dict[int, AnyEngine] = {}
         self._orders: dict[int, list[AnySeat]] = {}
@@ -43,7 +44,7 @@ class Table:
                 bot.largest_head_start = run.roster.largest_head_start
                 bot.prepare()
             self.close = stack.pop_all().close
-        self._seat(run)
+        self.call_up(run.players)
 
     def __enter__(self) -> Self:
         return self
@@ -51,26 +52,11 @@ class Table:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _seat(self, run: AnyRun) -> None:
-        self.run = run
-        self._playing = [self.bots[player] for player in run.players if player in self.bots]
-        self._orders.clear()
-
     def call_up(self, players: tuple[Player, ...]) -> None:
-        """Let these players from the bench play the next games."""
-        self._seat(self.run.with_players(players))
-
-    def hand_over(self, player: Player, heir: Player, number: int) -> None:
-        """Give a seat to a person or a built-in bot, from game `number` on."""
-        run = self.run
-        if not heir.is_person:
-            bot = run.game.bot(heir.agent, run.rules, len(run.players))
-            self.bots[heir] = bot
-            bot.prepare()
-            bot.sit(run.deals.seed, number)
-        players = list(run.players)
-        players[players.index(player)] = heir
-        self._seat(run.with_players(players))
+        """Let these players, who may be from the bench, play the next games."""
+        self.run = self.run.with_players(players)
+        self._playing = [self.bots[player] for player in players if player in self.bots]
+        self._orders.clear()
 
     @property
     def caveats(self) -> list[str]:
@@ -106,10 +92,15 @@ class Table:
             self._orders[starter] = [self.bots[player] for player in players]
         return self._orders[starter]
 
-    def seats_with_people(self, number: int, person: Callable[[int], AnySeat]) -> list[AnySeat]:
-        """List a game's seats in its order of play. `person` makes one for each person's place."""
-        players = self.run.roster.order_of_play(number)
-        return [self.bots.get(player) or person(place) for place, player in enumerate(players)]
+    def bot_for(self, player: Player, number: int) -> AnySeat:
+        """Give a player's bot. One that stands in for a person is seated now, in game `number`."""
+        if player not in self.bots:
+            bot = self.run.game.bot(player.agent, self.run.rules, len(self.run.players))
+            bot.prepare()
+            bot.sit(self.run.deals.seed, number)
+            self.bots[player] = bot
+            self._playing.append(bot)
+        return self.bots[player]
 
     def play(self, number: int) -> AnyMatch:
         """Have the bots play game `number` to its end."""
@@ -147,18 +138,15 @@ class Table:
         number: int,
         match: AnyMatch,
         more: Json | None = None,
-        stood_in: Sequence[int] = (),
+        players: Sequence[Player] = (),
     ) -> bytes:
         """Make a finished game's record. `more` holds keys beyond those that all records have.
 
-        `stood_in` has the places of people for whom the stand-in made some of the moves.
+        `players` are in order of play, and are needed only if they are not the run's.
         """
         roster = self.run.roster
         deals = self.run.deals
-        players = list(roster.players)
-        for place in stood_in:
-            players[place] = Player(players[place].name, self.run.game.stand_in or "")
-        entries = entries_of(roster.in_order(players, number), match.outcome())
+        entries = entries_of(players or roster.order_of_play(number), match.outcome())
         if roster.largest_head_start:
             for entry, start in zip(entries, roster.starts(number), strict=True):
                 entry.head_start = start

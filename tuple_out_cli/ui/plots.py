@@ -45,9 +45,9 @@ _STYLE = {
 }
 
 
-def line_style(place: int) -> dict[str, Any]:
+def line_style(index: int) -> dict[str, Any]:
     """Lines differ in their dashes too, for a page printed in grey."""
-    return {"color": COLOURS[place % len(COLOURS)], "linestyle": _DASHES[place % len(_DASHES)]}
+    return {"color": COLOURS[index % len(COLOURS)], "linestyle": _DASHES[index % len(_DASHES)]}
 
 
 def lettering(words: str) -> str:
@@ -195,8 +195,8 @@ def draw_history(figure: "Figure", profiles: "Sequence[Profile]") -> None:
     figure.set_layout_engine("constrained")
     panels = figure.subplots(len(titles), squeeze=False)[:, 0]
     lines = []
-    for place, profile in enumerate(profiles):
-        look = line_style(place)
+    for index, profile in enumerate(profiles):
+        look = line_style(index)
         results = profile.shown.results
         contests = results.replace(b"s", b"")  # Solo games have no winner.
         is_win = np.frombuffer(contests, np.uint8) == ord("w")

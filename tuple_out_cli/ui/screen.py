@@ -100,20 +100,18 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
         self.stage = stage
         self.game = stage.variant.game
         self.rules = stage.variant.rules
-        self.players = list(stage.lineup.players)
+        self.players = stage.lineup.players
         self.viewer = stage.station.viewer
         self.terminal = stage.station.terminal
         self.prompter = Prompter(self.terminal, stage.station.lines)
         if stage.is_shared:
             self.resume_flags += ("--share",)
-        self._away: set[int] = set()  # A bot stands in for the people in these seats.
 
     # Small things that every screen uses
 
     def colour(self, seat: int) -> str:
         """Give a player's colour, which stays with them when the start moves on."""
-        place_as_listed = (seat + self.stage.lineup.starter) % len(self.players)
-        return _COLOURS[place_as_listed % len(_COLOURS)]
+        return _COLOURS[self.stage.lineup.place_of(seat) % len(_COLOURS)]
 
     def name(self, seat: int) -> Text:
         return text((self.players[seat].name, f"bold {self.colour(seat)}"))
@@ -161,13 +159,11 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
     ) -> None:
         """Show where the game stands after an undo. Only a game that offers undo has one."""
 
-    def reseat(self, seat: int, heir: Player) -> None:
-        self.players[seat] = heir
+    def show_hand_over(self, seat: int) -> None:
+        heir = self.players[seat]
         if heir.is_person:
-            self._away.discard(seat)
             self.say(self.name(seat), " is back.")
         else:
-            self._away.add(seat)
             how_to_return = (f" To return, type: back {heir.name}", "dim")
             self.say(f"{heir.agent} plays for ", self.name(seat), " from here on.", how_to_return)
 
@@ -296,7 +292,7 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
             raise HandOverAsked(seat)
 
     def _come_back(self, view: View, name: str) -> None:
-        away = sorted(self._away)
+        away = list(filter(self.stage.lineup.is_away, range(len(self.players))))
         if not away:
             raise UnreadableMoveError("Nobody has left the table.")
         if len(away) == 1 and not name:

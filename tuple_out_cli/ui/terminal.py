@@ -194,16 +194,16 @@ def warn(message: str, label: str = "Note") -> None:
                 terminal.say(line)
 
 
-def percent(share: float | None, places: int = 0) -> str:
+def percent(share: float | None, decimals: int = 0) -> str:
     """Write a chance, which is never rounded all the way to 0% or 100%."""
     if share is None:
         return "-"
-    step = 10.0 ** -(places + 2)
+    step = 10.0 ** -(decimals + 2)
     if 1e-12 < share < step / 2:
-        return f"<{step:.{places}%}"
+        return f"<{step:.{decimals}%}"
     if 1 - step / 2 <= share < 1 - 1e-12:
-        return f">{1 - step:.{places}%}"
-    return f"{abs(share):.{places}%}"
+        return f">{1 - step:.{decimals}%}"
+    return f"{abs(share):.{decimals}%}"
 
 
 _GAP = 2

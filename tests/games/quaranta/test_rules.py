@@ -26,5 +26,5 @@ def test_scoring(hand, points):
 
 
 def test_a_races_points_are_no_record():
-    assert GAME.is_worth_announcing(Rules(), 120)
-    assert not GAME.is_worth_announcing(Rules(hands=30, race=True), 120)
+    assert GAME.has_high_scores(Rules(), 2)
+    assert not GAME.has_high_scores(Rules(hands=30, race=True), 2)

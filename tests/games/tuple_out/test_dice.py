@@ -10,6 +10,7 @@ from tests.harness import run
 from tuple_out_cli.core.chance import MAX_SEED, Stream, splitmix
 from tuple_out_cli.games.tuple_out.dice import seeded_dice, throw
 from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.flow import starting_on
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import Landing
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
 
@@ -29,7 +30,7 @@ def test_splitmix_gives_the_published_outputs():
 )
 def test_dice_follow_the_documented_recipe(seed, number, roll):
     word = splitmix(splitmix(splitmix(seed, 1), number), roll)
-    state = State(-1, 0, 1, (0,), roll - 1)
+    state = State(-1, starting_on([0]), roll - 1)
     assert seeded_dice(rules_of(), seed, number)(state) == tuple(
         sorted(word // 6**k % 6 + 1 for k in range(3))
     )
@@ -84,7 +85,7 @@ def test_numpy_deals_what_python_deals(keys):
 
 
 def test_weighted_faces_come_in_proportion():
-    rules, state = rules_of(dice=2, faces=[1, 1, 1, 2, 5, 5]), State(-1, 0, 1, (0,), 0)
+    rules, state = rules_of(dice=2, faces=[1, 1, 1, 2, 5, 5]), State(-1, starting_on([0]), 0)
     counts = Counter(
         face for number in range(1, 6001) for face in seeded_dice(rules, 0, number)(state)
     )

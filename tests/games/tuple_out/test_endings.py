@@ -44,9 +44,9 @@ def test_the_engine_and_its_records_follow_the_words(rules, players, seed):
     results = [seat["result"] for seat in record["players"]]
     assert [seat for seat in range(players) if results[seat] != "loss"] == list(position.winners)
     assert (len(position.winners) == 1) == ("win" in results)
-    from_record = [(turn.position, turn.decisions) for turn in turns_from_record(line, rules)]
-    from_events = turns_from_events(match.events, [0] * players)
-    assert from_record == [(turn.position, turn.decisions) for turn in from_events]
+    from_record = [(turn.position, turn.rolls.decisions) for turn in turns_from_record(line, rules)]
+    from_events = turns_from_events(match.events)
+    assert from_record == [(position, rolls.decisions) for position, rolls in from_events]
 
 
 @pytest.mark.slow

@@ -56,12 +56,12 @@ def _words_of(command: str) -> list[str]:
         words = shlex.split(command, posix=not is_windows)
     except ValueError as error:
         raise UsageError(f"Cannot read the command {quote(command)}: {error}.") from error
-    for place, word in enumerate(words):
+    for index, word in enumerate(words):
         if is_windows:
             word = word.strip("\"'")
         if word.startswith("~"):
             word = str(user_path(word))
-        words[place] = word
+        words[index] = word
     _refuse_unquoted_path(command, words)
     found = shutil.which(words[0]) if words else None
     if found is None:

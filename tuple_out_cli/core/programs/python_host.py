@@ -293,13 +293,13 @@ def _safe(text: str) -> str:
 def _explain(error: BaseException) -> str:
     """Give the last lines of the user's own files that led to the error, and the error."""
     libraries = (__file__, "<", str(Path(os.__file__).parent))
-    places = [
+    frames = [
         f"{frame.filename}, line {frame.lineno}: {frame.line}"
         for frame in traceback.extract_tb(error.__traceback__)
         if not frame.filename.startswith(libraries) and "site-packages" not in frame.filename
     ]
     cause = "".join(traceback.format_exception_only(error))
-    return _safe("\n".join([*places[-_LINES_SHOWN:], cause]))
+    return _safe("\n".join([*frames[-_LINES_SHOWN:], cause]))
 
 
 def _follow_parent() -> None:

@@ -175,16 +175,16 @@ def _party_from_flags(players: tuple[Player, ...], rules: Rules, flags: Adventur
     return Party(players, Team(tuple(map(read_profession, professions)), leader))
 
 
-def _split_professions(flag: str | None, players: int) -> list[str]:
+def _split_professions(flag: str | None, seat_count: int) -> list[str]:
     if flag is None:
-        return [""] * players
+        return [""] * seat_count
     professions = plain_typing(flag).split(",")
-    has_trailing_comma = len(professions) == players + 1 and not professions[-1].strip()
+    has_trailing_comma = len(professions) == seat_count + 1 and not professions[-1].strip()
     if has_trailing_comma:
         professions.pop()
-    if len(professions) != players:
+    if len(professions) != seat_count:
         raise UsageError(
-            f"--professions gives {len(professions)} for {counted(players, 'player')}. "
+            f"--professions gives {len(professions)} for {counted(seat_count, 'player')}. "
             "Give one each, with commas between."
         )
     return professions

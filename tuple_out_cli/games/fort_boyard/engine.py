@@ -83,9 +83,9 @@ class View(msgspec.Struct, frozen=True):
         return ""
 
 
-def first_view(players: int) -> View:
+def first_view(seat_count: int) -> View:
     """Give what is seen before the team has arrived."""
-    return View(Phase.TEAM, Team((USUAL_PROFESSION,)), keys=(0,) * players, doors=())
+    return View(Phase.TEAM, Team((USUAL_PROFESSION,)), keys=(0,) * seat_count, doors=())
 
 
 class State(msgspec.Struct, frozen=True):
@@ -169,12 +169,12 @@ def _read_door(text: str, view: View) -> Kind:
 
 
 class Engine(GameEngine[State, View, str, Fallen, Event]):
-    def __init__(self, rules: Rules, players: int) -> None:
+    def __init__(self, rules: Rules, seat_count: int) -> None:
         self.rules = rules
-        self._players = players
+        self._seat_count = seat_count
 
     def start(self) -> State:
-        return State(first_view(self._players))
+        return State(first_view(self._seat_count))
 
     def view(self, state: State, viewer: int) -> View:
         view = state.view
@@ -192,7 +192,7 @@ class Engine(GameEngine[State, View, str, Fallen, Event]):
         if view.phase is Phase.DOOR:
             return [kind.value for kind in view.doors]
         if view.phase is Phase.WHO:
-            return [str(number) for number in range(1, self._players + 1)]
+            return [str(number) for number in range(1, self._seat_count + 1)]
         return view.board.choices
 
     def resolve(self, state: State, fallen: Fallen) -> _Stepped:
@@ -212,10 +212,10 @@ class Engine(GameEngine[State, View, str, Fallen, Event]):
         # Without a deal the adventure ended in the courtyard, with every door shut.
         won = state.deal is not None and state.view.board.won
         result: Result = "win" if won else "loss"
-        return Outcome(state.view.keys, (result,) * self._players)
+        return Outcome(state.view.keys, (result,) * self._seat_count)
 
     def _arrive(self, state: State, fallen: Fallen) -> _Stepped:
-        if not isinstance(fallen, Arrival) or len(fallen.team.professions) != self._players:
+        if not isinstance(fallen, Arrival) or len(fallen.team.professions) != self._seat_count:
             raise TupleOutError("Its team does not match its players.")
         state = State(replace(state.view, team=fallen.team), forgiving=fallen.forgiving)
         if self.rules.challenge is None:
@@ -234,7 +234,7 @@ class Engine(GameEngine[State, View, str, Fallen, Event]):
         return _with_view(state, phase=phase, doors=doors)
 
     def _through_door(self, state: State, kind: Kind) -> State:
-        phase = Phase.WHO if self._players > 1 else Phase.DRAW
+        phase = Phase.WHO if self._seat_count > 1 else Phase.DRAW
         return _with_view(state, phase=phase, kind=kind)
 
     def _begin_challenge(self, state: State, fallen: Fallen) -> _Stepped:

@@ -61,8 +61,8 @@ class FortBoyard(Game[Rules, State, View, str, Fallen, Event]):
             keys += f" from {listed(held)}"
         return ", ".join([keys, "then the treasure room", *aids])
 
-    def engine(self, rules: Rules, players: int) -> Engine:
-        return Engine(rules, players)
+    def engine(self, rules: Rules, seat_count: int) -> Engine:
+        return Engine(rules, seat_count)
 
     def read_move(self, text: str, view: View, rules: Rules) -> str:
         return read_move(text, view)

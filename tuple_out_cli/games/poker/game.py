@@ -52,7 +52,7 @@ class VideoPoker(Game[Rules, State, State, Move, Cards, Event]):
     write_move = staticmethod(write_move)
     retrace = staticmethod(retrace)
 
-    def engine(self, rules: Rules, players: int) -> Engine:
+    def engine(self, rules: Rules, seat_count: int) -> Engine:
         return Engine(rules)
 
     def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Dealer:
@@ -67,9 +67,7 @@ class VideoPoker(Game[Rules, State, State, Move, Cards, Event]):
     def is_worth_announcing(self, rules: Rules, score: int) -> bool:
         return score > rules.funds
 
-    def review(
-        self, rules: Rules, steps: Sequence[AnyStep], names: Sequence[str], starts: Sequence[int]
-    ) -> Review:
+    def review(self, rules: Rules, steps: Sequence[AnyStep], names: Sequence[str]) -> Review:
         hands = []
         for step in steps:
             hands += [event for event in step.events if isinstance(event, Settled)]

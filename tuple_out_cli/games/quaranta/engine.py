@@ -80,15 +80,15 @@ _WORTH_OF_A_CONTRACT = MOST_POINTS * RACE_HANDS + 1
 class Engine(GameEngine[State, View, Move, Fallen, Event]):
     """The rules of play, for a table of one size."""
 
-    def __init__(self, rules: Rules, players: int) -> None:
+    def __init__(self, rules: Rules, seat_count: int) -> None:
         self.rules = rules
-        self.players = players
+        self.seat_count = seat_count
 
     def start(self) -> State:
-        return State(CHANCE, Phase.DEAL, (self.rules.first_hand,) * self.players)
+        return State(CHANCE, Phase.DEAL, (self.rules.first_hand,) * self.seat_count)
 
     def outcome(self, state: State) -> Outcome:
-        scores = totals(state.sheet, self.players)
+        scores = totals(state.sheet, self.seat_count)
         standings = list(scores)
         if self.rules.race:
             for seat, contract_number in enumerate(state.contracts):
@@ -151,19 +151,19 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
         for hand in deal.hands:
             cards += hand
         sizes = [len(hand) for hand in deal.hands]
-        return sizes == [CARDS_DEALT] * self.players and sorted(cards) == sorted(PACK)
+        return sizes == [CARDS_DEALT] * self.seat_count and sorted(cards) == sorted(PACK)
 
     def _start_hand(self, state: State, deal: Deal) -> StateAndEvents:
-        first = len(state.sheet) % self.players
-        dealer = (first - 1) % self.players
+        first = len(state.sheet) % self.seat_count
+        dealer = (first - 1) % self.seat_count
         after = State(
             actor=first,
             phase=Phase.DRAW,
             contracts=state.contracts,
             sheet=state.sheet,
             hands=deal.hands,
-            new_cards=((),) * self.players,
-            opened=(False,) * self.players,
+            new_cards=((),) * self.seat_count,
+            opened=(False,) * self.seat_count,
             stock=deal.stock,
             discards=(deal.upcard,),
             turn=first,
@@ -230,12 +230,12 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
     def _offer_top_discard(self, state: State, after_seat: int) -> State:
         """Ask the next player who may buy the top discard. After the last, the turn goes on."""
         is_for_sale = state.turns > 0 and state.discards[-1] != JOKER
-        discarder = (state.turn - 1) % self.players
-        seat = (after_seat + 1) % self.players
+        discarder = (state.turn - 1) % self.seat_count
+        seat = (after_seat + 1) % self.seat_count
         while is_for_sale and seat != discarder:
             if len(state.hands[seat]) < TOO_MANY_TO_BUY:
                 return replace(state, actor=seat, phase=Phase.BUY)
-            seat = (seat + 1) % self.players
+            seat = (seat + 1) % self.seat_count
         return replace(state, actor=state.turn, phase=Phase.PLAY)
 
     def _collect_debt(self, state: State, debt: Debt) -> StateAndEvents:
@@ -287,9 +287,9 @@ class Engine(GameEngine[State, View, Move, Fallen, Event]):
         )
         if not state.hands[seat]:
             return self._end_hand(state, "out")
-        if state.turns == TURNS_EACH * self.players:
+        if state.turns == TURNS_EACH * self.seat_count:
             return self._end_hand(state, "turns")
-        return self._start_turn(replace(state, turn=(seat + 1) % self.players))
+        return self._start_turn(replace(state, turn=(seat + 1) % self.seat_count))
 
     def _start_turn(self, state: State) -> StateAndEvents:
         if not state.stock:

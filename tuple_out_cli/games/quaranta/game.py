@@ -41,15 +41,15 @@ class Quaranta(Game[Rules, State, View, Move, Fallen, Event]):
     def explain(self, rules: Rules) -> list[str]:
         return list(explain_by_topic(rules).values())
 
-    def engine(self, rules: Rules, players: int) -> Engine:
-        return Engine(rules, players)
+    def engine(self, rules: Rules, seat_count: int) -> Engine:
+        return Engine(rules, seat_count)
 
     def seeded_chance(
         self, rules: Rules, seed: int, number: int, setup: Json
     ) -> Chance[State, Fallen]:
         return seeded_shuffles(seed, number)
 
-    def bot(self, agent: str, rules: Rules, players: int) -> Seat[View, Move]:
+    def bot(self, agent: str, rules: Rules, seat_count: int) -> Seat[View, Move]:
         # The bots build tables as they load, which `variants` and `stats` should not pay for.
         from tuple_out_cli.games.quaranta.bots import make_bot
 

@@ -38,9 +38,9 @@ class HandResult(msgspec.Struct, frozen=True):
 Sheet = tuple[HandResult, ...]
 
 
-def totals(sheet: Sheet, players: int) -> tuple[int, ...]:
+def totals(sheet: Sheet, seat_count: int) -> tuple[int, ...]:
     """Add up each seat's points."""
-    sums = [0] * players
+    sums = [0] * seat_count
     for result in sheet:
         for seat, points in enumerate(result.points):
             sums[seat] += points

@@ -37,12 +37,12 @@ Step = GameStep[State, Throw, Round]
 class Engine(GameEngine[State, State, Throw, Throw, Round]):
     """Each player in turn plays all of their rounds."""
 
-    def __init__(self, rules: Rules, players: int) -> None:
+    def __init__(self, rules: Rules, seat_count: int) -> None:
         self.rules = rules
-        self.players = players
+        self.seat_count = seat_count
 
     def start(self) -> State:
-        return State(CHANCE, seat=0, round=1, scores=(0,) * self.players)
+        return State(CHANCE, seat=0, round=1, scores=(0,) * self.seat_count)
 
     def resolve(self, state: State, computer: Throw) -> tuple[State, tuple[Round, ...]]:
         return replace(state, actor=state.seat, secret_throw=computer), ()
@@ -70,12 +70,12 @@ class Engine(GameEngine[State, State, Throw, Throw, Round]):
             scores[seat] += 1
         if state.round < self.rules.rounds:
             return State(CHANCE, seat, state.round + 1, tuple(scores), played)
-        if seat + 1 < self.players:
+        if seat + 1 < self.seat_count:
             return State(CHANCE, seat + 1, 1, tuple(scores))
         return State(NOBODY, seat, state.round, tuple(scores), played)
 
     def outcome(self, state: State) -> Outcome:
-        if self.players > 1:
+        if self.seat_count > 1:
             return ranked(state.scores)
         if state.scores[0] >= self.rules.majority:
             return Outcome(state.scores, ("win",))

@@ -34,8 +34,8 @@ class RockPaperScissors(Game[Rules, State, State, Throw, Throw, Round]):
         against = "the predictor" if rules.opponent == PREDICTOR else "random throws"
         return f"{counted(rules.rounds, 'round')} against {against}"
 
-    def engine(self, rules: Rules, players: int) -> Engine:
-        return Engine(rules, players)
+    def engine(self, rules: Rules, seat_count: int) -> Engine:
+        return Engine(rules, seat_count)
 
     def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> Computer:
         return Computer(rules, seed, number)

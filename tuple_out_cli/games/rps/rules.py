@@ -54,11 +54,11 @@ def read_rules(fields: Fields) -> Rules:
     )
 
 
-def explain_rules(rules: Rules, players: int | None = None) -> list[str]:
+def explain_rules(rules: Rules, seat_count: int | None = None) -> list[str]:
     """Give the rules in sentences, for a table of this size or, without a size, for any table."""
     rounds = counted(rules.rounds, "round")
     sentences = ["Rock blunts scissors, scissors cut paper, and paper covers rock."]
-    if players == 1:
+    if seat_count == 1:
         sentences.append(f"You play {rounds} against the computer.")
     else:
         sentences.append(f"Each player in turn plays {rounds} against the computer.")
@@ -67,13 +67,13 @@ def explain_rules(rules: Rules, players: int | None = None) -> list[str]:
     else:
         sentences.append("It throws at random.")
     majority = f"more than half of the rounds: {rules.majority:,} of {rules.rounds:,}"
-    if players is None:
+    if seat_count is None:
         return [
             *sentences,
             f"Alone, you need {majority}.",
             "With several, whoever wins the most rounds wins.",
         ]
-    if players == 1:
+    if seat_count == 1:
         return [*sentences, f"To win, take {majority}."]
     return [*sentences, "Whoever wins the most rounds wins."]
 

@@ -40,9 +40,9 @@ class Bot(Seat[State, Move]):
         # `looks_at` is never inherited, because a bot that is built on another may look at more.
         cls.looks_at = vars(cls).get("looks_at", Sight.ANYTHING)
 
-    def __init__(self, rules: Rules, players: int, points: int = 0) -> None:
+    def __init__(self, rules: Rules, seat_count: int, points: int = 0) -> None:
         self.rules = rules
-        self.players = players
+        self.seat_count = seat_count
         self.points = points
         self.score_matters = not simply_adds(rules)
 
@@ -170,7 +170,7 @@ class OptimalBot(Bot):
         require_solvable_turn(self.rules)
         from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 
-        return advisor_for(self.rules, self.players, starting_on([self.largest_head_start]))
+        return advisor_for(self.rules, self.seat_count, starting_on([self.largest_head_start]))
 
     def prepare(self) -> None:
         self.advisor.valuation.solve()
@@ -205,7 +205,7 @@ def bot_names(points: str) -> list[str]:
     return names
 
 
-def make_bot(agent: str, rules: Rules, players: int) -> Bot:
+def make_bot(agent: str, rules: Rules, seat_count: int) -> Bot:
     """Make the bot of that name, which has still to be told to `prepare`."""
     parts = agent.split(":")
     name = ":".join(parts[:2])
@@ -214,7 +214,7 @@ def make_bot(agent: str, rules: Rules, players: int) -> Bot:
         points = whole_number(":".join(parts[2:]))
         if points is None or points < 0:
             raise UsageError(f"{quote(agent)} needs a number of points, as in {name}:12.")
-        return kind(rules, players, points)
+        return kind(rules, seat_count, points)
     if kind is None or agent != name:
         raise UsageError(f"There is no bot {quote(agent)}. {suggest(agent, bot_names('N'))}")
-    return kind(rules, players)
+    return kind(rules, seat_count)

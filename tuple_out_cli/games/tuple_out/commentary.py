@@ -9,13 +9,7 @@ from tuple_out_cli.core.text import counted, listed, spelled
 from tuple_out_cli.games.tuple_out.bonuses import Ending
 from tuple_out_cli.games.tuple_out.engine import State, Step, TurnEnded
 from tuple_out_cli.games.tuple_out.flow import PlayOff, Position, after_turn
-from tuple_out_cli.games.tuple_out.rules import (
-    Hand,
-    Rules,
-    merit,
-    rolls_left,
-    spaced,
-)
+from tuple_out_cli.games.tuple_out.rules import Hand, Rules, merit, rolls_left, spaced
 from tuple_out_cli.games.tuple_out.scoring import (
     can_finish_from,
     can_reach,
@@ -224,9 +218,9 @@ def progress_note(state: State, seat: int, rules: Rules) -> str:
 def _play_off_note(play_off: PlayOff, seat: int) -> str:
     if seat not in play_off.seats:
         return "finished"
-    place = play_off.seats.index(seat)
-    if place < len(play_off.points):
-        return f"{play_off.points[place]:,} in the play-off"
+    index = play_off.seats.index(seat)
+    if index < len(play_off.points):
+        return f"{play_off.points[index]:,} in the play-off"
     return "to play off"
 
 

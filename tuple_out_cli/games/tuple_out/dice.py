@@ -47,8 +47,8 @@ def throw(word: int, dice: int, faces: Dice) -> Dice:
 
 def _words_from(first: int) -> Iterator[int]:
     yield first
-    for place in count(1):
-        yield splitmix(first, place)
+    for index in count(1):
+        yield splitmix(first, index)
 
 
 @lru_cache

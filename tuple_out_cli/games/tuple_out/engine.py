@@ -105,8 +105,8 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         def kept_after(dice: Dice, move: Move) -> Dice:
             return kept_dice(judge_roll(dice, rules), move, rules)
 
-        self._hand_after = hand_after
-        self._kept_after = kept_after
+        self.hand_after = hand_after
+        self.kept_after = kept_after
 
     def start(self) -> State:
         return self._start
@@ -115,7 +115,7 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         position = state.position
         rolls = state.rolls + 1
         if position.play_off is None:
-            hand = self._hand_after(state.kept, thrown, state.hand.roll)
+            hand = self.hand_after(state.kept, thrown, state.hand.roll)
         else:
             dice = tuple(sorted(state.kept + thrown))
             hand = judge_roll(dice, position.play_off.rules, state.hand.roll + 1)
@@ -137,7 +137,7 @@ class Engine(GameEngine[State, State, Move, Dice, Event]):
         if not move:
             after, ended = self._end_turn(position, hand, state.rolls)
             return after, (ended,)
-        kept = self._kept_after(hand.dice, move)
+        kept = self.kept_after(hand.dice, move)
         return State(CHANCE, position, state.rolls, hand, kept), (Rerolled(position.seat, move),)
 
     def outcome(self, state: State) -> Outcome:

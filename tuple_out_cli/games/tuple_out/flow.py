@@ -39,6 +39,10 @@ class Position(msgspec.Struct, frozen=True, gc=False):
     def own_score(self) -> int:
         return self.scores[self.seat]
 
+    @property
+    def play_off_round(self) -> int | None:
+        return self.play_off.rules.play_off_round if self.play_off else None
+
 
 class PlayOff(msgspec.Struct, frozen=True, gc=False):
     """A round of a play-off is a game of its own, in which only the leaders sit."""
@@ -102,6 +106,8 @@ def _scores_end_game(
         return False
     if rules.last_turn:
         return scores[(seat + 1) % len(scores)] >= rules.target
+    if not rules.finish_round:
+        return scores[seat] >= rules.target
     has_reached: Numbers = False
     for score in scores:
         has_reached = has_reached | (score >= rules.target)

@@ -13,7 +13,6 @@ from tuple_out_cli.games.tuple_out import bots, dice, notation, preset, record, 
 from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, EFFECTS
 from tuple_out_cli.games.tuple_out.coaching import export
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State
-from tuple_out_cli.games.tuple_out.flow import starting_on
 from tuple_out_cli.games.tuple_out.head_starts import why_no_start
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, can_tie, format_version, merit
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
@@ -91,8 +90,8 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
 
         return how_won(last_step)
 
-    def engine(self, rules: Rules, players: int) -> Engine:
-        return Engine(rules, [0] * players)
+    def engine(self, rules: Rules, seat_count: int) -> Engine:
+        return Engine(rules, [0] * seat_count)
 
     def engine_from(self, rules: Rules, starts: Sequence[int]) -> Engine:
         for start in starts:
@@ -113,8 +112,8 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     def scripted_chance(self, rules: Rules, script: Script, ask: dice.Roller | None) -> dice.Roller:
         return dice.scripted_dice(rules, script, ask)
 
-    def bot(self, agent: str, rules: Rules, players: int) -> bots.Bot:
-        return bots.make_bot(agent, rules, players)
+    def bot(self, agent: str, rules: Rules, seat_count: int) -> bots.Bot:
+        return bots.make_bot(agent, rules, seat_count)
 
     def own_bot(self, agent: str, program: "Program", rules: Rules) -> Seat[State, Move]:
         from tuple_out_cli.games.tuple_out.own_bots import OwnBot
@@ -135,13 +134,11 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
 
         return analyze(rules, seats)
 
-    def review(
-        self, rules: Rules, steps: Sequence[AnyStep], names: Sequence[str], starts: Sequence[int]
-    ) -> "Review":
+    def review(self, rules: Rules, steps: Sequence[AnyStep], names: Sequence[str]) -> "Review":
         from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
         from tuple_out_cli.games.tuple_out.coaching.review import review_game
 
-        return review_game(advisor_for(rules, len(names), starting_on(starts)), steps, names)
+        return review_game(advisor_for(rules, len(names), steps[0].before.position), steps, names)
 
     def target(self, rules: Rules) -> int | None:
         if rules.lowest_wins:
@@ -157,12 +154,10 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     def retrace(self, line: bytes, rules: Rules) -> tuple[list[Dice], list[str]]:
         return record.retrace(line, rules)
 
-    def export_rows(
-        self, kind: str, line: bytes, rules: Rules, starts: Sequence[int]
-    ) -> Iterable[tuple[int, Row]]:
+    def export_rows(self, kind: str, line: bytes, rules: Rules) -> Iterable[tuple[int, Row]]:
         if kind == "turn":
             return export.turn_rows(line, rules)
-        return export.move_rows(line, rules, starts)
+        return export.move_rows(line, rules)
 
     def skills(self, selection: "Selection", names: Sequence[str], quickly: bool) -> "Skills":
         from tuple_out_cli.games.tuple_out.coaching.skill import skills

@@ -28,7 +28,7 @@ def read_head_starts(
     words = []
     for text in wishes:
         words += [part.strip() for part in plain_typing(text).split(",")]
-    places = [name_key(player.name) for player in players]
+    keys = [name_key(player.name) for player in players]
     given: dict[int, int] = {}
     by_seat: tuple[int, ...] = ()
     if words and rules.lowest_wins:
@@ -43,10 +43,10 @@ def read_head_starts(
             raise UsageError(
                 f"{flag} takes a name and its points, as in kit=15, or {EVEN}, not {quote(word)}."
             )
-        if name_key(name) not in places:
+        if name_key(name) not in keys:
             advice = suggest(name, [player.name for player in players])
             raise UsageError(f"{flag}: {quote(name)} is not playing. {advice}")
-        place = places.index(name_key(name))
+        place = keys.index(name_key(name))
         if given.get(place, points) != points:
             raise UsageError(f"{flag} is given twice for {quote(name)}. Remove one.")
         given[place] = points
@@ -69,36 +69,36 @@ def why_no_start(score: int, rules: Rules) -> str | None:
     return None
 
 
-def even_starts(rules: Rules, players: int) -> tuple[int, ...]:
+def even_starts(rules: Rules, seat_count: int) -> tuple[int, ...]:
     """Find the head starts that bring the seats' chances nearest to equal. One of them is 0."""
     from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
     from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
 
-    if players == 1:
+    if seat_count == 1:
         return (0,)
     # A seat is owed about a turn at most. Dice with huge scores are tried in strides.
     largest = min(2 * turn_graph(rules).best_points, (rules.target or MAX_POINTS) - 1)
-    valuation = advisor_for(rules, players, starting_on([largest])).valuation
+    valuation = advisor_for(rules, seat_count, starting_on([largest])).valuation
     tried = range(0, largest + 1, largest // _MOST_SCORES_TRIED + 1)
     scores = [score for score in tried if why_no_start(score, rules) is None]
     with long_task("Evening the seats"):
-        if players > _MOST_SEATS_TRIED_IN_FULL:
-            return _search_seat_by_seat(valuation, scores, players)
-        candidates = [starts for starts in product(scores, repeat=players) if 0 in starts]
+        if seat_count > _MOST_SEATS_TRIED_IN_FULL:
+            return _search_seat_by_seat(valuation, scores, seat_count)
+        candidates = [starts for starts in product(scores, repeat=seat_count) if 0 in starts]
         return _fairest(valuation, sorted(candidates, key=sum))
 
 
 def _search_seat_by_seat(
-    valuation: "Valuation", scores: list[int], players: int
+    valuation: "Valuation", scores: list[int], seat_count: int
 ) -> tuple[int, ...]:
     """Begin with the fairest starts that rise evenly by seat, and change one seat at a time."""
     slopes = []
     for last in scores:
-        ideals = [last * seat / (players - 1) for seat in range(players)]
+        ideals = [last * seat / (seat_count - 1) for seat in range(seat_count)]
         slopes.append(tuple(_nearest(scores, ideal) for ideal in ideals))
     best = _fairest(valuation, slopes)
     for _ in range(_PASSES):
-        for seat in range(players):
+        for seat in range(seat_count):
             candidates = [best]
             for score in scores:
                 starts = list(best)
@@ -120,12 +120,12 @@ def _fairest(valuation: "Valuation", candidates: list[tuple[int, ...]]) -> tuple
     from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
 
     starts_by_seat = list(np.array(candidates).T)
-    players = len(starts_by_seat)
+    seat_count = len(starts_by_seat)
     gaps = []
-    for seat in range(players):
+    for seat in range(seat_count):
         chances = valuation.value(starting_on(starts_by_seat), seat)
-        gaps.append(chances - 1 / players)
-    if players <= _MOST_SEATS_TRIED_IN_FULL:
+        gaps.append(chances - 1 / seat_count)
+    if seat_count <= _MOST_SEATS_TRIED_IN_FULL:
         unfairness = np.abs(gaps).max(axis=0)
     else:
         unfairness = np.square(gaps).sum(axis=0)

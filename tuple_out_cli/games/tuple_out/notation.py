@@ -6,14 +6,7 @@ from collections.abc import Sequence
 
 from tuple_out_cli.core.errors import UnreadableMoveError
 from tuple_out_cli.core.text import counted, plain_typing, quote
-from tuple_out_cli.games.tuple_out.rules import (
-    STOP,
-    Dice,
-    Hand,
-    Move,
-    Rules,
-    kept_dice,
-)
+from tuple_out_cli.games.tuple_out.rules import STOP, Dice, Hand, Move, Rules, kept_dice
 from tuple_out_cli.games.tuple_out.wording import name_faces
 
 _REROLL = re.compile(r"(?:re-?roll|roll|r)(?![a-z])\s*")
@@ -51,7 +44,7 @@ def read_dice(text: str, dice: int, rules: Rules) -> Dice:
     """Read the values of exactly so many dice."""
     values = read_numbers(text, rules.faces)
     if values is None or len(values) != dice:
-        example = " ".join(str(rules.faces[place % len(rules.faces)]) for place in range(dice))
+        example = " ".join(str(rules.faces[index % len(rules.faces)]) for index in range(dice))
         raise UnreadableMoveError(
             f"Give {counted(dice, 'value')}, one for each die, as in {example}."
         )

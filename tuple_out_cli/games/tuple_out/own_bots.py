@@ -23,13 +23,7 @@ from tuple_out_cli.core.text import listed, quote, suggest, visible
 from tuple_out_cli.games.tuple_out.bonuses import MAX_FACE
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.preset import write_rules
-from tuple_out_cli.games.tuple_out.rules import (
-    STOP,
-    Move,
-    Rules,
-    kept_dice,
-    rolls_left,
-)
+from tuple_out_cli.games.tuple_out.rules import STOP, Move, Rules, kept_dice, rolls_left
 from tuple_out_cli.games.tuple_out.scoring import score_turn, simply_adds
 from tuple_out_cli.games.tuple_out.stakes import is_last_turn, points_to_beat
 

@@ -32,10 +32,10 @@ def _after_roll(table: Sequence[PlacedDie], kept: Dice, thrown: Dice) -> list[Pl
     """Leave the kept dice lying, and let the thrown ones fall into the gaps."""
     after = [PlacedDie(face, is_thrown=True) for face in thrown]
     to_leave = list(kept)
-    for place, die in enumerate(table):
+    for index, die in enumerate(table):
         if die.face in to_leave:
             to_leave.remove(die.face)
-            after.insert(place, PlacedDie(die.face, is_thrown=False))
+            after.insert(index, PlacedDie(die.face, is_thrown=False))
     return after
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Annotated
 
 import msgspec
@@ -11,16 +12,15 @@ from msgspec import UNSET, UnsetType
 from tuple_out_cli.core.errors import MoveError
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, Rerolled, Rolled, Step, TurnEnded
-from tuple_out_cli.games.tuple_out.flow import After, Position, starting_on, with_play_offs
-from tuple_out_cli.games.tuple_out.notation import check_faces, write_move
-from tuple_out_cli.games.tuple_out.rules import (
-    MAX_POINTS,
-    STOP,
-    Dice,
-    Hand,
-    Move,
-    Rules,
+from tuple_out_cli.games.tuple_out.flow import (
+    After,
+    Position,
+    after_turn,
+    starting_on,
+    with_play_offs,
 )
+from tuple_out_cli.games.tuple_out.notation import check_faces, write_move
+from tuple_out_cli.games.tuple_out.rules import MAX_POINTS, STOP, Dice, Hand, Move, Rules
 
 _TURNS_REMEMBERED = 50_000
 
@@ -111,7 +111,10 @@ def turns_from_record(line: bytes, rules: Rules) -> list[PlayedTurn]:
         is_misplaced = (play_off is None) != (len(played) < len(game.turns))
         if is_over or is_misplaced or turn.player != position.seat:
             raise ValueError("A turn is out of order")
-        after, _ = with_play_offs(position, rolls.hands[-1].ending, rules)
+        if rules.tie_break:
+            after, _ = with_play_offs(position, rolls.hands[-1].ending, rules)
+        else:  # This saves working out who has won, which `stats` would pay for in every game.
+            after = after_turn(position, rolls.hands[-1].ending, rules)
         if turn.points != after.added or (turn.penalty or 0) != after.taken:
             raise ValueError("A turn's points disagree with its dice")
         played.append(PlayedTurn(position, rolls, after))
@@ -125,21 +128,20 @@ def _turn_played_again(text: bytes, rules: Rules) -> tuple[Turn, Rolls]:
     """Have the engine judge a turn's rolls. That is remembered, for the same turns come often."""
     turn = _read_turn(text)
     engine = _engine_for(rules)
-    state = engine.start()
     rolls = Rolls(rerolled=list(turn.rerolled))
     if len(turn.rerolled) != len(turn.rolls) - 1 or not all(turn.rerolled):
         raise ValueError("A turn's rolls and re-rolls do not match")
+    kept: Dice = ()
     try:
-        for dice, move in zip(turn.rolls, (*turn.rerolled, STOP), strict=True):
-            thrown = _thrown(state.kept, dice, rules)
-            state, (rolled, *ended) = engine.resolve(state, thrown)
-            assert isinstance(rolled, Rolled)
+        for earlier, (dice, move) in enumerate(zip_longest(turn.rolls, turn.rerolled)):
+            thrown = _thrown(kept, dice, rules)
+            hand = engine.hand_after(kept, thrown, earlier)
             rolls.throws.append(thrown)
-            rolls.hands.append(rolled.hand)
-            if move and ended:
+            rolls.hands.append(hand)
+            if move and not hand.free:
                 raise ValueError("A turn goes on after a roll that ends it")
             if move:
-                state, _ = engine.apply(state, move)
+                kept = engine.kept_after(hand.dice, move)
     except MoveError as error:
         raise ValueError(f"A turn breaks the rules. {error}") from error
     return turn, rolls

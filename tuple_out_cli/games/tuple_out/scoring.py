@@ -116,12 +116,12 @@ def _points_beyond_any_roll(rules: Rules) -> int:
 def can_finish_from(score: Numbers, rules: Rules) -> Numbers:
     """Say whether some sum of turn scores leads from this score exactly to the target."""
     table = _finishing_table(rules)
-    place = where(score < len(table), score, len(table) - 1)
-    if isinstance(place, int):
-        return bool(table[place])
+    index = where(score < len(table), score, len(table) - 1)
+    if isinstance(index, int):
+        return bool(table[index])
     import numpy as np
 
-    return np.frombuffer(table, bool)[place]
+    return np.frombuffer(table, bool)[index]
 
 
 @lru_cache(4)

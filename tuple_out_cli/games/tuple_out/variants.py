@@ -189,7 +189,7 @@ def written_out(typed: str, source: str) -> list[str]:
 
 def _bonus_axes(bonuses: Sequence[Fields]) -> list[_Axis]:
     axes: list[_Axis] = []
-    for place, bonus in enumerate(bonuses):
+    for index, bonus in enumerate(bonuses):
         condition = as_text(bonus.raw("when") or f"unless {bonus.raw('unless')}")
         for key in _BONUS_NUMBERS:
             values = bonus.raw(key)
@@ -201,9 +201,9 @@ def _bonus_axes(bonuses: Sequence[Fields]) -> list[_Axis]:
                 bonus.refuse(f"{quote(key)} lists nothing to try.")
             label = f"{condition} {key}"
             if any(axis.label == label for axis in axes):
-                label += f" of bonus {place + 1}"
+                label += f" of bonus {index + 1}"
             # One value past the limit is enough to be refused, and a huge range has no `len`.
-            axes.append(_Axis(key, values[: MAX_COMBINATIONS + 1], label, place))
+            axes.append(_Axis(key, values[: MAX_COMBINATIONS + 1], label, index))
     return axes
 
 

@@ -4,12 +4,7 @@ from dataclasses import replace
 from itertools import groupby, islice
 
 from tuple_out_cli.core.text import counted, listed, spelled
-from tuple_out_cli.games.tuple_out.bonuses import (
-    CONDITIONS,
-    EFFECTS,
-    MAX_BONUS_POINTS,
-    Bonus,
-)
+from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, EFFECTS, MAX_BONUS_POINTS, Bonus
 from tuple_out_cli.games.tuple_out.preset import is_plain_die, tuple_out_may_pay
 from tuple_out_cli.games.tuple_out.rules import (
     Hand,

@@ -25,23 +25,23 @@ from tuple_out_cli.records.stats.selection import Selection
 
 # These are a game's time, its part and its row there, and a seat. Going by time first gives the
 # same order in every log, however its games were merged.
-_Place = tuple[float, int, int, int]
+_When = tuple[float, int, int, int]
 
 
 class _Career:
     """These are a player's results, under the spelling of their name that came first."""
 
-    def __init__(self, player: PlayerResults, first: _Place) -> None:
+    def __init__(self, player: PlayerResults, first: _When) -> None:
         self.name = player.name
         self.first = first
         self.keeper = ScoreKeeper()
         self.tally = Tally()
         self.is_person = False
 
-    def add(self, player: PlayerResults, place: _Place, rule_set: RuleSet) -> None:
-        if place < self.first:
+    def add(self, player: PlayerResults, when: _When, rule_set: RuleSet) -> None:
+        if when < self.first:
             self.name = player.name
-            self.first = place
+            self.first = when
         self.keeper.add(rule_set.low_score_wins, player.tally, player.best)
         self.tally.merge(player.tally)
         self.is_person |= player.is_person
@@ -49,7 +49,7 @@ class _Career:
     def scores(self, is_one_game: bool) -> Scores:
         return self.keeper.scores() if is_one_game else Scores()
 
-    def rank(self, is_one_game: bool) -> tuple[bool, int, float, tuple[int, ...], _Place]:
+    def rank(self, is_one_game: bool) -> tuple[bool, int, float, tuple[int, ...], _When]:
         """Put people before bots, and then the most wins first."""
         by_best = self.scores(is_one_game).rank
         win_rate = self.tally.win_rate or 0
@@ -93,7 +93,7 @@ class QuickWin(msgspec.Struct):
 
 class _RankedFeat(NamedTuple):
     order: int  # The best feat has the lowest order.
-    place: _Place  # Of equal feats, the earlier one ranks first.
+    when: _When  # Of equal feats, the earlier one ranks first.
     feat: Feat
     variant: str
     is_person: bool
@@ -115,8 +115,8 @@ class Feats:
     def enter(self, part: int, context: Context, player: PlayerResults) -> None:
         def keep(best: list[_RankedFeat], feat: Feat, order: int) -> None:
             if len(best) < FEATS_KEPT or order <= best[-1].order:
-                place = (feat.time, part, feat.row, feat.seat)
-                best.append(_RankedFeat(order, place, feat, context.variant, player.is_person))
+                when = (feat.time, part, feat.row, feat.seat)
+                best.append(_RankedFeat(order, when, feat, context.variant, player.is_person))
                 best.sort()
                 del best[FEATS_KEPT:]
 
@@ -183,12 +183,12 @@ def leaderboard(selection: Selection) -> Leaderboard:
                     continue
                 feats[rule_set].enter(number, context, player)
                 moment, row, seat = player.first
-                place = (moment, number, row, seat)
+                when = (moment, number, row, seat)
                 feats[rule_set].first = min(feats[rule_set].first, moment)
                 for kind in (player.is_person, None):
                     if (player.key, kind) not in careers:
-                        careers[player.key, kind] = _Career(player, place)
-                    careers[player.key, kind].add(player, place, rule_set)
+                        careers[player.key, kind] = _Career(player, when)
+                    careers[player.key, kind].add(player, when, rule_set)
 
     def counts(key: str, kind: bool) -> Counts:
         if (key, kind) in careers:

@@ -114,20 +114,20 @@ def latest(selection: Selection, count: int, names: Sequence[str] = ()) -> list[
                 rows.append((timed.time, row, timed.game.line))
         return heapq.nlargest(kept, rows)
 
-    places = {part: place for place, part in enumerate(selection.reader.parts)}
+    part_numbers = {part: part_number for part_number, part in enumerate(selection.reader.parts)}
     parts = sorted(selection.parts(keys), key=selection.latest_possible)
     parts.reverse()
     # A game is ranked by its time, and at equal times by its part's place and its row there.
     found: list[tuple[float, int, int, bytes]] = []
     for part in selection.reader.each_part(parts):
-        place = places[part]
+        part_number = part_numbers[part]
         if len(found) >= count:
             oldest_time, oldest_place, _, _ = found[-1]
-            if (oldest_time, oldest_place) > (selection.latest_possible(part), place):
+            if (oldest_time, oldest_place) > (selection.latest_possible(part), part_number):
                 break
         question = ("latest", keys, kept)
         rows = selection.answer(part, question, list[tuple[float, int, bytes]], newest)
-        found += [(moment, place, row, line) for moment, row, line in rows]
+        found += [(moment, part_number, row, line) for moment, row, line in rows]
         found = heapq.nlargest(count, found)
     return [selection.reader.parser.read_one(line) for _, _, _, line in found]
 

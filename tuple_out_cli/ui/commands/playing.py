@@ -27,7 +27,7 @@ from tuple_out_cli.table.batch import Batch, EngineRunner, GameFailedError, Summ
 from tuple_out_cli.table.display import CommonDisplay, Displays
 from tuple_out_cli.table.last_table import remember
 from tuple_out_cli.table.resume import find_save, new_save, run_of
-from tuple_out_cli.table.run import AnyRun, Deals, new_deals
+from tuple_out_cli.table.run import AnyRun, Deals, Lineup, new_deals
 from tuple_out_cli.table.saves import Save
 from tuple_out_cli.table.series import new_series_score, play_series, skip_finished
 from tuple_out_cli.table.table import Table
@@ -226,7 +226,7 @@ def play_run(
     is_shown = bool(
         run.has_people or best_of or venue.is_elsewhere or (len(run.deals.numbers) == 1 and is_text)
     )
-    save = new_save(run, run.deals.numbers.start, series)
+    save = new_save(run, series)
     aids.add_to(save)
     _warn_of_unused_flags(run, options, aids, is_shown)
     with seated(run) as table:
@@ -343,11 +343,10 @@ def _show_games(
         save.is_home_log = is_home_log
         replay = partial(replay_command, [log.path])
 
-    def open_displays(save: Save) -> Displays:
+    def open_displays(save: Save, lineup: Lineup) -> Displays:
         run = table.run
         remember(first_run, save.number)
-        lineup = run.roster.lineup(save.number)
-        pupils = [run.players[place].name for place in save.coach_for or ()]
+        pupils = [save.players[place].name for place in save.coach_for or ()]
         stage = Stage(
             station,
             run.variant,

@@ -44,7 +44,7 @@ class Reader:
             return not state.play_off and self.holds(words.partition(" (")[0], state)
         if words.startswith("if stopping would"):
             loses = stopped.winners == (1 - state.seat,)
-            gains_nothing = ended.added <= (ended.taken or 0)
+            gains_nothing = ended.after.added <= ended.after.taken
             return ("lose the game" in words and loses) or ("nothing" in words and gains_nothing)
         if found := re.fullmatch(r"if your score plus these points is (\d+) to (\d+)", words):
             return int(found[1]) <= state.own_score + hand.points <= int(found[2])
@@ -128,7 +128,8 @@ def first_seats_chance(players, rules):
         afters = following(state)
         for after in afters:
             # Counts that the rules ignore would make the states endless.
-            alike = replace(after, rolls=0, round=after.round if rules.turns else 1)
+            position = after.position if rules.turns else replace(after.position, round=1)
+            alike = replace(after, rolls=0, position=position)
             if alike not in numbers:
                 numbers[alike] = len(states)
                 states.append(alike)

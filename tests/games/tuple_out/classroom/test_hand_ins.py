@@ -12,7 +12,8 @@ import pytest
 from tests.harness import run, run_process
 from tuple_out_cli import api
 from tuple_out_cli.core.players import Player
-from tuple_out_cli.games.tuple_out.contests import referee, unpacking
+from tuple_out_cli.games.tuple_out.classroom import unpacking
+from tuple_out_cli.games.tuple_out.contests import referee
 from tuple_out_cli.games.tuple_out.contests.entrants import open_field
 from tuple_out_cli.games.tuple_out.contests.memory import may_remember
 

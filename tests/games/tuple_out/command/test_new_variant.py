@@ -83,7 +83,7 @@ def test_only_recipes_that_suit_the_game_are_offered_and_leaving_writes_nothing(
 @pytest.mark.slow
 def test_a_game_that_is_slow_to_solve_is_estimated():
     said, _ = answered("", "", "150", "1 11", "", "")
-    assert "by estimate" in said
+    assert "bot:optimal" in said
 
 
 @pytest.mark.slow

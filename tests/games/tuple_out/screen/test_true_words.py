@@ -15,6 +15,7 @@ from tests.games.tuple_out.test_endings import SMALL, played
 from tuple_out_cli.core.match import NOBODY
 from tuple_out_cli.core.players import read_players
 from tuple_out_cli.games.tuple_out import commentary
+from tuple_out_cli.games.tuple_out.bonuses import Ending
 from tuple_out_cli.games.tuple_out.coaching.advice import Reasons
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 from tuple_out_cli.games.tuple_out.game import GAME
@@ -33,7 +34,7 @@ games = given(rule_sets(**SMALL), st.integers(1, 4), st.integers(0, 99))
 def after_stopping(engine, state, points=None):
     """Give the state that stopping leads to, as if the dice were worth so many plain points."""
     if points is not None:
-        hand = msgspec.structs.replace(state.hand, points=points, penalty=0, wins=False)
+        hand = msgspec.structs.replace(state.hand, ending=Ending(points))
         state = msgspec.structs.replace(state, hand=hand)
     return engine.apply(state, STOP)[0]
 
@@ -112,7 +113,7 @@ def test_every_screen_shows_a_whole_game_and_says_what_decided_it(rules, players
     _, steps, line = played(rules, [f"{name}=bot:random" for name in NAMES[:players]], seed)
     header = msgspec.json.decode(line, type=RecordHeader)
     people = read_players(NAMES[:players])
-    review = GAME.review(rules, steps, NAMES[:players], [0] * players)
+    review = GAME.review(rules, steps, NAMES[:players])
     shown = []
     for plain in (True, False):
         terminal = Terminal(io.StringIO(), plain=plain)

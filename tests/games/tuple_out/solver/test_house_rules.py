@@ -1,4 +1,4 @@
-"""The solver under house rules, and for three players."""
+"""The solver under house rules, and for three or more players."""
 
 from functools import cache
 from unittest import mock
@@ -12,11 +12,17 @@ from tests.games.tuple_out.brute_force import SlowSolver, new_score, wins
 from tests.games.tuple_out.slow_table import Going, PlayingOff, SlowTable, UnsettledError
 from tests.games.tuple_out.strategies import ENDINGS, rule_sets, rules_of
 from tuple_out_cli import api
+from tuple_out_cli.games.tuple_out.flow import Position
 from tuple_out_cli.games.tuple_out.rules import merit, play_off_rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver
+from tuple_out_cli.games.tuple_out.solver.positions import stacked
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
-from tuple_out_cli.games.tuple_out.solver.win_chances import EstimatedChances, valuation_for
+from tuple_out_cli.games.tuple_out.solver.win_chances import (
+    EstimatedChances,
+    GeneralChances,
+    valuation_for,
+)
 
 SHIP = {"dice": 5, "tuple_at": 5, "fix_at": 5, "max_rolls": 3, "turns": 1}
 CREW = [
@@ -60,11 +66,20 @@ def rule(when, **keys):
             [0.483416288, 0.281829980, 0.234753732],
         ),
         ({"seats": 3}, [0.63729572, 0.24654312, 0.11616116]),
+        ({"seats": 4, "turns": 1}, [0.236842185, 0.240282827, 0.251674649, 0.271200338]),
+        (
+            {"seats": 4, "turns": 1, "reroll": "all"},
+            [0.214472343, 0.232809546, 0.257946342, 0.294771770],
+        ),
+        (
+            {"seats": 4, "faces": 4, "target": 12, "max_rolls": 3},
+            [0.846036033, 0.130665729, 0.020181201, 0.003117037],
+        ),
     ],
 )
 def test_reference_values(keys, chances):
     analysis = api.analyze(**keys)
-    assert analysis["exact"]
+    assert (analysis["exact"], analysis["seat_intervals"]) == (True, None)
     assert analysis["seat_chances"][: len(chances)] == pytest.approx(chances, abs=1e-8)
     assert analysis["first_player_win_chance"] == analysis["seat_chances"][0]
 
@@ -78,7 +93,7 @@ def test_reference_values_from_a_later_start(start, chance):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("players", [1, 2, 3])
+@pytest.mark.parametrize("players", [1, 2, 3, 4])
 @pytest.mark.parametrize("ending", ENDINGS)
 @settings(max_examples=settings().max_examples // 5)
 @given(data=st.data())
@@ -91,12 +106,23 @@ def test_every_position_matches_the_slow_solver(players, ending, data):
     except UnsettledError:
         assume(False)
     valuation = valuation_for(rules, players)
-    play_off_valuation = cache(valuation_for)
     assert valuation.exact
+    assert_matches_table(valuation, slow, rules)
+    if players in (2, 3):
+        general = GeneralChances(valuation.rules, valuation.graph, players, 0)
+        assert_matches_table(general, slow, rules)
+
+
+def worth_to_each(valuation, position):
+    return [valuation.value(position, who) for who in range(len(position.scores))]
+
+
+def assert_matches_table(valuation, slow, rules):
+    play_off_valuation = cache(valuation_for)
     for position, values in zip(slow.positions, slow.values, strict=True):
         if isinstance(position, Going):
-            last = ((position.seat - 1) % players, position.round - (position.seat == 0))
-            assert valuation.standing(*last, position.scores) == pytest.approx(values, abs=1e-6)
+            ours = Position(position.seat, position.round, position.scores)
+            assert worth_to_each(valuation, ours) == pytest.approx(values, abs=1e-6)
         elif isinstance(position, PlayingOff):
             round_rules = rules
             for _ in range(position.round):
@@ -104,8 +130,8 @@ def test_every_position_matches_the_slow_solver(players, ending, data):
             leaders = len(position.leaders)
             played = len(position.points)
             scores = position.points + (0,) * (leaders - played)
-            last = ((played - 1) % leaders, int(played > 0))
-            standing = play_off_valuation(round_rules, leaders).standing(*last, scores)
+            play_off = play_off_valuation(round_rules, leaders)
+            standing = worth_to_each(play_off, Position(played, 1, scores))
             assert standing == pytest.approx(values[list(position.leaders)], abs=1e-6)
 
 
@@ -141,7 +167,7 @@ def test_shared_policies_are_the_very_policies_of_solving_each_turn(keys):
 def test_the_library_itself_answers_much_of_a_game_rightly(keys):
     """Random turns share few policies, so the turn solver answers nearly all of those."""
     valuation = valuation_for(rules_of(target=35, **keys), 2)
-    worth = valuation.worth(0, 1, np.indices([35, 35]).reshape(2, -1).T)
+    worth = valuation.worth(stacked(0, 1, np.indices([35, 35]).reshape(2, -1).T))
     expected = turn_solver.best_play(valuation.graph, worth).policy
     with mock.patch.object(turn_solver, "best_play", wraps=turn_solver.best_play) as best_play:
         policies, places = SharedPolicies(valuation.graph).policies(worth)
@@ -167,9 +193,8 @@ def test_the_estimate_for_many_players_is_near_the_truth_for_three(keys, mean, w
     if rules.exact_finish:
         scores = scores[:, scores.max(axis=0) <= rules.target - 4]
     for who in range(3):
-        gaps = np.abs(
-            estimate.after_turn(2, 2, scores, who) - exact.after_turn(2, 2, list(scores), who)
-        )
+        positions = Position(0, 3, tuple(scores))
+        gaps = np.abs(estimate.value(positions, who) - exact.value(positions, who))
         assert gaps.mean() <= mean
         assert gaps.max() <= worst
 

@@ -14,7 +14,7 @@ from tuple_out_cli.games.tuple_out.bonuses import Bonus
 from tuple_out_cli.games.tuple_out.flow import NOTHING, Position
 from tuple_out_cli.games.tuple_out.rules import PlayOffRules, Rules
 from tuple_out_cli.games.tuple_out.simulator import packed_games
-from tuple_out_cli.games.tuple_out.solver import duel_solver, estimate, limits
+from tuple_out_cli.games.tuple_out.solver import estimate, limits
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
 from tuple_out_cli.games.tuple_out.solver.win_chances import (
@@ -29,7 +29,7 @@ from tuple_out_cli.table.batch import EngineRunner
 KEY_LISTS = {
     "SOLVER_KEYS": limits,
     "GRID_KEYS": limits,
-    "DUEL_KEYS": duel_solver,
+    "DUEL_KEYS": limits,
     "RACE_KEYS": estimate,
     "PACKED_KEYS": packed_games,
 }

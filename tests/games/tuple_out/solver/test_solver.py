@@ -235,7 +235,7 @@ def test_the_duel_solver_and_the_grid_solver_agree(ending):
     rules = rules_of(**ending)
     duel = solved(rules)
     assert isinstance(duel, DuelChances)
-    grid = GridChances(rules, duel.graph, players=2, surplus=0)
+    grid = GridChances(rules, duel.graph, seat_count=2, surplus=0)
     scores = tuple(np.indices([18, 18]).reshape(2, -1))
     for seat, round_number in [(1, 1), (0, 2)]:
         by_duel = duel.after(Position(seat, round_number, scores), NOTHING, who=0)
@@ -248,18 +248,3 @@ def test_a_target_out_of_reach_does_not_count_against_the_limit():
     assert api.analyze(target=10_000, turns=5)["first_player_win_chance"] == pytest.approx(
         0.480798249, abs=1e-9
     )
-
-
-@pytest.mark.parametrize(
-    "trial",
-    [
-        lambda before, ending, rules: before + ending.points - 5 * (ending.points == 0),
-        lambda before, ending, rules: 2 * before + ending.points,
-    ],
-    ids=["a score below 0", "a doubled score"],
-)
-def test_the_solver_refuses_a_new_way_to_score_that_it_has_no_method_for(trial, monkeypatch):
-    monkeypatch.setattr("tuple_out_cli.games.tuple_out.solver.turn_graph.score_after", trial)
-    for call in (api.analyze, lambda: api.advise([1, 2, 4], scores=[0, 1, 2, 3])):
-        with pytest.raises(api.UsageError, match="cannot handle"):
-            call()

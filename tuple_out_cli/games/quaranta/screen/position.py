@@ -33,8 +33,8 @@ class PositionPanels:
 
     def show_other_players(self, view: View) -> None:
         """Show how many cards each of the others holds, starting with the next to play."""
-        players = len(view.hand_sizes)
-        seats = [(view.seat + step) % players for step in range(1, players)]
+        seat_count = len(view.hand_sizes)
+        seats = [(view.seat + step) % seat_count for step in range(1, seat_count)]
         show_row(self._terminal, "Others", [self._player_label(view, seat) for seat in seats])
 
     def _player_label(self, view: View, seat: int) -> Text:

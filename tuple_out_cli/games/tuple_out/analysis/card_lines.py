@@ -231,9 +231,9 @@ def _picking(
     """Make an action that looks only at the free dice."""
     moves = np.full(len(graph.hands), NO_MOVE)
     always_rolls = True
-    for place, hand in enumerate(graph.hands):
+    for hand_number, hand in enumerate(graph.hands):
         if dice := pick(hand.free):
-            moves[place] = graph.moves[place].index(dice)
+            moves[hand_number] = graph.moves[hand_number].index(dice)
         elif hand.free:
             always_rolls = False
     return Action(f"{verb} {words}", partial(_whatever_the_facts, moves), always_rolls)
@@ -255,9 +255,9 @@ def _among(faces: Sequence[int], kept: Dice, free: Dice) -> Move:
 def _moves_in_order(graph: TurnGraph, order: Callable[[list[Move]], list[Move]]) -> Ints:
     """Number the re-rolls [hand, preference] that `order` lists. Short rows end in `NO_MOVE`."""
     numbers = np.full(graph.options.shape, NO_MOVE)
-    for place, moves in enumerate(graph.moves):
+    for hand_number, moves in enumerate(graph.moves):
         preferred = order(moves[1:])
-        numbers[place, : len(preferred)] = [moves.index(move) for move in preferred]
+        numbers[hand_number, : len(preferred)] = [moves.index(move) for move in preferred]
     return numbers
 
 

@@ -5,11 +5,11 @@ from typing import Literal
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from tuple_out_cli.core.match import MAX_MOVES
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import wilson_interval
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, rolls_left
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
+from tuple_out_cli.games.tuple_out.solver.limits import MOST_ROLLS_A_GAME
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, turn_graph
 from tuple_out_cli.games.tuple_out.solver.win_chances import (
     EstimatedChances,
@@ -18,8 +18,6 @@ from tuple_out_cli.games.tuple_out.solver.win_chances import (
 )
 
 Interval = tuple[float, float]
-# Games that average more rolls than this are often stopped by the limit of moves.
-_MOST_ROLLS = MAX_MOVES / 2
 # A turn score with no more chance than this is rounding error.
 _LEAST_CHANCE = 1e-15
 
@@ -117,7 +115,7 @@ def analyze(rules: Rules, seats: int = 2, patience: float | None = None) -> Anal
         decisions_per_turn=float(landings[offers_choice].sum()),
         exact=valuation.exact,
         turn_scores=_turn_scores(gains, turn.ending_chances(graph, greedy.policy)[0]),
-        status="ok" if rolls_a_game <= _MOST_ROLLS else "unplayable",
+        status="ok" if rolls_a_game <= MOST_ROLLS_A_GAME else "unplayable",
         seat_chances=game.seat_chances,
         seat_intervals=None,
         games_played=games,
@@ -147,14 +145,14 @@ def best_moves(rules: Rules) -> list[BestMove]:
     policy = greedy.policy[0]
     keeps = graph.keeps_of(policy)
     moves = []
-    for place, hand in enumerate(graph.hands):
+    for hand_number, hand in enumerate(graph.hands):
         if not hand.free:
             continue
-        move = graph.moves[place][policy[place]]
-        points = int(gains[graph.ending_of[place]])
+        move = graph.moves[hand_number][policy[hand_number]]
+        points = int(gains[graph.ending_of[hand_number]])
         expected_points = float(points)
         if move:
-            expected_points = float(greedy.keep_values[0, keeps[place]])
+            expected_points = float(greedy.keep_values[0, keeps[hand_number]])
         left = rolls_left(hand, rules) or UNSET
         moves.append(BestMove(hand.dice, points, move, expected_points, left))
     return moves

@@ -16,11 +16,15 @@ from tuple_out_cli.games.tuple_out.simulator.games_in_step import Results
 from tuple_out_cli.games.tuple_out.simulator.vector_games import Simulator
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
 from tuple_out_cli.games.tuple_out.solver.figures import GameFigures
-from tuple_out_cli.games.tuple_out.solver.limits import NeverEndingError, TooLargeError, never_ends
+from tuple_out_cli.games.tuple_out.solver.limits import (
+    MOST_ROLLS_A_GAME,
+    NeverEndingError,
+    TooLargeError,
+    never_ends,
+)
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
 from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
 
-MOST_ROLLS = MAX_MOVES / 2  # Games that average more are often stopped by the limit of moves.
 GAMES = 10_000  # So many put each chance within a point.
 _FEWEST_GAMES = 40
 _TRIAL_GAMES = 10
@@ -49,7 +53,7 @@ def sample_games(valuation: Valuation, seat_count: int, seconds: float | None) -
     try:
         values = cached_values(key, lambda: _play(valuation, seat_count, seconds or _SECONDS))
     except EndlessNumberError:
-        raise NeverEndingError(never_ends(MOST_ROLLS)) from None
+        raise NeverEndingError(never_ends(MOST_ROLLS_A_GAME)) from None
     *chances, tie_chance, turns, skill, games, reach = values.tolist()
     return Sample(GameFigures(chances, tie_chance, turns, skill), int(games), reach)
 
@@ -88,7 +92,7 @@ def _rough_length(valuation: Valuation, seat_count: int) -> float:
         return float(trial.results(range(1, _TRIAL_GAMES + 1)).turns.mean())
     rounds_to_target = (rules.target or np.inf) / valuation.turn_points + 1
     turns = seat_count * min(rules.turns or np.inf, rounds_to_target)
-    if turns > MOST_ROLLS:
+    if turns > MOST_ROLLS_A_GAME:
         raise NeverEndingError(never_ends(turns))
     if turns > MAX_MOVES / 4:
         raise TooLargeError(

@@ -144,9 +144,9 @@ class _Search:
     def _revised(self, card: Card) -> Card:
         """Choose each line again, now that the others are known."""
         for line in card[1:]:
-            place = card.index(line)
-            above = card[:place]
-            below = card[place + 1 :]
+            index = card.index(line)
+            above = card[:index]
+            below = card[index + 1 :]
             choices = [card]
             if line.test is self._in_vain:
                 for action in self._rerolls:
@@ -161,9 +161,9 @@ class _Search:
         """Add the line that gains the most, in its best place."""
         gains = self._likely_gains(card).round(_PLACES)
         gains[:, 0] = -inf  # Taking a win comes first.
-        for place, line in enumerate(card):
+        for index, line in enumerate(card):
             if line.test is self._in_vain:
-                gains[0, : place + 1] = -inf  # No line may tell a player to stop in vain.
+                gains[0, : index + 1] = -inf  # No line may tell a player to stop in vain.
         # Among equals, `argmax` then takes the last place, and the simplest kind and test.
         gains = gains[:, ::-1]
         by_action = gains.reshape(len(gains), -1)
@@ -171,8 +171,8 @@ class _Search:
         for action in np.argsort(-by_action.max(axis=1), kind="stable")[:_LINES_TRIED]:
             from_end, kind, test = np.unravel_index(by_action[action].argmax(), gains.shape[1:])
             line = Line(card_lines.KINDS[kind], self._tests[test], self._actions[action])
-            place = len(card) - int(from_end)
-            choices.append((*card[:place], line, *card[place:]))
+            index = len(card) - int(from_end)
+            choices.append((*card[:index], line, *card[index:]))
         return max(choices, key=self._value)
 
     def _likely_gains(self, card: Card) -> Floats:

@@ -76,13 +76,13 @@ class Unpacker(ExitStack):
         if self.as_handed_in(str(path)).lower().count(".zip") > MOST_NESTED_ZIPS:
             raise NoBotError(f"its zips are nested more than {MOST_NESTED_ZIPS} deep")
         with ZipFile(path) as archive:
-            places = {member: _place_of(member) for member in archive.infolist()}
-            files = [member for member, (_, is_file) in places.items() if is_file]
+            paths = {member: _path_of(member) for member in archive.infolist()}
+            files = [member for member, (_, is_file) in paths.items() if is_file]
             # A member is never read past the size that it declares, so this bounds the writing.
-            self._reserve(sum(member.file_size for member in files), len(set(places.values())))
+            self._reserve(sum(member.file_size for member in files), len(set(paths.values())))
             folder = self.new_folder(path)
-            for member, (place, is_file) in places.items():
-                target = folder / place
+            for member, (inner_path, is_file) in paths.items():
+                target = folder / inner_path
                 if not is_file:
                     target.mkdir(parents=True, exist_ok=True)
                     continue
@@ -101,7 +101,7 @@ class Unpacker(ExitStack):
         self._files += files
 
 
-def _place_of(member: ZipInfo) -> tuple[Path, bool]:
+def _path_of(member: ZipInfo) -> tuple[Path, bool]:
     """Say where a member goes, and whether as a file. Of clutter, only its folder is made."""
     name = member.filename
     with suppress(UnicodeError):  # Some tools write UTF-8 without saying so.

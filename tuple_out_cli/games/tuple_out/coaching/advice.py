@@ -12,13 +12,7 @@ from tuple_out_cli.games.tuple_out.bonuses import Ending
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor, Choice
 from tuple_out_cli.games.tuple_out.commentary import least_that_counts
 from tuple_out_cli.games.tuple_out.flow import NOTHING, Position, after_turn, turns_ahead
-from tuple_out_cli.games.tuple_out.rules import (
-    Hand,
-    Move,
-    PlayOffRules,
-    merit,
-    name_dice,
-)
+from tuple_out_cli.games.tuple_out.rules import Hand, Move, PlayOffRules, merit, name_dice
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.stakes import fate_of_stopping, finished_seats
 from tuple_out_cli.games.tuple_out.wording import what_stopping_does, why_turn_ends
@@ -118,7 +112,7 @@ class Reasons:
         self._stop_wins = self._fate == "win"
         merits = [merit(score, rules) for score in self._banked]
         # This is the seat of the rival who is doing best.
-        self._rival = max(self._rivals_to_compare(), key=lambda place: merits[place], default=None)
+        self._rival = max(self._rivals_to_compare(), key=lambda seat: merits[seat], default=None)
         self._lead = 0
         if self._rival is not None:
             self._lead = merits[seat] - merits[self._rival]
@@ -356,5 +350,5 @@ def _odds(chance: float) -> str:
 def _average(choice: Choice, beside: Choice) -> str:
     """Give the average to one place, or to as many as tell it from the other move's."""
     points = choice.expected_points + _LAST_BITS  # So 14.75 rounds up, whatever its last bits.
-    places = places_apart(points, beside.expected_points + _LAST_BITS, 1)
-    return f"{points:.{places}f}"
+    decimals = places_apart(points, beside.expected_points + _LAST_BITS, 1)
+    return f"{points:.{decimals}f}"

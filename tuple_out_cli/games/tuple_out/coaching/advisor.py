@@ -38,7 +38,7 @@ class _Plan(NamedTuple):
 
     ending_of: list[int]  # A play-off has the same hands and keeps as its game, but other endings.
     worth: list[float]  # This has the value of each ending of the turn.
-    policy: list[int]  # This has the place of the best move among each hand's moves.
+    policy: list[int]  # This has the index of the best move among each hand's moves.
     keep_values: list[float]
 
 
@@ -73,13 +73,13 @@ class Advisor:
         return self._play_offs[game], play_off.position
 
     def best_move(self, position: Position, hand: Hand) -> Move:
-        place = self.graph.place(hand)
-        best: Move = self.graph.moves[place][self._plan(position).policy[place]]
+        hand_number = self.graph.hand_number(hand)
+        best: Move = self.graph.moves[hand_number][self._plan(position).policy[hand_number]]
         return best
 
     def value(self, position: Position, hand: Hand) -> float:
         """Give the worth of holding this hand, with the best move to follow."""
-        return max(self._move_values(self._plan(position), self.graph.place(hand)))
+        return max(self._move_values(self._plan(position), self.graph.hand_number(hand)))
 
     def standing_after(self, position: Position, hand: Hand) -> list[float]:
         """Give the worth to each player of this position's turn ending on this hand."""
@@ -100,29 +100,29 @@ class Advisor:
         plan = self._plan(position)
         costs = []
         for hand, move in decisions:
-            place = self.graph.place(hand)
-            moves = self.graph.moves[place]
-            if move == moves[plan.policy[place]]:
+            hand_number = self.graph.hand_number(hand)
+            moves = self.graph.moves[hand_number]
+            if move == moves[plan.policy[hand_number]]:
                 costs.append(0.0)
             else:
-                values = self._move_values(plan, place)
+                values = self._move_values(plan, hand_number)
                 costs.append(_shortfall(values[moves.index(move)], max(values)))
         return costs
 
     def choices(self, position: Position, hand: Hand) -> list[Choice]:
         """List every move, best first. Of equally good moves, bot:optimal's comes first."""
         plan = self._plan(position)
-        place = self.graph.place(hand)
-        values = self._move_values(plan, place)
+        hand_number = self.graph.hand_number(hand)
+        values = self._move_values(plan, hand_number)
         best_value = max(values)
         choices = []
-        for move, value in zip(self.graph.moves[place], values, strict=True):
+        for move, value in zip(self.graph.moves[hand_number], values, strict=True):
             points = self.expected_points(position, hand, move)
             risks = [0.0, 0.0]
             if move:
-                risks = self._risks[self._keep(place, move)].tolist()
+                risks = self._risks[self._keep(hand_number, move)].tolist()
             choices.append(Choice(move, value, _shortfall(value, best_value), points, *risks))
-        best = choices.pop(plan.policy[place])
+        best = choices.pop(plan.policy[hand_number])
         choices.sort(key=lambda choice: (choice.cost, -choice.expected_points))
         return [best._replace(cost=0.0), *choices]
 
@@ -131,11 +131,11 @@ class Advisor:
         if position.play_off is not None:
             advisor, inner = self.within(position)
             return advisor.expected_points(inner, hand, move)
-        place = self.graph.place(hand)
+        hand_number = self.graph.hand_number(hand)
         score = position.scores[position.seat]
         if move:
-            return self._greedy_values(score)[self._keep(place, move)]
-        return float(self._gains(score)[self._ending_of[place]])
+            return self._greedy_values(score)[self._keep(hand_number, move)]
+        return float(self._gains(score)[self._ending_of[hand_number]])
 
     def chance_to_gain(
         self, points: int, score: int, hand: Hand | None = None, move: Move = STOP
@@ -143,7 +143,7 @@ class Advisor:
         """Give the best chance to add so many points, in a fresh turn or after this re-roll."""
         keep = 0
         if hand and move:
-            keep = self._keep(self.graph.place(hand), move)
+            keep = self._keep(self.graph.hand_number(hand), move)
         gain_by_hand = np.array(self._gains(score))[self.graph.ending_of]
         is_enough = np.array([gain_by_hand >= points], float)
         with long_task("Solving a turn"):
@@ -153,7 +153,7 @@ class Advisor:
         """Give the chance that this move leads straight to dice which win the game."""
         if not move or not self.graph.has_wins:
             return float(hand.wins)
-        return float(self._outright_chances[self._keep(self.graph.place(hand), move)])
+        return float(self._outright_chances[self._keep(self.graph.hand_number(hand), move)])
 
     def plan_ahead(self, positions: Iterable[Position]) -> None:
         """Solve these positions' turns together, which is far quicker than one by one."""
@@ -212,17 +212,17 @@ class Advisor:
         pairs = list(product(range(target), repeat=2))
         return [Position(seat, 1, scores) for seat in (0, 1) for scores in pairs]
 
-    def _keep(self, place: int, move: Move) -> int:
-        """Give the keep that a re-roll leads to, from the hand at this place in the graph."""
-        rerolls_before = self.graph.moves[place].index(move) - 1
-        return self._reroll_keeps[place][rerolls_before]
+    def _keep(self, hand_number: int, move: Move) -> int:
+        """Give the keep that a re-roll leads to, from the hand of this number."""
+        rerolls_before = self.graph.moves[hand_number].index(move) - 1
+        return self._reroll_keeps[hand_number][rerolls_before]
 
-    def _move_values(self, plan: _Plan, place: int) -> list[float]:
-        """Give the value of each move of the hand at this place in the graph."""
-        values = [plan.worth[plan.ending_of[place]]]
-        for keep in self._reroll_keeps[place]:
+    def _move_values(self, plan: _Plan, hand_number: int) -> list[float]:
+        """Give the value of each move of the hand of this number."""
+        values = [plan.worth[plan.ending_of[hand_number]]]
+        for keep in self._reroll_keeps[hand_number]:
             values.append(plan.keep_values[keep])
-        if self.graph.hands[place].wins:  # No number of points is better than the game.
+        if self.graph.hands[hand_number].wins:  # No number of points is better than the game.
             return [min(value, values[0]) for value in values]
         # Rounding errors can take a chance just outside 0 to 1.
         if self.valuation.unit == "chance" and (min(values) < 0 or max(values) > 1):
@@ -260,17 +260,17 @@ def _shortfall(value: float, best_value: float) -> float:
     return 0.0
 
 
-def advisor_for(rules: Rules, players: int, start: Position | None = None) -> Advisor:
+def advisor_for(rules: Rules, seat_count: int, start: Position | None = None) -> Advisor:
     """Give the advisor that all who ask about this game share. It solves only when it has to.
 
     `start` is a position to be covered, which play from scores of 0 might never reach.
     """
     surplus = 0
-    if start and players:
+    if start and seat_count:
         surplus = surplus_of(start, rules)
-    return _shared_advisor(rules, players, surplus)
+    return _shared_advisor(rules, seat_count, surplus)
 
 
 @lru_cache(2)
-def _shared_advisor(rules: Rules, players: int, surplus: int) -> Advisor:
-    return Advisor(valuation_for(rules, players, surplus))
+def _shared_advisor(rules: Rules, seat_count: int, surplus: int) -> Advisor:
+    return Advisor(valuation_for(rules, seat_count, surplus))

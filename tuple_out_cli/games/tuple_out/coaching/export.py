@@ -1,9 +1,8 @@
 """`records export` takes its rows by turn and by move from here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from tuple_out_cli.core.game import Row
-from tuple_out_cli.games.tuple_out.flow import Position, starting_on
 from tuple_out_cli.games.tuple_out.notation import write_move
 from tuple_out_cli.games.tuple_out.record import turns_from_record
 from tuple_out_cli.games.tuple_out.rules import Rules
@@ -33,17 +32,18 @@ def turn_rows(line: bytes, rules: Rules) -> Iterator[tuple[int, Row]]:
         rolled = (position.round, position.own_score, hands[-1].dice, len(hands))
         scored = (turn.after.added, turn.after.taken, hands[-1].tupled_out)
         score_after = turn.after.position.scores[position.seat]
-        yield position.seat, (*rolled, *scored, score_after, _play_off_round(position))
+        yield position.seat, (*rolled, *scored, score_after, position.play_off_round)
 
 
-def move_rows(line: bytes, rules: Rules, starts: Sequence[int]) -> Iterator[tuple[int, Row]]:
+def move_rows(line: bytes, rules: Rules) -> Iterator[tuple[int, Row]]:
     """Give a row for each choice, with the best move and its own cost where those are known."""
     from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 
     turns = turns_from_record(line, rules)
     advisor = None
-    if turn_is_solvable(rules):
-        advisor = advisor_for(rules, len(starts), starting_on(starts))
+    if turns and turn_is_solvable(rules):
+        start = turns[0].position
+        advisor = advisor_for(rules, len(start.scores), start)
         advisor.plan_ahead(turn.position for turn in turns)
     for turn in turns:
         position = turn.position
@@ -53,8 +53,4 @@ def move_rows(line: bytes, rules: Rules, starts: Sequence[int]) -> Iterator[tupl
             if advisor:
                 best = write_move(advisor.best_move(position, hand))
                 judged = (best, advisor.cost(position, hand, move), advisor.valuation.exact)
-            yield position.seat, (*made, *judged, _play_off_round(position))
-
-
-def _play_off_round(position: Position) -> int | None:
-    return position.play_off.rules.play_off_round if position.play_off else None
+            yield position.seat, (*made, *judged, position.play_off_round)

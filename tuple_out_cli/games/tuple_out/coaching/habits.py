@@ -68,9 +68,9 @@ class JudgedSeat(msgspec.Struct):
 class Judge:
     """This sets the moves of games between so many players against perfect play."""
 
-    def __init__(self, advisor: Advisor, players: int) -> None:
+    def __init__(self, advisor: Advisor, seat_count: int) -> None:
         self.advisor = advisor
-        self._players = players
+        self._seat_count = seat_count
         self._rules = advisor.valuation.rules
         self._start = cache(advisor.valuation.start)
         self._kind_on_score = lru_cache(_REMEMBERED_KINDS)(self._find_kind)
@@ -89,7 +89,7 @@ class Judge:
         return self.judge_games([[(turn.position, turn.rolls) for turn in game] for game in games])
 
     def _judge_game(self, turns: Turns) -> list[JudgedSeat]:
-        seats = [JudgedSeat() for _ in range(self._players)]
+        seats = [JudgedSeat() for _ in range(self._seat_count)]
         for position, rolls in turns:
             seat = seats[position.seat]
             decisions = rolls.decisions
@@ -100,8 +100,7 @@ class Judge:
                     best = self.advisor.best_move(position, hand)
                     where = (position.seat + 1, position.round, position.scores)
                     slip = Slip(*where, hand.dice, move, best, cost)
-                    if position.play_off is not None:
-                        slip.play_off = position.play_off.rules.play_off_round
+                    slip.play_off = position.play_off_round or UNSET
                     seat.slips.append((self._kind(position, hand, move, best), slip))
                     seat.given_away += cost
         return seats

@@ -36,13 +36,14 @@ def read_position(
         raise UsageError(f"{len(scores)} scores are too many: a table seats at most {MAX_SEATS}.")
     if not 1 <= seat <= len(scores):
         raise UsageError(f"The seat must be from 1 to the number of scores, not {seat}.")
-    for place, score in enumerate(scores, 1):
+    for number, score in enumerate(scores, 1):
         _check_score(score, rules)
-        may_be_at_target = may_be_past_target(place - 1, seat - 1, rules)
+        may_be_at_target = may_be_past_target(number - 1, seat - 1, rules)
         if rules.target and score >= rules.target and not may_be_at_target:
             raise UsageError(
-                f"With {score:,} points player {place} has reached the target of {rules.target:,}, "
-                "so the game is already over. Give the scores from before this turn."
+                f"With {score:,} points player {number} has reached the target of "
+                f"{rules.target:,}, so the game is already over. Give the scores from before this "
+                "turn."
             )
     return Position(seat - 1, round_number, tuple(scores))
 

@@ -78,7 +78,7 @@ def find_mistake(
         why=Reasons(advisor, position, hand, names).why(played),
         played_value=played.value,
         better_value=best.value,
-        play_off=position.play_off.rules.play_off_round if position.play_off else UNSET,
+        play_off=position.play_off_round or UNSET,
     )
 
 

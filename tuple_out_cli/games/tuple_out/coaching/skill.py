@@ -104,12 +104,12 @@ def _reviews_of(
     reviews = {}
     # Games of a kind are reviewed together, since only a few solved games are held at once.
     latest_first = reversed(range(len(games)))
-    places = sorted(latest_first, key=lambda place: _kind_of_game(games[place]))
+    indexes = sorted(latest_first, key=lambda index: _kind_of_game(games[index]))
     with long_task("Reviewing games") as report:
-        for done, place in enumerate(places, 1):
-            reviews[place] = _kept_review(games[place], store, allowance)
+        for done, index in enumerate(indexes, 1):
+            reviews[index] = _kept_review(games[index], store, allowance)
             report(done / len(games))
-    return [reviews[place] for place in range(len(games))]
+    return [reviews[index] for index in range(len(games))]
 
 
 def _kept_review(
@@ -148,9 +148,9 @@ def _review(recorded: Recorded) -> GameReview:
 
     header = recorded.header
     rules = recorded.rule_set.rules
-    players = len(header.players)
-    advisor = advisor_for(rules, players, starting_on(header.starts))
-    judge = Judge(advisor, players)
+    seat_count = len(header.players)
+    advisor = advisor_for(rules, seat_count, starting_on(header.starts))
+    judge = Judge(advisor, seat_count)
     pars = judge.par(header.starts)
     (judged_seats,) = judge.judge_records([recorded.line], rules)
     seats = []

@@ -163,9 +163,9 @@ def _ask_rules(prompter: Prompter) -> Json:
         lambda answer: faces | _ending(answer),
     )
     ticked = _ask_recipes(prompter, plain_game)
-    for place, recipe in enumerate(ticked):
+    for index, recipe in enumerate(ticked):
         if recipe.number:
-            ticked[place] = _ask_number(prompter, plain_game, ticked, recipe)
+            ticked[index] = _ask_number(prompter, plain_game, ticked, recipe)
     return mix(plain_game, ticked)
 
 

@@ -15,12 +15,7 @@ from tuple_out_cli.games.tuple_out.command.options import (
 )
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.screen.analysis_report import show_sweep
-from tuple_out_cli.games.tuple_out.variants import (
-    Ranking,
-    SweepRow,
-    ranked_rows,
-    written_out,
-)
+from tuple_out_cli.games.tuple_out.variants import Ranking, SweepRow, ranked_rows, written_out
 from tuple_out_cli.games.tuple_out.variants import sweep as run_sweep
 from tuple_out_cli.ui.commands.options import (
     FormatOption,

@@ -26,7 +26,7 @@ _SKILFULNESS = ("is mostly luck", "rewards some skill", "rewards skill")
 _TABLES_SIDE_BY_SIDE = 4
 _CHARTS_SIDE_BY_SIDE = 3
 _MOST_BARS = 20
-_share = partial(percent, places=1)
+_share = partial(percent, decimals=1)
 
 
 class Measure(NamedTuple):
@@ -34,13 +34,13 @@ class Measure(NamedTuple):
 
     key: str  # This names a field of `Analysis`.
     label: str
-    places: int | None = None  # A figure without these decimal places is a percentage.
+    decimals: int | None = None  # A figure without these decimals is a percentage.
 
     def text(self, figures: Analysis) -> str:
         value = getattr(figures, self.key)
-        if self.places is None:
+        if self.decimals is None:
             return _share(value)
-        return f"{value:,.{self.places}f}"
+        return f"{value:,.{self.decimals}f}"
 
     @property
     def label_lines(self) -> list[str]:
@@ -51,10 +51,10 @@ class Measure(NamedTuple):
 _STARTER_WINS = Measure("first_player_win_chance", "Starter wins")
 _TIES = Measure("tie_chance", "Ties")
 _SKILL = Measure("skill", "Skill wins")
-_TURNS = Measure("expected_turns", "Turns a game", places=1)
+_TURNS = Measure("expected_turns", "Turns a game", decimals=1)
 _TUPLE_OUTS = Measure("tuple_out_chance", "Tuple outs")
-_POINTS = Measure("expected_points", "Points a turn", places=2)
-_CHOICES = Measure("decisions_per_turn", "Choices a turn", places=2)
+_POINTS = Measure("expected_points", "Points a turn", decimals=2)
+_CHOICES = Measure("decisions_per_turn", "Choices a turn", decimals=2)
 # Perfect players heed the scores, so their turns differ from bot:greedy's.
 GAME_MEASURES = (_STARTER_WINS, _TIES, _SKILL, _TURNS)
 TURN_MEASURES = (_TUPLE_OUTS, _POINTS, _CHOICES)
@@ -174,7 +174,7 @@ def score_chart(analyses: Sequence[AnalyzedRules]) -> ScoreChart:
         chart.chances.append(chances)
         worst_bar = zero_bar
         if _has(analysis, "lowest_wins"):
-            worst_bar = max(place for place, chance in enumerate(chances) if chance)
+            worst_bar = max(index for index, chance in enumerate(chances) if chance)
         chart.worst_bars.append(worst_bar)
     return chart
 
@@ -193,11 +193,11 @@ def _show_turn_scores(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> 
             terminal.line()
         names = [each.label for each in analyses[start : start + across]]
         rows = []
-        for place, label in enumerate(chart.labels):
+        for index, label in enumerate(chart.labels):
             row: list[Part] = [label]
             for variant in range(start, start + len(names)):
-                chance = chart.chances[variant][place]
-                is_bad = place < chart.zero_bar or place == chart.worst_bars[variant]
+                chance = chart.chances[variant][index]
+                is_bad = index < chart.zero_bar or index == chart.worst_bars[variant]
                 colour = "red" if is_bad else "cyan"
                 bar = block * round(chance / chart.highest * longest_bar)
                 row.append(text(f"{_share(chance):>6} ", (bar.ljust(longest_bar), colour)))

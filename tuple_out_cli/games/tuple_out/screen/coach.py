@@ -52,8 +52,8 @@ class Coach:
         why = Reasons(self.advisor, position, hand, self.names).why(worse)
         self.terminal.say_indented((f"Best: {name_move(choices[0].move)}. ", "bold green"), why)
         rows = [self._row(choices[0], "bold")]
-        for place, choice in enumerate(choices[1:], 1):
-            if most_moves is None or place < most_moves or choice.move in (STOP, played):
+        for index, choice in enumerate(choices[1:], 1):
+            if most_moves is None or index < most_moves or choice.move in (STOP, played):
                 rows.append(self._row(choice, ""))
         show_table(self.terminal, self._headers(choices), rows)
         self._name_level_moves(choices)

@@ -77,9 +77,9 @@ class PictureScreen(TupleOutScreen):
         placed = latest_dice(self.steps)
         for frame in range(_TUMBLE_FRAMES):
             dice = []
-            for place, die in enumerate(placed):
+            for index, die in enumerate(placed):
                 if die.is_thrown:
-                    luck = splitmix(state.rolls, frame * len(placed) + place + 1)
+                    luck = splitmix(state.rolls, frame * len(placed) + index + 1)
                     dice.append((faces[luck % len(faces)], TUMBLING))
                 else:
                     dice.append((die.face, self._look(die.face, state.hand)))

@@ -76,12 +76,11 @@ def _gain(turn: TurnEnded) -> int:
 
 
 def _furthest_behind(turns: Sequence[TurnEnded], seat: int, rules: Rules) -> int:
-    """Say how far a seat trailed after any whole round or, if there was none, at any time."""
-    moments = [turn.position for turn in turns]
-    as_rounds_began = [now for before, now in pairwise(moments) if now.round > before.round]
+    """Say how far a seat trailed between two rounds, when all had had as many turns."""
     gaps = [0]
-    for moment in as_rounds_began or moments:
-        gaps += [merit(score - moment.scores[seat], rules) for score in moment.scores]
+    for before, now in pairwise(turn.position for turn in turns):
+        if now.round > before.round:
+            gaps += [merit(score - now.scores[seat], rules) for score in now.scores]
     return max(gaps)
 
 

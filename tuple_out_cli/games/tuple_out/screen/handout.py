@@ -177,15 +177,15 @@ class _Sheet:
         width = cell_width - (_BEFORE_CHART + _AFTER_CHART)
         height = cell_height - 4.2 * size
         title_letters = int(cell_width / size / 0.65)
-        for place, analysis in enumerate(self._analyses):
-            row, column = divmod(place, self._charts_across)
+        for index, analysis in enumerate(self._analyses):
+            row, column = divmod(index, self._charts_across)
             left = _MARGIN + column * cell_width + _BEFORE_CHART
             bottom = self.top + (row + 1) * cell_height - 2 * size
             box = (left / _WIDTH, 1 - bottom / _HEIGHT, width / _WIDTH, height / _HEIGHT)
             axes = figure.add_axes(box)
             title = textwrap.shorten(visible(analysis.label), title_letters, placeholder="...")
             axes.set_title(lettering(title), size=size * 1.1, weight="bold", loc="left", pad=3)
-            _draw_bars(axes, chart, place, size)
+            _draw_bars(axes, chart, index, size)
             _label_axes(axes, chart, width, size)
 
     # The strategy cards

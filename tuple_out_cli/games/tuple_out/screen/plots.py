@@ -28,7 +28,7 @@ def plot_game(
     names = [entry.name for entry in header.players]
     review = None
     if len(names) > 1 and turn_is_solvable(variant.rules):
-        review = GAME.review(variant.rules, steps, names, header.starts)
+        review = GAME.review(variant.rules, steps, names)
     page.draw(lambda figure: _draw_game(figure, variant, header, steps, review))
 
 

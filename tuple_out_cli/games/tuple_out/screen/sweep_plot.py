@@ -66,10 +66,10 @@ def _draw(
     figure.set_layout_engine("constrained")
     panels = figure.subplots(len(_PANELS), sharex=True)
     every_row = [row for line in lines.values() for row in line]
-    places = _lay_out(panels[-1], _values_of(across, every_row))
+    x_by_value = _lay_out(panels[-1], _values_of(across, every_row))
     drawn = []
     for number, line in enumerate(lines.values()):
-        points = [(places[_value(row, across)], row) for row in line]
+        points = [(x_by_value[_value(row, across)], row) for row in line]
         points.sort(key=lambda point: point[0])
         for panel, key in zip(panels, _PANELS, strict=True):
             curve = _draw_line(panel, points, key, number)
@@ -91,12 +91,12 @@ def _draw(
 def _lay_out(panel: Axes, values: Sequence[str]) -> dict[str, int]:
     """Give each value its place across: numbers go on their own scale, and others side by side."""
     numbers = {value: whole_number(value) for value in values}
-    places = {value: number for value, number in numbers.items() if number is not None}
-    if len(places) == len(values):
+    x_by_value = {value: number for value, number in numbers.items() if number is not None}
+    if len(x_by_value) == len(values):
         panel.xaxis.set_major_locator(MaxNLocator(integer=True))
-        return places
+        return x_by_value
     panel.set_xticks(range(len(values)), [lettering(value) for value in values])
-    return {value: place for place, value in enumerate(values)}
+    return {value: x for x, value in enumerate(values)}
 
 
 def _draw_line(
@@ -105,14 +105,14 @@ def _draw_line(
     """Draw one figure of some rows. A row without figures leaves a gap."""
     look = line_style(number)
     heights = []
-    for place, row in points:
+    for x, row in points:
         height = getattr(row, key) if row.figures else nan
         heights.append(height)
         if row.figures and not row.exact:
             is_share = key != "expected_turns"
             interval = row.figures.interval(height) if is_share else row.figures.turns_interval
-            panel.vlines(place, *interval, color=look["color"])
+            panel.vlines(x, *interval, color=look["color"])
         fill = look["color"] if row.exact else "white"
-        panel.plot(place, height, "o", color=look["color"], markerfacecolor=fill, zorder=3)
-    (curve,) = panel.plot([place for place, _ in points], heights, **look)
+        panel.plot(x, height, "o", color=look["color"], markerfacecolor=fill, zorder=3)
+    (curve,) = panel.plot([x for x, _ in points], heights, **look)
     return curve

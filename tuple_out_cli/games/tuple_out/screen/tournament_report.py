@@ -189,9 +189,9 @@ def _show_habits(terminal: Terminal, player: Ranked) -> None:
     terminal.heading(player.name, note=f"gives away {percent(player.gives_away, 1)} a game")
     if not player.mistakes:
         terminal.say("It made no mistake.", indent=2)
-    for place, habit in enumerate(player.mistakes[:_HABITS_SHOWN]):
+    for index, habit in enumerate(player.mistakes[:_HABITS_SHOWN]):
         terminal.say(f"{habit.kind}: {percent(habit.cost_per_game, 1)}.", indent=2)
-        if place == 0:
+        if index == 0:
             terminal.say((f"Worst: {habit.example}.", "dim"), indent=4)
 
 

@@ -43,14 +43,14 @@ class EndlessWatch:
         self._passes += 1
         return self._passes >= min(self._next_trial, MAX_MOVES)
 
-    def check(self, counters: Words, places: Ints) -> None:
+    def check(self, counters: Words, rows: Ints) -> None:
         """Raise an error if one of the games that are still going can never end."""
         if self._passes >= self._next_trial:
             self._next_trial *= 4
-            number = self._games[places[0]]
+            number = self._games[rows[0]]
             if not self._ends(number):
                 raise EndlessNumberError(number)
-        rolls = (counters - self._keys[places]) * _GAMMA_INVERSE
-        too_long = places[rolls > MAX_MOVES]
+        rolls = (counters - self._keys[rows]) * _GAMMA_INVERSE
+        too_long = rows[rolls > MAX_MOVES]
         if len(too_long):
             raise EndlessNumberError(self._games[too_long[0]])

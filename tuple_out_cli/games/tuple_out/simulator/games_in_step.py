@@ -9,33 +9,16 @@ from msgspec.structs import replace
 
 from tuple_out_cli.core.match import AnySeat
 from tuple_out_cli.games.tuple_out.bonuses import Ending
-from tuple_out_cli.games.tuple_out.bots import Bot
+from tuple_out_cli.games.tuple_out.bots import Bot, OptimalBot
 from tuple_out_cli.games.tuple_out.flow import Position, after_turn, starting_on
 from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, play_off_rules
 from tuple_out_cli.games.tuple_out.simulator.endless import EndlessWatch
-from tuple_out_cli.games.tuple_out.simulator.vector_bots import (
-    Chooser,
-    VectorBot,
-    vectorised,
-)
-from tuple_out_cli.games.tuple_out.simulator.vector_dice import STEP, Landing, Words, mixed
+from tuple_out_cli.games.tuple_out.simulator.vector_bots import Chooser, VectorBot, vectorised
+from tuple_out_cli.games.tuple_out.simulator.vector_dice import STEP, Landing, Lanes, Words, mixed
 from tuple_out_cli.games.tuple_out.solver.positions import by_turn, columns_of, with_columns
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Bools, Ints, turn_graph
 
 _landing_of = lru_cache(2)(Landing)  # Every round of a play-off has the same graph.
-
-
-class Lanes(NamedTuple):
-    """These arrays [game] hold what chance needs for some games."""
-
-    places: Ints  # These say which of the watch's games each is.
-    counters: Words
-    to_bot_stream: Words  # Adding this to a dice counter gives the counter of the bots' lots.
-
-    def take(self, games: Ints) -> "Lanes":
-        return Lanes(
-            self.places.take(games), self.counters.take(games), self.to_bot_stream.take(games)
-        )
 
 
 class Results(NamedTuple):
@@ -51,13 +34,14 @@ class GamesInStep:
         self._rules = rules
         self.graph = turn_graph(rules)
         self.landing = _landing_of(self.graph)
-        self._vector_forms: dict[tuple[AnySeat, int], VectorBot] = {}
+        self._vector_forms: dict[tuple[object, int], VectorBot] = {}
         self._by_hand = _taken(self.graph.endings, self.graph.ending_of)
         self.on_turn: Callable[[Position], None] = lambda positions: None
 
     def vector_form(self, bot: AnySeat, leaders: int | None = None) -> VectorBot:
         """Give a bot for many games at once: as it sits, or else in a play-off among so many."""
-        key = (bot, leaders or 0)
+        # Bots with one advisor play alike, so whatever one of them has solved serves them all.
+        key = (bot.advisor if type(bot) is OptimalBot else bot, leaders or 0)
         if key not in self._vector_forms:
             if leaders and isinstance(bot, Bot):
                 bot = type(bot)(self._rules, leaders, bot.points)
@@ -75,7 +59,7 @@ class GamesInStep:
     ) -> Results:
         """Play games between these bots, in this order. The counters are left where each ended."""
         forms = [self.vector_form(bot, len(bots) if is_play_off else None) for bot in bots]
-        count = len(lanes.places)
+        count = len(lanes.rows)
         final = np.empty((len(bots), count), np.int64)
         winners = np.empty(final.shape, bool)
         turns = np.zeros(count, np.int64)
@@ -87,8 +71,8 @@ class GamesInStep:
             games, counters, played, *columns = _joined(waiting.pop((round_number, seat)))
             position = with_columns(seat, round_number, columns)
             self.on_turn(position)
-            choose = forms[seat].start_turn(position, lanes.to_bot_stream[games])
-            hands = self._play_turn(choose, counters, lanes.places[games], watch)
+            choose = forms[seat].start_turn(position, games, lanes)
+            hands = self._play_turn(choose, counters, games, lanes, watch)
             after = after_turn(position, Ending._make(_taken(self._by_hand, hands)), self._rules)
             following = after.position
             is_over = np.broadcast_to(after.is_over, len(games))
@@ -135,13 +119,13 @@ class GamesInStep:
             results.turns[games] += settled.turns
 
     def _play_turn(
-        self, choose: Chooser, counters: Words, places: Ints, watch: EndlessWatch
+        self, choose: Chooser, counters: Words, games: Ints, lanes: Lanes, watch: EndlessWatch
     ) -> Ints:
         """Give the hand that ends one turn in every game, advancing `counters` by the rolls."""
         stop = self.graph.stop
         counters += STEP
         if watch.is_due():
-            watch.check(counters, places)
+            watch.check(counters, lanes.rows[games])
         last_hands = self.landing.hands(None, mixed(counters))
         keeps = choose(last_hands, slice(None), counters)
 
@@ -152,7 +136,7 @@ class GamesInStep:
         while len(rolling):
             rolling_counters += STEP
             if watch.is_due():
-                watch.check(rolling_counters, places[rolling])
+                watch.check(rolling_counters, lanes.rows[games[rolling]])
             hands = self.landing.hands(keeps, mixed(rolling_counters))
             last_hands[rolling] = hands
             counters[rolling] = rolling_counters

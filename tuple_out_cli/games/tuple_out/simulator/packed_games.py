@@ -28,7 +28,7 @@ from tuple_out_cli.games.tuple_out.simulator.vector_dice import (
     remainders,
 )
 from tuple_out_cli.games.tuple_out.solver.limits import PACKED_KEYS, unknown_keys
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, Scoring, TurnGraph
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
 
 _TABLE_CELLS = 1_000_000
 # Finished games keep their lanes until they take up this share, unless the lanes are few.
@@ -96,7 +96,6 @@ class PackedGames:
 
         self.fits = (
             not unknown_keys(rules, PACKED_KEYS)
-            and graph.scoring(rules) is Scoring.ADDS
             and landing.table is not None
             and self._idle <= _TABLE_CELLS
             and fields[-1].end < 64
@@ -134,7 +133,7 @@ class PackedGames:
         outcomes = self._landing.outcomes
         games = np.full(len(keys), self._start)
         counters = keys.copy()
-        places = np.arange(len(keys))
+        rows = np.arange(len(keys))
         final = np.empty(len(keys), np.int64)
         words, spare = np.empty((2, len(keys)), np.uint64)
         idle_lanes = 0
@@ -158,7 +157,7 @@ class PackedGames:
                 over &= np.bitwise_and(games, self._row_mask, out=scratch) == 0
             done = np.flatnonzero(over)
             if len(done):
-                final[places.take(done)] = games.take(done)
+                final[rows.take(done)] = games.take(done)
                 games[done] = self._idle
                 idle_lanes += len(done)
 
@@ -166,9 +165,9 @@ class PackedGames:
                 going = np.flatnonzero(games != self._idle)
                 games = games.take(going)
                 counters = counters.take(going)
-                places = places.take(going)
+                rows = rows.take(going)
                 idle_lanes = 0
             if len(games) > idle_lanes and watch.is_due():
                 going = np.flatnonzero(games != self._idle)
-                watch.check(counters[going] + STEP, places[going])
+                watch.check(counters[going] + STEP, rows[going])
         return np.stack([field.read(final) for field in self._scores])

@@ -6,7 +6,6 @@ A choice is the keep that a re-roll leaves, or the graph's `stop`.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from math import prod
 from operator import attrgetter
 from typing import Protocol, cast
 
@@ -17,24 +16,19 @@ from tuple_out_cli.games.tuple_out.bots import Bot, OptimalBot, RandomBot, Sight
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.flow import PlayOff, Position, starting_on
 from tuple_out_cli.games.tuple_out.own_bots import OwnBot
-from tuple_out_cli.games.tuple_out.rules import Hand, Move, PlayOffRules, Rules, may_be_past_target
+from tuple_out_cli.games.tuple_out.rules import Hand, Move, PlayOffRules, Rules
 from tuple_out_cli.games.tuple_out.scoring import simply_adds
-from tuple_out_cli.games.tuple_out.simulator.vector_dice import Words, mixed
+from tuple_out_cli.games.tuple_out.simulator.vector_dice import Lanes, Words, mixed
 from tuple_out_cli.games.tuple_out.solver.positions import columns_of, stacked
-from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
+from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, from_seat
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
-from tuple_out_cli.games.tuple_out.solver.valuation import Valuation
-from tuple_out_cli.games.tuple_out.solver.win_chances import (
-    DuelChances,
-    EstimatedChances,
-    GridChances,
-)
+from tuple_out_cli.games.tuple_out.solver.win_chances import DuelChances, EstimatedChances
 
 # A bot forgets its policies once they fill this many cells.
 _POLICY_CELLS = 4_000_000
 # bot:optimal solves about this many hands at a time.
-_BATCH_CELLS = 250_000
+_BATCH_CELLS = 120_000
 # Positions are numbered only if there are at most this many.
 _MOST_NUMBERED = 8_000_000
 
@@ -43,7 +37,7 @@ Chooser = Callable[[Ints, Ints | slice, Words], Ints]
 
 
 class VectorBot(Protocol):
-    def start_turn(self, position: Position, to_bot_stream: Words) -> Chooser:
+    def start_turn(self, position: Position, games: Ints, lanes: Lanes) -> Chooser:
         """Give the function that makes this bot's choices until the turn ends."""
 
 
@@ -87,7 +81,7 @@ class _Promiser(Bot):
     """This stands for a user's bot that looks only at the turn, in a game or in its play-off."""
 
     def __init__(self, bot: OwnBot, rules: Rules) -> None:
-        super().__init__(rules, players=2)
+        super().__init__(rules, seat_count=2)
         self._bot = bot
 
     def choose(self, view: State) -> Move:
@@ -109,11 +103,11 @@ def _ask_every_hand(bot: Bot, graph: TurnGraph, own_score: int | None) -> Ints:
     for links in [stage.links for stage in graph.stages] or [slice(None)]:
         is_reached[:] = False
         is_reached[graph.link_hand[links][is_kept[graph.link_keep[links]]]] = True
-        for place in np.flatnonzero(is_reached).tolist():
-            hand = graph.hands[place]
+        for hand_number in np.flatnonzero(is_reached).tolist():
+            hand = graph.hands[hand_number]
             if hand.free:
                 view = cast(State, _NarrowView(hand, own_score))
-                policy[place] = graph.moves[place].index(bot.choose(view))
+                policy[hand_number] = graph.moves[hand_number].index(bot.choose(view))
         is_kept[graph.keeps_of(policy)] = True
     return policy
 
@@ -124,8 +118,8 @@ class BlindBot:
     def __init__(self, bot: Bot, graph: TurnGraph) -> None:
         self.keeps = graph.keeps_of(_ask_every_hand(bot, graph, None))
 
-    def start_turn(self, position: Position, to_bot_stream: Words) -> Chooser:
-        return lambda hands, games, counters: self.keeps.take(hands)
+    def start_turn(self, position: Position, games: Ints, lanes: Lanes) -> Chooser:
+        return lambda hands, rolling, counters: self.keeps.take(hands)
 
 
 class _RandomBot:
@@ -135,11 +129,12 @@ class _RandomBot:
         self._options = graph.options
         self._move_counts = np.array([len(moves) for moves in graph.moves], np.uint64)
 
-    def start_turn(self, position: Position, to_bot_stream: Words) -> Chooser:
+    def start_turn(self, position: Position, games: Ints, lanes: Lanes) -> Chooser:
         row_length = self._options.shape[1]
+        to_bot_stream = lanes.to_bot_stream.take(games)
 
-        def choose(hands: Ints, games: Ints | slice, counters: Words) -> Ints:
-            lots = mixed(counters + to_bot_stream[games])
+        def choose(hands: Ints, rolling: Ints | slice, counters: Words) -> Ints:
+            lots = mixed(counters + to_bot_stream[rolling])
             moves = lots % self._move_counts.take(hands)
             keeps: Ints = self._options.take(hands * row_length + moves.view(np.int64))
             return keeps
@@ -173,18 +168,18 @@ class _ByPosition(ABC):
         self._start_by_policy: dict[bytes, int] = {}
         self._start_by_number = np.zeros(_MOST_NUMBERED if self._numbering else 0, np.int32)
 
-    def start_turn(self, position: Position, to_bot_stream: Words) -> Chooser:
+    def start_turn(self, position: Position, games: Ints, lanes: Lanes) -> Chooser:
         if len(self._keeps) > _POLICY_CELLS:
             self._forget()
         starts = self._look_up(position)
-        return lambda hands, games, counters: self._keeps.take(starts[games] + hands)
+        return lambda hands, rolling, counters: self._keeps.take(starts[rolling] + hands)
 
     def _look_up(self, position: Position) -> Ints:
         """Give where each game's policy starts."""
         columns = np.broadcast_arrays(*columns_of(position))
         if self._numbering is None:
-            rows, row_of_game = np.unique(np.stack(columns, axis=1), axis=0, return_inverse=True)
-            return self._find(position.seat, position.round, rows)[row_of_game.ravel()]
+            rows, row_of_game = _different_rows(columns)
+            return self._find(position.seat, position.round, rows)[row_of_game]
         numbers = self._numbering(position)
         known_starts = self._start_by_number.take(numbers)
         if known_starts.min() == 0:
@@ -213,6 +208,16 @@ class _ByPosition(ABC):
         return np.array(starts)
 
 
+def _different_rows(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
+    """Do as `np.unique` does along an axis, in a fifth of its time."""
+    order = np.lexsort(columns)
+    rows = np.stack(columns, axis=1)[order]
+    is_new = np.append(True, (rows[1:] != rows[:-1]).any(axis=1))
+    which = np.empty_like(order)
+    which[order] = is_new.cumsum() - 1
+    return rows[is_new], which
+
+
 class _OwnScoreBot(_ByPosition):
     """This bot looks at the dice, under rules that make their worth depend on its own score."""
 
@@ -235,54 +240,43 @@ class _OptimalBot(_ByPosition):
     def __init__(self, bot: OptimalBot, graph: TurnGraph) -> None:
         self._valuation = bot.advisor.valuation
         self._library = SharedPolicies(graph)
-        super().__init__(graph, _numbering_for(self._valuation, bot.players))
+        super().__init__(graph, _numbering_for(bot))
 
     def _find(self, seat: int, round_number: int, rows: Ints) -> Ints:
         batches = len(rows) * len(self._graph.hands) // _BATCH_CELLS + 1
         starts = []
         for batch in np.array_split(rows, min(batches, len(rows))):
             worth = self._valuation.worth(stacked(seat, round_number, batch))
-            policies, places = self._library.policies(worth)
-            starts.append(self._store(policies)[places])
+            policies, which = self._library.policies(worth)
+            starts.append(self._store(policies)[which])
         return np.concatenate(starts)
 
 
-def _numbering_for(valuation: Valuation, players: int) -> _Numbering | None:
-    """Use the solver's numbering if it has one, and else number every round, seat and score."""
-    if isinstance(valuation, DuelChances | GridChances):
+def _numbering_for(bot: OptimalBot) -> _Numbering | None:
+    """Use the solver's numbering if it has one, and else that of a grid of all the scores."""
+    valuation = bot.advisor.valuation
+    if isinstance(valuation, DuelChances):
         return valuation.number
-    rules = valuation.rules
-    best_points = valuation.graph.best_points
-    rounds = rules.turns or 1
-    if rules.target is None:
-        score_count = best_points * rounds + 1
-    elif may_be_past_target(seat=0, mover=1, rules=rules):
-        score_count = rules.target + best_points
-    else:
-        score_count = rules.target
-    # A race looks the same from every seat, and in whatever order the rivals sit.
-    is_race = isinstance(valuation, EstimatedChances) and valuation.race is not None
-    seats = 1 if is_race else players
-    shape = (rounds, seats) + (score_count,) * players
-    if prod(shape) > _MOST_NUMBERED:
+    grid = ScoreGrid(valuation.rules, valuation.graph, bot.seat_count, bot.largest_head_start)
+    if grid.count > _MOST_NUMBERED:
         return None
+    if not (isinstance(valuation, EstimatedChances) and valuation.race):
+        return grid.number
 
-    def number(position: Position) -> Ints:
+    def number_in_race(position: Position) -> Ints:
+        """The estimate of a race is the same in whatever order the rivals sit."""
         own, *rivals = from_seat(position.seat, position.scores)
-        if is_race:
-            rivals = _sorted_in_each_game(rivals)
-        coordinates = ((position.round - 1) % rounds, position.seat % seats, *rivals, own)
-        return np.asarray(np.ravel_multi_index(coordinates, shape))
+        return grid.number(starting_on([own, *_sorted_in_each_game(rivals)]))
 
-    return number
+    return number_in_race
 
 
 def _sorted_in_each_game(scores: Sequence[Ints]) -> list[Ints]:
     """Sort scores [seat][game] by insertion. For so few seats, `np.sort` takes far longer."""
     ordered: list[Ints] = []
     for score in scores:
-        for place, earlier in enumerate(ordered):
-            ordered[place] = np.minimum(earlier, score)
+        for rank, earlier in enumerate(ordered):
+            ordered[rank] = np.minimum(earlier, score)
             score = np.maximum(earlier, score)
         ordered.append(score)
     return ordered

@@ -4,6 +4,8 @@ A game has a counter, which starts at the game's key and rises by `STEP` for eac
 counter gives a 64-bit word, and the word's lowest digits give the dice.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -83,9 +85,9 @@ class Landing:
             hands = self.table.take(cells)
             highest_words = words
         if highest_words.max() >= _DOUBTFUL:
-            for place in np.flatnonzero(highest_words >= _DOUBTFUL):
-                keep = 0 if keeps is None else int(keeps[place])
-                hands[place] = self._one_hand(keep, int(words[place]))
+            for index in np.flatnonzero(highest_words >= _DOUBTFUL):
+                keep = 0 if keeps is None else int(keeps[index])
+                hands[index] = self._one_hand(keep, int(words[index]))
         return hands
 
     def _one_hand(self, keep: int, word: int) -> int:
@@ -113,3 +115,16 @@ class Landing:
             digits = digits // np.uint64(sides)
         rolls = self._rolls_by_tag[np.searchsorted(self._sorted_tags, tags)]
         return self._graph.first_hand[keeps] + rolls, highest_words
+
+
+class Lanes(NamedTuple):
+    """These arrays [game] hold what chance needs for some games."""
+
+    rows: Ints  # These say which of the watch's games each is.
+    counters: Words
+    to_bot_stream: Words  # Adding this to a dice counter gives the counter of the bots' lots.
+
+    def take(self, games: Ints) -> "Lanes":
+        return Lanes(
+            self.rows.take(games), self.counters.take(games), self.to_bot_stream.take(games)
+        )

@@ -15,18 +15,14 @@ from tuple_out_cli.games.tuple_out.rules import (
     winning_seats,
 )
 from tuple_out_cli.games.tuple_out.simulator.endless import EndlessWatch
-from tuple_out_cli.games.tuple_out.simulator.games_in_step import GamesInStep, Lanes, Results
+from tuple_out_cli.games.tuple_out.simulator.games_in_step import GamesInStep, Results
 from tuple_out_cli.games.tuple_out.simulator.packed_games import PackedGames
 from tuple_out_cli.games.tuple_out.simulator.vector_bots import (
     BlindBot,
     has_vector_form,
 )
-from tuple_out_cli.games.tuple_out.simulator.vector_dice import (
-    game_keys,
-)
-from tuple_out_cli.games.tuple_out.solver.limits import (
-    turn_is_solvable,
-)
+from tuple_out_cli.games.tuple_out.simulator.vector_dice import Lanes, game_keys
+from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints
 

@@ -19,20 +19,12 @@ import numpy as np
 from tuple_out_cli.core.progress import Report
 from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, winning_seats
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
-from tuple_out_cli.games.tuple_out.solver.limits import DUEL_KEYS, unknown_keys
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, Scoring, TurnGraph
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph
 
 # These are the values of a lost, a tied and a won game, which are numbered after the positions.
 FINISHED = (0.0, 0.5, 1.0)
 # Both partners may change their policies at once this many times, and then they take turns.
 _FREE_IMPROVEMENTS = 6
-
-
-def is_plain_duel(rules: Rules, graph: TurnGraph, players: int) -> bool:
-    """Say whether this is the kind of game that the duel solver is for."""
-    if players != 2 or unknown_keys(rules, DUEL_KEYS):
-        return False
-    return graph.scoring(rules) is Scoring.ADDS
 
 
 # Numbering the positions
@@ -190,22 +182,22 @@ def _batches(positions: Positions) -> Iterator[_Batch]:
     for layer in positions.layers():
         numbers = positions.number(*layer)
         after_no_points = positions.after(*layer)
-        places = np.arange(len(numbers))
+        rows = np.arange(len(numbers))
         is_paired = positions.rules.turns is None and after_no_points[0] < positions.count
-        partner_places = places
+        partner_rows = rows
         if is_paired:
-            partner_places = np.searchsorted(numbers, after_no_points)
-        first_of_pairs = np.flatnonzero(places <= partner_places)
+            partner_rows = np.searchsorted(numbers, after_no_points)
+        first_of_pairs = np.flatnonzero(rows <= partner_rows)
         for batch in positions.graph.batches(len(first_of_pairs)):
             firsts = first_of_pairs[batch]
             is_taken = np.zeros(len(numbers), bool)
             is_taken[firsts] = True
-            is_taken[partner_places[firsts]] = True
+            is_taken[partner_rows[firsts]] = True
             taken = np.flatnonzero(is_taken)
             part = Layer(layer.seat[taken], layer.round, layer.mine[taken], layer.theirs[taken])
             partners = None
             if is_paired:
-                partners = np.searchsorted(taken, partner_places[taken])
+                partners = np.searchsorted(taken, partner_rows[taken])
             yield _Batch(part, numbers[taken], positions.successors(part), partners)
 
 
@@ -251,8 +243,8 @@ def _solve_pairs(graph: TurnGraph, worth: Floats, partners: Ints, policy: Ints) 
     # These two are views, so they follow the changes to `by_keep`.
     wins_by_keep = by_keep[:, 0]
     scoring_by_keep = by_keep[:, 1]
-    places = np.arange(len(worth))
-    stale = places
+    rows = np.arange(len(worth))
+    stale = rows
     for attempt in range(turn.MAX_IMPROVEMENTS):
         by_keep[stale] = turn.evaluate(graph, policy[stale], rewards[stale])
         wins = wins_by_keep[:, 0]
@@ -268,7 +260,7 @@ def _solve_pairs(graph: TurnGraph, worth: Floats, partners: Ints, policy: Ints) 
         if attempt >= _FREE_IMPROVEMENTS:
             # Two players who both switch can chase each other for ever. Letting one wait until
             # the other has settled (Hoffman and Karp's method) always ends.
-            must_wait = has_changed[partners] & (partners < places)
+            must_wait = has_changed[partners] & (partners < rows)
             has_changed &= ~must_wait
         stale = np.flatnonzero(has_changed)
         if len(stale) == 0:

@@ -9,11 +9,7 @@ import numpy as np
 
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.flow import NOTHING, Position, after_turn
-from tuple_out_cli.games.tuple_out.rules import (
-    Numbers,
-    Rules,
-    merit,
-)
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
 from tuple_out_cli.games.tuple_out.scoring import can_finish_from
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.limits import RACE_KEYS, unknown_keys
@@ -105,16 +101,16 @@ class LastLap:
     def duels(self, position: Position, who: int) -> list[Floats]:
         """Give the chance of `who` against each rival."""
         scores = position.scores
-        players = len(scores)
-        still_plays: list[Numbers] = [False] * players
+        seat_count = len(scores)
+        still_plays: list[Numbers] = [False] * seat_count
         goes_on: Numbers = True
-        for _ in range(players - 1):
+        for _ in range(seat_count - 1):
             still_plays[position.seat] = goes_on
             after = after_turn(position, NOTHING, self._rules)
             goes_on = goes_on & np.logical_not(after.is_over)
             position = after.position
         duels = []
-        for rival in range(players):
+        for rival in range(seat_count):
             if rival == who:
                 continue
             lead = merit(scores[who] - scores[rival], self._rules)
@@ -180,7 +176,7 @@ class RaceEstimate:
     It may be used only if `is_complete`, which says that the race was followed to its end.
     """
 
-    def __init__(self, rules: Rules, graph: TurnGraph, players: int) -> None:
+    def __init__(self, rules: Rules, graph: TurnGraph, seat_count: int) -> None:
         target = rules.target or 0
         self._target = target
         scores = np.arange(target)
@@ -194,7 +190,7 @@ class RaceEstimate:
         policy = turn.always_stop(graph, target)
         with long_task("Estimating the game"):
             while True:
-                nobody_finishes = unfinished[-1][hopeful_scores].max() ** players
+                nobody_finishes = unfinished[-1][hopeful_scores].max() ** seat_count
                 self.is_complete = nobody_finishes <= _NEGLIGIBLE
                 work = len(unfinished) * target * graph.move_count
                 if self.is_complete or work > _MOST_RACE_WORK:
@@ -214,12 +210,12 @@ class RaceEstimate:
         return bool(turns * rules.target * graph.move_count <= _MOST_RACE_WORK)
 
     def chance(self, position: Position, who: int) -> Floats:
-        players = len(position.scores)
+        seat_count = len(position.scores)
         rows = [np.minimum(score, self._target) for score in position.scores]
-        waits = [(player - position.seat) % players for player in range(players)]
+        waits = [(player - position.seat) % seat_count for player in range(seat_count)]
         # For each of the turns that `who` has to come, this is the chance that it gets played.
         is_played: Numbers = 1
-        for rival in range(players):
+        for rival in range(seat_count):
             if waits[rival] < waits[who]:
                 is_played = is_played * self._unfinished[rows[rival], 1:]
             elif waits[rival] > waits[who]:

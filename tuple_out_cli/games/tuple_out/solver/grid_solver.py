@@ -4,7 +4,7 @@ Each plays for their own chance, and a tie is shared. The layers of a `ScoreGrid
 the end of the game back to its start. Where scores can fall, no order solves the game in one pass,
 so the whole grid is then swept until it settles.
 
-A position has a row of `figures`, with a chance and a skill for each place.
+A position has a row of `figures`, with a chance and a skill for each player.
 """
 
 from collections.abc import Callable, Mapping
@@ -51,7 +51,7 @@ _MOST_SWEEPS = 24
 class GridSolution(NamedTuple):
     """This holds the chances in every position, and all the figures for the start of the game."""
 
-    chances: Floats  # [position, place]
+    chances: Floats  # [position, player]
     start: Floats  # [figure]
     doubt: float  # The figures may be this far from those of perfect play.
 
@@ -94,31 +94,31 @@ class _Solver:
         self._style = style
         self._library = SharedPolicies(grid.graph)
         self._doubt = 0.0
-        players = grid.players
-        self._start = grid.number(starting_on([0] * players))
+        seat_count = grid.seat_count
+        self._start = grid.number(starting_on([0] * seat_count))
 
-        self._level = finished_figures([True] * players, {})
+        self._level = finished_figures([True] * seat_count, {})
         self._figures: Floats = np.tile(self._level, (grid.count_with_finished, 1))
-        for next_seat in range(players):
-            for leads in product([False, True], repeat=players):
+        for next_seat in range(seat_count):
+            for leads in product([False, True], repeat=seat_count):
                 if any(leads):
                     figures = finished_figures(leads, play_offs)
-                    by_seat = figures[:TIE_COLUMN].reshape(2, players)
+                    by_seat = figures[:TIE_COLUMN].reshape(2, seat_count)
                     figures[:TIE_COLUMN] = np.roll(by_seat, -next_seat, axis=1).ravel()
                     self._figures[grid.finished(next_seat, leads)] = figures
 
         # After a turn everybody moves up one place, and the mover goes to the last.
-        self._mover_after = players - 1
-        places_after = np.roll(np.arange(players), 1)
-        skills_after = players + places_after
-        self._columns_after = np.array([*places_after, *skills_after, TIE_COLUMN, TURNS_COLUMN])
-        # In the skill of any other place, the mover is one of the lesser players.
+        self._mover_after = seat_count - 1
+        chances_after = np.roll(np.arange(seat_count), 1)
+        skills_after = seat_count + chances_after
+        self._columns_after = np.array([*chances_after, *skills_after, TIE_COLUMN, TURNS_COLUMN])
+        # In the skill of any other player, the mover is one of the lesser players.
         self._mover_is_lesser = np.zeros(len(self._level), bool)
-        self._mover_is_lesser[players + 1 : 2 * players] = True
+        self._mover_is_lesser[seat_count + 1 : 2 * seat_count] = True
         # These weigh the figures after a turn, by how much the mover's choice matters to each.
         self._stakes = np.ones(len(self._level))
-        self._stakes[players : 2 * players] = 0
-        self._stakes[players + self._mover_after] = _SKILL_STAKE
+        self._stakes[seat_count : 2 * seat_count] = 0
+        self._stakes[seat_count + self._mover_after] = _SKILL_STAKE
 
     def solve(self, report: Report) -> GridSolution:
         grid = self._grid
@@ -136,7 +136,7 @@ class _Solver:
         if grid.goes_back:
             self._sweep_until_settled(layers, report)
 
-        chances = self._figures[:, : grid.players].clip(0, 1)
+        chances = self._figures[:, : grid.seat_count].clip(0, 1)
         return GridSolution(chances, self._figures[self._start], self._doubt)
 
     def _sweep_until_settled(self, layers: list[_Layer], report: Report) -> None:
@@ -207,7 +207,7 @@ class _Solver:
             stale = np.flatnonzero(is_stale)
             worth[stale] = self._worth(layer.successors[stale])
 
-        if self._grid.players == 2:
+        if self._grid.seat_count == 2:
             self._doubt = max(self._doubt, drift.max())
             return
         # Among three, best replies can go round in a circle, as they do with everybody on 33 in
@@ -279,7 +279,7 @@ class _Solver:
         staying = 1 - leaving
         one_round = one_turn
         leaving_in_round = leaving
-        for _ in range(self._grid.players - 1):
+        for _ in range(self._grid.seat_count - 1):
             one_round = one_turn + staying * self._after_staying(layer, one_round)
             leaving_in_round = leaving + staying * self._after_staying(layer, leaving_in_round)
         figures = (one_round + _LEAK * self._level) / (leaving_in_round + _LEAK)

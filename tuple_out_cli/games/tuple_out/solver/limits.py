@@ -69,6 +69,8 @@ FALL_COST = 8
 # Alone, falling scores need a matrix with a row and a column for each score below the target.
 MAX_SOLO_FALLING_TARGET = 2000
 
+MOST_ROLLS_A_GAME = MAX_MOVES / 2  # Games that average more often reach the limit of moves.
+
 PAST_THE_LIMIT = "these rules are past the limit for solving a whole game"
 _WHO_CAN_PLAY = "People can still play them, and so can every bot but bot:greedy and bot:optimal."
 

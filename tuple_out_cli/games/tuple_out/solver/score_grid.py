@@ -1,7 +1,7 @@
 """A score grid numbers the positions between turns, for two or three players under any rules.
 
 A position is seen by the player about to move: its scores, and its values, start with theirs and
-go round the table. A place in that order is not a seat, unless seat 0 is to move.
+go round the table. An index in that order is a seat only when seat 0 is to move.
 
 After the positions come the finished games, one for each set of leaders and each seat that would
 have been next.
@@ -14,13 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tuple_out_cli.games.tuple_out.flow import Position, after_turn
-from tuple_out_cli.games.tuple_out.rules import (
-    Numbers,
-    Rules,
-    may_be_past_target,
-)
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, may_be_past_target
+from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.solver.positions import stacked
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, Scoring, TurnGraph
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
 
 # Under a turn limit, a layer has about this many successors at most.
 _LAYER_CELLS = 100_000
@@ -30,31 +27,30 @@ class Turns(NamedTuple):
     """These positions are solved together."""
 
     numbers: Ints  # [position]
-    scores: Ints  # [position, place]
+    scores: Ints  # [position, player]
     successors: Ints  # [position, ending]
 
 
 class ScoreGrid:
-    """This has a box of scores for each phase of the game, with a range of scores for each place.
+    """This has a box of scores for each phase of the game, with a range of scores for each player.
 
     Under a turn limit, every turn is a phase. Otherwise every seat is one, or the whole game is
     one if the seat makes no difference. `surplus` is the highest score that a game may start on.
     """
 
-    def __init__(self, rules: Rules, graph: TurnGraph, players: int, surplus: int) -> None:
+    def __init__(self, rules: Rules, graph: TurnGraph, seat_count: int, surplus: int) -> None:
         self.rules = rules
         self.graph = graph
-        self.players = players
+        self.seat_count = seat_count
         self._surplus = surplus
-        scoring = graph.scoring(rules)
         # A game that goes back can return to a position that it has scored its way out of.
-        self.goes_back = scoring is Scoring.FALLS and rules.turns is None
+        self.goes_back = graph.has_penalties and rules.turns is None
         # Where only the leads matter, scores are counted from the mover's.
-        self._by_lead = rules.target is None and scoring is Scoring.ADDS
+        self._by_lead = rules.target is None and simply_adds(rules)
 
         phases = 1
         if rules.turns or rules.finish_round or rules.tie_break:
-            phases = players * (rules.turns or 1)
+            phases = seat_count * (rules.turns or 1)
         self._boxes = [self._box(phase) for phase in range(phases)]
         self._first_numbers = []
         self.count = 0
@@ -64,11 +60,11 @@ class ScoreGrid:
 
     @property
     def count_with_finished(self) -> int:
-        return self.count + (self.players << self.players)
+        return self.count + (self.seat_count << self.seat_count)
 
     def _box(self, phase: int) -> list[range]:
-        rounds_played, mover = divmod(phase, self.players)
-        seats = from_seat(mover, range(self.players))
+        rounds_played, mover = divmod(phase, self.seat_count)
+        seats = from_seat(mover, range(self.seat_count))
         tops = [self._highest_score(seat, mover, rounds_played) for seat in seats]
         if not self._by_lead:
             return [range(top + 1) for top in tops]
@@ -97,7 +93,7 @@ class ScoreGrid:
         """Give the number of an unfinished position."""
         seat = position.seat
         scores = position.scores
-        phase = ((position.round - 1) * self.players + seat) % len(self._boxes)
+        phase = ((position.round - 1) * self.seat_count + seat) % len(self._boxes)
         number: Numbers = 0
         for span, score in zip(self._boxes[phase], from_seat(seat, scores), strict=True):
             if self._by_lead:
@@ -109,14 +105,14 @@ class ScoreGrid:
 
     def finished(self, next_seat: int, winners: Sequence[Numbers]) -> Numbers:
         """Give the number of a finished game, given whether each seat is a winner."""
-        number: Numbers = self.count + next_seat * 2**self.players
-        for place, is_winner in enumerate(from_seat(next_seat, winners)):
-            number = number + is_winner * 2**place
+        number: Numbers = self.count + next_seat * 2**self.seat_count
+        for waits, is_winner in enumerate(from_seat(next_seat, winners)):
+            number = number + is_winner * 2**waits
         return number
 
     def leader_bits(self, numbers: Ints) -> Ints:
-        """Give bits of which bit n is on where a game is over and place n is among its leaders."""
-        return np.where(numbers < self.count, 0, (numbers - self.count) % 2**self.players)
+        """Give bits of which bit n is on where a game is over and player n is among its leaders."""
+        return np.where(numbers < self.count, 0, (numbers - self.count) % 2**self.seat_count)
 
     def layers(self) -> Iterator[Turns]:
         """Yield every position once, from the end of the game back to its start."""
@@ -153,7 +149,7 @@ class ScoreGrid:
     def _turns(self, phase: int, cells: Ints) -> Turns:
         """Find where each ending leads from some cells of a phase's box."""
         box = self._boxes[phase]
-        rounds_played, mover = divmod(phase, self.players)
+        rounds_played, mover = divmod(phase, self.seat_count)
         coordinates = np.unravel_index(cells, [len(span) for span in box])
         scores = np.stack(coordinates, axis=1) + np.array([span.start for span in box])
         by_seat = np.roll(scores, mover, axis=1)

@@ -86,10 +86,10 @@ class SharedPolicies:
     def policies(self, worth: Floats) -> tuple[Ints, Ints]:
         """Give the policies of `best_play` for worth [position, ending].
 
-        Many positions share one, so they come as a list [policy, hand] and a place [position].
+        Many positions share one, so they come as a list [policy, hand] and an index [position].
         """
         listed = [turn.always_stop(self._graph, 1)]
-        places = np.zeros(len(worth), np.intp)
+        indexes = np.zeros(len(worth), np.intp)
         for rows, slots, solved in self._answers(worth, None):
             listed_before = sum(map(len, listed))
             if solved is None:
@@ -99,8 +99,8 @@ class SharedPolicies:
             else:
                 which = np.arange(len(rows))
                 listed.append(solved)
-            places[rows] = listed_before + which
-        return np.concatenate(listed), places
+            indexes[rows] = listed_before + which
+        return np.concatenate(listed), indexes
 
     def chances(self, worth: Floats, stakes: Stakes) -> Floats:
         """Give the chances [position, ending] that best play brings for worth [position, ending].

@@ -9,9 +9,10 @@ import numpy as np
 from tuple_out_cli.core.progress import Report
 from tuple_out_cli.games.tuple_out.flow import Position
 from tuple_out_cli.games.tuple_out.rules import Rules, merit
+from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.limits import MAX_SOLO_FALLING_TARGET
-from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Scoring, TurnGraph
+from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, TurnGraph
 from tuple_out_cli.games.tuple_out.solver.valuation import Tabled
 
 # This stands in for no chance at all of leaving a score, so that nothing is divided by 0.
@@ -25,12 +26,11 @@ class SoloTurns(Tabled):
 
     def __init__(self, rules: Rules, graph: TurnGraph) -> None:
         self._target = rules.target or 0
-        self._can_fall = graph.scoring(rules) is Scoring.FALLS
         super().__init__(rules, graph, "solo turns", self._target)
 
     @property
     def solvable(self) -> bool:
-        if self._can_fall and self._target > MAX_SOLO_FALLING_TARGET:
+        if self.graph.has_penalties and self._target > MAX_SOLO_FALLING_TARGET:
             return False
         return super().solvable
 
@@ -43,7 +43,7 @@ class SoloTurns(Tabled):
         return np.asarray(merit(-turns, self.rules))
 
     def _compute(self, report: Report) -> Floats:
-        if self._can_fall:
+        if self.graph.has_penalties:
             return self._solve_all_at_once(report)
         return self._solve_backward(report)
 
@@ -108,7 +108,7 @@ class SoloPoints(Tabled):
         self._turns = rules.turns or 0
         if rules.target:
             self._score_count = rules.target
-        elif graph.scoring(rules) is Scoring.ADDS and not graph.has_wins:
+        elif simply_adds(rules) and not graph.has_wins:
             self._score_count = 0
         else:
             self._score_count = surplus + graph.best_points * (self._turns - 1) + 1

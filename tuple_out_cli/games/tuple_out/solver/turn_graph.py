@@ -9,7 +9,6 @@ The graph is built by asking the rules' own functions, so it has no rules of its
 
 from collections import Counter
 from collections.abc import Iterator
-from enum import Enum, auto
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
@@ -30,8 +29,8 @@ from tuple_out_cli.games.tuple_out.rules import (
     legal_moves,
     turn_rules,
 )
-from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_after, simply_adds
-from tuple_out_cli.games.tuple_out.solver.limits import UnsolvableError, require_solvable_turn
+from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_after
+from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -39,8 +38,6 @@ Bools = NDArray[np.bool_]
 
 # The largest array that is made for one batch has about this many cells.
 _BATCH_CELLS = 400_000
-# Without a target, the effect of a turn is tried on this many scores.
-_SCORES_TRIED = 1000
 
 # glibc hands freed arrays back to the system, only to fault their pages in again, until it has
 # seen one larger block freed. This block is never touched, so it costs nothing.
@@ -56,14 +53,6 @@ class Stage(NamedTuple):
 
 
 _WHOLE_GRAPH = Stage(slice(0, None), slice(0, None), slice(0, None))
-
-
-class Scoring(Enum):
-    """This says what turns can do to a score."""
-
-    ADDS = auto()  # Every turn adds its points.
-    RISES = auto()  # Some turns add less than their points, but none takes any away.
-    FALLS = auto()  # Some turns lower the score.
 
 
 class TurnGraph:
@@ -97,7 +86,7 @@ class TurnGraph:
         self.stages = self._find_stages()
         self._batch_size = self._find_batch_size()
 
-    def place(self, hand: Hand) -> int:
+    def hand_number(self, hand: Hand) -> int:
         """Give the number of a hand."""
         return (hand.roll - 1) * len(self.roll_numbers) + self.roll_numbers[hand.dice]
 
@@ -126,33 +115,6 @@ class TurnGraph:
     def gains(self, before: int, rules: Rules) -> tuple[int, ...]:
         """Give the change that each ending makes to this score."""
         return tuple((self.after(before, rules) - before).tolist())
-
-    def scoring(self, rules: Rules) -> Scoring:
-        """Find what turns do to a score by trying each ending on each score.
-
-        A way of scoring that none of the solvers has a method for raises an error.
-        """
-        scores = np.arange(rules.target or _SCORES_TRIED)
-        adds = simply_adds(rules)
-        # A penalty lowers some score, even if that is past the scores that are tried.
-        falls = bool(np.any(self.endings.penalty))
-        for batch in self.batches(len(scores)):
-            after = self.after(scores[batch], rules)
-            gains = after - scores[batch, None]
-            if after.min() < 0 or gains.max() > self.best_points or gains[:, 0].any():
-                raise UnsolvableError(
-                    "The solver cannot handle these rules: it needs scores of 0 or more, which "
-                    "only a turn's points and penalties change."
-                )
-            if gains.min() < 0:
-                falls = True
-            if adds and (gains != self.ending_points).any():
-                adds = False
-        if falls:
-            return Scoring.FALLS
-        if adds:
-            return Scoring.ADDS
-        return Scoring.RISES
 
     def batches(self, count: int) -> Iterator[slice]:
         """Split so many separate problems into batches that fit in memory."""
@@ -183,6 +145,7 @@ class TurnGraph:
         _, *effects = zip(*endings, strict=True)
         columns: list[Numbers] = [np.array(each) if any(each) else each[0] for each in effects]
         self.endings = Ending._make([self.ending_points, *columns])
+        self.has_penalties = bool(np.any(self.endings.penalty))
         self.best_points = int(self.ending_points[-1])
 
     def _list_keeps(self) -> None:
@@ -201,8 +164,8 @@ class TurnGraph:
         self.stop = len(numbers)
         most_moves = max(len(moves) for moves in self.moves)
         self.options: Ints = np.full((len(self.hands), most_moves), self.stop, np.intp)
-        for place, rerolls in enumerate(rerolls_by_hand):
-            self.options[place, 1 : 1 + len(rerolls)] = rerolls
+        for hand_number, rerolls in enumerate(rerolls_by_hand):
+            self.options[hand_number, 1 : 1 + len(rerolls)] = rerolls
 
     def _list_links(self) -> None:
         dice = self.rules.dice

@@ -1,6 +1,5 @@
 """A game's win chances are solved where that is within the limits, and are otherwise estimated."""
 
-from abc import abstractmethod
 from functools import cached_property, lru_cache, reduce
 from typing import cast
 
@@ -40,23 +39,21 @@ _LISTED_COST = 4  # A listed position takes about so many times as long as one o
 _NEVER_SETTLES = "under these rules, perfect players never settle on one way to play"
 
 
-def valuation_for(rules: Rules, players: int, surplus: int = 0) -> Valuation:
+def valuation_for(rules: Rules, seat_count: int, surplus: int = 0) -> Valuation:
     """Choose the valuation for so many players. No players means that no scores are known.
 
     The valuation covers games that start on up to `surplus` points.
     """
     graph = turn_graph(rules)
-    # This raises an error for a way of scoring that no method here can handle.
-    graph.scoring(rules)
     rules = _ending_that_matters(rules, graph, surplus)
-    if players == 0:
+    if seat_count == 0:
         return ThisTurn(rules, graph)
-    if players == 1 and rules.turns:
+    if seat_count == 1 and rules.turns:
         return SoloPoints(rules, graph, surplus)
-    if players == 1:
+    if seat_count == 1:
         return SoloTurns(rules, graph)
-    exact = _exact_chances(rules, graph, players, surplus)
-    return exact or EstimatedChances(rules, graph, players, surplus)
+    exact = _exact_chances(rules, graph, seat_count, surplus)
+    return exact or EstimatedChances(rules, graph, seat_count, surplus)
 
 
 def _ending_that_matters(rules: Rules, graph: TurnGraph, surplus: int) -> Rules:
@@ -73,32 +70,32 @@ def _ending_that_matters(rules: Rules, graph: TurnGraph, surplus: int) -> Rules:
 
 
 def _exact_chances(
-    rules: Rules, graph: TurnGraph, players: int, surplus: int
+    rules: Rules, graph: TurnGraph, seat_count: int, surplus: int
 ) -> "ExactChances | None":
     """Choose the solver for a game, or give None if the game is past that solver's limits."""
     exact: ExactChances
-    if duel_solver.is_plain_duel(rules, graph, players):
+    if seat_count == 2 and not limits.unknown_keys(rules, limits.DUEL_KEYS):
         exact = DuelChances(rules, graph)
     else:
-        exact = _with_all_figures(rules, graph, players, surplus)
+        exact = _with_all_figures(rules, graph, seat_count, surplus)
     if not exact.solvable:
         return None
     return exact
 
 
 def _with_all_figures(
-    rules: Rules, graph: TurnGraph, players: int, surplus: int
+    rules: Rules, graph: TurnGraph, seat_count: int, surplus: int
 ) -> "GridChances | GeneralChances":
-    if players <= _MOST_GRID_SEATS and not limits.unknown_keys(rules, limits.GRID_KEYS):
-        return GridChances(rules, graph, players, surplus)
-    return GeneralChances(rules, graph, players, surplus)
+    if seat_count <= _MOST_GRID_SEATS and not limits.unknown_keys(rules, limits.GRID_KEYS):
+        return GridChances(rules, graph, seat_count, surplus)
+    return GeneralChances(rules, graph, seat_count, surplus)
 
 
-def _play_offs(rules: Rules, players: int) -> "dict[int, GridChances | GeneralChances]":
+def _play_offs(rules: Rules, seat_count: int) -> "dict[int, GridChances | GeneralChances]":
     """Give the game that settles a tie, for each number of leaders."""
     if not rules.tie_break:
         return {}
-    return {count: _play_off(play_off_rules(rules), count) for count in range(2, players + 1)}
+    return {count: _play_off(play_off_rules(rules), count) for count in range(2, seat_count + 1)}
 
 
 @lru_cache(8 * MOST_PLAY_OFF_ROUNDS)
@@ -122,23 +119,10 @@ def surplus_of(position: Position, rules: Rules) -> int:
     return surplus
 
 
-class ExactChances(Valuation):
-    """This is all that the rest of the program asks of the three exact solvers."""
+class DuelChances(Tabled):
+    """These chances come from the duel solver."""
 
     unit = "chance"
-
-    @property
-    @abstractmethod
-    def solvable(self) -> bool:
-        """Say whether the game is within this solver's limits."""
-
-    @abstractmethod
-    def game_figures(self) -> GameFigures:
-        """Give the figures of a game that starts with no points."""
-
-
-class DuelChances(Tabled, ExactChances):
-    """These chances come from the duel solver."""
 
     def __init__(self, rules: Rules, graph: TurnGraph) -> None:
         self._positions = duel_solver.positions_of(rules, graph)
@@ -171,19 +155,21 @@ class DuelChances(Tabled, ExactChances):
             return duel_solver.follow_duel(self._positions, values, report)
 
 
-class GridChances(Tabled, ExactChances):
+class GridChances(Tabled):
     """These chances come from the grid solver."""
 
-    def __init__(self, rules: Rules, graph: TurnGraph, players: int, surplus: int) -> None:
-        self.grid = ScoreGrid(rules, graph, players, surplus)
-        name = f"{players} seats in {self.grid.count} positions"
+    unit = "chance"
+
+    def __init__(self, rules: Rules, graph: TurnGraph, seat_count: int, surplus: int) -> None:
+        self.grid = ScoreGrid(rules, graph, seat_count, surplus)
+        name = f"{seat_count} seats in {self.grid.count} positions"
         # In the cache, the chances are followed by the start's figures, and then by the doubt.
-        self._chance_count = self.grid.count_with_finished * players
-        super().__init__(rules, graph, name, self._chance_count + figure_count(players) + 1)
+        self._chance_count = self.grid.count_with_finished * seat_count
+        super().__init__(rules, graph, name, self._chance_count + figure_count(seat_count) + 1)
 
     @cached_property
     def _play_offs(self) -> "dict[int, GridChances]":
-        return cast(dict[int, GridChances], _play_offs(self.rules, self.grid.players))
+        return cast(dict[int, GridChances], _play_offs(self.rules, self.grid.seat_count))
 
     @property
     def work(self) -> int:
@@ -214,20 +200,19 @@ class GridChances(Tabled, ExactChances):
     @cached_property
     def _solution(self) -> GridSolution:
         assert self.values is not None
-        chances = self.values[: self._chance_count].reshape(-1, self.grid.players)
+        chances = self.values[: self._chance_count].reshape(-1, self.grid.seat_count)
         return GridSolution(chances, self.values[self._chance_count : -1], float(self.values[-1]))
 
     def value(self, position: Position, who: int) -> Floats:
-        place = (who - position.seat) % self.grid.players
-        return np.asarray(self._solution.chances[self.number(position), place])
+        waits = (who - position.seat) % self.grid.seat_count
+        return np.asarray(self._solution.chances[self.grid.number(position), waits])
 
     def result(self, after: After, who: int) -> Floats:
         next_seat = after.position.seat
         finished = self.grid.finished(next_seat, after.leaders(self.rules))
-        return np.asarray(self._solution.chances[finished, (who - next_seat) % self.grid.players])
-
-    def number(self, position: Position) -> Ints:
-        return self.grid.number(position)
+        return np.asarray(
+            self._solution.chances[finished, (who - next_seat) % self.grid.seat_count]
+        )
 
     def start_figures(self) -> Floats:
         return self._solution.start
@@ -236,16 +221,18 @@ class GridChances(Tabled, ExactChances):
         return GameFigures.of(self.start_figures())
 
 
-class GeneralChances(ExactChances):
+class GeneralChances(Valuation):
     """These chances come from the general solver. It adds any position that a game cannot reach."""
 
-    def __init__(self, rules: Rules, graph: TurnGraph, players: int, surplus: int) -> None:
+    unit = "chance"
+
+    def __init__(self, rules: Rules, graph: TurnGraph, seat_count: int, surplus: int) -> None:
         super().__init__(rules, graph)
-        self._players = players
+        self._seat_count = seat_count
         self._surplus = surplus
-        self._listing = Listing(rules, graph, players)
-        self._start = starting_on([0] * players)
-        self._cache_key = cache_key(f"{players} seats, listed", rules)
+        self._listing = Listing(rules, graph, seat_count)
+        self._start = starting_on([0] * seat_count)
+        self._cache_key = cache_key(f"{seat_count} seats, listed", rules)
 
     @cached_property
     def _stored(self) -> Floats | None:
@@ -263,17 +250,15 @@ class GeneralChances(ExactChances):
 
     @cached_property
     def solvable(self) -> bool:
-        if self._players > limits.MAX_LISTED_SEATS:
+        if self._seat_count > limits.MAX_LISTED_SEATS:
             return False
         # A grid is counted at once, so most games that are too large are never listed.
-        if (
-            ScoreGrid(self.rules, self.graph, self._players, self._surplus).count
-            > self._most_positions
-        ):
+        grid = ScoreGrid(self.rules, self.graph, self._seat_count, self._surplus)
+        if grid.count > self._most_positions:
             return False
         if self._stored is not None:
             return True
-        play_offs = _play_offs(self.rules, self._players).values()
+        play_offs = _play_offs(self.rules, self._seat_count).values()
         return self._listed is not None and all(game.solvable for game in play_offs)
 
     @cached_property
@@ -281,7 +266,7 @@ class GeneralChances(ExactChances):
         """Give the solved game. In the cache, its doubt is followed by its keys and its figures."""
         play_offs = {}
         if self._stored is None:
-            games = _play_offs(self.rules, self._players)
+            games = _play_offs(self.rules, self._seat_count)
             play_offs = {count: game.start_figures() for count, game in games.items()}
         table = Table(self._listing, play_offs)
 
@@ -292,7 +277,7 @@ class GeneralChances(ExactChances):
             return np.concatenate([[table.doubt], table.keys.view(float), table.figures.ravel()])
 
         values = cached_values(self._cache_key, solve)
-        count = len(values) // (1 + figure_count(self._players))
+        count = len(values) // (1 + figure_count(self._seat_count))
         table.doubt = float(values[0])
         table.keys = values[1 : 1 + count].view(np.int64)
         table.figures = values[1 + count :].reshape(count, -1)
@@ -342,6 +327,9 @@ class GeneralChances(ExactChances):
         return len(keys) * self.graph.move_count * _LISTED_COST <= seconds * WORK_A_SECOND
 
 
+ExactChances = DuelChances | GridChances | GeneralChances
+
+
 class EstimatedChances(Valuation):
     """These chances come from the race estimate if it suits, and else from a duel with each rival.
 
@@ -350,17 +338,17 @@ class EstimatedChances(Valuation):
 
     unit = "chance"
 
-    def __init__(self, rules: Rules, graph: TurnGraph, players: int, surplus: int) -> None:
+    def __init__(self, rules: Rules, graph: TurnGraph, seat_count: int, surplus: int) -> None:
         super().__init__(rules, graph)
-        self._players = players
+        self._seat_count = seat_count
         self._surplus = surplus
-        suits_duel_estimate = players == 2 and simply_adds(rules)
+        suits_duel_estimate = seat_count == 2 and simply_adds(rules)
         self._is_race = not suits_duel_estimate and RaceEstimate.suits(rules, graph)
 
     @property
     def why_inexact(self) -> str:
-        if self._players > _MOST_GRID_SEATS:
-            return f"a game of {spelled(self._players)} is too large to solve exactly"
+        if self._seat_count > _MOST_GRID_SEATS:
+            return f"a game of {spelled(self._seat_count)} is too large to solve exactly"
         return limits.PAST_THE_LIMIT
 
     @cached_property
@@ -368,7 +356,7 @@ class EstimatedChances(Valuation):
         """Give the race estimate, if that is the one in use."""
         if not self._is_race:
             return None
-        race = RaceEstimate(self.rules, self.graph, self._players)
+        race = RaceEstimate(self.rules, self.graph, self._seat_count)
         if not race.is_complete:
             return None
         return race
@@ -390,7 +378,7 @@ class EstimatedChances(Valuation):
     def value(self, position: Position, who: int) -> Floats:
         if self.race:
             return self.race.chance(position, who)
-        rivals = [rival for rival in range(self._players) if rival != who]
+        rivals = [rival for rival in range(self._seat_count) if rival != who]
         duels = [self._chance_in_duel(position, who, rival) for rival in rivals]
         if len(duels) == 1:
             return duels[0]

@@ -132,13 +132,13 @@ class FinalScene(Scene):
             draw_seascape(canvas, DUSK, now.clock)
         drop = eased(now.progress, 0, 0.6)
         draw_headline(canvas, result(self._won), (WIDTH / 2, -40 + 112 * drop), 56)
-        players = len(self._view.names)
-        top = 452 - 36 * players
+        seat_count = len(self._view.names)
+        top = 452 - 36 * seat_count
         if self._news:
             top -= 34
         draw_parchment(canvas, (150, top, 660, 588 - top))
         canvas.paragraph(self._ending, (176, top + 16, 608, 46), 19, INK)
-        for seat in range(players):
+        for seat in range(seat_count):
             self._draw_row(canvas, seat, top + 84 + 36 * seat, now.progress)
         canvas.paragraph(self._news, (176, 488, 608, 36), 15, GREEN)
 
