@@ -13,13 +13,13 @@ from statistics import fmean
 from tests.benchmarks.measure import report
 from tuple_out_cli import api
 from tuple_out_cli.core.standings import Sample, wilson_interval
+from tuple_out_cli.games.tuple_out.analysis.sampling import simulator_of
 from tuple_out_cli.games.tuple_out.bots import OptimalBot
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
 from tuple_out_cli.games.tuple_out.coaching.skill import interval_of, is_clearly_better
 from tuple_out_cli.games.tuple_out.flow import Position
 from tuple_out_cli.games.tuple_out.rules import Rules, legal_moves
 from tuple_out_cli.games.tuple_out.scoring import judge_roll
-from tuple_out_cli.games.tuple_out.simulator.vector_games import Simulator
 
 RULES = {"faces": 4, "target": 20}
 RIVAL = "bot:threshold:8"
@@ -160,8 +160,7 @@ def seat_interval_misses(games=10_000, seeds=300):
     """Sample a game of four that is also solved, as `analyze` does those that are not."""
     rules = Rules(target=None, turns=1, reroll="all")
     exact = advisor_for(rules, 4).valuation.start([0] * 4)
-    bots = [OptimalBot(rules, 4)] * 4
-    simulator = Simulator(rules, bots, seed=0, starter=lambda number: 0)
+    simulator = simulator_of([OptimalBot(rules, 4)] * 4)
     missed = []
     for first in range(1, seeds * games, games):
         winners = simulator.results(range(first, first + games)).winners

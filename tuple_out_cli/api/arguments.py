@@ -131,7 +131,8 @@ def run_with(
     seats = _checked_seats(players)
     seated = read_players(seats)
     chosen = variant_with(variant, rules)
-    head_starts = read_head_starts(_head_start_texts(head_start), seated, chosen.rules, as_argument)
+    names = [player.name for player in seated]
+    head_starts = read_head_starts(head_start_texts(head_start), names, chosen.rules, as_argument)
     roster = Roster(seated, bool(rotate), head_starts, functions=_functions_of(seated, seats))
     return Run(chosen, roster, deals, JOBS)
 
@@ -157,7 +158,7 @@ def _functions_of(
     return dict(zip(players, functions, strict=True))
 
 
-def _head_start_texts(head_start: object) -> list[str]:
+def head_start_texts(head_start: object) -> list[str]:
     """Write the argument as `--head-start` would take it."""
     if head_start is None:
         return []

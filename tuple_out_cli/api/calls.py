@@ -13,6 +13,7 @@ from tuple_out_cli.api.arguments import (
     PlayerArgument,
     deals_with,
     entrant,
+    head_start_texts,
     one_or_many,
     optional_text,
     reader_for,
@@ -58,6 +59,8 @@ from tuple_out_cli.records.replay import replay, review_record
 from tuple_out_cli.records.stats.questions import answer, select
 from tuple_out_cli.table.table import Table
 
+HeadStart = Mapping[str, int] | Mapping[int, int] | str | None
+
 
 def new_game(
     players: Sequence[PlayerArgument],
@@ -65,7 +68,7 @@ def new_game(
     seed: int | None = None,
     first_game: int = 1,
     rotate: bool = True,
-    head_start: Mapping[str, int] | str | None = None,
+    head_start: HeadStart = None,
     variant: PathText | None = None,
     **rules: object,
 ) -> SteppedGame:
@@ -81,7 +84,7 @@ def play(
     seed: int | None = None,
     first_game: int = 1,
     rotate: bool = True,
-    head_start: Mapping[str, int] | str | None = None,
+    head_start: HeadStart = None,
     variant: PathText | None = None,
     **rules: object,
 ) -> Iterator[GameRecord]:
@@ -109,11 +112,13 @@ def simulate(
     seed: int | None = None,
     first_game: int = 1,
     rotate: bool = True,
+    head_start: HeadStart = None,
     variant: PathText | None = None,
     **rules: object,
 ) -> Simulation:
     """Give the totals of the games that `play` would give."""
-    run = run_with(players, variant, rules, deals_with(seed, first_game, games), rotate)
+    deals = deals_with(seed, first_game, games)
+    run = run_with(players, variant, rules, deals, rotate, head_start)
     require_bots(run.players)
     with Table(run) as table:
         batch = AuditedBatch(table, however_slow=bool(mistakes))
@@ -173,6 +178,8 @@ def advise(
     seat: int = 1,
     round: int = 1,
     rolls_made: int = 1,
+    extra_turn: bool = False,
+    missing: Sequence[int] = (),
     variant: PathText | None = None,
     **rules: object,
 ) -> Advice:
@@ -184,17 +191,25 @@ def advise(
     hand = read_roll(roll_text(roll, chosen), chosen, whole("rolls_made", rolls_made))
     if scores is not None:
         scores = wholes("scores", scores)
-    position = read_position(chosen, scores, whole("seat", seat), whole("round", round))
+    when = (whole("seat", seat), whole("round", round))
+    position = read_position(chosen, scores, *when, bool(extra_turn), wholes("missing", missing))
     names = seat_names(scores)
     advisor = advisor_for(chosen, len(names), position)
     return cast(Advice, as_json(advice(advisor, position, hand, names)))
 
 
-def analyze(variant: PathText | None = None, *, seats: int = 2, **rules: object) -> Analysis:
+def analyze(
+    variant: PathText | None = None,
+    *,
+    seats: int = 2,
+    head_start: HeadStart = None,
+    **rules: object,
+) -> Analysis:
     """Work out how fair, skilful, long and risky the rules are."""
     preset = preset_for(GAME, optional_text("variant", variant))
     GAME.apply_flags(preset.fields, rules, as_argument)
-    analyses = compare_rules([preset], seat_count(seats))
+    wishes = head_start_texts(head_start)
+    analyses = compare_rules([preset], seat_count(seats), False, wishes, as_argument)
     return cast(Analysis, as_json(next(analyses)))
 
 

@@ -23,6 +23,8 @@ class Turn(TypedDict):
     rerolled: list[list[int]]
     points: int
     penalty: NotRequired[int]
+    stolen: NotRequired[int]
+    stolen_from: NotRequired[int]
 
 
 class SeriesMark(TypedDict):
@@ -93,6 +95,7 @@ class Analysis(TypedDict):
     seat_chances: list[float]
     seat_intervals: list[list[float]] | None
     games_played: int | None
+    head_starts: list[int]
 
 
 class SweepRow(TypedDict):

@@ -1,6 +1,6 @@
 """This puts the analyses of any game's variants side by side."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -29,7 +29,9 @@ class Analyzed(Published, Generic[Figured]):
     doubts: list[str]
 
 
-def compare(presets: Sequence[Preset], seats: int) -> Iterator[Analyzed[Any]]:
+def compare(
+    presets: Sequence[Preset], analyze: Callable[[Any], msgspec.Struct]
+) -> Iterator[Analyzed[Any]]:
     """Analyze each preset in turn, after checking that all of them can be."""
     game = game_of(presets[0])
     if any(game_of(preset) is not game for preset in presets):
@@ -41,7 +43,7 @@ def compare(presets: Sequence[Preset], seats: int) -> Iterator[Analyzed[Any]]:
         for done, (preset, rules) in enumerate(zip(presets, rule_sets, strict=True), 1):
             yield Analyzed(
                 name=preset.name,
-                figures=game.analyze(rules, seats),
+                figures=analyze(rules),
                 summary=game.summarize(rules),
                 rules=game.write_rules(rules),
                 label=label_of(game, rules, preset),

@@ -253,7 +253,7 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
     def check_analyzable(self, rules: Rules) -> None:
         """Refuse at once any rules that are too large to analyze."""
 
-    def analyze(self, rules: Rules, seats: int = 2) -> msgspec.Struct:
+    def analyze(self, rules: Rules) -> msgspec.Struct:
         """Work out exact figures about the rules, for `variants analyze`."""
         raise UsageError(f"There is no exact analysis of {self.title}.")
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.text import UNSAFE, WIDE_COMMAS, plain_typing, quote, visible
@@ -128,6 +129,7 @@ class HeadStarts(msgspec.Struct, frozen=True):
 
     by_player: tuple[int, ...] = ()  # These are as the players are listed, and move with them.
     by_seat: tuple[int, ...] = ()  # These are in order of play, and stay with the seat.
+    by_number: bool | UnsetType = UNSET  # Those were asked for seat by seat, and not as `even`.
 
 
 def read_players(named: Iterable[str | Callable[..., object]]) -> tuple[Player, ...]:

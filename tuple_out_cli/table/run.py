@@ -104,7 +104,9 @@ class Roster:
         """Give what `--head-start` takes to ask for these head starts again."""
         starts = zip(self.players, self.head_starts.by_player, strict=False)
         words = [f"{player.name}={points}" for player, points in starts if points]
-        if self.head_starts.by_seat:
+        if self.head_starts.by_number:
+            words += [f"{seat}={points}" for seat, points in enumerate(self.head_starts.by_seat, 1)]
+        elif self.head_starts.by_seat:
             words.append(EVEN)
         return words
 

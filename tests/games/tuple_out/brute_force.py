@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 import numpy as np
 
@@ -33,6 +33,10 @@ def applying(dice, rules):
             "contains": not Counter(bonus.dice or ()) - counts,
             "at_least": total >= (bonus.total or 0),
             "at_most": total <= (bonus.total or 0),
+            "two_pair": sum(count >= 2 for count in counts.values()) >= 2,
+            "full_house": any(
+                counts[a] >= 3 and counts[b] >= 2 for a, b in permutations(counts, 2)
+            ),
             "tuple_out": False,
         }
         if bonus.when not in holds:  # one not written here is trusted

@@ -1,10 +1,12 @@
-"""Any rules for one to three players, by plain value iteration over every position at once."""
+"""Any rules and any number of players, by plain value iteration over every position at once."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tests.games.tuple_out.brute_force import SlowSolver, new_score, points, wins
+from tests.games.tuple_out.brute_force import SlowSolver, applying, new_score, points, wins
+
+MOST_POSITIONS = 6000
 
 
 class UnsettledError(Exception):
@@ -15,7 +17,8 @@ class Going(NamedTuple):
     round: int
     seat: int
     scores: tuple
-    first_at_target: int | None = None
+    is_extra: bool = False
+    missing: frozenset = frozenset()
 
 
 class PlayingOff(NamedTuple):
@@ -52,22 +55,35 @@ def following(position, roll, rules):
         if len(level) == 1 or position.round == 10:
             return Over(level, 0)
         return PlayingOff(position.round + 1, level[0], level, ())
-    round_number, _, before, first = position
-    scores = (*before[:seat], new_score(before[seat], roll, rules), *before[seat + 1 :])
-    solo_score = scores[0] if len(scores) == 1 else 0
+    scores = list(position.scores)
+    seats = len(scores)
+    bonuses = applying(roll, rules)
+    scores[seat] = new_score(scores[seat], roll, rules)
+    if seats > 1:
+        victim = max(((seat + step) % seats for step in range(1, seats)), key=scores.__getitem__)
+        loot = min(scores[victim], sum(bonus.steal for bonus in bonuses))
+        scores[victim] -= loot
+        scores[seat] += loot
+    scores = tuple(scores)
+    solo_score = scores[0] if seats == 1 else 0
     if wins(roll, rules):
         return Over((seat,), solo_score)
-    next_seat = (seat + 1) % len(scores)
-    if first is None and rules.target is not None and scores[seat] >= rules.target:
-        first = seat
-    if rules.last_turn:
-        is_over = first == next_seat
-    else:
-        is_over = first is not None and (next_seat == 0 or not rules.finish_round)
-    if not (is_over or (next_seat == 0 and round_number == rules.turns)):
-        return Going(
-            round_number + (next_seat == 0) if rules.turns else 1, next_seat, scores, first
-        )
+
+    at_target = [score >= (rules.target or np.inf) for score in scores]
+    is_over = any(at_target) and not (rules.finish_round or rules.last_turn)
+    missing = position.missing | {seat for bonus in bonuses if bonus.miss_turn}
+    if not (is_over or position.is_extra) and any(bonus.extra_turn for bonus in bonuses):
+        return Going(position.round, seat, scores, True, missing)
+    round_number = position.round
+    while not is_over:  # A go has just been played, or passed over.
+        seat = (seat + 1) % seats
+        if seat == 0:
+            is_over = round_number == rules.turns or (rules.finish_round and any(at_target))
+            round_number += bool(rules.turns)
+        is_over = is_over or (rules.last_turn and at_target[seat])
+        if not is_over and seat not in missing:
+            return Going(round_number, seat, scores, False, missing)
+        missing -= {seat}
     level = best_of(range(len(scores)), scores, rules)
     if rules.tie_break and len(level) > 1:
         return PlayingOff(1, level[0], level, ())
@@ -89,6 +105,8 @@ class SlowTable:
             for reached in row:
                 if self.places.setdefault(reached, len(self.positions)) == len(self.positions):
                     self.positions.append(reached)
+            if len(self.positions) > MOST_POSITIONS:  # Stealing can raise the scores for ever.
+                raise UnsettledError
             onward.append([self.places[reached] for reached in row])
         self.onward = np.array(onward)
         self.movers = np.array([position.seat or 0 for position in self.positions])

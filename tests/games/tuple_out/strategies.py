@@ -10,7 +10,7 @@ from tuple_out_cli.core.fields import Fields
 from tuple_out_cli.core.rule_keys import keys_of
 from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, EFFECTS
 from tuple_out_cli.games.tuple_out.bots import BOTS, Sight
-from tuple_out_cli.games.tuple_out.preset import UnplayableError, read_rules
+from tuple_out_cli.games.tuple_out.preset import UnplayableError, read_rules, write_rules
 from tuple_out_cli.games.tuple_out.rules import Rules
 
 ENDINGS = ("race", "finished round", "turn limit", "target and turns", "all three")
@@ -40,6 +40,8 @@ def values_of(key):
 
 
 def values_of_effect(effect):
+    if effect.between_players:  # These are rare, or no fast path would be tried.
+        return st.sampled_from([effect.default] * 7 + [True if effect.is_switch else 2])
     if effect.is_switch:
         return st.sampled_from([False, False, False, True])
     return st.sampled_from([0, 0, 1, 3, "all" if effect.takes_all else 0])
@@ -122,12 +124,30 @@ def rule_sets(
     is_golf = house and draw(st.sampled_from([False, False, True]))
     values["lowest_wins"] = st.just(is_golf)
     if is_golf:
-        harmless = bonuses(dice, faces, house).map(lambda keys: keys | {"penalty": 0})
+        harmless = bonuses(dice, faces, house).map(lambda keys: keys | {"penalty": 0, "steal": 0})
         values |= {"opening": st.none(), "exact_finish": st.none()}
         values["bonus"] = st.lists(harmless, max_size=3)
     if ending in ("race", "finished round"):
         values["turns"] = st.none()
     try:
-        return rules_of(**draw_keys(draw, values, house))
+        keys = draw_keys(draw, values, house)
+        if any(bonus.get("steal") for bonus in keys["bonus"]):
+            keys |= {"opening": None, "exact_finish": None}
+        return rules_of(**keys)
     except UnplayableError:
         assume(False)  # Any other refusal means that a key is drawn wrongly, and fails the test.
+
+
+@st.composite
+def rules_between_players(draw, **limits):
+    """Draw rules with any ending, to which one to three effects between players are added."""
+    keys = write_rules(draw(rule_sets(house=True, **limits)))
+    forbids_steal = any(keys.get(key) for key in ("lowest_wins", "opening", "exact_finish"))
+    effects = [key for key, row in EFFECTS.items() if row.between_players]
+    if forbids_steal:
+        effects.remove("steal")
+    for key in draw(st.lists(st.sampled_from(effects), min_size=1, max_size=3)):
+        when = draw(st.sampled_from(["tuple_out", "pair", "no_pair", "all_odd", "all_even"]))
+        value = True if EFFECTS[key].is_switch else draw(st.sampled_from([1, 2, 5, 1000]))
+        keys["bonus"].append({"when": when, key: value})
+    return rules_of(**keys)

@@ -8,13 +8,14 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.games.tuple_out.slow_table import Going, Over, following
-from tests.games.tuple_out.strategies import rule_sets, rules_of
-from tests.games.tuple_out.test_endings import SMALL, played
+from tests.games.tuple_out.strategies import rule_sets, rules_between_players, rules_of
+from tests.games.tuple_out.test_endings import played
 from tests.harness import new_home, run
 from tuple_out_cli.games.tuple_out import flow
 from tuple_out_cli.games.tuple_out.bonuses import EFFECTS, Bonus
 from tuple_out_cli.games.tuple_out.wording import explain
 
+SMALL = {"most_dice": 3, "most_faces": 3, "most_target": 8, "most_turns": 2}
 NAMES = ["ana", "bo", "cy", "di", "ed", "flo"]
 
 
@@ -31,7 +32,11 @@ def by_the_words(record, rules):
 
 @pytest.mark.slow
 @settings(max_examples=settings().max_examples * 2)
-@given(rule_sets(**SMALL), st.integers(1, 6), st.integers(0, 99))
+@given(
+    rule_sets(**SMALL, house=True) | rules_between_players(**SMALL),
+    st.integers(1, 6),
+    st.integers(0, 99),
+)
 def test_every_reader_of_a_record_finds_the_game_that_was_played(rules, seat_count, seed):
     names = NAMES[:seat_count]
     match, _, line = played(rules, [f"{name}=bot:random" for name in names], seed)

@@ -73,7 +73,7 @@ class VideoPoker(Game[Rules, State, State, Move, Cards, Event]):
             hands += [event for event in step.events if isinstance(event, Settled)]
         return review_game(hands, names[0], rules)
 
-    def analyze(self, rules: Rules, seats: int = 2) -> "Returns":
+    def analyze(self, rules: Rules) -> "Returns":
         # The analysis needs NumPy, which a game must not wait for.
         from tuple_out_cli.games.poker.analysis import analyze
 

@@ -4,6 +4,7 @@ Each kind of condition is one row of `CONDITIONS`, which has its test, its words
 Each thing that a bonus can do is one row of `EFFECTS`, which has its limits, version and words.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -35,6 +36,9 @@ class Bonus:
     ends_turn: bool = False
     name: str = field(default="", compare=False)
     wins: bool = False
+    steal: int = 0
+    miss_turn: bool = False
+    extra_turn: bool = False
 
     def applies(self, dice: Dice, tupled: Dice) -> bool:
         """Say whether this applies to a roll. `tupled` are the dice that tuple out, if any do."""
@@ -78,6 +82,9 @@ class Ending(NamedTuple):
     points: int = 0
     penalty: int = 0
     wins: bool = False
+    steal: int = 0
+    miss_turn: bool = False
+    extra_turn: bool = False
 
 
 def ending_of(points: int, bonuses: Sequence[Bonus]) -> Ending:
@@ -98,7 +105,7 @@ class Effect(NamedTuple):
     least: int = 0
     most: int = MAX_BONUS_POINTS
     takes_all: bool = False  # If set, the value "all" stands for a whole score.
-    in_play_off: bool = True
+    between_players: bool = False  # A play-off knows no such effect, and no fast path does.
 
     @property
     def is_switch(self) -> bool:
@@ -114,9 +121,14 @@ def _penalty_words(penalty: int) -> str:
 EFFECTS = {
     "points": Effect(lambda points: f"{points:+}", since=1, least=-MAX_BONUS_POINTS),
     "multiplier": Effect(lambda times: f"x{times}", since=1, default=1, most=MAX_MULTIPLIER),
-    "penalty": Effect(_penalty_words, since=2, takes_all=True, in_play_off=False),
+    "penalty": Effect(_penalty_words, since=2, takes_all=True),
     "ends_turn": Effect(lambda _: "the turn ends", since=2, default=False),
     "wins": Effect(lambda _: "you win the game", since=3, default=False),
+    "steal": Effect(
+        lambda most: f"steal {most:,} from the top rival", since=4, between_players=True
+    ),
+    "miss_turn": Effect(lambda _: "miss your next turn", 4, default=False, between_players=True),
+    "extra_turn": Effect(lambda _: "go again", since=4, default=False, between_players=True),
 }
 
 
@@ -168,6 +180,11 @@ _DICE = Detail(
 
 def _has_pair(dice: Dice, bonus: Bonus) -> bool:
     return any(dice.count(face) > 1 and bonus.face in (None, face) for face in dice)
+
+
+def _has_groups(dice: Dice, largest: int, second: int) -> bool:
+    counts = sorted(Counter(dice).values(), reverse=True)
+    return len(counts) > 1 and counts[0] >= largest and counts[1] >= second
 
 
 def _contains(dice: Dice, bonus: Bonus) -> bool:
@@ -236,6 +253,16 @@ CONDITIONS = {
         takes=_TOTAL,
         since=2,
     ),
+    "two_pair": Condition(
+        holds=lambda dice, _: _has_groups(dice, 2, 2),
+        words=lambda _: "two pairs",
+        since=4,
+    ),
+    "full_house": Condition(
+        holds=lambda dice, _: _has_groups(dice, 3, 2),
+        words=lambda _: "a full house",
+        since=4,
+    ),
     "tuple_out": Condition(
         holds=lambda tupled, bonus: bonus.face is None or bonus.face in tupled,
         words=lambda bonus: _with_face("a tuple out", "on", bonus),
@@ -250,7 +277,15 @@ CONDITIONS = {
 
 _COMMON_KEYS = ("when", "unless", *EFFECTS, "name")
 _DETAIL_KEYS = {row.takes.key for row in CONDITIONS.values() if row.takes}
-_SYNONYMS = {"if": "when", "cost": "penalty", "lose": "penalty", "label": "name", "win": "wins"}
+_SYNONYMS = {
+    "if": "when",
+    "cost": "penalty",
+    "lose": "penalty",
+    "label": "name",
+    "win": "wins",
+    "again": "extra_turn",
+    "skip": "miss_turn",
+}
 
 
 def read_bonus_keys(fields: Fields, outer_keys: Collection[str]) -> Bonus:

@@ -9,9 +9,9 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.match import Seat
 from tuple_out_cli.core.text import quote, suggest, whole_number
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.flow import starting_on
+from tuple_out_cli.games.tuple_out.flow import Position, after_turn, for_gains, starting_on
 from tuple_out_cli.games.tuple_out.rules import STOP, Dice, Move, Rules, legal_moves, merit
-from tuple_out_cli.games.tuple_out.scoring import score_after, score_turn, simply_adds
+from tuple_out_cli.games.tuple_out.scoring import score_turn
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Bot(Seat[State, Move]):
         self.rules = rules
         self.seat_count = seat_count
         self.points = points
-        self.score_matters = not simply_adds(rules)
+        self.score_matters = not rules.simply_adds
 
 
 class RandomBot(Bot):
@@ -105,7 +105,7 @@ class EasyBot(Bot):
         hand = view.hand
         if hand.wins:
             return STOP
-        after = score_after(position.own_score, hand.ending, rules)
+        after = after_turn(position, hand.ending, rules).position.scores[position.seat]
         if not rules.lowest_wins:
             if rules.target and after >= rules.target:
                 return STOP
@@ -128,9 +128,9 @@ class EasyBot(Bot):
 
 
 class GreedyBot(Bot):
-    """This bot plays for the largest expected gain in its score this turn."""
+    """This bot plays for the largest expected gain in its score this turn, by stealing too."""
 
-    looks_at = Sight.DICE
+    looks_at = Sight.DICE  # Under rules between players, the simulator shows it the scores too.
 
     def prepare(self) -> None:
         require_solvable_turn(self.rules)
@@ -140,24 +140,29 @@ class GreedyBot(Bot):
         graph = turn_graph(self.rules)
 
         @lru_cache(_REMEMBERED_HANDS // len(graph.hands))
-        def moves_on(score: int | None) -> dict[tuple[Dice, int], Move]:
-            """Give the move for each hand's dice and roll, on this score or with none at all."""
-            gains = None if score is None else graph.gains(score, self.rules)
+        def moves_for(gains: tuple[int, ...] | None) -> dict[tuple[Dice, int], Move]:
+            """Give the move for each hand's dice and roll. Without gains, only the points count."""
             policy = greedy_play(graph, gains).policy[0].tolist()
             choices = zip(graph.hands, graph.moves, policy, strict=True)
             return {(hand.dice, hand.roll): moves[best] for hand, moves, best in choices}
 
-        self._moves_on = moves_on
-        self._by_dice = {dice: move for (dice, _), move in moves_on(None).items()}
-        self._dice_suffice = not (self.score_matters or self.rules.max_rolls)
+        @lru_cache(_REMEMBERED_HANDS // len(graph.ending_points))
+        def gains_in(position: Position) -> tuple[int, ...]:
+            return tuple(graph.gains(position, self.rules).tolist())
+
+        self._moves_for = moves_for
+        self._gains_in = gains_in
+        self._by_dice = {dice: move for (dice, _), move in moves_for(None).items()}
+        self._scores_matter = self.score_matters or self.rules.between_players
+        self._dice_suffice = not (self._scores_matter or self.rules.max_rolls)
 
     def choose(self, view: State) -> Move:
         if self._dice_suffice:
             return self._by_dice[view.hand.dice]
-        score = None
-        if self.score_matters and view.play_off is None:
-            score = view.own_score
-        return self._moves_on(score)[view.hand.dice, view.hand.roll]
+        gains = None
+        if self._scores_matter and view.play_off is None:
+            gains = self._gains_in(for_gains(view.position, self.rules))
+        return self._moves_for(gains)[view.hand.dice, view.hand.roll]
 
 
 class OptimalBot(Bot):

@@ -1,5 +1,6 @@
 """These are the words beside the dice and the scores, on a terminal and on a page alike."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +15,6 @@ from tuple_out_cli.games.tuple_out.scoring import (
     can_finish_from,
     can_reach,
     score_dice,
-    score_turn,
     tuple_out_total,
 )
 from tuple_out_cli.games.tuple_out.stakes import (
@@ -50,9 +50,12 @@ _FATES = {
 def round_note(state: State, rules: Rules) -> str:
     if state.play_off is not None:
         return f"play-off round {state.play_off.rules.play_off_round}"
+    note = f"round {state.position.round}"
     if rules.turns:
-        return f"round {state.position.round} of {rules.turns}"
-    return f"round {state.position.round}"
+        note += f" of {rules.turns}"
+    if state.position.is_extra:
+        note += ", extra turn"
+    return note
 
 
 def bonus_notes(hand: Hand) -> list[str]:
@@ -69,6 +72,24 @@ def turn_effect(state: State, hand: Hand, rules: Rules) -> str:
     """Say what it does to end this turn with this hand, in words that follow its player's name."""
     played, played_rules = state.in_play(rules)
     return what_stopping_does(played.own_score, hand, played_rules)
+
+
+def aftermath(ended: TurnEnded, names: Sequence[str]) -> list[str]:
+    """Say what a turn has done to the other players, and to the order of play."""
+    after = ended.after
+    mover = names[ended.position.seat]
+    sentences = []
+    if after.stolen:
+        sentences.append(f"{mover} steals {after.stolen:,} from {names[after.stolen_from]}.")
+    if after.position.is_extra and not after.is_over:
+        sentences.append(f"{mover} goes again!")
+    if ended.hand.ending.miss_turn and after.position.is_missing(ended.position.seat):
+        sentences.append(f"{mover} will miss a turn.")
+    for step in range(1, len(names) + 1):
+        seat = (ended.position.seat + step) % len(names)
+        if after.passed >> seat & 1:
+            sentences.append(f"{names[seat]} misses this turn.")
+    return sentences
 
 
 def tuple_out_notes(state: State, hand: Hand, name: str, rules: Rules) -> list[Note]:
@@ -115,10 +136,13 @@ def _stopping_notes(position: Position, hand: Hand, rules: Rules) -> list[Note]:
         return notes
     if why := why_nothing_counts(position.own_score, hand, rules):
         return [Note(f"{why.capitalize()}.", "bad")]
+    notes = []
+    if hand.ending.extra_turn and position.is_extra:
+        notes.append(Note("But an extra turn earns no other.", "aside"))
     total = after_turn(position, hand.ending, rules).position.scores[position.seat]
-    if total == hand.points:
-        return []
-    return [Note(f"Stopping makes {total:,} in all.", "aside")]
+    if total != hand.points:
+        notes.append(Note(f"Stopping makes {total:,} in all.", "aside"))
+    return notes
 
 
 def _one_more_notes(score: int, hand: Hand, rules: Rules) -> list[Note]:
@@ -149,6 +173,8 @@ def _result_of_tuple_out(face: int, score: int, hand: Hand, rules: Rules) -> Not
     loss = f"you lose this turn's {hand.points:,}"
     if taken := min(score, sum(bonus.penalty for bonus in bonuses)):
         loss += f", and {taken:,} of your score"
+    if any(bonus.miss_turn for bonus in bonuses):
+        loss += ", and your next turn"
     return Note(f"{loss}.", "caution")
 
 
@@ -157,10 +183,17 @@ def stop_offer(state: State, rules: Rules) -> str:
     if state.hand.wins:
         return "win the game"
     position, rules = state.in_play(rules)
-    taken, added = score_turn(position.own_score, state.hand.ending, rules)
-    if taken:
-        return f"lose {taken:,}, then score {added:,}"
-    return f"score {added:,}"
+    after = after_turn(position, state.hand.ending, rules)
+    deeds = [f"score {after.added:,}"]
+    if after.taken:
+        deeds = [f"lose {after.taken:,}, then score {after.added:,}"]
+    if after.stolen:
+        deeds.append(f"steal {after.stolen:,}")
+    if after.position.is_extra and not after.is_over:
+        deeds.append("go again")
+    if state.hand.ending.miss_turn and not after.is_over:
+        deeds.append("miss a turn")
+    return listed(deeds)
 
 
 def how_turn_ended(hand: Hand, rules: Rules) -> str:
@@ -194,7 +227,9 @@ def progress_note(state: State, seat: int, rules: Rules) -> str:
         return "the winner"
     if state.play_off is not None:
         return _play_off_note(state.play_off, seat)
-    if state.actor != NOBODY and _is_last_turn_of_many(state.position, rules):
+    # Under rules between players, nobody has finished or is out of reach until the game is over.
+    is_settling = state.actor != NOBODY and not rules.between_players
+    if is_settling and _is_last_turn_of_many(state.position, rules):
         return _last_turn_note(state.position, seat, rules)
     parts = []
     if rules.target is not None:
@@ -212,6 +247,8 @@ def progress_note(state: State, seat: int, rules: Rules) -> str:
         if seat >= state.seat:  # This round's turn is still to come.
             turns_left += 1
         parts.append(f"{counted(turns_left, 'turn')} left")
+    if state.actor != NOBODY and state.position.is_missing(seat):
+        parts.append("misses a turn")
     return ", ".join(parts)
 
 
@@ -260,7 +297,7 @@ def stake_note(state: State, rules: Rules, name: str | None = None) -> str:
     if need := _need(played, rules):
         who_needs = f"{name} needs" if name else "you need"
         return f"Last turn: {who_needs} {need}{other_way}."
-    if _is_out_of_reach(played, rules):
+    if _is_out_of_reach(played, rules) and not rules.between_players:
         only_way = f", so only {listed(outright, 'or')} can win" if outright else ""
         return f"Last turn: the best score is out of reach{only_way}."
     return "Last turn."

@@ -18,6 +18,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     Numbers,
     PlayOffRules,
     Rules,
+    anywhere,
     play_off_rules,
     where,
     winning_seats,
@@ -34,6 +35,11 @@ class Position(msgspec.Struct, frozen=True, gc=False):
     round: int
     scores: tuple[int, ...]
     play_off: "PlayOff | None" = None
+    is_extra: bool = False  # This turn is an extra one.
+    missing: int = 0  # Bit n is on while seat n has a go to miss.
+
+    def is_missing(self, seat: int) -> bool:
+        return self.missing >> seat & 1 == 1
 
     @property
     def own_score(self) -> int:
@@ -66,6 +72,9 @@ class After(msgspec.Struct, frozen=True, gc=False):
     has_won: bool  # The mover has won outright, whatever the scores.
     taken: int  # The mover's score lost so much, and then gained what was `added`.
     added: int
+    stolen: int = 0
+    stolen_from: int = 0
+    passed: int = 0  # Bit n is on if the go of seat n has been passed over.
 
     def leaders(self, rules: Rules) -> list[Numbers]:
         """Say of each seat whether it leads, which is to win if the game is over."""
@@ -89,16 +98,65 @@ def after_turn(position: Position, ending: Ending, rules: Rules) -> After:
     scores = list(position.scores)
     taken, added = score_turn(scores[mover], ending, rules)
     scores[mover] = scores[mover] - taken + added
-    is_over = ending.wins | _scores_end_game(scores, mover, position.round, rules)
-    seat = (mover + 1) % len(scores)
-    following = Position(seat, position.round + (seat == 0), tuple(scores))
-    return After(following, is_over, mover, ending.wins, taken, added)
+    if not rules.between_players:
+        is_over = ending.wins | _scores_end_game(scores, mover, position.round, rules)
+        seat = (mover + 1) % len(scores)
+        following = Position(seat, position.round + (seat == 0), tuple(scores))
+        return After(following, is_over, mover, ending.wins, taken, added)
+
+    stolen, victim = _steal(scores, mover, ending.steal)
+    is_over = ending.wins
+    if rules.target and rules.is_race:
+        is_over = is_over | (scores[mover] >= rules.target)
+    missing = position.missing | ending.miss_turn * 2**mover
+    goes_again = ending.extra_turn > position.is_extra
+    following = Position(mover, position.round, tuple(scores), None, goes_again, missing)
+    following, is_over = _pass_the_dice(following, is_over, rules)
+    passed = missing - following.missing
+    return After(following, is_over, mover, ending.wins, taken, added, stolen, victim, passed)
+
+
+def _steal(scores: list[Numbers], mover: int, most: Numbers) -> tuple[Numbers, Numbers]:
+    """Move points from the rival who has most to the mover. Give the points, and that seat."""
+    rivals = [*range(mover + 1, len(scores)), *range(mover)]
+    victim: Numbers = mover
+    highest: Numbers = 0
+    for rival in rivals:
+        victim = where(scores[rival] > highest, rival, victim)
+        highest = where(scores[rival] > highest, scores[rival], highest)
+    stolen = where(most > highest, highest, most)
+    for rival in rivals:
+        scores[rival] = scores[rival] - stolen * (victim == rival)
+    scores[mover] = scores[mover] + stolen
+    return stolen, victim
+
+
+def _pass_the_dice(position: Position, is_over: Numbers, rules: Rules) -> tuple[Position, Numbers]:
+    """Unless the turn is to be an extra one, go on to the next seat that has no go to miss."""
+    seat = position.seat
+    round_number = position.round
+    is_passing = (position.is_extra | is_over) == 0
+    while anywhere(is_passing):
+        is_over = is_over | (
+            is_passing & _scores_end_game(position.scores, seat, round_number, rules)
+        )
+        seat = (seat + 1) % len(position.scores)
+        round_number += seat == 0
+        is_missed = is_passing & position.is_missing(seat) & (is_over == 0)
+        position = replace(
+            position,
+            seat=where(is_passing, seat, position.seat),
+            round=where(is_passing, round_number, position.round),
+            missing=position.missing - is_missed * 2**seat,
+        )
+        is_passing = is_missed
+    return position, is_over
 
 
 def _scores_end_game(
     scores: Sequence[Numbers], seat: int, round_number: int, rules: Rules
 ) -> Numbers:
-    """Say whether the game ends now that this seat has played."""
+    """Say whether the game ends now that this seat's go is over."""
     is_round_complete = seat == len(scores) - 1
     if is_round_complete and round_number == rules.turns:
         return True
@@ -122,7 +180,7 @@ def with_play_offs(position: Position, ending: Ending, rules: Rules) -> tuple[Af
         if not after.is_over:
             return after, ()
         seats = tuple(range(len(position.scores)))
-        standing = replace(position, scores=after.position.scores)
+        standing = Position(position.seat, position.round, after.position.scores)
     else:
         rules = play_off.rules
         after = after_turn(play_off.position, ending, rules)
@@ -138,6 +196,13 @@ def with_play_offs(position: Position, ending: Ending, rules: Rules) -> tuple[Af
         play_off = replace(play_off, position=after.position)
     following = Position(seats[play_off.position.seat], position.round, standing.scores, play_off)
     return replace(after, position=following, is_over=False), ()
+
+
+def for_gains(position: Position, rules: Rules) -> Position:
+    """Keep only as much of a position as bears on what a turn adds to its player's score."""
+    if rules.between_players:
+        return Position(position.seat, 1, position.scores)
+    return starting_on([position.own_score])
 
 
 def turns_ahead(position: Position, rules: Rules) -> Iterator[Position]:

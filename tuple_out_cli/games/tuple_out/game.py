@@ -13,7 +13,7 @@ from tuple_out_cli.games.tuple_out import bots, dice, notation, preset, record, 
 from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, EFFECTS
 from tuple_out_cli.games.tuple_out.coaching import export
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State
-from tuple_out_cli.games.tuple_out.head_starts import why_no_start
+from tuple_out_cli.games.tuple_out.head_starts import check_starts
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, can_tie, format_version, merit
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 from tuple_out_cli.games.tuple_out.turn_figures import TurnFigures
@@ -94,10 +94,7 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         return Engine(rules, [0] * seat_count)
 
     def engine_from(self, rules: Rules, starts: Sequence[int]) -> Engine:
-        for start in starts:
-            why = why_no_start(start, rules)
-            if why:
-                raise UsageError(f"A head start of {start:,} {why}.")
+        check_starts(starts, rules)
         return Engine(rules, starts)
 
     def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> dice.Roller:
@@ -129,10 +126,10 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     def check_analyzable(self, rules: Rules) -> None:
         require_solvable_turn(rules)
 
-    def analyze(self, rules: Rules, seats: int = 2) -> "Analysis":
+    def analyze(self, rules: Rules, starts: Sequence[int] = (0, 0)) -> "Analysis":
         from tuple_out_cli.games.tuple_out.analysis.figures import analyze
 
-        return analyze(rules, seats)
+        return analyze(rules, starts)
 
     def review(self, rules: Rules, steps: Sequence[AnyStep], names: Sequence[str]) -> "Review":
         from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for

@@ -5,7 +5,7 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
-from tuple_out_cli.core.players import EVEN, HeadStarts, Player, name_key
+from tuple_out_cli.core.players import EVEN, HeadStarts, name_key
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.text import plain_typing, quote, suggest, whole_number
 from tuple_out_cli.games.tuple_out.flow import starting_on
@@ -21,39 +21,59 @@ _PASSES = 3
 
 
 def read_head_starts(
-    wishes: Sequence[str], players: Sequence[Player], rules: Rules, spell: Spelling = as_flag
+    wishes: Sequence[str], names: Sequence[str], rules: Rules, spell: Spelling = as_flag
 ) -> HeadStarts:
-    """Read words such as "kit=15" and "even". Commas may join several of them."""
+    """Read words such as "kit=15", "2=5" for a seat, and "even". Commas may join several."""
     flag = spell("head_start")
     words = []
     for text in wishes:
         words += [part.strip() for part in plain_typing(text).split(",")]
-    keys = [name_key(player.name) for player in players]
-    given: dict[int, int] = {}
-    by_seat: tuple[int, ...] = ()
     if words and rules.lowest_wins:
         raise UsageError(f"{flag} cannot go with lowest_wins, under which points are no help.")
+    keys = [name_key(name) for name in names]
+    numbers = [str(seat + 1) for seat in range(len(names))]
+    given: dict[str, int] = {}
+    by_seat: tuple[int, ...] = ()
     for word in words:
         if word.lower() == EVEN:
-            by_seat = even_starts(rules, len(players))
+            by_seat = even_starts(rules, len(names))
             continue
         name, _, number = word.rpartition("=")
         points = whole_number(number)
         if not name or points is None or points < 0:
-            raise UsageError(
-                f"{flag} takes a name and its points, as in kit=15, or {EVEN}, not {quote(word)}."
-            )
-        if name_key(name) not in keys:
-            advice = suggest(name, [player.name for player in players])
+            example = "a name and its points, as in kit=15"
+            if not any(names):
+                example = "a seat and its points, as in 2=5"
+            raise UsageError(f"{flag} takes {example}, or {EVEN}, not {quote(word)}.")
+        if name_key(name) not in keys + numbers:
+            advice = suggest(name, names) if any(names) else f"The seats are 1 to {len(names)}."
             raise UsageError(f"{flag}: {quote(name)} is not playing. {advice}")
-        place = keys.index(name_key(name))
-        if given.get(place, points) != points:
+        if given.setdefault(name_key(name), points) != points:
             raise UsageError(f"{flag} is given twice for {quote(name)}. Remove one.")
-        given[place] = points
+
     by_player: tuple[int, ...] = ()
-    if given:
-        by_player = tuple(given.get(place, 0) for place in range(len(players)))
-    return HeadStarts(by_player, by_seat)
+    if not given.keys().isdisjoint(keys):
+        by_player = tuple(given.pop(key, 0) for key in keys)
+    if not given:
+        return HeadStarts(by_player, by_seat)
+    pairs = zip(numbers, by_seat or [0] * len(names), strict=True)
+    by_seat = tuple(given.get(number, 0) + even for number, even in pairs)
+    return HeadStarts(by_player, by_seat, by_number=True)
+
+
+def starts_by_seat(
+    wishes: Sequence[str], seat_count: int, rules: Rules, spell: Spelling
+) -> tuple[int, ...]:
+    """Read the head starts of seats that have no names."""
+    starts = read_head_starts(wishes, [""] * seat_count, rules, spell).by_seat
+    check_starts(starts, rules)
+    return starts or (0,) * seat_count
+
+
+def check_starts(starts: Sequence[int], rules: Rules) -> None:
+    for start in starts:
+        if why := why_no_start(start, rules):
+            raise UsageError(f"A head start of {start:,} {why}.")
 
 
 def why_no_start(score: int, rules: Rules) -> str | None:

@@ -22,13 +22,14 @@ from tuple_out_cli.core.programs.program import (
 from tuple_out_cli.core.text import listed, quote, suggest, visible
 from tuple_out_cli.games.tuple_out.bonuses import MAX_FACE
 from tuple_out_cli.games.tuple_out.engine import State
+from tuple_out_cli.games.tuple_out.flow import after_turn
 from tuple_out_cli.games.tuple_out.preset import write_rules
 from tuple_out_cli.games.tuple_out.rules import STOP, Move, Rules, kept_dice, rolls_left
-from tuple_out_cli.games.tuple_out.scoring import score_turn, simply_adds
+from tuple_out_cli.games.tuple_out.scoring import score_turn
 from tuple_out_cli.games.tuple_out.stakes import is_last_turn, points_to_beat
 
 _LISTS = (list, tuple)
-_TURN_KEYS = {"dice", "free", "points", "penalty", "rolls_left", "wins", "rules"}
+_TURN_KEYS = {"dice", "free", "points", "penalty", "rolls_left", "wins", "miss_turn", "rules"}
 _REMEMBERED_VIEWS = 500_000
 _VIEWS_PER_CHECK = 8
 
@@ -44,6 +45,9 @@ class BonusKeys(TypedDict):
     penalty: NotRequired[int | Literal["all"]]
     ends_turn: NotRequired[bool]
     wins: NotRequired[bool]
+    steal: NotRequired[int]
+    miss_turn: NotRequired[bool]
+    extra_turn: NotRequired[bool]
     name: NotRequired[str]
 
 
@@ -88,6 +92,10 @@ class View(TypedDict):
     last_turn: NotRequired[bool]
     to_beat: NotRequired[int | None]
     play_off: NotRequired[PlayOffView | None]
+    steal: NotRequired[int]
+    extra_turn: NotRequired[bool]
+    miss_turn: NotRequired[bool]
+    missing: NotRequired[list[bool]]
 
 
 class Promise:
@@ -234,10 +242,16 @@ def view_for_bots(state: State, rules: Rules, rule_keys: object, number: int) ->
     }
     if rules.max_rolls:
         view["rolls_left"] = rolls_left(hand, rules)
-    if not simply_adds(rules):
+    if not rules.simply_adds:
         view["penalty"] = taken
-    if rules.bonus and any(bonus.wins for bonus in rules.bonus):
+    if "wins" in rules.effects:
         view["wins"] = hand.wins
+    if rules.between_players:
+        after = after_turn(played, hand.ending, played_rules)
+        view["steal"] = after.stolen
+        view["extra_turn"] = after.position.is_extra and not after.is_over
+        view["miss_turn"] = hand.ending.miss_turn
+        view["missing"] = [position.is_missing(seat) for seat in range(len(position.scores))]
     if rules.last_turn or rules.tie_break or rules.lowest_wins:
         view["last_turn"] = is_last_turn(played, played_rules)
         view["to_beat"] = points_to_beat(played, played_rules)

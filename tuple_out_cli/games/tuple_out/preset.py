@@ -3,7 +3,7 @@
 A key that is a switch or a whole number needs nothing here: it is read and written from its field.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement, islice
 
@@ -17,6 +17,7 @@ from tuple_out_cli.core.text import counted, plain_typing, spelled
 from tuple_out_cli.core.variant import rule_words
 from tuple_out_cli.games.tuple_out.bonuses import (
     CONDITIONS,
+    EFFECTS,
     MAX_DICE,
     MAX_FACE,
     Bonus,
@@ -30,7 +31,6 @@ from tuple_out_cli.games.tuple_out.scoring import (
     judge_roll,
     score_after,
     score_dice,
-    simply_adds,
     turn_endings,
 )
 
@@ -141,6 +141,28 @@ def apply_flags(fields: Fields, flags: Mapping[str, object], spell: Spelling = a
             fields.override(key, value, spell)
 
 
+def with_bonuses_varied(own: Sequence[Fields], swept: Sequence[Fields]) -> list[Fields]:
+    """Lay each swept bonus over the first of a preset's own that has its condition, or add it."""
+    tables = list(own)
+    conditions: list[Bonus | None] = [_condition_of(table) for table in own]
+    for table in swept:
+        if _condition_of(table) in conditions:
+            index = conditions.index(_condition_of(table))
+            changes = {key: table.raw(key) for key in (*EFFECTS, "name") if key in table}
+            tables[index] = tables[index].but(changes)
+            conditions[index] = None
+        else:
+            tables.append(table)
+    return tables
+
+
+def _condition_of(table: Fields) -> Bonus:
+    bonus = read_bonus_keys(table, _KEYS)
+    return Bonus(
+        bonus.when, face=bonus.face, total=bonus.total, dice=bonus.dice, unless=bonus.unless
+    )
+
+
 def write_rules(rules: Rules) -> Json:
     """Give the keys as a record keeps them."""
     bonuses = [write_bonus_keys(bonus) for bonus in rules.bonus]
@@ -174,7 +196,7 @@ def why_unplayable(rules: Rules) -> str | None:
     cause = _why_at_odds(rules) or _why_scoreless(rules) or _why_never_met(rules)
     if cause:
         return cause
-    if simply_adds(rules):
+    if rules.simply_adds:
         return None
     if different_rolls(rules) <= MOST_ROLLS_LISTED:
         return _why_unwinnable(rules)
@@ -195,7 +217,12 @@ def _why_at_odds(rules: Rules) -> str | None:
         return "last_turn needs a target to reach. Set target, or remove last_turn."
     if rules.last_turn and rules.finish_round:
         return "last_turn and finish_round are two ways to end a race. Remove one."
-    if rules.lowest_wins and not simply_adds(rules):
+    for key in ("lowest_wins", "opening", "exact_finish"):
+        if "steal" in rules.effects and getattr(rules, key):
+            return (
+                f"steal cannot go with {key}, under which a point is not always a gain. Remove one."
+            )
+    if rules.lowest_wins and not rules.simply_adds:
         other = "a penalty"
         if rules.opening or rules.exact_finish:
             other = "opening" if rules.opening else "exact_finish"
@@ -281,7 +308,7 @@ def _why_unwinnable(rules: Rules) -> str | None:
             f"no sum of turn scores makes exactly {target:,}{first}, so nobody can ever win. "
             "Change the target, or remove exact_finish."
         )
-    if rules.turns is None and not _may_reach(target, endings, rules):
+    if not (rules.turns or rules.between_players or _may_reach(target, endings, rules)):
         return (
             f"every way to {target:,} is barred by a penalty, so nobody can ever win. "
             "Lower the penalty or the target."

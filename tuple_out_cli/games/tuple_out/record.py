@@ -35,6 +35,8 @@ class Turn(msgspec.Struct, gc=False):
     rerolled: tuple[Dice, ...]
     points: Annotated[int, msgspec.Meta(ge=0, le=MAX_POINTS)]
     penalty: int | UnsetType = UNSET
+    stolen: int | UnsetType = UNSET
+    stolen_from: int | UnsetType = UNSET
 
 
 def history(events: Sequence[Event]) -> Json:
@@ -52,6 +54,9 @@ def history(events: Sequence[Event]) -> Json:
             turn = Turn(event.position.seat, tuple(rolls), tuple(rerolled), event.after.added)
             if event.tells_penalty:
                 turn.penalty = event.after.taken
+            if event.after.stolen:
+                turn.stolen = event.after.stolen
+                turn.stolen_from = event.after.stolen_from
             if event.position.play_off is not None:
                 turns = keys.setdefault("play_off", [])
             elif event.after.has_won:
@@ -117,6 +122,10 @@ def turns_from_record(line: bytes, rules: Rules) -> list[PlayedTurn]:
             after = after_turn(position, rolls.hands[-1].ending, rules)
         if turn.points != after.added or (turn.penalty or 0) != after.taken:
             raise ValueError("A turn's points disagree with its dice")
+        if (turn.stolen or 0) != after.stolen or (
+            after.stolen and turn.stolen_from != after.stolen_from
+        ):
+            raise ValueError("What a turn stole disagrees with its dice")
         played.append(PlayedTurn(position, rolls, after))
         position = after.position
         is_over = after.is_over

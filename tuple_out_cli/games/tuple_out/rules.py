@@ -9,7 +9,7 @@ Those that take `Numbers` serve the engine with integers, and the solver and sim
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb
 from typing import Annotated, Any, Literal
@@ -29,7 +29,7 @@ MOST_PLAY_OFF_ROUNDS = 10
 MAX_POINTS = 10**9  # Stacked multipliers must not outgrow the numbers that JSON and NumPy hold.
 
 
-class Rules(msgspec.Struct, frozen=True, cache_hash=True):
+class Rules(msgspec.Struct, frozen=True, cache_hash=True, dict=True):
     """Each field is a preset key. Its `Key` says which version of the records first had it."""
 
     dice: Annotated[int, Key(since=1)] = 3
@@ -48,6 +48,25 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     last_turn: Annotated[bool, Key(since=3)] = False
     tie_break: Annotated[bool, Key(since=3)] = False
 
+    @cached_property
+    def effects(self) -> set[str]:
+        return {key for bonus in self.bonus for key in bonus.effects}
+
+    @cached_property
+    def simply_adds(self) -> bool:
+        """Say whether a turn's points are simply added, whatever its player's score."""
+        return not (self.opening or self.exact_finish or "penalty" in self.effects)
+
+    @cached_property
+    def is_race(self) -> bool:
+        """Say whether the game ends the moment that somebody reaches the target."""
+        return self.target is not None and not (self.finish_round or self.last_turn)
+
+    @cached_property
+    def between_players(self) -> bool:
+        """Say whether a turn can change a rival's score, or whose turn is next."""
+        return any(EFFECTS[key].between_players for key in self.effects)
+
 
 class PlayOffRules(Rules, frozen=True, cache_hash=True):
     """A round of a play-off is a game of its own among the leaders, of one turn each from 0.
@@ -64,11 +83,16 @@ def play_off_rules(rules: Rules) -> PlayOffRules:
     number = 1
     if isinstance(rules, PlayOffRules):
         number = rules.play_off_round + 1
-    left_out = [key for key, effect in EFFECTS.items() if not effect.in_play_off]
-    keys = msgspec.structs.asdict(turn_rules(rules))
-    keys["bonus"] = without_effects(rules.bonus, left_out)
+    keys = msgspec.structs.asdict(turn_rules(calm_rules(rules)))
+    keys["bonus"] = without_effects(keys["bonus"], ["penalty"])
     keys.update(turns=1, tie_break=number < MOST_PLAY_OFF_ROUNDS, play_off_round=number)
     return PlayOffRules(**keys)
+
+
+def calm_rules(rules: Rules) -> Rules:
+    """Take out the effects between players."""
+    keys = [key for key, effect in EFFECTS.items() if effect.between_players]
+    return msgspec.structs.replace(rules, bonus=without_effects(rules.bonus, keys))
 
 
 def turn_rules(rules: Rules) -> Rules:
@@ -223,3 +247,8 @@ def where(condition: Numbers, chosen: Numbers, otherwise: Numbers) -> Numbers:
     import numpy as np
 
     return np.where(condition, chosen, otherwise)
+
+
+def anywhere(condition: Numbers) -> bool:
+    """Say whether a condition holds, or holds in any of the games that it stands for."""
+    return condition if isinstance(condition, bool) else bool(condition.any())

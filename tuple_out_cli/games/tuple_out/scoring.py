@@ -67,20 +67,13 @@ def turn_endings(rules: Rules) -> list[Ending]:
 def score_turn(before: Numbers, ending: Ending, rules: Rules) -> tuple[Numbers, Numbers]:
     """Give what a turn takes from a score of `before`, and what it then adds to it."""
     points = ending.points
-    if simply_adds(rules):
+    if rules.simply_adds:
         return 0, points
     taken = where(ending.penalty > before, before, ending.penalty)
     counts = (before > 0) | (points >= rules.opening)
     if rules.exact_finish:
         counts = counts & can_finish_from(before - taken + points, rules)
     return taken, where(counts, points, 0)
-
-
-@lru_cache(16)
-def simply_adds(rules: Rules) -> bool:
-    """Say whether a turn does the same to every score, which is to add its points."""
-    has_penalty = any(bonus.penalty for bonus in rules.bonus)
-    return not (rules.opening or rules.exact_finish or has_penalty)
 
 
 def score_after(before: Numbers, ending: Ending, rules: Rules) -> Numbers:

@@ -34,7 +34,7 @@ def fate_of_stopping(position: Position, hand: Hand, rules: Rules) -> Fate | Non
         if sum(leaders) == 1:
             return "win"
         return "play-off" if rules.tie_break else "tie"
-    if not is_last_turn(position, rules):
+    if rules.between_players or not is_last_turn(position, rules):
         return None
     merits = [merit(score, rules) for score in after.position.scores]
     if any(merits[rival] > merits[position.seat] for rival in finished_seats(position, rules)):

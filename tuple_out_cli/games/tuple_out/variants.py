@@ -17,10 +17,11 @@ from tuple_out_cli.core.presets import Preset
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.text import plain_typing, quote
-from tuple_out_cli.core.variant import preset_for, rule_words
+from tuple_out_cli.core.variant import game_of, preset_for, rule_words
 from tuple_out_cli.games.tuple_out.bonuses import EFFECTS
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.preset import UnplayableError
+from tuple_out_cli.games.tuple_out.head_starts import starts_by_seat
+from tuple_out_cli.games.tuple_out.preset import UnplayableError, flags_for, with_bonuses_varied
 from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.games.tuple_out.solver.limits import NeverEndingError, TooLargeError, never_ends
 
@@ -42,10 +43,20 @@ class AnalyzedRules(Analyzed["Analysis"]):
 
 
 def compare_rules(
-    presets: Sequence[Preset], seats: int, strategy: bool = False
+    presets: Sequence[Preset],
+    seats: int,
+    strategy: bool = False,
+    head_start: Sequence[str] = (),
+    spell: Spelling = as_flag,
 ) -> Iterator[AnalyzedRules]:
     """Analyze each preset in turn. `strategy` adds the best move for every roll, and a card."""
-    for preset, plain in zip(presets, compare(presets, seats), strict=True):
+    game = game_of(presets[0])
+
+    def analyze(rules: Rules) -> "Analysis":
+        return GAME.analyze(rules, starts_by_seat(head_start, seats, rules, spell))
+
+    analyses = compare(presets, analyze if game is GAME else game.analyze)
+    for preset, plain in zip(presets, analyses, strict=True):
         analyzed = AnalyzedRules(*msgspec.structs.astuple(plain))
         if strategy:
             from tuple_out_cli.games.tuple_out.analysis.figures import best_moves
@@ -53,7 +64,7 @@ def compare_rules(
 
             rules = GAME.read_rules(preset.fields)
             analyzed.strategy = best_moves(rules)
-            if seats == 2:  # A card's lines are chosen for a game against one rival.
+            if seats == 2 and not rules.between_players:  # A card's lines speak of nothing more.
                 analyzed.card = strategy_card(rules)
         yield analyzed
 
@@ -244,12 +255,19 @@ def _read_combination(
 ) -> tuple[SweepRow, Rules | None]:
     """Give a combination's row, and its rules if they can be played."""
     preset = preset_for(GAME, variant)
+    own = preset.fields.tables("bonus")
     GAME.apply_flags(preset.fields, flags, spell)
     words = " ".join(rule_words(variant, _ending_first(flags)))
+    every_bonus = preset.fields.tables("bonus")
+    varied = with_bonuses_varied(own, every_bonus[len(own) :])
+    if len(varied) < len(every_bonus):
+        preset.fields.override("bonus", varied, spell)
     try:
         rules = GAME.read_rules(preset.fields)
     except UnplayableError as error:
         return SweepRow(name=words, flags=words, status="unplayable", error=error.cause), None
+    if len(varied) < len(every_bonus):  # Elsewhere `--bonus` adds a rule, so all are spelled out.
+        words = " ".join(flags_for(rules))
     row = SweepRow(
         name=GAME.summarize(rules),
         flags=words,
@@ -268,7 +286,7 @@ def _ending_first(flags: Mapping[str, object]) -> dict[str, object]:
 def _fill_in(row: SweepRow, rules: Rules, seats: int) -> None:
     """Give a row its figures, or else the reason why it has none."""
     try:
-        figures = GAME.analyze(rules, seats)
+        figures = GAME.analyze(rules, [0] * seats)
         if figures.status == "unplayable":
             raise NeverEndingError(never_ends(figures.expected_turns))
     except NeverEndingError as error:

@@ -32,6 +32,8 @@ def explain(rules: Rules) -> list[str]:
     """Give the rules in plain sentences."""
     sentences = _explain_rolling(rules)
     sentences += _explain_bonuses(rules)
+    if "extra_turn" in rules.effects:
+        sentences.append("An extra turn earns no further one.")
     if rules.opening:
         sentences.append(f"While your score is 0, a turn under {rules.opening:,} scores nothing.")
     if rules.exact_finish:

@@ -161,7 +161,7 @@ def test_the_estimates_follow_merit(players, golf):
 
 
 def test_sampled_games_follow_merit(golf):
-    assert analyze(golf(turns=2), seats=4).skill > 0.35
+    assert analyze(golf(turns=2), [0] * 4).skill > 0.35
 
 
 @pytest.mark.slow

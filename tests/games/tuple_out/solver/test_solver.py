@@ -241,7 +241,9 @@ def test_the_duel_solver_and_the_grid_solver_agree(ending):
         by_duel = duel.after(Position(seat, round_number, scores), NOTHING, who=0)
         by_grid = grid.after(Position(seat, round_number, scores), NOTHING, who=0)
         assert by_duel == pytest.approx(by_grid, abs=1e-8)
-    assert np.hstack(duel.game_figures()) == pytest.approx(np.hstack(grid.game_figures()), abs=1e-7)
+    for start in (Position(0, 1, (0, 0)), Position(0, 1, (0, 5))):
+        by_grid = GridChances(rules, duel.graph, 2, max(start.scores)).game_figures(start)
+        assert np.hstack(duel.game_figures(start)) == pytest.approx(np.hstack(by_grid), abs=1e-7)
 
 
 def test_a_target_out_of_reach_does_not_count_against_the_limit():

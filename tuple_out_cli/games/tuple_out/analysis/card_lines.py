@@ -13,7 +13,6 @@ import numpy as np
 
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Numbers, Rules, can_tie
-from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Bools, Ints, TurnGraph
 
@@ -120,7 +119,7 @@ _SCORES = {
 def stopping_in_vain(rules: Rules, graph: TurnGraph) -> Test | None:
     """Give the test for when nobody should stop, if these rules ever bring that about."""
     can_score_nothing = any(hand.free and not hand.points for hand in graph.hands)
-    may_gain_nothing = not rules.lowest_wins and (can_score_nothing or not simply_adds(rules))
+    may_gain_nothing = not rules.lowest_wins and (can_score_nothing or not rules.simply_adds)
     outcomes = []
     if can_tie(rules):
         outcomes.append("lose the game")

@@ -1,5 +1,6 @@
 """An analysis says how fair, skilful, long and risky a set of rules is."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
@@ -7,13 +8,14 @@ from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import wilson_interval
+from tuple_out_cli.games.tuple_out.flow import starting_on
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, rolls_left
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.limits import MOST_ROLLS_A_GAME
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, turn_graph
 from tuple_out_cli.games.tuple_out.solver.win_chances import (
-    EstimatedChances,
     ExactChances,
+    estimate_for,
     valuation_for,
 )
 
@@ -46,6 +48,7 @@ class Analysis(Published):
 
     seat_intervals: list[Interval] | None
     games_played: int | None  # Figures that are not solved come from so many games.
+    head_starts: list[int]
     turns_reach: float
 
     def interval(self, share: float) -> Interval:
@@ -83,14 +86,16 @@ class BestMove(msgspec.Struct):
     rolls_left: int | UnsetType = UNSET
 
 
-def analyze(rules: Rules, seats: int = 2, patience: float | None = None) -> Analysis:
-    """Work out the figures of a greedy turn, and of whole games at a table of so many seats.
+def analyze(
+    rules: Rules, starts: Sequence[int] = (0, 0), patience: float | None = None
+) -> Analysis:
+    """Work out the figures of a greedy turn, and of whole games whose seats begin on these scores.
 
     A game that would take more than `patience` seconds to solve is estimated.
     """
-    valuation = valuation_for(rules, seats)
+    valuation = valuation_for(rules, len(starts), max(starts))
     if patience is not None and not valuation.is_quick(patience):
-        valuation = EstimatedChances(valuation.rules, valuation.graph, seats, surplus=0)
+        valuation = estimate_for(valuation.rules, valuation.graph, len(starts), max(starts))
     graph = valuation.graph
     gains, greedy = turn.usual_turn(graph, rules)
     landings = turn.landings(graph, greedy.policy)[0]
@@ -98,12 +103,12 @@ def analyze(rules: Rules, seats: int = 2, patience: float | None = None) -> Anal
     games = None
     turns_reach = 0.0
     if isinstance(valuation, ExactChances) and valuation.exact:
-        game = valuation.game_figures()
+        game = valuation.game_figures(starting_on(starts))
     else:
         # This is imported late, because a game that is solved has no need of the simulator.
         from tuple_out_cli.games.tuple_out.analysis.sampling import sample_games
 
-        game, games, turns_reach = sample_games(valuation, seats, patience)
+        game, games, turns_reach = sample_games(valuation, starts, patience)
     rolls_a_game = game.expected_turns * landings.sum()
     figures = Analysis(
         expected_points=float(greedy.keep_values[0, 0]),
@@ -119,6 +124,7 @@ def analyze(rules: Rules, seats: int = 2, patience: float | None = None) -> Anal
         seat_chances=game.seat_chances,
         seat_intervals=None,
         games_played=games,
+        head_starts=list(starts),
         turns_reach=turns_reach,
     )
     if games:

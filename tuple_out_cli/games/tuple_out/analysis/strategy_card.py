@@ -17,13 +17,13 @@ from tuple_out_cli.games.tuple_out.analysis.card_lines import Facts, Line, facts
 from tuple_out_cli.games.tuple_out.analysis.sampling import simulator_of
 from tuple_out_cli.games.tuple_out.bots import OptimalBot
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
-from tuple_out_cli.games.tuple_out.flow import Position
+from tuple_out_cli.games.tuple_out.flow import Position, starting_on
 from tuple_out_cli.games.tuple_out.rules import Rules, merit, play_off_rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values
 from tuple_out_cli.games.tuple_out.solver.figures import SETTLED, GameFigures
 from tuple_out_cli.games.tuple_out.solver.grid_solver import GridSolution, solve_grid
-from tuple_out_cli.games.tuple_out.solver.positions import columns_of, stacked
+from tuple_out_cli.games.tuple_out.solver.positions import stacked_scores
 from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, Turns
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph, turn_graph
 from tuple_out_cli.games.tuple_out.solver.valuation import WORK_A_SECOND, Valuation
@@ -93,12 +93,12 @@ def _sample_turns(valuation: Valuation, grid: ScoreGrid) -> _Sample:
     parts = []
     for turns in seen:
         # Every so many of the turns in order make a fairer sample than as many games would.
-        rows = np.stack(columns_of(turns), axis=1)
+        rows = np.stack(turns.scores, axis=1)
         spread = rows[np.lexsort(rows.T)][-passed % stride :: stride]
         passed += len(rows)
         if len(spread):
             different, counts = np.unique(spread, axis=0, return_counts=True)
-            positions = stacked(turns.seat, turns.round, different)
+            positions = stacked_scores(turns.seat, turns.round, different)
             movers_first = np.roll(different, turns.seat, axis=1)
             visits = counts * stride / (2 * _GAMES_FOR_EACH_KEPT * kept_games)
             parts.append(
@@ -307,4 +307,4 @@ def _against_perfect_play(lines: Card, grid: ScoreGrid, report: Report) -> GridS
     def by_the_card(turns: Turns) -> Floats:
         return _ending_chances(lines, facts_of(grid, turns.scores, turns.successors))
 
-    return solve_grid(grid, by_the_card, report, play_offs)
+    return solve_grid(grid, starting_on([0, 0]), by_the_card, report, play_offs)

@@ -13,7 +13,6 @@ from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor, Choice
 from tuple_out_cli.games.tuple_out.commentary import least_that_counts
 from tuple_out_cli.games.tuple_out.flow import NOTHING, Position, after_turn, turns_ahead
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, PlayOffRules, merit, name_dice
-from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.stakes import fate_of_stopping, finished_seats
 from tuple_out_cli.games.tuple_out.wording import what_stopping_does, why_turn_ends
 
@@ -230,7 +229,7 @@ class Reasons:
     @property
     def _stop_is_empty(self) -> bool:
         """Say whether a house rule leaves nothing to be gained by stopping."""
-        return self._in_hand <= 0 and not simply_adds(self._rules)
+        return self._in_hand <= 0 and not self._rules.simply_adds
 
     def _stopping(self) -> str:
         before = self._position.scores[self._position.seat]
@@ -264,7 +263,8 @@ class Reasons:
         if not need:
             return None
         need = least_that_counts(score, need, self._rules)
-        if self._stop.value < 0.5 and self._advisor.chance_to_gain(need, score) > _LIKELY:
+        their_turn = Position(self._rival, 1, self._banked)
+        if self._stop.value < 0.5 and self._advisor.chance_to_gain(need, their_turn) > _LIKELY:
             odds = "almost surely" if self._stop.value < _ALMOST_NONE else "probably"
             return f"{rival} needs only {need}, so banking {self._in_hand} {odds} loses"
         return None
@@ -294,11 +294,14 @@ class Reasons:
             return (
                 f"{banking} makes {total}, but {self._names[rival]} still has a turn to beat that"
             )
-        is_race = not (self._rules.finish_round or self._rules.last_turn or self._rules.lowest_wins)
+        is_race = self._rules.is_race and not self._rules.lowest_wins
         if is_race and target and total < target:
             score = self._position.scores[self._position.seat]
             need = target - score
-            if self._advisor.chance_to_gain(need, score, self._hand, self._best.move) > _SLIM:
+            if (
+                self._advisor.chance_to_gain(need, self._position, self._hand, self._best.move)
+                > _SLIM
+            ):
                 return f"{banking} falls short, and {need} would reach {target} in this turn"
         if rival is not None and self._lead < 0:
             behind = f"{-self._lead} behind {self._names[rival]}"

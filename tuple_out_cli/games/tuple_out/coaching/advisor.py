@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from tuple_out_cli.core.progress import long_task
-from tuple_out_cli.games.tuple_out.flow import Position
+from tuple_out_cli.games.tuple_out.flow import Position, for_gains
 from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.positions import columns_of, stacked
@@ -59,7 +59,7 @@ class Advisor:
         self._reroll_keeps: list[list[int]] = []
         for keeps, moves in zip(graph.options.tolist(), graph.moves, strict=True):
             self._reroll_keeps.append(keeps[1 : len(moves)])
-        self._gains = lru_cache(1024)(partial(graph.gains, rules=valuation.rules))
+        self._gains = lru_cache(1024)(self._find_gains)
         self._greedy_values = lru_cache(1024)(self._solve_greedy)
 
     def within(self, position: Position) -> "tuple[Advisor, Position]":
@@ -132,19 +132,19 @@ class Advisor:
             advisor, inner = self.within(position)
             return advisor.expected_points(inner, hand, move)
         hand_number = self.graph.hand_number(hand)
-        score = position.scores[position.seat]
+        position = for_gains(position, self.valuation.rules)
         if move:
-            return self._greedy_values(score)[self._keep(hand_number, move)]
-        return float(self._gains(score)[self._ending_of[hand_number]])
+            return self._greedy_values(position)[self._keep(hand_number, move)]
+        return float(self._gains(position)[self._ending_of[hand_number]])
 
     def chance_to_gain(
-        self, points: int, score: int, hand: Hand | None = None, move: Move = STOP
+        self, points: int, position: Position, hand: Hand | None = None, move: Move = STOP
     ) -> float:
         """Give the best chance to add so many points, in a fresh turn or after this re-roll."""
         keep = 0
         if hand and move:
             keep = self._keep(self.graph.hand_number(hand), move)
-        gain_by_hand = np.array(self._gains(score))[self.graph.ending_of]
+        gain_by_hand = np.array(self._gains(position))[self.graph.ending_of]
         is_enough = np.array([gain_by_hand >= points], float)
         with long_task("Solving a turn"):
             return float(turn.solve(self.graph, is_enough).keep_values[0, keep])
@@ -207,7 +207,7 @@ class Advisor:
         """List every position of a race between two players, or none if they are too many."""
         rules = self.valuation.rules
         target = rules.target or 0
-        if rules.turns or 2 * target**2 > self._most_plans // 2:
+        if rules.turns or rules.between_players or 2 * target**2 > self._most_plans // 2:
             return []
         pairs = list(product(range(target), repeat=2))
         return [Position(seat, 1, scores) for seat in (0, 1) for scores in pairs]
@@ -229,9 +229,12 @@ class Advisor:
             return [min(max(value, 0.0), 1.0) for value in values]
         return values
 
-    def _solve_greedy(self, score: int) -> list[float]:
-        """Give each keep's average gain under greedy play, in a turn that begins on this score."""
-        greedy = turn.greedy_play(self.graph, self._gains(score))
+    def _find_gains(self, position: Position) -> tuple[int, ...]:
+        return tuple(self.graph.gains(position, self.valuation.rules).tolist())
+
+    def _solve_greedy(self, position: Position) -> list[float]:
+        """Give each keep's average gain under greedy play."""
+        greedy = turn.greedy_play(self.graph, self._gains(position))
         values: list[float] = greedy.keep_values[0].tolist()
         return values
 

@@ -19,6 +19,8 @@ COLUMNS = {
         "tupled_out",
         "score_after",
         "play_off",
+        "stolen",
+        "stolen_from",
     ),
     "move": (*_START, "roll", "dice", "move", "best_move", "cost", "exact", "play_off"),
 }
@@ -32,7 +34,8 @@ def turn_rows(line: bytes, rules: Rules) -> Iterator[tuple[int, Row]]:
         rolled = (position.round, position.own_score, hands[-1].dice, len(hands))
         scored = (turn.after.added, turn.after.taken, hands[-1].tupled_out)
         score_after = turn.after.position.scores[position.seat]
-        yield position.seat, (*rolled, *scored, score_after, position.play_off_round)
+        theft = (turn.after.stolen, turn.after.stolen_from + 1 if turn.after.stolen else None)
+        yield position.seat, (*rolled, *scored, score_after, position.play_off_round, *theft)
 
 
 def move_rows(line: bytes, rules: Rules) -> Iterator[tuple[int, Row]]:

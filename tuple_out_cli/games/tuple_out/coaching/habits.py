@@ -13,7 +13,7 @@ from msgspec import UNSET, UnsetType
 from tuple_out_cli.core.standings import rounded
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
-from tuple_out_cli.games.tuple_out.flow import Position
+from tuple_out_cli.games.tuple_out.flow import Position, for_gains
 from tuple_out_cli.games.tuple_out.record import Rolls, turns_from_record
 from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, Rules, merit, spaced
 from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
@@ -73,7 +73,7 @@ class Judge:
         self._seat_count = seat_count
         self._rules = advisor.valuation.rules
         self._start = cache(advisor.valuation.start)
-        self._kind_on_score = lru_cache(_REMEMBERED_KINDS)(self._find_kind)
+        self._remembered_kind = lru_cache(_REMEMBERED_KINDS)(self._find_kind)
 
     def par(self, starts: Sequence[int]) -> list[float]:
         """Give each seat's chance among perfect players who begin on these scores."""
@@ -110,12 +110,14 @@ class Judge:
         advisor, position = self.advisor.within(position)
         if not best and fate_of_stopping(position, hand, advisor.valuation.rules) == "win":
             return _WIN_REFUSED
-        return self._kind_on_score(advisor, position.own_score, hand, move, best)
+        return self._remembered_kind(advisor, for_gains(position, self._rules), hand, move, best)
 
-    def _find_kind(self, advisor: Advisor, score: int, hand: Hand, move: Move, best: Move) -> Words:
-        """Name any other mistake. Of the position, only the player's own score matters to that."""
+    def _find_kind(
+        self, advisor: Advisor, position: Position, hand: Hand, move: Move, best: Move
+    ) -> Words:
+        """Name any other mistake. Only the points that a turn can gain matter to that."""
         deed = what_was_wrong(move, best)
-        if self._ignores_scores(advisor, score, hand, move, best):
+        if self._ignores_scores(advisor, position, hand, move, best):
             chance = partial(advisor.outright_chance, hand)
             when = _OUTRIGHT if chance(move) < chance(best) else _SCORES
         elif hand.free == hand.dice:
@@ -125,10 +127,9 @@ class Judge:
         return Words(deed.of_bot + when.of_bot, deed.to_person + when.to_person)
 
     def _ignores_scores(
-        self, advisor: Advisor, score: int, hand: Hand, move: Move, best: Move
+        self, advisor: Advisor, position: Position, hand: Hand, move: Move, best: Move
     ) -> bool:
         """Say whether the move beats the best one for points, so that the scores make it wrong."""
-        position = Position(0, 1, (score,))
         points = advisor.expected_points(position, hand, move)
         points_of_best = advisor.expected_points(position, hand, best)
         return bool(merit(points - points_of_best, self._rules) > 0)

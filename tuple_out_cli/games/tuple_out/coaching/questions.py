@@ -22,10 +22,18 @@ def read_roll(text: str, rules: Rules, rolls_made: int) -> Hand:
 
 
 def read_position(
-    rules: Rules, scores: Sequence[int] | None, seat: int, round_number: int
+    rules: Rules,
+    scores: Sequence[int] | None,
+    seat: int,
+    round_number: int,
+    is_extra: bool = False,
+    missing: Sequence[int] = (),
 ) -> Position:
     """Give the position, if the game could still be going. Here, seats are counted from 1."""
     _check_count("The round", round_number, rules.turns)
+    for is_given, key in ((is_extra, "extra_turn"), (missing, "miss_turn")):
+        if is_given and key not in rules.effects:
+            raise UsageError(f"No game has such a turn, since no bonus of these rules has {key}.")
     if scores is None and seat >= 1:
         from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
         from tuple_out_cli.games.tuple_out.solver.turn_solver import halfway_score
@@ -39,13 +47,20 @@ def read_position(
     for number, score in enumerate(scores, 1):
         _check_score(score, rules)
         may_be_at_target = may_be_past_target(number - 1, seat - 1, rules)
+        if is_extra and number == seat:
+            may_be_at_target = not rules.is_race
         if rules.target and score >= rules.target and not may_be_at_target:
             raise UsageError(
                 f"With {score:,} points player {number} has reached the target of "
                 f"{rules.target:,}, so the game is already over. Give the scores from before this "
                 "turn."
             )
-    return Position(seat - 1, round_number, tuple(scores))
+    for number in missing:
+        _check_count("A seat that is to miss a turn", number, len(scores))
+        if number == seat and not is_extra:
+            raise UsageError(f"Player {seat} holds the dice, and so is not missing this turn.")
+    bits = sum(2 ** (number - 1) for number in set(missing))
+    return Position(seat - 1, round_number, tuple(scores), None, is_extra, bits)
 
 
 def _check_count(what: str, count: int, most: int | None) -> None:

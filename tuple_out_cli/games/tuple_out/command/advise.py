@@ -10,7 +10,6 @@ from tuple_out_cli.core.text import plain_typing, quote, whole_number
 from tuple_out_cli.games.tuple_out.coaching.questions import read_position, read_roll, seat_names
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags
 from tuple_out_cli.games.tuple_out.game import GAME
-from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 from tuple_out_cli.games.tuple_out.wording import what_stopping_does
 from tuple_out_cli.ui.commands.options import (
@@ -24,6 +23,8 @@ from tuple_out_cli.ui.commands.options import (
 )
 from tuple_out_cli.ui.formats import Format, write_data
 from tuple_out_cli.ui.terminal import Terminal
+
+_RARE = "Under rules between players"
 
 app = new_app()
 
@@ -43,6 +44,13 @@ def advise(
     rolls_made: Annotated[
         int, typer.Option(metavar="N", help="This turn's rolls, which matter with --max-rolls.")
     ] = 1,
+    extra_turn: Annotated[
+        bool, typer.Option("--extra-turn", help="This turn is an extra one.", rich_help_panel=_RARE)
+    ] = False,
+    missing: Annotated[
+        list[int] | None,
+        typer.Option(metavar="SEAT", help="Who is to miss a turn.", rich_help_panel=_RARE),
+    ] = None,
     variant: VariantOption = None,
     flags: RuleFlags,
     output: FormatOption = Format.TEXT,
@@ -57,9 +65,15 @@ def advise(
     known_scores = None
     if scores is not None:
         known_scores = _read_scores(scores)
-    position = read_position(rules, known_scores, seat, round_number)
+    position = read_position(rules, known_scores, seat, round_number, extra_turn, missing or ())
     if scores is None:
-        warn_of_unused("it needs --scores", seat=seat != 1, round=round_number != 1)
+        warn_of_unused(
+            "it needs --scores",
+            seat=seat != 1,
+            round=round_number != 1,
+            extra_turn=extra_turn,
+            missing=missing,
+        )
 
     # These are imported late, because they need NumPy, which help and refusals do not.
     from tuple_out_cli.games.tuple_out.coaching.advice import advice
@@ -76,6 +90,8 @@ def advise(
             "seat": seat,
             "round": round_number,
             "rolls_made": rolls_made,
+            "extra_turn": extra_turn,
+            "missing": missing or [],
         }
         write_data(result, output, rows, settings=settings | chosen.settings)
         return
@@ -85,9 +101,11 @@ def advise(
         terminal.say(f"That is a tuple out, so the turn is over. It {effect}.")
     else:
         coach.advise(position, hand)
-    if known_scores is None and not simply_adds(rules):
+    if known_scores is None and not rules.simply_adds:
         terminal.say_indented((f"Without --scores, you are taken to have {own_score:,}.", "dim"))
-    if known_scores is None and not hand.wins and any(bonus.wins for bonus in rules.bonus):
+    if known_scores is None and rules.between_players:
+        terminal.say_indented(("Without --scores, rules between players count for nothing.", "dim"))
+    if known_scores is None and not hand.wins and "wins" in rules.effects:
         terminal.say_indented(("Without --scores, an outright win counts only its points.", "dim"))
 
 

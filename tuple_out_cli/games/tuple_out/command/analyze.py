@@ -10,6 +10,7 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.presets import find_preset
 from tuple_out_cli.core.variant import game_of
 from tuple_out_cli.games.tuple_out.command.options import (
+    HeadStartOption,
     RuleFlags,
     SeatsOption,
     finish_and_show,
@@ -53,6 +54,7 @@ def analyze(
     ] = None,
     strategy: Annotated[bool, typer.Option("--strategy", help="Add a strategy card.")] = False,
     seats: SeatsOption = 2,
+    head_start: HeadStartOption = None,
     plot: PlotOption = None,
     flags: RuleFlags,
     output: FormatOption = Format.TEXT,
@@ -68,8 +70,10 @@ def analyze(
         raise UsageError(
             f"--strategy is for Tuple Out. In {game.title}, ask for a hint as you play."
         )
-    if (plot or seats != 2) and game is not GAME:
-        raise UsageError(f"--plot and --seats are for Tuple Out, and not for {game.title}.")
+    if (plot or seats != 2 or head_start) and game is not GAME:
+        raise UsageError(
+            f"--plot, --seats and --head-start are for Tuple Out, and not for {game.title}."
+        )
     page = page_for(plot)
     if page and len(presets) > _MOST_ON_A_PAGE:
         raise UsageError(
@@ -91,6 +95,6 @@ def analyze(
             write_data(analyses, output, rows_with_rules(analyses, game))
 
     needs_strategy = strategy or page is not None
-    finish_and_show(compare_rules(presets, seats, needs_strategy), show)
+    finish_and_show(compare_rules(presets, seats, needs_strategy, head_start or ()), show)
     if page:
         page.announce()

@@ -35,6 +35,9 @@ ExactFinishOption = Annotated[
 LowestWinsOption = Annotated[bool | None, rule_switch("lowest-wins", "The fewest points win.")]
 LastTurnOption = Annotated[bool | None, rule_switch("last-turn", "The others get a last turn.")]
 TieBreakOption = Annotated[bool | None, rule_switch("tie-break", "Those who tie play off.")]
+HeadStartOption = Annotated[
+    list[str] | None, typer.Option(metavar="SEAT=N|even", help="Points to begin with.")
+]
 SeatsOption = Annotated[int, typer.Option(metavar="N", min=2, max=MAX_SEATS, help="How many play.")]
 
 

@@ -134,7 +134,8 @@ def play(
     if script is not None and not shuffle and all(player.is_person for player in seated):
         warn_of_unused("--rolls gives all the dice", seed=options.seed is not None)
 
-    head_starts = read_head_starts(head_start or company.head_starts, seated, chosen.rules)
+    names = [player.name for player in seated]
+    head_starts = read_head_starts(head_start or company.head_starts, names, chosen.rules)
     rotate = not batch.no_rotate
     roster = Roster(seated, rotate, head_starts, bot_timeout=bot_timeout)
     run = Run(chosen, roster, deals, batch.jobs)

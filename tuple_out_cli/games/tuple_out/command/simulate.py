@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from tuple_out_cli.games.tuple_out.command.options import RuleFlags, audited_batch
+from tuple_out_cli.games.tuple_out.command.options import HeadStartOption, RuleFlags, audited_batch
 from tuple_out_cli.games.tuple_out.contests.simulation import (
     USUAL_GAMES,
     quickest_runner,
     require_bots,
 )
+from tuple_out_cli.games.tuple_out.head_starts import read_head_starts
 from tuple_out_cli.games.tuple_out.screen.simulation_report import show_summary
 from tuple_out_cli.table.batch import Summary
 from tuple_out_cli.table.run import Roster, Run
@@ -49,6 +50,7 @@ def simulate(
             autocompletion=bot_seats,
         ),
     ],
+    head_start: HeadStartOption = None,
     seed: SeedOption = None,
     batch: BatchOptions,
     bot_timeout: BotTimeoutOption = None,
@@ -69,7 +71,8 @@ def simulate(
     chosen = flags.variant(variant)
     bots = read_named_players(players)
     deals = batch.deals(seed, USUAL_GAMES)
-    roster = Roster(bots, rotate=not batch.no_rotate, bot_timeout=check_timeout(bot_timeout))
+    head_starts = read_head_starts(head_start or (), [bot.name for bot in bots], chosen.rules)
+    roster = Roster(bots, not batch.no_rotate, head_starts, bot_timeout=check_timeout(bot_timeout))
     run = Run(chosen, roster, deals, batch.jobs)
     require_bots(run.players)
 
@@ -82,6 +85,7 @@ def simulate(
                 "first_game": deals.numbers.start,
                 "rotate": roster.rotate,
                 "players": ",".join(player.seat_text for player in bots),
+                "head_start": ",".join(roster.head_start_words),
                 "exact": summary.exact,
             }
             write_data(summary, output, summary.players, settings=settings | chosen.settings)

@@ -97,7 +97,7 @@ def simulator_for(table: Table) -> "Simulator":
     from tuple_out_cli.games.tuple_out.simulator.vector_games import Simulator
 
     run = table.run
-    return Simulator(run.rules, list(table.bots.values()), run.deals.seed, run.roster.starter)
+    return Simulator(run.rules, list(table.bots.values()), run.deals.seed, run.roster)
 
 
 def require_bots(players: Sequence[Player]) -> None:
@@ -117,7 +117,7 @@ def quickest_runner(batch: Batch) -> Runner:
     own_bots = [bot for bot in bots if isinstance(bot, OwnBot)]
     if own_bots and len(run.deals.numbers) <= _FEW_GAMES:
         return engine
-    if run.roster.largest_head_start or not all(bot.looks_only_at_turn() for bot in own_bots):
+    if not all(bot.looks_only_at_turn() for bot in own_bots):
         return engine
     from tuple_out_cli.games.tuple_out.simulator.vector_games import can_simulate
 

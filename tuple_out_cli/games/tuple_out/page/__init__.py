@@ -70,9 +70,10 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
         if step.before.play_off is not None and not hand.wins:
             effect += " in the play-off"
         seat = ended.position.seat
-        if seat == self.viewer:
+        if seat == self.viewer and not ended.position.is_extra:
             self._turns_told.clear()
         self._turns_told.append(f"{self.players[seat].name} {how} with {dice} and {effect}.")
+        self._turns_told += commentary.aftermath(ended, [player.name for player in self.players])
         del self._turns_told[:-_MOST_TURNS_TOLD]
 
     def story(self) -> list[str]:

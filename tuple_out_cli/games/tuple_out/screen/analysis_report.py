@@ -15,7 +15,7 @@ from tuple_out_cli.games.tuple_out.variants import AnalyzedRules, Ranking, Sweep
 from tuple_out_cli.ui.terminal import WIDEST, Part, Terminal, percent, show_table, text
 
 TURN_TITLE = "A turn of bot:greedy"
-NO_CARD = "A strategy card is only for two players."
+NO_CARD = "A strategy card is only for two players, who neither steal nor gain or miss turns."
 CARD_NOTE = "follow the first line that fits"
 _WHOSE_NOTE = (
     "Starter wins and turns a game are among bot:optimal players. Tuple outs and points are for a "
@@ -76,6 +76,8 @@ def show_analysis(terminal: Terminal, analyses: Sequence[AnalyzedRules]) -> None
     _show_figures(terminal, analyses, GAME_MEASURES)
     terminal.say((tie_note(analyses), "dim"), indent=2)
     _show_notes(terminal, [analysis.figures for analysis in analyses], seats)
+    for note in head_start_notes(analyses):
+        terminal.say((note, "dim"), indent=2)
     for analysis in analyses:
         if analysis.summary != analysis.label:
             terminal.say((f"{analysis.label}: {analysis.summary}.", "dim"), indent=2)
@@ -283,6 +285,16 @@ def sample_note(figures: Sequence[Analysis]) -> str:
     )
 
 
+def head_start_notes(analyses: Sequence[AnalyzedRules]) -> list[str]:
+    notes = []
+    for analysis in analyses:
+        by_seat = enumerate(analysis.figures.head_starts, 1)
+        starts = [f"seat {seat} starts on {points:,}" for seat, points in by_seat if points]
+        if starts:
+            notes.append(f"In {analysis.label}, {listed(starts)}.")
+    return notes
+
+
 def seat_shares(figures: Analysis) -> list[str]:
     return [_share(chance) for chance in figures.seat_chances]
 
@@ -309,9 +321,11 @@ def tie_note(analyses: Sequence[AnalyzedRules]) -> str:
 def greedy_note(analyses: Sequence[AnalyzedRules]) -> str:
     aim = "bot:greedy plays for the {} points in a turn."
     note = _where(analyses, "lowest_wins", aim.format("most"), aim.format("fewest"))
-    for analysis in analyses:
-        if any(bonus.get("wins") for bonus in analysis.rules["bonus"]):
-            return f"{note} It takes a roll that wins the game, which counts here by its points."
+    bonuses = [bonus for analysis in analyses for bonus in analysis.rules["bonus"]]
+    if any(bonus.get("wins") for bonus in bonuses):
+        note += " It takes a roll that wins the game, which counts here by its points."
+    if any(bonus.get("steal") for bonus in bonuses):
+        note += " Points that it steals count too."
     return note
 
 

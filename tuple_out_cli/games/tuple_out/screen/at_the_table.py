@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from math import inf
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -14,6 +15,7 @@ from tuple_out_cli.core.match import CHANCE, NOBODY
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.commentary import (
+    aftermath,
     how_turn_ended,
     how_won,
     stake_note,
@@ -81,8 +83,8 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         """Show a hand and what it is worth. The state is the one from before it was rolled."""
 
     @abstractmethod
-    def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None:
-        """Show everybody's score. `scorer` is the seat whose score has just changed by `points`."""
+    def show_scores(self, state: State, before: State | None = None) -> None:
+        """Show everybody's score and, after a turn, how it has changed since `before`."""
 
     # Showing the game
 
@@ -147,8 +149,10 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         if not ended.hand.tupled_out:
             effect = turn_effect(before, ended.hand, self.rules)
             self.say(self.name(seat), f" {how_turn_ended(ended.hand, self.rules)} and {effect}.")
+        for sentence in aftermath(ended, [player.name for player in self.players]):
+            self.say((sentence, NOTICE))
         if before.play_off is None:
-            self.show_scores(after, seat, after.scores[seat] - before.own_score)
+            self.show_scores(after, before)
         elif after.actor != NOBODY:
             self.show_scores(after)
         if after.actor == NOBODY:
@@ -169,8 +173,10 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
             leaders = listed(names[seat] for seat in after.play_off.seats)
             level = "level" if before.play_off is None else "level again"
             return f"{leaders} are {level}, so they play off: one turn each!"
-        target = self.rules.target
-        if target is None or not max(before.scores) < target <= max(after.scores):
+        target = self.rules.target or inf
+        if max(after.scores) < target <= max(before.scores):
+            return f"Nobody has {target:,} now, so the game goes on!"
+        if max(after.scores) < target or max(before.scores) >= target:
             return ""
         last_turns = [after.position, *turns_ahead(after.position, self.rules)]
         return f"Last turn for {listed(names[turn.seat] for turn in last_turns)}!"

@@ -117,14 +117,14 @@ class PictureScreen(TupleOutScreen):
     def _look(self, face: int, hand: Hand) -> Look:
         return _LOOKS[look_of(face, hand, self.rules)]
 
-    def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None:
+    def show_scores(self, state: State, before: State | None = None) -> None:
         self.terminal.line()
         if len(self.players) > _MOST_ROWS:
-            self._show_scores_side_by_side(state, scorer)
+            self._show_scores_side_by_side(state, before.seat if before else None)
         else:
-            self._show_score_bars(state, scorer, points)
+            self._show_score_bars(state, before)
 
-    def _show_score_bars(self, state: State, scorer: int | None, points: int) -> None:
+    def _show_score_bars(self, state: State, before: State | None) -> None:
         notes = [progress_note(state, seat, self.rules) for seat in range(len(self.players))]
         room = self.terminal.width - self._longest_name() - max(map(len, notes))
         bar_length = min(_LONGEST_BAR, room - _ROOM_FOR_FIGURES)
@@ -135,7 +135,8 @@ class PictureScreen(TupleOutScreen):
             if bar_length >= _SHORTEST_BAR:
                 row.append(self.terminal.bar(score / longest, bar_length, self.colour(seat)))
             row.append((f"{score:>3,}", "bold"))
-            if seat != scorer:
+            points = score - (before or state).scores[seat]
+            if before is None or not (points or seat == before.seat):
                 row.append("")
             elif self.rules.lowest_wins:  # Every turn adds points, and none is cheered for it.
                 row.append(f"{points:+,}")
@@ -202,7 +203,7 @@ class PlainScreen(TupleOutScreen):
             sentences.append(f"Fixed: {spaced(fixed)}.")
         return sentences
 
-    def show_scores(self, state: State, scorer: int | None = None, points: int = 0) -> None:
+    def show_scores(self, state: State, before: State | None = None) -> None:
         entries = []
         for seat, player in enumerate(self.players):
             entry = f"{player.name} {state.scores[seat]}"

@@ -86,6 +86,8 @@ class _Sheet:
             self._paragraph(report.verdict(analysis.label, analysis.figures))
         if best := report.best_at_what(self._analyses):
             self._paragraph(best, weight="bold")
+        for note in report.head_start_notes(self._analyses):
+            self._paragraph(note)
         if with_cards := [each for each in self._analyses if each.card]:
             cards = "Strategy card" if len(with_cards) == 1 else "Strategy cards"
             self._heading(f"{cards}: {report.CARD_NOTE}")

@@ -5,6 +5,7 @@ A choice is the keep that a re-roll leaves, or the graph's `stop`.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Protocol, cast
@@ -12,22 +13,27 @@ from typing import Protocol, cast
 import numpy as np
 
 from tuple_out_cli.core.match import AnySeat
-from tuple_out_cli.games.tuple_out.bots import Bot, OptimalBot, RandomBot, Sight
+from tuple_out_cli.games.tuple_out.bots import Bot, GreedyBot, OptimalBot, RandomBot, Sight
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.flow import PlayOff, Position, starting_on
 from tuple_out_cli.games.tuple_out.own_bots import OwnBot
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, PlayOffRules, Rules
-from tuple_out_cli.games.tuple_out.scoring import simply_adds
 from tuple_out_cli.games.tuple_out.simulator.vector_dice import Lanes, Words, mixed
-from tuple_out_cli.games.tuple_out.solver.positions import columns_of, stacked
+from tuple_out_cli.games.tuple_out.solver.positions import (
+    Numbering,
+    OutOfRangeError,
+    columns_of,
+    stacked,
+)
 from tuple_out_cli.games.tuple_out.solver.score_grid import ScoreGrid, from_seat
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
+from tuple_out_cli.games.tuple_out.solver.turn_solver import greedy_play
 from tuple_out_cli.games.tuple_out.solver.win_chances import DuelChances, EstimatedChances
 
 # A bot forgets its policies once they fill this many cells.
 _POLICY_CELLS = 4_000_000
-# bot:optimal solves about this many hands at a time.
+# Policies are found for about this many hands at a time.
 _BATCH_CELLS = 120_000
 # Positions are numbered only if there are at most this many.
 _MOST_NUMBERED = 8_000_000
@@ -61,7 +67,9 @@ def vectorised(bot: AnySeat, graph: TurnGraph, rules: Rules) -> VectorBot:
         return _RandomBot(graph)
     if type(bot) is OptimalBot:
         return _OptimalBot(bot, graph)
-    if simply_adds(bot.rules):
+    if type(bot) is GreedyBot and bot.rules.between_players:
+        return _GreedyBot(bot, graph)
+    if bot.rules.simply_adds:
         return BlindBot(bot, graph)
     return _OwnScoreBot(bot, graph)
 
@@ -75,6 +83,7 @@ class _NarrowView:
         self.hand = hand
         if own_score is not None:
             self.own_score = own_score
+            self.position = starting_on([own_score])
 
 
 class _Promiser(Bot):
@@ -177,10 +186,14 @@ class _ByPosition(ABC):
     def _look_up(self, position: Position) -> Ints:
         """Give where each game's policy starts."""
         columns = np.broadcast_arrays(*columns_of(position))
-        if self._numbering is None:
+        numbers = None
+        if self._numbering:
+            with suppress(OutOfRangeError):
+                numbers = self._numbering(position)
+        if numbers is None:
             rows, row_of_game = _different_rows(columns)
             return self._find(position.seat, position.round, rows)[row_of_game]
-        numbers = self._numbering(position)
+
         known_starts = self._start_by_number.take(numbers)
         if known_starts.min() == 0:
             unseen = np.flatnonzero(known_starts == 0)
@@ -192,6 +205,10 @@ class _ByPosition(ABC):
             self._start_by_number[new_numbers] = self._find(position.seat, position.round, rows)
             known_starts = self._start_by_number.take(numbers)
         return known_starts.astype(np.intp)
+
+    def _batches(self, rows: Ints) -> list[Ints]:
+        count = len(rows) * len(self._graph.hands) // _BATCH_CELLS + 1
+        return np.array_split(rows, min(count, len(rows)))
 
     def _store(self, policies: Ints) -> Ints:
         """Keep those of these policies [position, hand] that are new, and give where all start."""
@@ -222,7 +239,8 @@ class _OwnScoreBot(_ByPosition):
     """This bot looks at the dice, under rules that make their worth depend on its own score."""
 
     def __init__(self, bot: Bot, graph: TurnGraph) -> None:
-        super().__init__(graph, attrgetter("own_score") if bot.rules.target else None)
+        is_bounded = bot.rules.target and not bot.rules.between_players
+        super().__init__(graph, attrgetter("own_score") if is_bounded else None)
         remembered = lru_cache(_POLICY_CELLS // len(graph.hands))
         self._policy_on = remembered(partial(_ask_every_hand, bot, graph))
 
@@ -231,7 +249,24 @@ class _OwnScoreBot(_ByPosition):
         return super()._look_up(starting_on([position.own_score]))
 
     def _find(self, seat: int, round_number: int, rows: Ints) -> Ints:
-        return self._store(np.array([self._policy_on(score) for score in rows[:, 0].tolist()]))
+        return self._store(np.array([self._policy_on(score) for score in rows[:, -1].tolist()]))
+
+
+class _GreedyBot(_ByPosition):
+    """This plays as bot:greedy does where what a turn gains depends on the rivals' scores."""
+
+    def __init__(self, bot: GreedyBot, graph: TurnGraph) -> None:
+        self._rules = bot.rules
+        super().__init__(graph, Numbering(bot.rules, bot.seat_count, _MOST_NUMBERED).number)
+
+    def _find(self, seat: int, round_number: int, rows: Ints) -> Ints:
+        starts = []
+        for batch in self._batches(rows):
+            gains = self._graph.gains(stacked(seat, round_number, batch), self._rules)
+            different, which = _different_rows(list(gains.T))
+            plays = [greedy_play(self._graph, tuple(each)) for each in different.tolist()]
+            starts.append(self._store(np.concatenate([play.policy for play in plays]))[which])
+        return np.concatenate(starts)
 
 
 class _OptimalBot(_ByPosition):
@@ -243,9 +278,8 @@ class _OptimalBot(_ByPosition):
         super().__init__(graph, _numbering_for(bot))
 
     def _find(self, seat: int, round_number: int, rows: Ints) -> Ints:
-        batches = len(rows) * len(self._graph.hands) // _BATCH_CELLS + 1
         starts = []
-        for batch in np.array_split(rows, min(batches, len(rows))):
+        for batch in self._batches(rows):
             worth = self._valuation.worth(stacked(seat, round_number, batch))
             policies, which = self._library.policies(worth)
             starts.append(self._store(policies)[which])
@@ -257,6 +291,8 @@ def _numbering_for(bot: OptimalBot) -> _Numbering | None:
     valuation = bot.advisor.valuation
     if isinstance(valuation, DuelChances):
         return valuation.number
+    if valuation.rules.between_players:
+        return Numbering(valuation.rules, bot.seat_count, _MOST_NUMBERED).number
     grid = ScoreGrid(valuation.rules, valuation.graph, bot.seat_count, bot.largest_head_start)
     if grid.count > _MOST_NUMBERED:
         return None

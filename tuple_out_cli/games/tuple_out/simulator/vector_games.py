@@ -1,6 +1,6 @@
 """This plays many games at once: the very games that the engine plays for the same seed."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -25,6 +25,7 @@ from tuple_out_cli.games.tuple_out.simulator.vector_dice import Lanes, game_keys
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.games.tuple_out.solver.score_grid import from_seat
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints
+from tuple_out_cli.table.run import Roster
 
 
 def can_simulate(rules: Rules, bots: Iterable[AnySeat]) -> bool:
@@ -35,21 +36,20 @@ def can_simulate(rules: Rules, bots: Iterable[AnySeat]) -> bool:
 class Simulator:
     """This plays games packed if it can, and else in step."""
 
-    def __init__(
-        self, rules: Rules, bots: Sequence[AnySeat], seed: int, starter: Callable[[int], int]
-    ) -> None:
-        """Given a game's number, `starter` says which bot starts it."""
+    def __init__(self, rules: Rules, bots: Sequence[AnySeat], seed: int, roster: Roster) -> None:
+        """The roster says which of the bots starts each game, and on which scores."""
         assert can_simulate(rules, bots)
         self._rules = rules
         self._seed = seed
-        self._starter = starter
+        self._starter = roster.starter
+        self._starts = roster.starts
         self._seated = bots
         self.in_step = GamesInStep(rules)
         self._bots = [self.in_step.vector_form(bot) for bot in bots]
         self._packed = PackedGames(rules, self.in_step.graph, self.in_step.landing, len(bots))
         self._packed_tables: dict[int, Ints] = {}
         all_blind = all(isinstance(bot, BlindBot) for bot in self._bots)
-        self.is_packed = all_blind and self._packed.fits
+        self.is_packed = all_blind and self._packed.fits and not roster.largest_head_start
 
     def standings(self, numbers: range) -> Standings:
         """Play the games with these numbers, and count their results."""
@@ -79,7 +79,7 @@ class Simulator:
                 return Results(scores, winners, turns=np.arange(0))
         to_bot_stream = game_keys(self._seed, games, Purpose.BOTS) - keys
         lanes = Lanes(np.arange(len(games)), keys.copy(), to_bot_stream)
-        return self.in_step.play(bots, [0] * len(bots), lanes, watch)
+        return self.in_step.play(bots, self._starts(games[0]), lanes, watch)
 
     def _packed_table(self, starter: int) -> Ints:
         if starter not in self._packed_tables:
@@ -93,7 +93,7 @@ class Simulator:
             bot.sit(self._seed, number)
         dice = partial(seeded_dice, self._rules, self._seed, number)
         try:
-            Match(Engine(self._rules, [0] * len(bots)), dice).play(bots)
+            Match(Engine(self._rules, self._starts(number)), dice).play(bots)
         except EndlessGameError:
             return False
         return True

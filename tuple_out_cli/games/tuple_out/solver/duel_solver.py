@@ -284,7 +284,7 @@ def _solve_loop(gain: Floats, scoring: Floats, other_gain: Floats, other_scoring
 # Following the solved game
 
 
-def follow_duel(positions: Positions, values: Floats, report: Report) -> Floats:
+def follow_duel(positions: Positions, values: Floats, start: Ints, report: Report) -> Floats:
     """Give the starter's chance, the chance of a tie, the turns in a game, and the skill.
 
     `values` are those of `solve_duel`. The skill is a perfect player's chance against one who
@@ -318,7 +318,6 @@ def follow_duel(positions: Positions, values: Floats, report: Report) -> Floats:
         done += len(batch.numbers)
         report(done / positions.count)
 
-    start = positions.number(0, 1, 0, 0)
     skill = (skill_to_move[start] + skill_waiting[start]) / 2
     return np.array([values[start], ties[start], turns[start], skill])
 

@@ -8,6 +8,7 @@ from math import erfc, prod, sqrt
 import numpy as np
 
 from tuple_out_cli.core.progress import long_task
+from tuple_out_cli.games.tuple_out.bonuses import WHOLE_SCORE
 from tuple_out_cli.games.tuple_out.flow import NOTHING, Position, after_turn
 from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
 from tuple_out_cli.games.tuple_out.scoring import can_finish_from
@@ -88,6 +89,38 @@ class DuelEstimate(Valuation):
         lead = merit(mine - theirs - their_extra_turns * self._mean, rules)
         spread = np.sqrt(self._variance * np.maximum(turns_left, 0) + 0.25)
         return np.asarray(0.5 + 0.5 * np.tanh(_LOGISTIC_AS_NORMAL * lead / spread / 2))
+
+
+class CalmEstimate(Valuation):
+    """This weighs what the present turn does to other players, and nothing that later ones do."""
+
+    unit = "chance"
+
+    def __init__(self, rules: Rules, graph: TurnGraph, calm: Valuation) -> None:
+        super().__init__(rules, graph)
+        self._calm = calm
+
+    @property
+    def why_inexact(self) -> str | None:
+        return self._calm.why_inexact
+
+    def solve(self) -> None:
+        self._calm.solve()
+
+    def is_quick(self, seconds: float = 0.2) -> bool:
+        return self._calm.is_quick(seconds)
+
+    def value(self, position: Position, who: int) -> Floats:
+        target = self.rules.target or WHOLE_SCORE
+        # An extra turn may begin past the target. No calm turn does, so all scores are moved down.
+        excess = np.maximum(position.own_score - (target - 1), 0)
+        scores = []
+        for seat, score in enumerate(position.scores):
+            has_a_go_left = position.round != self.rules.turns or seat > position.seat
+            misses_points = position.is_missing(seat) & has_a_go_left & (score < target)
+            loss = excess + misses_points * round(self._calm.turn_points)
+            scores.append(np.maximum(score - loss, 0))
+        return self._calm.value(Position(position.seat, position.round, tuple(scores)), who)
 
 
 class LastLap:

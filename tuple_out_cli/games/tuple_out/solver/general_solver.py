@@ -18,7 +18,12 @@ from tuple_out_cli.games.tuple_out.solver.figures import (
     finished_figures,
     settle,
 )
-from tuple_out_cli.games.tuple_out.solver.positions import by_turn, columns_of, stacked
+from tuple_out_cli.games.tuple_out.solver.positions import (
+    Numbering,
+    OutOfRangeError,
+    by_turn,
+    stacked,
+)
 from tuple_out_cli.games.tuple_out.solver.shared_policies import SharedPolicies
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, Ints, TurnGraph
 
@@ -36,16 +41,10 @@ class Listing:
         self.rules = rules
         self.graph = graph
         self.seat_count = seat_count
-        turns = (rules.turns or 1, seat_count)
-        score_count = int((2**62 / np.prod(turns)) ** (1 / seat_count))
-        self._shape = (*turns, *[score_count] * seat_count)
+        self._numbering = Numbering(rules, seat_count, most=2**62)
 
     def key(self, position: Position, is_over: Numbers = False) -> Ints:
-        """Give a position's key. Without a turn limit, all rounds are alike."""
-        parts = [(position.round - 1) % self._shape[0], position.seat, *columns_of(position)]
-        return np.asarray(
-            np.ravel_multi_index([np.where(is_over, 0, x) for x in parts], self._shape)
-        )
+        return self._numbering.number(position, is_over)
 
     def key_after(self, after: After) -> Ints:
         bits = sum(leads * 2**seat for seat, leads in enumerate(after.leaders(self.rules)))
@@ -53,19 +52,30 @@ class Listing:
 
     def parts(self, keys: Ints) -> Ints:
         """Give the rounds played, the seat and the columns of each position [position, part]."""
-        return np.stack(np.unravel_index(keys, self._shape), axis=1)
+        return np.stack(np.unravel_index(keys, self._numbering.shape), axis=1)
 
-    def reach(self, roots: Ints, known: Ints, most: float = np.inf) -> tuple[Ints, Ints] | None:
-        """List the new positions that these lead to, with their successors [position, ending]."""
+    def reach(self, roots: Ints, known: Ints, most: int) -> tuple[Ints, Ints] | None:
+        """List the new positions that these lead to, with their successors [position, ending].
+
+        Give None if they are too many, as they are where stealing can raise the scores for ever.
+        """
         seen = np.union1d(known, roots)
+        # Without a turn limit, only a game that can go on for ever comes to a higher score.
+        a_lap = (self.rules.target or 0) + 2 * self.graph.best_points
+        highest = (
+            np.inf if self.rules.turns else self.seat_count * (a_lap + self.parts(roots).max())
+        )
         keys = [np.setdiff1d(roots, known)]
         successors = []
         while len(keys[-1]):
-            successors.append(self._successors(keys[-1]))
+            try:
+                successors.append(self._successors(keys[-1]))
+            except OutOfRangeError:
+                return None
             new = np.setdiff1d(successors[-1], seen)
             seen = np.union1d(seen, new)
             keys.append(new[new >= 0])
-            if len(seen) > most:
+            if len(seen) > most or self.parts(keys[-1]).max(initial=0) > highest:
                 return None
         return np.concatenate(keys), np.concatenate(successors)
 
@@ -81,7 +91,7 @@ class Listing:
         """Give numbers that rise, or mostly do, as a game goes on."""
         parts = self.parts(keys)
         if self.rules.turns:
-            return parts[:, 0] * self.seat_count + parts[:, 1]
+            return 2 * (parts[:, 0] * self.seat_count + parts[:, 1]) + parts[:, 2]
         return np.asarray(parts[:, -self.seat_count :].sum(axis=1))
 
 

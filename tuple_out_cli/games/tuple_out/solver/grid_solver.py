@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tuple_out_cli.core.progress import Report, part_of
-from tuple_out_cli.games.tuple_out.flow import starting_on
+from tuple_out_cli.games.tuple_out.flow import Position
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.figures import (
     SETTLED,
@@ -57,13 +57,13 @@ class GridSolution(NamedTuple):
 
 
 def solve_grid(
-    grid: ScoreGrid, style: Style, report: Report, play_offs: Mapping[int, Floats]
+    grid: ScoreGrid, start: Position, style: Style, report: Report, play_offs: Mapping[int, Floats]
 ) -> GridSolution:
     """Solve every position of a grid. The skill is measured against players of this style.
 
     Where ties are played off, `play_offs` has the figures of one for each number of leaders.
     """
-    return _Solver(grid, style, play_offs).solve(report)
+    return _Solver(grid, start, style, play_offs).solve(report)
 
 
 class _Layer:
@@ -89,13 +89,15 @@ class _Layer:
 class _Solver:
     """This holds the figures [position, figure] of one grid while they are being worked out."""
 
-    def __init__(self, grid: ScoreGrid, style: Style, play_offs: Mapping[int, Floats]) -> None:
+    def __init__(
+        self, grid: ScoreGrid, start: Position, style: Style, play_offs: Mapping[int, Floats]
+    ) -> None:
         self._grid = grid
         self._style = style
         self._library = SharedPolicies(grid.graph)
         self._doubt = 0.0
         seat_count = grid.seat_count
-        self._start = grid.number(starting_on([0] * seat_count))
+        self._start = grid.number(start)
 
         self._level = finished_figures([True] * seat_count, {})
         self._figures: Floats = np.tile(self._level, (grid.count_with_finished, 1))

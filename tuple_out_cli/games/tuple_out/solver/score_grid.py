@@ -15,8 +15,7 @@ import numpy as np
 
 from tuple_out_cli.games.tuple_out.flow import Position, after_turn
 from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, may_be_past_target
-from tuple_out_cli.games.tuple_out.scoring import simply_adds
-from tuple_out_cli.games.tuple_out.solver.positions import stacked
+from tuple_out_cli.games.tuple_out.solver.positions import stacked_scores
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Ints, TurnGraph
 
 # Under a turn limit, a layer has about this many successors at most.
@@ -46,11 +45,12 @@ class ScoreGrid:
         # A game that goes back can return to a position that it has scored its way out of.
         self.goes_back = graph.has_penalties and rules.turns is None
         # Where only the leads matter, scores are counted from the mover's.
-        self._by_lead = rules.target is None and simply_adds(rules)
+        self._by_lead = rules.target is None and rules.simply_adds
 
         phases = 1
         if rules.turns or rules.finish_round or rules.tie_break:
             phases = seat_count * (rules.turns or 1)
+        self.ignores_seats = phases == 1
         self._boxes = [self._box(phase) for phase in range(phases)]
         self._first_numbers = []
         self.count = 0
@@ -153,7 +153,7 @@ class ScoreGrid:
         coordinates = np.unravel_index(cells, [len(span) for span in box])
         scores = np.stack(coordinates, axis=1) + np.array([span.start for span in box])
         by_seat = np.roll(scores, mover, axis=1)
-        successors = self.successors(stacked(mover, rounds_played + 1, by_seat))
+        successors = self.successors(stacked_scores(mover, rounds_played + 1, by_seat))
         return Turns(self._first_numbers[phase] + cells, scores, successors)
 
     def successors(self, positions: Position) -> Ints:

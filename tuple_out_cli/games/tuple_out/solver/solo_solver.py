@@ -4,12 +4,13 @@ Where the lowest wins, the fewest turns become the most.
 Past the limit for solving, later turns are taken to gain what a greedy turn does on average.
 """
 
+from math import prod
+
 import numpy as np
 
 from tuple_out_cli.core.progress import Report
-from tuple_out_cli.games.tuple_out.flow import Position
-from tuple_out_cli.games.tuple_out.rules import Rules, merit
-from tuple_out_cli.games.tuple_out.scoring import simply_adds
+from tuple_out_cli.games.tuple_out.flow import Position, after_turn
+from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.limits import MAX_SOLO_FALLING_TARGET
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, TurnGraph
@@ -26,13 +27,20 @@ class SoloTurns(Tabled):
 
     def __init__(self, rules: Rules, graph: TurnGraph) -> None:
         self._target = rules.target or 0
+        self._can_fall = graph.has_penalties
         super().__init__(rules, graph, "solo turns", self._target)
 
     @property
     def solvable(self) -> bool:
-        if self.graph.has_penalties and self._target > MAX_SOLO_FALLING_TARGET:
+        if self._can_fall and self._target > MAX_SOLO_FALLING_TARGET:
             return False
         return super().solvable
+
+    @property
+    def why_inexact(self) -> str | None:
+        if "extra_turn" in self.rules.effects and not self.rules.is_race:
+            return "alone, they leave out an extra turn that comes after the target is reached"
+        return super().why_inexact
 
     def value(self, position: Position, who: int) -> Floats:
         score = position.own_score
@@ -43,7 +51,7 @@ class SoloTurns(Tabled):
         return np.asarray(merit(-turns, self.rules))
 
     def _compute(self, report: Report) -> Floats:
-        if self.graph.has_penalties:
+        if self._can_fall:
             return self._solve_all_at_once(report)
         return self._solve_backward(report)
 
@@ -97,7 +105,7 @@ class SoloTurns(Tabled):
 
 
 class SoloPoints(Tabled):
-    """The table holds the merit of the final score that is expected [turns played, score].
+    """The table holds the merit of the final score to expect [goes played, kind of turn, score].
 
     With no target, and turns that only add points, greedy play is perfect and the table is empty.
     """
@@ -106,14 +114,17 @@ class SoloPoints(Tabled):
 
     def __init__(self, rules: Rules, graph: TurnGraph, surplus: int) -> None:
         self._turns = rules.turns or 0
+        # A turn is a usual one, an extra one, or an extra one before a go that will be missed.
+        self._kinds = [(False, 0), (True, 0), (True, 1)] if rules.between_players else [(False, 0)]
+        turns_a_go = 2 if rules.between_players else 1
         if rules.target:
-            self._score_count = rules.target
-        elif simply_adds(rules) and not graph.has_wins:
+            self._score_count = rules.target + graph.best_points * (turns_a_go - 1)
+        elif rules.simply_adds and not (graph.has_wins or rules.between_players):
             self._score_count = 0
         else:
-            self._score_count = surplus + graph.best_points * (self._turns - 1) + 1
-        name = f"solo points {self._score_count}"
-        super().__init__(rules, graph, name, self._turns * self._score_count)
+            self._score_count = surplus + graph.best_points * (turns_a_go * self._turns - 1) + 1
+        self._shape = (self._turns, len(self._kinds), self._score_count)
+        super().__init__(rules, graph, f"solo points {self._score_count}", prod(self._shape))
 
     @property
     def solvable(self) -> bool:
@@ -126,28 +137,32 @@ class SoloPoints(Tabled):
         return super().why_inexact
 
     def value(self, position: Position, who: int) -> Floats:
-        rules = self.rules
-        played = position.round - 1
-        if self.values is None or played >= self._turns:
-            final_score = position.own_score + (self._turns - played) * self.turn_points
-            if rules.target:
-                final_score = np.minimum(final_score, rules.target + self.turn_points / 2)
-            return np.asarray(merit(final_score, rules), float)
-        column = np.minimum(position.own_score, self._score_count - 1)
-        return np.asarray(self.values[played * self._score_count + column])
+        if self.values is not None:
+            return self._look_up(self.values.reshape(self._shape), position)
+        goes_left = self._turns - (position.round - 1)
+        final_score = position.own_score + goes_left * self.turn_points
+        if self.rules.target:
+            final_score = np.minimum(final_score, self.rules.target + self.turn_points / 2)
+        return np.asarray(merit(final_score, self.rules), float)
+
+    def _look_up(self, table: Floats, position: Position) -> Floats:
+        played = np.minimum(position.round, self._turns) - 1
+        kind = position.is_extra * (1 + position.missing)
+        return np.asarray(
+            table[played, kind, np.minimum(position.scores[0], self._score_count - 1)]
+        )
 
     def _compute(self, report: Report) -> Floats:
         graph = self.graph
-        target = self.rules.target or np.inf
-        scores = np.arange(self._score_count)
-        table = np.zeros((self._turns, self._score_count))
-        for played in reversed(range(self._turns)):
+        scores: Numbers = np.arange(self._score_count)[:, None]
+        table = np.zeros(self._shape)
+        for played, kind in reversed(list(np.ndindex(self._shape[:2]))):
             for batch in graph.batches(self._score_count):
-                after = graph.after(scores[batch], self.rules)[:, graph.ending_of]
-                stop_values = merit(after, self.rules).astype(float)
-                if played + 1 < self._turns:
-                    onward = table[played + 1, np.minimum(after, self._score_count - 1)]
-                    stop_values = np.where((after < target) & ~graph.wins, onward, stop_values)
-                table[played, batch] = turn.solve(graph, stop_values).keep_values[:, 0]
+                position = Position(0, played + 1, (scores[batch],), None, *self._kinds[kind])
+                after = after_turn(position, graph.endings, self.rules)
+                going_on = self._look_up(table, after.position)
+                worth = np.where(after.is_over, self.result(after, 0), going_on)
+                solution = turn.solve(graph, worth[:, graph.ending_of])
+                table[played, kind, batch] = solution.keep_values[:, 0]
             report(1 - played / self._turns)
         return table

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.bonuses import Ending
+from tuple_out_cli.games.tuple_out.flow import Position, after_turn, starting_on
 from tuple_out_cli.games.tuple_out.rules import (
     Dice,
     Hand,
@@ -29,7 +30,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     legal_moves,
     turn_rules,
 )
-from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_after
+from tuple_out_cli.games.tuple_out.scoring import judge_roll
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 Floats = NDArray[np.float64]
@@ -103,18 +104,18 @@ class TurnGraph:
 
     def after(self, before: Numbers, rules: Rules) -> Ints:
         """Give the score [..., ending] that each ending makes of these scores [...]."""
-        scores = np.asarray(before)[..., None]
-        after: Ints = score_after(scores, self.endings, rules)
-        return after
+        alone = starting_on([np.asarray(before)[..., None]])
+        return np.asarray(after_turn(alone, self.endings, rules).position.scores[0])
 
     def after_in_a_race(self, before: Numbers, rules: Rules) -> Ints:
         """Give the same as `after`, but the target wherever an ending finishes the race."""
         target = rules.target or 0
         return np.where(self.endings.wins, target, np.minimum(self.after(before, rules), target))
 
-    def gains(self, before: int, rules: Rules) -> tuple[int, ...]:
-        """Give the change that each ending makes to this score."""
-        return tuple((self.after(before, rules) - before).tolist())
+    def gains(self, position: Position, rules: Rules) -> Ints:
+        """Give the change [..., ending] that each ending makes to the mover's score."""
+        after = after_turn(position, self.endings, rules).position
+        return np.asarray(after.scores[position.seat] - position.own_score)
 
     def batches(self, count: int) -> Iterator[slice]:
         """Split so many separate problems into batches that fit in memory."""

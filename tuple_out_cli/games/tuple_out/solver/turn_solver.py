@@ -17,8 +17,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tuple_out_cli.core.progress import long_task
+from tuple_out_cli.games.tuple_out.flow import starting_on
 from tuple_out_cli.games.tuple_out.rules import Rules, merit
-from tuple_out_cli.games.tuple_out.scoring import can_finish_from, simply_adds
+from tuple_out_cli.games.tuple_out.scoring import can_finish_from
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Bools, Floats, Ints, TurnGraph
 
 # Moves that are this close in value are equally good.
@@ -167,7 +168,7 @@ def greedy_play(graph: TurnGraph, gains: tuple[int, ...] | None = None) -> Solut
 
 def halfway_score(graph: TurnGraph, rules: Rules) -> int:
     """Give the score that a turn is taken to begin on when none is known."""
-    if simply_adds(rules):
+    if rules.simply_adds and not rules.between_players:
         return 0
     if rules.target is None:
         turn_points = float(greedy_play(graph).keep_values[0, 0])
@@ -182,8 +183,8 @@ def halfway_score(graph: TurnGraph, rules: Rules) -> int:
 
 def usual_turn(graph: TurnGraph, rules: Rules) -> tuple[Ints, Solution]:
     """Give each ending's gain halfway through a game, and the greedy play there."""
-    gains = graph.gains(halfway_score(graph, rules), rules)
-    return np.array(gains), greedy_play(graph, gains)
+    gains = graph.gains(starting_on([halfway_score(graph, rules)] * 2), rules)
+    return gains, greedy_play(graph, tuple(gains.tolist()))
 
 
 def usual_gain(graph: TurnGraph, rules: Rules) -> float:

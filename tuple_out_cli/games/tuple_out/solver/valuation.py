@@ -16,6 +16,7 @@ from tuple_out_cli.games.tuple_out.flow import After, Position, after_turn, star
 from tuple_out_cli.games.tuple_out.rules import Numbers, Rules, merit
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values, stored_values
 from tuple_out_cli.games.tuple_out.solver.limits import MAX_POSITIONS, MAX_WORK, PAST_THE_LIMIT
+from tuple_out_cli.games.tuple_out.solver.positions import by_turn, columns_of, with_columns
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats, TurnGraph
 from tuple_out_cli.games.tuple_out.solver.turn_solver import LEAST_GAIN, usual_gain
 
@@ -49,10 +50,22 @@ class Valuation(ABC):
     def after(self, position: Position, ending: Ending, who: int) -> Floats:
         """Give the worth to `who` of a position's turn ending so. Both may hold arrays."""
         after = after_turn(position, ending, self.rules)
-        going_on = self.value(after.position, who)
+        going_on = self._value_whoever_is_next(after.position, who)
         if not np.any(after.is_over):
             return going_on
         return np.where(after.is_over, self.result(after, who), going_on)
+
+    def _value_whoever_is_next(self, position: Position, who: int) -> Floats:
+        if np.ndim(position.seat) == 0:
+            return self.value(position, who)
+        seats, rounds, *columns = np.broadcast_arrays(
+            position.seat, position.round, *columns_of(position)
+        )
+        values = np.empty(seats.shape)
+        for seat, round_number, is_so in by_turn(seats, rounds):
+            alike = with_columns(seat, round_number, [column[is_so] for column in columns])
+            values[is_so] = self.value(alike, who)
+        return values
 
     def start(self, scores: Sequence[int]) -> list[float]:
         """Give the worth to each player of a game that begins on these scores."""

@@ -10,11 +10,17 @@ from tuple_out_cli.core.progress import Report, long_task
 from tuple_out_cli.core.text import spelled
 from tuple_out_cli.games.tuple_out.bonuses import Ending
 from tuple_out_cli.games.tuple_out.flow import NOTHING, After, Position, after_turn, starting_on
-from tuple_out_cli.games.tuple_out.rules import MOST_PLAY_OFF_ROUNDS, Rules, can_tie, play_off_rules
-from tuple_out_cli.games.tuple_out.scoring import simply_adds
+from tuple_out_cli.games.tuple_out.rules import (
+    MOST_PLAY_OFF_ROUNDS,
+    Rules,
+    calm_rules,
+    can_tie,
+    play_off_rules,
+)
 from tuple_out_cli.games.tuple_out.solver import duel_solver, limits
 from tuple_out_cli.games.tuple_out.solver.cache import cache_key, cached_values, stored_values
 from tuple_out_cli.games.tuple_out.solver.estimate import (
+    CalmEstimate,
     DuelEstimate,
     LastLap,
     RaceEstimate,
@@ -53,12 +59,20 @@ def valuation_for(rules: Rules, seat_count: int, surplus: int = 0) -> Valuation:
     if seat_count == 1:
         return SoloTurns(rules, graph)
     exact = _exact_chances(rules, graph, seat_count, surplus)
-    return exact or EstimatedChances(rules, graph, seat_count, surplus)
+    return exact or estimate_for(rules, graph, seat_count, surplus)
+
+
+def estimate_for(rules: Rules, graph: TurnGraph, seat_count: int, surplus: int) -> Valuation:
+    if not rules.between_players:
+        return EstimatedChances(rules, graph, seat_count, surplus)
+    calm = calm_rules(rules)
+    surplus += graph.best_points * (rules.turns or 1)  # Extra turns outrun any calm game's scores.
+    return CalmEstimate(rules, graph, EstimatedChances(calm, turn_graph(calm), seat_count, surplus))
 
 
 def _ending_that_matters(rules: Rules, graph: TurnGraph, surplus: int) -> Rules:
     """Drop a target that nobody could reach in time, even from a start of `surplus` points."""
-    if rules.turns and rules.target and not rules.exact_finish:
+    if rules.turns and rules.target and not (rules.exact_finish or rules.between_players):
         highest_score = surplus + rules.turns * graph.best_points
         if rules.target > highest_score:
             rules = replace(rules, target=None)
@@ -143,16 +157,17 @@ class DuelChances(Tabled):
         theirs = position.scores[1 - position.seat]
         return self._positions.number(position.seat, position.round, position.own_score, theirs)
 
-    def game_figures(self) -> GameFigures:
-        figures = cached_values(cache_key("analysis", self.rules), self._follow)
+    def game_figures(self, start: Position) -> GameFigures:
+        key = cache_key(f"analysis from {start.scores}", self.rules)
+        figures = cached_values(key, lambda: self._follow(start))
         starters_chance, tie_chance, turns, skill = figures.tolist()
         return GameFigures([starters_chance, 1 - starters_chance], tie_chance, turns, skill)
 
-    def _follow(self) -> Floats:
+    def _follow(self, start: Position) -> Floats:
         values = self.values
         assert values is not None
         with long_task("Analyzing") as report:
-            return duel_solver.follow_duel(self._positions, values, report)
+            return duel_solver.follow_duel(self._positions, values, self.number(start), report)
 
 
 class GridChances(Tabled):
@@ -191,10 +206,13 @@ class GridChances(Tabled):
             return None
         return _NEVER_SETTLES
 
-    def _compute(self, report: Report) -> Floats:
+    def _solve_from(self, start: Position, report: Report) -> GridSolution:
         cautious = cautious_chances(self.graph)
         play_offs = {count: game.start_figures() for count, game in self._play_offs.items()}
-        solution = solve_grid(self.grid, lambda turns: cautious, report, play_offs)
+        return solve_grid(self.grid, start, lambda turns: cautious, report, play_offs)
+
+    def _compute(self, report: Report) -> Floats:
+        solution = self._solve_from(starting_on([0] * self.grid.seat_count), report)
         return np.concatenate([solution.chances.ravel(), solution.start, [solution.doubt]])
 
     @cached_property
@@ -217,8 +235,13 @@ class GridChances(Tabled):
     def start_figures(self) -> Floats:
         return self._solution.start
 
-    def game_figures(self) -> GameFigures:
-        return GameFigures.of(self.start_figures())
+    def game_figures(self, start: Position) -> GameFigures:
+        if not any(start.scores):
+            return GameFigures.of(self.start_figures())
+        # The cache keeps only the chances of other positions, so the grid is solved once more.
+        key = cache_key(f"grid from {start.scores}", self.rules)
+        with long_task("Solving the game") as report:
+            return GameFigures.of(cached_values(key, lambda: self._solve_from(start, report).start))
 
 
 class GeneralChances(Valuation):
@@ -256,10 +279,23 @@ class GeneralChances(Valuation):
         grid = ScoreGrid(self.rules, self.graph, self._seat_count, self._surplus)
         if grid.count > self._most_positions:
             return False
+        if self.rules.between_players and self._rough_count(grid) > self._most_positions:
+            return False
         if self._stored is not None:
             return True
         play_offs = _play_offs(self.rules, self._seat_count).values()
         return self._listed is not None and all(game.solvable for game in play_offs)
+
+    def _rough_count(self, grid: ScoreGrid) -> int:
+        """Allow for whose turn it is, whether it is an extra one, and which rivals are missing."""
+        count = grid.count
+        if grid.ignores_seats:
+            count *= self._seat_count
+        if "extra_turn" in self.rules.effects:
+            count *= 2
+        if "miss_turn" in self.rules.effects:
+            count <<= self._seat_count - 1
+        return count
 
     @cached_property
     def _table(self) -> Table:
@@ -291,8 +327,9 @@ class GeneralChances(Valuation):
         if not is_new.any():
             return rows
         with long_task("Solving the game") as report:
-            listed = self._listing.reach(keys[is_new], table.keys)
-            assert listed is not None
+            listed = self._listing.reach(keys[is_new], table.keys, 4 * self._most_positions)
+            if listed is None:
+                raise limits.TooLargeError("From these scores, the game is too large to solve.")
             table.add(*listed, report)
         return np.searchsorted(table.keys, keys)
 
@@ -310,8 +347,8 @@ class GeneralChances(Valuation):
     def start_figures(self) -> Floats:
         return self._figures(self._listing.key(self._start))
 
-    def game_figures(self) -> GameFigures:
-        return GameFigures.of(self.start_figures())
+    def game_figures(self, start: Position) -> GameFigures:
+        return GameFigures.of(self._figures(self._listing.key(start)))
 
     @property
     def why_inexact(self) -> str | None:
@@ -342,7 +379,7 @@ class EstimatedChances(Valuation):
         super().__init__(rules, graph)
         self._seat_count = seat_count
         self._surplus = surplus
-        suits_duel_estimate = seat_count == 2 and simply_adds(rules)
+        suits_duel_estimate = seat_count == 2 and rules.simply_adds
         self._is_race = not suits_duel_estimate and RaceEstimate.suits(rules, graph)
 
     @property
