@@ -3,6 +3,7 @@
 from statistics import median
 
 from tests.benchmarks.baseline import seconds_per_game
+from tests.benchmarks.bench_solver import EFFECTS
 from tests.benchmarks.measure import cost, fresh_home, report
 
 GREEDY = "bot:greedy,bot:greedy"
@@ -21,6 +22,7 @@ def main():
     report("ten million greedy games, against the baseline", speed(GREEDY), at_least=100)
     report("optimal against greedy", speed("bot:optimal,bot:greedy"), at_least=40)
     report("optimal against optimal", speed("bot:optimal,bot:optimal"), at_least=40)
+    report("greedy with all three effects", speed(f"{GREEDY} {EFFECTS}", 2_000_000), at_least=25)
     report("optimal alone", speed("bot:optimal"))
     report("optimal against two greedy bots", speed(f"bot:optimal,{GREEDY}", 3_000_000))
     report("optimal against three", speed(f"bot:optimal,bot:greedy,{GREEDY}", 100_000), at_least=6)

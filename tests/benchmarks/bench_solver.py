@@ -3,6 +3,7 @@
 from tests.benchmarks.measure import cost, fresh_home, report, times_bare
 
 ADVISE = "advise 1,3,6 --scores 0,0"
+EFFECTS = "--bonus straight,extra_turn --bonus tuple_out,miss_turn --bonus all_odd,steal=5"
 ENDINGS = (
     "--last-turn",
     "--last-turn --tie-break",
@@ -36,6 +37,9 @@ def main():
     report("four players, by bot:optimal, empty cache", times_bare(four, 3, cold=True), at_most=40)
     cost(four)
     report("  warm cache", times_bare(four), at_most=2)
+    report(
+        "advise with all three effects", times_bare(f"{ADVISE} {EFFECTS}", 3, cold=True), at_most=20
+    )
     for ending in ENDINGS:
         report(ending, times_bare(f"variants analyze {ending}", 3, cold=True), at_most=10)
     for penalty in ("10", "all"):

@@ -132,6 +132,14 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
         """Give the keys as a person would write them in a preset file."""
         return self.write_rules(rules)
 
+    def example_keys(self) -> dict[str, str]:
+        """Give a line for each key, to be offered to whoever edits a preset that lacks it."""
+        return {}
+
+    def example_table(self) -> list[str]:
+        """Give the lines of a table that may be added to any preset."""
+        return []
+
     def format_version(self, rules: Rules) -> int:
         """Give the oldest version of records and saves whose readers get these rules right."""
         return version_needed(rules)

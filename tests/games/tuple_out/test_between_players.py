@@ -11,7 +11,7 @@ from tests.games.tuple_out.simulator.test_simulator import assert_same_games
 from tests.games.tuple_out.slow_table import SlowTable, UnsettledError
 from tests.games.tuple_out.solver.test_house_rules import assert_matches_table
 from tests.games.tuple_out.strategies import agents, rules_between_players, rules_of
-from tests.harness import home, logged, run, saves
+from tests.harness import ROOT, home, logged, run, saves
 from tuple_out_cli import api
 from tuple_out_cli.games.tuple_out.solver.positions import stacked
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
@@ -145,16 +145,16 @@ def test_a_record_that_lies_about_a_theft_counts_nowhere():
     (record,) = logged()
     record["turns"][1]["stolen_from"] = 1
     (home() / "records.jsonl").write_text(json.dumps(record) + "\n")
-    assert "stole" in run("replay").err
+    assert "disagree" in run("replay").err
 
 
 def test_the_table_says_what_stopping_would_do_and_what_it_did():
     shown = play("--target 15 --finish-round", "1,2,3,4,5,6,1,1,3,2,2,2,1,1,3,1,2,4,1,2,4")
     for words in (
-        "stop and score 6 and go again",
+        "stop and score 6, then go again",
         "ana goes again!",
         "round 1, extra turn",
-        "stop and score 5 and steal 5",
+        "stop and score 5, then steal 5",
         "bo steals 5 from ana.",
     ):
         assert words in shown
@@ -222,3 +222,22 @@ def test_a_strategy_card_declines():
     command = "variants analyze --target 12 --bonus straight,extra_turn --strategy"
     assert "card" not in run(f"{command} --format json").json[0]
     assert "neither steal nor" in " ".join(run(command).out.split())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_party_is_short_and_near_fair(seats):
+    figures = api.analyze("party", seats=seats)
+    assert figures["seat_chances"] == pytest.approx([1 / seats] * seats, abs=0.03)
+    assert figures["expected_turns"] < 4 * seats
+
+
+def test_the_samples_of_version_4_open():
+    samples = ROOT / "tests" / "samples" / "v4"
+    assert run("variants check", samples / "tuple-out-preset.toml").code == 0
+    assert "steals" in run("replay --records", samples / "tuple-out-record.jsonl").out
+    save = (samples / "tuple-out-save.json").read_bytes()
+    (home() / "saves").mkdir(parents=True)
+    (home() / "saves" / f"{json.loads(save)['id']}.json").write_bytes(save)
+    (record,) = run("play --resume --format jsonl", typed="r\n" * 99).lines
+    assert record["turns"] == json.loads((samples / "tuple-out-record.jsonl").read_bytes())["turns"]

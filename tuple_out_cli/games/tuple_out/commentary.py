@@ -184,16 +184,15 @@ def stop_offer(state: State, rules: Rules) -> str:
         return "win the game"
     position, rules = state.in_play(rules)
     after = after_turn(position, state.hand.ending, rules)
-    deeds = [f"score {after.added:,}"]
-    if after.taken:
-        deeds = [f"lose {after.taken:,}, then score {after.added:,}"]
+    deeds = [f"lose {after.taken:,}"] if after.taken else []
+    deeds.append(f"score {after.added:,}")
     if after.stolen:
         deeds.append(f"steal {after.stolen:,}")
     if after.position.is_extra and not after.is_over:
         deeds.append("go again")
     if state.hand.ending.miss_turn and not after.is_over:
         deeds.append("miss a turn")
-    return listed(deeds)
+    return ", then ".join(deeds)
 
 
 def how_turn_ended(hand: Hand, rules: Rules) -> str:

@@ -8,7 +8,7 @@ arrays for the scores and the ending. So `&`, `|` and `where` stand for `and`, `
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from functools import lru_cache
 
 import msgspec
 from msgspec.structs import replace
@@ -97,7 +97,7 @@ def after_turn(position: Position, ending: Ending, rules: Rules) -> After:
     mover = position.seat
     scores = list(position.scores)
     taken, added = score_turn(scores[mover], ending, rules)
-    scores[mover] = scores[mover] - taken + added
+    scores[mover] = scores[mover] + (added - taken)
     if not rules.between_players:
         is_over = ending.wins | _scores_end_game(scores, mover, position.round, rules)
         seat = (mover + 1) % len(scores)
@@ -128,7 +128,7 @@ def _steal(scores: list[Numbers], mover: int, most: Numbers) -> tuple[Numbers, N
     for rival in rivals:
         scores[rival] = scores[rival] - stolen * (victim == rival)
     scores[mover] = scores[mover] + stolen
-    return stolen, victim
+    return stolen, where(stolen > 0, victim, 0)
 
 
 def _pass_the_dice(position: Position, is_over: Numbers, rules: Rules) -> tuple[Position, Numbers]:
@@ -180,22 +180,29 @@ def with_play_offs(position: Position, ending: Ending, rules: Rules) -> tuple[Af
         if not after.is_over:
             return after, ()
         seats = tuple(range(len(position.scores)))
-        standing = Position(position.seat, position.round, after.position.scores)
+        scores = after.position.scores
     else:
         rules = play_off.rules
         after = after_turn(play_off.position, ending, rules)
         seats = play_off.seats
-        standing = position
+        scores = position.scores
     if after.is_over:
-        seats = tuple(compress(seats, after.leaders(rules)))
+        leaders = [after.mover] if after.has_won else _leading_seats(after.position.scores, rules)
+        seats = tuple([seats[leader] for leader in leaders])
         if len(seats) == 1 or not rules.tie_break:
-            return replace(after, position=replace(standing, play_off=None)), seats
+            final = Position(position.seat, position.round, scores)
+            return replace(after, position=final), seats
         play_off = PlayOff(play_off_rules(rules), seats, starting_on([0] * len(seats)))
     else:
         assert play_off is not None
         play_off = replace(play_off, position=after.position)
-    following = Position(seats[play_off.position.seat], position.round, standing.scores, play_off)
+    following = Position(seats[play_off.position.seat], position.round, scores, play_off)
     return replace(after, position=following, is_over=False), ()
+
+
+@lru_cache(4096)
+def _leading_seats(scores: tuple[int, ...], rules: Rules) -> list[int]:
+    return [seat for seat, leads in enumerate(winning_seats(scores, rules)) if leads]
 
 
 def for_gains(position: Position, rules: Rules) -> Position:

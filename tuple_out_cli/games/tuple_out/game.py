@@ -9,7 +9,7 @@ from tuple_out_cli.core.fields import Fields, Json
 from tuple_out_cli.core.game import Game, Row
 from tuple_out_cli.core.match import AnyStep, Seat
 from tuple_out_cli.core.rule_keys import newest_version
-from tuple_out_cli.games.tuple_out import bots, dice, notation, preset, record, wording
+from tuple_out_cli.games.tuple_out import bots, dice, examples, notation, preset, record, wording
 from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, EFFECTS
 from tuple_out_cli.games.tuple_out.coaching import export
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State
@@ -66,6 +66,12 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
         if preset.is_plain_die(rules.faces):
             keys["faces"] = len(rules.faces)
         return keys
+
+    def example_keys(self) -> dict[str, str]:
+        return examples.KEYS
+
+    def example_table(self) -> list[str]:
+        return examples.bonus_lines()
 
     def doubts(self, rules: Rules) -> list[str]:
         doubts = [

@@ -11,11 +11,11 @@ from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.errors import MoveError
 from tuple_out_cli.core.fields import Json
+from tuple_out_cli.games.tuple_out.bonuses import Ending
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, Rerolled, Rolled, Step, TurnEnded
 from tuple_out_cli.games.tuple_out.flow import (
     After,
     Position,
-    after_turn,
     starting_on,
     with_play_offs,
 )
@@ -46,12 +46,12 @@ def history(events: Sequence[Event]) -> Json:
     rolls: list[Dice] = []
     rerolled: list[Dice] = []
     for event in events:
-        if isinstance(event, Rolled):
+        if type(event) is Rolled:  # A batch comes here often, and `isinstance` is slow to say no.
             rolls.append(event.hand.dice)
-        elif isinstance(event, Rerolled):
+        elif type(event) is Rerolled:
             rerolled.append(event.dice)
-        else:
-            turn = Turn(event.position.seat, tuple(rolls), tuple(rerolled), event.after.added)
+        elif type(event) is TurnEnded:
+            turn = Turn(event.after.mover, tuple(rolls), tuple(rerolled), event.after.added)
             if event.tells_penalty:
                 turn.penalty = event.after.taken
             if event.after.stolen:
@@ -90,6 +90,14 @@ class PlayedTurn(msgspec.Struct, gc=False):
     after: After
 
 
+class _Claim(msgspec.Struct, gc=False):
+    """This is what a record says of a turn, to be held against what `after_turn` makes of it."""
+
+    seat: int
+    ending: Ending
+    changes: tuple[int, ...]
+
+
 class _RecordedPlayer(msgspec.Struct, gc=False):
     head_start: int = 0
 
@@ -110,30 +118,23 @@ def turns_from_record(line: bytes, rules: Rules) -> list[PlayedTurn]:
     position = starting_on([player.head_start for player in game.players])
     is_over = False
     played: list[PlayedTurn] = []
-    for text in game.turns + game.play_off:
-        play_off = position.play_off
-        turn, rolls = _turn_played_again(bytes(text), play_off.rules if play_off else rules)
-        is_misplaced = (play_off is None) != (len(played) < len(game.turns))
-        if is_over or is_misplaced or turn.player != position.seat:
-            raise ValueError("A turn is out of order")
-        if rules.tie_break:
-            after, _ = with_play_offs(position, rolls.hands[-1].ending, rules)
-        else:  # This saves working out who has won, which `stats` would pay for in every game.
-            after = after_turn(position, rolls.hands[-1].ending, rules)
-        if turn.points != after.added or (turn.penalty or 0) != after.taken:
-            raise ValueError("A turn's points disagree with its dice")
-        if (turn.stolen or 0) != after.stolen or (
-            after.stolen and turn.stolen_from != after.stolen_from
-        ):
-            raise ValueError("What a turn stole disagrees with its dice")
-        played.append(PlayedTurn(position, rolls, after))
-        position = after.position
-        is_over = after.is_over
+    for texts, are_play_off in ((game.turns, False), (game.play_off, True)):
+        for text in texts:
+            play_off = position.play_off
+            claim, rolls = _turn_played_again(bytes(text), play_off.rules if play_off else rules)
+            if is_over or are_play_off != (play_off is not None) or claim.seat != position.seat:
+                raise ValueError("A turn is out of order")
+            after, _ = with_play_offs(position, claim.ending, rules)
+            if claim.changes != (after.added, after.taken, after.stolen, after.stolen_from):
+                raise ValueError("A turn's points disagree with its dice")
+            played.append(PlayedTurn(position, rolls, after))
+            position = after.position
+            is_over = after.is_over
     return played
 
 
 @lru_cache(_TURNS_REMEMBERED)
-def _turn_played_again(text: bytes, rules: Rules) -> tuple[Turn, Rolls]:
+def _turn_played_again(text: bytes, rules: Rules) -> tuple[_Claim, Rolls]:
     """Have the engine judge a turn's rolls. That is remembered, for the same turns come often."""
     turn = _read_turn(text)
     engine = _engine_for(rules)
@@ -153,7 +154,8 @@ def _turn_played_again(text: bytes, rules: Rules) -> tuple[Turn, Rolls]:
                 kept = engine.kept_after(hand.dice, move)
     except MoveError as error:
         raise ValueError(f"A turn breaks the rules. {error}") from error
-    return turn, rolls
+    changes = (turn.points, turn.penalty or 0, turn.stolen or 0, turn.stolen_from or 0)
+    return _Claim(turn.player, hand.ending, changes), rolls
 
 
 @lru_cache(16)

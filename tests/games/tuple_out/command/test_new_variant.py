@@ -67,7 +67,7 @@ def test_recipes_that_clash_are_refused_in_their_own_words():
     said, keys = answered("", "", "", "1", "2", "99", "4 11", "1 2", "")
     assert 'number of turns" cannot go with "Once somebody has 50' in said
     assert 'as in golf" cannot go with "A tuple out costs ten"' in said
-    assert "The rules go from 1 to 15" in said
+    assert "The rules go from 1 to 18" in said
     assert (keys["last_turn"], "finish_round" in keys, "bonus" in keys) == (True, False, False)
     assert "whoever starts wins 66.0%" in said
 

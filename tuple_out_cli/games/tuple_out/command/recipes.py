@@ -104,14 +104,6 @@ RECIPES = (
         _bonuses({"when": "contains", "dice": [1], **_NOTHING, "ends_turn": True}),
     ),
     Recipe("A pair ends your turn.", _bonuses({"when": "pair", "ends_turn": True})),
-    Recipe("A straight earns an extra turn.", _bonuses({"when": "straight", "extra_turn": True})),
-    Recipe("A tuple out misses a turn.", _bonuses({"when": "tuple_out", "miss_turn": True})),
-    Recipe(
-        "All odd steals five from the top rival.",
-        _bonuses({"when": "all_odd", "steal": 5}),
-        number="steal",
-        question="How many points does all odd steal?",
-    ),
     Recipe(
         "Snake eyes wipe out your score.",
         _bonuses(
@@ -125,5 +117,13 @@ RECIPES = (
             {"unless": "at_least", "total": 10, **_NOTHING},
             {"when": "at_least", "total": 16, "multiplier": 2},
         ),
+    ),
+    Recipe("A straight earns an extra turn.", _bonuses({"when": "straight", "extra_turn": True})),
+    Recipe("A tuple out misses a turn.", _bonuses({"when": "tuple_out", "miss_turn": True})),
+    Recipe(
+        "All odd steals five from the top rival.",
+        _bonuses({"when": "all_odd", "steal": 5}),
+        number="steal",
+        question="How many points does all odd steal?",
     ),
 )
