@@ -7,10 +7,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from tests.games.tuple_out.simulator.test_simulator import assert_same_games
+from tests.games.tuple_out.simulator.test_simulator import SIMULATED, assert_same_games
 from tests.games.tuple_out.slow_table import SlowTable, UnsettledError
 from tests.games.tuple_out.solver.test_house_rules import assert_matches_table
-from tests.games.tuple_out.strategies import agents, rules_between_players, rules_of
+from tests.games.tuple_out.strategies import rules_between_players, rules_of
 from tests.harness import ROOT, home, logged, run, saves
 from tuple_out_cli import api
 from tuple_out_cli.games.tuple_out.solver.positions import stacked
@@ -72,9 +72,7 @@ def test_every_position_matches_the_slow_solver(seat_count, data):
 @pytest.mark.slow
 @given(
     rules_between_players(**SMALL, most_target=12),
-    st.lists(
-        st.sampled_from([each for each in agents(5) if each != "bot:easy"]), min_size=1, max_size=6
-    ),
+    st.lists(st.sampled_from(SIMULATED), min_size=1, max_size=6),
 )
 def test_the_simulator_plays_the_engines_games(rules, bots):
     assume(usual_gain(turn_graph(rules), rules) > 0.5)
@@ -173,10 +171,10 @@ def test_a_save_and_an_undo_keep_who_is_missing_and_what_was_stolen():
 
 
 def test_a_play_off_knows_none_of_the_three():
-    play("--turns 1 --tie-break", "1,2,4,1,2,4,2,3,4,1,3,5,1,2,3,1,2,4")
+    play("--turns 1 --tie-break", "1,1,2,1,2,4,1,2,4,2,3,4,1,3,5,1,2,3,1,2,4", "cy,ana,bo")
     (record,) = logged()
-    assert [turn["player"] for turn in record["play_off"]] == [0, 1, 0, 1]
-    assert [each["score"] for each in record["players"]] == [7, 7]
+    assert [turn["player"] for turn in record["play_off"]] == [1, 2, 1, 2]
+    assert [each["score"] for each in record["players"]] == [4, 7, 7]
 
 
 @pytest.mark.parametrize("flag", ["--lowest-wins", "--opening 5", "--exact-finish"])

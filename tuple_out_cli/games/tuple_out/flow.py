@@ -107,7 +107,7 @@ def after_turn(position: Position, ending: Ending, rules: Rules) -> After:
     stolen, victim = _steal(scores, mover, ending.steal)
     is_over = ending.wins
     if rules.target and rules.is_race:
-        is_over = is_over | (scores[mover] >= rules.target)
+        is_over = is_over | _anybody_has(rules.target, scores)
     missing = position.missing | ending.miss_turn * 2**mover
     goes_again = ending.extra_turn > position.is_extra
     following = Position(mover, position.round, tuple(scores), None, goes_again, missing)
@@ -166,9 +166,13 @@ def _scores_end_game(
         return scores[(seat + 1) % len(scores)] >= rules.target
     if not rules.finish_round:
         return scores[seat] >= rules.target
+    return _anybody_has(rules.target, scores)
+
+
+def _anybody_has(target: int, scores: Sequence[Numbers]) -> Numbers:
     has_reached: Numbers = False
     for score in scores:
-        has_reached = has_reached | (score >= rules.target)
+        has_reached = has_reached | (score >= target)
     return has_reached
 
 

@@ -51,7 +51,7 @@ def history(events: Sequence[Event]) -> Json:
         elif type(event) is Rerolled:
             rerolled.append(event.dice)
         elif type(event) is TurnEnded:
-            turn = Turn(event.after.mover, tuple(rolls), tuple(rerolled), event.after.added)
+            turn = Turn(event.position.seat, tuple(rolls), tuple(rerolled), event.after.added)
             if event.tells_penalty:
                 turn.penalty = event.after.taken
             if event.after.stolen:
