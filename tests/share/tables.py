@@ -1,21 +1,24 @@
-"""A shared table, in a real process or on a thread, and its visitors: a socket and a browser."""
+"""A shared table, in a real process or on a thread, and its visitors: a client and a browser."""
 
 import io
 import json
 import os
+import queue
 import re
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import threading
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from http.client import HTTPConnection, HTTPException
 from unittest import mock
+from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
-from websockets.sync.client import connect
 
-from tests.harness import PATIENCE, logged, new_home, run, start_process, timeless, wait_until
+from tests.harness import PATIENCE, Pty, logged, new_home, run, start_process, timeless, wait_until
 from tuple_out_cli.cli import app
 
 SHARE = "--share --listen 127.0.0.1:0"
@@ -127,59 +130,81 @@ class QuickTable(SharedTable):
         assert code is not None, self.screen
 
 
+def post(link, body, connection=None, **headers):
+    """Send one message to a table, and give the status and the bytes of the answer."""
+    parts = urlsplit(link)
+    own = connection or HTTPConnection(parts.netloc, timeout=PATIENCE)
+    own.request("POST", f"{parts.path}table", body, {"Content-Type": "application/json"} | headers)
+    with own.getresponse() as response:
+        answer = response.status, response.read()
+    if connection is None:
+        own.close()
+    return answer
+
+
 class Phone:
     """This says and hears what a page's script does, without a browser."""
 
-    def __init__(self, link, key=None, **options):
+    def __init__(self, link, key=None, **headers):
+        self.link = link
         self.key = key or secrets.token_hex(16)
-        address = link.replace("http", "ws", 1) + "socket"
-        self.socket = connect(address, proxy=None, close_timeout=0.1, **options).__enter__()
         self.heard = []
         self.page = None
-        self.send(type="hello", key=self.key)
+        self._headers = headers
+        self._pages = queue.Queue()
+        self._connection = HTTPConnection(urlsplit(link).netloc, timeout=PATIENCE)
+        threading.Thread(target=self._watch, daemon=True).start()
         self.until(lambda page: True)
 
-    def send(self, **message):
-        self.socket.send(json.dumps(message))
+    def _watch(self):
+        seen = ""
+        with suppress(OSError, HTTPException, ValueError):
+            while True:
+                message = json.dumps({"type": "watch", "key": self.key, "seen": seen})
+                status, body = post(self.link, message, self._connection, **self._headers)
+                if status != 204:
+                    seen = json.loads(body).get("tag")
+                    self._pages.put(body)
+                if seen is None:
+                    break
+        self._connection.close()
+        self._pages.put(None)
 
-    def hear(self):
-        self.heard.append(self.socket.recv(PATIENCE))
-        message = json.loads(self.heard[-1])
-        if "html" in message:
-            self.page = message
-        return message
+    def send(self, **message):
+        """Give the notice that answers a wish, if any does."""
+        _, body = post(self.link, json.dumps(message | {"key": self.key}), **self._headers)
+        self.heard.append(body)
+        return json.loads(body) if body else None
 
     def until(self, is_wanted):
         """Listen until the page is one that is wanted, and give it."""
         while self.page is None or not is_wanted(self.page):
-            self.hear()
+            body = self._pages.get(timeout=PATIENCE)
+            assert body, f"The table has gone. The page was: {self.page}"
+            self.heard.append(body)
+            self.page = json.loads(body)["page"]
         return self.page
 
-    def notice(self):
-        while "notice" not in (message := self.hear()):
-            continue
-        return message
+    def shows(self, words):
+        return self.until(lambda page: words in page["html"])["html"]
 
-    def sit(self, place):
-        self.send(type="sit", place=place)
-        self.until(lambda page: "data-place" not in page["html"] and "<bdi>" in page["html"])
+    def sit(self, name):
+        assert self.send(type="sit", name=name, is_sure=True) is None
+        self.shows("data-stand")
         return self
 
     def tap(self, line, step=None):
-        self.send(type="tap", line=line, step=step or self.page["step"])
+        return self.send(type="tap", line=line, step=step or self.page["step"])
 
     def move(self, line):
         """Wait for this seat's turn, make a move, and wait until the page has moved on."""
-        step = self.until(lambda page: page["is_yours"])["step"]
-        self.tap(line)
-        while self.page["step"] == step:
-            message = self.hear()
-            assert "notice" not in message, message
+        step = self.until(lambda page: page.get("is_yours"))["step"]
+        assert self.tap(line) is None
+        self.until(lambda page: page["step"] != step)
 
     def answer_to(self, line, step=None):
         """Tap, and give the words of the hint or the refusal that comes back."""
-        self.tap(line, step)
-        return self.notice()["notice"]
+        return self.tap(line, step)["notice"]
 
     def catch_up(self, other):
         """Listen until this page stands at the same step as another phone's."""
@@ -192,12 +217,22 @@ class Phone:
         return found and found[1]
 
     def close(self):
-        self.socket.close()
+        wait_until(lambda: self._connection.sock)
+        self._connection.sock.shutdown(socket.SHUT_RDWR)
 
 
 def seated_phones(table, count):
-    """Give a phone to each of the first so many places."""
-    return [Phone(table.link).sit(place) for place in range(count)]
+    """Give a phone to each of the first so many of ana, bo and cy."""
+    return [Phone(table.link).sit(name) for name in ("ana", "bo", "cy")[:count]]
+
+
+class TerminalTable(Pty):
+    """`tuple-out COMMAND --share` on 127.0.0.1, on a terminal."""
+
+    def __init__(self, command, prompt, pace=0, **options):
+        super().__init__(f"{command} {SHARE} --pace {pace}", **options)
+        self.wait_for(prompt)
+        self.link = self.text.partition("Join on a phone: ")[2].split()[0]
 
 
 def keyboards_records(command, lines):
@@ -235,6 +270,13 @@ def open_page(browser, link, name=None, size=(390, 844), **options):
     page = browser.new_context(viewport=viewport, has_touch=True, **options).new_page()
     page.goto(link)
     if name:
-        page.get_by_role("button", name=name, exact=True).tap()
-        page.locator("#seats button").first.wait_for(state="detached")
+        sit_down(page, name)
     return page
+
+
+def sit_down(page, name):
+    page.locator("#seats button", has=page.get_by_text(name, exact=True)).tap()
+    page.locator("[data-sure], [data-stand]").wait_for()
+    if page.locator("[data-sure]").count():
+        page.locator("[data-sure]").tap()
+    page.locator("[data-stand]").wait_for()

@@ -24,7 +24,8 @@ def bindings(monkeypatch):
     return asked
 
 
-def have_interfaces(monkeypatch, **addresses):
+def have_interfaces(monkeypatch, routed=None, **addresses):
+    monkeypatch.setattr("tuple_out_cli.share.addresses._routed_address", lambda: routed)
     adapters = [ifaddr.Adapter("v6", "v6", [ifaddr.IP(("fe80::1", 0, 2), 64, "v6")])]
     for name, address in ({"lo": "127.0.0.1"} | addresses).items():
         adapters.append(ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)]))
@@ -40,6 +41,9 @@ def have_interfaces(monkeypatch, **addresses):
         ({"tun0": "192.168.9.2", "en0": "10.0.0.7"}, ["en0", "tun0"]),
         ({"docker0": "172.17.0.1", "eth0": "169.254.3.4", "en0": "172.20.1.2"}, ["en0", "docker0"]),
         ({"tailscale0": "100.64.0.3"}, ["tailscale0"]),
+        ({"lo": "10.255.255.254", "eth0": "172.20.1.2"}, ["eth0"]),
+        ({"eth0": "192.168.1.5", "en0": "10.0.0.7", "routed": "10.0.0.7"}, ["en0", "eth0"]),
+        ({"tun0": "10.8.0.2", "en0": "10.0.0.7", "routed": "10.8.0.2"}, ["en0", "tun0"]),
     ],
 )
 def test_the_likeliest_address_comes_first(interfaces, order, bindings, monkeypatch):
@@ -48,6 +52,13 @@ def test_the_likeliest_address_comes_first(interfaces, order, bindings, monkeypa
     hosts = [link.partition(":")[0] for link in ran.out.split("http://")[1:]]
     assert hosts == [interfaces[name] for name in order]
     assert bindings == [("0.0.0.0", 8350)]
+
+
+def test_link_shows_each_address(bindings, monkeypatch):
+    have_interfaces(monkeypatch, eth0="10.0.0.7", wlan0="192.168.1.20")
+    shown = run(f"{SHORT_GAME} --share", typed="link 2\nlink 3\nq\n").out
+    assert "ana> link 2\nhttp://10.0.0.7:" in shown
+    assert "the number of an address" in shown
 
 
 def test_no_network_is_said_before_anything_listens(bindings, monkeypatch):

@@ -1,5 +1,6 @@
 """Change all that a viewer may not know, and every byte that they are sent stays the same."""
 
+import json
 import re
 from unittest import mock
 
@@ -7,8 +8,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tests.harness import new_home
-from tests.share.tables import Phone, QuickTable, seated_phones
+from tests.harness import new_home, wait_until
+from tests.share.tables import Phone, QuickTable, post, seated_phones
 from tuple_out_cli.core.chance import Stream
 from tuple_out_cli.games.quaranta import game
 from tuple_out_cli.games.quaranta.bots.sharp import sharp_move
@@ -17,6 +18,7 @@ from tuple_out_cli.games.quaranta.engine import Engine, seeded_shuffles
 from tuple_out_cli.games.quaranta.rules import Rules
 from tuple_out_cli.games.quaranta.state import BETWEEN_HANDS, Deal, Moved, Penalized, Phase, Word
 from tuple_out_cli.share import server
+from tuple_out_cli.table import resume
 
 pytestmark = pytest.mark.slow
 
@@ -31,8 +33,9 @@ def all_that_is_sent(command, players, moves, viewer):
 
     Before each move the viewer asks for a hint, and makes taps that are refused. None is a watcher.
     """
-    any_rate = mock.patch.object(server, "MOST_MESSAGES_A_SECOND", 10_000)
-    with new_home(), any_rate, QuickTable(command) as table:
+    any_rate = mock.patch.object(server, "MOST_TAPS_A_SECOND", 10_000)
+    same_id = mock.patch.object(resume, "new_id", return_value="a" * 16)
+    with new_home(), any_rate, same_id, QuickTable(command) as table:
         table.wait_for("> ")
         phones = seated_phones(table, players)
         own = Phone(table.link, None if viewer is None else phones[viewer].key)
@@ -128,3 +131,26 @@ def test_tuple_out_tells_nothing_of_its_seed(viewer):
     for seed in (20, 63):
         told.append(all_that_is_sent(f"play --players ana,bo --seed {seed}", 2, moves, viewer))
     assert told[0] == told[1]
+
+
+def test_a_page_from_an_earlier_game_sees_only_its_own_persons_hand():
+    with QuickTable("play --players ana,bo,cy --seed 1") as table:
+        keys = {name: phone.key for name, phone in zip("abc", seated_phones(table, 3), strict=True)}
+
+    with QuickTable("arcade quaranta --players kit,ana,cy=bot:easy --seed 1") as table:
+        table.wait_for("> ")
+        watcher = Phone(table.link).page
+        assert "data-word" not in watcher["html"]
+        assert Phone(table.link, keys["b"]).page == watcher  # Ana has bo's old place.
+        assert Phone(table.link, keys["c"]).page == watcher  # A bot has cy's name.
+        own = Phone(table.link, keys["a"])
+        assert "<bdi>ana</bdi>" in own.page["html"].partition("You are")[2][:40]
+        assert "data-word" in own.page["html"]
+
+        table.type("link new")
+        table.wait_for("run out")
+        table.wait_for("http://", times=2)
+        wait_until(lambda: table.screen.endswith("> "))
+        new_link = re.findall(r"http://\S+", table.screen)[-1]
+        assert post(table.link, json.dumps({"type": "stand", "key": keys["a"]}))[0] == 404
+        assert Phone(new_link, keys["a"]).page["scope"] == watcher["scope"]

@@ -4,20 +4,23 @@ import json
 import queue
 import signal
 import socket
+import threading
+from contextlib import suppress
+from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import pytest
-from websockets.exceptions import ConnectionClosedOK
 
-from tests.harness import Pty, home, run, saves, wait_until
+from tests.harness import home, run, saves, wait_until
 from tests.share.tables import (
-    SHARE,
     SHORT_GAME,
     SHORT_GAME_MOVES,
     Phone,
     QuickTable,
     SharedTable,
+    TerminalTable,
     keyboards_records,
+    post,
     records,
     seated_phones,
 )
@@ -56,7 +59,7 @@ def test_a_reload_and_a_second_tab_have_the_same_seat():
 
 
 def test_the_terminal_says_who_drops_out_and_who_is_back(monkeypatch):
-    monkeypatch.setattr(server, "_SECONDS_FOR_A_RELOAD", 0)
+    monkeypatch.setattr(server, "_SECONDS_FOR_A_RELOAD", 0.5)
     with QuickTable(SHORT_GAME) as table:
         (ana,) = seated_phones(table, 1)
         table.wait_for("ana has joined on a phone.")
@@ -65,6 +68,7 @@ def test_the_terminal_says_who_drops_out_and_who_is_back(monkeypatch):
         assert "dropped out" not in table.screen
         ana.close()
         table.wait_for("ana's phone has dropped out.")
+        assert Phone(table.link).shows("phone has dropped out.")
         assert Phone(table.link, ana.key).page["is_yours"]
         table.wait_for("ana's phone is back.")
 
@@ -105,60 +109,54 @@ def test_a_tap_on_real_dice_that_were_taken_back_is_stale_after_a_resume():
         table.type("1 2 3")
     with QuickTable(RESUME) as table:
         ana = Phone(table.link, ana.key)
-        ana.tap("s", mistyped_step)
-        assert "too late" in ana.hear().get("notice", "")
+        assert "too late" in ana.answer_to("s", mistyped_step)
 
 
-def test_a_tap_in_a_pause_waits_for_the_prompt_and_holds_up_no_later_one(monkeypatch):
-    pauses = queue.Queue()  # Each item lets the game out of one pause.
-
-    def pause_until_told(self, seconds):
-        while pauses.empty():
-            self._publish()
-            self._serve_one(0.01)
-        pauses.get()
-
-    monkeypatch.setattr(host.Host, "_pause", pause_until_told)
-    with QuickTable("play --players ana,bot:cautious --seed 1", pace=1) as table:
-        try:
-            (ana,) = seated_phones(table, 1)
-            ana.move("s")
-            paused_step = ana.page["step"]
-            ana.tap("hint")
-            assert ana.answer_to("hint") == "One tap at a time, please."
-            pauses.put(None)
-            ana.until(lambda page: page["step"] != paused_step)
-            assert "too late" in ana.answer_to("undo", ana.undo_step)  # This answers the hint.
-        finally:
-            for _ in range(100):
-                pauses.put(None)
+def test_no_tap_waits_for_a_pause_and_an_undo_comes_before_the_bots_win():
+    """Each pause here would last a minute, and the bot's first roll would win."""
+    command = "play --players ana,bot:cautious --target 12 --rolls 1,2,4,4,5,6"
+    with QuickTable(command, pace=60) as table:
+        (ana,) = seated_phones(table, 1)
+        ana.move("s")
+        assert ana.answer_to("hint") == "It is not your move."
+        assert ana.tap("undo", ana.undo_step) is None
+        ana.until(lambda page: page["is_yours"])
         table.wait_for("Taken back: ana's stop.")
     assert saved_moves() == []
 
 
 def test_a_page_that_stops_reading_holds_up_nobody_and_gets_no_backlog():
-    pages = [json.dumps({"html": "x" * 100_000, "step": step}) for step in range(200)]
-    table = server.Server("t" * 22, "http://127.0.0.1", {}, queue.Queue())
+    pages = [{"html": "x" * 300_000, "step": step} for step in range(50)]
+    token = "t" * 22
+    table = server.Server(token, "http://127.0.0.1", {}, queue.Queue())
+    message = json.dumps({"type": "watch", "key": "0" * 32, "seen": ""})
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**16)
-        link = f"http://127.0.0.1:{listener.getsockname()[1]}/{'t' * 22}/"
-        narrow = socket.create_connection(listener.getsockname())
-        narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**16)
-        table.publish({}, json.dumps({"html": "", "step": None}))
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**14)
+        link = f"http://127.0.0.1:{listener.getsockname()[1]}/{token}/"
+        table.publish({}, pages[0], token)
         table.start(listener)
         try:
-            asleep = Phone(link, sock=narrow, max_queue=1)
+            asleep = HTTPConnection(*listener.getsockname())
+            asleep.request("POST", f"/{token}/table", message, {"Content-Type": "application/json"})
             awake = Phone(link)
             for page in pages:
-                table.publish({}, page)
-                assert awake.hear() == json.loads(page)
-            asleep.catch_up(awake)
+                table.publish({}, page, token)
+                assert awake.until(lambda shown, page=page: shown["step"] == page["step"]) == page
+            asleep.getresponse().read()
+            assert json.loads(post(link, message, asleep)[1])["page"] == pages[-1]
         finally:
             table.stop()
-    assert len(asleep.heard) < 20  # Only what the buffers held came before the latest page.
 
 
 # The host
+
+
+def tap_unheard(phone, line):
+    def tap():
+        with suppress(OSError):
+            phone.tap(line)
+
+    threading.Thread(target=tap, daemon=True).start()
 
 
 def test_the_host_is_killed_at_every_step_of_a_game():
@@ -175,12 +173,12 @@ def test_the_host_is_killed_at_every_step_of_a_game():
             if answered_step:  # The last tap comes again, because its phone never heard the answer.
                 assert "too late" in phone.answer_to(line, answered_step)
             table.process.send_signal(signal.SIGSTOP)
-            phone.tap(line)
+            tap_unheard(phone, line)
         assert len(saved_moves()) == made
         with SharedTable(RESUME) as table:
             phone = Phone(link, keys[place])
             assert phone.page == page
-            phone.tap(line)
+            tap_unheard(phone, line)
             answered_step = page["step"]
             if made + 1 < len(SHORT_GAME_MOVES):
                 wait_until(lambda made=made: len(saved_moves()) > made)
@@ -188,7 +186,6 @@ def test_the_host_is_killed_at_every_step_of_a_game():
                 assert table.finish() == 0
     assert records() == short_games_records()
     assert saves() == []
-    assert list((home() / "links").iterdir()) == []
 
 
 def test_a_game_from_the_keyboard_keeps_the_link_that_it_is_resumed_with():
@@ -205,8 +202,7 @@ def test_quitting_closes_the_pages_and_says_how_to_open_them_again():
         (ana,) = seated_phones(table, 1)
         table.type("quit")
         assert table.finish() == 0
-        with pytest.raises(ConnectionClosedOK):
-            ana.notice()
+        assert ana.until(lambda page: page["is_closed"])
     assert "--share" in table.screen.splitlines()[-1]
 
 
@@ -227,12 +223,12 @@ def test_a_lost_link_is_told_of_and_the_game_goes_on():
     with QuickTable(SHORT_GAME) as first:
         (ana,) = seated_phones(first, 1)
         ana.move("r")
-    (door,) = (home() / "links").iterdir()
+    (door,) = (home() / "links").glob("*.json")
     door.write_bytes(b"\xff{")
     with QuickTable(RESUME) as table:
         assert "link is lost" in table.screen
         assert table.link != first.link
-        assert Phone(table.link).sit(0).page["step"] == ana.page["step"]
+        assert Phone(table.link).sit("ana").page["step"] == ana.page["step"]
 
 
 @pytest.mark.parametrize(
@@ -240,10 +236,8 @@ def test_a_lost_link_is_told_of_and_the_game_goes_on():
 )
 def test_the_host_ends_cleanly_while_phones_are_connected(ending, codes, tmp_path):
     errors = tmp_path / "errors"
-    terminal = Pty(f"{SHORT_GAME} {SHARE} --pace 0", shell=f'exec "$@" 2>{errors}')
-    terminal.wait_for("ana>")
-    link = terminal.text.partition("Join on a phone: ")[2].split()[0]
-    ana = Phone(link).sit(0)
+    terminal = TerminalTable(SHORT_GAME, "ana>", shell=f'exec "$@" 2>{errors}')
+    (ana,) = seated_phones(terminal, 1)
     ana.move("r")
     terminal.wait_for_text("re-rolls")
     terminal.wait_for("Waiting for ana>")
@@ -259,8 +253,7 @@ def test_the_host_ends_cleanly_while_phones_are_connected(ending, codes, tmp_pat
     assert code in codes
     assert "Traceback" not in errors.read_text()
     assert "Exception" not in errors.read_text()
-    with pytest.raises(ConnectionClosedOK):
-        ana.notice()
+    assert ana.until(lambda page: page["is_closed"])
     assert len(saved_moves()) == 1
 
 

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from tests.harness import Pty, run
+from tests.harness import run
 from tests.share.tables import (
-    SHARE,
     SHORT_GAME,
     SHORT_GAME_MOVES,
     Phone,
     QuickTable,
+    TerminalTable,
     keyboards_records,
     records,
     seated_phones,
@@ -56,7 +56,7 @@ def test_a_phone_takes_a_seat_in_mid_prompt_and_the_host_frees_it():
         ana.until(lambda page: not page["is_yours"])
         assert "only watching" in ana.answer_to("s")
         table.type("s")
-        ana.sit(1).move("s")
+        ana.sit("bo").move("s")
         assert table.finish() == 0
     assert records() == keyboards_records(SHORT_GAME, ["r", "s", "s"])
 
@@ -65,15 +65,18 @@ def test_a_seat_is_one_phones_and_a_phone_has_one_seat():
     with QuickTable("play --players ana,bo,bot:cautious --seed 1") as table:
         (ana,) = seated_phones(table, 1)
         other = Phone(table.link)
-        for phone, place, refusal in [
-            (other, 0, "ana's seat is taken"),
-            (other, 2, "no such seat"),
-            (other, -1, "no such seat"),
-            (ana, 1, "has a seat already"),
+        for phone, name, refusal in [
+            (other, "ANA", 'ana is on another phone. Tap "Not you?" there, or type free ana'),
+            (other, "bot:cautious", "Only people can join"),
+            (other, "kit=py:bot.py", "Only people can join"),
+            (other, "exec:true", "Only people can join"),
+            (other, "kit,lu", "one person's name"),
+            (other, "\x1b[2J", "control character"),
+            (other, " ", "empty"),
+            (ana, "bo", "has a seat already"),
         ]:
-            phone.send(type="sit", place=place)
-            assert refusal in phone.notice()["notice"]
-        ana.send(type="sit", place=0)  # A double tap on a name is no fault.
+            assert refusal in phone.send(type="sit", name=name)["notice"]
+        assert ana.send(type="sit", name="ana") is None  # A double tap on a name is no fault.
         ana.move("r")
 
 
@@ -124,7 +127,7 @@ def test_a_page_takes_back_only_its_own_latest_move_and_the_host_any():
         assert "too late" in ana.answer_to("undo", undo_step)
         table.type("undo")
         for phone in (bo, ana, bo):
-            phone.until(lambda page: page["step"].startswith("1.2."))
+            phone.until(lambda page: page["step"].split(".")[1] == "2")
             phone.move("s")
         assert table.finish() == 0
     assert records() == keyboards_records(command, ["s", "undo", "s", "s", "undo", "s", "s", "s"])
@@ -135,7 +138,8 @@ def test_a_hint_is_the_keyboards_and_goes_to_its_own_page_only():
         ana, bo = seated_phones(table, 2)
         hint = ana.answer_to("hint")
         assert bo.answer_to("hint") == "It is not your move."
-    assert hint not in table.screen
+    hint, _, how = hint.partition(" It is picked")
+    assert (how, hint in table.screen) == (": tap Re-roll.", False)
     assert hint in run(SHORT_GAME, typed="hint\nq\n").out
 
 
@@ -152,7 +156,7 @@ def test_the_coach_speaks_on_its_pupils_page():
     with QuickTable("play --players ana,bo --rolls 1,2,3,1,2,4 --coach") as table:
         ana, bo = seated_phones(table, 2)
         ana.move("s")
-        assert "You had 1 2 3 and chose to stop.\nCoach: better to" in ana.page["html"]
+        assert "with 1 2 3, it was better to" in ana.page["html"]
         assert 'class="coach"' not in bo.catch_up(ana)["html"]
 
 
@@ -214,9 +218,7 @@ def test_seats_follow_their_players_through_a_series():
 
 
 def test_a_phone_asks_for_a_rematch_once_however_many_tap():
-    terminal = Pty(f"{SHORT_GAME} {SHARE} --pace 0")
-    terminal.wait_for("ana>")
-    terminal.link = terminal.text.partition("Join on a phone: ")[2].split()[0]
+    terminal = TerminalTable(SHORT_GAME, "ana>")
     ana, bo = phones = seated_phones(terminal, 2)
     watcher = Phone(terminal.link)
     for place, line in SHORT_GAME_MOVES:

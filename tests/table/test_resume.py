@@ -86,7 +86,7 @@ def test_a_crash_between_recording_and_tidying_up_records_once(monkeypatch):
         {"moves": ["s"] * 99},
         {"rules": {"dice": 99}},
         {"seed": "x"},
-        {"v": 4},
+        {"v": 5},
         {"id": "../x"},
         {"players": [{"name": "\x1b[2J", "agent": "human"}]},
         {"game": "go"},

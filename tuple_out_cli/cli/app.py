@@ -59,12 +59,10 @@ def _root(
     if not (terminal.is_tty and sys.stdin and sys.stdin.isatty()):
         ctx.get_help()
         return
-    from tuple_out_cli.cli.menu import ask_command
+    from tuple_out_cli.cli.menu import run_menu
 
-    words = ask_command(terminal)
-    if plain:
-        words.append("--plain")
-    raise typer.Exit(_run_words(ctx.command, words))
+    flags = ["--plain"] if plain else []
+    run_menu(terminal, lambda words: _run_words(ctx.command, words + flags))
 
 
 def run() -> int:

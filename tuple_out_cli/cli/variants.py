@@ -7,20 +7,16 @@ import typer
 
 from tuple_out_cli.cli.lazy_group import LazyGroup
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.fields import Json, plain_key, plain_name
-from tuple_out_cli.core.listings import commands_under, game_names, listings
+from tuple_out_cli.core.fields import Json, plain_name
+from tuple_out_cli.core.listings import commands_under
 from tuple_out_cli.core.presets import (
-    Preset,
     built_in_folder,
     file_to_delete,
     find_preset,
-    folders_for,
-    own_folder,
     presets_in,
-    read_preset,
 )
 from tuple_out_cli.core.shell import command_line
-from tuple_out_cli.core.text import quote, visible
+from tuple_out_cli.core.text import visible
 from tuple_out_cli.core.variant import rules_of
 from tuple_out_cli.ui.commands.completion import preset_names
 from tuple_out_cli.ui.commands.options import (
@@ -33,9 +29,7 @@ from tuple_out_cli.ui.commands.options import (
 )
 from tuple_out_cli.ui.formats import Format, write_data
 from tuple_out_cli.ui.terminal import Terminal, warn
-from tuple_out_cli.ui.variants import show_list, show_rules, show_short_list
-
-_DEFAULTS_FIRST = [listing.default_variant for listing in listings().values()]
+from tuple_out_cli.ui.variants import list_presets, show_list, show_rules, show_short_list
 
 
 class _Commands(LazyGroup):
@@ -72,44 +66,6 @@ def list_variants(
         show_list(Terminal(plain=plain or None), presets)
     else:
         show_short_list(Terminal(plain=plain or None), presets)
-
-
-def list_presets() -> list[Json]:
-    """Describe every preset, game by game. One that cannot be read is left out with a note."""
-    found: dict[str, Json] = {}
-    for built_in, folder in ((True, built_in_folder), (False, own_folder)):
-        for name, path in presets_in(folder).items():
-            try:
-                preset = read_preset(path)
-                rival = found.get(plain_key(name))
-                if rival and not (rival["built_in"] and folders_for(name)[0] is own_folder):
-                    preset.fields.refuse(
-                        f"another variant is called {quote(name)}. Rename the file."
-                    )
-                if preset.game not in game_names():
-                    preset.fields.refuse(f"there is no game {quote(preset.game)}.")
-            except UsageError as error:
-                warn(f"Left out {error}")
-                continue
-            found[plain_key(name)] = {
-                "name": preset.name,
-                "game": preset.game,
-                "description": preset.description or _summary(preset),
-                "built_in": built_in,
-                "path": visible(path),
-            }
-    presets = sorted(found.values(), key=lambda preset: preset["name"] not in _DEFAULTS_FIRST)
-    presets.sort(key=lambda preset: game_names().index(preset["game"]))
-    return presets
-
-
-def _summary(preset: Preset) -> str:
-    """Sum the rules up afresh, since a summary in the file would go stale at its first edit."""
-    try:
-        game, rules = rules_of(preset)
-    except UsageError:
-        return "Cannot be played: see `tuple-out variants check`"
-    return game.summarize(rules)
 
 
 @app.command(epilog="Example: tuple-out variants show bonus")

@@ -191,6 +191,10 @@ class Game(ABC, Generic[Rules, State, View, Move, Fallen, Event]):
             raise UsageError(f"{self.title} has no head starts.")
         return self.engine(rules, len(starts))
 
+    def even_starts(self, rules: Rules, seat_count: int) -> tuple[int, ...]:
+        """Give the head starts that make the seats most nearly equal."""
+        return (0,) * seat_count
+
     @abstractmethod
     def seeded_chance(
         self, rules: Rules, seed: int, number: int, setup: Json

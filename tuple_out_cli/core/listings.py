@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,3 +54,8 @@ def commands_under(group: str) -> dict[str, str]:
             if parent == group:
                 found[name] = f"{package_of(game)}.{module}"
     return found
+
+
+def games_with_pages() -> list[str]:
+    """Name the games that can be played on phones."""
+    return [name for name in game_names() if find_spec(f"{package_of(name)}.page")]

@@ -77,6 +77,14 @@ def read_name(text: str) -> str:
     return name
 
 
+def read_person(text: str) -> str:
+    """Read the name of one person. It can never stand for a bot, a file or a program."""
+    name = read_name(text)
+    if _PROGRAM.fullmatch(plain_typing(name)) or "," in plain_typing(name):
+        raise UsageError(f"{quote(name)} is not one person's name. Only people can join.")
+    return name
+
+
 def refuse_unsafe(text: str) -> None:
     """Refuse a name that could steer a terminal or break a line."""
     found = UNSAFE.search(text)

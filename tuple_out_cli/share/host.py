@@ -6,27 +6,30 @@ in a pause, the host sends the pages and serves its inbox. A tap that is a move 
 
 import queue
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, suppress
+from collections import deque
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
-from typing import Any, Self
-
-import msgspec
+from typing import Any
 
 from tuple_out_cli.core.errors import InputEndedError, MoveError, UnreadableMoveError, UsageError
+from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.match import BYSTANDER
-from tuple_out_cli.core.players import name_key
-from tuple_out_cli.core.text import listed, plain_typing
-from tuple_out_cli.share.door import Door
+from tuple_out_cli.core.progress import watched_by
+from tuple_out_cli.core.text import plain_typing, whole_number
+from tuple_out_cli.share.addresses import Listen
+from tuple_out_cli.share.door import open_door
+from tuple_out_cli.share.guests import Guests
 from tuple_out_cli.share.invitation import show_code, show_link
-from tuple_out_cli.share.keyboard import Keyboard, Typed
-from tuple_out_cli.share.page import AnyPage, UnclearTapError, files_of, macros_of, page_type
-from tuple_out_cli.share.server import Notice, Presence, Request, Server, Sit, Tap
-from tuple_out_cli.table.display import Displays, UndoAsked
+from tuple_out_cli.share.page import AnyPage, UnclearTapError, page_files, page_type
+from tuple_out_cli.share.prompt import Typed, prompt_for
+from tuple_out_cli.share.publisher import game_pages, lobby_pages
+from tuple_out_cli.share.server import Notice, Presence, Request, Server, Sit, Stand, Tap
+from tuple_out_cli.table.display import Displays, HandOverAsked, UndoAsked
 from tuple_out_cli.table.saves import Save
+from tuple_out_cli.ui.commands.playing import Lobby
 from tuple_out_cli.ui.game_screens import open_screen
 from tuple_out_cli.ui.lines import LineSource
-from tuple_out_cli.ui.screen import Stage, Station
+from tuple_out_cli.ui.screen import Stage
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal
 
 _MOST_WAITING = 1024
@@ -51,80 +54,75 @@ class _SeatMoved(Exception):  # noqa: N818
     """The seat that is to move has gone to a phone, or come back to the keyboard."""
 
 
-class Host(LineSource):
+class Host(LineSource, ExitStack):
     """This is the terminal's source of lines, and asks the pages' moves."""
 
-    def __init__(self, station: Station, door: Door) -> None:
-        self._terminal = station.terminal
-        self._station = replace(station, lines=self, wait=self._pause)
-        self._door = door
-        self._seats = door.kept.seats
+    def __init__(self, listen: Listen | None, tunnel: str | None) -> None:
+        super().__init__()
+        self._listen = listen
+        self._tunnel = tunnel
+        self._is_open = False
         self._inbox: queue.Queue[object] = queue.Queue(_MOST_WAITING)
-        self._keyboard = Keyboard(self._terminal, self._inbox)
-        self.is_live = self._keyboard.is_live
-        self._server: Server | None = None
-        self._pages: dict[int, AnyPage] = {}  # These go by viewer.
+        self._pages: dict[int, AnyPage] = {}  # These go by viewer. A lobby has none.
         self._asked: int | None = None  # The game waits for this seat's move.
         self._is_asking_rematch = False
         self._published: object = None
         self._typed: Typed | None = None
         self._has_input_ended = False
-        self._early_taps: dict[int, Request] = {}  # These came in a pause, and go by seat.
-        self._tidings: list[str] = []  # The terminal is told these at its next prompt.
-        self._dropped = set(self._seats)  # These places' phones are not connected.
-        self._owes_code = self._terminal.is_tty and not self._terminal.plain
+        self._taps: deque[Request] = deque()  # These wait for the game's next prompt.
         self._advice_at: float | None = time.monotonic() + _SECONDS_UNTIL_ADVICE
 
-    def __enter__(self) -> Self:
-        return self
+    # Opening and closing
 
-    def __exit__(self, *_: object) -> None:
-        if self._server:
-            self._is_asking_rematch = False
-            try:
-                self._publish()
-            finally:
-                self._server.stop()
+    def _open(self, game: AnyGame, terminal: Terminal, saved_door: str | None) -> None:
+        self._is_open = True
+        self._game = game
+        self._terminal = terminal
+        self._door = self.enter_context(open_door(saved_door, self._listen, self._tunnel))
+        self._guests = Guests(self._door, game)
+        self._prompt = prompt_for(terminal, self._inbox)
+        self.callback(self._prompt.close)
+        self.is_live = self._prompt.is_live
+        self._owes_code = terminal.is_tty and not terminal.plain
+        kept = self._door.kept
+        self._server = Server(kept.token, kept.address, page_files(), self._inbox)
+        self._server.start(self._door.listener)
+        self.callback(self._server.stop)
+        self.callback(self._publish, is_closing=True)
+        show_link(terminal, self._door)
 
-    # Opening a game
+    def open_lobby(self, game: AnyGame, terminal: Terminal) -> Lobby:
+        self._open(game, terminal, None)
+        self._pay_code()
+        return Lobby(self, self._guests.lineup.joining)
 
     def open_displays(self, stage: Stage[Any], save: Save) -> Displays:
-        if self._pages and not self._is_asking_rematch:
-            self._pause(self._station.pace * _BEATS_TO_READ_A_RESULT)
+        if not self._is_open:
+            self._open(stage.variant.game, stage.station.terminal, save.door or None)
+        elif self._pages and not self._is_asking_rematch:
+            self._pause(stage.station.pace * _BEATS_TO_READ_A_RESULT)
         self._is_asking_rematch = False
         self._save = save
-        self._earlier_take_backs = max(save.undos or 0, self._door.kept.take_backs)
-        stage = replace(stage, station=self._station, is_shared=True)
+        self._moves_at_first = len(save.moves)
+        save.door = save.door or self._door.path.stem
+        self._guests.next_game(stage.lineup)
+        station = replace(stage.station, lines=self, wait=self._pause)
+        stage = replace(stage, station=station, is_shared=True)
         self._screen = open_screen(stage)
-        new_page = page_type(save.game)
-        self._pages = {BYSTANDER: new_page(stage, BYSTANDER, self._ask_move)}
-        for seat, player in enumerate(stage.lineup.players):
-            if player.is_person or stage.lineup.is_away(seat):
-                self._pages[seat] = new_page(stage, seat, self._ask_move)
+        persons = list(filter(self._guests.is_persons, range(len(stage.lineup.players))))
+        if persons and all(map(self._guests.is_on_phone, persons)):
+            self._owes_code = False
+        take_backs = max(save.undos or 0, self._door.kept.take_backs)
+        self._pages = {
+            viewer: page_type(save.game)(stage, viewer, self._ask_move, save.id, take_backs)
+            for viewer in (BYSTANDER, *persons)
+        }
         self._door.write()
-        if self._server is None:
-            kept = self._door.kept
-            server = Server(kept.token, kept.address, files_of(save.game), self._inbox)
-            server.start(self._door.listener)
-            self._server = server
-            show_link(self._terminal, self._door)
         return Displays(self._screen, list(self._pages.values()))
 
     @property
-    def _watchers(self) -> AnyPage:
-        return self._pages[BYSTANDER]
-
-    def _seat_pages(self) -> Iterator[AnyPage]:
-        return (page for viewer, page in self._pages.items() if viewer != BYSTANDER)
-
-    def _is_on_phone(self, seat: int) -> bool:
-        return seat >= 0 and self._watchers.place_of(seat) in self._seats
-
-    def _page_of(self, digest: str) -> AnyPage | None:
-        for page in self._seat_pages():
-            if self._seats.get(page.place_of(page.viewer)) == digest:
-                return page
-        return None
+    def _result(self) -> str | None:
+        return self._pages[BYSTANDER].result if self._pages else None
 
     # Waiting
 
@@ -134,12 +132,12 @@ class Host(LineSource):
         try:
             while True:
                 with suppress(_SeatMoved):
-                    if not self._is_on_phone(seat):
+                    if not self._guests.is_on_phone(seat):
                         return self._screen.ask_move(view)
                     move = self._pages[seat].ready_move()
                     if move is not None:
                         return move
-                    self._screen.wait_for_phone(seat, self._watchers.view)
+                    self._screen.wait_for_phone(seat, self._pages[BYSTANDER].view)
         except _Tapped as tapped:
             return tapped.move
         finally:
@@ -147,45 +145,51 @@ class Host(LineSource):
 
     @property
     def _is_asking_phone(self) -> bool:
-        return self._asked is not None and self._is_on_phone(self._asked)
+        return self._asked is not None and self._guests.is_on_phone(self._asked)
 
     def read_line(self, prompt: Part, terminal: Terminal) -> str:
         """Give a typed line. A tap that answers the question ends this with an exception."""
-        # Nothing else is asked once a game has its result.
-        self._is_asking_rematch = self._watchers.result is not None
-        if self._owes_code:  # Any sooner, the first turn would push it off the screen.
-            self._owes_code = False
-            self._invite()
+        self._is_asking_rematch = self._result is not None  # Nothing else is asked by then.
+        self._pay_code()  # Any sooner, the first turn would push it off the screen.
         was_asking_phone = self._is_asking_phone
         try:
             while self._is_asking_phone == was_asking_phone:
                 line = self._serve_at(prompt)
                 if line is not None:
                     return line
+            self._tell_tidings()
             raise _SeatMoved
         finally:
-            self._keyboard.withdraw_prompt()
+            self._prompt.withdraw()
 
     def _serve_at(self, prompt: Part) -> str | None:
         """Deal with one thing while a prompt is open, and give a line if that answers it."""
         self._publish()
         self._tell_tidings()
-        self._keyboard.prompt(prompt)
-        if self._early_taps:
-            return self._act_on(self._early_taps.popitem()[1])
+        self._prompt.show(prompt)
+        self._let_somebody_back()
+        if self._taps:
+            return self._act_on(self._taps.popleft())
         if self._typed:
-            return self._take_typed(self._typed)
+            return self._take_typed(prompt, self._typed)
         if not self._has_input_ended:
-            self._keyboard.ask_for_line()
+            self._prompt.listen()
         elif self._asked is None:  # No phone could answer this.
             raise InputEndedError("The input ended before the game did.")
         self._serve_one(_WAKE_SECONDS)
         return None
 
     def _pause(self, seconds: float) -> None:
+        """Wait for the eye's sake, which no tap has to wait for."""
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
             self._publish()
+            if self._pages[BYSTANDER].steps:  # Before its first step, a game cannot be changed.
+                self._let_somebody_back()
+            if self._taps:
+                if self._is_undo(self._taps[0]):
+                    self._act_on(self._taps.popleft())
+                return
             self._serve_one(min(left, _WAKE_SECONDS))
 
     def _serve_one(self, patience: float) -> None:
@@ -195,207 +199,175 @@ class Host(LineSource):
         except queue.Empty:
             return
         if isinstance(item, Typed):
-            self._keyboard.is_reading = False
+            self._prompt.line_taken()
             self._typed = item
         elif isinstance(item, Presence):
-            self._note_presence(item)
+            self._guests.note(item)
         elif isinstance(item, Request):
             try:
                 self._take_request(item)
-            except MoveError as refusal:
-                self._reply(item, Notice(str(refusal)))
+            except (MoveError, UsageError) as refusal:
+                self._server.answer(item, Notice(str(refusal)))
+
+    def _let_somebody_back(self) -> None:
+        if self._guests.coming_back and self._result is None:
+            lineup = self._guests.lineup
+            seat = lineup.seat_of(self._guests.coming_back.pop())
+            if seat is not None and lineup.is_away(seat):
+                raise HandOverAsked(seat)
 
     # The keyboard
 
-    def _take_typed(self, typed: Typed) -> str | None:
+    def _take_typed(self, prompt: Part, typed: Typed) -> str | None:
         self._typed = None
         if isinstance(typed.line, InputEndedError) and not self.is_live:
             self._has_input_ended = True
-            self._tidings.append("The input has ended, so only phones can move now.")
+            self._guests.tidings.append("The input has ended, so only phones can move now.")
             return None
         if not isinstance(typed.line, str):
             raise typed.line
-        self._keyboard.answered(typed.line)
-        verb, _, name = plain_typing(typed.line).strip().removeprefix("/").partition(" ")
-        if verb.lower() == "link" and not name:
-            self._invite()
+        self._prompt.answered(prompt, typed.line)
+        verb, _, rest = plain_typing(typed.line).strip().removeprefix("/").partition(" ")
+        if verb.lower() == "link":
+            self._show_link(rest.strip().lower())
         elif verb.lower() == "free":
-            self._free(name.strip())
+            self._guests.free(rest.strip())
         else:
             return typed.line
         return None
 
-    def _invite(self) -> None:
-        show_code(self._terminal, self._door)
-        self._terminal.line((self._door.link(), "bold"))
+    def _show_link(self, which: str) -> None:
+        if which == "new":
+            self._door.renew()
+            self._published = None
+            self._terminal.say_indented(("The old link has run out. Scan this one.", NOTICE))
+        number = 1 if which in ("", "new") else whole_number(which)
+        if number is None or not 1 <= number <= len(self._door.addresses):
+            raise UnreadableMoveError("Type link, link new, or link and the number of an address.")
+        show_code(self._terminal, self._door.link(number))
 
-    def _free(self, name: str) -> None:
-        names = {seat: player.name for seat, player in enumerate(self._watchers.players)}
-        on_phones = [seat for seat in names if self._is_on_phone(seat)]
-        named = [seat for seat in on_phones if name_key(names[seat]) == name_key(name)]
-        if not on_phones:
-            raise UnreadableMoveError("No seat is on a phone.")
-        if not named:
-            choices = listed((names[seat] for seat in on_phones), "or")
-            raise UnreadableMoveError(f"Type free and the name of a seat on a phone: {choices}.")
-        (seat,) = named
-        del self._seats[self._watchers.place_of(seat)]
-        self._door.write()
-        self._terminal.say_indented((f"{names[seat]}'s seat is free.", NOTICE))
+    def _pay_code(self) -> None:
+        if self._owes_code:
+            self._owes_code = False
+            show_code(self._terminal, self._door.link())
 
     def drop_typed_keys(self) -> None:
         # While a phone is to move, keys can only be the start of a command.
-        if self.is_live and not self._is_on_phone(self._watchers.seat_in_turn):
-            self._keyboard.drop_typed_keys()
+        if self.is_live and not self._guests.is_on_phone(self._pages[BYSTANDER].seat_in_turn):
+            self._prompt.drop_typed_keys()
             if self._typed and isinstance(self._typed.line, str):
                 self._typed = None
 
     def unechoed(self) -> AbstractContextManager[None]:
-        return self._keyboard.unechoed()
+        return self._prompt.unechoed()
 
     def _tell_tidings(self) -> None:
-        assert self._server is not None
+        tidings = self._guests.tidings
         if self._advice_at is not None and time.monotonic() > self._advice_at:
             self._advice_at = None
             if not self._server.has_had_visitor:
-                self._tidings.append(_NOBODY_CAME.format(port=self._door.kept.port))
-        while self._tidings:
-            self._keyboard.withdraw_prompt()
-            self._terminal.say_indented((self._tidings.pop(0), NOTICE))
+                tidings.append(_NOBODY_CAME.format(port=self._door.kept.port))
+        while tidings:
+            self._prompt.withdraw()
+            self._terminal.say_indented((tidings.pop(0), NOTICE))
 
     # The browsers
 
-    def _note_presence(self, presence: Presence) -> None:
-        page = self._page_of(presence.digest)
-        if page is None:
-            return
-        place = page.place_of(page.viewer)
-        name = page.players[page.viewer].name
-        if presence.is_here and place in self._dropped:
-            self._dropped.remove(place)
-            self._tidings.append(f"{name}'s phone is back.")
-        elif not presence.is_here and place not in self._dropped:
-            self._dropped.add(place)
-            self._tidings.append(f"{name}'s phone has dropped out. If it is lost: free {name}")
-
     def _take_request(self, request: Request) -> None:
-        page = self._page_of(request.digest)
-        if isinstance(request.wish, Sit):
-            self._seat(request.digest, request.wish.place, page)
-        elif page is None:
-            raise MoveError("You are only watching. Tap your name to take a seat.")
-        elif page.obey(request.wish.line):
+        wish = request.wish
+        notice = None
+        if isinstance(wish, Sit):
+            notice = self._guests.sit(request.digest, wish, page_type(self._game.name).has_secrets)
+        elif isinstance(wish, Stand):
+            self._guests.stand(request.digest)
+        elif self._page_of(request).obey(wish.line):
             self._published = None
-        elif request.wish.step not in self._steps_open_to(page):
-            raise MoveError(_LATE)
         else:
-            self._keep_tap(page, request)
-
-    def _keep_tap(self, page: AnyPage, request: Request) -> None:
-        """Keep a tap for the next prompt. It replaces one that the game has left behind."""
-        earlier = self._early_taps.get(page.viewer)
-        if earlier:
-            assert isinstance(earlier.wish, Tap)
-            if earlier.wish.step in self._steps_open_to(page):
-                raise MoveError("One tap at a time, please.")
-            self._reply(earlier, Notice(_LATE))
-        self._early_taps[page.viewer] = request
-
-    def _seat(self, digest: str, place: int, held: AnyPage | None) -> None:
-        wanted = [page for page in self._seat_pages() if page.place_of(page.viewer) == place]
-        if not wanted:
-            raise MoveError("There is no such seat for a person.")
-        (page,) = wanted
-        name = page.players[page.viewer].name
-        if page is held:  # It was a double tap.
+            self._check(request)
+            self._taps.append(request)
             return
-        if held:
-            raise MoveError("This phone has a seat already. The host can free it.")
-        if place in self._seats:
-            raise MoveError(f"{name}'s seat is taken. The host can type: free {name}")
-        self._seats[place] = digest
-        self._dropped.discard(place)
-        self._door.write()
-        self._tidings.append(f"{name} has joined on a phone.")
+        self._server.answer(request, notice)
 
-    def _steps_open_to(self, page: AnyPage) -> tuple[str, str | None]:
-        """Name the step that a move would answer, and the one that an undo would take back.
+    def _page_of(self, request: Request) -> AnyPage:
+        seat = self._guests.seat_of(request.digest)
+        if seat is None:
+            raise MoveError("You are only watching. Tap your name to take a seat.")
+        return self._pages[seat]
 
-        No name is used twice, and a resumed game gives the names that it would have given anyway.
-        """
-        mark = f"{self._save.number}.{self._earlier_take_backs + page.take_backs}"
-        to_undo = page.step_to_undo()
-        return f"{mark}.{len(page.steps)}", None if to_undo is None else f"{mark}.undo.{to_undo}"
+    def _is_undo(self, request: Request) -> bool:
+        return isinstance(request.wish, Tap) and ".undo." in request.wish.step
 
-    def _act_on(self, request: Request) -> str | None:
-        """Act on a seat's tap, now that the game is waiting for an answer."""
-        page = self._page_of(request.digest)
+    def _check(self, request: Request) -> tuple[AnyPage, str]:
+        """Give a tap's page and its line, or refuse a tap that its page does not offer now."""
+        page = self._page_of(request)
         tap = request.wish
         assert isinstance(tap, Tap)
+        if tap.step == page.undo_step and tap.line == "undo":
+            return page, tap.line
+        if tap.step != page.step:
+            raise MoveError(_LATE)
+        if not (page.is_to_move or (self._is_asking_rematch and tap.line == "again")):
+            raise MoveError("It is not your move.")
+        return page, tap.line
+
+    def _act_on(self, request: Request) -> str | None:
+        """Act on a seat's tap, now that the game can take it."""
+        notice = None
         try:
-            if page is None or tap.step not in self._steps_open_to(page):
-                raise MoveError(_LATE)
-            if tap.step == self._steps_open_to(page)[1]:
-                if tap.line != "undo":
-                    raise MoveError(_LATE)
+            page, line = self._check(request)
+            if self._is_undo(request):
                 raise UndoAsked
-            if self._is_asking_rematch and tap.line == "again":
+            if not page.is_to_move:
                 return "yes"
             if page.viewer != self._asked:
                 raise MoveError("It is not your move.")
-            if tap.line != "hint":
-                raise _Tapped(page.read_tap(tap.line))
+            if line != "hint":
+                raise _Tapped(page.read_tap(line))
             if page.stage.strict:
                 raise MoveError("A strict game has no hints.")
-            self._reply(request, Notice(page.hint(), is_refusal=False))
+            with watched_by(None):  # A progress bar would tear the prompt.
+                words, picks = page.hint()
+            notice = Notice(words, is_refusal=False, picks=tuple(picks))
         except UnclearTapError as question:
-            self._reply(request, Notice(str(question), False, question.choices))
+            choices = tuple((name, {"line": line}) for name, line in question.choices)
+            notice = Notice(str(question), False, choices)
         except (MoveError, UsageError) as refusal:  # A prompt would print these for all to see.
-            self._reply(request, Notice(str(refusal)))
+            notice = Notice(str(refusal))
+        finally:
+            self._server.answer(request, notice)
         return None
 
-    def _reply(self, request: Request, notice: Notice) -> None:
-        assert self._server is not None
-        self._server.tell(request.browser, notice)
-
-    def _keep_take_backs(self) -> None:
-        """Count take-backs in the door, because a save does not count those of real dice."""
-        take_backs = self._earlier_take_backs + self._watchers.take_backs
-        if take_backs != self._door.kept.take_backs:
-            self._door.kept.take_backs = take_backs
+    def _keep_door(self, watchers: AnyPage) -> None:
+        if len(self._save.moves) != self._moves_at_first:  # Until then, another table may go on.
+            self._save.door = self._door.path.stem
+        # Take-backs are counted in the door, because a save does not count those of real dice.
+        if watchers.take_backs != self._door.kept.take_backs:
+            self._door.kept.take_backs = watchers.take_backs
             self._door.write()
 
-    def _publish(self) -> None:
+    def _publish(self, is_closing: bool = False) -> None:
         """Send every browser its page, if anything has changed."""
-        watchers = self._watchers
-        if self._save.moves and not watchers.steps:  # A resumed game has yet to catch up.
-            return
-        self._keep_take_backs()
-        standing = (
-            self._steps_open_to(watchers),
-            (watchers.result, watchers.tally, watchers.remark, self._is_asking_rematch),
-            tuple(self._seats.items()),
-        )
-        if self._server is None or standing == self._published:
+        guests = self._guests
+        offers_rematch = self._is_asking_rematch and not is_closing
+        standing: list[object] = [
+            offers_rematch,
+            is_closing,
+            dict(guests.people),
+            set(guests.dropped),
+        ]
+        standing.append(list(guests.lineup.joining))
+        if watchers := self._pages.get(BYSTANDER):
+            if self._save.moves and not watchers.steps:  # A resumed game has yet to catch up.
+                return
+            self._keep_door(watchers)
+            standing += [watchers.step, watchers.result, watchers.remark, list(watchers.players)]
+        if standing == self._published:
             return
         self._published = standing
-        macros = macros_of(watchers.game.name)
-        # The scores are the same for everybody, and are most of a large table's page.
-        scores = macros.scores(watchers)
-        seats = [(page.viewer, self._is_on_phone(page.viewer)) for page in self._seat_pages()]
-        seats.sort(key=lambda seat: watchers.place_of(seat[0]))
-
-        def message(page: AnyPage) -> str:
-            step, undo_step = self._steps_open_to(page)
-            html = macros.table(page, scores, seats, undo_step, self._is_asking_rematch)
-            title = page.game.title
-            if page.is_to_move:
-                title = f"● Your turn! {title}"
-            fields = {"html": str(html), "title": title, "step": step, "is_over": bool(page.result)}
-            return msgspec.json.encode(fields | {"is_yours": page.is_to_move}).decode()
-
-        pages = {}
-        for page in self._seat_pages():
-            if digest := self._seats.get(page.place_of(page.viewer)):
-                pages[digest] = message(page)
-        self._server.publish(pages, message(watchers))
+        if watchers:
+            pages, watchers_page = game_pages(self._pages, guests, offers_rematch)
+        else:
+            pages, watchers_page = lobby_pages(self._game, guests)
+        for page in (watchers_page, *pages.values()):
+            page["is_closed"] = is_closing
+        self._server.publish(pages, watchers_page, self._door.kept.token)

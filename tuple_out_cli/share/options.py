@@ -10,12 +10,10 @@ import typer
 
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.shell import install_command
-from tuple_out_cli.table.saves import Save
-from tuple_out_cli.ui.commands.playing import ON_THIS_TERMINAL, DisplayOpener, Venue
-from tuple_out_cli.ui.screen import Station
+from tuple_out_cli.ui.commands.playing import ON_THIS_TERMINAL, Venue
 
 _PHONES = "Phones"
-_PACKAGES = ("aiohttp", "jinja2", "segno", "ifaddr")
+_PACKAGES = ("aiohttp", "jinja2", "segno", "ifaddr", "prompt_toolkit")
 
 
 @dataclass(frozen=True)
@@ -32,12 +30,14 @@ class ShareOptions:
         typer.Option(metavar="URL", help="A tunnel's address, to print.", rich_help_panel=_PHONES),
     ] = None
 
-    def venue(self) -> Venue:
-        """Check the flags, and say where the games are to be shown."""
+    @contextmanager
+    def venue(self) -> Iterator[Venue]:
+        """Check the flags, and say where games are shown. A table opens when it is first needed."""
         if not self.share:
             if self.listen is not None or self.link is not None:
                 raise UsageError("--listen and --link go with --share, which opens the table.")
-            return ON_THIS_TERMINAL
+            yield ON_THIS_TERMINAL
+            return
         if not all(map(find_spec, _PACKAGES)):
             raise UsageError(
                 "--share needs the extra tuple-out[share]. Install it with:\n"
@@ -48,12 +48,7 @@ class ShareOptions:
         listen = None if self.listen is None else read_listen(self.listen)
         link = None if self.link is None else read_link(self.link)
 
-        @contextmanager
-        def open_table(station: Station, save: Save) -> Iterator[DisplayOpener]:
-            from tuple_out_cli.share.door import open_door
-            from tuple_out_cli.share.host import Host
+        from tuple_out_cli.share.host import Host
 
-            with open_door(save, listen, link) as door, Host(station, door) as host:
-                yield host.open_displays
-
-        return Venue(open_table, is_elsewhere=True)
+        with Host(listen, link) as host:
+            yield Venue(host.open_displays, host.open_lobby)

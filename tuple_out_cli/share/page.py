@@ -17,13 +17,19 @@ import jinja2
 from markupsafe import Markup, escape
 
 from tuple_out_cli.core.errors import MoveError
-from tuple_out_cli.core.listings import package_of
+from tuple_out_cli.core.listings import games_with_pages, package_of
 from tuple_out_cli.core.match import CHANCE, Event, GameStep, Move, View
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.variant import Rules
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.table.saves import SeriesScore
 from tuple_out_cli.ui.screen import Stage, result_sentence
+from tuple_out_cli.ui.table_words import (
+    head_start_sentence,
+    joining_sentence,
+    stand_in_sentence,
+    tally_sentence,
+)
 
 _OWN_FOLDER = Path(__file__).parent
 _COLOURS = 7
@@ -42,8 +48,17 @@ class Page(ABC, Generic[Rules, View, Move, Event]):
     """This is a `Display` that prints nothing. It remembers the game, for the templates to read."""
 
     has_undo = False  # Whether a seat may take back its latest move, with all that followed it.
+    has_secrets = False  # Whether a seat is shown something that others must not see.
 
-    def __init__(self, stage: Stage[Rules], viewer: int, ask: Callable[[int, View], Move]) -> None:
+    def __init__(
+        self,
+        stage: Stage[Rules],
+        viewer: int,
+        ask: Callable[[int, View], Move],
+        game_id: str = "",
+        take_backs: int = 0,
+    ) -> None:
+        self.game_id = game_id
         self.stage = stage
         self.game = stage.variant.game
         self.rules = stage.variant.rules
@@ -55,9 +70,9 @@ class Page(ABC, Generic[Rules, View, Move, Event]):
         self.steps: list[GameStep[View, Move, Event]] = []
         self.result: str | None = None
         self.news: list[str] = []  # These lines stand below the result.
-        self.tally = ""
+        self._score = stage.score
         self.remark = ""  # This says what was done to the table since the last move.
-        self.take_backs = 0
+        self.take_backs = take_backs
         self._steps_before_reseating = 0
         self._ask = ask
         self.rules_in_words = self.explain_rules()
@@ -97,8 +112,13 @@ class Page(ABC, Generic[Rules, View, Move, Event]):
         """Give the move that a line means, or raise a `MoveError` that says why there is none."""
 
     @abstractmethod
-    def hint(self) -> str:
-        """Advise the viewer, who is to move."""
+    def hint(self) -> tuple[str, Sequence[str]]:
+        """Advise the viewer, who is to move, and give the dice or cards to pick for that move."""
+
+    @property
+    def headline(self) -> str:
+        """Say what the table waits for, where that is not simply somebody's turn."""
+        return ""
 
     def obey(self, line: str) -> bool:
         """Do what a line asks if it only changes this page, and say whether it did."""
@@ -144,26 +164,22 @@ class Page(ABC, Generic[Rules, View, Move, Event]):
         self.remark = "The last move was taken back."
 
     def show_hand_over(self, seat: int) -> None:
-        heir = self.players[seat]
         self._steps_before_reseating = len(self.steps)
-        self.remark = f"{heir.name} is back."
-        if not heir.is_person:
-            self.remark = f"The computer plays for {heir.name}."
+        self.remark = stand_in_sentence(self.players[seat]) if self.players[seat].is_person else ""
 
     def show_series_score(
         self, players: Sequence[Player], score: SeriesScore, is_over: bool
     ) -> None:
-        wins = list(zip(players, score.wins, strict=True))
-        tally = ", ".join(f"{player.name} {won}" for player, won in wins if won)
-        if tally and (score.match or score.played > 1 or not is_over):
-            self.tally = f"Games won: {tally}"
-        for player, won in wins:
-            if score.match and won >= score.match.wins_needed:
-                self.news.append(f"{player.name} wins the series!")
+        """Do nothing, since a page always shows the tally."""
 
     def finish(self, header: RecordHeader, news: Sequence[str]) -> None:
         self.result = self.verdict(header)
         self.news = list(news)
+        if self._score:
+            self._score = self._score.after(header, self.stage.lineup)
+            for player, won in zip(self.stage.lineup.as_listed(), self._score.wins, strict=True):
+                if self._score.match and won >= self._score.match.wins_needed:
+                    self.news.insert(0, f"{player.name} wins the series!")
 
     # What the host and the templates ask
 
@@ -171,15 +187,45 @@ class Page(ABC, Generic[Rules, View, Move, Event]):
     def is_to_move(self) -> bool:
         return self.viewer >= 0 and self.actor == self.viewer and self.players[self.actor].is_person
 
-    def step_to_undo(self) -> int | None:
-        """Give the place of the latest thing that anybody typed, if the viewer may take it back."""
+    @property
+    def is_away(self) -> bool:
+        return self.viewer >= 0 and self.stage.lineup.is_away(self.viewer)
+
+    @property
+    def step(self) -> str:
+        """Name the step that a move would answer. No name is used twice, even after a resume."""
+        return f"{self.game_id}.{self.take_backs}.{len(self.steps)}"
+
+    @property
+    def undo_step(self) -> str | None:
+        index = self._step_to_undo()
+        return None if index is None else f"{self.game_id}.{self.take_backs}.undo.{index}"
+
+    def table_notes(self, dropped: Sequence[str]) -> list[str]:
+        """Say how the evening stands, and who is missing or waiting."""
+        lineup = self.stage.lineup
+        score = self._score
+        notes = []
+        if score and len(self.players) > 1 and (score.match or score.played > bool(self.result)):
+            notes.append(tally_sentence(lineup.as_listed(), score, is_over=bool(self.result)))
+        notes.append(head_start_sentence(lineup))
+        for seat, player in enumerate(self.players):
+            if lineup.is_away(seat):
+                notes.append(stand_in_sentence(player))
+        notes += [f"{name}'s phone has dropped out." for name in dropped]
+        if lineup.joining:
+            notes.append(joining_sentence(lineup.joining, score))
+        return list(filter(None, notes))
+
+    def _step_to_undo(self) -> int | None:
+        """Give the index of the latest thing that anybody typed, if the viewer may take it back."""
         if not self.has_undo or self.stage.strict or self.result:
             return None
-        for place in reversed(range(self._steps_before_reseating, len(self.steps))):
-            actor = self.steps[place].actor
+        for index in reversed(range(self._steps_before_reseating, len(self.steps))):
+            actor = self.steps[index].actor
             was_typed = self.stage.real_dice if actor == CHANCE else self.players[actor].is_person
             if was_typed:
-                return place if actor == self.viewer else None
+                return index if actor == self.viewer else None
         return None
 
     def colour(self, seat: int) -> str:
@@ -195,18 +241,20 @@ def page_type(game: str) -> type[AnyPage]:
 
 
 def _folder_of(game: str) -> Path:
-    return Path(import_module(f"{package_of(game)}.page").__path__[0])
+    return Path(import_module(package_of(game)).__path__[0]) / "page"
 
 
-def files_of(game: str) -> dict[str, tuple[str, bytes]]:
+def page_files() -> dict[str, tuple[str, bytes]]:
     """Give the type and the contents of each file that a browser loads, by its name."""
-    styles = (_OWN_FOLDER / "page.css").read_bytes() + (_folder_of(game) / "page.css").read_bytes()
-    return {
+    files = {
         "": ("text/html", (_OWN_FOLDER / "frame.html").read_bytes()),
         "page.js": ("text/javascript", (_OWN_FOLDER / "page.js").read_bytes()),
-        "page.css": ("text/css", styles),
+        "page.css": ("text/css", (_OWN_FOLDER / "page.css").read_bytes()),
         "icon.svg": ("image/svg+xml", (_OWN_FOLDER / "icon.svg").read_bytes()),
     }
+    for game in games_with_pages():
+        files[f"{game}.css"] = ("text/css", (_folder_of(game) / "page.css").read_bytes())
+    return files
 
 
 @cache

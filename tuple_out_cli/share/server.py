@@ -1,7 +1,8 @@
 """The server carries pages to browsers and their taps back. It knows nothing of any game.
 
-It runs on a thread of its own. Whatever a browser asks for goes to the host's inbox, and the host
-answers through `publish` and `tell`, so the two threads share nothing else.
+A page asks for the next page, and its request is held until there is one. A tap is a request too,
+and is held until the host has dealt with it. The server runs on a thread of its own, and shares
+nothing with the host but an inbox and the calls at the top of `Server`.
 """
 
 import asyncio
@@ -16,22 +17,24 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated, NamedTuple
 from urllib.parse import unquote, urlsplit
+from weakref import WeakSet
 
 import msgspec
-from aiohttp import WSCloseCode, WSMessage, WSMsgType, web
+from aiohttp import web
 
+from tuple_out_cli.core.fields import Json
 from tuple_out_cli.share.addresses import origin_of
 
-MOST_CONNECTIONS = 128
-MOST_MESSAGE_BYTES = 4096
-MOST_MESSAGES_A_SECOND = 30
-# A message over the limit is answered in words. One that is far over it only closes the socket.
-_MOST_BYTES_READ = 16 * MOST_MESSAGE_BYTES
-_MOST_BYTES_UNSENT = 2**16
-_SECONDS_TO_BECOME_A_SOCKET = 10
-_HEARTBEAT_SECONDS = 15
+MOST_CONNECTIONS = 256
+MOST_REQUEST_BYTES = 4096
+MOST_TAPS_A_SECOND = 30
+
+_SECONDS_HELD = 20  # A proxy gives up on a request after a minute or so.
+_SECONDS_OF_SILENCE = 10
 _SECONDS_FOR_A_RELOAD = 3
 _SECONDS_TO_SAY_GOODBYE = 1
+_GLANCE_SECONDS = 0.02
+_JSON = "application/json"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -45,7 +48,12 @@ _FULL = (
     b"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Type: text/plain\r\n\r\n"
     b"This table is full: it takes %d connections.\n" % MOST_CONNECTIONS
 )
-_HEARTBEAT = "{}"
+_RUN_OUT = (
+    b'<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">'
+    b'<meta name="color-scheme" content="light dark"><title>No table here</title>'
+    b"<h1>This link has run out</h1><p>Ask whoever has the keyboard to type <b>link</b>, and scan "
+    b"the new code.</p></html>"
+)
 
 
 # What a page sends
@@ -54,19 +62,21 @@ _HEARTBEAT = "{}"
 class _Message(msgspec.Struct, tag=str.lower, forbid_unknown_fields=True):
     """Each message is JSON, and its "type" is one of these classes' names in small letters."""
 
-
-class Hello(_Message):
-    """A browser makes its own key, and says it first. A seat that it takes is bound to that key."""
-
+    # A browser makes its own key. Whoever it says that it is, is bound to that key.
     key: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{32}\Z")]
 
 
-class Beat(_Message):
-    """A page asks whether its socket is still alive."""
+class Watch(_Message):
+    seen: str  # The answer is the first page that has another tag than this.
 
 
 class Sit(_Message):
-    place: int
+    name: str
+    is_sure: bool = False
+
+
+class Stand(_Message):
+    """A browser says that it is not that person after all."""
 
 
 class Tap(_Message):
@@ -74,53 +84,64 @@ class Tap(_Message):
     step: str  # The tap answers this step of the game, and no other.
 
 
-_DECODER = msgspec.json.Decoder(Hello | Beat | Sit | Tap)
+_DECODER = msgspec.json.Decoder(Watch | Sit | Stand | Tap)
 
 
 class Notice(msgspec.Struct, frozen=True):
-    """These words go to one page only. Each choice is a button's name, and the line for it."""
+    """These words answer one tap."""
 
     notice: str
     is_refusal: bool = True
-    choices: tuple[tuple[str, str], ...] = ()
-
-
-class Browser:
-    """This is one open page. It holds only the latest of each message, so no backlog grows."""
-
-    def __init__(self) -> None:
-        self.digest: str | None = None  # This stands for the browser's key, once that is known.
-        self.notice: Notice | None = None
-        self.owes_heartbeat = False
-        self.has_news = asyncio.Event()
-        self._allowance = float(MOST_MESSAGES_A_SECOND)
-        self._counted_at = time.monotonic()
-
-    def tell(self, notice: Notice) -> None:
-        self.notice = notice
-        self.has_news.set()
-
-    def count_message(self) -> float:
-        """Count a message, and say how many more may follow it at once."""
-        now = time.monotonic()
-        earned = (now - self._counted_at) * MOST_MESSAGES_A_SECOND
-        self._allowance = min(self._allowance + earned, MOST_MESSAGES_A_SECOND) - 1
-        self._counted_at = now
-        return self._allowance
+    choices: tuple[tuple[str, dict[str, str]], ...] = ()  # Each is a button's name and its data.
+    picks: tuple[str, ...] = ()  # The page is to pick these dice or cards.
 
 
 # What the host is told
 
 
 class Request(NamedTuple):
-    browser: Browser
     digest: str
-    wish: Sit | Tap
+    wish: Sit | Stand | Tap
+    answer: "asyncio.Future[Notice | None]"
 
 
 class Presence(NamedTuple):
     digest: str
     is_here: bool
+
+
+class _Edition(NamedTuple):
+    """This is a page as it is sent. Its tag follows from its contents, and so tells no more."""
+
+    tag: str
+    body: bytes
+
+
+def _edition_of(page: Json) -> _Edition:
+    contents = msgspec.json.encode(page)
+    tag = hashlib.sha256(contents).hexdigest()[:16]
+    return _Edition(tag, msgspec.json.encode({"tag": tag, "page": msgspec.Raw(contents)}))
+
+
+class _Visitor:
+    """This is one browser, with all its tabs."""
+
+    def __init__(self) -> None:
+        self.open_requests = 0
+        self.latest_tag = ""
+        self.leaving: asyncio.TimerHandle | None = None
+        self._allowance = float(MOST_TAPS_A_SECOND)
+        self._counted_at = time.monotonic()
+
+    def may_tap(self) -> bool:
+        now = time.monotonic()
+        earned = (now - self._counted_at) * MOST_TAPS_A_SECOND
+        self._allowance = min(self._allowance + earned, MOST_TAPS_A_SECOND)
+        self._counted_at = now
+        if self._allowance < 1:
+            return False
+        self._allowance -= 1
+        return True
 
 
 class Server:
@@ -132,17 +153,17 @@ class Server:
         inbox: "queue.Queue[object]",
     ) -> None:
         """`files` has each file's type and contents by its name, which is empty for the page."""
-        self._token = token.encode()
+        self._token = token
         self._origin = origin_of(address)
         self._prefix = unquote(urlsplit(address).path)
         self._files = files
         self._inbox = inbox
-        self._pages: Mapping[str, str] = {}
-        self._watchers_page: str | None = None
-        self._browsers: dict[asyncio.BaseTransport | None, Browser] = {}
-        self._senders: set[asyncio.Task[None]] = set()
-        self._is_closing = False
+        self._pages: Mapping[str, _Edition] = {}
+        self._watchers_page: _Edition | None = None
+        self._visitors: dict[str, _Visitor] = {}
+        self._admitted: WeakSet[asyncio.BaseTransport] = WeakSet()  # These have shown the token.
         self._loop = asyncio.new_event_loop()
+        self._news = asyncio.Event()
         self._must_stop = asyncio.Event()
         self.has_had_visitor = False
 
@@ -156,53 +177,79 @@ class Server:
         self._thread = threading.Thread(target=run, daemon=True)
         self._thread.start()
 
-    def publish(self, pages: Mapping[str, str], watchers_page: str) -> None:
-        """Send each browser its page, which goes by its key's digest, or else the watchers'."""
-        self._loop.call_soon_threadsafe(self._hand_out, pages, watchers_page)
+    def publish(self, pages: Mapping[str, Json], watchers_page: Json, token: str) -> None:
+        """Give each browser its page, which goes by its key's digest, or else the watchers'."""
+        editions = {digest: _edition_of(page) for digest, page in pages.items()}
+        self._loop.call_soon_threadsafe(self._hand_out, editions, _edition_of(watchers_page), token)
 
-    def tell(self, browser: Browser, notice: Notice) -> None:
-        self._loop.call_soon_threadsafe(browser.tell, notice)
+    def answer(self, request: Request, notice: Notice | None) -> None:
+        def settle() -> None:
+            if not request.answer.done():  # Otherwise the browser has given up waiting.
+                request.answer.set_result(notice)
+
+        self._loop.call_soon_threadsafe(settle)
 
     def stop(self) -> None:
-        """Send what is still unsent to those who will take it at once, and close."""
+        """Give the last page to those who come for it at once, and close."""
         self._loop.call_soon_threadsafe(self._must_stop.set)
         self._thread.join(3 * _SECONDS_TO_SAY_GOODBYE)
 
     # The rest runs on the server's thread.
 
-    def _hand_out(self, pages: Mapping[str, str], watchers_page: str) -> None:
+    def _hand_out(self, pages: Mapping[str, _Edition], watchers_page: _Edition, token: str) -> None:
         self._pages = pages
         self._watchers_page = watchers_page
-        for browser in self._browsers.values():
-            browser.has_news.set()
+        self._token = token
+        self._news.set()
+        self._news = asyncio.Event()
+
+    def _page_for(self, digest: str) -> _Edition | None:
+        return self._pages.get(digest, self._watchers_page)
 
     async def _serve(self, listener: socket.socket) -> None:
         # Aiohttp would log a bad request's path, which may hold the token.
         silent = logging.Logger("share")
         silent.disabled = True
-        http = web.Server(self._answer, access_log=None, logger=silent)
-        server = await self._loop.create_server(lambda: _Gate(http, self._browsers), sock=listener)
+        http = web.Server(
+            self._respond,
+            handler_cancellation=True,
+            access_log=None,
+            logger=silent,
+            keepalive_timeout=_SECONDS_OF_SILENCE,
+            auto_decompress=False,
+        )
+        server = await self._loop.create_server(lambda: _Gate(http, self._admitted), sock=listener)
         await self._must_stop.wait()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_TO_SAY_GOODBYE):
+                while not self._all_have_their_page():
+                    await asyncio.sleep(_GLANCE_SECONDS)
+        await asyncio.sleep(_GLANCE_SECONDS)
         server.close()
-        self._is_closing = True
-        self._hand_out(self._pages, self._watchers_page or _HEARTBEAT)
-        if self._senders:
-            await asyncio.wait(self._senders, timeout=_SECONDS_TO_SAY_GOODBYE)
         for connection in http.connections:
             if connection.transport:
                 connection.transport.abort()
 
-    async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
+    def _all_have_their_page(self) -> bool:
+        for digest, visitor in self._visitors.items():
+            page = self._page_for(digest)
+            if page and visitor.latest_tag != page.tag:
+                return False
+        return True
+
+    async def _respond(self, request: web.BaseRequest) -> web.Response:
         folder, _, name = request.path.rpartition("/")
         if self._is_token(name):  # The link has lost its last slash.
             return _response(308, b"", Location=f"{name}/")
         prefix, _, token = folder.rpartition("/")
         # A proxy may pass its own path on, or take it off.
         if not self._is_token(token) or prefix not in ("", self._prefix):
-            return _response(404, b"There is no table here. Ask for the link again.\n")
+            return _response(404, _RUN_OUT, "text/html")
         self.has_had_visitor = True
-        if name == "socket":
-            return await self._keep_socket(request)
+        if request.transport:
+            self._admitted.add(request.transport)
+        if name == "table":
+            return await self._take_message(request, token)
         if name not in self._files:
             return _response(404, b"The table has no such page.\n")
         if request.method not in ("GET", "HEAD"):
@@ -211,109 +258,86 @@ class Server:
         return _response(200, contents, kind)
 
     def _is_token(self, text: str) -> bool:
-        return hmac.compare_digest(text.encode(errors="replace"), self._token)
+        return hmac.compare_digest(text.encode(errors="replace"), self._token.encode())
 
-    async def _keep_socket(self, request: web.BaseRequest) -> web.StreamResponse:
+    async def _take_message(self, request: web.BaseRequest, token: str) -> web.Response:
         own_origins = (self._origin, f"http://{request.host}".lower())
         # Every browser names its origin, so a request without one comes from no other site.
         if request.headers.get("Origin", self._origin).lower() not in own_origins:
-            return _response(403, b"Only the table's own page may join it.\n")
-        websocket = web.WebSocketResponse(
-            timeout=_SECONDS_TO_SAY_GOODBYE,
-            heartbeat=_HEARTBEAT_SECONDS,
-            compress=False,
-            max_msg_size=_MOST_BYTES_READ,
-            writer_limit=_MOST_BYTES_UNSENT,
-        )
-        transport = request.transport
-        if not websocket.can_prepare(request):
-            return _response(400, b"This is the page's WebSocket.\n")
-        await websocket.prepare(request)
-        browser = Browser()
-        self._browsers[transport] = browser
-        sender = asyncio.create_task(self._keep_sending(websocket, browser))
-        self._senders.add(sender)
+            return _refusal(403, "Only the table's own page may join it.")
+        if request.method != "POST" or request.content_type != _JSON:
+            return _refusal(400, "A message is JSON, and is posted.")
+        if request.content_length is None or request.content_length > MOST_REQUEST_BYTES:
+            return _refusal(
+                413, f"A message has a length, of {MOST_REQUEST_BYTES:,} bytes at most."
+            )
         try:
-            async for message in websocket:
-                allowance = browser.count_message()
-                if allowance < -MOST_MESSAGES_A_SECOND:
-                    await websocket.close(code=WSCloseCode.POLICY_VIOLATION, message=b"Too fast")
-                elif allowance < 0:
-                    browser.tell(
-                        Notice(f"Too fast: {MOST_MESSAGES_A_SECOND} taps a second at most.")
-                    )
-                elif refusal := self._take(message, browser):
-                    browser.tell(Notice(refusal))
+            wish = _DECODER.decode(await asyncio.wait_for(request.read(), _SECONDS_OF_SILENCE))
+        except (msgspec.DecodeError, RecursionError, UnicodeError, TimeoutError):
+            return _refusal(400, "That message cannot be read. Reload the page.")
+        # Keys are compared by their digests, so the time taken tells nothing of them.
+        digest = hashlib.sha256(wish.key.encode()).hexdigest()
+        visitor = self._welcome(digest)
+        try:
+            if isinstance(wish, Watch):
+                return await self._next_page(digest, wish.seen, token)
+            if not visitor.may_tap():
+                return _refusal(429, f"Too fast: {MOST_TAPS_A_SECOND} taps a second at most.")
+            return await self._pass_on(Request(digest, wish, self._loop.create_future()), token)
         finally:
-            sender.cancel()
-            self._senders.discard(sender)
-            del self._browsers[transport]
-            self._loop.call_later(_SECONDS_FOR_A_RELOAD, self._report_if_gone, browser.digest)
-        return websocket
+            visitor.open_requests -= 1
+            if not visitor.open_requests:
+                visitor.leaving = self._loop.call_later(_SECONDS_FOR_A_RELOAD, self._forget, digest)
 
-    def _take(self, message: WSMessage, browser: Browser) -> str | None:
-        """Take in a message, or say why it is refused."""
-        if message.type is not WSMsgType.TEXT:
-            return "A message must be text."
-        if len(message.data.encode()) > MOST_MESSAGE_BYTES:
-            return f"A message may be {MOST_MESSAGE_BYTES:,} bytes at most."
-        try:
-            wish = _DECODER.decode(message.data)
-        except (msgspec.DecodeError, RecursionError):
-            return "That message cannot be read. Reload the page."
-        try:
-            if isinstance(wish, Beat):
-                browser.owes_heartbeat = True
-                browser.has_news.set()
-            elif isinstance(wish, Hello) != (browser.digest is None):
-                return "A page says hello first, and only once. Reload it."
-            elif isinstance(wish, Hello):
-                # Keys are compared by their digests, so the time taken tells nothing of them.
-                browser.digest = hashlib.sha256(wish.key.encode()).hexdigest()
-                browser.has_news.set()
-                self._inbox.put_nowait(Presence(browser.digest, is_here=True))
-            else:
-                self._inbox.put_nowait(Request(browser, browser.digest or "", wish))
-        except queue.Full:
-            return "The table is busy. Try again in a moment."
-        return None
-
-    def _report_if_gone(self, digest: str | None) -> None:
-        if digest and all(browser.digest != digest for browser in self._browsers.values()):
+    def _welcome(self, digest: str) -> _Visitor:
+        if digest not in self._visitors:
+            self._visitors[digest] = _Visitor()
             with suppress(queue.Full):
-                self._inbox.put_nowait(Presence(digest, is_here=False))
+                self._inbox.put_nowait(Presence(digest, is_here=True))
+        visitor = self._visitors[digest]
+        visitor.open_requests += 1
+        if visitor.leaving:
+            visitor.leaving.cancel()
+        return visitor
 
-    async def _keep_sending(self, websocket: web.WebSocketResponse, browser: Browser) -> None:
-        """Send a browser its news. While it does not read, only this task waits for it."""
-        page_sent = None
-        with suppress(ConnectionError):
-            while True:
-                await browser.has_news.wait()
-                browser.has_news.clear()
-                is_last = self._is_closing
-                page = self._pages.get(browser.digest or "", self._watchers_page)
-                if browser.digest and page and page != page_sent:
-                    page_sent = page
-                    await websocket.send_str(page)
-                if notice := browser.notice:
-                    browser.notice = None
-                    await websocket.send_str(msgspec.json.encode(notice).decode())
-                if browser.owes_heartbeat:
-                    browser.owes_heartbeat = False
-                    await websocket.send_str(_HEARTBEAT)
-                if is_last:
-                    await websocket.close(code=WSCloseCode.GOING_AWAY)
-                    return
+    def _forget(self, digest: str) -> None:
+        del self._visitors[digest]
+        with suppress(queue.Full):
+            self._inbox.put_nowait(Presence(digest, is_here=False))
+
+    async def _next_page(self, digest: str, seen: str, token: str) -> web.Response:
+        """Answer with the latest page, so a browser that has been slow gets no backlog."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_HELD):
+                while self._is_token(token):
+                    page = self._page_for(digest)
+                    if page:
+                        self._visitors[digest].latest_tag = page.tag
+                    if page and page.tag != seen:
+                        return _response(200, page.body, _JSON)
+                    await self._news.wait()
+                return _response(404, _RUN_OUT, "text/html")
+        return _response(204, b"")
+
+    async def _pass_on(self, request: Request, token: str) -> web.Response:
+        if not self._is_token(token):  # The link was replaced while this was on its way.
+            return _response(404, _RUN_OUT, "text/html")
+        try:
+            self._inbox.put_nowait(request)
+        except queue.Full:
+            return _refusal(503, "The table is busy. Try again in a moment.")
+        notice = await request.answer
+        if notice is None:
+            return _response(204, b"")
+        return _response(200, msgspec.json.encode(notice), _JSON)
 
 
 class _Gate(asyncio.Protocol):
     """This meets each new connection, and hands it to aiohttp unless there are too many."""
 
-    def __init__(
-        self, http: web.Server, browsers: Mapping[asyncio.BaseTransport | None, Browser]
-    ) -> None:
+    def __init__(self, http: web.Server, admitted: WeakSet[asyncio.BaseTransport]) -> None:
         self._http = http
-        self._browsers = browsers
+        self._admitted = admitted
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.Transport)
@@ -328,16 +352,21 @@ class _Gate(asyncio.Protocol):
         handler = self._http()
         transport.set_protocol(handler)
         handler.connection_made(transport)
-        loop.call_later(_SECONDS_TO_BECOME_A_SOCKET, self._drop_if_idle, transport)
+        loop.call_later(_SECONDS_OF_SILENCE, self._drop_if_a_stranger, transport)
 
-    def _drop_if_idle(self, transport: asyncio.Transport) -> None:
-        if transport not in self._browsers:
+    def _drop_if_a_stranger(self, transport: asyncio.Transport) -> None:
+        if transport not in self._admitted:
             transport.abort()
+
+
+def _refusal(status: int, words: str) -> web.Response:
+    return _response(status, msgspec.json.encode(Notice(words)), _JSON)
 
 
 def _response(status: int, body: bytes, kind: str = "text/plain", **headers: str) -> web.Response:
     response = web.Response(
         status=status, body=body, content_type=kind, charset="utf-8", headers=_HEADERS | headers
     )
-    response.force_close()  # A connection that lingered would count against the limit.
+    if status >= 400:
+        response.force_close()  # A connection that lingered would count against the limit.
     return response

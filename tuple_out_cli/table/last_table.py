@@ -9,9 +9,11 @@ from tuple_out_cli.core.errors import TupleOutError
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import NoHomeError, home, read_small_file
 from tuple_out_cli.core.listings import default_game, game_names
+from tuple_out_cli.core.players import Player
 from tuple_out_cli.records.corrections import current_names, renames_of
 from tuple_out_cli.records.log_files import default_log
 from tuple_out_cli.table.run import AnyRun
+from tuple_out_cli.table.saves import Save
 
 _MOST_BYTES = 2**20
 _NAMES_KEPT = 100
@@ -23,6 +25,7 @@ class LastTable(msgspec.Struct):
     rules: Json
     head_starts: list[str]  # These are as `--head-start` takes them.
     known: list[str]  # These people have played any game here. The latest come first.
+    is_shared: bool = False
 
 
 def _path(game: str) -> Path:
@@ -65,20 +68,24 @@ def last_table(game: str | None = None) -> LastTable | None:
     return table
 
 
-def remember(run: AnyRun, number: int) -> None:
+def remember(run: AnyRun, save: Save, is_shared: bool) -> None:
     """Keep the table of a game that starts. One with own bots is not kept: no file may run code."""
-    people = [player.name for player in run.players if player.is_person]
+    players = list(save.players)
+    for place in save.away or ():  # Whoever leaves is expected back another day.
+        players[place] = Player(players[place].name)
+    people = [player.name for player in players if player.is_person]
     if not people or run.roster.has_own_bots:
         return
     earlier = last_table()
     if earlier:
         people += earlier.known
     table = LastTable(
-        [player.seat_text for player in run.roster.order_of_play(number + 1)],
+        [player.seat_text for player in run.roster.in_order(players, save.number + 1)],
         run.variant.name,
         run.game.write_rules(run.rules),
         run.roster.head_start_words,
         list(dict.fromkeys(people))[:_NAMES_KEPT],
+        is_shared,
     )
     with suppress(OSError, NoHomeError, UnicodeEncodeError):
         home().mkdir(parents=True, exist_ok=True)

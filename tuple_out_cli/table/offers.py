@@ -22,6 +22,8 @@ class Company(Generic[Rules]):
     variant: Variant[Rules]
     head_starts: tuple[str, ...] = ()  # These are as `--head-start` takes them.
     is_again: bool = False
+    was_shared: bool = False
+    coach_for: tuple[str, ...] = ()
 
     @property
     def words(self) -> str:
@@ -66,14 +68,16 @@ def last_company(variant: Variant[Rules]) -> Company[Rules] | None:
     except TupleOutError:
         return None
     head_starts = own_table.head_starts if own_table else ()
-    return Company(players, variant, tuple(head_starts), is_again=True)
+    return Company(players, variant, tuple(head_starts), True, table.is_shared)
 
 
 def latest_save(game: str | None = None) -> Save | None:
     """Give the latest save that can be offered. One that seats a program needs `--players`."""
     saves, _ = unfinished_games()  # `--resume` and `stats --unfinished` tell of damaged ones.
     for save in saves:
-        if game in (None, save.game) and not any(player.runs_code for player in save.players):
+        has_begun = save.moves or (save.score.match and save.score.played)
+        runs_code = any(player.runs_code for player in save.players)
+        if game in (None, save.game) and has_begun and not runs_code:
             return save
     return None
 

@@ -68,19 +68,20 @@ def run_of(save: Save, bot_timeout: float | None = None) -> AnyRun:
     numbers = range(save.number, max(save.number, save.last_number) + 1)
     return Run(
         Variant(game, visible(save.variant), game.recorded_rules(save.rules)),
-        _roster_of(save, bot_timeout),
+        roster_of(save, bot_timeout),
         Deals(save.seed, numbers, save.script(), save.setup),
     )
 
 
-def _roster_of(save: Save, bot_timeout: float | None = None) -> Roster:
+def roster_of(save: Save, bot_timeout: float | None = None) -> Roster:
     head_starts = save.head_starts or HeadStarts()
     return Roster(tuple(save.players), save.rotate, head_starts, bot_timeout=bot_timeout)
 
 
 def lineup_of(save: Save) -> Lineup:
-    lineup = _roster_of(save).lineup(save.number)
+    lineup = roster_of(save).lineup(save.number)
     lineup.away.update(save.away or ())
+    lineup.joining.extend(save.joining or ())
     return lineup
 
 

@@ -13,7 +13,7 @@ from tuple_out_cli.core.chance import MAX_SEED, Script, choose_seed
 from tuple_out_cli.core.errors import Spelling, UsageError, as_flag
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.game import AnyGame
-from tuple_out_cli.core.players import EVEN, HeadStarts, Player
+from tuple_out_cli.core.players import EVEN, HeadStarts, Player, name_key, read_person
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.variant import Rules, Variant
 
@@ -34,6 +34,7 @@ class Lineup:
     starts: Sequence[int]  # The game begins on these scores.
     starter: int = 0  # The first seat has this place.
     away: set[int] = field(default_factory=set)  # A bot stands in for the people in these places.
+    joining: list[str] = field(default_factory=list)  # These people wait for a later game.
 
     def place_of(self, seat: int) -> int:
         return (seat + self.starter) % len(self.players)
@@ -43,6 +44,23 @@ class Lineup:
 
     def is_away(self, seat: int) -> bool:
         return self.place_of(seat) in self.away
+
+    def seat_of(self, name: str) -> int | None:
+        keys = [name_key(player.name) for player in self.players]
+        return keys.index(name_key(name)) if name_key(name) in keys else None
+
+    def admit(self, typed: str, game: AnyGame) -> str:
+        """Let a person wait for the next game, and give their name."""
+        name = read_person(typed)
+        if self.seat_of(name) is not None:
+            raise UsageError(f"{name} is at the table already.")
+        if name_key(name) not in map(name_key, self.joining):
+            game.check_seats(max(len(self.players) + len(self.joining) + 1, game.fewest_seats))
+            self.joining.append(name)
+        return name
+
+    def withdraw(self, name: str) -> None:
+        self.joining[:] = [each for each in self.joining if name_key(each) != name_key(name)]
 
     def hand_over(self, seat: int, heir: Player) -> None:
         self.players[seat] = heir

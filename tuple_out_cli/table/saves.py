@@ -26,11 +26,18 @@ from tuple_out_cli.core.files import (
 )
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.match import AnyMatch
-from tuple_out_cli.core.players import HUMAN, HeadStarts, Player, refuse_unsafe, seat_keys
+from tuple_out_cli.core.players import (
+    HUMAN,
+    HeadStarts,
+    Player,
+    read_person,
+    refuse_unsafe,
+    seat_keys,
+)
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import visible
 from tuple_out_cli.records.log_files import default_log
-from tuple_out_cli.records.record import CLOCK_SLACK_SECONDS, SeriesMark, is_too_new
+from tuple_out_cli.records.record import CLOCK_SLACK_SECONDS, RecordHeader, SeriesMark, is_too_new
 from tuple_out_cli.table.run import Lineup, players_flag
 
 MOST_TIES = 100
@@ -53,6 +60,18 @@ class SeriesScore(msgspec.Struct, frozen=True):
             return False
         ties = self.played - sum(self.wins)
         return max(self.wins) >= self.match.wins_needed or ties >= MOST_TIES
+
+    @property
+    def is_under_way(self) -> bool:
+        """Say whether this is a best-of series that has yet to be decided."""
+        return self.match is not None and not self.is_decided
+
+    def after(self, header: RecordHeader, lineup: Lineup) -> "SeriesScore":
+        wins = list(self.wins)
+        for seat, entry in enumerate(header.players):
+            if entry.result == "win":
+                wins[lineup.place_of(seat)] += 1
+        return SeriesScore(tuple(wins), self.played + 1, self.match)
 
 
 class _Progress(msgspec.Struct):
@@ -95,6 +114,7 @@ class Save(msgspec.Struct, kw_only=True):
     away: list[int] | UnsetType = UNSET  # A bot stands in for the people in these places.
     # These people are back, but a bot has moved for them in this game, and so gets the record.
     stood_in: list[int] | UnsetType = UNSET
+    joining: list[str] | UnsetType = UNSET  # These people wait for a later game.
     door: _Id | UnsetType = UNSET  # A shared table's link is kept in a file of this name.
     # This is no key of the file. It is what the file held when it was last read or written.
     last_seen: _Progress | UnsetType = UNSET
@@ -102,6 +122,10 @@ class Save(msgspec.Struct, kw_only=True):
     @property
     def path(self) -> Path:
         return saves_folder() / f"{self.id}.json"
+
+    @property
+    def score(self) -> SeriesScore:
+        return self.series or SeriesScore((0,) * len(self.players))
 
     def log_path(self) -> Path | None:
         """Give the log that the game goes to, if any."""
@@ -128,12 +152,14 @@ class Save(msgspec.Struct, kw_only=True):
     def check(self) -> None:
         """Refuse a save whose game could not even be set up."""
         game = load_game(self.game)
-        seat_keys(tuple(player.name for player in self.players))
         for player in self.players:
             refuse_unsafe(player.name + player.agent)
             is_known_agent = re.fullmatch(f"{HUMAN}|(bot|py|exec):.*", player.agent)
             if not (player.name.strip() and is_known_agent):
                 raise TupleOutError("Its players cannot be read.")
+        seat_keys(
+            (*(player.name for player in self.players), *map(read_person, self.joining or ()))
+        )
         rules = game.recorded_rules(self.rules)
         game.check_seats(len(self.players))
         starts = self.head_starts or HeadStarts()
@@ -263,7 +289,7 @@ class SaveKeeper:
         self._match = match
         self._lineup = lineup
         self._flags = flags  # The command that resumes the game needs these beside the id.
-        self._on_disk: tuple[int, int] | None = None  # So many moves and dice are in the file.
+        self._on_disk: object = None  # This stands for what the file holds.
 
     def revise(self) -> None:
         """Note that something other than a new move or roll has changed the game."""
@@ -277,7 +303,8 @@ class SaveKeeper:
         save = self.save
         new_moves = self._match.moves[len(save.moves) :]
         save.moves += map(self._game.write_move, new_moves)
-        progress = (len(save.moves), len(save.rolls or ()))
+        save.joining = list(self._lineup.joining) or UNSET
+        progress = (len(save.moves), len(save.rolls or ()), save.joining)
         if progress == self._on_disk:
             return True
         try:

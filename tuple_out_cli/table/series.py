@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from tuple_out_cli.core.chance import splitmix
 from tuple_out_cli.core.errors import TupleOutError, UsageError
 from tuple_out_cli.core.fields import Json
+from tuple_out_cli.core.players import HeadStarts
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.records.log import Log
 from tuple_out_cli.records.record import (
@@ -26,6 +27,7 @@ from tuple_out_cli.records.record import (
 from tuple_out_cli.table.batch import GameFailedError
 from tuple_out_cli.table.display import Displays
 from tuple_out_cli.table.hosted_game import HostedGame
+from tuple_out_cli.table.latecomers import with_latecomers
 from tuple_out_cli.table.resume import lineup_of, played_so_far, run_of
 from tuple_out_cli.table.run import AnyRun, Lineup
 from tuple_out_cli.table.saves import OvertakenError, Save, SeriesScore, read_save, saves_folder
@@ -55,10 +57,10 @@ def play_series(
     is_resumed: bool,
 ) -> Iterator[bytes]:
     """Give each game's record, once it is on disk."""
-    is_hosted = table.run.has_people or is_resumed
     first_number = save.number
     expected = set(save.away or ())
     while True:
+        is_hosted = table.run.has_people or is_resumed
         lineup = lineup_of(save)
         displays = open_displays(save, lineup)
         begin = partial(_begin, displays, save, save.number == first_number)
@@ -77,9 +79,12 @@ def play_series(
         news = _news(log, table.run, header)
         for display in displays:
             display.finish(header, news)
-        if not (is_planned or _end_or_play_again(table.run, displays, following)):
+        if not (is_planned or _end_or_play_again(table.run, displays, following, lineup)):
             return
-        save = following
+        save = with_latecomers(following, lineup.joining, table.run)
+        if len(save.players) > len(following.players):
+            table.take_in(save.players, save.head_starts or HeadStarts())
+            expected = {save.players.index(following.players[place]) for place in expected}
         is_resumed = False
 
 
@@ -126,27 +131,21 @@ def _news(log: Log | None, run: AnyRun, header: RecordHeader) -> list[str]:
         return []
 
 
-def _end_or_play_again(run: AnyRun, displays: Displays, following: Save) -> bool:
+def _end_or_play_again(run: AnyRun, displays: Displays, following: Save, lineup: Lineup) -> bool:
     """Show the tally after the last planned game, and say whether a rematch is wanted."""
-    score = following.series
-    assert score is not UNSET
+    score = following.score
     for display in displays:
         display.show_series_score(following.players, score, True)
     can_deal = run.deals.script is None or run.deals.are_typed
-    if score.match or not (run.with_players(following.players).has_people and can_deal):
+    has_people = run.with_players(following.players).has_people and not score.match
+    if not (can_deal and (has_people or lineup.joining)):
         return False
     return displays.common.offer_rematch(lineup_of(following).players[0])
 
 
 def _following(run: AnyRun, save: Save, header: RecordHeader) -> tuple[Save, bool]:
     """Give the game after this one, and whether it is to be played without asking."""
-    earlier = save.series or SeriesScore((0,) * len(run.players))
-    wins = list(earlier.wins)
-    places = run.roster.in_order(range(len(run.players)), save.number)
-    for place, entry in zip(places, header.players, strict=False):
-        if entry.result == "win":
-            wins[place] += 1
-    score = SeriesScore(tuple(wins), earlier.played + 1, earlier.match)
+    score = save.score.after(header, lineup_of(save))
     is_planned = save.number + 1 in run.deals.numbers
     if score.match:
         is_planned = not score.is_decided

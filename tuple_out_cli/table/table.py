@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.match import AnyEngine, AnyMatch, AnySeat, Chance, Match
-from tuple_out_cli.core.players import Player
+from tuple_out_cli.core.players import HeadStarts, Player
 from tuple_out_cli.records.record import RecordMaker, entries_of
 from tuple_out_cli.table.run import AnyRun
 
@@ -58,6 +59,14 @@ class Table:
         self._playing = [self.bots[player] for player in players if player in self.bots]
         self._orders.clear()
 
+    def take_in(self, players: Sequence[Player], head_starts: HeadStarts) -> None:
+        """Seat a larger company. Built-in bots know the table's size, so they are made afresh."""
+        roster = replace(self.run.roster, players=tuple(players), head_starts=head_starts)
+        self.run = replace(self.run, roster=roster)
+        self.bots = {player: bot for player, bot in self.bots.items() if player.runs_code}
+        self._engines.clear()
+        self.call_up(roster.players)
+
     @property
     def caveats(self) -> list[str]:
         """List what a user should know of how the bots play, each thing once."""
@@ -93,9 +102,10 @@ class Table:
         return self._orders[starter]
 
     def bot_for(self, player: Player, number: int) -> AnySeat:
-        """Give a player's bot. One that stands in for a person is seated now, in game `number`."""
+        """Give a player's bot. One that has yet to sit, such as a stand-in, does so now."""
         if player not in self.bots:
             bot = self.run.game.bot(player.agent, self.run.rules, len(self.run.players))
+            bot.largest_head_start = self.run.roster.largest_head_start
             bot.prepare()
             bot.sit(self.run.deals.seed, number)
             self.bots[player] = bot

@@ -113,8 +113,10 @@ def animate(station: Station, frames: Iterable[Picture]) -> None:
                 return
             for line in frame:
                 terminal.line(line)
-            station.wait(min(_FRAME_SECONDS, station.pace / _FRAMES_IN_A_BEAT))
-            console.control(*[rub_out_line] * len(frame))
+            try:
+                station.wait(min(_FRAME_SECONDS, station.pace / _FRAMES_IN_A_BEAT))
+            finally:  # A phone's undo may break in.
+                console.control(*[rub_out_line] * len(frame))
 
 
 def fireworks(terminal: Terminal, sentence: str) -> Iterator[Picture]:

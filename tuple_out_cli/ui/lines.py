@@ -171,6 +171,10 @@ def _edited_line(prompt: str, stream: TextIO) -> str:
         raise InputEndedError(_ENDED) from None
     except OSError as error:
         raise InputEndedError(_UNREADABLE) from error
+    return checked_length(line)
+
+
+def checked_length(line: str) -> str:
     if len(line) > MAX_ANSWER_LENGTH:
         raise UnreadableMoveError(_TOO_LONG)
     return line

@@ -52,6 +52,8 @@ class Prompter:
         self.terminal = terminal
         self.lines = lines
         self.is_live = lines.is_live
+        # This is offered each line first, and says whether it has dealt with it.
+        self.obey_anywhere: Callable[[str], bool] = lambda typed: False
 
     def ask(self, prompt: Part, read: Callable[[str], Reply | None]) -> Reply:
         """Ask until `read` gives an answer. It explains by raising, or gives None to ask again."""
@@ -59,7 +61,8 @@ class Prompter:
         while self.is_live or tries < MAX_PIPED_TRIES:
             tries += 1
             try:
-                answer = read(self._read_line(prompt))
+                typed = self._read_line(prompt)
+                answer = None if self.obey_anywhere(typed) else read(typed)
             except (MoveError, UsageError) as problem:
                 self.terminal.say_indented((str(problem), CAUTION))
                 continue
@@ -90,21 +93,21 @@ class Prompter:
         except InputEndedError:
             raise PlayerQuit from None
 
-    def confirm(self, question: str, may_quit: bool = False) -> bool:
-        """Ask for yes or no. Leaving in any way is no, unless q may end the program here."""
+    def confirm(self, question: str, may_quit: bool = False, must_say: bool = False) -> bool:
+        """Ask for yes or no. Enter is no unless one `must_say`, and so is q unless it `may_quit`."""
 
         def read(typed: str) -> bool:
             wants_to_quit = is_command(typed, QUIT_WORDS)
             if wants_to_quit and may_quit:
                 raise PlayerQuit
-            if wants_to_quit or typed.lower() in ("n", "no", ""):
+            if wants_to_quit or typed.lower() in ("n", "no") or not (typed or must_say):
                 return False
             if typed.lower() in ("y", "yes"):
                 return True
             raise UnreadableMoveError("Type y for yes or n for no.")
 
         try:
-            return self.ask((f"{question} [y/N] ", "bold"), read)
+            return self.ask((f"{question} {'[y/n]' if must_say else '[y/N]'} ", "bold"), read)
         except InputEndedError:
             return False
 

@@ -4,18 +4,19 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, NoReturn
+from typing import Any, Generic, NoReturn
 
 from rich.text import Text
 
 from tuple_out_cli.core.errors import PlayerQuit, TupleOutError, UnreadableMoveError
 from tuple_out_cli.core.match import BYSTANDER, HINDSIGHT, Event, GameStep, Move, View
-from tuple_out_cli.core.players import Player, name_key
+from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.core.variant import Rules, Variant
 from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.table.display import HandOverAsked
 from tuple_out_cli.table.run import Lineup
+from tuple_out_cli.table.saves import SeriesScore
 from tuple_out_cli.ui.lines import LineSource
 from tuple_out_cli.ui.prompts import (
     HELP_WORDS,
@@ -26,10 +27,8 @@ from tuple_out_cli.ui.prompts import (
     command_words,
     show_topics,
 )
+from tuple_out_cli.ui.table_words import joining_sentence, stand_in_sentence
 from tuple_out_cli.ui.terminal import NOTICE, Part, Terminal, text, warn
-
-if TYPE_CHECKING:
-    from tuple_out_cli.table.saves import SeriesScore
 
 _SCORES_WORDS = ("scores", "score")
 _COLOURS = ("cyan", "magenta", "green", "blue", "bright_cyan", "bright_magenta", "bright_green")
@@ -60,6 +59,7 @@ class Stage(Generic[Rules]):
     coach_for: Sequence[str] = ()  # If any players are named, only they are coached.
     strict: bool = False  # There are no hints, and only real dice can be taken back.
     is_shared: bool = False  # Phones may take the seats, so not everybody is at this screen.
+    score: SeriesScore | None = None  # These games were played before this one.
 
     @property
     def live(self) -> bool:
@@ -104,6 +104,9 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
         self.viewer = stage.station.viewer
         self.terminal = stage.station.terminal
         self.prompter = Prompter(self.terminal, stage.station.lines)
+        if self.game.stand_in:
+            self.prompter.obey_anywhere = self._join
+        self._leaving: int | None = None  # A question about this seat is still to be answered.
         if stage.is_shared:
             self.resume_flags += ("--share",)
 
@@ -161,15 +164,13 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
 
     def show_hand_over(self, seat: int) -> None:
         heir = self.players[seat]
-        if heir.is_person:
-            self.say(self.name(seat), " is back.")
-        else:
-            how_to_return = (f" To return, type: back {heir.name}", "dim")
-            self.say(f"{heir.agent} plays for ", self.name(seat), " from here on.", how_to_return)
+        how_to_return = "" if heir.is_person else f" To return, type: back {heir.name}"
+        self.say(stand_in_sentence(heir), (how_to_return, "dim"))
 
     # Asking for moves
 
     def ask_move(self, view: View) -> Move:
+        self._ask_about_leaving()
         prompt = self.offer(view)
         return self.prompter.ask(prompt, lambda typed: self.read_answer(typed, view))
 
@@ -184,7 +185,7 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
             commands = self.commands_between_moves()
             topics = {", ".join(each.spellings): each.meaning for each in commands if each.meaning}
             topics["free NAME"] = "release a seat from its phone"
-            topics["link"] = "show the link again"
+            topics["link"] = "show the link again; link new replaces it"
             show_topics(self.terminal, topics | {"q, quit": "save the game and close the table"})
 
         prompt = text(("Waiting for ", "dim"), self.name(seat), ("> ", "dim"))
@@ -244,6 +245,7 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
             commands += [
                 TableCommand(["leave"], self._leave, "let a bot play on for you", takes_more=True),
                 TableCommand(["back"], self._come_back, "take that seat again", takes_more=True),
+                TableCommand(["join NAME"], lambda view, _: None, "seat a latecomer next game"),
             ]
         return commands
 
@@ -255,6 +257,8 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
         explain: Callable[[], None],
     ) -> Reply:
         """Ask for something other than a move, and obey any table command that is typed instead."""
+
+        self._ask_about_leaving()
 
         def read_or_obey(typed: str) -> Reply | None:
             found = self.find_command(typed, view, self.commands_between_moves())
@@ -287,9 +291,30 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
             )
         # Preparing the bot refuses any rules that it cannot play.
         self.game.bot(self.game.stand_in or "", self.rules, len(self.players)).prepare()
+        self._leaving = seat
+        self._ask_about_leaving()
+
+    def _ask_about_leaving(self) -> None:
+        """Ask whether somebody means to leave. If a phone's move breaks in, this is asked again."""
+        seat = self._leaving
+        if seat is None:
+            return
         question = f"Let {self.game.stand_in} play on for {self.players[seat].name}?"
-        if not self.prompter.is_live or self.prompter.confirm(question):
+        is_meant = not self.prompter.is_live or self.prompter.confirm(question)
+        self._leaving = None
+        if is_meant:
             raise HandOverAsked(seat)
+
+    def _join(self, typed: str) -> bool:
+        """Take in a latecomer if the line asks for that, and say whether it does."""
+        verb, *name = command_words(typed) or [""]
+        if verb.lower() != "join":
+            return False
+        if not name:
+            raise UnreadableMoveError("Type join and a name, as in: join kit")
+        admitted = self.stage.lineup.admit(" ".join(name), self.game)
+        self.say((joining_sentence([admitted], self.stage.score), NOTICE))
+        return True
 
     def _come_back(self, view: View, name: str) -> None:
         away = list(filter(self.stage.lineup.is_away, range(len(self.players))))
@@ -304,10 +329,8 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
         raise HandOverAsked(seat)
 
     def _seat_named(self, name: str, seats: Sequence[int]) -> int | None:
-        for seat in seats:
-            if name_key(self.players[seat].name) == name_key(name):
-                return seat
-        return None
+        seat = self.stage.lineup.seat_of(name)
+        return seat if seat in seats else None
 
     def help(self, view: View) -> None:
         self.explain_rules()
@@ -361,7 +384,7 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
         self.say(*parts)
 
     def show_series_score(
-        self, players: Sequence[Player], score: "SeriesScore", is_over: bool
+        self, players: Sequence[Player], score: SeriesScore, is_over: bool
     ) -> None:
         """Show the tally of the games so far."""
 
@@ -369,7 +392,8 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
         if not (self.prompter.is_live and self.terminal.is_tty):
             return False
         self.terminal.line()
-        return self.prompter.confirm(self.rematch_question(starter))
+        # At a shared table, a stray Enter must not send every phone away.
+        return self.prompter.confirm(self.rematch_question(starter), must_say=self.stage.is_shared)
 
     def rematch_question(self, starter: Player) -> str:
         if len(self.players) == 1:

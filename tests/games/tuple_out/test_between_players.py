@@ -13,6 +13,7 @@ from tests.games.tuple_out.solver.test_house_rules import assert_matches_table
 from tests.games.tuple_out.strategies import rules_between_players, rules_of
 from tests.harness import ROOT, home, logged, run, saves
 from tuple_out_cli import api
+from tuple_out_cli.core.match import EndlessGameError
 from tuple_out_cli.games.tuple_out.solver.positions import stacked
 from tuple_out_cli.games.tuple_out.solver.turn_graph import turn_graph
 from tuple_out_cli.games.tuple_out.solver.turn_solver import usual_gain
@@ -76,7 +77,10 @@ def test_every_position_matches_the_slow_solver(seat_count, data):
 )
 def test_the_simulator_plays_the_engines_games(rules, bots):
     assume(usual_gain(turn_graph(rules), rules) > 0.5)
-    assert_same_games(rules, bots)
+    try:
+        assert_same_games(rules, bots)
+    except EndlessGameError:  # The engine has found that these bots never finish.
+        assume(False)
 
 
 @pytest.mark.slow

@@ -104,7 +104,7 @@ def fort_boyard(
     has_roles = flags.professions is not None or flags.leader is not None
     party = None
     if is_named or not gui:
-        chosen = choose_company(variant, players, options, "ana,bo")
+        chosen = choose_company(variant, players, options, "ana,bo", nameless="Guest")
         variant = chosen.variant
         party = _party_from_flags(chosen.players, variant.rules, flags)
     elif has_roles:

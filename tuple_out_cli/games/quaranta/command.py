@@ -36,6 +36,7 @@ JokersOption = Annotated[
 @with_option_groups
 def quaranta(
     *,
+    ctx: typer.Context,
     players: Annotated[
         list[str] | None,
         typer.Option(
@@ -62,13 +63,13 @@ def quaranta(
         "play_on_opening": play_on_opening,
         "jokers_in_openings": jokers_in_openings,
     }
-    venue = sharing.venue()
+    venue = ctx.with_resource(sharing.venue())
     if options.resuming:
         setup_given = bool(rule_words(variant, flags)) or batch != BatchOptions()
         resume_run(GAME, players, options, setup_given=setup_given, venue=venue)
         return
     chosen = choose_variant(GAME, variant, flags)
     deals = batch.deals(options.seed)
-    company = choose_company(chosen, players, options, "ana,bo", "ana,computer")
+    company = choose_company(chosen, players, options, "ana,bo", "ana,computer", venue=venue)
     roster = Roster(company.players, rotate=not batch.no_rotate)
     play_run(Run(company.variant, roster, deals, batch.jobs), options, venue=venue)

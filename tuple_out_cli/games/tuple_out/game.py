@@ -13,7 +13,7 @@ from tuple_out_cli.games.tuple_out import bots, dice, examples, notation, preset
 from tuple_out_cli.games.tuple_out.bonuses import CONDITIONS, EFFECTS
 from tuple_out_cli.games.tuple_out.coaching import export
 from tuple_out_cli.games.tuple_out.engine import Engine, Event, State
-from tuple_out_cli.games.tuple_out.head_starts import check_starts
+from tuple_out_cli.games.tuple_out.head_starts import check_starts, even_starts
 from tuple_out_cli.games.tuple_out.rules import Dice, Move, Rules, can_tie, format_version, merit
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 from tuple_out_cli.games.tuple_out.turn_figures import TurnFigures
@@ -102,6 +102,9 @@ class TupleOut(Game[Rules, State, State, Move, Dice, Event]):
     def engine_from(self, rules: Rules, starts: Sequence[int]) -> Engine:
         check_starts(starts, rules)
         return Engine(rules, starts)
+
+    def even_starts(self, rules: Rules, seat_count: int) -> tuple[int, ...]:
+        return even_starts(rules, seat_count)
 
     def seeded_chance(self, rules: Rules, seed: int, number: int, setup: Json) -> dice.Roller:
         return dice.seeded_dice(rules, seed, number)

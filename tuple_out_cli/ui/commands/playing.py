@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.match import BYSTANDER, HINDSIGHT
-from tuple_out_cli.core.players import Player, name_key, read_players
+from tuple_out_cli.core.players import name_key, read_players
 from tuple_out_cli.core.text import plain_typing, quote, suggest
 from tuple_out_cli.records.corrections import renames_of
 from tuple_out_cli.records.log import Log
@@ -43,7 +43,7 @@ from tuple_out_cli.ui.commands.options import (
 )
 from tuple_out_cli.ui.formats import Format, RecordStream
 from tuple_out_cli.ui.game_screens import open_screen, screens_of
-from tuple_out_cli.ui.lines import StandardInput
+from tuple_out_cli.ui.lines import LineSource, StandardInput
 from tuple_out_cli.ui.progress import clear_of_data
 from tuple_out_cli.ui.prompts import Prompter
 from tuple_out_cli.ui.screen import Stage, Station
@@ -54,18 +54,29 @@ _LONGEST_TIMEOUT = 86_400
 _USUAL_PACE = 0.6
 
 ScreenOpener = Callable[[Stage[Any]], CommonDisplay]
-DisplayOpener = Callable[[Stage[Any], Save], Displays]
+
+
+class Lobby(NamedTuple):
+    """People may join on their phones while the terminal asks who plays."""
+
+    lines: LineSource
+    names: list[str]  # This grows as they join.
 
 
 class Venue(NamedTuple):
-    """This is where a run's games are shown. It stays open from the first of them to the last."""
+    """This is where a run's games are shown."""
 
-    open: Callable[[Station, Save], AbstractContextManager[DisplayOpener]]
-    is_elsewhere: bool = False  # People watch away from this terminal, whatever that is.
+    open: Callable[[Stage[Any], Save], Displays]
+    open_lobby: Callable[[AnyGame, Terminal], Lobby] | None = None
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """Say whether people watch away from this terminal, whatever that is."""
+        return self.open_lobby is not None
 
 
 def on_one_screen(opener: ScreenOpener) -> Venue:
-    return Venue(lambda station, save: nullcontext(lambda stage, save: Displays(opener(stage))))
+    return Venue(lambda stage, save: Displays(opener(stage)))
 
 
 ON_THIS_TERMINAL = on_one_screen(open_screen)
@@ -330,12 +341,8 @@ def _show_games(
     save: Save,
     is_resumed: bool,
 ) -> None:
-    players = list(table.run.players)
-    for place in save.away or ():
-        players[place] = Player(players[place].name)
-    first_run = table.run.with_players(players)  # Whoever leaves is expected back another day.
     is_home_log = options.records is None and (not is_resumed or save.log_path() == default_log())
-    station = _station(options, first_run.has_people or is_resumed, venue.is_elsewhere)
+    station = _station(options, table.run.has_people or is_resumed, venue.is_elsewhere)
     save.log = None
     replay = None
     if log:
@@ -345,7 +352,7 @@ def _show_games(
 
     def open_displays(save: Save, lineup: Lineup) -> Displays:
         run = table.run
-        remember(first_run, save.number)
+        remember(run, save, venue.is_elsewhere)
         pupils = [save.players[place].name for place in save.coach_for or ()]
         stage = Stage(
             station,
@@ -356,13 +363,11 @@ def _show_games(
             replay,
             pupils,
             bool(save.strict),
+            score=save.score,
         )
-        return opener(stage, save)
+        return venue.open(stage, save)
 
-    with (
-        venue.open(station, save) as opener,
-        RecordStream(options.output, table.run.game) as stream,
-    ):
+    with RecordStream(options.output, table.run.game) as stream:
         for line in play_series(table, open_displays, log, save, is_resumed):
             stream.write([line])
 

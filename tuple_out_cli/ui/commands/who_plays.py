@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import overload
+from typing import Generic
 
 from tuple_out_cli.core.errors import TupleOutError, UnreadableMoveError, UsageError
 from tuple_out_cli.core.files import user_path
@@ -16,7 +17,8 @@ from tuple_out_cli.core.variant import Rules, Variant
 from tuple_out_cli.table.last_table import last_table
 from tuple_out_cli.table.offers import Company, last_company, where_it_stands
 from tuple_out_cli.table.saves import Save
-from tuple_out_cli.ui.commands.playing import PlayOptions
+from tuple_out_cli.ui.commands.playing import ON_THIS_TERMINAL, PlayOptions, Venue
+from tuple_out_cli.ui.commands.rules_menu import RulesMenu, is_from_menu
 from tuple_out_cli.ui.prompts import Prompter, show_choices
 from tuple_out_cli.ui.terminal import warn
 
@@ -26,28 +28,20 @@ _LIKE_A_BOT = re.compile(r"((the|a) )?(computer|bot)([\s:_#-].*|\d*)", re.IGNORE
 _AGAIN = "again"
 
 
-@overload
-def choose_company(
-    variant: Variant[Rules], named: list[str] | None, options: PlayOptions, *examples: str
-) -> Company[Rules]: ...
-@overload
 def choose_company(
     variant: Variant[Rules],
     named: list[str] | None,
     options: PlayOptions,
     *examples: str,
-    saved: Save | None,
-) -> Company[Rules] | Save: ...
-def choose_company(
-    variant: Variant[Rules],
-    named: list[str] | None,
-    options: PlayOptions,
-    *examples: str,
+    venue: Venue = ON_THIS_TERMINAL,
     saved: Save | None = None,
-) -> Company[Rules] | Save:
+    rules_menu: type[RulesMenu] = RulesMenu,
+    nameless: str = "",
+) -> Company[Rules]:
     """Seat `--players`, or `--again`. Without either a terminal asks, and a script gets an error.
 
-    The question also offers the last table and, if one is given, a saved game.
+    The question also offers the last table and, if one is given, a saved game. With neither, Enter
+    seats somebody called `nameless`, if a game has a name for them.
     """
     game = variant.game
     prompter = options.prompter()
@@ -60,53 +54,87 @@ def choose_company(
     if not (prompter.is_live or options.again):
         raise UsageError(f"Say who plays, as in: {how_to_name}")
     last = last_company(variant)
-    if not options.again:
-        return _ask_company(variant, options, "  or  ".join(examples), last, saved)
-    if last is None:
-        raise UsageError(f"There is no last table for {game.title}. Start one: {how_to_name}")
-    return last
+    if options.again:
+        if last is None:
+            raise UsageError(f"There is no last table for {game.title}. Start one: {how_to_name}")
+        return last
+
+    arrivals: list[str] = []
+    if venue.open_lobby:
+        lines, arrivals = venue.open_lobby(game, prompter.terminal)
+        prompter = Prompter(prompter.terminal, lines)
+    if last is None and nameless:
+        last = Company((Player(nameless),), variant)
+    question = _Question(variant, options, prompter, arrivals, last, saved)
+    company = question.ask("  or  ".join(examples), venue.is_elsewhere)
+    if is_from_menu.get():
+        company = rules_menu(prompter, venue.is_elsewhere).ask(company)
+    return replace(company, players=_with_arrivals(company.players, arrivals))
 
 
-def _ask_company(
-    variant: Variant[Rules],
-    options: PlayOptions,
-    example: str,
-    last: Company[Rules] | None,
-    saved: Save | None,
-) -> Company[Rules] | Save:
-    game = variant.game
-    prompter = options.prompter()
+def _with_arrivals(players: Sequence[Player], arrivals: Sequence[str]) -> tuple[Player, ...]:
+    """Seat those who have joined on their phones too. They come first, as they came."""
+    keys = {name_key(player.name) for player in players}
+    return (*(Player(name) for name in arrivals if name_key(name) not in keys), *players)
 
-    def read(typed: str) -> Company[Rules] | Save:
-        if saved and not typed:
-            return saved
-        if last and typed.lower() in ("", _AGAIN):
-            return last
-        if not typed:
-            raise UnreadableMoveError(how)
+
+class SaveChosen(Exception):  # noqa: N818 - it is an answer, and no error
+    """Those who were asked who plays would rather go on with the saved game."""
+
+
+@dataclass
+class _Question(Generic[Rules]):
+    """This asks who plays."""
+
+    variant: Variant[Rules]
+    options: PlayOptions
+    prompter: Prompter
+    arrivals: list[str]  # These people have joined on their phones.
+    last: Company[Rules] | None
+    saved: Save | None
+
+    def ask(self, example: str, has_phones: bool) -> Company[Rules]:
+        say = self.prompter.terminal.say
+        wanted = f"how many, or names such as  {example}"
+        if self.variant.game.most_seats == 1:
+            wanted = "your name."
+        if has_phones:
+            say("Who is playing? Join on phones and press Enter, or add names here.")
+        else:
+            say(f"Who is playing? Type {wanted}")
+        if self.saved and not has_phones:
+            standing = where_it_stands(self.saved)
+            say("Or press Enter to go on with the saved game: ", (standing, "bold"), ".")
+        if self.last:
+            keys = f"type {_AGAIN}" if self.saved or has_phones else "press Enter"
+            say(f"Or {keys} for ", (self.last.words, "bold"), ".")
+        how = f"Type how many play, names such as  {example}  or q to leave."
+
+        def read(typed: str) -> Company[Rules]:
+            if self.saved and not (typed or has_phones):
+                raise SaveChosen
+            if self.last and (typed.lower() == _AGAIN or not (typed or has_phones)):
+                return self.last
+            if not (typed or self.arrivals):
+                raise UnreadableMoveError(how)
+            return Company(self._players(typed), self.variant)
+
+        return self.prompter.ask_setup("Players> ", read, how)
+
+    def _players(self, typed: str) -> tuple[Player, ...]:
+        game = self.variant.game
         count = _as_count(typed)
         if count is not None:
             game.check_seats(count)
-            players = _ask_names(game, variant.rules, count, prompter)
+            players = _ask_names(game, self.variant.rules, count, self.prompter, self.arrivals)
         else:
-            players = read_players([typed])
-        players = _as_meant(game, players, prompter, options, is_counted=count is not None)
+            players = read_players([typed] if typed else [])
+        is_counted = count is not None
+        players = _as_meant(game, players, self.prompter, self.options, is_counted, self.arrivals)
+        players = _with_arrivals(players, self.arrivals)
         game.check_seats(len(players))
-        _check_bots(game, variant.rules, players, len(players))
-        return Company(players, variant)
-
-    say = prompter.terminal.say
-    wanted = f"how many, or names such as  {example}"
-    if game.most_seats == 1:
-        wanted = "your name."
-    say(f"Who is playing? Type {wanted}")
-    if saved:
-        say("Or press Enter to go on with the saved game: ", (where_it_stands(saved), "bold"), ".")
-    if last:
-        keys = f"type {_AGAIN}" if saved else "press Enter"
-        say(f"Or {keys} for ", (last.words, "bold"), ".")
-    how = f"Type how many play, names such as  {example}  or q to leave."
-    return prompter.ask_setup("Players> ", read, how)
+        _check_bots(game, self.variant.rules, players, len(players))
+        return players
 
 
 def _as_count(typed: str) -> int | None:
@@ -114,10 +142,12 @@ def _as_count(typed: str) -> int | None:
     return words.get(typed.lower(), whole_number(typed))
 
 
-def _ask_names(game: AnyGame, rules: object, count: int, prompter: Prompter) -> tuple[Player, ...]:
+def _ask_names(
+    game: AnyGame, rules: object, count: int, prompter: Prompter, arrivals: Sequence[str]
+) -> tuple[Player, ...]:
     bot = ", computer" if game.computers else ""
     how = f"Type a name{bot}, or q to leave."
-    answers: list[str] = []
+    answers = list(arrivals)
 
     def read(typed: str) -> tuple[Player, ...]:
         if not typed:
@@ -131,7 +161,7 @@ def _ask_names(game: AnyGame, rules: object, count: int, prompter: Prompter) -> 
         answers.append(typed)
         return players
 
-    seated: tuple[Player, ...] = ()
+    seated = read_players(answers)
     while len(seated) < count:
         seated = prompter.ask_setup(f"Name of player {len(seated) + 1}> ", read, how)
     return seated
@@ -163,12 +193,13 @@ def _as_meant(
     prompter: Prompter,
     options: PlayOptions,
     is_counted: bool = False,
+    arrivals: Sequence[str] = (),
 ) -> tuple[Player, ...]:
     """On a terminal, ask about a new name that may be two, the computer, or a slip."""
     if not (prompter.is_live and prompter.terminal.is_tty):
         return players
     table = last_table()
-    known = table.known if table else []
+    known = [*arrivals, *(table.known if table else [])]
 
     def new_people() -> list[Player]:
         keys = {name_key(name) for name in known if not _LIKE_A_BOT.fullmatch(name)}
@@ -184,7 +215,7 @@ def _as_meant(
     if not is_counted:
         players = _split_if_several(game, players, new_people(), prompter)
     if any(_LIKE_A_BOT.fullmatch(player.name) for player in new_people()):
-        players = _seat_computers(game, players, prompter)
+        players = _seat_computers(game, players, prompter, has_company=bool(arrivals))
     for player in new_people():
         seated = {name_key(each.name) for each in players}
         absent = [name for name in known if name_key(name) not in seated and name.isprintable()]
@@ -227,20 +258,22 @@ def _names_within(name: str, is_whole_list: bool) -> list[str]:
 
 
 def _seat_computers(
-    game: AnyGame, players: tuple[Player, ...], prompter: Prompter
+    game: AnyGame, players: tuple[Player, ...], prompter: Prompter, has_company: bool
 ) -> tuple[Player, ...]:
     """Ask what was meant by each name such as "computer", and seat that."""
     seats = []
     for player in players:
         if not (player.is_person and _LIKE_A_BOT.fullmatch(player.name)):
             seats.append(player.seat_text)
+        elif game.computers and is_from_menu.get():  # The line of rules lets this be changed.
+            seats.append(next(iter(game.computers.values())))
         elif game.computers:
             seats.append(_ask_which_computer(game, player.name, prompter))
         else:
             question = f"The computer takes no seat in {game.title}. Is {player.name} a person?"
             if prompter.confirm(question, may_quit=True):
                 seats.append(player.name)
-    if not any(player.is_person for player in read_players(seats)):
+    if not (has_company or any(player.is_person for player in read_players(seats))):
         seats.insert(0, ask_own_name(prompter))
     return read_players(seats)
 

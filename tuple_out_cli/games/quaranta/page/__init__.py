@@ -9,9 +9,10 @@ from typing import NamedTuple
 from tuple_out_cli.core.cards import SUIT_SIGNS, Card, rank_text, suit_of
 from tuple_out_cli.core.errors import MoveError
 from tuple_out_cli.games.quaranta.bots.sharp import sharp_move
-from tuple_out_cli.games.quaranta.cards import JOKER, by_rank, by_suit
+from tuple_out_cli.games.quaranta.cards import JOKER, by_rank, by_suit, cards_in
 from tuple_out_cli.games.quaranta.notation import read_moves
 from tuple_out_cli.games.quaranta.page.picks import lines_meant
+from tuple_out_cli.games.quaranta.referee import discardable
 from tuple_out_cli.games.quaranta.rules import (
     ALL_DOWN,
     Contract,
@@ -32,6 +33,7 @@ from tuple_out_cli.games.quaranta.state import (
     Dealt,
     Event,
     HandEnded,
+    Lay,
     Move,
     Phase,
     View,
@@ -43,7 +45,6 @@ from tuple_out_cli.share.page import Page, UnclearTapError
 from tuple_out_cli.ui.terminal import Terminal, text
 
 _MOST_LINES_TOLD = 8
-_MOST_CHOICES = 8
 _CARD_IN_NOTATION = re.compile(r"\b[2-9TJQKA][cdhs]\b")
 _PENALTY_CARDS = re.compile(r"for it \(.*?\)")
 _HOW_TO_TYPE = re.compile(r" (Type|To take it, type|Put /)\b.*|, as in: .*(?=\.$)")
@@ -62,6 +63,7 @@ class HeldCard(NamedTuple):
     card: Card
     copy: int  # This tells twins apart.
     is_new: bool
+    is_barred: bool
 
 
 def _with_signs(words: str) -> str:
@@ -77,6 +79,8 @@ def _retold(line: str) -> str:
 
 
 class QuarantaPage(Page[Rules, View, Move, Event]):
+    has_secrets = True
+
     _chosen_order: str | None = None
     _hand_without_offers: int | None = None
     _queued_moves: Sequence[Move] = ()  # These are left of a tap that adds several cards.
@@ -88,6 +92,15 @@ class QuarantaPage(Page[Rules, View, Move, Event]):
     @property
     def seat_in_turn(self) -> int:
         return self.view.actor
+
+    @property
+    def headline(self) -> str:
+        if self.view.phase is not Phase.BUY:
+            return ""
+        card = _with_signs(self.view.discards[-1])
+        if self.is_to_move:
+            return f"Buy the {card}?"
+        return f"{self.players[self.actor].name} may buy the {card}"
 
     @property
     def progress(self) -> str:
@@ -159,7 +172,7 @@ class QuarantaPage(Page[Rules, View, Move, Event]):
             raise MoveError(_with_signs(_HOW_TO_TYPE.sub("", str(refusal)))) from None
         if len(lines) > 1:
             self._queued_moves = ()
-            choices = [(_name_line(each), each) for each in lines[:_MOST_CHOICES]]
+            choices = [(_name_line(each), each) for each in lines]
             raise UnclearTapError("Which do you mean?", choices)
         return move
 
@@ -171,10 +184,15 @@ class QuarantaPage(Page[Rules, View, Move, Event]):
             return Word.PASS
         return None
 
-    def hint(self) -> str:
+    def hint(self) -> tuple[str, Sequence[Card]]:
         move = sharp_move(self.view)
         reasons = [sentence.plain for sentence in Hint(self._wording, self.view).reasons(move)]
-        return _with_signs(" ".join([f"Best: {_name_line(str(move))}.", *reasons]))
+        picks: Sequence[Card] = ()
+        if isinstance(move, Lay):
+            picks = cards_in(move.melds)
+        elif not isinstance(move, Word):
+            picks = [move.card]
+        return _with_signs(" ".join([f"Best: {_name_line(str(move))}.", *reasons])), picks
 
     # What the templates show
 
@@ -197,10 +215,15 @@ class QuarantaPage(Page[Rules, View, Move, Event]):
 
     def hand(self) -> list[HeldCard]:
         in_order = by_rank if self.order == "rank" else by_suit
+        hand = in_order(self.view.hand)
+        allowed = hand
+        if self.is_to_move and self.view.phase is Phase.PLAY:
+            allowed = discardable(self.view)
         cards = []
-        for place, card in enumerate(hand := in_order(self.view.hand)):
-            copy = hand[:place].count(card)
-            cards.append(HeldCard(card, copy, copy < self.view.new_cards.count(card)))
+        for index, card in enumerate(hand):
+            copy = hand[:index].count(card)
+            is_new = copy < self.view.new_cards.count(card)
+            cards.append(HeldCard(card, copy, is_new, is_barred=card not in allowed))
         return cards
 
     def cards_left(self, seat: int) -> Sequence[Card]:

@@ -9,11 +9,16 @@ from tuple_out_cli.core.cards import DECK, RANKS, SUITS, read_card
 from tuple_out_cli.core.errors import IllegalMoveError, MoveError
 from tuple_out_cli.games.quaranta.cards import JOKER, SMALLEST_MELD, Cards, Meld, by_suit, without
 from tuple_out_cli.games.quaranta.notation import read_moves
-from tuple_out_cli.games.quaranta.referee import check_held, check_is_due, check_move
+from tuple_out_cli.games.quaranta.referee import (
+    check_a_card_remains,
+    check_held,
+    check_is_due,
+    check_move,
+)
 from tuple_out_cli.games.quaranta.search import all_runs, all_sets
-from tuple_out_cli.games.quaranta.state import Lay, View
+from tuple_out_cli.games.quaranta.state import Add, Lay, View
 
-_MOST_SPLITS = 24
+_MOST_SPLITS = 500
 _NO_MELDS = (
     "These cards make no melds. A set is one rank in different suits, and a run is three or more "
     "of one suit in a row, each with one joker at most."
@@ -32,9 +37,19 @@ def lines_meant(line: str, view: View) -> list[str]:
         check_is_due(Lay, view)
         cards = [word if word == JOKER else read_card(word) for word in words]
         return [str(lay) for lay in _legal_lays(by_suit(cards), view)]
+    if verb == "add" and len(words) == 2 and _is_own_joker(words[0], words[1], view):
+        return [f"swap {words[0]} {words[1]}"]
     if verb == "add" and words.count(JOKER) == 1:
+        check_is_due(Add, view)
+        check_a_card_remains(len(words) - 1, view)
         return _with_each_face(line, view) or [line]
     return [line]
+
+
+def _is_own_joker(card: str, number: str, view: View) -> bool:
+    """Say whether the meld of this number has a joker that stands for this card."""
+    wilds = {str(each): meld.wild for each, meld in enumerate(view.table, 1)}
+    return wilds.get(number) == card
 
 
 def _with_each_face(line: str, view: View) -> list[str]:
@@ -53,7 +68,8 @@ def _legal_lays(cards: Cards, view: View) -> list[Lay]:
     has_pairs = not view.is_open and bool(view.contract.set_sizes)
     legal: list[Lay] = []
     refusals = []
-    for melds in splits(cards, 2 if has_pairs else SMALLEST_MELD):
+    smallest = 2 if has_pairs else SMALLEST_MELD
+    for melds in splits(cards, smallest):
         try:
             check_move(Lay(melds), view)
         except IllegalMoveError as refusal:
@@ -63,7 +79,15 @@ def _legal_lays(cards: Cards, view: View) -> list[Lay]:
             legal.append(Lay(melds))
     if legal:
         return legal
-    raise refusals[0] if refusals else IllegalMoveError(_NO_MELDS)
+    if refusals:
+        raise refusals[0]
+    for card in dict.fromkeys(cards):
+        others = without(cards, [card])
+        if card != JOKER and others and splits(others, smallest):
+            raise IllegalMoveError(
+                f"The {card} fits in none of these melds. Tap it to put it back."
+            )
+    raise IllegalMoveError(_NO_MELDS)
 
 
 def splits(cards: Cards, smallest: int) -> list[tuple[Meld, ...]]:

@@ -37,7 +37,7 @@ _HELP = {
     "discards": "the earlier discards, and who took which",
     "show, hide": "your cards, at a shared keyboard",
     "rules, rules all": "how to play and write cards; every rule",
-    "leave, back": "let a bot play on for you; take that seat again",
+    "leave, back, join NAME": "let a bot play on for you; return; seat a latecomer",
     "hint, help, quit": "a good move; this help; save and leave (h, ?, q)",
 }
 

@@ -10,7 +10,7 @@ import typer
 
 from tuple_out_cli.core.errors import PlayerQuit, UsageError
 from tuple_out_cli.core.fields import Fields, Json
-from tuple_out_cli.core.presets import find_preset, path_for_preset, write_preset
+from tuple_out_cli.core.presets import Preset, find_preset, path_for_preset, write_preset
 from tuple_out_cli.core.shell import command_line
 from tuple_out_cli.core.text import quote, visible, whole_number
 from tuple_out_cli.core.variant import rules_of
@@ -84,21 +84,14 @@ def new(
     preset = flags.apply(find_preset(base))
     if asks:
         try:
-            terminal.heading("A variant of your own", note="Enter keeps what is in brackets")
-            path = path or _ask_name(prompter)
-            preset = preset._replace(fields=Fields(_ask_rules(prompter), "Your variant"))
+            path, preset = _ask_preset(prompter, path)
         except PlayerQuit:
             terminal.say("Nothing was written.")
             return
     assert path is not None
     game, rules = rules_of(preset)
     about = {"description": description or "", "game": game.name}
-    # Keys left to their defaults stay unwritten, so that they still follow flags such as --dice.
-    keys = {key: value for key, value in game.preset_keys(rules).items() if key in preset.fields}
-    wanted = path
-    path = write_preset(wanted, about | keys, force)
-    if path != wanted:
-        warn(f"Somebody has just made {quote(wanted.stem)}, so this is {quote(path.stem)}.")
+    path = _write(preset, path, about, force)
     warn_of_doubts(game, rules)
     if output is not Format.TEXT:
         write_data({"name": path.stem, **about, "path": visible(path)}, output)
@@ -119,6 +112,22 @@ def new(
         raise typer.Exit(top.command.main(play, top.info_name, standalone_mode=False) or 0)
 
 
+def make_by_asking(prompter: Prompter) -> str:
+    """Ask for a variant's name and rules, write it, and give its name."""
+    path, preset = _ask_preset(prompter, None)
+    return _write(preset, path, {"description": "", "game": GAME.name}, force=False).stem
+
+
+def _write(preset: Preset, wanted: Path, about: Json, force: bool) -> Path:
+    game, rules = rules_of(preset)
+    # Keys left to their defaults stay unwritten, so that they still follow flags such as --dice.
+    keys = {key: value for key, value in game.preset_keys(rules).items() if key in preset.fields}
+    path = write_preset(wanted, about | keys, force)
+    if path != wanted:
+        warn(f"Somebody has just made {quote(wanted.stem)}, so this is {quote(path.stem)}.")
+    return path
+
+
 def _show_fairness(terminal: Terminal, name: str, rules: Rules) -> None:
     from tuple_out_cli.games.tuple_out.analysis.figures import analyze
     from tuple_out_cli.games.tuple_out.screen.analysis_report import verdict
@@ -137,6 +146,12 @@ def _show_fairness(terminal: Terminal, name: str, rules: Rules) -> None:
 
 
 # The questions
+
+
+def _ask_preset(prompter: Prompter, path: Path | None) -> tuple[Path, Preset]:
+    prompter.terminal.heading("A variant of your own", note="Enter keeps what is in brackets")
+    path = path or _ask_name(prompter)
+    return path, Preset(path.stem, GAME.name, "", Fields(_ask_rules(prompter), "Your variant"))
 
 
 def _ask_name(prompter: Prompter) -> Path:

@@ -12,13 +12,13 @@ from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import plain_typing, quote
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags, audited_batch
+from tuple_out_cli.games.tuple_out.command.rules_menu import TupleOutMenu
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.head_starts import read_head_starts
 from tuple_out_cli.games.tuple_out.preset import flags_for
 from tuple_out_cli.share.options import ShareOptions
 from tuple_out_cli.table.offers import latest_save
 from tuple_out_cli.table.run import Roster, Run
-from tuple_out_cli.table.saves import Save
 from tuple_out_cli.ui.commands.completion import player_names
 from tuple_out_cli.ui.commands.options import (
     VariantOption,
@@ -37,7 +37,7 @@ from tuple_out_cli.ui.commands.playing import (
     play_run,
     resume_run,
 )
-from tuple_out_cli.ui.commands.who_plays import choose_company
+from tuple_out_cli.ui.commands.who_plays import SaveChosen, choose_company
 
 _EVENING = "A whole evening"
 app = new_app()
@@ -47,6 +47,7 @@ app = new_app()
 @with_option_groups
 def play(
     *,
+    ctx: typer.Context,
     players: PlayersOption = None,
     coach: Annotated[
         bool, typer.Option("--coach", help="Name a better move, and praise a good one.")
@@ -95,7 +96,7 @@ def play(
     seats_given = auto or shuffle or bool(head_start)
     games_given = batch != BatchOptions() or best_of is not None
     setup_given = rules_given or seats_given or games_given
-    venue = sharing.venue()
+    venue = ctx.with_resource(sharing.venue())
     aids = Aids(coach, coach_for or (), strict)
     resume = partial(
         resume_run,
@@ -119,10 +120,22 @@ def play(
     saved = None
     if not (players or options.again or setup_given or script or options.seed is not None):
         saved = latest_save(GAME.name)
-    company = choose_company(chosen, players, options, "ana,bo", "ana,computer", saved=saved)
-    if isinstance(company, Save):
-        resume(replace(options, resume_id=company.id))
+    try:
+        company = choose_company(
+            chosen,
+            players,
+            options,
+            "ana,bo",
+            "ana,computer",
+            venue=venue,
+            saved=saved,
+            rules_menu=TupleOutMenu,
+        )
+    except SaveChosen:
+        assert saved is not None
+        resume(replace(options, resume_id=saved.id))
         return
+    aids = replace(aids, coach_for=[*aids.coach_for, *company.coach_for])
     seated = company.players
     if company.variant is not chosen:
         chosen = replace(company.variant, flags=flags_for(company.variant.rules))

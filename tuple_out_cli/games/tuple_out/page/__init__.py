@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from tuple_out_cli.core.match import CHANCE
 from tuple_out_cli.core.text import counted
 from tuple_out_cli.games.tuple_out import commentary
 from tuple_out_cli.games.tuple_out.commentary import Note
@@ -10,7 +11,6 @@ from tuple_out_cli.games.tuple_out.engine import Event, Rolled, State, Step, Tur
 from tuple_out_cli.games.tuple_out.notation import read_move
 from tuple_out_cli.games.tuple_out.places import latest_dice, look_of
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules, rolls_left, spaced
-from tuple_out_cli.games.tuple_out.wording import name_move
 from tuple_out_cli.share.page import Page
 from tuple_out_cli.ui.art import MOST_PIPS
 
@@ -53,6 +53,12 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
             return f"{note} · lowest wins"
         return note
 
+    @property
+    def headline(self) -> str:
+        if self.stage.real_dice and self.actor == CHANCE:
+            return f"Type {self.players[self.seat_in_turn].name}'s dice at the keyboard"
+        return ""
+
     # The story
 
     def start_story(self) -> None:
@@ -90,15 +96,21 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
         comment = self._coach.comment(state, move)
         if comment is None:
             return ""
-        return f"You had {spaced(state.hand.dice)} and chose to {name_move(move)}.\n{comment.words}"
+        if comment.reminder:
+            return f"Coach: {comment.reminder}"
+        return f"About your last move, with {spaced(state.hand.dice)}:\n{comment.words}"
 
     # Taps
 
     def read_tap(self, line: str) -> Move:
         return read_move(line, self.view.hand, self.rules)
 
-    def hint(self) -> str:
-        return self._coach.hint(self.view)
+    def hint(self) -> tuple[str, list[str]]:
+        words = self._coach.hint(self.view)
+        best = self._coach.advisor.best_move(self.view.position, self.view.hand)
+        if best and self.rules.reroll == "any":
+            words += f" {'It is' if len(best) == 1 else 'They are'} picked: tap Re-roll."
+        return words, list(map(str, best))
 
     @cached_property
     def _coach(self) -> "TableCoach":

@@ -38,7 +38,6 @@ from tuple_out_cli.games.tuple_out.rules import (
 from tuple_out_cli.games.tuple_out.screen.game_end import (
     cheerful_sentence,
     show_score_chart,
-    tally_sentence,
 )
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
 from tuple_out_cli.records.record import RecordHeader
@@ -46,6 +45,7 @@ from tuple_out_cli.table.display import UndoAsked
 from tuple_out_cli.table.saves import SeriesScore
 from tuple_out_cli.ui.prompts import HELP, HINT, QUIT, show_choices, show_topics
 from tuple_out_cli.ui.screen import GameScreen, Stage, TableCommand, result_sentence
+from tuple_out_cli.ui.table_words import head_start_sentence, tally_sentence
 from tuple_out_cli.ui.terminal import CAUTION, NOTICE, text
 
 if TYPE_CHECKING:
@@ -90,12 +90,8 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
 
     def show_starts(self) -> None:
         self._has_shown_starts = True
-        head_starts = []
-        for player, start in zip(self.players, self.stage.lineup.starts, strict=False):
-            if start:
-                head_starts.append(f"{player.name} starts on {start:,}")
-        if head_starts:
-            self.say((f"Head start: {listed(head_starts)}.", NOTICE))
+        if sentence := head_start_sentence(self.stage.lineup):
+            self.say((sentence, NOTICE))
 
     def catch_up(self, steps: Sequence[Step], state: State) -> None:
         self.steps += steps

@@ -5,37 +5,15 @@ from itertools import compress, pairwise
 
 from rich.text import Text
 
-from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import counted, listed
 from tuple_out_cli.games.tuple_out.engine import TurnEnded
 from tuple_out_cli.games.tuple_out.rules import Rules, merit
 from tuple_out_cli.games.tuple_out.scoring import tuple_out_total
-from tuple_out_cli.table.saves import SeriesScore
 from tuple_out_cli.ui.terminal import Part, Terminal, show_table
 
 _CLOSE_GAP = 3
 _MOST_PLAYERS_SHOWN = 8
 _WIDE_STEP = 3  # A turn takes so many columns of a chart that has room.
-
-
-def tally_sentence(players: Sequence[Player], score: SeriesScore, is_over: bool) -> str:
-    """Say how the evening stands."""
-    if not score.played:
-        assert score.match is not None
-        needed = counted(score.match.wins_needed, "game")
-        return f"Best of {score.match.best_of}: the first to win {needed} takes it."
-
-    entries = []
-    for place in sorted(range(len(players)), key=lambda place: -score.wins[place]):
-        if score.wins[place] or len(players) <= _MOST_PLAYERS_SHOWN:
-            entries.append(f"{players[place].name} {score.wins[place]}")
-    tally = ", ".join(entries) or "none"
-    if not is_over:
-        return f"Game {score.played + 1}. Wins so far: {tally}."
-    ending = f"Wins in {counted(score.played, 'game')}: {tally}."
-    if score.match and max(score.wins) < score.match.wins_needed:
-        return f"Too many ties: the series ends undecided. {ending}"
-    return ending
 
 
 def cheerful_sentence(names: Sequence[str], turns: Sequence[TurnEnded], rules: Rules) -> str:
