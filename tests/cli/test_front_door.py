@@ -9,6 +9,8 @@ from tests.harness import Pty, home, logged, run, saves
 from tuple_out_cli.cli.app import app
 
 MENU = "(Enter for 1)>"
+AGAIN = "(Enter for 5)>"
+GO_ON = "(Enter for 6)>"
 BOTH = pytest.mark.parametrize("plain", ["", "--plain"])
 
 
@@ -79,8 +81,8 @@ def test_away_from_a_terminal_there_is_help_and_no_menu():
 @pytest.mark.parametrize(
     "answers",
     [
-        [(MENU, ""), ("Players>", "ana and computer"), ("easy)>", "")],
-        [(MENU, "computer"), ("easy)>", "easy"), ("name>", "ana")],
+        [(MENU, ""), ("Players>", "ana and computer"), ("Start>", "")],
+        [(MENU, "computer"), ("name>", "ana")],
     ],
 )
 def test_a_newcomer_plays_the_computer_within_three_answers(answers):
@@ -88,6 +90,7 @@ def test_a_newcomer_plays_the_computer_within_three_answers(answers):
     for prompt, typed in answers:
         game.answer(prompt, typed)
     game.answer("ana>", "q")
+    game.answer(AGAIN, "q")  # The save has no move in it, and so is not offered.
     assert game.finish() == 0
     assert run("stats --unfinished --format json").json[0]["players"] == ["ana", "bot:easy"]
 
@@ -100,37 +103,36 @@ def test_the_menu_leads_with_the_saved_game_and_then_the_last_table(plain, colum
     run(f"play --players ana,bo --auto --games {games}")
     run("play --players ana,bo --turns 1 --rolls 1,2,4,3,5,6", typed="s\nq\n")
     game = Pty(plain, columns=columns)
-    game.wait_for(MENU)
+    game.wait_for(GO_ON)
     assert len(game.text.splitlines()) <= 22
     assert "Go on with Tuple Out: ana 7, bo 0" in words_of(game)
-    assert f"tuple-out play --resume-id {saves()[0].stem[:8]}" in words_of(game)
     game.child.sendline("")
     game.answer("bo>", "s")
-    assert game.finish() == 0
+    game.answer(AGAIN, "")
+    assert "tuple-out play --resume-id" in words_of(game)
     assert logged()[-1]["winners"] == ["bo"]
-
-    game = Pty(plain, columns=columns)
-    game.answer(MENU, "")
     assert "again: bo and ana (3d6, 1 turn)" in words_of(game)
     game.answer(">", "q")
+    game.answer(AGAIN, "q")
     assert game.finish() == 0
     assert run("stats --unfinished --format json").json[0]["players"] == ["bo", "ana"]
 
 
 @pytest.mark.slow
 def test_a_save_that_was_left_long_ago_is_not_the_first_choice():
-    run("play --players ana,bo --rolls 1,2,4", typed="q\n")
+    run("play --players ana,bo --rolls 1,2,4,1,2,4", typed="s\nq\n")
     run("arcade rps --players kit --rounds 1", typed="r\n")
     next_month = saves()[0].stat().st_mtime + 30 * 24 * 3600
     os.utime(home() / "last-table-rps.json", (next_month, next_month))
     game = Pty("--plain")
-    game.answer(MENU, "what")
-    game.answer(MENU, "arcade")
+    game.answer(AGAIN, "what")
+    game.answer(AGAIN, "arcade")
     game.answer(MENU, "quaranta")
     game.answer("Players>", "q")
+    game.answer(AGAIN, "q")
     assert game.finish() == 0
-    assert "1: Rock Paper Scissors again: kit" in game.text
-    assert "2: Go on with Tuple Out" in game.text
+    assert "5: Rock Paper Scissors again: kit" in game.text
+    assert "6: Go on with Tuple Out" in game.text
     assert "Type 1, 2, 3" in game.text
 
 
@@ -174,9 +176,9 @@ def test_each_game_remembers_its_own_table_and_borrows_people_until_it_has_one()
 def test_a_narrow_menu_keeps_its_numbers_clear_and_names_a_game_once():
     run("arcade rps --players kit --rounds 3", typed="r\nr\nr\n")
     game = Pty("", columns=40)
-    game.answer(MENU, "q")
+    game.answer(AGAIN, "q")
     assert game.finish() == 0
-    assert "Rock Paper Scissors again: kit tuple-out" in words_of(game)
+    assert "Rock Paper Scissors again: kit Choose" in words_of(game)
     assert "      computer" in game.text.splitlines()
 
 
@@ -191,3 +193,61 @@ def test_a_list_that_ends_in_and_is_understood(typed, is_asked):
         game.answer('"Dad and Ana Lee" one player or two? [1/2]', "2")
     assert game.finish() == 0
     assert [each["name"] for each in logged()[0]["players"]] == ["Mum", "Dad", "Ana Lee"]
+
+
+@pytest.mark.slow
+def test_the_menu_offers_fair_to_three_and_takes_rules_a_coach_and_a_head_start():
+    run("variants new ours --turns 1")
+    game = Pty("--plain")
+    answers = [
+        (MENU, "1"),
+        ("Players>", "ana, bo, computer"),
+        ("Start>", "r"),
+        ("Rules>", "1"),
+        ("Start>", "c"),
+        ("for>", "bo"),
+        ("Start>", "b"),
+        ("Computer>", "good"),
+        ("Start>", "s"),
+        ("for>", "2"),
+        ("bo>", "lots"),
+        ("bo>", "4"),
+        ("Start>", ""),
+    ]
+    for prompt, typed in answers:
+        game.answer(prompt, typed)
+    while game.wait_for("ana>", "bo>", "[y/N]") != "[y/N]":
+        game.child.sendline("s")
+    game.child.sendline("")
+    game.answer(AGAIN, "q")
+    assert game.finish() == 0
+    assert "--players ana,bo,bot:easy --variant fair" in words_of(game)
+    assert "wins far too often" in words_of(game)
+    assert "ana,bo,bot:greedy --variant ours --coach-for bo --head-start bo=4" in words_of(game)
+    (record,) = logged()
+    assert (record["variant"], record["players"][1]["head_start"]) == ("ours", 4)
+
+
+@pytest.mark.slow
+def test_rules_can_be_made_from_the_menu():
+    game = Pty("--plain")
+    for prompt, typed in [(MENU, ""), ("Players>", "ana"), ("Start>", "m"), ("called?", "ours")]:
+        game.answer(prompt, typed)
+    for prompt, typed in [("[3]", "4"), ("[6]", ""), ("[50]", ""), ("[done]", ""), ("Start>", "q")]:
+        game.answer(prompt, typed)
+    game.answer(MENU, "q")
+    assert game.finish() == 0
+    assert "ana: ours (4d6, to 50)." in game.text
+
+
+@pytest.mark.slow
+def test_fort_boyard_offers_its_junior_preset_and_can_be_started_by_enter_alone():
+    game = Pty("--plain")
+    game.answer(MENU, "3")
+    game.answer(MENU, "fort boyard")
+    game.answer("Players>", "")
+    game.answer("Start>", "")
+    game.answer("):", "")
+    game.wait_for_text("Guest", "door")
+    assert "other rules: fort-boyard-junior" in game.text
+    game.child.close(force=True)

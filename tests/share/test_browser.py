@@ -2,13 +2,23 @@
 
 import os
 import re
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness import PATIENCE, logged, run, timeless, wait_until
-from tests.share.tables import CHROMIUM, SharedTable, chromium, open_page
+from tests.harness import PATIENCE, wait_until
+from tests.share.tables import (
+    CHROMIUM,
+    Phone,
+    SharedTable,
+    TerminalTable,
+    chromium,
+    keyboards_records,
+    open_page,
+    post,
+    records,
+)
 
 if not CHROMIUM and not os.environ.get("TUPLE_OUT_NEEDS_BROWSER"):
     pytest.skip("There is no chromium, so no page was tried in a browser.", allow_module_level=True)
@@ -17,7 +27,9 @@ pytestmark = pytest.mark.slow
 expect.set_options(timeout=PATIENCE * 1000 / 4)
 
 SMALLEST_PHONE = (320, 568)
-DOUBLE_TAP_MS = 400
+USUAL_PHONE = (390, 844)
+REST_MS = 400
+NAMES = ("ana", "bo", "cy")
 DICE = "play --players ana,bo --rolls 1,3,6,2,4,5,1,2,4,3,5,6,1,2,3"
 CARDS = "arcade quaranta --players ana,bo,cy --seed 70 --hands 1 --first-hand 2 --play-on-opening"
 EVERY_KIND_OF_MOVE = """
@@ -45,7 +57,7 @@ ANSWERS_ABOUT_JOKERS = {
     "lay 5c *=5d 5s / 6c 6d 6s": "joker as 5♦",
 }
 TOO_SMALL_TO_TOUCH = """() => [...document.querySelectorAll("button, summary")]
-    .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44)
+    .filter((each) => each.checkVisibility() && Math.min(each.offsetWidth, each.offsetHeight) < 44)
     .map((each) => each.outerHTML)"""
 
 
@@ -80,22 +92,35 @@ def moving_on(page):
     wait_until(lambda: table.inner_html() != before)
 
 
-def open_with_clock_stopped(browser, link, name):
-    """Give a seat's page, whose timers wait for the test, and both ends of its socket."""
-    viewport = {"width": SMALLEST_PHONE[0], "height": SMALLEST_PHONE[1]}
+def open_with_clock_stopped(browser, link, name, size=SMALLEST_PHONE):
+    """Give a seat's page, whose timers wait for the test."""
+    viewport = {"width": size[0], "height": size[1]}
     page = browser.new_page(viewport=viewport, has_touch=True, reduced_motion="reduce")
-    ends = []
-    page.route_web_socket("**/socket", lambda own: ends.extend([own, own.connect_to_server()]))
     page.clock.install(time=0)
     page.clock.pause_at(PATIENCE)
     page.goto(link)
-    button(page, name).tap()
-    expect(page.locator("header")).to_contain_text(f"You are {name}")
-    return page, *ends
+    if name:
+        tap(page, page.locator("#seats button", has=page.get_by_text(name, exact=True)))
+        page.locator("[data-sure], [data-stand]").wait_for()
+        if page.locator("[data-sure]").count():
+            tap(page, button(page, "Yes"))
+        expect(page.locator("header")).to_contain_text(f"You are {name}")
+    return page
 
 
-def seat_three(browser, link):
-    return {name: open_with_clock_stopped(browser, link, name)[0] for name in ("ana", "bo", "cy")}
+def tap(page, wanted):
+    """Tap a button on a page whose clock is stopped, once it has had its rest."""
+    expect(wanted).to_be_visible()
+    page.clock.run_for(REST_MS)
+    wanted.tap()
+
+
+def seat_three(browser, link, size=SMALLEST_PHONE):
+    return {name: open_with_clock_stopped(browser, link, name, size) for name in NAMES}
+
+
+def is_of(kind, route):
+    return route.request.post_data_json["type"] == kind
 
 
 def scores(page):
@@ -107,49 +132,145 @@ def assert_fits(page):
     assert page.evaluate(TOO_SMALL_TO_TOUCH) == []
 
 
-def assert_same_record_at_keyboard(command, lines):
-    assert run(command, typed="\n".join(lines) + "\n").code == 0
-    tapped, typed = logged()
-    assert timeless(tapped) == timeless(typed)
+CONTROLS = """() => Object.fromEntries([...document.querySelectorAll("button, summary, input")]
+    .filter((each) => each.checkVisibility())
+    .map((each) => [
+        each.dataset.pick ?? each.dataset.name ?? each.getAttribute("aria-label")
+            ?? `${each.className} ${each.dataset.line ?? each.textContent}`,
+        [each.getBoundingClientRect().toJSON(), each.disabled || "pick" in each.dataset],
+    ]))"""
 
 
-def test_a_game_of_tuple_out_on_three_pages_gives_the_keyboards_record(browser):
-    command = "play --players ana,bo,cy --seed 5 --target 25"
+@contextmanager
+def holding_still(pages):
+    """Check that no control of these pages moves, and that any new one rests or merely picks."""
+    for page in pages:
+        page.clock.run_for(REST_MS)
+    before = [page.evaluate(CONTROLS) for page in pages]
+    yield
+    for page, earlier in zip(pages, before, strict=True):
+        for name, (box, is_harmless) in page.evaluate(CONTROLS).items():
+            assert box == earlier[name][0] if name in earlier else is_harmless, name
+
+
+@contextmanager
+def all_moving_on(pages):
+    parts = [page.locator("body") for page in pages]
+    before = [part.inner_text() for part in parts]
+    yield
+    for part, earlier in zip(parts, before, strict=True):
+        wait_until(lambda part=part, earlier=earlier: part.inner_text() != earlier)
+
+
+def play_dice(pages, watcher):
+    """Tap through a game of Tuple Out, and give the lines that a keyboard would have needed."""
     lines = []
-    with SharedTable(command) as table:
-        pages = seat_three(browser, table.link)
-        watcher = open_page(browser, table.link)
-        expect(watcher.locator("h1")).to_have_text("ana\u2019s turn")
-        while turn := re.fullmatch("(.*)\u2019s turn", watcher.locator("h1").text_content()):
-            page = pages[turn[1]]
-            expect(button(page, "Stop")).to_be_enabled()
-            expect(page).to_have_title("● Your turn! Tuple Out")
-            for other in {watcher, *pages.values()} - {page}:
-                expect(other).to_have_title("Tuple Out")
-                expect(button(other, "Stop")).to_have_count(0)
-            line = ("r", "s", "pick", "s", "s")[len(lines) % 5]
-            if line == "pick":
-                die = button(page, "Die showing").first
-                die.tap()
-                line = f"r {die.get_attribute('aria-label').split()[-1]}"
-            with moving_on(page), moving_on(watcher):
-                button(page, "Stop" if line == "s" else "Re-roll").tap()
-            page.clock.run_for(DOUBLE_TAP_MS)
+    expect(watcher.locator("h1")).to_contain_text("s turn")
+    while turn := re.fullmatch("(.*)\u2019s turn", watcher.locator("h1").text_content()):
+        page = pages[turn[1]]
+        others = list({watcher, *pages.values()} - {page})
+        expect(page).to_have_title("● Your turn! Tuple Out")
+        for other in others:
+            expect(button(other, "Stop")).to_have_count(0)
+        line = ("r", "s", "pick", "s", "s")[len(lines) % 5]
+        if line == "pick":
+            die = button(page, "Die showing").first
+            die.tap()
+            line = f"r {die.get_attribute('aria-label').split()[-1]}"
+        with holding_still(others), ExitStack() as stack:
+            for each in (page, *others):
+                stack.enter_context(moving_on(each))
+            tap(page, button(page, "Stop" if line == "s" else "Re-roll"))
+        lines.append(line)
+    return lines
+
+
+def play_cards(pages):
+    lines = []
+    for row in EVERY_KIND_OF_MOVE.strip().splitlines():
+        name, moves = row.strip().split(": ")
+        others = [page for each, page in pages.items() if each != name]
+        for line in moves.split(", "):
+            expect(pages[name]).to_have_title("● Your turn! Quaranta")
+            with holding_still(others), all_moving_on(others):
+                tap_cards(pages[name], line)
+            assert_fits(pages[name])
             lines.append(line)
+    return lines
+
+
+@pytest.mark.parametrize("size", [SMALLEST_PHONE, USUAL_PHONE])
+def test_a_whole_evening_on_one_scan_gives_the_keyboards_records(browser, size):
+    """Three phones play, take in a fourth, and go on to cards. No control moves under a finger."""
+    dice = "play --variant party --seed 5 --target 20"
+    terminal = TerminalTable(dice, "Players>")
+    pages = {}
+    for name in (*NAMES, "watcher", "di"):
+        pages[name] = open_with_clock_stopped(browser, terminal.link, None, size)
+        expect(pages[name].locator("header")).to_contain_text("Who is playing?")
+    watcher = pages.pop("watcher")
+    latecomer = pages.pop("di")
+
+    def join(page, name, others):
+        with holding_still(others), all_moving_on([page, *others]):
+            page.get_by_label("Your name").fill(name)
+            button(page, "Join").tap()
+
+    for name, page in pages.items():
+        join(page, name, [watcher])
+    terminal.child.sendline("")
+    lines = play_dice(pages, watcher)
+    join(latecomer, "di", [watcher, *pages.values()])
+    tap(pages["ana"], button(pages["ana"], "Play again"))
+    more_lines = play_dice(pages | {"di": latecomer}, watcher)
+    terminal.answer("[y/n]", "n")
+    assert terminal.finish() == 0
+    expect(latecomer.get_by_role("alert")).to_contain_text("The table has closed")
+    expect(latecomer.locator("h1")).to_contain_text(" wins ")
+
+    with SharedTable(CARDS) as table:
+        for page in (latecomer, *pages.values()):
+            wait_until(lambda page=page: page.clock.run_for(1000) or "Quaranta" in page.title())
+            expect(page.locator(".card").first).to_have_css("position", "relative")
+        expect(latecomer.locator(".hand")).to_have_count(0)
+        card_lines = play_cards(pages)
         for page in pages.values():
-            expect(page.locator("h1")).to_contain_text(" wins ")
+            expect(page.locator("h1")).to_contain_text("bo wins")
         assert table.finish() == 0
-    assert {"r", "s"} < set(lines)
-    assert_same_record_at_keyboard(command, lines)
+
+    assert records() == [
+        *keyboards_records(f"{dice} --players ana,bo,cy", lines),
+        *keyboards_records(f"{dice} --players ana,bo,cy,di --first-game 2", more_lines),
+        *keyboards_records(CARDS, card_lines),
+    ]
 
 
-def test_a_page_says_that_a_hint_is_on_its_way(browser):
+@pytest.mark.parametrize("size", [SMALLEST_PHONE, USUAL_PHONE])
+@pytest.mark.parametrize("command", [DICE, CARDS], ids=["dice", "cards"])
+def test_no_control_moves_when_somebody_sits(browser, command, size):
+    with SharedTable(command) as table:
+        pages = [open_with_clock_stopped(browser, table.link, name, size) for name in ("ana", None)]
+        with holding_still(pages), all_moving_on(pages[1:]):
+            Phone(table.link).sit("bo")
+        with holding_still(pages), all_moving_on(pages):
+            Phone(table.link).sit("kit")
+
+
+def test_a_hint_is_announced_and_then_picks_its_dice(browser):
     with SharedTable(DICE) as table:
-        page, _, server = open_with_clock_stopped(browser, table.link, "ana")
-        expect(button(page, "Hint")).to_be_enabled()
-        server.on_message(lambda message: None)  # The answer is held back, as by a long solve.
-        button(page, "Hint").tap()
+        page = open_with_clock_stopped(browser, table.link, "ana")
+        held = []
+        page.route(
+            "**/table",
+            lambda route: held.append(route) if is_of("tap", route) else route.continue_(),
+        )
+        tap(page, button(page, "Hint"))
         expect(page.get_by_role("status")).to_have_text("Thinking…")
+        wait_until(lambda: page.title() and held)
+        held[0].continue_()
+        expect(page.locator(".dice").get_by_role("button", pressed=True)).to_have_accessible_name(
+            "Die showing 1"
+        )
 
 
 def tap_cards(page, line):
@@ -160,32 +281,15 @@ def tap_cards(page, line):
             page.locator(f'[data-word="{card}"][aria-pressed="false"]').first.tap()
     name = f"Add to meld {words[-1]}" if verb == "add" else verb.capitalize()
     if line in ANSWERS_ABOUT_JOKERS:
-        button(page, name).tap()
+        tap(page, button(page, name))
         expect(page.get_by_role("status")).to_contain_text("Which do you mean?")
         name = f"Lay .*{ANSWERS_ABOUT_JOKERS[line]}.*"
         assert_fits(page)
-        page.clock.run_for(DOUBLE_TAP_MS)
+    wanted = button(page, name)
+    if verb in ("draw", "take"):
+        wanted = page.locator(f'.pile[data-line="{verb}"]')
     with moving_on(page):
-        button(page, name).tap()
-    page.clock.run_for(DOUBLE_TAP_MS)
-
-
-def test_a_hand_of_quaranta_with_every_kind_of_move_gives_the_keyboards_record(browser):
-    lines = []
-    with SharedTable(CARDS) as table:
-        pages = seat_three(browser, table.link)
-        for row in EVERY_KIND_OF_MOVE.strip().splitlines():
-            name, moves = row.strip().split(": ")
-            expect(pages[name].locator("h1")).to_have_text("Your turn!")
-            for line in moves.split(", "):
-                tap_cards(pages[name], line)
-                assert_fits(pages[name])
-                lines.append(line)
-        for page in pages.values():
-            expect(page.locator("h1")).to_contain_text("bo wins")
-        expect(pages["cy"].locator("#story")).to_contain_text("lays A♦ 2♦ 3♦ and discards J♠.")
-        assert table.finish() == 0
-    assert_same_record_at_keyboard(CARDS, lines)
+        tap(page, wanted)
 
 
 def test_a_refused_move_names_its_rule_and_keeps_the_selection(browser):
@@ -193,13 +297,14 @@ def test_a_refused_move_names_its_rule_and_keeps_the_selection(browser):
         page = open_page(browser, table.link, "ana")
         with moving_on(page):
             button(page, "Draw").tap()
+        picked = page.locator(".hand").get_by_role("button", pressed=True)
         button(page, "jack of clubs").tap()
         button(page, "Discard").tap()
         expect(page.get_by_role("status")).to_contain_text("J, Q, K or A")
-        expect(page.get_by_role("button", pressed=True)).to_have_accessible_name("jack of clubs")
+        expect(picked).to_have_accessible_name("jack of clubs, cannot be discarded")
         button(page, "Sort by suit").tap()
         expect(button(page, "Sort by rank")).to_be_visible()
-        expect(page.get_by_role("button", pressed=True)).to_have_accessible_name("jack of clubs")
+        expect(picked).to_have_accessible_name("jack of clubs, cannot be discarded")
 
 
 def test_a_seat_outlasts_a_reload_a_second_tab_and_its_host(browser):
@@ -220,47 +325,83 @@ def test_a_seat_outlasts_a_reload_a_second_tab_and_its_host(browser):
         expect(scores(second_tab)).to_have_text(["11", "0"])
 
 
-@pytest.mark.parametrize("waking", ["visibilitychange", "pageshow"])
-def test_a_socket_that_died_in_silence_is_found_on_waking(browser, waking):
+@pytest.mark.parametrize("waking", ["visibilitychange", "online"])
+def test_a_request_that_died_in_silence_is_found_on_waking(browser, waking):
     with SharedTable(DICE) as table:
-        page, _, from_table = open_with_clock_stopped(browser, table.link, "bo")
-        from_table.on_message(lambda message: None)
+        page = open_with_clock_stopped(browser, table.link, "bo")
+        dropped = []
+        page.route("**/table", lambda route: dropped.append(route), times=1)
+        table.type("r")
+        wait_until(lambda: page.title() and dropped)  # Playwright listens only during its calls.
         table.type("s")
-        table.wait_for("scores 10")
-        page.dispatch_event("body", waking)
+        table.wait_for("scores 11")
         expect(scores(page)).to_have_text(["0", "0"])
-        page.clock.run_for(4000)  # The heartbeat would not have come so soon.
-        expect(scores(page)).to_have_text(["10", "0"])
-        expect(button(page, "Stop")).to_be_enabled()
+        page.dispatch_event("body", waking)
+        expect(scores(page)).to_have_text(["11", "0"])
 
 
 @pytest.mark.parametrize("lost", ["tap", "answer"])
-def test_a_tap_counts_once_whichever_way_the_socket_died(browser, lost):
+def test_a_tap_counts_once_whichever_way_its_request_died(browser, lost):
     with SharedTable(DICE) as table:
-        page, from_page, from_table = open_with_clock_stopped(browser, table.link, "ana")
-        dead_end = from_page if lost == "tap" else from_table
-        dropped = []
-        dead_end.on_message(lambda message: dropped.append(message))
-        button(page, "Re-roll").tap()
-        wait_until(lambda: page.title() and dropped)  # Playwright listens only during its calls.
-        page.clock.run_for(4000)
-        expect(button(page, "Stop")).to_contain_text("score 11")
-        button(page, "Stop").tap()
+        page = open_with_clock_stopped(browser, table.link, "ana")
+        died = []
+
+        def die(route):
+            if died or not is_of("tap", route):
+                return route.continue_()
+            died.append(route)
+            if lost == "answer":
+                post(table.link, route.request.post_data)
+            return route.abort()
+
+        page.route("**/table", die)
+        tap(page, button(page, "Re-roll"))
+        wait_until(
+            lambda: page.clock.run_for(500) or "score 11" in button(page, "Stop").inner_text()
+        )
+        page.clock.run_for(2000)
+        tap(page, button(page, "Stop"))
         expect(scores(page)).to_have_text(["11", "0"])
 
 
 def test_a_double_tap_counts_once_even_when_the_table_has_answered_the_first(browser):
     with SharedTable(DICE) as table:
-        page, *_ = open_with_clock_stopped(browser, table.link, "ana")
+        page = open_with_clock_stopped(browser, table.link, "ana")
+        page.clock.run_for(REST_MS)
         box = button(page, "Re-roll").bounding_box()
+        hint = button(page, "Hint").bounding_box()
         for _ in range(2):
             page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
             expect(button(page, "Stop")).to_contain_text("score 11")
-        page.clock.run_for(DOUBLE_TAP_MS)
-        stop = button(page, "Stop").bounding_box()
-        button(page, "Stop").tap()
+        assert button(page, "Hint").bounding_box() == hint
+        tap(page, button(page, "Stop"))
         expect(scores(page)).to_have_text(["11", "0"])
-        assert button(page, "Undo").bounding_box()["x"] > stop["x"] + stop["width"]
+        assert button(page, "Undo").bounding_box()["x"] > hint["x"] + hint["width"]
+
+
+def test_a_turn_chimes_unless_it_is_muted(browser):
+    with SharedTable("play --players ana,bo --seed 1") as table:
+        page = open_page(browser, table.link, "bo")
+        page.evaluate(
+            "() => { window.chimes = 0; OscillatorNode.prototype.start = () => chimes++; OscillatorNode.prototype.stop = () => 0; }"
+        )
+        for _ in range(2):
+            table.type("s")
+            expect(page.locator("h1")).to_have_text("Your turn!")
+            assert page.evaluate("chimes") == 1
+            page.get_by_text("Rules", exact=True).tap()
+            button(page, ".*A chime").tap()
+            with moving_on(page):
+                button(page, "Stop").tap()
+
+
+def test_a_page_whose_link_is_replaced_says_so(browser):
+    with SharedTable(DICE) as table:
+        page = open_page(browser, table.link, "ana")
+        table.type("link new")
+        expect(page.get_by_role("alert")).to_contain_text("This link has run out")
+        page.reload()
+        expect(page.locator("h1")).to_have_text("This link has run out")
 
 
 def test_a_turn_is_played_by_keyboard_alone(browser):
@@ -303,7 +444,7 @@ def test_a_crowded_page_fits_keeps_names_as_text_and_asks_only_its_table(browser
         assert_fits(page)
         page.get_by_role("button", name=markup).tap()
         expect(page.locator("header")).to_contain_text(f"You are {markup}")
-        page.locator("#rules").scroll_into_view_if_needed()
+        page.locator(".standings li").last.scroll_into_view_if_needed()
         table.type("s")
         expect(page.locator("h1")).to_have_text("Your turn!")
         expect(page.locator(".dice")).to_be_in_viewport(ratio=1)
@@ -318,6 +459,6 @@ def test_a_crowded_page_fits_keeps_names_as_text_and_asks_only_its_table(browser
 def test_a_page_weighs_under_60_kb(browser, command):
     with SharedTable(command) as table:
         page = open_page(browser, table.link, "ana")
-        files = [request.response().body() for request in page.requests()]
+        files = [each.response().body() for each in page.requests() if each.method == "GET"]
         assert len(files) >= 3
         assert sum(map(len, files)) + len(page.content().encode()) < 60_000

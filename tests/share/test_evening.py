@@ -166,7 +166,7 @@ def test_a_page_says_what_the_table_waits_for():
         ana.until(lambda page: "Discard" in page["html"])
         ana.move("discard " + re.search(r'data-word="(..)"', ana.page["html"])[1])
         table.type("draw")
-        assert "cy may buy the" in ana.shows("may buy")
+        assert ana.shows('<h1 class="long">cy may buy the')
 
 
 # The keyboard
@@ -177,7 +177,7 @@ def test_a_half_typed_line_and_a_question_outlast_a_phones_move():
     ana, bo = seated_phones(terminal, 2)
     terminal.wait_for("Waiting for ana>")
     terminal.child.send("lave cy")
-    terminal.wait_for("ana> lave cy")
+    terminal.wait_for_text("ana> lave cy")
     ana.move("s")
     terminal.wait_for("Waiting for bo> lave cy")
     terminal.child.send("\x1b[D" * 6 + "e\r")

@@ -2,7 +2,7 @@
 
 import pytest
 import zxingcpp
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from tests.harness import Pty
 from tests.share.tables import SHARE
@@ -26,7 +26,7 @@ def photograph(screen, spacing):
                 glyph_top = top + (pitch - HEIGHT) // 2
                 box = [left, glyph_top + HEIGHT // 2, left + WIDTH - 1, glyph_top + HEIGHT - 1]
                 pen.rectangle(box, f"#{cell.fg}")
-    return picture
+    return picture.filter(ImageFilter.GaussianBlur(WIDTH / 5))  # No camera is quite sharp.
 
 
 @pytest.mark.slow

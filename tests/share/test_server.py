@@ -220,4 +220,5 @@ def test_a_connection_that_says_nothing_is_dropped(monkeypatch):
         address = ("127.0.0.1", urlsplit(table.link).port)
         with socket.create_connection(address, PATIENCE) as silent:
             assert silent.recv(1) == b""
+        monkeypatch.setattr(server, "_SECONDS_OF_SILENCE", PATIENCE)
         ana.move("r")

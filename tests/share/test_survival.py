@@ -77,7 +77,7 @@ def test_a_double_tap_and_a_stale_tap_count_once():
     with QuickTable(SHORT_GAME) as table:
         ana, bo = seated_phones(table, 2)
         first_step = ana.page["step"]
-        ana.tap("r")
+        ana.move("r")
         assert "too late" in ana.answer_to("r", first_step)
         assert "too late" in ana.answer_to("s", first_step)
         assert len(saved_moves()) == 1

@@ -262,7 +262,7 @@ def test_a_phone_that_declined_offers_decides_nothing_once_its_seat_is_free():
         table.type("free cy")
         bo.until(lambda page: page["is_yours"])
         bo.move(f"discard {first_card(bo)}")
-        table.wait_for("cy's seat is free.")
+        table.wait_for("cy is no longer on a phone.")
         table.type("draw")
         ana.move("pass")
         table.type(f"discard {first_card(cy)}")

@@ -43,7 +43,7 @@ def with_latecomers(save: Save, names: Sequence[str], run: AnyRun) -> Save:
     return replace(
         save,
         players=list(turned([*save.players, *map(Player, names)])),
-        series=replace(score, wins=turned(score.wins + no_points)),
+        series=replace(score, wins=turned(score.wins + no_points)) if score.played else UNSET,
         head_starts=head_starts,
         away=moved(save.away or ()) or UNSET,
         coach_for=moved(save.coach_for or ()) or UNSET,

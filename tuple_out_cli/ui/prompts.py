@@ -94,7 +94,7 @@ class Prompter:
             raise PlayerQuit from None
 
     def confirm(self, question: str, may_quit: bool = False, must_say: bool = False) -> bool:
-        """Ask for yes or no. Enter is no unless one `must_say`, and so is q unless it `may_quit`."""
+        """Ask for yes or no. Enter is no unless one `must_say`, and q is unless it `may_quit`."""
 
         def read(typed: str) -> bool:
             wants_to_quit = is_command(typed, QUIT_WORDS)
