@@ -4,6 +4,7 @@ import gc
 import io
 import json
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -158,6 +159,11 @@ class Pty:
         data = self.child.read_nonblocking(65536, PATIENCE)
         self.raw += data
         self._stream.feed(data)
+
+    def catch_up(self):
+        """Read what has come so far. A terminal that nobody reads makes the program wait."""
+        while select.select([self.child], [], [], 0)[0]:
+            self._read()
 
     def wait_for(self, *endings):
         """Read until new output leaves the cursor behind one of these prompts. Gives that one."""

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -20,7 +21,7 @@ from tuple_out_cli.share.server import Request, Server
 
 SEATS = 32
 PLAYERS = ",".join(f"player-{number}" for number in range(SEATS))
-IDLE_SECONDS = 30
+IDLE_SECONDS = 40  # Every page asks again twice in this time.
 
 
 def broadcast_forever(size):
@@ -32,29 +33,39 @@ def broadcast_forever(size):
     server.start(listener)
     print(f"{address}/token/", flush=True)
     for number in range(10**6):
-        server.publish({}, json.dumps({"html": "x" * size, "step": str(number)}))
-        while not isinstance(inbox.get(), Request):
+        server.publish({}, {"html": "x" * size, "step": str(number)}, "token")
+        while not isinstance(request := inbox.get(), Request):
             continue
+        server.answer(request, None)
 
 
 class Crowd:
     """These are 64 open pages, of which the first 32 may have seats."""
 
     async def join(self, session, link):
-        self.sockets = [await session.ws_connect(f"{link}socket") for _ in range(2 * SEATS)]
-        self.pages = [None] * len(self.sockets)
+        self._session = session
+        self._address = f"{link}table"
+        self._keys = [secrets.token_hex(16) for _ in range(2 * SEATS)]
+        self.pages = [None] * len(self._keys)
         self.changed = asyncio.Event()
-        self.listeners = [asyncio.create_task(self._listen(n)) for n in range(len(self.sockets))]
-        for each in self.sockets:
-            await each.send_json({"type": "hello", "key": secrets.token_hex(16)})
+        self.watchers = [asyncio.create_task(self._watch(n)) for n in range(len(self._keys))]
         await self.until(lambda page: True)
         return self
 
-    async def _listen(self, number):
-        async for message in self.sockets[number]:
-            self.pages[number] = json.loads(message.data)
-            assert "html" in self.pages[number], message.data
-            self.changed.set()
+    async def _post(self, number, **message):
+        message["key"] = self._keys[number]
+        async with self._session.post(self._address, json=message) as response:
+            return await response.read()
+
+    async def _watch(self, number):
+        seen = ""
+        with suppress(aiohttp.ClientError):  # The table is killed when it has been measured.
+            while True:
+                if body := await self._post(number, type="watch", seen=seen):
+                    answer = json.loads(body)
+                    seen = answer["tag"]
+                    self.pages[number] = answer["page"]
+                    self.changed.set()
 
     async def until(self, is_wanted):
         while not all(page and is_wanted(page) for page in self.pages):
@@ -62,15 +73,15 @@ class Crowd:
             await asyncio.wait_for(self.changed.wait(), 60)
 
     async def sit(self):
-        for place in range(SEATS):
-            await self.sockets[place].send_json({"type": "sit", "place": place})
-        await self.until(lambda page: "data-place" not in page["html"])
+        for number in range(SEATS):
+            await self._post(number, type="sit", name=f"player-{number}")
+        await self.until(lambda page: "<small>free" not in page["html"])
 
     async def tap(self, number):
         """Give the seconds from a tap until every page has its result."""
         step = self.pages[number]["step"]
         start = time.perf_counter()
-        await self.sockets[number].send_json({"type": "tap", "line": "s", "step": step})
+        assert not await self._post(number, type="tap", line="s", step=step)
         await self.until(lambda page: page["step"] != step)
         return time.perf_counter() - start
 
@@ -111,11 +122,7 @@ async def speed_and_rest(session):
         report(f"a move reaches 64 pages, against {size:,} fixed bytes", ratio, at_most=10)
         report("  that move", 1000 * median(moved for moved, _ in times), " ms")
         before = cpu_of(table)
-        for _ in range(IDLE_SECONDS // 10):  # A page's script sends a heartbeat so often.
-            for number, each in enumerate(crowd.sockets):
-                crowd.listeners[number].cancel()
-                await each.send_json({"type": "beat"})
-            await asyncio.sleep(10)
+        await asyncio.sleep(IDLE_SECONDS)
         report("an idle table", 100 * (cpu_of(table) - before) / IDLE_SECONDS, "%", at_most=2)
 
 
@@ -124,9 +131,11 @@ async def memory(session):
         crowd = await Crowd().join(session, table.link)
         await crowd.sit()
         sizes = []
+        games_seen = set()
         for games in (20, 220):
-            while int(crowd.pages[0]["step"].partition(".")[0]) <= games:
+            while len(games_seen) <= games:
                 await crowd.move()
+                games_seen.add(crowd.pages[0]["scope"])
             sizes.append(megabytes_of(table))
         report("memory after 20 games", sizes[0], " MB")
         report("  and after 200 more, against that", sizes[1] / sizes[0], at_most=1.1)

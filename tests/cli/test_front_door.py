@@ -198,7 +198,7 @@ def test_a_list_that_ends_in_and_is_understood(typed, is_asked):
 @pytest.mark.slow
 def test_the_menu_offers_fair_to_three_and_takes_rules_a_coach_and_a_head_start():
     run("variants new ours --turns 1")
-    game = Pty("--plain")
+    game = Pty("--plain", columns=200)
     answers = [
         (MENU, "1"),
         ("Players>", "ana, bo, computer"),

@@ -2,7 +2,7 @@
 
 import os
 import re
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -59,6 +59,11 @@ ANSWERS_ABOUT_JOKERS = {
 TOO_SMALL_TO_TOUCH = """() => [...document.querySelectorAll("button, summary")]
     .filter((each) => each.checkVisibility() && Math.min(each.offsetWidth, each.offsetHeight) < 44)
     .map((each) => each.outerHTML)"""
+COUNT_CHIMES = """() => {
+    window.chimes = 0;
+    OscillatorNode.prototype.start = () => chimes++;
+    OscillatorNode.prototype.stop = () => {};
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -84,12 +89,15 @@ def button(page, name):
 
 
 @contextmanager
-def moving_on(page):
-    """Wait afterwards until the dice or the cards have changed."""
-    table = page.locator("#play")
-    before = table.inner_html()
+def moving_on(*pages):
+    """Wait afterwards until the dice, the cards or the words of each page have changed."""
+
+    def shown(page):
+        return page.inner_html("#play").replace(' disabled=""', ""), page.inner_text("body")
+
+    before = {page: shown(page) for page in pages}
     yield
-    wait_until(lambda: table.inner_html() != before)
+    wait_until(lambda: all(shown(page) != before[page] for page in pages))
 
 
 def open_with_clock_stopped(browser, link, name, size=SMALLEST_PHONE):
@@ -153,16 +161,7 @@ def holding_still(pages):
             assert box == earlier[name][0] if name in earlier else is_harmless, name
 
 
-@contextmanager
-def all_moving_on(pages):
-    parts = [page.locator("body") for page in pages]
-    before = [part.inner_text() for part in parts]
-    yield
-    for part, earlier in zip(parts, before, strict=True):
-        wait_until(lambda part=part, earlier=earlier: part.inner_text() != earlier)
-
-
-def play_dice(pages, watcher):
+def play_dice(terminal, pages, watcher):
     """Tap through a game of Tuple Out, and give the lines that a keyboard would have needed."""
     lines = []
     expect(watcher.locator("h1")).to_contain_text("s turn")
@@ -177,11 +176,10 @@ def play_dice(pages, watcher):
             die = button(page, "Die showing").first
             die.tap()
             line = f"r {die.get_attribute('aria-label').split()[-1]}"
-        with holding_still(others), ExitStack() as stack:
-            for each in (page, *others):
-                stack.enter_context(moving_on(each))
+        with holding_still(others), moving_on(page, *others):
             tap(page, button(page, "Stop" if line == "s" else "Re-roll"))
         lines.append(line)
+        terminal.catch_up()
     return lines
 
 
@@ -192,7 +190,7 @@ def play_cards(pages):
         others = [page for each, page in pages.items() if each != name]
         for line in moves.split(", "):
             expect(pages[name]).to_have_title("● Your turn! Quaranta")
-            with holding_still(others), all_moving_on(others):
+            with holding_still(others), moving_on(*others):
                 tap_cards(pages[name], line)
             assert_fits(pages[name])
             lines.append(line)
@@ -212,17 +210,17 @@ def test_a_whole_evening_on_one_scan_gives_the_keyboards_records(browser, size):
     latecomer = pages.pop("di")
 
     def join(page, name, others):
-        with holding_still(others), all_moving_on([page, *others]):
+        with holding_still(others), moving_on(page, *others):
             page.get_by_label("Your name").fill(name)
             button(page, "Join").tap()
 
     for name, page in pages.items():
         join(page, name, [watcher])
     terminal.child.sendline("")
-    lines = play_dice(pages, watcher)
+    lines = play_dice(terminal, pages, watcher)
     join(latecomer, "di", [watcher, *pages.values()])
     tap(pages["ana"], button(pages["ana"], "Play again"))
-    more_lines = play_dice(pages | {"di": latecomer}, watcher)
+    more_lines = play_dice(terminal, pages | {"di": latecomer}, watcher)
     terminal.answer("[y/n]", "n")
     assert terminal.finish() == 0
     expect(latecomer.get_by_role("alert")).to_contain_text("The table has closed")
@@ -250,9 +248,9 @@ def test_a_whole_evening_on_one_scan_gives_the_keyboards_records(browser, size):
 def test_no_control_moves_when_somebody_sits(browser, command, size):
     with SharedTable(command) as table:
         pages = [open_with_clock_stopped(browser, table.link, name, size) for name in ("ana", None)]
-        with holding_still(pages), all_moving_on(pages[1:]):
+        with holding_still(pages), moving_on(*pages[1:]):
             Phone(table.link).sit("bo")
-        with holding_still(pages), all_moving_on(pages):
+        with holding_still(pages), moving_on(*pages):
             Phone(table.link).sit("kit")
 
 
@@ -286,6 +284,8 @@ def tap_cards(page, line):
         name = f"Lay .*{ANSWERS_ABOUT_JOKERS[line]}.*"
         assert_fits(page)
     wanted = button(page, name)
+    if verb == "pass":
+        wanted = page.get_by_role("button", name="Pass", exact=True)
     if verb in ("draw", "take"):
         wanted = page.locator(f'.pile[data-line="{verb}"]')
     with moving_on(page):
@@ -382,9 +382,7 @@ def test_a_double_tap_counts_once_even_when_the_table_has_answered_the_first(bro
 def test_a_turn_chimes_unless_it_is_muted(browser):
     with SharedTable("play --players ana,bo --seed 1") as table:
         page = open_page(browser, table.link, "bo")
-        page.evaluate(
-            "() => { window.chimes = 0; OscillatorNode.prototype.start = () => chimes++; OscillatorNode.prototype.stop = () => 0; }"
-        )
+        page.evaluate(COUNT_CHIMES)
         for _ in range(2):
             table.type("s")
             expect(page.locator("h1")).to_have_text("Your turn!")

@@ -55,6 +55,7 @@ def test_splits_are_those_of_a_search_of_every_partition(pack, size, adds_run):
         (Table("4c 6c * 9s", is_open=True), "lay 4c 6c *", ["lay 4c *=5c 6c"]),
         (Table("* 9s", is_open=True, melds="4c 5c 6c"), "add * 1", ["add *=3c 1", "add *=7c 1"]),
         (Table("8c * 9s", is_open=True, melds="4c 5c 6c"), "add 8c * 1", ["add 8c *=7c 1"]),
+        (Table("5c 9s", is_open=True, melds="4c *=5c 6c"), "add 5c 1", ["swap 5c 1"]),
     ],
 )
 def test_what_a_tap_means(table, tapped, meant):
@@ -75,3 +76,19 @@ def test_what_a_tap_means(table, tapped, meant):
 def test_a_refused_tap_names_the_rule(tapped, rule):
     with pytest.raises(MoveError, match=rule):
         lines_meant(tapped, Table("4c 4d Jh 9s", contract=1).view)
+
+
+def test_a_stray_card_is_named():
+    with pytest.raises(MoveError, match="The 9s fits in none"):
+        lines_meant("lay 4c 5c 6c 9s", Table("4c 5c 6c 9s 2h", is_open=True).view)
+
+
+def test_a_last_joker_is_refused_for_being_last():
+    with pytest.raises(MoveError, match="discard"):
+        lines_meant("add * 1", Table("*", is_open=True, melds="4c 5c 6c").view)
+
+
+def test_every_reading_is_offered():
+    """Each of the four jokers can be either of two cards."""
+    table = Table("3c 4c 8d 9d Qh Qs 6h 6d * * * * 2s", is_open=True)
+    assert len(lines_meant("lay 3c 4c 8d 9d Qh Qs 6h 6d * * * *", table.view)) == 2**4
