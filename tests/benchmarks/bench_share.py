@@ -87,6 +87,7 @@ class Crowd:
 
     async def move(self):
         await asyncio.sleep(0.04)  # The host also prints, and no seat may tap too fast.
+        await self.until(lambda page: not page["is_over"])
         return await self.tap([page["is_yours"] for page in self.pages].index(True))
 
 

@@ -239,6 +239,8 @@ def progress_note(state: State, seat: int, rules: Rules) -> str:
             parts.append(f"{short:,} below {rules.target:,}")
         elif rules.exact_finish:
             parts.append(f"exactly {short:,} to go")
+        elif state.actor != NOBODY and max(state.scores) >= rules.target:
+            parts.append(f"{max(state.scores) - state.scores[seat]:,} behind")
         else:
             parts.append(f"{short:,} to go")
     if state.actor != NOBODY and rules.turns is not None:
