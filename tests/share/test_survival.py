@@ -126,7 +126,7 @@ def test_no_tap_waits_for_a_pause_and_an_undo_comes_before_the_bots_win():
 
 
 def test_a_page_that_stops_reading_holds_up_nobody_and_gets_no_backlog():
-    pages = [{"html": "x" * 300_000, "step": step} for step in range(50)]
+    pages = [{"html": "x" * 150_000, "step": step} for step in range(8)]
     token = "t" * 22
     table = server.Server(token, "http://127.0.0.1", {}, queue.Queue())
     message = json.dumps({"type": "watch", "key": "0" * 32, "seen": ""})

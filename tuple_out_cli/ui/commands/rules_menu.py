@@ -14,7 +14,6 @@ from tuple_out_cli.table.offers import Company
 from tuple_out_cli.table.run import players_flag
 from tuple_out_cli.ui.prompts import Prompter, show_choices
 from tuple_out_cli.ui.terminal import show_table
-from tuple_out_cli.ui.variants import list_presets
 
 AnyCompany = Company[Any]
 Change = Callable[[AnyCompany], AnyCompany]
@@ -122,6 +121,8 @@ class RulesMenu:
 
     def _presets(self, company: AnyCompany) -> dict[str, str]:
         """Give the description of each of the game's presets. The user's own come first."""
+        from tuple_out_cli.ui.variants import list_presets
+
         presets = [each for each in list_presets() if each["game"] == company.variant.game.name]
         presets.sort(key=lambda preset: preset["built_in"])
         return {preset["name"]: preset["description"] for preset in presets}

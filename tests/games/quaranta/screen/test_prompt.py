@@ -108,7 +108,7 @@ def test_a_seats_own_screen_shows_its_cards_without_being_asked():
 def test_the_help_names_every_table_command():
     screen, output = screen_for([Player("ana"), Player("bo")], plain=True)
     screen.help(Table("2c 9s", "3c").view)
-    captions = re.findall(r"^([a-z, ]+):", output(), re.M)
+    captions = re.findall(r"^([A-Za-z, ]+):", output(), re.M)
     named = set(", ".join(captions).split(", "))
     for command in screen.table_commands():
         assert named & set(command.spellings), command.spellings

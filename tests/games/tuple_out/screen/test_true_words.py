@@ -129,7 +129,8 @@ def test_every_screen_shows_a_whole_game_and_says_what_decided_it(rules, players
     html = ""
     for step in steps:
         page.show(step)
-        html += macros_of(GAME.name).table(page, macros_of(GAME.name).scores(page), [], None, False)
+        macros = macros_of(GAME.name)
+        html += macros.table(page, macros.scores(page, []), [], False, "")
     page.finish(header, [])
     shown.append(html + page.result)
 

@@ -68,6 +68,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         self._has_offered_figures = False
         self.turn_shown: Position | None = None
         self._reminders: dict[int, str] = {}  # The coach says these again at each seat's next turn.
+        self._is_result_unread = False
         if stage.coach:
             self._coach.advisor.valuation.solve()
 
@@ -339,6 +340,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
 
     def announce(self, header: RecordHeader) -> None:
         self.banner(result_sentence(header, how_won(self.steps[-1])))
+        self._is_result_unread = True
         turns = scored_turns(self.steps)
         seats = range(len(self.players))
         names = [self.name(seat) for seat in seats]
@@ -374,10 +376,12 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
     def show_series_score(
         self, players: Sequence[Player], score: SeriesScore, is_over: bool
     ) -> None:
+        is_result_unread = self._is_result_unread
+        self._is_result_unread = False
         was_single_game = is_over and score.played == 1 and not score.match
         if len(players) == 1 or was_single_game:
             return
-        if score.played and not is_over:
+        if is_result_unread and not is_over:
             self.pause(_BEATS_TO_READ)
         if is_over and score.match and max(score.wins) >= score.match.wins_needed:
             winner = players[score.wins.index(max(score.wins))]
