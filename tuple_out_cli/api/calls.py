@@ -157,7 +157,7 @@ def tournament(
     chosen = variant_with(variant, rules)
     with open_field(named, yardstick) as field:
         run = contest_run(chosen, field, deals, bot_timeout, JOBS)
-        pages = Feedback(folder, run) if folder else None
+        pages = Feedback(folder, run, field.hand_ins) if folder else None
         with Table(run) as table:
             contest = Contest(run, field, bool(until_decided))
             contest.play(table, None, lambda: None)

@@ -206,6 +206,9 @@ class RankedBot(Outcomes):
     again: str | None
     agent: str
     mistakes: list[Habit]
+    out_of_time: bool
+    plays_like: list[str]
+    notes: list[str]
 
 
 class Pairing(TypedDict):

@@ -47,7 +47,7 @@ class InputEndedError(TupleOutError):
 
 
 class ShortageError(TupleOutError):
-    """The machine cannot start another process. That is no bot's fault, and ends the run."""
+    """The machine has run out of something. That is no bot's fault, and ends the run."""
 
 
 class PlayerQuit(Exception):  # noqa: N818 - leaving is no error

@@ -7,6 +7,7 @@ import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from tuple_out_cli.core.chance import MAX_SEED, Script, choose_seed
@@ -80,6 +81,7 @@ class Roster:
     bench: tuple[Player, ...] = ()  # A tournament's entrants take turns as the players.
     functions: Mapping[Player, Callable[[Json], object]] = field(default_factory=dict)
     bot_timeout: float | None = None
+    folders: Mapping[Player, Path] = field(default_factory=dict)  # These bots run in their own.
 
     @property
     def everybody(self) -> tuple[Player, ...]:

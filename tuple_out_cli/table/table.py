@@ -180,10 +180,11 @@ def _programs(run: AnyRun) -> "dict[Player, Program]":
     is_quiet = bool(roster.bench)  # What a whole class of bots prints would bury the standings.
     for player in roster.everybody:
         kind, _, rest = player.agent.partition(":")
+        folder = roster.folders.get(player)
         if player in roster.functions:
             programs[player] = FunctionProgram(roster.functions[player])
         elif kind == "py":
-            programs[player] = PythonProgram(rest, roster.bot_timeout, shared, is_quiet)
+            programs[player] = PythonProgram(rest, roster.bot_timeout, shared, is_quiet, folder)
         elif kind == "exec":
-            programs[player] = CommandProgram(rest, roster.bot_timeout, is_quiet)
+            programs[player] = CommandProgram(rest, roster.bot_timeout, is_quiet, folder)
     return programs

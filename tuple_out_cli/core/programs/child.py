@@ -5,6 +5,7 @@ import io
 import os
 import re
 import select
+import signal
 import subprocess
 import sys
 import threading
@@ -13,6 +14,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from math import inf
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, cast
 
@@ -45,12 +47,13 @@ class Child:
         longest_line: int,
         environment: Mapping[str, str] | None = None,
         is_quiet: bool = False,
+        folder: Path | None = None,
     ) -> None:
         self._name = name
         self._longest = longest_line
         self._last_words = ""
         try:
-            self._group = ProcessGroup(words, environment)
+            self._group = ProcessGroup(words, environment, folder)
         except OSError as error:
             check_for_shortage(error)
             raise CannotStartError(f"cannot be started: {reason(error)}") from error
@@ -79,6 +82,13 @@ class Child:
         if len(answer) > self._longest:
             raise ProgramError(f"wrote a line of more than {self._longest:,} bytes")
         return answer
+
+    def interrupt(self) -> bytes:
+        """Signal a silent process, and give the line that it sends at that, if it sends one."""
+        if sys.platform != "win32":
+            self._group.head.send_signal(signal.SIGUSR1)
+            return self._pipes.receive(_LAST_WORDS_SECONDS) or b""
+        return b""
 
     def _keep(self, words: str) -> None:
         self._last_words = (self._last_words + words)[-_LAST_LETTERS:]

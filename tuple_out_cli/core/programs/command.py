@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import shutil
+from pathlib import Path
 
 import msgspec
 
@@ -19,16 +20,23 @@ _PARTING_SECONDS = 0.5
 
 
 class CommandProgram(Program):
-    def __init__(self, command: str, patience: float | None, is_quiet: bool) -> None:
+    def __init__(
+        self, command: str, patience: float | None, is_quiet: bool, folder: Path | None
+    ) -> None:
         self._command = command
         self._words = _words_of(command)
         self._is_quiet = is_quiet
+        self._folder = folder
+        if folder:
+            self._words[0] = str(Path(self._words[0]).absolute())
         self._patience = USUAL_TIMEOUT if patience is None else patience
         self._child: Child | None = None
 
     def start_game(self, key: int) -> None:
         if self._child is None:
-            self._child = Child(self._command, self._words, MAX_ANSWER_BYTES, None, self._is_quiet)
+            self._child = Child(
+                self._command, self._words, MAX_ANSWER_BYTES, None, self._is_quiet, self._folder
+            )
 
     def ask(self, question: object) -> object:
         assert self._child is not None

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 # These numbers are those of the Windows API.
 _EXTENDED_LIMITS = 9
@@ -18,7 +19,9 @@ _SET_QUOTA_AND_TERMINATE = 0x0101
 class ProcessGroup:
     """Ctrl-C does not reach these processes: the program that started them acts on it."""
 
-    def __init__(self, words: Sequence[str], environment: Mapping[str, str] | None) -> None:
+    def __init__(
+        self, words: Sequence[str], environment: Mapping[str, str] | None, folder: Path | None
+    ) -> None:
         self.head = subprocess.Popen(
             words,
             bufsize=0,
@@ -26,6 +29,7 @@ class ProcessGroup:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=environment,
+            cwd=folder,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -10,12 +11,14 @@ import msgspec
 from tuple_out_cli.core.errors import UsageError, reason
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import user_path
+from tuple_out_cli.core.programs.beginners import advice_on
 from tuple_out_cli.core.programs.child import Child
 from tuple_out_cli.core.programs.program import (
     AnsweredFaultError,
     CannotStartError,
     Program,
     ProgramError,
+    SilenceError,
 )
 from tuple_out_cli.core.text import quote
 
@@ -60,11 +63,19 @@ _read_reply = msgspec.json.Decoder(_Reply).decode
 
 class PythonProgram(Program):
     def __init__(
-        self, file: str, patience: float | None, shared: SharedRandom, is_quiet: bool
+        self,
+        file: str,
+        patience: float | None,
+        shared: SharedRandom,
+        is_quiet: bool,
+        folder: Path | None,
     ) -> None:
         self._file = file
         self._path = user_path(file)
         self._is_quiet = is_quiet
+        self._folder = folder
+        # The process knows the file by this path, which must lead there from its folder.
+        self._path_for_host = self._path.absolute() if folder else self._path
         self._promise: object = None
         try:
             if not self._path.is_file():
@@ -99,8 +110,10 @@ class PythonProgram(Program):
         """Start the process, and have it load the file."""
         # A fixed hash seed keeps the order of a bot's sets, and so its games, the same.
         settings = {"PYTHONHASHSEED": "0", **os.environ, "PYTHONIOENCODING": "utf-8:replace"}
-        words = [sys.executable, "-P", str(_HOST), str(self._path)]
-        self._child = Child(self._file, words, _LONGEST_REPLY, settings, self._is_quiet)
+        words = [sys.executable, "-P", str(_HOST), str(self._path_for_host)]
+        self._child = Child(
+            self._file, words, _LONGEST_REPLY, settings, self._is_quiet, self._folder
+        )
         order = {
             "paths": list(map(str, sys.path)),
             "shares": self._shared.members > 1,
@@ -147,9 +160,20 @@ class PythonProgram(Program):
             reply = _read_reply(self._child.exchange(line, patience))
         except msgspec.DecodeError:
             raise ProgramError("wrote into the pipe that carries its moves") from None
+        except SilenceError as error:
+            with suppress(msgspec.DecodeError):
+                error.details = self._explained(_read_reply(self._child.interrupt()).details)
+            raise
         if reply.fault:
-            raise AnsweredFaultError(reply.fault, reply.details)
+            raise AnsweredFaultError(reply.fault, self._explained(reply.details))
         return reply
+
+    def _explained(self, details: str) -> str:
+        """Spell the bot's paths as they were given, and say what a beginner should do."""
+        if self._folder:
+            given = f"{self._path.parent}{os.sep}".removeprefix(f".{os.sep}")
+            details = details.replace(f"{self._path_for_host.parent}{os.sep}", given)
+        return details + advice_on(details, self.every_key)
 
     def stop(self) -> None:
         child = self._child

@@ -21,8 +21,8 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec
 from numbers import Integral
 from pathlib import Path
-from types import ModuleType
-from typing import Any, NoReturn
+from types import FrameType, ModuleType
+from typing import IO, Any, NoReturn
 
 import msgspec
 
@@ -31,6 +31,10 @@ _HOOKS = {"start_game": 0, "end_game": 1}  # Each has so many arguments.
 _LISTS = (list, tuple)
 _LINES_SHOWN = 3
 _LONGEST_TEXT = 2000
+_NO_RETURN = """It came to its end without a move. Printing one is not enough. Every way
+through it must end in `return []` to stop, or in a list of dice to re-roll,
+such as `return view["free"]`.
+"""
 
 
 class Seeder:
@@ -178,6 +182,7 @@ class Host:
         self._path = path
         self._seeder = Seeder()
         self._choose: Callable[..., object] | None = None
+        self._start_of_choose = ""
         self._shares = False
         self._random: object = None
         self._hooks: dict[str, Any] = {}
@@ -213,7 +218,8 @@ class Host:
         exec(compile(self._path.read_bytes(), self._path, "exec"), vars(module))
         self._choose = getattr(module, "choose", None)
         if not callable(self._choose):
-            return {"fault": "has no function choose(view)"}
+            return {"fault": "has no function choose(view)", "details": _why_no_choose(module)}
+        self._start_of_choose = _start_of(self._choose)
         for name, arguments in _HOOKS.items():
             hook = getattr(module, name, None)
             if _takes(hook, arguments):
@@ -236,7 +242,11 @@ class Host:
             self._random = random.getstate()
         reply = {}
         if "choose" in message:
-            reply = _plain(self._choose(*message["choose"]))
+            answer = self._choose(*message["choose"])
+            reply = _plain(answer)
+            if answer is None:
+                reply["fault"] = "answered None, which is not a list"
+                reply["details"] = self._start_of_choose + _NO_RETURN
         else:
             for name in self._hooks.keys() & message.keys():
                 self._hooks[name](*message[name])
@@ -292,14 +302,45 @@ def _safe(text: str) -> str:
 
 def _explain(error: BaseException) -> str:
     """Give the last lines of the user's own files that led to the error, and the error."""
+    cause = "".join(traceback.format_exception_only(error))
+    return _safe(_own_lines(traceback.extract_tb(error.__traceback__)) + cause)
+
+
+def _own_lines(frames: Iterable[traceback.FrameSummary]) -> str:
     libraries = (__file__, "<", str(Path(os.__file__).parent))
-    frames = [
-        f"{frame.filename}, line {frame.lineno}: {frame.line}"
-        for frame in traceback.extract_tb(error.__traceback__)
+    lines = [
+        f"{frame.filename}, line {frame.lineno}: {frame.line}\n"
+        for frame in frames
         if not frame.filename.startswith(libraries) and "site-packages" not in frame.filename
     ]
-    cause = "".join(traceback.format_exception_only(error))
-    return _safe("\n".join([*frames[-_LINES_SHOWN:], cause]))
+    return "".join(lines[-_LINES_SHOWN:])
+
+
+def _start_of(function: object) -> str:
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return ""
+    return _safe(_own_lines([traceback.FrameSummary(code.co_filename, code.co_firstlineno, "")]))
+
+
+def _why_no_choose(module: ModuleType) -> str:
+    """Point to the function whose name is nearest."""
+    import difflib
+
+    functions = {name.lower(): each for name, each in vars(module).items() if _start_of(each)}
+    nearest = difflib.get_close_matches("choose", functions, n=1, cutoff=0)
+    where = _start_of(functions[nearest[0]]) if nearest else ""
+    return where + "Write `def choose(view):` in small letters, at the very start of a line.\n"
+
+
+def _tell_where(answers: IO[bytes], _: int, frame: FrameType | None) -> None:
+    """Say which line the bot has reached, when its time is up. Raising could be caught by it."""
+    where = _own_lines(traceback.extract_stack(frame))
+    if where:
+        details = _safe(f"It was still at work here:\n{where}")
+        answers.write(msgspec.json.encode({"details": details}) + b"\n")
+        answers.flush()
+    os._exit(1)
 
 
 def _follow_parent() -> None:
@@ -330,6 +371,8 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     threading.Thread(target=_follow_parent, daemon=True).start()
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, partial(_tell_where, answers))
     sys.argv = sys.argv[1:]
     host = Host(Path(sys.argv[0]))
     pid = os.getpid()

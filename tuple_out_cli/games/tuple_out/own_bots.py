@@ -3,6 +3,7 @@
 import zlib
 from functools import cached_property, lru_cache
 from numbers import Integral
+from time import perf_counter
 from typing import Any, Literal, NoReturn, NotRequired, TypedDict
 
 import msgspec
@@ -32,6 +33,7 @@ _LISTS = (list, tuple)
 _TURN_KEYS = {"dice", "free", "points", "penalty", "rolls_left", "wins", "miss_turn", "rules"}
 _REMEMBERED_VIEWS = 500_000
 _VIEWS_PER_CHECK = 8
+_LONGEST_THOUGHT = 5.0  # A longer gap may be this program's own doing, as after Ctrl-Z.
 
 
 class BonusKeys(TypedDict):
@@ -155,6 +157,8 @@ class OwnBot(Seat[State, Move]):
         self._rule_keys = msgspec.Raw(msgspec.json.encode(write_rules(rules)))
         self._number = 0
         self.plays_on = False  # A tournament sets this, to keep the program running after a fault.
+        self.moves_made = 0
+        self.seconds_taken = 0.0  # This leaves out its start, and every call that failed.
 
     @cached_property
     def _promise(self) -> Promise | None:
@@ -176,28 +180,39 @@ class OwnBot(Seat[State, Move]):
         self._number = number
         if self._promise:
             return
+        start = perf_counter()
         try:
             self._program.start_game(game_key(seed, number, Purpose.BOTS))
         except ProgramError as error:
             self._fail(error, "")
+        self._count_time(start)
 
     def choose(self, view: State) -> Move:
         question = view_for_bots(view, self._rules, self._rule_keys, self._number)
         asked = self._promise or self._program
+        start = perf_counter()
         try:
-            return _read_answer(asked.ask(question), view, self._rules)
+            move = _read_answer(asked.ask(question), view, self._rules)
         except CannotStartError as error:
             self._fail(error, "")
         except ProgramError as error:
             position = f"dice {list(view.hand.dice)}, scores {list(view.scores)}"
             turn = f"seat {view.seat}, round {view.position.round}"
             self._fail(error, f"\nThe position: {position}, {turn}.")
+        self._count_time(start)
+        self.moves_made += 1
+        return move
 
     def hear(self, record: bytes) -> None:
+        start = perf_counter()
         try:
             self._program.end_game(record)
         except ProgramError as error:
             self._fail(error, " It was in end_game.")
+        self._count_time(start)
+
+    def _count_time(self, start: float) -> None:
+        self.seconds_taken += min(perf_counter() - start, _LONGEST_THOUGHT)
 
     def leave(self) -> None:
         self._program.stop()

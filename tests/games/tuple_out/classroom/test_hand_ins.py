@@ -1,9 +1,12 @@
 """Hand-ins as course sites deliver them, marks that repeat, and feedback."""
 
 import csv
+import errno
 import io
 import shlex
+import shutil
 import tempfile
+import unicodedata
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
@@ -83,7 +86,7 @@ CLASSROOM = {
     "dice-submissions/dice-amy-l/myenv/bin/tool.py": BOT,
     "dice-submissions/dice-bo/.git/bot.py": BOT,
 }
-OF_CLASSROOM = {"amy-l": "play.py", "bo": "it is empty"}
+OF_CLASSROOM = {"amy-l": "play.py", "bo": "it has no file to read"}
 PLAIN = {"all/amy.py": BOT, "all/bo.zip": zipped({"x/bot.py": BOT, "x/old/bot.py": BOT})}
 OF_PLAIN = {"amy": "amy.py", "bo": "bot.py"}
 
@@ -110,39 +113,156 @@ def test_a_file_that_canvas_may_have_numbered_is_there_under_both_names():
         assert {file.name for file in folder.iterdir()} == {"bot.py", "table.json", "table-2.json"}
 
 
-def test_one_students_zip_or_repository_is_one_entrant():
-    lay_out({"amy.zip": zipped({"mine.py": BOT, "helper.py": ""})})
-    lay_out({"bo/.git/HEAD": "", "bo/README.md": "", "bo/bot.py": BOT})
-    assert found("amy.zip", "bo") == {"amy": "mine.py", "bo": "bot.py"}
+def notes(*entrants):
+    with open_field([*entrants, "bot:easy", "bot:easy"], None) as field:
+        return {name: "; ".join(hand_in.notes) for name, hand_in in field.hand_ins.items()}
+
+
+NO_BOT = "it has no bot.py, and no .py file that defines choose, only "
+OTHERS = {"yan.py": BOT, "zoe.py": BOT}
+OF_OTHERS = {"yan": "yan.py", "zoe": "zoe.py"}
+LAYOUTS = {
+    "a starter beside the students' files": (
+        {".git/HEAD": "", "bot.py": BOT, "amy.py": BOT, "ben.py": BOT, "cas.py": BOT},
+        {"class": "bot.py", "amy": "amy.py", "ben": "ben.py", "cas": "cas.py"},
+    ),
+    "downloads of one name": (
+        {"bot.py": BOT, "bot(1).py": BOT, "bot(2).py": BOT},
+        {"class": "bot.py", "bot(1)": "bot(1).py", "bot(2)": "bot(2).py"},
+    ),
+    "one bot among three": (
+        {"amy/bot.py": BOT, "ben/notes.txt": "", "cas/bot.txt": BOT},
+        {"amy": "bot.py", "ben": NO_BOT + '"notes.txt"', "cas": NO_BOT + '"bot.txt"'},
+    ),
+    "no label inside a hand-in": (
+        {"amy/play.py": BOT, "amy/helper.py": "", "amy/results_20261001_101500_final.csv": ""}
+        | OTHERS,
+        {"amy": "play.py"} | OF_OTHERS,
+    ),
+    "a few names that look like labels": (
+        {"inst126_001_2026_amy.py": BOT, "inst126_001_2027_bo.py": BOT} | OTHERS,
+        {"inst126_001_2026_amy": "inst126_001_2026_amy.py"}
+        | {"inst126_001_2027_bo": "inst126_001_2027_bo.py"}
+        | OF_OTHERS,
+    ),
+    "only names that look like labels": (
+        {"hw_1_2026_amy.py": BOT, "hw_1_2026_bo.py": BOT},
+        {"hw_1_2026_amy": "hw_1_2026_amy.py", "hw_1_2026_bo": "hw_1_2026_bo.py"},
+    ),
+    "a project that is its own environment": (
+        {"cas/src/bot.py": BOT, "cas/pyvenv.cfg": "", "cas/lib/bot.py": BOT} | OTHERS,
+        {"cas": "bot.py"} | OF_OTHERS,
+    ),
+    "a label that starts with a dot": (
+        {". Amy_7_assignsubmission_file_/bot.py": BOT, "Bo_8_assignsubmission_file_/b.py": BOT},
+        {". Amy": "bot.py", "Bo": "b.py"},
+    ),
+    "a name that is no zip": (
+        {"b.zipper/bot.zip.zip": zipped({"bot.py": BOT})} | OTHERS,
+        {"b.zipper": "bot.py"} | OF_OTHERS,
+    ),
+    "anonymous files, and a small id": (
+        {"anon_Ab3xZ_81234567_bot.py": BOT, "anon_Ab3xZ_81234568_helper.py": ""}
+        | {"ngbo_7_11_bot.py": BOT, "ngbo_7_12_helper.py": ""},
+        {"anon": "bot.py", "ngbo": "bot.py"},
+    ),
+    "shared files": (
+        {"_helper.py": "", "_amy.py": BOT, "venv/pyvenv.cfg": "", "._yan.py": ""} | OTHERS,
+        {"_amy.py": 'choose is in "_amy.py", but no hand-in has such a name'} | OF_OTHERS,
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_one_rule_reads_every_layout(layout):
+    files, students = LAYOUTS[layout]
+    lay_out({f"class/{name}": content for name, content in files.items()})
+    lay_out({"class.zip": zipped(files)})
+    assert found("class") == found("class.zip") == students
+
+
+def test_a_bot_py_is_named_after_what_holds_it():
+    lay_out({"amy.zip": zipped({"bot.py": BOT}), "bo/.git/HEAD": "", "bo/bot.py": BOT})
+    assert found("amy.zip", "bo") == {"amy": "bot.py", "bo": "bot.py"}
+
+
+@pytest.mark.parametrize("other", ["bot (1).py", "old/bot.py", ".bot.py", "work.ipynb"])
+def test_the_work_beside_a_starter_is_named(other):
+    code = '["def choose(view):\\n"]' if other.endswith("ipynb") else BOT
+    lay_out({"class.zip": zipped({"amy/bot.py": BOT, f"amy/{other}": code} | OTHERS)})
+    assert notes("class.zip")["amy"] == f'choose is also in "{other}", but the bot is "bot.py"'
 
 
 @pytest.mark.parametrize(
-    ("content", "why"),
+    ("name", "why"),
     [
-        (b"no zip", "damaged"),
-        (zipped({"../bot.py": BOT}), "leads out"),
-        (zipped({"C:\\bot.py": BOT}), "leads out"),
-        (zipped({"bot.py": "#" * 2001}), "MB unpacked"),
-        (zipped({f"{number}.py": "" for number in range(11)}), "10 files"),
-        (zipped({"a/" * 20 + "bot.py": BOT}), "20 deep"),
-        (zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped({"bot.py": ""})})})}), "3 deep"),
+        ("Q: answers.txt", "could lead out"),
+        ("../../../out.py", "could lead out"),
+        ("骰" * 90 + ".txt", "name is too long"),
+        ("a/" * 21 + "notes.txt", "20 deep"),
+        ("bot.py/inner.txt", "another of that name"),
+        ("data.zip", "damaged"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
-def test_a_bad_zip_is_passed_over_and_costs_nobody_else(content, why, monkeypatch):
+def test_a_file_that_cannot_be_unpacked_is_left_out_with_a_note(name, why):
+    lay_out({"class.zip": zipped({"amy/bot.py": BOT, f"amy/{name}": "x"} | OTHERS)})
+    assert found("class.zip") == {"amy": "bot.py"} | OF_OTHERS
+    assert why in notes("class.zip")["amy"]
+
+
+@pytest.mark.parametrize(
+    ("files", "why"),
+    [
+        ({"../bot.py": BOT}, "could lead out"),
+        ({"C:\\bot.py": BOT}, "could lead out"),
+        ({"bot.py": BOT, "table": "#" * 2001}, "MB unpacked"),
+        ({f"{number}.py": "" for number in range(31)}, "30 files"),
+        ({"a/" * 20 + "bot.py": BOT}, "20 deep"),
+        ({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped({"bot.py": ""})})})}, "3 deep"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_hand_in_is_passed_over_and_costs_nobody_else(files, why, monkeypatch):
     monkeypatch.setattr(unpacking, "MOST_BYTES", 2000)
-    monkeypatch.setattr(unpacking, "MOST_FILES", 10)
-    lay_out({"class/amy.zip": content, "class/bo.zip": zipped({"bot.py": BOT})})
-    students = found("class")
-    assert (why in students["amy"], students["bo"]) == (True, "bot.py")
+    monkeypatch.setattr(unpacking, "MOST_FILES", 30)
+    lay_out({"class/amy.zip": zipped(files), "class/bo.zip": zipped({"bot.py": BOT})})
+    in_one_zip = {f"amy/{name}": content for name, content in files.items()}
+    lay_out({"class.zip": zipped(in_one_zip | {"bo/bot.py": BOT})})
+    for students in (found("class"), found("class.zip")):
+        assert (why in students["amy"], students["bo"]) == (True, "bot.py")
 
 
-def test_a_link_in_a_zip_becomes_a_plain_file():
-    link = ZipInfo("bot.py")
+def test_a_list_of_files_too_long_to_hold_is_not_read(monkeypatch):
+    monkeypatch.setattr(unpacking, "_MOST_BYTES_OF_NAMES", 70_000)
+    lay_out({"amy.zip": zipped({f".git/{number}": "" for number in range(2000)})})
+    assert found("amy.zip") == {"amy": "it is a zip of far too many files"}
+
+
+def test_a_class_past_its_limit_and_a_full_disk_blame_nobody(monkeypatch):
+    lay_out({"class.zip": zipped({f"{number}.py": BOT for number in range(21)})})
+    monkeypatch.setattr(unpacking, "MOST_FILES", 1)
+    ran = run("tournament class.zip")
+    assert (ran.code, "The class cannot be read" in ran.err) == (2, True)
+
+    def fill_up(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(shutil, "copyfileobj", fill_up)
+    ran = run("tournament class.zip")
+    assert (ran.code, "space" in ran.err, "assed over" in ran.err) == (1, True, False)
+
+
+def test_a_zip_keeps_execute_bits_and_makes_a_link_a_plain_file():
+    link = ZipInfo("amy.py")
     link.external_attr = 0o120777 << 16
-    lay_out({"amy.zip": zipped({link: "../other.py"})})
-    with unpacking.Unpacker() as unpacker:
-        assert (unpacker.opened(Path("amy.zip")) / "bot.py").read_text() == "../other.py"
+    program = ZipInfo("bo")
+    program.external_attr = 0o100755 << 16
+    lay_out({"class.zip": zipped({link: "../other.py", program: "#!/bin/sh"})})
+    with open_field(["class.zip"], None) as field:
+        amy, bo = field.players
+        assert field.files[amy].read_text() == "../other.py"
+        assert bo.agent.startswith("exec:")
 
 
 @pytest.mark.parametrize(
@@ -194,7 +314,7 @@ def test_each_student_gets_a_page_of_their_own_whose_command_repeats_their_mark(
     for name, page in pages.items():
         named = [word for word in ("@cas", "amy", "boris", "dora", "eve", ".zip") if word in page]
         assert named == [name.lstrip("'")]
-    assert "open(Path(__file__).parent / 'table.txt')" in pages["boris"]
+    assert "has no function choose" in pages["boris"]  # It found the table beside it.
     assert "For example, holding" in pages["amy"]
     assert Path(rows[1]["bot"]) == Path("class.zip/amy/mine.py")
     again = run("", *shlex.split(pages["amy"].splitlines()[-1])[1:])
@@ -205,3 +325,84 @@ def test_each_student_gets_a_page_of_their_own_whose_command_repeats_their_mark(
         "Passed over: @cas: it has no bot.py"
         in run("tournament class.zip --games 2 --target 9").err
     )
+
+
+def marked(files, **keys):
+    """Mark a class against a built-in bot, and give the report, the marks and the pages."""
+    lay_out({"class.zip": zipped(files)})
+    keys = {"against": "bot:greedy", "games": 10, "seed": 1, "target": 20} | keys
+    report = api.tournament("class.zip", feedback="out", **keys)
+    rows = csv.DictReader(Path("out/marks.csv").read_text("utf-8-sig").splitlines())
+    marks = {row["name"]: row for row in rows}
+    pages = {name: Path("out", row["page"]).read_text() for name, row in marks.items()}
+    players = {player["name"]: player for player in report["players"]}
+    return players, marks, {name: " ".join(page.split()) for name, page in pages.items()}
+
+
+@pytest.mark.slow
+def test_the_marks_tell_namesakes_apart_and_keep_accents():
+    apart = unicodedata.normalize("NFD", "Müller")
+    files = {"kimdavid_301_1_a.txt": "", "kimdavid_302_2_bot.py": BOT, f"{apart}_9_3_b.py": BOT}
+    _, marks, _ = marked(files | {"Participant_101_assignsubmission_file_/bot.py": BOT})
+    ids = {name: row["id"].lstrip("'") for name, row in marks.items()}
+    assert ids == {"kimdavid": "301", "kimdavid#2": "302", "Müller": "9", "Participant": "101"}
+    assert marks["Müller"]["page"] == "Müller-feedback.txt"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("against", [None, "bot:greedy"])
+def test_bots_that_made_every_move_alike_are_listed_but_on_no_page(against):
+    renamed = BOT.replace("die", "face")
+    bolder = BOT.replace("<= 2", "<= 3")
+    files = {"amy.py": BOT, "ben.py": renamed, "dora.py": "from amy import choose"}
+    players, marks, pages = marked(files | {"eli.py": bolder, "fay.py": COUNTS}, against=against)
+    alike = {name: players[name]["plays_like"] for name in marks}
+    assert alike == {
+        "amy": ["ben", "dora"],
+        "ben": ["amy", "dora"],
+        "dora": ["amy", "ben"],
+        "eli": [],
+        "fay": [],
+    }
+    assert marks["amy"]["plays_like"] == "ben, dora"
+    assert "ben" not in pages["amy"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("against", [None, "bot:greedy"])
+def test_a_slow_bot_is_marked_on_its_games_and_changes_no_other_mark(against, monkeypatch):
+    files = {"amy.py": BOT, "ben.py": BOT.replace("<= 2", "<= 1"), "cas.py": BOT.replace("2", "3")}
+    before, _, _ = marked(files, games=200, against=against)
+    monkeypatch.setattr(referee, "SECONDS_TO_THINK", 0.5)
+    slow = "import time\ndef choose(view):\n    time.sleep(0.1)\n    return []"
+    players, marks, pages = marked(files | {"bea.py": slow}, games=200, against=against)
+    bea = players.pop("bea")
+    assert players == before
+    assert (bea["out_of_time"], bea["withdrawn"], 0 < bea["games"] < 20) == (True, None, True)
+    assert float(marks["bea"]["score"]) == pytest.approx(bea["score"], abs=1e-4)
+    assert marks["bea"]["note"] == f"out of time: marked on {bea['games']} games"
+    assert "thinking time" in pages["bea"]
+
+
+MISTAKES = {
+    "def choose(view):\n    return input()": ("line 2", "take out input()"),
+    "\ndef choose(view):\n    print([])": ("line 2", "must end in `return []`"),
+    "def helper(): pass\ndef Choose(view): pass": ("line 2: def Choose", "in small letters"),
+    "def choose():\n    return []": ("choose()", "write: def choose(view):"),
+    "def choose(view):\n    return view.free": ("line 2", 'write: view["free"]'),
+    "def choose(view):\n    return view['point']": ("line 2", 'Did you mean "points"?'),
+    "def choose(view):\n    while True: pass": ("line 2: while True", "never ends"),
+    "def choose(view):\nreturn []": ("line 2", "Indent"),
+}
+
+
+@pytest.mark.slow
+def test_a_page_says_what_a_beginner_did_where_and_what_to_write():
+    files = {f"s{number}.py": code for number, code in enumerate(MISTAKES)}
+    files |= {"nell.ipynb": "", "tex/bot.py.txt": BOT, "amy.py": BOT}
+    _, _, pages = marked(files, bot_timeout=0.4)
+    for number, (where, advice) in enumerate(MISTAKES.values()):
+        assert where in pages[f"s{number}"]
+        assert advice in pages[f"s{number}"]
+    assert "A notebook cannot be played" in pages["nell"]
+    assert "turn on file name extensions" in pages["tex"]

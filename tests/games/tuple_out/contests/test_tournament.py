@@ -94,7 +94,7 @@ def test_bots_that_hang_or_get_nowhere_cost_little_and_leave_no_process():
     ).json
     assert by_name(report)["stuck"]["withdrawn"] == "it keeps running out of time"
     assert [(pair["games"], pair["stalled"]) for pair in report["pairs"]] == [(6, 6)]
-    assert 3 <= len(pids := Path("pids").read_text().split()) <= 10
+    assert 3 <= len(pids := Path("class/pids").read_text().split()) <= 10
     assert not any(Path(f"/proc/{pid}").exists() for pid in pids)
 
 
@@ -115,6 +115,7 @@ def test_ctrl_c_reports_what_was_finished():
     folder(amy=NOTE_PID + LOW.format(2))
     program = start_process(
         "tournament class bot:greedy --games 9000000 --jobs 2 --records log --format json"
+        " --feedback out"
     )
     wait_until(lambda: Path("log").exists() and Path("log").stat().st_size > 20_000)
     program.send_signal(signal.SIGINT)
@@ -123,7 +124,9 @@ def test_ctrl_c_reports_what_was_finished():
         130,
         len(Path("log").read_text().splitlines()),
     )
-    assert not any(Path(f"/proc/{pid}").exists() for pid in Path("pids").read_text().split())
+    assert "unfinished: marked on" in Path("out/marks.csv").read_text()
+    assert "Your bot scored" in Path("out/amy-feedback.txt").read_text()
+    assert not any(Path(f"/proc/{pid}").exists() for pid in Path("class/pids").read_text().split())
 
 
 SMALL = {"faces": 4, "target": 20}
@@ -228,7 +231,8 @@ def test_a_python_bot_is_told_of_each_games_start_and_end():
     )
     assert run("tournament class --games 4").code == 0
     assert run("simulate --players py:class/amy.py --games 1 --first-game 7").code == 0
-    assert Path("told").read_text() == "start 1 start 1 start 2 start 2 start 7 "
+    assert Path("class/told").read_text() == "start 1 start 1 start 2 start 2 "
+    assert Path("told").read_text() == "start 7 "
 
 
 @pytest.mark.parametrize(

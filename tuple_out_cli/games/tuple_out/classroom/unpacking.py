@@ -1,35 +1,123 @@
-"""Zips are unpacked here, within limits, and only into a temporary folder."""
+"""A zip is read here as its folder would be, within limits, and into a temporary folder only."""
 
+import errno
+import io
+import re
 import shutil
-from contextlib import ExitStack, suppress
+import stat
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
-from tuple_out_cli.core.errors import reason
-from tuple_out_cli.core.text import quote
+from tuple_out_cli.core.errors import ShortageError, TupleOutError, UsageError, reason
 
-MOST_BYTES = 500_000_000
-MOST_FILES = 20_000
+MOST_BYTES = 100_000_000  # These two limit what is unpacked for one hand-in.
+MOST_FILES = 5_000
+HAND_INS_AT_THE_LIMIT = 20  # A whole class may unpack as much as so many could.
 MOST_NESTED_ZIPS = 3
 MOST_NESTED_FOLDERS = 20
-_CLUTTER = (
-    *("__MACOSX", "Thumbs.db", "desktop.ini"),
-    *("__pycache__", "venv", "site-packages", "node_modules"),
+_MOST_BYTES_OF_NAMES = 20_000_000  # A zip's list of its files is read into memory whole.
+_MADE_BY_TOOLS = (
+    *(".git", ".ipynb_checkpoints", "__pycache__", "site-packages", "node_modules"),
+    *("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"),
+)
+_MARKS_OF_AN_ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
+_PARTS_OF_AN_ENVIRONMENT = ("bin", "scripts", "lib", "lib64", "include", "share")
+_FAULTS_OF_THE_MACHINE = (
+    *(errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS),
+    *(errno.EMFILE, errno.ENFILE, errno.ENOMEM),
 )
 
 
 class NoBotError(Exception):
-    """A hand-in cannot be entered. The message gives the reason, worded to follow a colon."""
+    """A hand-in or one of its files is of no use. The reason is worded to follow a colon."""
 
 
-def is_clutter(name: str) -> bool:
-    """Say whether a tool, and not a student, made the file or folder of this name."""
-    return name.startswith(".") or name in _CLUTTER
+class PastLimitError(NoBotError):
+    """A hand-in is too large, so no more of it is read."""
 
 
-def is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and path.is_file()
+class _Member(NamedTuple):
+    parts: tuple[str, ...]
+    info: ZipInfo
+    is_folder: bool
+
+
+class Thing(NamedTuple):
+    """This is a file or a folder. If it has an archive, it has yet to be unpacked to its path."""
+
+    path: Path
+    is_folder: bool
+    archive: ZipFile | None = None
+    members: Sequence[_Member] = ()  # These are the thing itself, and all that is in it.
+    depth: int = 0  # It is so many folders into its zip, or into what the command line named.
+    zips: int = 0  # It is inside so many zips.
+
+    @property
+    def holds_things(self) -> bool:
+        return self.is_folder or self.path.suffix.lower() == ".zip"
+
+
+class Tally:
+    """This counts what has been unpacked for one hand-in, or for all."""
+
+    def __init__(self, hand_ins: int = 1) -> None:
+        self._hand_ins = hand_ins
+        self._bytes = 0
+        self._files = 0
+
+    def add(self, size: int) -> None:
+        self._bytes += size
+        self._files += 1
+        most_bytes = self._hand_ins * MOST_BYTES
+        most_files = self._hand_ins * MOST_FILES
+        if self._bytes > most_bytes:
+            raise PastLimitError(f"it is past the limit of {most_bytes // 10**6:,} MB unpacked")
+        if self._files > most_files:
+            raise PastLimitError(f"it is past the limit of {most_files:,} files unpacked")
+
+
+class _ZipReader(io.BufferedReader):
+    """A zip's list of files is the one thing in it that is read in a single large piece."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > _MOST_BYTES_OF_NAMES:
+            raise PastLimitError("it is a zip of far too many files")
+        return super().read(size)
+
+
+@contextmanager
+def blaming() -> Iterator[None]:
+    """Turn an error into the reason why a thing is of no use, unless the machine is at fault."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _FAULTS_OF_THE_MACHINE:
+            raise _shortage(error) from error
+        if error.errno == errno.ENAMETOOLONG:
+            raise NoBotError("its name is too long") from error
+        if error.errno == errno.EEXIST:
+            raise NoBotError("its zip has another of that name") from error
+        raise NoBotError(f"it cannot be read: {reason(error)}") from error
+
+
+@contextmanager
+def _unzipping() -> Iterator[None]:
+    try:
+        with blaming():
+            yield
+    except (NoBotError, TupleOutError):
+        raise
+    except Exception as error:  # Each way of compressing has errors of its own.
+        raise NoBotError("it is damaged, or needs a password") from error
+
+
+def _shortage(error: OSError) -> ShortageError:
+    message = f"This machine cannot read the hand-ins: {reason(error)}. Nobody was marked."
+    return ShortageError(message, tip="Zips are unpacked in the folder that TMPDIR names.")
 
 
 class Unpacker(ExitStack):
@@ -38,13 +126,14 @@ class Unpacker(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self._origins: dict[Path, Path] = {}  # Each temporary folder stands for a zip or a folder.
-        self._folders: dict[Path, Path] = {}  # Each zip is unpacked only once.
-        self._bytes = 0
-        self._files = 0
+        self._tally = Tally(HAND_INS_AT_THE_LIMIT)
 
     def new_folder(self, origin: Path) -> Path:
         """Make a temporary folder, which messages will call by the name of `origin`."""
-        made = TemporaryDirectory(prefix="tuple-out-", ignore_cleanup_errors=True)
+        try:
+            made = TemporaryDirectory(prefix="tuple-out-", ignore_cleanup_errors=True)
+        except OSError as error:
+            raise _shortage(error) from error
         # It has the zip's name, because a hand-in may be named after the folder that it is in.
         folder = Path(self.enter_context(made)).resolve() / (origin.stem.strip(". ") or "zip")
         folder.mkdir()
@@ -57,61 +146,95 @@ class Unpacker(ExitStack):
             text = text.replace(str(folder), str(origin))
         return text
 
-    def opened(self, path: Path) -> Path:
-        """Give the folder that holds a zip's files. Any other path is given back."""
-        if not is_zip(path):
-            return path
-        if path not in self._folders:
-            try:
-                self._folders[path] = self._unpack(path)
-            except NoBotError:
-                raise
-            except OSError as error:
-                raise NoBotError(f"its zip cannot be unpacked: {reason(error)}") from error
-            except Exception as error:  # Each way of compressing has errors of its own.
-                raise NoBotError("its zip is damaged, or needs a password") from error
-        return self._folders[path]
+    @contextmanager
+    def inside(self, holder: Thing) -> Iterator[list[Thing]]:
+        """List what a folder or a fetched zip holds, less what tools have put there."""
+        if holder.depth >= MOST_NESTED_FOLDERS:
+            raise NoBotError(f"its folders are more than {MOST_NESTED_FOLDERS} deep")
+        with ExitStack() as stack:
+            if not holder.is_folder:
+                holder = self._opened(holder, stack)
+            with blaming():
+                things = _packed_in(holder) if holder.archive else _lying_in(holder)
+            things = [each for each in things if each.path.name not in _MADE_BY_TOOLS]
+            if any(each.path.name in _MARKS_OF_AN_ENVIRONMENT for each in things):
+                things = [each for each in things if not _is_of_environment(each.path.name)]
+            yield sorted(things, key=lambda thing: thing.path.name)
 
-    def _unpack(self, path: Path) -> Path:
-        if self.as_handed_in(str(path)).lower().count(".zip") > MOST_NESTED_ZIPS:
+    def _opened(self, file: Thing, stack: ExitStack) -> Thing:
+        if file.zips >= MOST_NESTED_ZIPS:
             raise NoBotError(f"its zips are nested more than {MOST_NESTED_ZIPS} deep")
-        with ZipFile(path) as archive:
-            paths = {member: _path_of(member) for member in archive.infolist()}
-            files = [member for member, (_, is_file) in paths.items() if is_file]
-            # A member is never read past the size that it declares, so this bounds the writing.
-            self._reserve(sum(member.file_size for member in files), len(set(paths.values())))
-            folder = self.new_folder(path)
-            for member, (inner_path, is_file) in paths.items():
-                target = folder / inner_path
-                if not is_file:
-                    target.mkdir(parents=True, exist_ok=True)
-                    continue
-                target.parent.mkdir(parents=True, exist_ok=True)
-                # A link becomes a plain file, so nothing can be reached through it.
-                with archive.open(member) as packed, target.open("wb") as unpacked:
-                    shutil.copyfileobj(packed, unpacked)
-        return folder
+        with _unzipping():
+            reader = stack.enter_context(_ZipReader(io.FileIO(file.path)))
+            archive = stack.enter_context(ZipFile(reader))
+            members = list(map(_member_of, archive.infolist()))
+            return Thing(self.new_folder(file.path), True, archive, members, zips=file.zips + 1)
 
-    def _reserve(self, size: int, files: int) -> None:
-        if self._bytes + size > MOST_BYTES:
-            raise NoBotError(f"its zip goes past the limit of {MOST_BYTES // 10**6} MB unpacked")
-        if self._files + files > MOST_FILES:
-            raise NoBotError(f"its zip goes past the limit of {MOST_FILES:,} files unpacked")
-        self._bytes += size
-        self._files += files
+    def fetch(self, thing: Thing, tally: Tally) -> None:
+        """Put a thing at its path, if it is not there yet. A folder comes empty."""
+        if thing.archive is None:
+            return
+        member = thing.members[0]
+        # A member is never read past the size that it declares, so this bounds the writing.
+        size = 0 if thing.is_folder else member.info.file_size
+        tally.add(size)
+        try:
+            self._tally.add(size)
+        except PastLimitError as error:
+            tip = "Unpack the zips yourself, since a folder has no limit."
+            raise UsageError(f"The class cannot be read: {error}.", tip=tip) from None
+        if any(map(_leads_out, member.parts[: thing.depth])):
+            if thing.is_folder:
+                return  # Each of its files is refused, by its name.
+            raise NoBotError("its path could lead out of its zip")
+        with _unzipping():
+            if thing.is_folder:
+                thing.path.mkdir()
+            else:
+                _unpack(thing.archive, member.info, thing.path)
 
 
-def _path_of(member: ZipInfo) -> tuple[Path, bool]:
-    """Say where a member goes, and whether as a file. Of clutter, only its folder is made."""
-    name = member.filename
+def _leads_out(name: str) -> bool:
+    return name == ".." or bool(PureWindowsPath(name).drive)
+
+
+def _unpack(archive: ZipFile, info: ZipInfo, path: Path) -> None:
+    # A link becomes a plain file, so nothing can be reached through it.
+    with archive.open(info) as packed, path.open("xb") as unpacked:
+        shutil.copyfileobj(packed, unpacked)
+    mode = info.external_attr >> 16
+    if mode & stat.S_IXUSR and not stat.S_ISLNK(mode):
+        path.chmod(0o755)
+
+
+def _member_of(info: ZipInfo) -> _Member:
+    name = info.filename
     with suppress(UnicodeError):  # Some tools write UTF-8 without saying so.
         name = name.encode("cp437").decode()
-    path = PureWindowsPath(name)  # This knows drives, and both kinds of slash.
-    if path.anchor or ".." in path.parts or any(PureWindowsPath(part).drive for part in path.parts):
-        raise NoBotError(f"its zip has a path that leads out of it, {quote(name)}")
-    for depth, part in enumerate(path.parts):
-        if is_clutter(part):
-            return Path(*path.parts[:depth]), False
-    if len(path.parts) > MOST_NESTED_FOLDERS:
-        raise NoBotError(f"its zip has folders more than {MOST_NESTED_FOLDERS} deep")
-    return Path(*path.parts), not name.endswith(("/", "\\"))
+    parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
+    return _Member(tuple(parts), info, name.endswith(("/", "\\")))
+
+
+def _packed_in(folder: Thing) -> list[Thing]:
+    depth = folder.depth + 1
+    things = []
+    by_folder: dict[str, list[_Member]] = {}
+    for member in folder.members:
+        if len(member.parts) < depth:
+            continue
+        name = member.parts[depth - 1]
+        if member.is_folder or len(member.parts) > depth:
+            by_folder.setdefault(name, []).append(member)
+        else:
+            things.append(Thing(folder.path / name, False, members=[member]))
+    for name, members in by_folder.items():
+        things.append(Thing(folder.path / name, True, members=members))
+    return [each._replace(archive=folder.archive, depth=depth, zips=folder.zips) for each in things]
+
+
+def _lying_in(folder: Thing) -> list[Thing]:
+    return [Thing(path, path.is_dir(), depth=folder.depth + 1) for path in folder.path.iterdir()]
+
+
+def _is_of_environment(name: str) -> bool:
+    return name in _MARKS_OF_AN_ENVIRONMENT or name.lower() in _PARTS_OF_AN_ENVIRONMENT

@@ -117,7 +117,7 @@ def tournament(
 
     with open_field(entrants, against) as field:
         run = contest_run(chosen, field, deals, check_timeout(bot_timeout), jobs)
-        pages = Feedback(feedback, run) if feedback else None
+        pages = Feedback(feedback, run, field.hand_ins) if feedback else None
         for hand_in in field.passed_over:
             warn(f"{hand_in.name}: {hand_in.why}.", "Passed over")
         with seated(run) as table:
@@ -129,9 +129,10 @@ def tournament(
                     contest.play(table, log, changed)
             except KeyboardInterrupt:
                 warn(f"{contest.share_done:.0%} of the games were finished.", "Stopped")
+                result = ranking(contest)
                 if pages:
-                    warn("No feedback is written for an unfinished tournament.")
-                report(ranking(contest))
+                    warn(pages.write(result, is_finished=False), "Feedback")
+                report(result)
                 raise
     result = ranking(contest)
     news = pages.write(result) if pages else None

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,18 +11,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from tuple_out_cli.core.errors import UsageError, reason
+from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.players import MAX_NAME_LENGTH, Player, name_key, read_players
 from tuple_out_cli.core.text import WIDE_COMMAS, quote, visible
-from tuple_out_cli.games.tuple_out.classroom.hand_ins import (
-    HandIn,
-    find_hand_ins,
-    is_bot_file,
-    student_of,
-)
-from tuple_out_cli.games.tuple_out.classroom.unpacking import Unpacker, is_zip
+from tuple_out_cli.games.tuple_out.classroom.contents import is_bot_file
+from tuple_out_cli.games.tuple_out.classroom.hand_ins import HandIn, find_hand_ins, lone_hand_in
+from tuple_out_cli.games.tuple_out.classroom.unpacking import Thing, Unpacker
 
 MOST_ENTRANTS = 64
 _SEAT = re.compile(r"(.*?=\s*)?(bot|py|exec):", re.I)
@@ -46,6 +43,7 @@ class Field(NamedTuple):
     yardstick: int | None  # All the others play the player at this place, and not one another.
     passed_over: list[PassedOver]
     files: dict[Player, Path]
+    hand_ins: dict[str, HandIn]  # These go by name, whether they were entered or passed over.
     as_handed_in: Callable[[str], str]  # This rewords the temporary paths in a text.
 
 
@@ -53,6 +51,11 @@ class _Entry(NamedTuple):
     player: Player
     function: BotFunction | None = None
     file: Path | None = None
+    hand_in: HandIn | None = None
+
+    @property
+    def why_passed_over(self) -> str:
+        return "; ".join(self.hand_in.notes) if self.hand_in and not self.hand_in.bot else ""
 
 
 @contextmanager
@@ -63,44 +66,58 @@ def open_field(entrants: Sequence[Entrant], against: Entrant | None) -> Iterator
 
 
 def _read_field(entrants: Sequence[Entrant], against: Entrant | None, unpacker: Unpacker) -> Field:
-    entries = []
-    passed_over: list[PassedOver] = []
-    for entrant in entrants:
-        entries += _read_entrant(entrant, unpacker, passed_over)
+    found = [entry for entrant in entrants for entry in _read_entrant(entrant, unpacker)]
     yardstick = None
     if against is not None:
-        no_rivals: list[PassedOver] = []
-        rivals = _read_entrant(against, unpacker, no_rivals)
-        if len(rivals) != 1:
+        rivals = _read_entrant(against, unpacker)
+        if len(_entered(rivals)) != 1:
             problem = "Everybody can play against only one bot. Name a single seat or file."
-            raise _refusal(problem, no_rivals)
-        yardstick = _place_among(entries, rivals[0])
+            raise _refusal(problem, rivals)
+        yardstick = _place_among(_entered(found), _entered(rivals)[0])
         if yardstick is None:
-            yardstick = len(entries)
-            entries.append(rivals[0])
+            yardstick = len(_entered(found))
+            found += _entered(rivals)
+    found = _named_apart(found)
+    entries = _entered(found)
     if not 2 <= len(entries) <= MOST_ENTRANTS:
         problem = f"A tournament takes 2 to {MOST_ENTRANTS} entrants, not {len(entries):,}."
-        raise _refusal(problem, passed_over)
+        raise _refusal(problem, found)
+    return Field(
+        players=tuple(entry.player for entry in entries),
+        functions={entry.player: entry.function for entry in entries if entry.function},
+        yardstick=yardstick,
+        passed_over=_passed_over(found),
+        files={entry.player: entry.file for entry in entries if entry.file},
+        hand_ins={entry.player.name: entry.hand_in for entry in found if entry.hand_in},
+        as_handed_in=unpacker.as_handed_in,
+    )
+
+
+def _named_apart(entries: list[_Entry]) -> list[_Entry]:
+    """Number namesakes in the order that they came, whether they are entered or not."""
     names: list[str] = []
-    players = []
-    functions = {}
-    files = {}
     for entry in entries:
-        player = Player(free_name(entry.player.name, names), entry.player.agent)
-        names.append(player.name)
-        players.append(player)
-        if entry.function:
-            functions[player] = entry.function
-        if entry.file:
-            files[player] = entry.file
-    for hand_in in passed_over:
-        hand_in.name = free_name(hand_in.name, names)
-        names.append(hand_in.name)
-    return Field(tuple(players), functions, yardstick, passed_over, files, unpacker.as_handed_in)
+        names.append(free_name(entry.player.name, names))
+    return [
+        entry._replace(player=Player(name, entry.player.agent))
+        for entry, name in zip(entries, names, strict=True)
+    ]
 
 
-def _refusal(problem: str, passed_over: list[PassedOver]) -> UsageError:
-    reasons = [f"{each.name} was passed over: {each.why}." for each in passed_over]
+def _entered(entries: list[_Entry]) -> list[_Entry]:
+    return [entry for entry in entries if not entry.why_passed_over]
+
+
+def _passed_over(entries: list[_Entry]) -> list[PassedOver]:
+    return [
+        PassedOver(entry.player.name, entry.why_passed_over)
+        for entry in entries
+        if entry.why_passed_over
+    ]
+
+
+def _refusal(problem: str, entries: list[_Entry]) -> UsageError:
+    reasons = [f"{each.name} was passed over: {each.why}." for each in _passed_over(entries)]
     return UsageError("\n".join([problem, *reasons]))
 
 
@@ -125,10 +142,8 @@ def free_name(wanted: str, names: list[str]) -> str:
     return name
 
 
-def _read_entrant(
-    entrant: Entrant, unpacker: Unpacker, passed_over: list[PassedOver]
-) -> list[_Entry]:
-    """List the bots that one entrant stands for, and add its other hand-ins to `passed_over`."""
+def _read_entrant(entrant: Entrant, unpacker: Unpacker) -> list[_Entry]:
+    """List the bots that one entrant stands for, and its hand-ins that have none."""
     if not isinstance(entrant, str):
         return [_Entry(read_players([entrant])[0], entrant)]
     path = user_path(entrant)
@@ -136,15 +151,18 @@ def _read_entrant(
     is_folder = bool(entrant) and os.path.isdir(path)  # noqa: PTH112
     if not is_folder and not os.path.isfile(path):  # noqa: PTH113
         return [_entry_of_seat(player) for player in _seats(entrant)]
-    entries = []
-    for student, bot, why in _hand_ins_at(path, unpacker):
-        name = re.sub(f"[,=:{WIDE_COMMAS}]", " ", visible(student))
-        name = name[:_LONGEST_FILE_NAME].strip() or "bot"
-        if bot:
-            entries.append(_Entry(Player(name, _agent_for(bot)), file=bot))
-        else:
-            passed_over.append(PassedOver(name, why))
-    return entries
+    thing = Thing(path, is_folder)
+    hand_ins = find_hand_ins(thing, unpacker) if thing.holds_things else [_hand_in_of_file(path)]
+    return list(map(_entry_of_hand_in, hand_ins))
+
+
+def _entry_of_hand_in(hand_in: HandIn) -> _Entry:
+    name = visible(unicodedata.normalize("NFC", hand_in.student))  # A Mac takes accents apart.
+    name = re.sub(f"[,=:{WIDE_COMMAS}]", " ", name)[:_LONGEST_FILE_NAME].strip() or "bot"
+    if hand_in.bot is None:
+        return _Entry(Player(name), hand_in=hand_in)
+    file = hand_in.bot.path
+    return _Entry(Player(name, _agent_for(file)), file=file, hand_in=hand_in)
 
 
 def _seats(text: str) -> Sequence[Player]:
@@ -163,21 +181,13 @@ def _entry_of_seat(player: Player) -> _Entry:
     return _Entry(player, file=user_path(file) if kind == "py" else None)
 
 
-def _hand_ins_at(path: Path, unpacker: Unpacker) -> list[HandIn]:
-    if path.is_file() and not is_zip(path):
-        if not is_bot_file(path):
-            raise UsageError(
-                f"{quote(path)} is neither a .py file nor executable. Give its command, as in "
-                f"{quote(f'exec:node {path}')}."
-            )
-        return [HandIn(student_of(path), path)]
-    try:
-        hand_ins = find_hand_ins(path, unpacker)
-    except OSError as error:
-        raise UsageError(f"Cannot read {visible(error.filename)}: {reason(error)}.") from error
-    if not hand_ins:
-        raise UsageError(f"{visible(path)} holds no bot: no .py file, executable, folder or zip.")
-    return hand_ins
+def _hand_in_of_file(path: Path) -> HandIn:
+    if not is_bot_file(path):
+        raise UsageError(
+            f"{quote(path)} is neither a .py file nor executable. Give its command, as in "
+            f"{quote(f'exec:node {path}')}."
+        )
+    return lone_hand_in(path)
 
 
 def _agent_for(path: Path) -> str:

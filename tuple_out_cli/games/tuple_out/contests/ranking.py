@@ -12,6 +12,7 @@ from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching.habits import Habit, HabitTally
 from tuple_out_cli.games.tuple_out.contests.entrants import PassedOver
+from tuple_out_cli.games.tuple_out.contests.likeness import places_alike
 from tuple_out_cli.games.tuple_out.contests.luck_free import (
     Interval,
     as_share,
@@ -43,6 +44,9 @@ class Ranked(Published, kw_only=True):
     again: str | None
     agent: str
     mistakes: list[Habit] = msgspec.field(default_factory=list)
+    out_of_time: bool
+    plays_like: list[str] = msgspec.field(default_factory=list)
+    notes: list[str]  # These name the files of its hand-in that were not played.
     is_own: bool
     file: Path | None = None
 
@@ -70,7 +74,7 @@ class TournamentReport(msgspec.Struct):
     def why_void(self) -> str | None:
         """Say why nobody could be ranked, if withdrawals left no two bots to play."""
         withdrawn = [player.name for player in self.players if player.withdrawn]
-        if self.games or not withdrawn:
+        if any(player.interval for player in self.players) or not withdrawn:
             return None
         if self.against in withdrawn:
             return f"No game counts, because {self.against}, whom all were to play, was withdrawn."
@@ -107,14 +111,22 @@ def ranking(contest: Contest) -> TournamentReport:
             sides[first].append(_Side(pairing, 0))
             sides[second].append(_Side(pairing, 1))
             pairs.append(_pair_report(contest, bench[first].name, bench[second].name, pairing))
-            most_deals = max(most_deals, pairing.deals)
+    for pair, pairing in contest.pairings.items():
+        most_deals = max(most_deals, pairing.deals)
+        for side, place in enumerate(pair):
+            # The clock decides how many of these games there are, so they count for nobody else.
+            is_cut_short = contest.conduct[place].is_out_of_time and pairing.deals
+            if is_cut_short and not any(contest.conduct[each].withdrawn for each in pair):
+                sides[place].append(_Side(pairing, side))
     rows = [_row(contest, place, own, most_deals) for place, own in enumerate(sides)]
+    for row, places in zip(rows, places_alike(contest), strict=True):
+        row.player.plays_like = [bench[place].name for place in places]
     rows.sort(key=_order)
     standings = [_order(row) for row in rows]
     for row in rows:
         row.player.rank = 1 + standings.index(_order(row))  # Equals share the first one's place.
     for above, below in pairwise(rows):
-        if above.player.interval and below.player.interval:
+        if above.player.interval and below.player.interval and not below.player.out_of_time:
             gap = above.player.score - below.player.score
             deals = min(above.deals, below.deals)
             reach = _reach(contest, above.sways - below.sways, deals, above.player.score)
@@ -133,9 +145,10 @@ def ranking(contest: Contest) -> TournamentReport:
     )
 
 
-def _order(row: _Row) -> tuple[bool, bool, float]:
-    """Put the best score first, then those who have no score yet, and the withdrawn last."""
-    return (row.player.withdrawn is not None, row.player.interval is None, -row.player.score)
+def _order(row: _Row) -> tuple[bool, bool, bool, float]:
+    """Put the best score first, then those without one or out of time, and the withdrawn last."""
+    player = row.player
+    return (player.withdrawn is not None, player.out_of_time, not player.interval, -player.score)
 
 
 def _row(contest: Contest, place: int, sides: list[_Side], deals: int) -> _Row:
@@ -167,12 +180,15 @@ def _unscored(contest: Contest, place: int, sides: list[_Side]) -> Ranked:
     entrant = contest.run.roster.bench[place]
     conduct = contest.conduct[place]
     as_handed_in = contest.field.as_handed_in
+    hand_in = contest.field.hand_ins.get(entrant.name)
     player = Ranked(
         name=entrant.name,
         withdrawn=conduct.withdrawn,
         failure=conduct.first_failure and as_handed_in(conduct.first_failure),
         again=conduct.again,
         agent=as_handed_in(entrant.agent),
+        out_of_time=conduct.is_out_of_time and not conduct.withdrawn,
+        notes=list(hand_in.notes) if hand_in else [],
         is_own=entrant.runs_code,
     )
     if file := contest.field.files.get(entrant):

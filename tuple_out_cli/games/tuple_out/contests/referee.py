@@ -29,6 +29,9 @@ from tuple_out_cli.table.table import Table
 
 SILENT_SECONDS = 30.0  # A bot that has kept the others waiting so long in all is withdrawn.
 FEWEST_SILENCES = 3
+# A bot may think for so many seconds in all, and for this share of `--bot-timeout` more a move.
+SECONDS_TO_THINK = 20.0
+_SHARE_A_MOVE = 1 / 500
 _PIECE_SECONDS = 0.2
 _PIECE_DEALS = 20
 _STARTS = (0, 0)  # A tournament has no head starts.
@@ -63,6 +66,7 @@ class PairGame(msgspec.Struct):
     failure: Failure | None
     is_stalled: bool
     line: bytes | None
+    fingerprint: int  # Two games of one deal have the same one if they had the same moves.
 
 
 class Deal(msgspec.Struct):
@@ -71,6 +75,7 @@ class Deal(msgspec.Struct):
     pair: Pair
     number: int
     games: list[PairGame]
+    out_of_time: list[int] = []  # The bots in these places have now used up their thinking time.
 
 
 def can_take_luck_out(rules: Rules) -> bool:
@@ -133,6 +138,7 @@ class _Played(msgspec.Struct):
     failure: Failure | None = None
     is_stalled: bool = False
     line: bytes | None = None
+    fingerprint: int = 0
     turns: Turns = []
     broken_off_at: State | None = None
 
@@ -140,7 +146,8 @@ class _Played(msgspec.Struct):
 class Referee:
     """Called with a task, this gives the task's deals in pieces of a moment each."""
 
-    def __init__(self, keep_lines: bool, table: Table) -> None:
+    def __init__(self, keep_lines: bool, yardstick: int | None, table: Table) -> None:
+        self._yardstick = yardstick
         self._table = table
         self._keep_lines = keep_lines
         self._rules = table.run.rules
@@ -160,6 +167,8 @@ class Referee:
         piece: dict[int, list[_Played]] = {}
         due = time.monotonic() + _PIECE_SECONDS
         for number in task.numbers:
+            if any(map(self._is_out_of_time, task.pair)):
+                break
             piece[number] = [self._play(players, starter, number) for starter in (0, 1)]
             failures = [game.failure for game in piece[number] if game.failure]
             for failure in failures:
@@ -178,6 +187,15 @@ class Referee:
                 due = time.monotonic() + _PIECE_SECONDS
         if piece:
             yield self._deals(task.pair, piece)
+
+    def _is_out_of_time(self, place: int) -> bool:
+        """Say whether a bot has thought too long. The yardstick may, since all marks need it."""
+        roster = self._table.run.roster
+        bot = self._table.bots[roster.bench[place]]
+        if not isinstance(bot, OwnBot) or place == self._yardstick:
+            return False
+        earned = bot.moves_made * _SHARE_A_MOVE * (roster.bot_timeout or 0)
+        return bot.seconds_taken > SECONDS_TO_THINK + earned
 
     def _play(self, players: list[Player], starter: int, number: int) -> _Played:
         table = self._table
@@ -212,6 +230,8 @@ class Referee:
             return played
         if played.failure and played.failure.is_forfeit:
             played.result = 0.0 if played.failure.side == 0 else 1.0
+        if match:
+            played.fingerprint = hash((*match.moves, match.is_over))
         if match and self._judge:
             played.turns = turns_from_events(match.events)
             if not match.is_over:
@@ -228,13 +248,16 @@ class Referee:
         deals = []
         for number, both in piece.items():
             deals.append(Deal(pair, number, [self._scored(game, next(judged)) for game in both]))
+        deals[-1].out_of_time = list(filter(self._is_out_of_time, pair))
         return deals
 
     def _scored(self, game: _Played, seats: list[JudgedSeat]) -> PairGame:
         own = seats[game.starter]
         rival = seats[1 - game.starter]
         score = self._score(game, own, rival)
-        return PairGame(score, (own, rival), game.failure, game.is_stalled, game.line)
+        return PairGame(
+            score, (own, rival), game.failure, game.is_stalled, game.line, game.fingerprint
+        )
 
     def _score(self, game: _Played, own: JudgedSeat, rival: JudgedSeat) -> Score:
         if self._judge is None:

@@ -57,6 +57,7 @@ class Pairing:
         self.habits = (HabitTally(), HabitTally())
         self.stalled_games = 0
         self.is_over = False
+        self.fingerprints = (array("q"), array("q"))  # Each side has those of the games it started.
         self._deal_results = array("d")
         self._deal_gains = array("d")
 
@@ -66,7 +67,8 @@ class Pairing:
         self.scores.add(score)
         self._deal_results.append(score.result)
         self._deal_gains.append(score.gain)
-        for game in deal.games:
+        for starter, game in enumerate(deal.games):
+            self.fingerprints[starter].append(game.fingerprint)
             self.results[game.score.result] += 1
             for side in (0, 1):
                 self.habits[side].add_game(game.sides[side].slips)
@@ -101,6 +103,11 @@ class Conduct(msgspec.Struct):
     first_failure: str | None = None
     again: str | None = None  # This command plays the game of the first failure again.
     withdrawn: str | None = None  # This says why the entrant was withdrawn, if it was.
+    is_out_of_time: bool = False
+
+    @property
+    def plays_on(self) -> bool:
+        return not (self.withdrawn or self.is_out_of_time)
 
     def add_failure(self, failure: Failure, number: int, bot_timeout: float | None) -> None:
         """Count a failure in the deal of this number, and withdraw the entrant if it is time."""
@@ -136,10 +143,10 @@ class Contest:
                 self.pairings[pair] = Pairing()
         self.conduct = [Conduct() for _ in run.roster.bench]
         self.is_luck_free = can_take_luck_out(run.rules)
-        self._remembers = [may_remember(player) for player in run.roster.bench]
+        self.remembers = [may_remember(player) for player in run.roster.bench]
 
     def standing_pairings(self) -> dict[Pair, Pairing]:
-        """Leave out a withdrawn bot's pairings, or those who met it first would gain."""
+        """Leave out the pairings of a bot that plays no more, or those who met it would gain."""
         return {pair: pairing for pair, pairing in self.pairings.items() if self._stands(pair)}
 
     @property
@@ -158,7 +165,7 @@ class Contest:
         keep_lines = log is not None
         games = 2 * len(self.run.deals.numbers) * len(self.pairings)
         jobs = jobs_for(self.run, games >= _WORTH_SHARING)
-        referee = Referee(keep_lines, table)
+        referee = Referee(keep_lines, self.field.yardstick, table)
         if jobs == 1 or all(map(self._has_memory, self.pairings)):
             pieces = self._play_here(referee)
         else:
@@ -171,6 +178,8 @@ class Contest:
                         if self._is_wanted(deal.pair):
                             self._count(deal)
                             lines += [game.line for game in deal.games if game.line]
+                        for place in deal.out_of_time:
+                            self.conduct[place].is_out_of_time = True
                     if log and lines:
                         log.append(lines)
                 changed()
@@ -199,7 +208,7 @@ class Contest:
             if not task.remembers:
                 pacer.learn(len(task.numbers), seconds)
 
-        start = partial(_start_worker, keep_lines)
+        start = partial(_start_worker, keep_lines, self.field.yardstick)
         with closing(pooled(self.run, start, self._tasks(pacer), jobs, learn)) as pieces:
             for piece in pieces:
                 if not isinstance(piece, Task):
@@ -223,11 +232,10 @@ class Contest:
                         yield Task(pair, piece, remembers)
 
     def _has_memory(self, pair: Pair) -> bool:
-        return any(self._remembers[place] for place in pair)
+        return any(self.remembers[place] for place in pair)
 
     def _stands(self, pair: Pair) -> bool:
-        first, second = pair
-        return not (self.conduct[first].withdrawn or self.conduct[second].withdrawn)
+        return all(self.conduct[place].plays_on for place in pair)
 
     def _is_wanted(self, pair: Pair) -> bool:
         return self._stands(pair) and not self.pairings[pair].is_over
@@ -266,9 +274,11 @@ class Contest:
         return self.run.with_players(players).command_for(deal.number)
 
 
-def _start_worker(keep_lines: bool, table: Table) -> Callable[[Task], Iterator[list[Deal] | Task]]:
+def _start_worker(
+    keep_lines: bool, yardstick: int | None, table: Table
+) -> Callable[[Task], Iterator[list[Deal] | Task]]:
     """Give a referee that hands back, in its turn, any task with a bot that may remember."""
-    referee = Referee(keep_lines, table)
+    referee = Referee(keep_lines, yardstick, table)
     return lambda task: iter([task]) if task.remembers else referee(task)
 
 
@@ -284,6 +294,11 @@ def contest_run(
         bench=field.players,
         functions=field.functions,
         bot_timeout=bot_timeout,
+        folders={
+            player: file.parent
+            for player, file in field.files.items()
+            if player.name in field.hand_ins
+        },
     )
     half = deals.numbers[: (len(deals.numbers) + 1) // 2]
     return Run(variant, roster, Deals(deals.seed, half), jobs)

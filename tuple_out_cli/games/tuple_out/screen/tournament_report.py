@@ -84,11 +84,31 @@ def show_tournament(terminal: Terminal, report: TournamentReport, label: str) ->
     for player in report.players:
         if player.is_own and player.gives_away is not None:
             _show_habits(terminal, player)
+    if remarks := _remarks(report):
+        terminal.heading("Worth a look")
+    for remark in remarks:
+        terminal.say(remark, indent=2)
     failed = [player for player in report.players if player.failure]
     if failed:
         terminal.heading("Failures", note="the first of each")
     for player in failed:
         _show_failure(terminal, player)
+
+
+def _remarks(report: TournamentReport) -> list[str]:
+    remarks = []
+    for player in report.players:
+        if player.out_of_time:
+            remarks.append(
+                f"{player.name} ran out of thinking time, and is marked on "
+                f"{counted(player.games, 'game')}. A larger --bot-timeout allows more."
+            )
+        remarks += [f"{player.name}: {note}." for note in player.notes]
+    for player in report.players:
+        if player.is_own and player.plays_like:
+            names = listed(sorted([player.name, *player.plays_like]))
+            remarks.append(f"{names} made every move alike.")
+    return list(dict.fromkeys(remarks))
 
 
 def tournament_title(report: TournamentReport) -> str:
@@ -110,6 +130,8 @@ def _show_ranking(terminal: Terminal, report: TournamentReport) -> None:
         if is_close_to_one_above:
             rank = f"={rank}"
         row: list[Part] = [rank, (player.name, "bold" if player.is_own else "")]
+        if player.out_of_time:
+            row[1] = f"{player.name} (out of time)"
         row += _result_cells(player)
         if has_forfeits:
             row.append(f"{player.forfeits:,}")
@@ -151,7 +173,7 @@ def _ranking_notes(report: TournamentReport) -> list[str]:
 
 
 def _show_crosstable(terminal: Terminal, report: TournamentReport) -> None:
-    players = [player for player in report.players if player.interval]
+    players = [player for player in report.players if player.interval and not player.out_of_time]
     if len(players) < 3:
         return
     cells = {}
@@ -219,6 +241,8 @@ def _failure_text(player: Ranked) -> str:
 
 
 def warn_of_failures(report: TournamentReport) -> None:
+    for remark in _remarks(report):
+        warn(remark)
     for player in report.players:
         if player.failure:
             warn(_failure_text(player))
