@@ -10,7 +10,8 @@ _WIDTH = 72
 _ADVICE = {
     "EOFError": "Nobody types while a bot plays, so take out input(). All it needs is in view.",
     "SystemExit": "Take out exit(). To stop rolling, write: return []",
-    r"TypeError: choose\(\) (takes|missing)": "It is given one thing, so write: def choose(view):",
+    r"TypeError: choose\(\) (?!.*'view')": "It is given one thing, so write: def choose(view):",
+    r"TypeError: choose\(\) missing .*'view'": "The game calls choose, so take your own call out.",
     "(IndentationError|TabError)": "Indent the lines of a block alike, by four spaces and no tab.",
     r"\w+Error: .*(null bytes|utf-8)": "Save the file as plain text, in UTF-8.",
     "ModuleNotFoundError": "Hand that file in too, or use only the modules that come with Python.",

@@ -344,7 +344,7 @@ def test_the_marks_tell_namesakes_apart_and_keep_accents():
     apart = unicodedata.normalize("NFD", "Müller")
     files = {"kimdavid_301_1_a.txt": "", "kimdavid_302_2_bot.py": BOT, f"{apart}_9_3_b.py": BOT}
     _, marks, _ = marked(files | {"Participant_101_assignsubmission_file_/bot.py": BOT})
-    ids = {name: row["id"].lstrip("'") for name, row in marks.items()}
+    ids = {name: row["id"] for name, row in marks.items()}
     assert ids == {"kimdavid": "301", "kimdavid#2": "302", "Müller": "9", "Participant": "101"}
     assert marks["Müller"]["page"] == "Müller-feedback.txt"
 
@@ -392,6 +392,7 @@ MISTAKES = {
     "def choose(view):\n    return view.free": ("line 2", 'write: view["free"]'),
     "def choose(view):\n    return view['point']": ("line 2", 'Did you mean "points"?'),
     "def choose(view):\n    while True: pass": ("line 2: while True", "never ends"),
+    "def choose(view): pass\nchoose()": ("line 2", "take your own call out"),
     "def choose(view):\nreturn []": ("line 2", "Indent"),
 }
 

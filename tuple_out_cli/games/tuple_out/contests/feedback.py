@@ -71,7 +71,9 @@ class Feedback:
             rows.append({"name": hand_in.name, "note": f"passed over: {hand_in.why}", "page": page})
         for row in rows:
             if row["name"] in self._hand_ins:
-                row["id"] = self._hand_ins[row["name"]].id
+                site_id = self._hand_ins[row["name"]].id
+                # As a number, it matches the site's own sheet, and needs no apostrophe.
+                row["id"] = int(site_id) if re.fullmatch("[1-9][0-9]{,14}", site_id) else site_id
         sheet = io.StringIO()
         writer = csv.DictWriter(sheet, _COLUMNS)
         writer.writeheader()
@@ -148,8 +150,8 @@ def _stem_for(name: str) -> str:
 
 def _how_to_hand_in(why: str) -> list[str]:
     advice = [words for ending, words in _HOW_TO_HAND_IN.items() if ending in why]
-    advice.append("Hand in one file named bot.py, with a line that starts: def choose(view):")
-    return ["", _wrapped(" ".join(advice))]
+    advice.append("Hand in one file named bot.py, which has this line:")
+    return ["", _wrapped(" ".join(advice)), "  def choose(view):"]
 
 
 def _marks(player: Ranked, is_finished: bool) -> Json:
