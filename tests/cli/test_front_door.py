@@ -9,8 +9,8 @@ from tests.harness import Pty, home, logged, run, saves
 from tuple_out_cli.cli.app import app
 
 MENU = "(Enter for 1)>"
-AGAIN = "(Enter for 5)>"
-GO_ON = "(Enter for 6)>"
+AGAIN = "(Enter for 6)>"
+GO_ON = "(Enter for 7)>"
 BOTH = pytest.mark.parametrize("plain", ["", "--plain"])
 
 
@@ -131,8 +131,8 @@ def test_a_save_that_was_left_long_ago_is_not_the_first_choice():
     game.answer("Players>", "q")
     game.answer(AGAIN, "q")
     assert game.finish() == 0
-    assert "5: Rock Paper Scissors again: kit" in game.text
-    assert "6: Go on with Tuple Out" in game.text
+    assert "6: Rock Paper Scissors again: kit" in game.text
+    assert "7: Go on with Tuple Out" in game.text
     assert "Type 1, 2, 3" in game.text
 
 

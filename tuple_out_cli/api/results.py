@@ -51,6 +51,8 @@ class GameRecord(GameListing):
     turns: list[Turn]
     play_off: NotRequired[list[Turn]]
     undos: NotRequired[int]
+    daily: NotRequired[str]
+    practice: NotRequired[bool]
     outright: NotRequired[bool]
     match: NotRequired[SeriesMark]
 
@@ -346,6 +348,7 @@ class Profile(PlayerTotals):
     not_starting: Counts
     series: SeriesResults
     fewest_turns: int | None
+    daily_streak: int
     skill: Skill | None
     turns: NotRequired[int]
     best_turn: NotRequired[int | None]

@@ -21,7 +21,7 @@ _ID_LETTERS = 8
 _INDENT = 6  # All of a choice stands to the right of its number.
 _ARCADE = "arcade"
 _ON_PHONES = "with a seat on every phone"
-_NEW, _SHARED, _MORE, _SCORES, _AGAIN, _GO_ON = range(1, 7)
+_NEW, _SHARED, _MORE, _SCORES, _DAILY, _AGAIN, _GO_ON = range(1, 8)
 
 
 class _Choice(NamedTuple):
@@ -64,6 +64,7 @@ def _ask_command(prompter: Prompter) -> str:
         _SHARED: _Choice(f"New game, {_ON_PHONES}", f"{game.command} --share", ("share",)),
         _MORE: _Choice("The arcade: more games", _ARCADE, (_ARCADE,)),
         _SCORES: _Choice("The scores", "stats --game all", ("scores", "stats")),
+        _DAILY: _Choice("The game of the day, alone", f"{game.command} --daily", ("daily",)),
     }
     likeliest = _NEW
     times = times_played()

@@ -8,7 +8,7 @@ import msgspec
 
 from tuple_out_cli.core.standings import Tally
 from tuple_out_cli.records.parsing import Recorded
-from tuple_out_cli.records.record import RecordHeader, TurnTaker, is_unaided
+from tuple_out_cli.records.record import RecordHeader, TurnTaker
 
 FEATS_KEPT = 5
 _ALL_BUT_SCORE = attrgetter("name", "agent", "result")
@@ -63,7 +63,7 @@ def summarize(games: Iterable[Recorded]) -> list[Context]:
     alike: defaultdict[object, list[tuple[int, Recorded]]] = defaultdict(list)
     for row in rows:
         header = row[1].header
-        is_fair = is_unaided(header.undos, header.players)
+        is_fair = header.is_unaided
         seats = map(_ALL_BUT_SCORE, header.players)
         alike[row[1].rule_set, header.variant, header.outright, is_fair, *seats].append(row)
     contexts: dict[object, Context] = {}
@@ -102,7 +102,7 @@ def _add_results(
         player.best = best_of(
             [player.best, min(scores.values()), max(scores.values())], lowest_wins
         )
-    if not is_unaided(header.undos, header.players):
+    if not header.is_unaided:
         return
 
     def with_new_feats(kept: list[Feat], figures: dict[int, int], lowest: bool) -> list[Feat]:

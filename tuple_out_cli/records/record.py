@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from typing import Annotated
 
@@ -73,6 +73,8 @@ class RecordHeader(msgspec.Struct, gc=False):
     number: int = 1
     undos: Annotated[int, msgspec.Meta(ge=0)] = 0
     match: SeriesMark | None = None
+    daily: date | None = None  # This was the game of that day.
+    practice: bool = False  # Its player had finished that day's game before.
     outright: bool = False  # Somebody won at once, so the scores did not decide.
     turns: tuple[TurnTaker, ...] = ()  # A race lists these, so that its quickest wins can be found.
     # This is no key of a record. The reader fills it in with the `name_key` of each seat.
@@ -91,16 +93,16 @@ class RecordHeader(msgspec.Struct, gc=False):
         return any(entry.is_person for entry in self.players)
 
     @property
+    def is_unaided(self) -> bool:
+        """Say whether it may set a record: not with a head start, or with dice seen before."""
+        return not (self.undos or self.practice or any(each.head_start for each in self.players))
+
+    @property
     def winners(self) -> list[str]:
         return winners_among(self.players)
 
 
 read_header = msgspec.json.Decoder(RecordHeader).decode
-
-
-def is_unaided(undos: int, entries: list[Entry]) -> bool:
-    """A game sets no record with a head start, or after an undo showed dice to come."""
-    return not (undos or any(entry.head_start for entry in entries))
 
 
 def winners_among(entries: list[Entry]) -> list[str]:

@@ -255,6 +255,12 @@ class HostedGame:
             more["undos"] = save.undos
         if save.series and save.series.match:
             more["match"] = save.series.match
+        if save.daily:
+            from tuple_out_cli.table.daily import days_played
+
+            more["daily"] = save.daily
+            if save.daily in days_played(self._log, save.game, save.players[0].name):
+                more["practice"] = True
         players = list(self._lineup.players)
         for seat in range(len(players)):
             if self._lineup.place_of(seat) in (save.stood_in or ()):

@@ -87,6 +87,8 @@ def remember(run: AnyRun, save: Save, is_shared: bool) -> None:
         list(dict.fromkeys(people))[:_NAMES_KEPT],
         is_shared,
     )
+    if save.daily and (family := last_table(run.game.name)):  # Their table is still the last.
+        table = msgspec.structs.replace(family, known=table.known)
     with suppress(OSError, NoHomeError, UnicodeEncodeError):
         home().mkdir(parents=True, exist_ok=True)
         # A torn file is simply not offered.

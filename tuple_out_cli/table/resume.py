@@ -54,6 +54,7 @@ def new_save(run: AnyRun, series: SeriesScore) -> Save:
         setup=deals.setup,
         log=None,
         moves=[],
+        daily=deals.daily or UNSET,
     )
     if has_head_start:
         save.head_starts = run.roster.head_starts

@@ -6,6 +6,7 @@ Every command, the API and a resumed save build theirs alike: `Run(variant, rost
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -140,6 +141,13 @@ class Deals:
     script: Script | None = None  # Its values stand in for the seed's.
     # A game's chance may draw on more than the seed, such as a user's riddles. Saves keep this.
     setup: Json = field(default_factory=dict)
+    daily: date | None = None
+
+    @classmethod
+    def of_today(cls) -> "Deals":
+        """Give the game of the day, whose seed is the local date written as a number."""
+        today = date.today()
+        return cls(int(f"{today:%Y%m%d}"), daily=today)
 
     @property
     def are_typed(self) -> bool:

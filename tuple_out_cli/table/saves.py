@@ -6,6 +6,7 @@ import os
 import re
 import time
 from collections.abc import Iterator, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
@@ -114,6 +115,7 @@ class Save(msgspec.Struct, kw_only=True):
     away: list[int] | UnsetType = UNSET  # A bot stands in for the people in these places.
     # These people are back, but a bot has moved for them in this game, and so gets the record.
     stood_in: list[int] | UnsetType = UNSET
+    daily: date | UnsetType = UNSET  # This is the game of that day, whenever it is finished.
     joining: list[str] | UnsetType = UNSET  # These people wait for a later game.
     door: _Id | UnsetType = UNSET  # A shared table's link is kept in a file of this name.
     # This is no key of the file. It is what the file held when it was last read or written.

@@ -126,9 +126,14 @@ def _news(log: Log | None, run: AnyRun, header: RecordHeader) -> list[str]:
     from tuple_out_cli.records.stats.leaderboard import new_bests
 
     try:
-        return new_bests(log.path, run.game, run.rules, header)
+        news = new_bests(log.path, run.game, run.rules, header)
     except TupleOutError:  # The game is on record, whatever else is wrong with the log.
         return []
+    if header.daily:
+        from tuple_out_cli.table.daily import news_of_the_day
+
+        news += news_of_the_day(log, header)
+    return news
 
 
 def _end_or_play_again(run: AnyRun, displays: Displays, following: Save, lineup: Lineup) -> bool:
@@ -136,7 +141,7 @@ def _end_or_play_again(run: AnyRun, displays: Displays, following: Save, lineup:
     score = following.score
     for display in displays:
         display.show_series_score(following.players, score, True)
-    can_deal = run.deals.script is None or run.deals.are_typed
+    can_deal = (run.deals.script is None or run.deals.are_typed) and not following.daily
     has_people = run.with_players(following.players).has_people and not score.match
     if not (can_deal and (has_people or lineup.joining)):
         return False

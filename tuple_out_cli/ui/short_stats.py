@@ -166,6 +166,9 @@ def show_profile(terminal: Terminal, game: AnyGame | None, whole: Profile, count
             terminal.say_indented(f"Best score: {profile.scores.best:,}.")
         if profile.fewest_turns:
             terminal.say_indented(f"Quickest race alone: {counted(profile.fewest_turns, 'turn')}.")
+        if profile.daily_streak:
+            days = counted(profile.daily_streak, "day")
+            terminal.say_indented(f"Game of the day: {days} in a row.")
         for sentence in screens_of(game).tell_figures(profile.own, whole.skill)[:count]:
             terminal.say_indented(sentence)
         explain_scores(terminal, [profile.scores])

@@ -225,6 +225,8 @@ def _result_rows(profile: Profile) -> list[tuple[str, Part]]:
         scores.append(("Score", f"best {best}, average {average}"))
     if profile.fewest_turns:
         scores.append(("Quickest race alone", counted(profile.fewest_turns, "turn")))
+    if profile.daily_streak:
+        scores.append(("Game of the day", f"{counted(profile.daily_streak, 'day')} in a row"))
     counts = profile.counts
     form = profile.form
     streak = form.current_streak

@@ -98,15 +98,14 @@ def test_any_rules_can_be_searched_for_clashes_and_asked_for_by_flags(rules):
 
 @pytest.mark.slow
 def test_no_hint_sets_a_figure_against_itself():
-    whys = {
-        roll: api.advise(roll, scores=[0, 0])["why"]
+    whys = [
+        api.advise(roll, scores=[score, 20])["why"]
         for roll in combinations_with_replacement(range(1, 7), 3)
-    }
-    lower = re.findall(r"hold (\d+) .* only ([\d.]+),", "\n".join(whys.values()))
-    higher = re.findall(r"averages ([\d.]+) points, against (\d+)", "\n".join(whys.values()))
-    assert len(lower + higher) > 30
-    assert [pair for pair in lower + higher if float(pair[0]) <= float(pair[1])] == []
-    assert "averages the same" in whys[1, 5, 5]
+        for score in range(0, 40, 2)
+    ]
+    pairs = re.findall(r"([\d.]+)(?: points|% of games), against ([\d.]+)", "\n".join(whys))
+    assert len(pairs) > 30
+    assert [pair for pair in pairs if float(pair[0]) <= float(pair[1])] == []
 
 
 def test_a_hint_names_a_move_that_is_as_good():

@@ -19,7 +19,7 @@ from tuple_out_cli.records.block_summary import FEATS_KEPT, Context, Feat, Playe
 from tuple_out_cli.records.corrections import renamed_seats, renames_of
 from tuple_out_cli.records.parsing import RuleSet
 from tuple_out_cli.records.reader import LogReader
-from tuple_out_cli.records.record import RecordHeader, is_unaided
+from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.records.stats.scores import ScoreKeeper, Scores
 from tuple_out_cli.records.stats.selection import Selection
 
@@ -233,7 +233,7 @@ def new_bests(log: Path, game: AnyGame, rules: object, finished: RecordHeader) -
     people = [each for each in people if game.is_worth_announcing(rules, each.score)]
     if not people or all(entry.result == "loss" for entry in finished.players):
         return []
-    if not is_unaided(finished.undos, finished.players):
+    if not finished.is_unaided:
         return []
     written = [entry.name for entry in finished.players]
     on_record = dict(zip(written, renamed_seats(written, renames_of(log)), strict=True))

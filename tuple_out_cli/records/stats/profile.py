@@ -4,10 +4,12 @@ import re
 import zlib
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from datetime import date, timedelta
 from functools import partial
 from itertools import pairwise
 from operator import attrgetter, itemgetter
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -19,7 +21,9 @@ from tuple_out_cli.core.players import name_key, shown_name
 from tuple_out_cli.core.results import Published
 from tuple_out_cli.core.standings import Counts, Tally
 from tuple_out_cli.records.block_summary import best_of
+from tuple_out_cli.records.corrections import current_names, renames_of
 from tuple_out_cli.records.parsing import UNDECODABLE, LineCount
+from tuple_out_cli.records.reader import LogReader
 from tuple_out_cli.records.record import Entry, RecordHeader, SeriesMark
 from tuple_out_cli.records.stats.lookup import refuse_unknown
 from tuple_out_cli.records.stats.scores import ScoreKeeper, Scores
@@ -27,6 +31,8 @@ from tuple_out_cli.records.stats.selection import Selection, Timed
 
 RECENT_GAMES = 20
 GAMES_FOR_SKILL = 5  # Fewer games than this say too little about anybody's skill.
+_DAY = timedelta(1)
+_WIDEST_ZONES = 2 * _DAY  # Two places' dates can be this far apart.
 _RESULTS: dict[bytes, Result] = {b"w": "win", b"t": "tie", b"l": "loss"}
 # These are a game's time, the player's result and score, and whether the lowest score wins.
 _Played = tuple[float, Result, int, bool]
@@ -133,7 +139,15 @@ class Skill(Published):
 
 class Profile(Published):
     inlined = ("counts", "scores", "form", "own")
-    unpublished = ("by_label", "by_game", "results", "rivals_apart", "in_person", "postponed")
+    unpublished = (
+        "by_label",
+        "by_game",
+        "results",
+        "rivals_apart",
+        "in_person",
+        "postponed",
+        "daily_days",
+    )
 
     name: str
     counts: Counts
@@ -152,6 +166,8 @@ class Profile(Published):
     not_starting: Counts
     series: SeriesResults
     fewest_turns: int | None  # The player's quickest solo race took so many.
+    daily_streak: int
+    daily_days: set[date]
     results: bytes  # These are the first letters of the results, in order.
     rivals_apart: list[Rivalry]  # Here a bot that played under a person's name is another rival.
     skill: Skill | None = None
@@ -204,6 +220,7 @@ class _Piece(msgspec.Struct):
     rows: list[_Rows] = []
     rivals: dict[str, _Rival] = {}
     series: dict[str, _SeriesScore] = {}
+    daily_days: set[date] = set()
     stretch: Stretch | None = None
     figures: FigureCounts | None = None
     damaged: LineCount = msgspec.field(default_factory=LineCount)
@@ -242,6 +259,8 @@ def _piece_of(selection: Selection, key: str, games: list[Timed]) -> _Piece:
         scores.append(entry.score)
         if header.match:
             _add_to_series(piece, header, header.match)
+        if header.daily and entry.is_person:
+            piece.daily_days.add(header.daily)
     rows: dict[object, _Rows] = {}
     for first, seat, scores in alike.values():
         _add_rows(rows, first, seat, scores)
@@ -321,6 +340,7 @@ def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
     by_game = _tally_by(rows, lambda row: row.game)
     stretches = [piece.stretch for piece in pieces if piece.stretch]
     results = _results_by_time(stretches)
+    daily_days = {day for piece in pieces for day in piece.daily_days}
     return Profile(
         name=rows[0].name if rows else name.strip(),
         counts=total.counts(),
@@ -340,8 +360,29 @@ def _profile(selection: Selection, name: str, notes_damage: bool) -> Profile:
         starting=by_start[True].counts(),
         not_starting=by_start[False].counts(),
         series=_series_results(pieces, key),
+        daily_streak=streak_of(daily_days),
+        daily_days=daily_days,
         results=results,
     )
+
+
+def days_of_daily(log: Path, game: str, name: str) -> set[date]:
+    """Give the dates whose game of the day this person has finished."""
+    (on_record,) = current_names([name], renames_of(log))
+    selection = Selection(LogReader(log), game, humans=True)
+    return _profile(selection, on_record, notes_damage=False).daily_days
+
+
+def streak_of(days: Collection[date]) -> int:
+    """Count the days in a row up to the latest. A streak lasts until a whole day is missed."""
+    today = date.today()
+    latest = max((day for day in days if day <= today + _WIDEST_ZONES), default=date.min)
+    if latest < today - _DAY:
+        return 0
+    length = 0
+    while latest - length * _DAY in days:
+        length += 1
+    return length
 
 
 Kind = TypeVar("Kind")

@@ -12,7 +12,7 @@ from tuple_out_cli.core.errors import TupleOutError, UnreadableMoveError, UsageE
 from tuple_out_cli.core.files import user_path
 from tuple_out_cli.core.game import AnyGame
 from tuple_out_cli.core.players import Player, name_key, read_players, seat_for_file
-from tuple_out_cli.core.text import listed, nearest, quote, spelled, whole_number
+from tuple_out_cli.core.text import listed, nearest, quote, spelled, visible, whole_number
 from tuple_out_cli.core.variant import Rules, Variant
 from tuple_out_cli.table.last_table import last_table
 from tuple_out_cli.table.offers import Company, last_company, where_it_stands
@@ -70,6 +70,20 @@ def choose_company(
     if is_from_menu.get():
         company = rules_menu(prompter, venue.is_elsewhere).ask(company)
     return replace(company, players=_with_arrivals(company.players, arrivals))
+
+
+def choose_person(
+    variant: Variant[Rules], named: list[str] | None, options: PlayOptions, flag: str
+) -> Player:
+    """Seat the one person that a flag allows. A terminal offers whoever played last."""
+    prompter = options.prompter()
+    if not named and prompter.is_live:
+        table = last_table()
+        named = [ask_own_name(prompter, table.known[0] if table and table.known else "")]
+    players = choose_company(variant, named, options, f"ana {flag}").players
+    if len(players) > 1 or not players[0].is_person:
+        raise UsageError(f"{flag} is for one person at a time, as in: --players ana {flag}")
+    return players[0]
 
 
 def _with_arrivals(players: Sequence[Player], arrivals: Sequence[str]) -> tuple[Player, ...]:
@@ -296,10 +310,11 @@ def _ask_which_computer(game: AnyGame, name: str, prompter: Prompter) -> str:
     return prompter.ask_setup(f"Computer (Enter for {words[0]})> ", read, how)
 
 
-def ask_own_name(prompter: Prompter) -> str:
+def ask_own_name(prompter: Prompter, likeliest: str = "") -> str:
     how = "Type your name, or q to leave."
 
     def read(typed: str) -> str:
+        typed = typed or likeliest
         if not typed:
             raise UnreadableMoveError(how)
         players = read_players([typed])
@@ -307,7 +322,8 @@ def ask_own_name(prompter: Prompter) -> str:
             raise UnreadableMoveError(how)
         return players[0].name
 
-    return prompter.ask_setup("Your name> ", read, how)
+    offer = f" (Enter for {visible(likeliest)})" if likeliest else ""
+    return prompter.ask_setup(f"Your name{offer}> ", read, how)
 
 
 def _are_several(name: str, count: int, prompter: Prompter) -> bool:

@@ -68,7 +68,7 @@ def test_hint_coach_advise_and_review_agree():
     assert hinted == coached == ("re-roll the 1", mistake["why"])
     assert mistake["better"] == advice["moves"][0]["reroll"] == [1]
     assert mistake["cost"] == pytest.approx(advice["moves"][0]["win_chance"] - stop["win_chance"])
-    assert re.findall(r"Coach: \w+ to (.*?),", played.out)[:2] == ["re-roll the 1"] * 2
+    assert re.findall(r"Coach: \w+ to (.*?)\.", played.out)[:2] == ["re-roll the 1"] * 2
     assert re.findall(r"\n  stop +(\S+)", played.out) == [f"{stop['win_chance']:.1%}"] * 2
     assert "Luck and skill" in run("replay --review --all").out
 
@@ -80,29 +80,29 @@ def test_hint_coach_advise_and_review_agree():
         (
             [5, 5, 2],
             {"scores": [37, 44]},
-            "Player 2 needs only 6, so banking 12 almost surely loses; .* 1 time in 6",
+            "Player 2 needs only 6, so 12 will not be enough",
         ),
-        ([5, 5, 2], {"scores": [38, 44]}, "Banking 12 points wins the game"),
+        ([5, 5, 2], {"scores": [38, 44]}, "Stopping wins the game"),
         (
             [5, 5, 2],
             {"scores": [53, 40], "seat": 2, "finish_round": True},
-            "banking 12 loses the game",
+            "Player 1 has 53, so stopping loses the game",
         ),
-        ([5, 5, 2], {"scores": [38]}, "reaches the target"),
-        ([5, 5, 2], {}, "You hold 12 points; re-rolling the 2 averages only 11.0"),
-        ([1, 3, 6], {}, "averages 14.8 points, against 10 for stopping, and cannot tuple out"),
+        ([5, 5, 2], {"scores": [38]}, "Stopping reaches 50"),
+        ([5, 5, 2], {}, "risks these 12 points one time in six, for 4 more at most"),
+        ([1, 3, 6], {}, "A new die beats a 1 five times in six"),
         (
             [1, 6, 6],
             {"scores": [39, 38], "finish_round": True},
-            "makes 52, but Player 2 still has a turn",
+            "Player 2 needs only 15, so 13 may not be enough",
         ),
-        ([2, 2, 3], {"scores": [28, 22]}, "^At this score the chance of a bigger turn"),
-        ([1, 1, 3], {"scores": [40, 42]}, "^At this score a sure 5"),
-        ([2, 6, 6], {"scores": [35]}, "15 would reach 50 in this turn"),
+        ([2, 2, 3], {"scores": [28, 22]}, "That wins 73% of games, against 72% for stopping"),
+        ([1, 1, 3], {"scores": [40, 42]}, "Stopping leaves you only 5 to go"),
+        ([2, 6, 6], {"scores": [35]}, "A new die reaches 50 three times in six"),
         ([2, 2, 5, 5], {"dice": 4}, "No die is free"),
         ([1, 3, 6], {"max_rolls": 2, "rolls_made": 2}, "That was the last roll"),
         ([1, 3, 6], {"variant": "snake-eyes"}, "That is Snake bite"),
-        ([2, 3, 4], {"variant": "snake-eyes"}, "risks losing the turn 1 time in 6"),
+        ([4, 5, 6], {"variant": "snake-eyes"}, "risks these 15 points one time in six"),
         ([2, 4, 6], {"variant": "bullseye", "scores": [41, 0]}, "too many: you need exactly 9"),
         ([2, 4, 6], {"opening": 14, "scores": [0, 0]}, "too few: you need 14 to open"),
     ],

@@ -73,12 +73,20 @@ LAST_TO_PLAY = "--players bot:cautious,kit --turns 1 --rolls"
 @pytest.mark.parametrize(
     ("flags", "typed", "sentence"),
     [
-        (f"{ALONE} 6,6,5,1", "r", "stop, because re-rolling the 5 loses more than it gains"),
-        (f"{ALONE} 1,5,6", "s", "re-roll the 1, because that gains more than it loses"),
-        (f"{ALONE} 1,5,6,2", "r 6", "re-roll the 1, because that tends to score more"),
-        (f"{ALONE} 1,5,6,2,3,4", "r", "re-roll only the 1, because that tends to score more"),
-        (f"{LAST_TO_PLAY} 1,2,3,1,2,4,2", "r 4", "stop, because that wins the game"),
-        (f"{LAST_TO_PLAY} 4,5,6,5,5,4", "s", "re-roll the 4, because stopping cannot win the game"),
+        (
+            f"{ALONE} 6,6,5,1",
+            "r",
+            "stop. Re-rolling the 5 risks these 17 points one time in six, and cannot beat them",
+        ),
+        (f"{ALONE} 1,5,6", "s", "re-roll the 1. A new die beats a 1 five times in six"),
+        (f"{ALONE} 1,5,6,2", "r 6", "re-roll the 1. A new die beats a 1 five times in six"),
+        (f"{ALONE} 1,5,6,2,3,4", "r", "re-roll only the 1. No new die can beat a 6"),
+        (f"{LAST_TO_PLAY} 1,2,3,1,2,4,2", "r 4", "stop. Stopping wins the game"),
+        (
+            f"{LAST_TO_PLAY} 4,5,6,5,5,4",
+            "s",
+            "re-roll the 4. bot:cautious has 15, so stopping loses the game",
+        ),
     ],
 )
 def test_a_slip_gets_one_sentence_with_its_reason(flags, typed, sentence):
@@ -104,9 +112,27 @@ def test_an_obvious_move_gets_no_word():
 
 def test_figures_come_only_on_request_and_hold_the_move_that_was_played():
     game = "play --players kit --turns 1 --dice 5 --coach --rolls 1,2,4,5,6,3,3"
-    unasked = run(game, typed="why\nh\nr 5 6\nq\n").out
-    assert "The coach has said nothing yet." in unasked
+    unasked = run(game, typed="h\nr 5 6\nq\n").out
     assert (unasked.count("Coach: "), unasked.count("Type why"), unasked.count("%")) == (2, 1, 0)
     asked = run(game, typed="r 5 6\nwhy\nq\n").out
     assert "kit had 1 2 4 5 6." in asked
     assert re.search(r"\n  re-roll the 5 and 6 +[\d.]+ ", asked)
+
+
+def test_why_explains_the_dice_on_the_table_unless_the_coach_has_just_spoken():
+    game = "play --players kit --turns 1 --rolls 1,5,6,2,4,1"
+    assert "Best: re-roll the 1. A new die" in run(game, typed="why\nq\n").out
+    coached = run(f"{game} --coach", typed="r 6\nwhy\nwhy\nq\n").out
+    assert re.findall(r"(kit had .*\n)?Best: (.*?)\.", coached) == [
+        ("kit had 1 5 6.\n", "re-roll the 1"),
+        ("", "re-roll the 1 and 2"),
+    ]
+    strict = run(f"{game} --coach --strict", typed="why\nr 6\nwhy\nq\n").out
+    assert (strict.count("has no hints"), strict.count("Best: ")) == (1, 1)
+
+
+def test_undo_is_mentioned_after_the_first_costly_move_only():
+    game = "play --players kit --turns 1 --coach --rolls 1,5,6,2,3"
+    played = run(game, typed="r 6\nr 5\nq\n").out
+    assert (played.count("Coach: better"), played.count("Type undo")) == (2, 1)
+    assert "Type undo" not in run(f"{game} --strict", typed="r 6\nq\n").out

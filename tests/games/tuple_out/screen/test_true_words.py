@@ -16,8 +16,8 @@ from tuple_out_cli.core.match import NOBODY
 from tuple_out_cli.core.players import read_players
 from tuple_out_cli.games.tuple_out import commentary
 from tuple_out_cli.games.tuple_out.bonuses import Ending
-from tuple_out_cli.games.tuple_out.coaching.advice import Reasons
 from tuple_out_cli.games.tuple_out.coaching.advisor import advisor_for
+from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.page import PAGE
 from tuple_out_cli.games.tuple_out.rules import STOP
@@ -48,7 +48,7 @@ def winners_at_best(engine, state):
 
 
 def check_fate(words, state, after, engine):
-    if re.search(r"(Stopping|points?|that) wins the game", words):
+    if re.search(r"Stopping wins the game", words):
         assert after.winners == (state.seat,)
     if re.search(r"ties the game|only ties|sure of a tie", words):
         assert state.seat in after.winners
@@ -58,8 +58,6 @@ def check_fate(words, state, after, engine):
         assert after.play_off.points == ()
     if "loses the game" in words:
         assert state.seat not in winners_at_best(engine, after)
-    if "stopping cannot win" in words:
-        assert winners_at_best(engine, after) != (state.seat,)
 
 
 def check_need(words, state, engine):
@@ -99,7 +97,7 @@ def test_the_engine_bears_out_what_is_said_beside_the_dice_and_by_the_coach(rule
             assert int(mark[1]) == best(state.play_off.points)
         reasons = Reasons(advisor, state.position, state.hand, NAMES[:players])
         for other in advisor.choices(state.position, state.hand)[1:]:
-            sentences += [reasons.why(other), reasons.plainly(other) or ""]
+            sentences.append(reasons.why(other))
         for words in sentences:
             assert "no words" not in words
             assert not (rules.lowest_wins and re.search(AS_IF_POINTS_WERE_GOOD, words))

@@ -95,7 +95,7 @@ def test_a_play_off_is_taken_back_resumed_and_reviewed():
     assert "ana 7 (to play off), bo 6 (finished)" in after_undo
     assert "ana's turn, play-off round 1.\nPlay-off: set the score to beat." in after_undo
     resumed = run("play --resume", typed="s\nh\ns\n").out
-    assert "because stopping cannot win the game" in resumed
+    assert ", so stopping loses the game" in resumed
     assert "ana wins the play-off, 12 to 8!" in resumed
     assert "ana won the play-off, 12 to 8." in run("replay --review").out
     whole = run("replay --review --all").out

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.flow import Position, for_gains
-from tuple_out_cli.games.tuple_out.rules import STOP, Hand, Move, Rules
+from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
 from tuple_out_cli.games.tuple_out.solver.positions import columns_of, stacked
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Floats
@@ -137,17 +136,22 @@ class Advisor:
             return self._greedy_values(position)[self._keep(hand_number, move)]
         return float(self._gains(position)[self._ending_of[hand_number]])
 
-    def chance_to_gain(
-        self, points: int, position: Position, hand: Hand | None = None, move: Move = STOP
-    ) -> float:
-        """Give the best chance to add so many points, in a fresh turn or after this re-roll."""
-        keep = 0
-        if hand and move:
-            keep = self._keep(self.graph.hand_number(hand), move)
-        gain_by_hand = np.array(self._gains(position))[self.graph.ending_of]
-        is_enough = np.array([gain_by_hand >= points], float)
-        with long_task("Solving a turn"):
-            return float(turn.solve(self.graph, is_enough).keep_values[0, keep])
+    def average_turn(self, position: Position) -> float:
+        """Give what a turn from this position gains on average, under greedy play."""
+        return self._greedy_values(for_gains(position, self.valuation.rules))[0]
+
+    def gains(self, position: Position) -> tuple[int, ...]:
+        """Give the change that each ending of the turn would make to the mover's score."""
+        return self._gains(for_gains(position, self.valuation.rules))
+
+    def next_endings(self, hand: Hand, move: Move) -> Floats:
+        """Give the chance of each ending, if the turn were to end on the roll that a move makes."""
+        graph = self.graph
+        keep = self._keep(graph.hand_number(hand), move)
+        links = slice(*np.searchsorted(graph.link_keep, [keep, keep + 1]))
+        endings = graph.ending_of[graph.link_hand[links]]
+        chances = np.bincount(endings, graph.link_chance[links], len(graph.ending_points))
+        return np.asarray(chances, float)
 
     def outright_chance(self, hand: Hand, move: Move) -> float:
         """Give the chance that this move leads straight to dice which win the game."""

@@ -6,8 +6,8 @@ from msgspec import UNSET, UnsetType
 
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.core.results import Published
-from tuple_out_cli.games.tuple_out.coaching.advice import Reasons
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
+from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
 from tuple_out_cli.games.tuple_out.engine import Rolled, Step, TurnEnded
 from tuple_out_cli.games.tuple_out.flow import Position
 from tuple_out_cli.games.tuple_out.rules import STOP, Dice, Hand, Move, merit

@@ -11,14 +11,16 @@ from tuple_out_cli.core.chance import Purpose, Script, Stream, game_key
 from tuple_out_cli.core.errors import UsageError
 from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.text import plain_typing, quote
+from tuple_out_cli.core.variant import Variant
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags, audited_batch
 from tuple_out_cli.games.tuple_out.command.rules_menu import TupleOutMenu
 from tuple_out_cli.games.tuple_out.game import GAME
 from tuple_out_cli.games.tuple_out.head_starts import read_head_starts
 from tuple_out_cli.games.tuple_out.preset import flags_for
+from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.share.options import ShareOptions
 from tuple_out_cli.table.offers import latest_save
-from tuple_out_cli.table.run import Roster, Run
+from tuple_out_cli.table.run import Deals, Roster, Run
 from tuple_out_cli.ui.commands.completion import player_names
 from tuple_out_cli.ui.commands.options import (
     VariantOption,
@@ -33,11 +35,12 @@ from tuple_out_cli.ui.commands.playing import (
     BotTimeoutOption,
     PlayersOption,
     PlayOptions,
+    Venue,
     check_timeout,
     play_run,
     resume_run,
 )
-from tuple_out_cli.ui.commands.who_plays import SaveChosen, choose_company
+from tuple_out_cli.ui.commands.who_plays import SaveChosen, choose_company, choose_person
 
 _EVENING = "A whole evening"
 app = new_app()
@@ -73,6 +76,10 @@ def play(
         bool,
         typer.Option("--shuffle", help="Draw the order of the seats.", rich_help_panel=_EVENING),
     ] = False,
+    daily: Annotated[
+        bool,
+        typer.Option("--daily", help="Play the game of the day, alone.", rich_help_panel=_EVENING),
+    ] = False,
     variant: VariantOption = None,
     flags: RuleFlags,
     sharing: ShareOptions,
@@ -102,7 +109,7 @@ def play(
         resume_run,
         GAME,
         players,
-        setup_given=setup_given,
+        setup_given=setup_given or daily,
         aids=aids,
         venue=venue,
         more_rolls=script,
@@ -110,6 +117,15 @@ def play(
     )
     if options.resuming:
         resume(options)
+        return
+
+    if daily:
+        if setup_given or script or coach or coach_for or options.seed is not None or options.again:
+            raise UsageError(
+                "--daily is the same game for everybody, so it takes no flag for rules, dice, "
+                "seats or the coach. Give only your name, with --players."
+            )
+        _play_daily(players, options, venue)
         return
 
     chosen = flags.variant(variant)
@@ -153,6 +169,15 @@ def play(
     roster = Roster(seated, rotate, head_starts, bot_timeout=bot_timeout)
     run = Run(chosen, roster, deals, batch.jobs)
     play_run(run, options, aids=aids, venue=venue, best_of=best_of, new_batch=audited_batch)
+
+
+def _play_daily(named: list[str] | None, options: PlayOptions, venue: Venue) -> None:
+    classic = Variant(GAME, "classic", Rules())
+    person = choose_person(classic, named, options, "--daily")
+    deals = Deals.of_today()
+    options.terminal().say(f"The game of the day, {deals.daily}: no hints, and no undo.")
+    run = Run(classic, Roster((person,)), deals)
+    play_run(run, options, aids=Aids(strict=True), venue=venue)
 
 
 def _as_bot(player: Player) -> Player:

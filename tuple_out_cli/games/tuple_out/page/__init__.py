@@ -37,6 +37,7 @@ class Throw(NamedTuple):
 
 class TupleOutPage(Page[Rules, State, Move, Event]):
     has_undo = True
+    _has_mentioned_undo = False
 
     @property
     def actor(self) -> int:
@@ -96,9 +97,11 @@ class TupleOutPage(Page[Rules, State, Move, Event]):
         comment = self._coach.comment(state, move)
         if comment is None:
             return ""
-        if comment.reminder:
-            return f"Coach: {comment.reminder}"
-        return f"About your last move, with {spaced(state.hand.dice)}:\n{comment.words}"
+        words = f"Coach, on your last move with {spaced(state.hand.dice)}: {comment.words}"
+        if comment.reminder and not (self.stage.strict or self._has_mentioned_undo):
+            self._has_mentioned_undo = True
+            words += " Undo takes it back."
+        return words
 
     # Taps
 

@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from tuple_out_cli.games.tuple_out.screen.coach import TableCoach
 
 _BEATS_TO_READ = 4
+_OFFERS = {"undo": "undo to take it back", "why": "why for the figures"}
 _GOOD_WORD = "bold green"
 _UNDO_WORDS = ("u", "undo")
 _MOVE_WORD = r"(?i)(r|s|re-?roll|roll|stop)(?![a-z])"
@@ -65,7 +66,8 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         super().__init__(stage)
         self.steps: list[Step] = []
         self._has_shown_starts = False
-        self._has_offered_figures = False
+        self._offered: set[str] = set()
+        self._just_coached: Step | None = None  # No person has moved since the coach spoke of this.
         self.turn_shown: Position | None = None
         self._reminders: dict[int, str] = {}  # The coach says these again at each seat's next turn.
         self._is_result_unread = False
@@ -107,8 +109,10 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         state = step.before
         is_persons_turn = self.stage.live and self.players[state.seat].is_person
         self._start_turn(state)
-        if is_persons_turn and self.stage.coaches(state.seat) and step.move is not None:
-            self._coach_move(step, step.move)
+        if is_persons_turn and step.move is not None:
+            self._just_coached = None
+            if self.stage.coaches(state.seat):
+                self._coach_move(step, step.move)
         for event in step.events:
             if isinstance(event, Rolled):
                 prompt_follows = is_persons_turn and bool(event.hand.free)
@@ -186,6 +190,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         self.say(("Taken back: ", NOTICE), self.name(state.seat), f"'s {_name_step(undone)}.")
         self.steps = list(kept)
         self._reminders = {}
+        self._just_coached = None
         if self.turn_shown != state.position or undone.after.position != state.position:
             self.show_scores(state)
             self.turn_shown = None
@@ -244,7 +249,7 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
             meaning = "take back mistyped dice" if self.stage.real_dice else ""
         commands = [TableCommand[State, Move](_UNDO_WORDS, self._undo, meaning)]
         if self.stage.coach or not self.stage.strict:
-            commands.append(TableCommand(["why"], self._why, "the figures behind the coach's word"))
+            commands.append(TableCommand(["why"], self._why, "the figures behind the best move"))
         return [*commands, *super().commands_between_moves()]
 
     def seat_in_turn(self, view: State) -> int:
@@ -306,24 +311,36 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
         if self.stage.strict:
             raise UnreadableMoveError("A strict game has no hints.")
         self.say((self._coach.hint(view), _GOOD_WORD))
-        self._offer_figures()
+        self._just_coached = None
+        self._offer("why")
 
-    def _offer_figures(self) -> None:
-        if not self._has_offered_figures:
-            self._has_offered_figures = True
-            self.say(("Type why for the figures.", "dim"))
+    def _offer(self, *commands: str) -> None:
+        """Mention these commands, but each only once in a game."""
+        new = [_OFFERS[command] for command in commands if command not in self._offered]
+        self._offered.update(commands)
+        if new:
+            self.say((f"Type {', or '.join(new)}.", "dim"))
 
     def _why(self, view: State, _: str) -> None:
-        self._coach.show_figures()
+        if self._just_coached:
+            self._coach.show_figures(self._just_coached.before, self._just_coached.move)
+            self._just_coached = None
+        elif self.stage.strict:
+            raise UnreadableMoveError("A strict game has no hints.")
+        elif view.actor == CHANCE:
+            raise UnreadableMoveError("There are no dice to explain yet.")
+        else:
+            self._coach.show_figures(view)
 
     def _coach_move(self, step: Step, move: Move) -> None:
         comment = self._coach.comment(step.before, move)
         if comment is None:
             return
+        self._just_coached = step
         words, reminder = comment
-        self.say((words, NOTICE if reminder else _GOOD_WORD))
+        self.say((f"Coach: {words}", NOTICE if reminder else _GOOD_WORD))
         if reminder and step.after.actor != NOBODY:
-            self._offer_figures()
+            self._offer(*(["why"] if self.stage.strict else ["undo", "why"]))
         # A bot's turn is about to push the comment off the screen.
         if reminder and not self.terminal.plain and not self.players[step.after.seat].is_person:
             self._reminders[step.before.seat] = reminder
@@ -361,6 +378,11 @@ class TupleOutScreen(GameScreen[Rules, State, Move, Event]):
 
     def reflect(self, header: RecordHeader) -> None:
         if not self.stage.live or not any(player.is_person for player in self.players):
+            return
+        if header.daily:
+            from tuple_out_cli.games.tuple_out.screen.daily import show_daily
+
+            show_daily(self._coach, header, self.steps)
             return
         rules = self.rules
         is_race = rules.target is not None and not (rules.finish_round or rules.lowest_wins)

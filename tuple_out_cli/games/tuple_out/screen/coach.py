@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, Self
 
-from tuple_out_cli.core.errors import UnreadableMoveError
-from tuple_out_cli.games.tuple_out.coaching.advice import Reasons, valued_choices
+from tuple_out_cli.games.tuple_out.coaching.advice import valued_choices
 from tuple_out_cli.games.tuple_out.coaching.advisor import Choice, advisor_for
+from tuple_out_cli.games.tuple_out.coaching.reasons import Reasons
 from tuple_out_cli.games.tuple_out.coaching.review import Mistake
 from tuple_out_cli.games.tuple_out.engine import State
 from tuple_out_cli.games.tuple_out.flow import Position, starting_on
@@ -148,58 +148,44 @@ class TableCoach(Coach):
         self, terminal: Terminal, rules: Rules, names: Sequence[str], start: Position
     ) -> None:
         super().__init__(terminal, rules, names, start)
-        self._subject: tuple[State, Move] | None = None  # The latest sentence was about this move.
+        self._told: State | None = None  # The best move here has been given away.
         self._praise_given: set[tuple[int, str]] = set()  # Each is a seat and what it was told.
 
     def hint(self, state: State) -> str:
-        choices = self.advisor.choices(state.position, state.hand)
-        best = choices[0]
-        other = choices[1]
-        if best.move:
-            other = next(choice for choice in choices if choice.move == STOP)
-        self._subject = (state, best.move)
-        return f"Coach: {self._advice('best', state, best, other)}"
+        self._told = state
+        reasons = Reasons(self.advisor, state.position, state.hand, self.names)
+        return f"Coach: {self._advice('best', reasons, reasons.runner_up)}"
 
     def comment(self, state: State, move: Move) -> Comment | None:
         """Praise a hard move got right, or name a better one."""
-        choices = self.advisor.choices(state.position, state.hand)
-        best = choices[0]
+        reasons = Reasons(self.advisor, state.position, state.hand, self.names)
+        choices = reasons.choices
         played = next(choice for choice in choices if choice.move == move)
         if self.is_costly(played):
-            self._subject = (state, move)
             dice = spaced(state.hand.dice)
-            reminder = f"Last time, with {dice}, it was better to {name_move(best.move)}."
-            return Comment(f"Coach: {self._advice('better', state, best, played)}", reminder)
-        was_told = self._subject is not None and self._subject[0] == state
+            reminder = f"Last time, with {dice}, it was better to {name_move(choices[0].move)}."
+            return Comment(self._advice("better", reasons, played), reminder)
         praise = self._praise(state.hand, choices, played)
         # Praise that came every turn would soon mean nothing.
-        if praise and not was_told and (state.seat, praise) not in self._praise_given:
+        if praise and state != self._told and (state.seat, praise) not in self._praise_given:
             self._praise_given.add((state.seat, praise))
-            self._subject = (state, move)
-            return Comment(f"Coach: well done, {praise}!")
+            return Comment(f"well done, {praise}!")
         return None
 
-    def show_figures(self) -> None:
-        """Give the figures behind the latest sentence."""
-        if self._subject is None:
-            raise UnreadableMoveError("The coach has said nothing yet.")
-        state, move = self._subject
-        self.terminal.say_indented(f"{self.names[state.seat]} had {spaced(state.hand.dice)}.")
-        self.advise(state.position, state.hand, _MOVES_IN_A_HINT, move)
+    def show_figures(self, state: State, played: Move | None = None) -> None:
+        """Give the figures for the dice on the table, or for those of a move that was played."""
+        self._told = state
+        if played is not None:
+            self.terminal.say_indented(f"{self.names[state.seat]} had {spaced(state.hand.dice)}.")
+        self.advise(state.position, state.hand, _MOVES_IN_A_HINT, played or STOP)
 
-    def _advice(self, how_good: str, state: State, best: Choice, other: Choice) -> str:
+    def _advice(self, how_good: str, reasons: Reasons, other: Choice) -> str:
+        best = reasons.choices[0]
         move = name_move(best.move)
         if best.move and set(best.move) < set(other.move):  # These dice were among those thrown.
             move = f"re-roll only {name_dice(best.move)}"
-        words = f"{how_good} to {move}"
-        if not self.advisor.valuation.exact:
-            words = f"probably {words}"
-        reason = Reasons(self.advisor, state.position, state.hand, self.names).plainly(other)
-        if reason:
-            return f"{words}, because {reason}."
-        if not other.cost:
-            return f"you may {move} or {name_move(other.move)}, both are fine."
-        return f"{words}."
+        probably = "" if self.advisor.valuation.exact else "probably "
+        return f"{probably}{how_good} to {move}. {reasons.why(other)}"
 
     def _praise(self, hand: Hand, choices: Sequence[Choice], played: Choice) -> str | None:
         """Say what was good about a best move, if a more tempting one would have been a slip."""
