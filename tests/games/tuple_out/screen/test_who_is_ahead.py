@@ -100,7 +100,7 @@ def test_a_play_off_is_taken_back_resumed_and_reviewed():
     assert "ana won the play-off, 12 to 8." in run("replay --review").out
     whole = run("replay --review --all").out
     assert "Play-off round 1, kit held 1 2 5" in whole
-    assert "ana has 12, so banking 8 loses the game" in whole
+    assert "ana has 12, so stopping loses the game" in whole
     assert run("replay --review --format json").json["mistakes"][-1]["play_off"] == 1
 
 
