@@ -175,3 +175,11 @@ def test_ctrl_c_in_a_sweep_keeps_what_was_finished(monkeypatch):
     monkeypatch.setattr(TupleOut, "analyze", analyze)
     stopped = run("variants sweep --target 5-9 --format json")
     assert (stopped.code, len(json.loads(stopped.out))) == (130, 2)
+
+
+def test_a_replay_has_its_own_games_names_for_the_bonuses():
+    for name in ("Alpha", "Beta"):
+        bonus = f"--bonus at_least,total=3,points=1,name={name}"
+        run(f"play --players ana --turns 1 --rolls 1,2,4 {bonus}", typed="s\n")
+    shown = run("replay").out
+    assert ("Alpha" in shown, "Beta" in shown) == (False, True)

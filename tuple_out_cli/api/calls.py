@@ -155,7 +155,7 @@ def tournament(
     folder = optional_text("feedback", feedback)
     deals = deals_with(seed, first_game=1, games=games)
     chosen = variant_with(variant, rules)
-    with open_field(named, yardstick) as field:
+    with open_field(named, yardstick, folder) as field:
         run = contest_run(chosen, field, deals, bot_timeout, JOBS)
         pages = Feedback(folder, run, field.hand_ins) if folder else None
         with Table(run) as table:

@@ -90,7 +90,8 @@ def _only_editor_of(preset: Path) -> Iterator[None]:
 def _edit(draft: Draft, name: str, editor: str, prompter: Prompter) -> bool:
     """Have the draft edited until it is sound, and say whether it has replaced the preset."""
     if draft.holds_work() and draft.is_outdated():
-        warn(f"The preset is newer than your unfinished edit, which is now\n  {_set_aside(draft)}")
+        kept = visible(draft.set_aside())
+        warn(f"The preset is newer than your unfinished edit, which is now\n  {kept}")
     if draft.holds_work():
         warn("This goes on with your unfinished edit.")
     else:
@@ -101,7 +102,7 @@ def _edit(draft: Draft, name: str, editor: str, prompter: Prompter) -> bool:
         if draft.is_outdated():
             raise TupleOutError(
                 f"{name} was changed while you edited it, and stays as it now is. Your edit is "
-                f"kept in\n  {_set_aside(draft)}"
+                f"kept in\n  {visible(draft.set_aside())}"
             )
         draft.finish()
         return True
@@ -112,10 +113,6 @@ def _edit(draft: Draft, name: str, editor: str, prompter: Prompter) -> bool:
                 f"  {visible(draft.path)}\nTo go on with it, or to empty it and so drop it, run:\n"
                 f"  {command_line('variants edit', name)}"
             )
-
-
-def _set_aside(draft: Draft) -> str:
-    return visible(draft.set_aside())
 
 
 def _edit_until_sound(draft: Draft, name: str, editor: str, prompter: Prompter) -> bool:

@@ -21,7 +21,8 @@ class By(StrEnum):
 
 def columns_of(by: By, game: AnyGame) -> Sequence[str]:
     if by is By.GAME:
-        return (*SEAT_COLUMNS, "head_start", "undos", "match_id", "players", *game.rule_columns)
+        own = ("head_start", "undos", "match_id", "players", "daily", "practice")
+        return (*SEAT_COLUMNS, *own, *game.rule_columns)
     if by not in game.export_columns:
         titles = titles_of_games_that(lambda other: by in other.export_columns)
         raise UsageError(f"Rows by {by} are for {titles}. Export other games by game.")
@@ -68,8 +69,10 @@ def _rows_by_seat(game: Recorded, by: By) -> Iterator[tuple[int, Row]]:
     rule_set = game.rule_set
     if by is By.GAME:
         series_id = header.match.id if header.match else None
+        daily = header.daily and str(header.daily)
         for seat, row in enumerate(seat_rows(header)):
-            yield seat, (*row, starts[seat], header.undos, series_id, len(starts), *rule_set.cells)
+            own = (starts[seat], header.undos, series_id, len(starts), daily, header.practice)
+            yield seat, (*row, *own, *rule_set.cells)
     else:
         who = [who_row(header, seat) for seat in range(len(starts))]
         for seat, row in rule_set.game.export_rows(by, game.line, rule_set.rules):

@@ -1,7 +1,7 @@
 """This plays a recorded game again from its history."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -21,35 +21,32 @@ def own_rules(recorded: Recorded) -> object:
     return recorded.rule_set.game.recorded_rules(msgspec.json.decode(recorded.header.rules))
 
 
+_EngineMaker = Callable[[object, tuple[int, ...]], AnyEngine]
+
+
 class DamagedRecordError(TupleOutError):
     def __init__(self, game_id: str, cause: str) -> None:
         super().__init__(f"The record of game {quote(game_id)} is damaged. {cause}.")
-        self.cause = cause
 
 
 def replay(recorded: Recorded) -> list[AnyStep]:
     """Give every step of a game, checked against its rules and its recorded result."""
-    return _replayed(recorded, own_rules(recorded))
+    try:
+        return _checked_steps(recorded, own_rules(recorded), recorded.rule_set.game.engine_from)
+    except (*UNDECODABLE, TupleOutError) as error:
+        raise DamagedRecordError(recorded.header.id, visible(error).removesuffix(".")) from error
 
 
 def why_unsound(recorded: Recorded) -> str | None:
     """Say why a game's history does not lead to its result, if it does not."""
     try:
-        _replayed(recorded, recorded.rule_set.rules)
-    except DamagedRecordError as error:
-        return error.cause
+        _checked_steps(recorded, recorded.rule_set.rules, _shared_engines(recorded.rule_set.game))
+    except (*UNDECODABLE, TupleOutError) as error:
+        return visible(error).removesuffix(".")
     return None
 
 
-def _replayed(recorded: Recorded, rules: object) -> list[AnyStep]:
-    try:
-        return _checked_steps(recorded, rules)
-    except (*UNDECODABLE, TupleOutError) as error:
-        cause = visible(error).removesuffix(".")
-        raise DamagedRecordError(recorded.header.id, cause) from error
-
-
-def _checked_steps(recorded: Recorded, rules: object) -> list[AnyStep]:
+def _checked_steps(recorded: Recorded, rules: object, engine_from: _EngineMaker) -> list[AnyStep]:
     header = recorded.header
     game = recorded.rule_set.game
     game.check_seats(len(header.players))
@@ -61,7 +58,7 @@ def _checked_steps(recorded: Recorded, rules: object) -> list[AnyStep]:
             raise TupleOutError("Its history stops before the game is over.")
         return fallen.pop()
 
-    match = Match(_engine(game, rules, tuple(header.starts)), lambda: chance)
+    match = Match(engine_from(rules, tuple(header.starts)), lambda: chance)
     seat = WrittenMoves(moves, game, rules)
     steps = list(match.steps([seat] * len(header.players)))
 
@@ -78,10 +75,10 @@ def _checked_steps(recorded: Recorded, rules: object) -> list[AnyStep]:
     return steps
 
 
-@lru_cache(16)
-def _engine(game: AnyGame, rules: object, starts: tuple[int, ...]) -> AnyEngine:
-    """An engine may remember its answers, so games that are alike share one."""
-    return game.engine_from(rules, starts)
+@cache
+def _shared_engines(game: AnyGame) -> _EngineMaker:
+    """Let games that are alike share an engine. It may have another's names for the bonuses."""
+    return lru_cache(16)(game.engine_from)
 
 
 def _agrees(played: object, written: object) -> bool:

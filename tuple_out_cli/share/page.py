@@ -19,10 +19,8 @@ from markupsafe import Markup, escape
 from tuple_out_cli.core.errors import MoveError
 from tuple_out_cli.core.listings import games_with_pages, package_of
 from tuple_out_cli.core.match import CHANCE, Event, GameStep, Move, View
-from tuple_out_cli.core.players import Player
 from tuple_out_cli.core.variant import Rules
 from tuple_out_cli.records.record import RecordHeader
-from tuple_out_cli.table.saves import SeriesScore
 from tuple_out_cli.ui.screen import Stage, result_sentence
 from tuple_out_cli.ui.table_words import (
     head_start_sentence,
@@ -166,11 +164,6 @@ class Page(ABC, Generic[Rules, View, Move, Event]):
     def show_hand_over(self, seat: int) -> None:
         self._steps_before_reseating = len(self.steps)
         self.remark = stand_in_sentence(self.players[seat]) if self.players[seat].is_person else ""
-
-    def show_series_score(
-        self, players: Sequence[Player], score: SeriesScore, is_over: bool
-    ) -> None:
-        """Do nothing, since a page always shows the tally."""
 
     def finish(self, header: RecordHeader, news: Sequence[str]) -> None:
         self.result = self.verdict(header)

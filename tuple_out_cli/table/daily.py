@@ -8,9 +8,9 @@ from tuple_out_cli.records.record import RecordHeader
 from tuple_out_cli.records.stats.profile import days_of_daily, streak_of
 
 
-def days_played(log: Log | None, game: str, name: str) -> set[date]:
+def days_played(log: Log, game: str, name: str) -> set[date]:
     try:
-        return days_of_daily(log.path, game, name) if log else set()
+        return days_of_daily(log.path, game, name)
     except TupleOutError:  # The game itself says what is wrong with the log.
         return set()
 
@@ -18,8 +18,6 @@ def days_played(log: Log | None, game: str, name: str) -> set[date]:
 def news_of_the_day(log: Log, header: RecordHeader) -> list[str]:
     if header.practice:
         return ["That was practice, since the day's first finished try is the one that counts."]
-    if not header.has_person:
-        return []
     streak = streak_of(days_played(log, header.game, header.players[0].name))
     if streak > 1:
         return [f"That is the game of the day on {streak:,} days in a row."]

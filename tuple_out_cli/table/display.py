@@ -42,11 +42,6 @@ class Display(Protocol):
     def show_hand_over(self, seat: int, /) -> None:
         """Say that a bot plays this seat from now on, or that its person does again."""
 
-    def show_series_score(
-        self, players: Sequence[Player], score: SeriesScore, is_over: bool, /
-    ) -> None:
-        """Show the tally, before another game or after the last. Players are as they are listed."""
-
     def finish(self, header: RecordHeader, news: Sequence[str], /) -> None:
         """Show the result, and the bests that it brought."""
 
@@ -66,6 +61,11 @@ class CommonDisplay(Display, Protocol):
 
     def confirm_ending(self) -> None:
         """Give a last chance to take back real dice."""
+
+    def show_series_score(
+        self, players: Sequence[Player], score: SeriesScore, is_over: bool, /
+    ) -> None:
+        """Show the tally, before another game or after the last. Players are as they are listed."""
 
     def offer_rematch(self, starter: Player, /) -> bool:
         """Ask whether to play again."""

@@ -259,7 +259,8 @@ class HostedGame:
             from tuple_out_cli.table.daily import days_played
 
             more["daily"] = save.daily
-            if save.daily in days_played(self._log, save.game, save.players[0].name):
+            name = save.players[0].name
+            if self._log is None or save.daily in days_played(self._log, save.game, name):
                 more["practice"] = True
         players = list(self._lineup.players)
         for seat in range(len(players)):

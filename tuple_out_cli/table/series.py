@@ -91,9 +91,8 @@ def play_series(
 def _begin(displays: Displays, save: Save, is_first: bool) -> None:
     if is_first:
         displays.common.introduce()
-    for display in displays:
-        if save.series:
-            display.show_series_score(save.players, save.series, False)
+    if save.series:
+        displays.common.show_series_score(save.players, save.series, False)
 
 
 def _watch_bots(
@@ -139,8 +138,7 @@ def _news(log: Log | None, run: AnyRun, header: RecordHeader) -> list[str]:
 def _end_or_play_again(run: AnyRun, displays: Displays, following: Save, lineup: Lineup) -> bool:
     """Show the tally after the last planned game, and say whether a rematch is wanted."""
     score = following.score
-    for display in displays:
-        display.show_series_score(following.players, score, True)
+    displays.common.show_series_score(following.players, score, True)
     can_deal = (run.deals.script is None or run.deals.are_typed) and not following.daily
     has_people = run.with_players(following.players).has_people and not score.match
     if not (can_deal and (has_people or lineup.joining)):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from tuple_out_cli.core.fields import Json
 from tuple_out_cli.core.match import AnyEngine, AnyMatch, AnySeat, Chance, Match
 from tuple_out_cli.core.players import HeadStarts, Player
+from tuple_out_cli.core.text import visible
 from tuple_out_cli.records.record import RecordMaker, entries_of
 from tuple_out_cli.table.run import AnyRun
 
@@ -160,6 +161,9 @@ class Table:
         if roster.largest_head_start:
             for entry, start in zip(entries, roster.starts(number), strict=True):
                 entry.head_start = start
+        if roster.folders:  # The path of a hand-in need not be UTF-8.
+            for entry in entries:
+                entry.agent = visible(entry.agent)
         seed = None
         if deals.script is None:
             seed = deals.seed

@@ -59,6 +59,7 @@ class Stage(Generic[Rules]):
     coach_for: Sequence[str] = ()  # If any players are named, only they are coached.
     strict: bool = False  # There are no hints, and only real dice can be taken back.
     is_shared: bool = False  # Phones may take the seats, so not everybody is at this screen.
+    is_daily: bool = False  # Nobody may join or leave the game of the day.
     score: SeriesScore | None = None  # These games were played before this one.
 
     @property
@@ -104,7 +105,7 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
         self.viewer = stage.station.viewer
         self.terminal = stage.station.terminal
         self.prompter = Prompter(self.terminal, stage.station.lines)
-        if self.game.stand_in:
+        if self.game.stand_in and not self.stage.is_daily:
             self.prompter.obey_anywhere = self._join
         self._leaving: int | None = None  # A question about this seat is still to be answered.
         if stage.is_shared:
@@ -241,7 +242,7 @@ class GameScreen(ABC, Generic[Rules, View, Move, Event]):
             TableCommand(["rules"], lambda view, _: self.explain_rules(), "how to play"),
             TableCommand(_SCORES_WORDS, lambda view, _: self.show_scores(view), "who is ahead"),
         ]
-        if self.game.stand_in:
+        if self.game.stand_in and not self.stage.is_daily:
             commands += [
                 TableCommand(["leave"], self._leave, "let a bot play on for you", takes_more=True),
                 TableCommand(["back"], self._come_back, "take that seat again", takes_more=True),

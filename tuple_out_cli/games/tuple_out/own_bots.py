@@ -2,6 +2,7 @@
 
 import zlib
 from functools import cached_property, lru_cache
+from math import inf
 from numbers import Integral
 from time import perf_counter
 from typing import Any, Literal, NoReturn, NotRequired, TypedDict
@@ -33,6 +34,7 @@ _LISTS = (list, tuple)
 _TURN_KEYS = {"dice", "free", "points", "penalty", "rolls_left", "wins", "miss_turn", "rules"}
 _REMEMBERED_VIEWS = 500_000
 _VIEWS_PER_CHECK = 8
+_SECONDS_TO_FINISH = 25.0  # A bot that is out of time has so long to finish its deal.
 _LONGEST_THOUGHT = 5.0  # A longer gap may be this program's own doing, as after Ctrl-Z.
 
 
@@ -157,8 +159,9 @@ class OwnBot(Seat[State, Move]):
         self._rule_keys = msgspec.Raw(msgspec.json.encode(write_rules(rules)))
         self._number = 0
         self.plays_on = False  # A tournament sets this, to keep the program running after a fault.
-        self.moves_made = 0
-        self.seconds_taken = 0.0  # This leaves out its start, and every call that failed.
+        # A tournament limits its thinking time. Its start and its failed calls do not use that up.
+        self.seconds_left = inf
+        self.seconds_a_move = 0.0  # Each move earns it so much more.
 
     @cached_property
     def _promise(self) -> Promise | None:
@@ -200,7 +203,9 @@ class OwnBot(Seat[State, Move]):
             turn = f"seat {view.seat}, round {view.position.round}"
             self._fail(error, f"\nThe position: {position}, {turn}.")
         self._count_time(start)
-        self.moves_made += 1
+        self.seconds_left += self.seconds_a_move
+        if self.seconds_left < -_SECONDS_TO_FINISH:
+            raise OutOfTimeError
         return move
 
     def hear(self, record: bytes) -> None:
@@ -212,7 +217,7 @@ class OwnBot(Seat[State, Move]):
         self._count_time(start)
 
     def _count_time(self, start: float) -> None:
-        self.seconds_taken += min(perf_counter() - start, _LONGEST_THOUGHT)
+        self.seconds_left -= min(perf_counter() - start, _LONGEST_THOUGHT)
 
     def leave(self) -> None:
         self._program.stop()
@@ -224,6 +229,10 @@ class OwnBot(Seat[State, Move]):
         for line in error.details.rstrip().splitlines():
             message += f"\n  {visible(line)}"
         raise BotFailedError(message, self, error) from error
+
+
+class OutOfTimeError(Exception):
+    """A bot is so far past its thinking time that its game is given up."""
 
 
 class BotFailedError(TupleOutError):

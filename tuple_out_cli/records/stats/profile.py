@@ -259,7 +259,7 @@ def _piece_of(selection: Selection, key: str, games: list[Timed]) -> _Piece:
         scores.append(entry.score)
         if header.match:
             _add_to_series(piece, header, header.match)
-        if header.daily and entry.is_person:
+        if header.daily:
             piece.daily_days.add(header.daily)
     rows: dict[object, _Rows] = {}
     for first, seat, scores in alike.values():

@@ -290,6 +290,8 @@ def resume_run(
             save.ask_rolls |= more_rolls.ask
     if setup_given or options.seed not in (None, save.seed):
         warn("A saved game keeps its own rules, seats and seed, so flags for those are not used.")
+    if save.daily and (aids.coach or aids.coach_for or venue.is_elsewhere):
+        raise UsageError("The game of the day is played at this keyboard, and without the coach.")
     aids.add_to(save)
     with seated(run_of(save, bot_timeout)) as table:
         _show_games(table, options, log, venue, save, is_resumed=True)
@@ -363,6 +365,7 @@ def _show_games(
             replay,
             pupils,
             bool(save.strict),
+            is_daily=bool(save.daily),
             score=save.score,
         )
         return venue.open(stage, save)

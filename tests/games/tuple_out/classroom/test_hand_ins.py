@@ -3,6 +3,7 @@
 import csv
 import errno
 import io
+import os
 import shlex
 import shutil
 import tempfile
@@ -15,6 +16,7 @@ import pytest
 from tests.harness import run, run_process
 from tuple_out_cli import api
 from tuple_out_cli.core.players import Player
+from tuple_out_cli.games.tuple_out import own_bots
 from tuple_out_cli.games.tuple_out.classroom import unpacking
 from tuple_out_cli.games.tuple_out.contests import referee
 from tuple_out_cli.games.tuple_out.contests.entrants import open_field
@@ -407,3 +409,40 @@ def test_a_page_says_what_a_beginner_did_where_and_what_to_write():
         assert advice in pages[f"s{number}"]
     assert "A notebook cannot be played" in pages["nell"]
     assert "turn on file name extensions" in pages["tex"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_path_that_is_not_utf_8_is_marked_like_any_other(jobs):
+    odd = os.fsdecode(b"M\xfcller")
+    lay_out({f"class/{odd}/bot.py": BOT, f"class/cas/{odd}.py": "def choose(v): 1 / 0"})
+    lay_out({"class/amy.py": BOT})
+    ran = run_process(f"tournament class --games 4 --jobs {jobs} --feedback out --format json")
+    sound = [player["name"] for player in ran.json["players"] if not player["failure"]]
+    assert (sorted(sound), len(list(Path("out").iterdir()))) == (["M\\udcfcller", "amy"], 4)
+
+
+@pytest.mark.slow
+def test_an_earlier_runs_pages_are_no_hand_in():
+    lay_out({"class/download.zip": zipped(OTHERS)})
+    command = "tournament class --games 2 --seed 1 --feedback class/pages --format json"
+    first, second = (run(command).json for _ in range(2))
+    assert (second, len(second["players"])) == (first, 2)
+
+
+@pytest.mark.slow
+def test_a_slow_bot_in_a_game_without_end_is_stopped_and_its_only_rival_is_told(monkeypatch):
+    monkeypatch.setattr(referee, "SECONDS_TO_THINK", 0.1)
+    monkeypatch.setattr(own_bots, "_SECONDS_TO_FINISH", 0.1)
+    greedy = "def choose(view):\n    return view['free']"
+    slow = "import time\ndef choose(view):\n    time.sleep(0.1)\n    return view['free']"
+    lay_out({"class/amy.py": greedy, "class/ben.py": slow})
+    ran = run("tournament class --feedback out")
+    assert (ran.code, "ben ran out of thinking time" in ran.out) == (1, True)
+    assert "amy,,,,0,no mark: none of its games count" in Path("out/marks.csv").read_text()
+
+
+@pytest.mark.slow
+def test_the_marks_name_a_gathered_bot_as_it_was_handed_in():
+    _, marks, _ = marked(CANVAS)
+    assert marks["leeamy"]["bot"] == "class.zip/leeamy_LATE_101_9001_bot-1.py"

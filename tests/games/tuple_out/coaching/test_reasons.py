@@ -147,6 +147,10 @@ class Reckoning:
 
         return abs(self.played_on(move, worth))
 
+    def chance_of_a_turn(self, points):
+        slow = slow_solver(self.rules)
+        return slow.turn(lambda scored: scored >= int(points))
+
     def lead(self, rival):
         return self.sign * (self.banked[self.start.seat] - self.banked[rival])
 
@@ -166,10 +170,15 @@ class Reckoning:
         return self.chance(move, lambda roll: way * self.sign * (self.gain(roll) - self.held) > 0)
 
     def risks(self, held, odds):
-        return held in (None, str(self.held)) and says(odds, self.chance(self.other, self.is_lost))
+        least = min(map(self.gain, self.rolls(self.other)))
+        is_stake = held is None or int(held) == self.held - least
+        return is_stake and says(odds, self.chance(self.other, self.is_lost))
 
     def most(self):
         return max(map(self.gain, self.rolls(self.other))) - self.held
+
+
+slow_solver = cache(brute_force.SlowSolver)
 
 
 @cache
@@ -178,6 +187,7 @@ def options(rules):
 
 
 DANGER = rf"{DICE} (?:risks these (\d+) points|tuples out|loses the turn) {ODDS}"
+FINISHES = rf"the next roll (?:wins the game|reaches \d+) {ODDS}"
 CLAIMS = {
     "stopping wins the game": lambda r: r.finishes(r.dice),
     r"stopping reaches (\d+)": lambda r, target: r.banked[0] >= int(target) == r.rules.target,
@@ -190,7 +200,7 @@ CLAIMS = {
     rf"{DANGER}, for (\d+) more at most": lambda r, held, odds, more: (
         r.risks(held, odds) and r.most() == int(more)
     ),
-    rf"{DANGER}, and cannot beat them": lambda r, *risk: r.risks(*risk) and r.most() <= 0,
+    rf"{DANGER}, and cannot score more": lambda r, *risk: r.risks(*risk) and r.most() <= 0,
     rf"it is safer, since {DANGER}": lambda r, *risk: (
         r.risks(*risk) and r.chance(r.best, r.is_lost) < r.chance(r.other, r.is_lost)
     ),
@@ -201,7 +211,7 @@ CLAIMS = {
         says(bad, r.does(r.other, -1)) and says(good or "zero times in one", r.does(r.other, 1))
     ),
     r"stopping leaves you only (\d+) to go, which one more turn should bring": lambda r, left: (
-        r.rules.target - r.banked[r.start.seat] == int(left)
+        r.rules.target - r.banked[r.start.seat] == int(left) and r.chance_of_a_turn(left) > 0.75
     ),
     r"(\w+) has (\d+), so stopping (loses the game|only ties|only earns a play-off)": (
         lambda r, name, score, fate: (
@@ -224,10 +234,8 @@ CLAIMS = {
     r"(\w+) needs only (\d+), so (-?\d+) (?:will|may) not be enough": lambda r, name, need, held: (
         (int(need), int(held)) == (r.least_to_win(name), r.held)
     ),
-    rf"{NEW} (?:wins the game|reaches \d+) {ODDS}": lambda r, odds: says(
-        odds, r.chance(r.best, r.finishes)
-    ),
-    rf"{NEW} (?:wins the game|reaches \d+) {ODDS}, and {DICE} (?:only {ODDS}|cannot)": (
+    FINISHES: lambda r, odds: says(odds, r.chance(r.best, r.finishes)),
+    rf"{FINISHES}, but (?:only {ODDS}|never) the other way": (
         lambda r, odds, instead: (
             says(odds, r.chance(r.best, r.finishes))
             and says(instead or "zero times in one", r.chance(r.other, r.finishes))

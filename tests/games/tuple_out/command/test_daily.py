@@ -78,11 +78,13 @@ def test_the_line_to_send_has_the_turns_and_the_reviews_marks_but_no_dice(clock)
 
 
 def test_only_the_first_finished_try_counts(clock):
-    run(DAILY, typed="s\nq\n")
     slow = run(DAILY, typed="r\n" * 9 + STOPS)
     again = run("play --daily --players ANA", typed=STOPS)
     assert tries() == [("2026-03-01", False), ("2026-03-01", True)]
     assert ("(practice)" in slow.out, "(practice)" in again.out) == (False, True)
+    assert "(practice)" in run(f"{DAILY} --no-record", typed=STOPS).out
+    rows = run("records export --format json").json
+    assert [(row["daily"], row["practice"]) for row in rows] == tries()
     first, second = (len(game["turns"]) for game in logged())
     assert second < first == run("stats --player ana --format json").json["fewest_turns"]
 
@@ -128,11 +130,12 @@ def test_games_from_another_home_join_the_streak(clock):
     assert (streak(), "3 days in a row" in run("stats --player ana").out) == (3, True)
 
 
-def test_a_game_that_a_bot_finished_is_no_try(clock):
-    run(DAILY, typed="leave\ny\n")
-    assert streak() == 0
-    run(DAILY, typed=STOPS)
-    assert (tries()[-1], streak()) == (("2026-03-01", False), 1)
+def test_nothing_gives_a_look_at_the_dice_before_the_try_that_counts(clock):
+    begun = run(DAILY, typed="leave\njoin kit\ns\nq\n")
+    assert ("bot:greedy" in begun.out, "kit joins" in begun.out, logged()) == (False, False, [])
+    assert run("play --resume --coach").code == 2
+    assert "round 1." not in run(DAILY, typed=STOPS).out
+    assert (tries(), saves()) == ([("2026-03-01", False)], [])
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ LAST_TO_PLAY = "--players bot:cautious,kit --turns 1 --rolls"
         (
             f"{ALONE} 6,6,5,1",
             "r",
-            "stop. Re-rolling the 5 risks these 17 points one time in six, and cannot beat them",
+            "stop. Re-rolling the 5 risks these 17 points one time in six, and cannot score more",
         ),
         (f"{ALONE} 1,5,6", "s", "re-roll the 1. A new die beats a 1 five times in six"),
         (f"{ALONE} 1,5,6,2", "r 6", "re-roll the 1. A new die beats a 1 five times in six"),

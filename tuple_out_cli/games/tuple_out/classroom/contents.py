@@ -88,7 +88,7 @@ class Contents:
                 copy = folder / file.shown
                 if copy.exists():
                     copy = folder / file.path.name
-                shutil.copy(file.path, copy)
+                self._unpacker.copy(file.path, copy)
                 self.files[self.files.index(file)] = File(
                     copy, PurePath(copy.name), file.defines_choose
                 )

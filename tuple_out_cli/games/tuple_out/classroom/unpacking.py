@@ -2,6 +2,7 @@
 
 import errno
 import io
+import os
 import re
 import shutil
 import stat
@@ -123,9 +124,12 @@ def _shortage(error: OSError) -> ShortageError:
 class Unpacker(ExitStack):
     """This holds all that one tournament unpacks, and deletes it when it is closed."""
 
-    def __init__(self) -> None:
+    def __init__(self, feedback: Path | None = None) -> None:
         super().__init__()
-        self._origins: dict[Path, Path] = {}  # Each temporary folder stands for a zip or a folder.
+        self._feedback = feedback and os.path.realpath(
+            feedback
+        )  # An earlier run's pages are no hand-in.
+        self._origins: dict[Path, Path] = {}  # Each temporary path stands for one handed in.
         self._tally = Tally(HAND_INS_AT_THE_LIMIT)
 
     def new_folder(self, origin: Path) -> Path:
@@ -144,7 +148,11 @@ class Unpacker(ExitStack):
         """Reword temporary paths, which differ in every run, as paths through the zips."""
         for folder, origin in reversed(self._origins.items()):
             text = text.replace(str(folder), str(origin))
-        return text
+        return text.encode(errors="backslashreplace").decode()  # A path need not be UTF-8.
+
+    def copy(self, file: Path, to: Path) -> None:
+        shutil.copy(file, to)
+        self._origins[to] = file
 
     @contextmanager
     def inside(self, holder: Thing) -> Iterator[list[Thing]]:
@@ -157,6 +165,8 @@ class Unpacker(ExitStack):
             with blaming():
                 things = _packed_in(holder) if holder.archive else _lying_in(holder)
             things = [each for each in things if each.path.name not in _MADE_BY_TOOLS]
+            if self._feedback and not holder.archive:
+                things = [each for each in things if os.path.realpath(each.path) != self._feedback]
             if any(each.path.name in _MARKS_OF_AN_ENVIRONMENT for each in things):
                 things = [each for each in things if not _is_of_environment(each.path.name)]
             yield sorted(things, key=lambda thing: thing.path.name)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.flow import Position, for_gains
 from tuple_out_cli.games.tuple_out.rules import Hand, Move, Rules
 from tuple_out_cli.games.tuple_out.solver import turn_solver as turn
@@ -60,6 +61,7 @@ class Advisor:
             self._reroll_keeps.append(keeps[1 : len(moves)])
         self._gains = lru_cache(1024)(self._find_gains)
         self._greedy_values = lru_cache(1024)(self._solve_greedy)
+        self._chances_to_gain = lru_cache(1024)(self._solve_chance_to_gain)
 
     def within(self, position: Position) -> "tuple[Advisor, Position]":
         """Give who to ask about a position, and how. A round of a play-off is a game of its own."""
@@ -136,9 +138,9 @@ class Advisor:
             return self._greedy_values(position)[self._keep(hand_number, move)]
         return float(self._gains(position)[self._ending_of[hand_number]])
 
-    def average_turn(self, position: Position) -> float:
-        """Give what a turn from this position gains on average, under greedy play."""
-        return self._greedy_values(for_gains(position, self.valuation.rules))[0]
+    def chance_to_gain(self, points: int, position: Position) -> float:
+        """Give the best chance that a turn from this position adds so many points."""
+        return self._chances_to_gain(points, self.gains(position))
 
     def gains(self, position: Position) -> tuple[int, ...]:
         """Give the change that each ending of the turn would make to the mover's score."""
@@ -235,6 +237,11 @@ class Advisor:
 
     def _find_gains(self, position: Position) -> tuple[int, ...]:
         return tuple(self.graph.gains(position, self.valuation.rules).tolist())
+
+    def _solve_chance_to_gain(self, points: int, gains: tuple[int, ...]) -> float:
+        is_enough = np.array([np.array(gains)[self.graph.ending_of] >= points], float)
+        with long_task("Solving a turn"):
+            return float(turn.solve(self.graph, is_enough).keep_values[0, 0])
 
     def _solve_greedy(self, position: Position) -> list[float]:
         """Give each keep's average gain under greedy play."""

@@ -23,6 +23,7 @@ from tuple_out_cli.games.tuple_out.wording import what_stopping_does, why_turn_e
 # These say how large a chance is before the words for it are used.
 _ALMOST_NONE = 0.1
 _WORTH_NAMING = 0.15
+_LIKELY = 0.75
 _NOTICEABLE_POINTS = 0.05
 _CLOSE = {"chance": 0.005, "turns": 0.01, "points": 0.05}  # These go by the valuation's unit.
 _LAST_BITS = 1e-9
@@ -112,7 +113,7 @@ class Reasons:
             most = int(self._gains[self._advisor.next_endings(self._hand, other.move) > 0].max())
             prize = f"for {most - self._held:,} more at most"
             if most <= self._held:
-                prize = "and cannot beat them"
+                prize = "and cannot score more"
             return f"{_rerolling(other)} {self._danger(other)}, {prize}"
         better, worse = self._better_and_worse(other)
         if worse <= better + _LAST_BITS:
@@ -121,11 +122,12 @@ class Reasons:
         return f"{_rerolling(other)} does worse {self._odds(worse, other)}, and {seldom}"
 
     def _one_turn_to_go(self) -> str | None:
-        """Say so if stopping leaves no more of a race than a usual turn scores."""
+        """Say so if stopping leaves no more of a race than a turn is likely to score."""
         if not self._is_plain_race or self._held <= 0:
             return None
         left = (self._rules.target or 0) - self._banked[self._position.seat]
-        if 0 < left <= self._advisor.average_turn(Position(self._position.seat, 1, self._banked)):
+        next_turn = Position(self._position.seat, 1, self._banked)
+        if left > 0 and self._advisor.chance_to_gain(left, next_turn) > _LIKELY:
             return f"stopping leaves you only {left:,} to go, which one more turn should bring"
         return None
 
@@ -141,7 +143,7 @@ class Reasons:
                 f"stopping {what_stopping_does(self._position.own_score, self._hand, self._rules)}"
             )
         scores_more = self._edge(best, self._stop) > _NOTICEABLE_POINTS
-        if (threat := self._threat()) and (self._stop.value < _ALMOST_NONE or not scores_more):
+        if (self._stop.value < _ALMOST_NONE or not scores_more) and (threat := self._threat()):
             return threat
         finishing = self._chance_of(best, self._finishes)
         if finishing > (_WORTH_NAMING if scores_more else 0):
@@ -161,7 +163,8 @@ class Reasons:
         if len(best.move) == 1 and abs(better - self._chance_to_beat(best.move[0])) < _LAST_BITS:
             return self._new_die(best.move[0])
         held = counted(self._held, "point")
-        return f"{_new_dice(best)} does better than your {held} {self._odds(better, best)}"
+        thrown = "a new die" if len(best.move) == 1 else "a new roll"
+        return f"{thrown} does better than your {held} {self._odds(better, best)}"
 
     def _threat(self) -> str | None:
         """Say how little the leading rival needs, if their next turn is likely to win."""
@@ -180,9 +183,7 @@ class Reasons:
         need = (rules.target or 0) - their_turn.own_score
         if after_turn(their_turn, NOTHING, rules).is_over:
             need = self._lead + 1
-        elif need > self._advisor.average_turn(their_turn):
-            return None
-        if need <= 0:
+        if need <= 0 or self._advisor.chance_to_gain(need, their_turn) <= 0.5:
             return None
         need = least_that_counts(their_turn.own_score, need, rules)
         after = after_turn(their_turn, Ending(need), rules)
@@ -193,7 +194,7 @@ class Reasons:
 
     def _finishing(self, chance: float) -> str:
         deed = f"reaches {self._rules.target:,}" if self._is_solo_race else "wins the game"
-        return f"{_new_dice(self._best)} {deed} {self._odds(chance, self._best)}"
+        return f"the next roll {deed} {self._odds(chance, self._best)}"
 
     # Why these dice, and not those
 
@@ -201,9 +202,9 @@ class Reasons:
         best = self._best
         finishing = self._chance_of(best, self._finishes)
         instead = self._chance_of(other, self._finishes)
-        if finishing > instead + _LAST_BITS:
-            seldom = f"only {self._odds(instead, other)}" if instead else "cannot"
-            return f"{self._finishing(finishing)}, and {_rerolling(other)} {seldom}"
+        if finishing > max(instead + _LAST_BITS, _WORTH_NAMING):
+            seldom = f"only {self._odds(instead, other)}" if instead else "never"
+            return f"{self._finishing(finishing)}, but {seldom} the other way"
         if self._edge(best, other) > _NOTICEABLE_POINTS:
             return self._one_die_apart(other) or self._averages(other)
         if best.risk < other.risk - _LAST_BITS:
@@ -323,7 +324,8 @@ class Reasons:
 
     def _danger(self, choice: Choice) -> str:
         odds = self._odds(choice.risk, choice)
-        if self._held > 1 and not self._rules.lowest_wins:
+        may_lose_more = self._advisor.graph.has_penalties and self._position.own_score > 0
+        if self._held > 1 and not (self._rules.lowest_wins or may_lose_more):
             return f"risks these {self._held:,} points {odds}"
         deed = "tuples out" if choice.risk == choice.tuple_out_chance else "loses the turn"
         return f"{deed} {odds}"
@@ -334,10 +336,6 @@ class Reasons:
 
 def _rerolling(choice: Choice) -> str:
     return f"re-rolling {name_dice(choice.move)}" if choice.move else "stopping"
-
-
-def _new_dice(choice: Choice) -> str:
-    return "a new die" if len(choice.move) == 1 else "a new roll"
 
 
 def _a(face: int) -> str:

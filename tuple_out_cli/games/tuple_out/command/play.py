@@ -9,7 +9,7 @@ import typer
 
 from tuple_out_cli.core.chance import Purpose, Script, Stream, game_key
 from tuple_out_cli.core.errors import UsageError
-from tuple_out_cli.core.players import Player
+from tuple_out_cli.core.players import Player, name_key
 from tuple_out_cli.core.text import plain_typing, quote
 from tuple_out_cli.core.variant import Variant
 from tuple_out_cli.games.tuple_out.command.options import RuleFlags, audited_batch
@@ -21,6 +21,7 @@ from tuple_out_cli.games.tuple_out.rules import Rules
 from tuple_out_cli.share.options import ShareOptions
 from tuple_out_cli.table.offers import latest_save
 from tuple_out_cli.table.run import Deals, Roster, Run
+from tuple_out_cli.table.saves import unfinished_games
 from tuple_out_cli.ui.commands.completion import player_names
 from tuple_out_cli.ui.commands.options import (
     VariantOption,
@@ -35,7 +36,6 @@ from tuple_out_cli.ui.commands.playing import (
     BotTimeoutOption,
     PlayersOption,
     PlayOptions,
-    Venue,
     check_timeout,
     play_run,
     resume_run,
@@ -120,12 +120,13 @@ def play(
         return
 
     if daily:
-        if setup_given or script or coach or coach_for or options.seed is not None or options.again:
+        dice_given = script or options.seed is not None
+        if setup_given or dice_given or coach or coach_for or options.again or sharing.share:
             raise UsageError(
                 "--daily is the same game for everybody, so it takes no flag for rules, dice, "
-                "seats or the coach. Give only your name, with --players."
+                "seats, phones or the coach. Give only your name, with --players."
             )
-        _play_daily(players, options, venue)
+        _play_daily(players, options)
         return
 
     chosen = flags.variant(variant)
@@ -171,13 +172,17 @@ def play(
     play_run(run, options, aids=aids, venue=venue, best_of=best_of, new_batch=audited_batch)
 
 
-def _play_daily(named: list[str] | None, options: PlayOptions, venue: Venue) -> None:
+def _play_daily(named: list[str] | None, options: PlayOptions) -> None:
     classic = Variant(GAME, "classic", Rules())
     person = choose_person(classic, named, options, "--daily")
     deals = Deals.of_today()
     options.terminal().say(f"The game of the day, {deals.daily}: no hints, and no undo.")
-    run = Run(classic, Roster((person,)), deals)
-    play_run(run, options, aids=Aids(strict=True), venue=venue)
+    saves, _ = unfinished_games()
+    for save in saves:  # To begin again would give a second look at the same dice.
+        if save.daily == deals.daily and name_key(save.players[0].name) == name_key(person.name):
+            resume_run(GAME, None, replace(options, resume_id=save.id), setup_given=False)
+            return
+    play_run(Run(classic, Roster((person,)), deals), options, aids=Aids(strict=True))
 
 
 def _as_bot(player: Player) -> Player:

@@ -115,7 +115,7 @@ def tournament(
             page.draw(lambda figure: draw_ranking(figure, result, chosen.label))
             page.announce()
 
-    with open_field(entrants, against) as field:
+    with open_field(entrants, against, feedback) as field:
         run = contest_run(chosen, field, deals, check_timeout(bot_timeout), jobs)
         pages = Feedback(feedback, run, field.hand_ins) if feedback else None
         for hand_in in field.passed_over:

@@ -59,9 +59,11 @@ class _Entry(NamedTuple):
 
 
 @contextmanager
-def open_field(entrants: Sequence[Entrant], against: Entrant | None) -> Iterator[Field]:
+def open_field(
+    entrants: Sequence[Entrant], against: Entrant | None, feedback: str | Path | None = None
+) -> Iterator[Field]:
     """Find every bot that the entrants stand for. What was unpacked lasts as long as the block."""
-    with Unpacker() as unpacker:
+    with Unpacker(user_path(feedback) if feedback else None) as unpacker:
         yield _read_field(entrants, against, unpacker)
 
 

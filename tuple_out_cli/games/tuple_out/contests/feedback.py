@@ -165,6 +165,8 @@ def _marks(player: Ranked, is_finished: bool) -> Json:
         notes.append(f"withdrawn: {player.withdrawn}")
     elif player.out_of_time:
         notes.append(f"out of time: marked on {counted(player.games, 'game')}")
+    elif not player.interval:
+        notes.append("no mark: none of its games count")
     elif not is_finished:
         notes.append(f"unfinished: marked on {counted(player.games, 'game')}")
     row["note"] = "; ".join([*notes, *player.notes])
@@ -192,7 +194,7 @@ def _verdict(player: Ranked, report: TournamentReport) -> str:
         return "Your bot has no score, because none of its games count."
     if player.name == report.against:
         return "Everybody played against your bot, so its score stands at 50%."
-    rivals = "the other bots"
+    rivals = "those that it had time to meet" if player.out_of_time else "the other bots"
     if report.against:
         rivals = _built_in_yardstick(report) or "the bot that everybody played"
     low, high = player.interval

@@ -72,14 +72,17 @@ class TournamentReport(msgspec.Struct):
     passed_over: list[PassedOver]
 
     def why_void(self) -> str | None:
-        """Say why nobody could be ranked, if withdrawals left no two bots to play."""
-        withdrawn = [player.name for player in self.players if player.withdrawn]
-        if any(player.interval for player in self.players) or not withdrawn:
+        """Say why nobody could be ranked, if no two bots were left to play."""
+        gone = [player for player in self.players if player.withdrawn or player.out_of_time]
+        are_all_marked = all(each.interval or each.name == self.against for each in self.players)
+        if self.games or not gone or are_all_marked:
             return None
-        if self.against in withdrawn:
+        names = [player.name for player in gone]
+        if self.against in names:
             return f"No game counts, because {self.against}, whom all were to play, was withdrawn."
-        were = "was" if len(withdrawn) == 1 else "were"
-        return f"No game counts, because {listed(withdrawn)} {were} withdrawn."
+        were = "was" if len(gone) == 1 else "were"
+        how = "withdrawn" if all(player.withdrawn for player in gone) else "out of the running"
+        return f"No game counts, because {listed(names)} {were} {how}."
 
 
 class _Side(NamedTuple):

@@ -20,7 +20,7 @@ from tuple_out_cli.games.tuple_out.contests.luck_free import (
     without_luck,
 )
 from tuple_out_cli.games.tuple_out.engine import State
-from tuple_out_cli.games.tuple_out.own_bots import BotFailedError, OwnBot
+from tuple_out_cli.games.tuple_out.own_bots import BotFailedError, OutOfTimeError, OwnBot
 from tuple_out_cli.games.tuple_out.record import turns_from_events
 from tuple_out_cli.games.tuple_out.rules import Move, Rules
 from tuple_out_cli.games.tuple_out.solver.limits import turn_is_solvable
@@ -75,7 +75,7 @@ class Deal(msgspec.Struct):
     pair: Pair
     number: int
     games: list[PairGame]
-    out_of_time: list[int] = []  # The bots in these places have now used up their thinking time.
+    out_of_time: list[int] = []  # A deal with no games says that these places are out of time.
 
 
 def can_take_luck_out(rules: Rules) -> bool:
@@ -147,7 +147,6 @@ class Referee:
     """Called with a task, this gives the task's deals in pieces of a moment each."""
 
     def __init__(self, keep_lines: bool, yardstick: int | None, table: Table) -> None:
-        self._yardstick = yardstick
         self._table = table
         self._keep_lines = keep_lines
         self._rules = table.run.rules
@@ -156,9 +155,14 @@ class Referee:
         if can_take_luck_out(self._rules):
             self._judge = Judge(advisor_for(self._rules, 2), 2)
             self._judge.par(_STARTS)  # This solves the game, before any task is timed.
-        for bot in table.bots.values():
+        roster = table.run.roster
+        for place, player in enumerate(roster.bench):
+            bot = table.bots[player]
             if isinstance(bot, OwnBot):
                 bot.plays_on = True
+                bot.seconds_a_move = _SHARE_A_MOVE * (roster.bot_timeout or 0)
+                if place != yardstick:  # Every mark needs the yardstick's games.
+                    bot.seconds_left = SECONDS_TO_THINK
 
     def __call__(self, task: Task) -> Iterator[list[Deal]]:
         roster = self._table.run.roster
@@ -167,9 +171,12 @@ class Referee:
         piece: dict[int, list[_Played]] = {}
         due = time.monotonic() + _PIECE_SECONDS
         for number in task.numbers:
-            if any(map(self._is_out_of_time, task.pair)):
+            if self._out_of_time(task.pair):
                 break
-            piece[number] = [self._play(players, starter, number) for starter in (0, 1)]
+            try:
+                piece[number] = [self._play(players, starter, number) for starter in (0, 1)]
+            except OutOfTimeError:
+                break
             failures = [game.failure for game in piece[number] if game.failure]
             for failure in failures:
                 if failure.trouble == "silence":
@@ -187,15 +194,16 @@ class Referee:
                 due = time.monotonic() + _PIECE_SECONDS
         if piece:
             yield self._deals(task.pair, piece)
+        if places := self._out_of_time(task.pair):
+            yield [Deal(task.pair, 0, [], places)]
 
-    def _is_out_of_time(self, place: int) -> bool:
-        """Say whether a bot has thought too long. The yardstick may, since all marks need it."""
-        roster = self._table.run.roster
-        bot = self._table.bots[roster.bench[place]]
-        if not isinstance(bot, OwnBot) or place == self._yardstick:
-            return False
-        earned = bot.moves_made * _SHARE_A_MOVE * (roster.bot_timeout or 0)
-        return bot.seconds_taken > SECONDS_TO_THINK + earned
+    def _out_of_time(self, pair: Pair) -> list[int]:
+        """List the places of those of a pair who have used up their thinking time here."""
+        bench = self._table.run.roster.bench
+        bots = {place: self._table.bots[bench[place]] for place in pair}
+        return [
+            place for place, bot in bots.items() if isinstance(bot, OwnBot) and bot.seconds_left < 0
+        ]
 
     def _play(self, players: list[Player], starter: int, number: int) -> _Played:
         table = self._table
@@ -248,7 +256,6 @@ class Referee:
         deals = []
         for number, both in piece.items():
             deals.append(Deal(pair, number, [self._scored(game, next(judged)) for game in both]))
-        deals[-1].out_of_time = list(filter(self._is_out_of_time, pair))
         return deals
 
     def _scored(self, game: _Played, seats: list[JudgedSeat]) -> PairGame:

@@ -175,7 +175,7 @@ class Contest:
                 with uninterrupted():  # The games that are counted must be the games on record.
                     lines = []
                     for deal in deals:
-                        if self._is_wanted(deal.pair):
+                        if deal.games and self._is_wanted(deal.pair):
                             self._count(deal)
                             lines += [game.line for game in deal.games if game.line]
                         for place in deal.out_of_time:

@@ -41,7 +41,7 @@ _SCORE_KEYS = {"opening", "exact_finish", "bonus.penalty"}
 # The general solver and the simulator leave all that follows a turn to `after_turn`, and so know
 # every effect of a bonus.
 SOLVER_KEYS = TURN_KEYS | _ENDINGS | _SCORE_KEYS | {f"bonus.{key}" for key in EFFECTS}
-# The grid solver, the solo solver and the estimates follow these keys.
+# The grid solver follows these keys.
 GRID_KEYS = TURN_KEYS | _ENDINGS | _SCORE_KEYS
 # Rules that set any other key go to the grid solver.
 DUEL_KEYS = TURN_KEYS | _SIMPLE_ENDINGS

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from tuple_out_cli.core.progress import long_task
 from tuple_out_cli.games.tuple_out.bonuses import Ending
-from tuple_out_cli.games.tuple_out.flow import Position, after_turn, starting_on
+from tuple_out_cli.games.tuple_out.flow import Position, after_turn
 from tuple_out_cli.games.tuple_out.rules import (
     Dice,
     Hand,
@@ -30,7 +30,7 @@ from tuple_out_cli.games.tuple_out.rules import (
     legal_moves,
     turn_rules,
 )
-from tuple_out_cli.games.tuple_out.scoring import judge_roll
+from tuple_out_cli.games.tuple_out.scoring import judge_roll, score_after
 from tuple_out_cli.games.tuple_out.solver.limits import require_solvable_turn
 
 Floats = NDArray[np.float64]
@@ -104,8 +104,7 @@ class TurnGraph:
 
     def after(self, before: Numbers, rules: Rules) -> Ints:
         """Give the score [..., ending] that each ending makes of these scores [...]."""
-        alone = starting_on([np.asarray(before)[..., None]])
-        return np.asarray(after_turn(alone, self.endings, rules).position.scores[0])
+        return np.asarray(score_after(np.asarray(before)[..., None], self.endings, rules))
 
     def after_in_a_race(self, before: Numbers, rules: Rules) -> Ints:
         """Give the same as `after`, but the target wherever an ending finishes the race."""
