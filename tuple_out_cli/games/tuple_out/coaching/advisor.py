@@ -61,6 +61,7 @@ class Advisor:
             self._reroll_keeps.append(keeps[1 : len(moves)])
         self._gains = lru_cache(1024)(self._find_gains)
         self._greedy_values = lru_cache(1024)(self._solve_greedy)
+        self._endings_from = lru_cache(1024)(self._find_endings_from)
         self._chances_to_gain = lru_cache(1024)(self._solve_chance_to_gain)
 
     def within(self, position: Position) -> "tuple[Advisor, Position]":
@@ -148,8 +149,10 @@ class Advisor:
 
     def next_endings(self, hand: Hand, move: Move) -> Floats:
         """Give the chance of each ending, if the turn were to end on the roll that a move makes."""
+        return self._endings_from(self._keep(self.graph.hand_number(hand), move))
+
+    def _find_endings_from(self, keep: int) -> Floats:
         graph = self.graph
-        keep = self._keep(graph.hand_number(hand), move)
         links = slice(*np.searchsorted(graph.link_keep, [keep, keep + 1]))
         endings = graph.ending_of[graph.link_hand[links]]
         chances = np.bincount(endings, graph.link_chance[links], len(graph.ending_points))
