@@ -32,6 +32,7 @@ def picture(
         )
         for pick in picks:
             page.get_by_role("button", name=pick).tap()
+        page.wait_for_selector("button:disabled", state="detached")  # New buttons rest at first.
         return Image.open(io.BytesIO(page.screenshot()))
 
 

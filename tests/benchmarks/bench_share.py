@@ -15,7 +15,7 @@ from statistics import median
 
 import aiohttp
 
-from tests.benchmarks.measure import report, times_bare
+from tests.benchmarks.measure import fresh_home, report, times_bare
 from tests.share.tables import SharedTable
 from tuple_out_cli.share.server import Request, Server
 
@@ -74,7 +74,7 @@ class Crowd:
 
     async def sit(self):
         for number in range(SEATS):
-            await self._post(number, type="sit", name=f"player-{number}")
+            assert not await self._post(number, type="sit", name=f"player-{number}")
         await self.until(lambda page: "<small>free" not in page["html"])
 
     async def tap(self, number):
@@ -87,7 +87,7 @@ class Crowd:
 
     async def move(self):
         await asyncio.sleep(0.04)  # The host also prints, and no seat may tap too fast.
-        await self.until(lambda page: not page["is_over"])
+        await self.until(lambda _: any(page["is_yours"] for page in self.pages))
         return await self.tap([page["is_yours"] for page in self.pages].index(True))
 
 
@@ -132,11 +132,9 @@ async def memory(session):
         crowd = await Crowd().join(session, table.link)
         await crowd.sit()
         sizes = []
-        games_seen = set()
         for games in (20, 220):
-            while len(games_seen) <= games:
+            while table.screen.count("\nId ") < games:
                 await crowd.move()
-                games_seen.add(crowd.pages[0]["scope"])
             sizes.append(megabytes_of(table))
         report("memory after 20 games", sizes[0], " MB")
         report("  and after 200 more, against that", sizes[1] / sizes[0], at_most=1.1)
@@ -145,7 +143,8 @@ async def memory(session):
 async def measure():
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
         await speed_and_rest(session)
-        await memory(session)
+        with fresh_home():  # The last one remembers whose phones the names are on.
+            await memory(session)
 
 
 def main():
