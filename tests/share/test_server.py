@@ -215,10 +215,11 @@ def test_a_connection_past_the_limit_is_told_that_the_table_is_full(monkeypatch)
 
 def test_a_connection_that_says_nothing_is_dropped(monkeypatch):
     with QuickTable(SHORT_GAME) as table:
-        (ana,) = seated_phones(table, 1)
         monkeypatch.setattr(server, "_SECONDS_OF_SILENCE", 0)
         address = ("127.0.0.1", urlsplit(table.link).port)
         with socket.create_connection(address, PATIENCE) as silent:
             assert silent.recv(1) == b""
+        # The phone comes only now, since no patience at all would cut its messages off too.
         monkeypatch.setattr(server, "_SECONDS_OF_SILENCE", PATIENCE)
+        (ana,) = seated_phones(table, 1)
         ana.move("r")

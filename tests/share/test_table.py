@@ -156,7 +156,8 @@ def test_the_coach_speaks_on_its_pupils_page():
     with QuickTable("play --players ana,bo --rolls 1,2,3,1,2,4 --coach") as table:
         ana, bo = seated_phones(table, 2)
         ana.move("s")
-        assert "with 1 2 3, it was better to" in ana.page["html"]
+        assert "on your last move with 1 2 3: better to" in ana.page["html"]
+        assert "Undo takes it back." in ana.page["html"]
         assert 'class="coach"' not in bo.catch_up(ana)["html"]
 
 
