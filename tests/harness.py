@@ -148,6 +148,7 @@ class Pty:
             words = ["sh", "-c", shell, "sh", *words]
         self.child = pexpect.spawn(words[0], words[1:], env=settings, dimensions=(rows, columns))
         self.child.delaybeforesend = None
+        self.child.ptyproc.delayafterclose = 0
         self.raw = b""
         self._seen = 0
 

@@ -90,7 +90,8 @@ def test_a_newcomer_plays_the_computer_within_three_answers(answers):
     for prompt, typed in answers:
         game.answer(prompt, typed)
     game.answer("ana>", "q")
-    game.answer(AGAIN, "q")  # The save has no move in it, and so is not offered.
+    game.wait_for(AGAIN, GO_ON)  # The save is offered only if a first roll tupled out.
+    game.child.sendline("q")
     assert game.finish() == 0
     assert run("stats --unfinished --format json").json[0]["players"] == ["ana", "bot:easy"]
 

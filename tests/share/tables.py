@@ -22,7 +22,12 @@ from tests.harness import PATIENCE, Pty, logged, new_home, run, start_process, t
 from tuple_out_cli.cli import app
 
 SHARE = "--share --listen 127.0.0.1:0"
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+_BROWSERS = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+)  # The first is the quickest.
+CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
 # Ana re-rolls 1 4 5 and stops on 9, and Bo stops on 5.
 SHORT_GAME = "play --players ana,bo --turns 1 --seed 1"
 SHORT_GAME_MOVES = [(0, "r"), (0, "s"), (1, "s")]  # Each is a place, and its line.

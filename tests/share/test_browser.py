@@ -1,5 +1,6 @@
 """The page in a real browser, which is tapped as a phone would be."""
 
+import json
 import os
 import re
 from contextlib import contextmanager
@@ -91,13 +92,9 @@ def button(page, name):
 @contextmanager
 def moving_on(*pages):
     """Wait afterwards until the dice, the cards or the words of each page have changed."""
-
-    def shown(page):
-        return page.inner_html("#play").replace(' disabled=""', ""), page.inner_text("body")
-
-    before = {page: shown(page) for page in pages}
+    before = {page: page.evaluate(SHOWN) for page in pages}
     yield
-    wait_until(lambda: all(shown(page) != before[page] for page in pages))
+    wait_until(lambda: all(page.evaluate(SHOWN) != before[page] for page in pages))
 
 
 def open_with_clock_stopped(browser, link, name, size=SMALLEST_PHONE):
@@ -140,13 +137,17 @@ def assert_fits(page):
     assert page.evaluate(TOO_SMALL_TO_TOUCH) == []
 
 
-CONTROLS = """() => Object.fromEntries([...document.querySelectorAll("button, summary, input")]
+# Playwright hands text over far faster than it does objects.
+CONTROLS = """() => JSON.stringify(Object.fromEntries(
+    [...document.querySelectorAll("button, summary, input")]
     .filter((each) => each.checkVisibility())
     .map((each) => [
         each.dataset.pick ?? each.dataset.name ?? each.getAttribute("aria-label")
             ?? `${each.className} ${each.dataset.line ?? each.textContent}`,
-        [each.getBoundingClientRect().toJSON(), each.disabled || "pick" in each.dataset],
-    ]))"""
+        [each.getBoundingClientRect(), each.disabled || "pick" in each.dataset],
+    ])))"""
+SHOWN = """() => document.querySelector("#play").innerHTML.replaceAll(' disabled=""', "")
+    + document.body.innerText"""
 
 
 @contextmanager
@@ -154,10 +155,10 @@ def holding_still(pages):
     """Check that no control of these pages moves, and that any new one rests or merely picks."""
     for page in pages:
         page.clock.run_for(REST_MS)
-    before = [page.evaluate(CONTROLS) for page in pages]
+    before = [json.loads(page.evaluate(CONTROLS)) for page in pages]
     yield
     for page, earlier in zip(pages, before, strict=True):
-        for name, (box, is_harmless) in page.evaluate(CONTROLS).items():
+        for name, (box, is_harmless) in json.loads(page.evaluate(CONTROLS)).items():
             assert box == earlier[name][0] if name in earlier else is_harmless, name
 
 

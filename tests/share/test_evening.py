@@ -160,10 +160,8 @@ def test_a_page_says_what_the_table_waits_for():
     with QuickTable("play --players ana --rolls ask") as table:
         assert Phone(table.link).shows("dice at the keyboard")
     with QuickTable(QUARANTA) as table:
-        for line in ("draw", "show"):
-            table.type(line)
         (ana,) = seated_phones(table, 1)
-        ana.until(lambda page: "Discard" in page["html"])
+        ana.move("draw")
         ana.move("discard " + re.search(r'data-word="(..)"', ana.page["html"])[1])
         table.type("draw")
         assert ana.shows('<h1 class="long">cy may buy the')

@@ -117,21 +117,9 @@ class Reckoning:
         if not move:
             return worth(self.dice)
         rules = self.rules
-        stops = {roll: worth(roll) for roll in throws((), rules)}
-        values = dict(stops)
+        stops = tuple(map(worth, throws((), rules)))
         more_rolls = rules.max_rolls - self.state.hand.roll - 1 if rules.max_rolls else 10_000
-        for _ in range(more_rolls):
-            keeps = {
-                kept: sum(chance * values[roll] for roll, chance in throws(kept, rules).items())
-                for kept in set().union(*options(rules).values())
-            }
-            earlier = values
-            values = {
-                roll: max([stops[roll], *map(keeps.get, kept)])
-                for roll, kept in options(rules).items()
-            }
-            if max(values[roll] - earlier[roll] for roll in values) < 1e-9:
-                break
+        values = best_values(rules, stops, more_rolls)
         return sum(chance * values[roll] for roll, chance in self.rolls(move).items())
 
     def average(self, move):
@@ -184,6 +172,26 @@ slow_solver = cache(brute_force.SlowSolver)
 @cache
 def options(rules):
     return {roll: set(brute_force.rerolls(roll, rules).values()) for roll in throws((), rules)}
+
+
+@cache
+def best_values(rules, worths, more_rolls):
+    """Give what each roll is worth at best, from what each is worth to stop on."""
+    stops = dict(zip(throws((), rules), worths, strict=True))
+    values = stops
+    every_kept = set().union(*options(rules).values())
+    for _ in range(more_rolls):
+        keeps = {
+            kept: sum(chance * values[roll] for roll, chance in throws(kept, rules).items())
+            for kept in every_kept
+        }
+        earlier = values
+        values = {
+            roll: max([stops[roll], *map(keeps.get, kept)]) for roll, kept in options(rules).items()
+        }
+        if max(values[roll] - earlier[roll] for roll in values) < 1e-9:
+            break
+    return values
 
 
 DANGER = rf"{DICE} (?:risks these (\d+) points|tuples out|loses the turn) {ODDS}"
