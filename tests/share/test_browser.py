@@ -12,6 +12,7 @@ from tests.harness import PATIENCE, wait_until
 from tests.share.tables import (
     CHROMIUM,
     Phone,
+    QuickTable,
     SharedTable,
     TerminalTable,
     chromium,
@@ -227,7 +228,7 @@ def test_a_whole_evening_on_one_scan_gives_the_keyboards_records(browser, size):
     expect(latecomer.get_by_role("alert")).to_contain_text("The table has closed")
     expect(latecomer.locator("h1")).to_contain_text(" wins ")
 
-    with SharedTable(CARDS) as table:
+    with QuickTable(CARDS) as table:
         for page in (latecomer, *pages.values()):
             wait_until(lambda page=page: page.clock.run_for(1000) or "Quaranta" in page.title())
             expect(page.locator(".card").first).to_have_css("position", "relative")
@@ -247,7 +248,7 @@ def test_a_whole_evening_on_one_scan_gives_the_keyboards_records(browser, size):
 @pytest.mark.parametrize("size", [SMALLEST_PHONE, USUAL_PHONE])
 @pytest.mark.parametrize("command", [DICE, CARDS], ids=["dice", "cards"])
 def test_no_control_moves_when_somebody_sits(browser, command, size):
-    with SharedTable(command) as table:
+    with QuickTable(command) as table:
         pages = [open_with_clock_stopped(browser, table.link, name, size) for name in ("ana", None)]
         with holding_still(pages), moving_on(*pages[1:]):
             Phone(table.link).sit("bo")
@@ -256,7 +257,7 @@ def test_no_control_moves_when_somebody_sits(browser, command, size):
 
 
 def test_a_hint_is_announced_and_then_picks_its_dice(browser):
-    with SharedTable(DICE) as table:
+    with QuickTable(DICE) as table:
         page = open_with_clock_stopped(browser, table.link, "ana")
         held = []
         page.route(
@@ -294,7 +295,7 @@ def tap_cards(page, line):
 
 
 def test_a_refused_move_names_its_rule_and_keeps_the_selection(browser):
-    with SharedTable(CARDS) as table:
+    with QuickTable(CARDS) as table:
         page = open_page(browser, table.link, "ana")
         with moving_on(page):
             button(page, "Draw").tap()
@@ -328,7 +329,7 @@ def test_a_seat_outlasts_a_reload_a_second_tab_and_its_host(browser):
 
 @pytest.mark.parametrize("waking", ["visibilitychange", "online"])
 def test_a_request_that_died_in_silence_is_found_on_waking(browser, waking):
-    with SharedTable(DICE) as table:
+    with QuickTable(DICE) as table:
         page = open_with_clock_stopped(browser, table.link, "bo")
         dropped = []
         page.route("**/table", lambda route: dropped.append(route), times=1)
@@ -343,7 +344,7 @@ def test_a_request_that_died_in_silence_is_found_on_waking(browser, waking):
 
 @pytest.mark.parametrize("lost", ["tap", "answer"])
 def test_a_tap_counts_once_whichever_way_its_request_died(browser, lost):
-    with SharedTable(DICE) as table:
+    with QuickTable(DICE) as table:
         page = open_with_clock_stopped(browser, table.link, "ana")
         died = []
 
@@ -366,7 +367,7 @@ def test_a_tap_counts_once_whichever_way_its_request_died(browser, lost):
 
 
 def test_a_double_tap_counts_once_even_when_the_table_has_answered_the_first(browser):
-    with SharedTable(DICE) as table:
+    with QuickTable(DICE) as table:
         page = open_with_clock_stopped(browser, table.link, "ana")
         page.clock.run_for(REST_MS)
         box = button(page, "Re-roll").bounding_box()
@@ -381,7 +382,7 @@ def test_a_double_tap_counts_once_even_when_the_table_has_answered_the_first(bro
 
 
 def test_a_turn_chimes_unless_it_is_muted(browser):
-    with SharedTable("play --players ana,bo --seed 1") as table:
+    with QuickTable("play --players ana,bo --seed 1") as table:
         page = open_page(browser, table.link, "bo")
         page.evaluate(COUNT_CHIMES)
         for _ in range(2):
@@ -395,7 +396,7 @@ def test_a_turn_chimes_unless_it_is_muted(browser):
 
 
 def test_a_page_whose_link_is_replaced_says_so(browser):
-    with SharedTable(DICE) as table:
+    with QuickTable(DICE) as table:
         page = open_page(browser, table.link, "ana")
         table.type("link new")
         expect(page.get_by_role("alert")).to_contain_text("This link has run out")
@@ -414,7 +415,7 @@ def test_a_turn_is_played_by_keyboard_alone(browser):
         expect(wanted).to_be_focused()
         page.keyboard.press("Enter")
 
-    with SharedTable(DICE) as table:
+    with QuickTable(DICE) as table:
         page = open_page(browser, table.link)
         for name in ("ana", "Die showing 1", "Re-roll"):
             press(name)
@@ -425,7 +426,7 @@ def test_a_turn_is_played_by_keyboard_alone(browser):
 
 
 def test_dice_tumble_unless_motion_is_reduced(browser):
-    with SharedTable(DICE) as table:
+    with QuickTable(DICE) as table:
         page = open_page(browser, table.link, "ana")
         expect(page.locator(".die").first).to_have_css("animation-name", "tumble")
         page.emulate_media(reduced_motion="reduce")
@@ -437,7 +438,7 @@ def test_a_crowded_page_fits_keeps_names_as_text_and_asks_only_its_table(browser
     markup = "<img src=x onerror=alert(1)>"
     names = ["W" * 40, markup, *(f"pupil{number}" for number in range(30))]
     command = "play --dice 10 --faces 100 --tuple-at 10 --target 9000 --seed 1"
-    with SharedTable(command, "--players", ",".join(names)) as table:
+    with QuickTable(command, "--players", ",".join(names)) as table:
         page = open_page(browser, table.link, size=SMALLEST_PHONE)
         expect(page.locator("#seats button")).to_have_count(32)
         assert_fits(page)
@@ -456,7 +457,7 @@ def test_a_crowded_page_fits_keeps_names_as_text_and_asks_only_its_table(browser
 
 @pytest.mark.parametrize("command", [DICE, CARDS], ids=["dice", "cards"])
 def test_a_page_weighs_under_60_kb(browser, command):
-    with SharedTable(command) as table:
+    with QuickTable(command) as table:
         page = open_page(browser, table.link, "ana")
         files = [each.response().body() for each in page.requests() if each.method == "GET"]
         assert len(files) >= 3
