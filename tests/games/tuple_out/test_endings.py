@@ -45,8 +45,7 @@ def test_the_engine_and_its_records_follow_the_words(rules, players, seed):
     assert [seat for seat in range(players) if results[seat] != "loss"] == list(position.winners)
     assert (len(position.winners) == 1) == ("win" in results)
     from_record = [(turn.position, turn.rolls.decisions) for turn in turns_from_record(line, rules)]
-    from_events = turns_from_events(match.events)
-    assert from_record == [(position, rolls.decisions) for position, rolls in from_events]
+    assert from_record == turns_from_events(match.events)
 
 
 @pytest.mark.slow

@@ -61,9 +61,10 @@ class State(msgspec.Struct, frozen=True, gc=False):
 
     def in_play(self, rules: Rules) -> tuple[Position, Rules]:
         """Give the game that is being played: this one, or else the round of its play-off."""
-        if self.play_off is None:
+        play_off = self.position.play_off
+        if play_off is None:
             return self.position, rules
-        return self.play_off.position, self.play_off.rules
+        return play_off.position, play_off.rules
 
 
 class Rolled(msgspec.Struct, frozen=True, gc=False):

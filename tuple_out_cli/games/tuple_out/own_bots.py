@@ -281,7 +281,7 @@ def view_for_bots(state: State, rules: Rules, rule_keys: object, number: int) ->
         view["to_beat"] = points_to_beat(played, played_rules)
     if rules.tie_break:
         view["play_off"] = None
-    if play_off := state.play_off:
+    if play_off := position.play_off:
         view["play_off"] = {
             "round": play_off.rules.play_off_round,
             "seats": list(play_off.seats),

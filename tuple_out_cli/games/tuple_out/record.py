@@ -69,19 +69,15 @@ def history(events: Sequence[Event]) -> Json:
 
 # Reading turns
 
+Decisions = list[tuple[Hand, Move]]  # Each is a roll that offered a choice, and the move made.
+
 
 class Rolls(msgspec.Struct, gc=False):
     """These are one turn's rolls, each of them judged, and the moves between them."""
 
     throws: list[Dice] = []  # Each throw is a roll's dice without those that were kept.
     hands: list[Hand] = []
-    rerolled: list[Move] = []
-
-    @property
-    def decisions(self) -> list[tuple[Hand, Move]]:
-        """List each roll that offered a choice, with the move that followed it."""
-        made = zip(self.hands, (*self.rerolled, STOP), strict=False)
-        return [(hand, move) for hand, move in made if hand.free]
+    decisions: Decisions = []
 
 
 class PlayedTurn(msgspec.Struct, gc=False):
@@ -138,7 +134,7 @@ def _turn_played_again(text: bytes, rules: Rules) -> tuple[_Claim, Rolls]:
     """Have the engine judge a turn's rolls. That is remembered, for the same turns come often."""
     turn = _read_turn(text)
     engine = _engine_for(rules)
-    rolls = Rolls(rerolled=list(turn.rerolled))
+    rolls = Rolls()
     if len(turn.rerolled) != len(turn.rolls) - 1 or not all(turn.rerolled):
         raise ValueError("A turn's rolls and re-rolls do not match")
     kept: Dice = ()
@@ -148,7 +144,9 @@ def _turn_played_again(text: bytes, rules: Rules) -> tuple[_Claim, Rolls]:
             hand = engine.hand_after(kept, thrown, earlier)
             rolls.throws.append(thrown)
             rolls.hands.append(hand)
-            if move and not hand.free:
+            if hand.free:
+                rolls.decisions.append((hand, move or STOP))
+            elif move:
                 raise ValueError("A turn goes on after a roll that ends it")
             if move:
                 kept = engine.kept_after(hand.dice, move)
@@ -173,20 +171,21 @@ def _thrown(kept: Dice, dice: Dice, rules: Rules) -> Dice:
     return thrown
 
 
-def turns_from_events(events: Iterable[Event]) -> list[tuple[Position, Rolls]]:
+def turns_from_events(events: Iterable[Event]) -> list[tuple[Position, Decisions]]:
     """Give a game's turns from its events. A turn that was broken off has only its moves made."""
-    turns: list[tuple[Position, Rolls]] = []
-    rolls = Rolls()
+    turns: list[tuple[Position, Decisions]] = []
+    decisions: Decisions = []
     for event in events:
         if isinstance(event, Rolled):
-            if not rolls.hands:
-                turns.append((event.position, rolls))
-            rolls.hands.append(event.hand)
+            hand = event.hand
+            if not decisions:
+                turns.append((event.position, decisions))
         elif isinstance(event, Rerolled):
-            rolls.rerolled.append(event.dice)
+            decisions.append((hand, event.dice))
         else:
-            rolls = Rolls()
-    del rolls.hands[len(rolls.rerolled) :]
+            if hand.free:
+                decisions.append((hand, STOP))
+            decisions = []
     return turns
 
 

@@ -14,13 +14,13 @@ from tuple_out_cli.core.standings import rounded
 from tuple_out_cli.core.text import listed
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor
 from tuple_out_cli.games.tuple_out.flow import Position, for_gains
-from tuple_out_cli.games.tuple_out.record import Rolls, turns_from_record
+from tuple_out_cli.games.tuple_out.record import Decisions, turns_from_record
 from tuple_out_cli.games.tuple_out.rules import Dice, Hand, Move, Rules, merit, spaced
 from tuple_out_cli.games.tuple_out.solver.turn_solver import TIE
 from tuple_out_cli.games.tuple_out.stakes import fate_of_stopping
 from tuple_out_cli.games.tuple_out.wording import name_move
 
-Turns = Sequence[tuple[Position, Rolls]]
+Turns = Sequence[tuple[Position, Decisions]]
 KINDS_LISTED = 5
 _REMEMBERED_KINDS = 20_000
 
@@ -85,14 +85,16 @@ class Judge:
         return list(map(self._judge_game, games))
 
     def judge_records(self, lines: Sequence[bytes], rules: Rules) -> list[list[JudgedSeat]]:
-        games = [turns_from_record(line, rules) for line in lines]
-        return self.judge_games([[(turn.position, turn.rolls) for turn in game] for game in games])
+        games = []
+        for line in lines:
+            turns = turns_from_record(line, rules)
+            games.append([(turn.position, turn.rolls.decisions) for turn in turns])
+        return self.judge_games(games)
 
     def _judge_game(self, turns: Turns) -> list[JudgedSeat]:
         seats = [JudgedSeat() for _ in range(self._seat_count)]
-        for position, rolls in turns:
+        for position, decisions in turns:
             seat = seats[position.seat]
-            decisions = rolls.decisions
             seat.moves += len(decisions)
             costs = self.advisor.costs(position, decisions)
             for (hand, move), cost in zip(decisions, costs, strict=True):
