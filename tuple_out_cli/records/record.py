@@ -95,7 +95,7 @@ class RecordHeader(msgspec.Struct, gc=False):
     @property
     def is_unaided(self) -> bool:
         """Say whether it may set a record: not with a head start, or with dice seen before."""
-        return not (self.undos or self.practice or any(each.head_start for each in self.players))
+        return not (self.undos or self.practice or any(self.starts))
 
     @property
     def winners(self) -> list[str]:

@@ -88,13 +88,13 @@ def _hand_in(things: list[Thing], labels: dict[str, Label], unpacker: Unpacker) 
     }
     label = own_labels.get(things[0].path)
     student, site_id = (label.student, label.id) if label else (_student_of(things[0]), "")
-    is_one_file = len(things) == 1 and not things[0].holds_things
+    is_one_holder = len(things) == 1 and things[0].holds_things
+    is_one_file = len(things) == 1 and not is_one_holder
     contents = Contents(unpacker)
     try:
         for thing in things:
             name = own_labels[thing.path].name_at_home if label else thing.path.name
-            is_whole = len(things) == 1 and thing.holds_things
-            contents.take(thing, PurePath("" if is_whole else name))
+            contents.take(thing, PurePath("" if is_one_holder else name))
         contents.gather(own_labels)
         if is_one_file and contents.files and is_bot_file(things[0].path):
             return HandIn(student, contents.files[0], id=site_id)

@@ -126,9 +126,8 @@ class Unpacker(ExitStack):
 
     def __init__(self, feedback: Path | None = None) -> None:
         super().__init__()
-        self._feedback = feedback and os.path.realpath(
-            feedback
-        )  # An earlier run's pages are no hand-in.
+        # An earlier run's pages are no hand-in.
+        self._feedback = os.path.realpath(feedback) if feedback else None
         self._origins: dict[Path, Path] = {}  # Each temporary path stands for one handed in.
         self._tally = Tally(HAND_INS_AT_THE_LIMIT)
 

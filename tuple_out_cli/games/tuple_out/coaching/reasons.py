@@ -14,7 +14,7 @@ from tuple_out_cli.core.text import counted, places_apart, spelled
 from tuple_out_cli.games.tuple_out.bonuses import Ending
 from tuple_out_cli.games.tuple_out.coaching.advisor import Advisor, Choice
 from tuple_out_cli.games.tuple_out.commentary import least_that_counts
-from tuple_out_cli.games.tuple_out.flow import NOTHING, Position, after_turn, turns_ahead
+from tuple_out_cli.games.tuple_out.flow import NOTHING, After, Position, after_turn, turns_ahead
 from tuple_out_cli.games.tuple_out.rules import Hand, Numbers, PlayOffRules, merit, name_dice
 from tuple_out_cli.games.tuple_out.solver.turn_graph import Bools, Ints
 from tuple_out_cli.games.tuple_out.stakes import fate_of_stopping, finished_seats
@@ -187,7 +187,7 @@ class Reasons:
             return None
         need = least_that_counts(their_turn.own_score, need, rules)
         after = after_turn(their_turn, Ending(need), rules)
-        if not (after.is_over and sum(after.leaders(rules)) == after.leaders(rules)[self._rival]):
+        if not self._wins_alone(after, self._rival):
             return None
         verb = "will not" if self._stop.value < _ALMOST_NONE else "may not"
         return f"{self._names[self._rival]} needs only {need:,}, so {self._held:,} {verb} be enough"
@@ -215,15 +215,17 @@ class Reasons:
         """Speak of a die that only one of the moves re-rolls, if dice count just as they show."""
         if self._rules.bonus or self._rules.exact_finish:
             return None
-        for face in sorted(set(self._best.move) - set(other.move), key=self._chance_to_beat)[-1:]:
-            if self._chance_to_beat(face) > 0.5:
-                return self._new_die(face)
-        for face in sorted(set(other.move) - set(self._best.move), key=self._chance_to_beat)[:1]:
-            if not self._chance_to_beat(face):
-                return f"no new die can beat {_a(face)}"
-            if self._chance_to_beat(face) < 0.5:
-                return self._new_die(face, "only ")
-        return None
+        wrongly_kept = set(self._best.move) - set(other.move)
+        poorest = max(wrongly_kept, key=self._chance_to_beat, default=None)
+        if poorest is not None and self._chance_to_beat(poorest) > 0.5:
+            return self._new_die(poorest)
+        wrongly_thrown = set(other.move) - set(self._best.move)
+        finest = min(wrongly_thrown, key=self._chance_to_beat, default=None)
+        if finest is None or self._chance_to_beat(finest) >= 0.5:
+            return None
+        if not self._chance_to_beat(finest):
+            return f"no new die can beat {_a(finest)}"
+        return self._new_die(finest, "only ")
 
     # Where no simple reason is true
 
@@ -295,9 +297,12 @@ class Reasons:
         if len(self._names) < 2 and not self._is_solo_race:
             return nowhere
         after = after_turn(self._position, graph.endings, self._rules)
-        leaders = after.leaders(self._rules)
-        finishes: Bools = nowhere | after.is_over & leaders[after.mover] & (sum(leaders) == 1)
+        finishes: Bools = nowhere | self._wins_alone(after, after.mover)
         return finishes
+
+    def _wins_alone(self, after: After, seat: int) -> Numbers:
+        leaders = after.leaders(self._rules)
+        return after.is_over & leaders[seat] & (sum(leaders) == 1)
 
     def _chance_of(self, choice: Choice, endings: Numbers) -> float:
         """Give the chance that a re-roll leads straight to dice with one of these endings."""

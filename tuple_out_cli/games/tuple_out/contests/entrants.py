@@ -71,14 +71,15 @@ def _read_field(entrants: Sequence[Entrant], against: Entrant | None, unpacker: 
     found = [entry for entrant in entrants for entry in _read_entrant(entrant, unpacker)]
     yardstick = None
     if against is not None:
-        rivals = _read_entrant(against, unpacker)
-        if len(_entered(rivals)) != 1:
+        offered = _read_entrant(against, unpacker)
+        rivals = _entered(offered)
+        if len(rivals) != 1:
             problem = "Everybody can play against only one bot. Name a single seat or file."
-            raise _refusal(problem, rivals)
-        yardstick = _place_among(_entered(found), _entered(rivals)[0])
+            raise _refusal(problem, offered)
+        yardstick = _place_among(_entered(found), rivals[0])
         if yardstick is None:
             yardstick = len(_entered(found))
-            found += _entered(rivals)
+            found += rivals
     found = _named_apart(found)
     entries = _entered(found)
     if not 2 <= len(entries) <= MOST_ENTRANTS:
@@ -98,12 +99,12 @@ def _read_field(entrants: Sequence[Entrant], against: Entrant | None, unpacker: 
 def _named_apart(entries: list[_Entry]) -> list[_Entry]:
     """Number namesakes in the order that they came, whether they are entered or not."""
     names: list[str] = []
+    renamed = []
     for entry in entries:
-        names.append(free_name(entry.player.name, names))
-    return [
-        entry._replace(player=Player(name, entry.player.agent))
-        for entry, name in zip(entries, names, strict=True)
-    ]
+        name = free_name(entry.player.name, names)
+        names.append(name)
+        renamed.append(entry._replace(player=Player(name, entry.player.agent)))
+    return renamed
 
 
 def _entered(entries: list[_Entry]) -> list[_Entry]:
